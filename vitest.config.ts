@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{cli,libs,services,test}/**/*.test.ts'],
+    // These only end a test that hangs: every wait is on a condition.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000, interval: 10 }, requireAssertions: true },
+  },
+});
