@@ -1,0 +1,45 @@
+import { randomUUID } from 'node:crypto';
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+  /** Calls back once after the delay, unless the returned function is called first. */
+  after(milliseconds: number, callback: () => void): () => void;
+}
+
+/** The sources of time and chance. They are passed in, so that a run can be repeated exactly. */
+export interface Environment {
+  readonly clock: Clock;
+  readonly newUid: () => string;
+}
+
+export const systemEnvironment: Environment = {
+  newUid: randomUUID,
+  clock: {
+    now: Date.now,
+    after(milliseconds, callback) {
+      const timer = setTimeout(callback, milliseconds);
+      return () => clearTimeout(timer);
+    },
+  },
+};
+
+/** RFC 3339 in whole seconds, as Kubernetes writes times. */
+export const timestamp = (milliseconds: number): string => `${new Date(milliseconds).toISOString().slice(0, 19)}Z`;
+
+/** Resolves after the delay, or as soon as the signal aborts. */
+export function pause(clock: Clock, milliseconds: number, signal: AbortSignal): Promise<void> {
+  if (signal.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    const finish = () => {
+      cancel();
+      signal.removeEventListener('abort', finish);
+      resolve();
+    };
+    const cancel = clock.after(milliseconds, finish);
+    signal.addEventListener('abort', finish);
+  });
+}
+
+/** How long to wait after this many failures in a row. */
+export const backoff = (failures: number, longest: number): number => Math.min(50 * 2 ** (failures - 1), longest);

@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+import { compareText, isList, isObject } from './json.ts';
+import { stringifyJson } from './json-codec.ts';
+
+export function fnv1a(text: string): number {
+  let hash = 0x811c9dc5;
+  for (const byte of Buffer.from(text)) hash = Math.imul(hash ^ byte, 0x01000193);
+  return hash >>> 0;
+}
+
+function withSortedKeys(value: unknown): unknown {
+  if (isList(value)) return value.map(withSortedKeys);
+  if (!isObject(value)) return value;
+  const keys = Object.keys(value).sort(compareText);
+  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
+}
+
+/** A digest that is the same for values that are equal as JSON. It is stored, so it must never change. */
+export const digestOf = (value: unknown): string =>
+  createHash('sha256')
+    .update(stringifyJson(withSortedKeys(value)))
+    .digest('hex')
+    .slice(0, 32);

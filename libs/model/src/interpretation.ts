@@ -1,0 +1,27 @@
+import type { JsonObject } from './json.ts';
+import type { ClusterReport, ReplicaRequirements } from './karmada/binding.ts';
+import type { KubeObject } from './object.ts';
+
+/** The questions that give a kind its meaning. */
+export interface Interpretation {
+  /** How many replicas a template asks for, and what each needs. */
+  InterpretReplica(object: KubeObject): { replicas: number; requirements?: ReplicaRequirements };
+  /** The manifest with one cluster's share. */
+  ReviseReplica(object: KubeObject, replicas: number): KubeObject;
+  /** The manifest with the fields that the member's copy must keep. */
+  Retain(object: KubeObject, observed: KubeObject): KubeObject;
+  /** The part of a copy's status that is reported back. */
+  InterpretStatus(object: KubeObject): JsonObject | undefined;
+  InterpretHealth(object: KubeObject): boolean;
+  /** The template's status, given what each cluster reports. */
+  AggregateStatus(object: KubeObject, reports: readonly ClusterReport[]): JsonObject | undefined;
+}
+
+export type Operation = keyof Interpretation;
+
+/** An interpreter that runs elsewhere. */
+export type Interpreter = {
+  readonly [Name in Operation]: (
+    ...input: Parameters<Interpretation[Name]>
+  ) => Promise<ReturnType<Interpretation[Name]>>;
+};

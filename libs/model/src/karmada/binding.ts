@@ -1,0 +1,209 @@
+import type { Static } from '@sinclair/typebox';
+import { conditionsSchema } from '../conditions.ts';
+import { own } from '../json.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { requirementSchema } from '../label-selector.ts';
+import { generationOf, type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
+import * as s from '../schema/builders.ts';
+import { withObjectHeader } from '../schema/schema.ts';
+import type { Faults } from '../validation.ts';
+import {
+  DEFAULT_SCHEDULER,
+  deliveryFields,
+  fieldsInUse,
+  IGNORED_DELIVERY_FIELDS,
+  suspensionFields,
+} from './delivery.ts';
+import { tolerationSchema } from './placement.ts';
+import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
+import { healthSchema } from './work.ts';
+
+const { count, flag, list, mapOf, struct, text, time } = s;
+
+const nodeSelectorTerm = struct(
+  {},
+  { matchExpressions: list(requirementSchema), matchFields: list(requirementSchema) },
+);
+const replicaRequirements = struct(
+  {},
+  {
+    resourceRequest: mapOf(s.quantity),
+    nodeClaim: struct(
+      {},
+      {
+        nodeSelector: mapOf(text),
+        tolerations: list(tolerationSchema),
+        hardNodeAffinity: struct({ nodeSelectorTerms: list(nodeSelectorTerm) }, {}),
+      },
+    ),
+    namespace: text,
+    priorityClassName: text,
+  },
+);
+
+const targetCluster = struct(
+  { name: text },
+  { replicas: count, components: list(struct({ name: text }, { replicas: count })) },
+);
+
+const evictionTask = struct(
+  { fromCluster: text, producer: text, reason: text },
+  {
+    message: text,
+    replicas: count,
+    purgeMode: s.oneOf('Directly', 'Gracefully', 'Never'),
+    gracePeriodSeconds: s.int32,
+    suppressDeletion: flag,
+    preservedLabelState: mapOf(text),
+    clustersBeforeFailover: list(text),
+    creationTimestamp: time,
+  },
+);
+
+const spec = struct(
+  {
+    resource: struct(
+      { apiVersion: text, kind: text, name: text },
+      { namespace: text, uid: text, resourceVersion: text },
+    ),
+  },
+  {
+    ...deliveryFields,
+    replicas: count,
+    replicaRequirements,
+    components: list(struct({ name: text }, { replicas: count, replicaRequirements })),
+    clusters: list(targetCluster),
+    gracefulEvictionTasks: list(evictionTask),
+    requiredBy: list(struct({ name: text }, { namespace: text, clusters: list(targetCluster) })),
+    rescheduleTriggeredAt: time,
+    schedulerName: text,
+    schedulePriority: struct({}, { priority: s.defaulting(s.int32, 0) }),
+    suspension: struct({}, { ...suspensionFields, scheduling: flag }),
+    workloadAffinityGroups: struct({}, { affinityGroup: text, antiAffinityGroup: text }),
+  },
+);
+
+const clusterReport = struct(
+  { clusterName: text },
+  { applied: flag, appliedMessage: text, health: healthSchema, status: s.freeForm() },
+);
+
+const status = struct(
+  {},
+  {
+    conditions: conditionsSchema,
+    aggregatedStatus: list(clusterReport),
+    lastScheduledTime: time,
+    schedulerObservedGeneration: s.int64,
+    schedulerObservingAffinityName: text,
+  },
+);
+
+/** A ResourceBinding or, with no namespace, a ClusterResourceBinding. */
+export type Binding = Resource<Static<typeof spec>, Static<typeof status>>;
+export type TargetCluster = Static<typeof targetCluster>;
+export type ReplicaRequirements = Static<typeof replicaRequirements>;
+export type ClusterReport = Static<typeof clusterReport>;
+
+export interface BindingKind extends Kind<Binding> {
+  readonly finalizer: string;
+  /** The keys with which such a binding marks its Works and their manifests. */
+  readonly marks: { readonly id: string; readonly name: string; readonly namespace: string };
+}
+
+/** Who keeps the binding's spec: a policy, nobody since its policy let go, another workload, or a client. */
+export type Origin = 'policy' | 'released' | 'dependency' | 'submitted';
+const ORIGINS: readonly Origin[] = ['policy', 'released', 'dependency', 'submitted'];
+const ORIGIN = 'flotilla.dev/origin';
+
+export const originOf = ({ metadata }: Binding): Origin =>
+  ORIGINS.find((origin) => origin === own(metadata.annotations, ORIGIN)) ?? 'submitted';
+
+export const withOrigin = (binding: Binding, origin: Origin): Binding =>
+  withMarks(binding, { annotations: { [ORIGIN]: origin } });
+
+function withBindingDefaults(binding: Binding): Binding {
+  const { resource, placement } = binding.spec;
+  const spec = {
+    ...binding.spec,
+    resource: resource.namespace ? resource : { ...resource, namespace: binding.metadata.namespace },
+    placement: placement && withPlacementDefaults(placement),
+  };
+  return { ...binding, spec };
+}
+
+function* checkBinding({ metadata, spec }: Binding): Faults {
+  for (const key of ['apiVersion', 'kind', 'name'] as const) {
+    if (!spec.resource[key]) yield { field: `spec.resource.${key}`, message: 'is required' };
+  }
+  if (metadata.namespace && spec.resource.namespace !== metadata.namespace) {
+    yield { field: 'spec.resource.namespace', message: 'must be the namespace of the binding' };
+  }
+  const names = spec.clusters?.map(({ name }) => name) ?? [];
+  if (new Set(names).size < names.length) yield { field: 'spec.clusters', message: 'names a cluster twice' };
+  yield* checkPlacement('spec.placement', spec.placement);
+}
+
+function bindingKind(names: Pick<BindingKind, 'kind' | 'shortNames' | 'namespaced' | 'finalizer'>): BindingKind {
+  const prefix = `${names.kind.toLowerCase()}.karmada.io`;
+  const marks = { id: `${prefix}/permanent-id`, name: `${prefix}/name`, namespace: `${prefix}/namespace` };
+  return {
+    ...names,
+    marks,
+    apiVersion: 'work.karmada.io/v1alpha2',
+    plural: `${names.kind.toLowerCase()}s`,
+    categories: ['karmada-io'],
+    schema: withObjectHeader(struct({ spec }, { status })),
+    hasStatus: true,
+    onCreate: (binding) => withFinalizer(withOrigin(binding, originOf(binding)), names.finalizer),
+    onWrite: (binding, { newUid }) =>
+      withBindingDefaults(bindingIdOf(binding) ? binding : withMarks(binding, { labels: { [marks.id]: newUid() } })),
+    validate: checkBinding,
+    ignoredFields: fieldsInUse(
+      ...IGNORED_DELIVERY_FIELDS,
+      'spec.components',
+      'spec.requiredBy',
+      'spec.workloadAffinityGroups',
+      'spec.replicaRequirements.nodeClaim',
+    ),
+  };
+}
+
+export const ResourceBinding = bindingKind({
+  kind: 'ResourceBinding',
+  shortNames: ['rb'],
+  namespaced: true,
+  finalizer: 'karmada.io/binding-controller',
+});
+
+export const ClusterResourceBinding = bindingKind({
+  kind: 'ClusterResourceBinding',
+  shortNames: ['crb'],
+  namespaced: false,
+  finalizer: 'karmada.io/cluster-resource-binding-controller',
+});
+
+export const BINDING_KINDS = [ResourceBinding, ClusterResourceBinding];
+
+export const bindingKindOf = ({ namespace }: ObjectName): BindingKind =>
+  namespace ? ResourceBinding : ClusterResourceBinding;
+
+export const bindingIdOf = ({ metadata }: Binding): string =>
+  own(metadata.labels, bindingKindOf(metadata).marks.id) ?? '';
+
+/** Whether it has replicas to share out. Anything else goes whole to each of its clusters. */
+export const isWorkload = ({ spec }: Binding): boolean =>
+  (spec.replicas ?? 0) > 0 || spec.replicaRequirements !== undefined;
+
+/** Why Flotilla's scheduler leaves this binding alone, if it does. */
+export function whyNotScheduled({ spec, metadata }: Binding): string | undefined {
+  if (metadata.deletionTimestamp) return 'it is being deleted';
+  if (!spec.placement) return 'it has no spec.placement';
+  if (spec.suspension?.scheduling) return 'spec.suspension.scheduling is set';
+  const { schedulerName } = spec;
+  return schedulerName && schedulerName !== DEFAULT_SCHEDULER ? `spec.schedulerName is "${schedulerName}"` : undefined;
+}
+
+/** Whether `spec.clusters` may still be about to change for the spec as it now stands. */
+export const awaitsDecision = (binding: Binding): boolean =>
+  !whyNotScheduled(binding) && binding.status?.schedulerObservedGeneration !== generationOf(binding);

@@ -1,0 +1,22 @@
+import { filterKeys, own } from '../json.ts';
+import { labelValue } from '../names.ts';
+import { type KubeObject, withMarks, withoutMarks } from '../object.ts';
+import { POLICY_KINDS, type Policy, policyIdOf, policyKindOf } from './policy.ts';
+
+export const CLAIM_MARK_KEYS = POLICY_KINDS.flatMap(({ marks }) => Object.values(marks));
+
+/** The permanent id of the policy that has marked this template or binding. */
+export const claimantOf = ({ metadata }: KubeObject): string | undefined =>
+  POLICY_KINDS.map(({ marks }) => own(metadata.labels, marks.id)).find((id) => id !== undefined);
+
+/** The object with the marks of this policy alone, or with none. */
+export function withClaim<T extends KubeObject>(object: T, policy: Policy | undefined): T {
+  const unclaimed = withoutMarks(object, CLAIM_MARK_KEYS);
+  if (!policy) return unclaimed;
+  const { marks } = policyKindOf(policy.metadata);
+  const { name, namespace } = policy.metadata;
+  const annotations = { [marks.name]: name, ...(namespace && { [marks.namespace]: namespace }) };
+  // Older Karmada releases kept the names in labels, and people still select by them. A long name does not fit in one.
+  const nameLabels = filterKeys(annotations, (key) => labelValue(annotations[key] ?? '') === undefined);
+  return withMarks(unclaimed, { labels: { ...nameLabels, [marks.id]: policyIdOf(policy) }, annotations });
+}

@@ -1,0 +1,107 @@
+import type { Static } from '@sinclair/typebox';
+import { conditionsSchema } from '../conditions.ts';
+import { timestamp } from '../environment.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { dnsLabel, labelValue, qualifiedName } from '../names.ts';
+import { type Resource, withFinalizer } from '../object.ts';
+import { flag, int32, list, mapOf, oneOf, quantity, struct, text, time } from '../schema/builders.ts';
+import { withObjectHeader } from '../schema/schema.ts';
+import { checkEach, checkName, type Faults } from '../validation.ts';
+import { fieldsInUse } from './delivery.ts';
+
+const MAX_NAME_LENGTH = 48;
+
+const secretReference = struct({ namespace: text, name: text }, {});
+const taint = struct(
+  { key: text, effect: oneOf('NoSchedule', 'NoExecute', 'PreferNoSchedule') },
+  { value: text, timeAdded: time },
+);
+const resourceModel = struct(
+  { ranges: list(struct({ name: text, min: quantity, max: quantity }, {})) },
+  { grade: int32 },
+);
+
+const spec = struct(
+  { syncMode: oneOf('Push', 'Pull') },
+  {
+    id: text,
+    apiEndpoint: text,
+    secretRef: secretReference,
+    impersonatorSecretRef: secretReference,
+    insecureSkipTLSVerification: flag,
+    proxyURL: text,
+    proxyHeader: mapOf(text),
+    provider: text,
+    region: text,
+    zone: text,
+    zones: list(text),
+    taints: list(taint),
+    resourceModels: list(resourceModel),
+  },
+);
+
+const apiEnablement = struct({ groupVersion: text }, { resources: list(struct({ name: text, kind: text }, {})) });
+
+const status = struct(
+  {},
+  {
+    conditions: conditionsSchema,
+    kubernetesVersion: text,
+    apiEnablements: list(apiEnablement),
+    nodeSummary: struct({}, { totalNum: int32, readyNum: int32 }),
+    resourceSummary: struct(
+      {},
+      {
+        allocatable: mapOf(quantity),
+        allocated: mapOf(quantity),
+        allocating: mapOf(quantity),
+        allocatableModelings: list(struct({}, { grade: int32, count: int32 })),
+      },
+    ),
+    remedyActions: list(text),
+  },
+);
+
+export type ClusterStatus = Static<typeof status>;
+export type Cluster = Resource<Static<typeof spec>, ClusterStatus>;
+export type Taint = Static<typeof taint>;
+export type ApiEnablement = Static<typeof apiEnablement>;
+
+export const CLUSTER_FINALIZER = 'karmada.io/cluster-controller';
+
+function endpointFault(text: string): string | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return 'must be a URL, such as https://host:6443';
+  return url.username || url.password || url.search || url.hash ? 'must have no user, query or fragment' : undefined;
+}
+
+function* checkCluster({ spec }: Cluster): Faults {
+  const message = spec.apiEndpoint && endpointFault(spec.apiEndpoint);
+  if (message) yield { field: 'spec.apiEndpoint', message };
+  if (spec.zone) yield { field: 'spec.zone', message: 'cannot co-exist with spec.zones' };
+  for (const key of ['provider', 'region'] as const) yield* checkName(`spec.${key}`, spec[key] ?? '', labelValue);
+  yield* checkEach('spec.zones', spec.zones, (field, zone) => checkName(field, zone, labelValue));
+  yield* checkEach('spec.taints', spec.taints, (field, { key }) => checkName(`${field}.key`, key, qualifiedName));
+}
+
+export const Cluster: Kind<Cluster> = {
+  apiVersion: 'cluster.karmada.io/v1alpha1',
+  kind: 'Cluster',
+  plural: 'clusters',
+  namespaced: false,
+  schema: withObjectHeader(struct({ spec }, { status })),
+  hasStatus: true,
+  nameRule: (name) =>
+    name.length > MAX_NAME_LENGTH ? `must be no more than ${MAX_NAME_LENGTH} characters` : dnsLabel(name),
+  onCreate: (cluster) => withFinalizer(cluster, CLUSTER_FINALIZER),
+  onWrite(cluster, { clock }) {
+    const { zone, zones } = cluster.spec;
+    const taints = cluster.spec.taints?.map((one) =>
+      one.effect === 'NoExecute' ? { timeAdded: timestamp(clock.now()), ...one } : one,
+    );
+    const moved = zone && !zones?.length && { zone: undefined, zones: [zone] };
+    return { ...cluster, spec: { ...cluster.spec, ...moved, taints } };
+  },
+  validate: checkCluster,
+  ignoredFields: fieldsInUse('spec.impersonatorSecretRef', 'spec.proxyURL', 'spec.proxyHeader', 'spec.resourceModels'),
+};

@@ -1,0 +1,114 @@
+import { checkLabelSelector } from '../label-selector.ts';
+import { qualifiedName } from '../names.ts';
+import { checkEach, checkName, type Faults } from '../validation.ts';
+import {
+  type AffinityTerm,
+  type ClusterAffinity,
+  heedsRoom,
+  type Placement,
+  type SpreadConstraint,
+  strategyOf,
+  type Toleration,
+} from './placement.ts';
+
+const MAX_AFFINITY_NAME_LENGTH = 32;
+
+export function withPlacementDefaults(placement: Placement): Placement {
+  const { replicaScheduling, spreadConstraints } = placement;
+  return {
+    ...placement,
+    replicaScheduling:
+      replicaScheduling && strategyOf(placement) !== 'Duplicated'
+        ? { replicaDivisionPreference: 'Weighted', ...replicaScheduling }
+        : replicaScheduling,
+    spreadConstraints: spreadConstraints?.map((constraint) => ({
+      ...constraint,
+      spreadByField: constraint.spreadByField ?? (constraint.spreadByLabel ? undefined : 'cluster'),
+      minGroups: constraint.minGroups === 0 ? 1 : (constraint.minGroups ?? 1),
+    })),
+  };
+}
+
+function* checkAffinity(field: string, affinity: ClusterAffinity | undefined): Faults {
+  yield* checkLabelSelector(`${field}.labelSelector`, affinity?.labelSelector);
+  const expressions = affinity?.fieldSelector?.matchExpressions;
+  yield* checkEach(`${field}.fieldSelector.matchExpressions`, expressions, function* (at, { key, operator }) {
+    if (!['provider', 'region', 'zone'].includes(key)) {
+      yield { field: `${at}.key`, message: `unsupported key "${key}", must be provider, region, or zone` };
+    }
+    if (operator !== 'In' && operator !== 'NotIn') {
+      yield { field: `${at}.operator`, message: `unsupported operator "${operator}", must be In or NotIn` };
+    }
+  });
+}
+
+function* checkNamedAffinity(field: string, term: AffinityTerm, taken: Set<string>): Faults {
+  const at = `${field}.affinityName`;
+  yield* checkAffinity(field, term);
+  yield* checkName(at, term.affinityName, (name) =>
+    name.length > MAX_AFFINITY_NAME_LENGTH
+      ? `must be no more than ${MAX_AFFINITY_NAME_LENGTH} characters`
+      : qualifiedName(name),
+  );
+  if (taken.has(term.affinityName))
+    yield { field: at, message: 'each affinity term in a policy must have a unique name' };
+  taken.add(term.affinityName);
+}
+
+function* checkOverflow(field: string, term: AffinityTerm, placement: Placement): Faults {
+  if (!term.overflowAffinities?.length) return;
+  if (!heedsRoom(strategyOf(placement))) yield { field, message: 'needs dynamicWeight or Aggregated' };
+  if (!term.clusterNames?.length && !term.exclude?.length && !term.labelSelector && !term.fieldSelector) {
+    yield { field, message: 'cannot be set on a term whose own affinity is empty' };
+  }
+  const taken = new Set([term.affinityName]);
+  yield* checkEach(field, term.overflowAffinities, (at, overflow) => checkNamedAffinity(at, overflow, taken));
+}
+
+function* checkSpread(field: string, constraints: readonly SpreadConstraint[] = []): Faults {
+  const fields = new Set<string>();
+  yield* checkEach(field, constraints, function* (at, { spreadByField, spreadByLabel, minGroups = 0, maxGroups = 0 }) {
+    if (spreadByField && spreadByLabel) {
+      yield { field: at, message: 'spreadByLabel should not co-exist with spreadByField' };
+    } else if (spreadByField !== 'cluster') {
+      // Storing it without acting on it would break the constraint in silence.
+      yield { field: at, message: 'only spreadByField: cluster is supported' };
+    }
+    if (minGroups < 0) yield { field: `${at}.minGroups`, message: 'minGroups lower than 0 is not allowed' };
+    if (maxGroups < 0) yield { field: `${at}.maxGroups`, message: 'maxGroups lower than 0 is not allowed' };
+    if (maxGroups > 0 && maxGroups < minGroups) {
+      yield { field: `${at}.maxGroups`, message: 'maxGroups lower than minGroups is not allowed' };
+    }
+    if (!spreadByField) return;
+    if (fields.has(spreadByField)) {
+      yield { field: at, message: `multiple ${spreadByField} spread constraints are not allowed` };
+    }
+    fields.add(spreadByField);
+  });
+}
+
+function* checkToleration(field: string, { operator = '' }: Toleration): Faults {
+  if (['', 'Equal', 'Exists'].includes(operator)) return;
+  yield { field: `${field}.operator`, message: `unsupported operator "${operator}", must be Equal or Exists` };
+}
+
+export function* checkPlacement(field: string, placement: Placement | undefined): Faults {
+  if (!placement) return;
+  const { clusterAffinity, clusterAffinities, clusterTolerations, spreadConstraints, replicaScheduling } = placement;
+  if (clusterAffinity && clusterAffinities?.length) {
+    yield { field: `${field}.clusterAffinities`, message: 'clusterAffinities cannot co-exist with clusterAffinity' };
+  }
+  yield* checkAffinity(`${field}.clusterAffinity`, clusterAffinity);
+  const taken = new Set<string>();
+  yield* checkEach(`${field}.clusterAffinities`, clusterAffinities, function* (at, term) {
+    yield* checkNamedAffinity(at, term, taken);
+    yield* checkOverflow(`${at}.overflowAffinities`, term, placement);
+  });
+  yield* checkEach(`${field}.clusterTolerations`, clusterTolerations, checkToleration);
+  yield* checkSpread(`${field}.spreadConstraints`, spreadConstraints);
+  const weights = replicaScheduling?.weightPreference?.staticWeightList;
+  yield* checkEach(`${field}.replicaScheduling.weightPreference.staticWeightList`, weights, function* (at, rule) {
+    yield* checkAffinity(`${at}.targetCluster`, rule.targetCluster);
+    if (rule.weight < 1) yield { field: `${at}.weight`, message: 'must be at least 1' };
+  });
+}

@@ -1,0 +1,75 @@
+import type { Static } from '@sinclair/typebox';
+import { labelSelectorSchema, requirementSchema } from '../label-selector.ts';
+import { defaulting, int32, int64, list, oneOf, struct, text } from '../schema/builders.ts';
+
+const affinityFields = {
+  clusterNames: list(text),
+  exclude: list(text),
+  labelSelector: labelSelectorSchema,
+  fieldSelector: struct({}, { matchExpressions: list(requirementSchema) }),
+};
+const affinity = struct({}, affinityFields);
+const affinityTerm = struct(
+  { affinityName: text },
+  { ...affinityFields, overflowAffinities: list(struct({ affinityName: text }, affinityFields)) },
+);
+
+export const tolerationSchema = struct(
+  {},
+  { key: text, operator: text, value: text, effect: text, tolerationSeconds: int64 },
+);
+
+const spreadConstraint = struct(
+  {},
+  {
+    spreadByField: oneOf('cluster', 'region', 'zone', 'provider'),
+    spreadByLabel: text,
+    minGroups: int32,
+    maxGroups: int32,
+  },
+);
+
+const replicaScheduling = struct(
+  {},
+  {
+    replicaSchedulingType: defaulting(oneOf('Duplicated', 'Divided'), 'Divided'),
+    replicaDivisionPreference: oneOf('Aggregated', 'Weighted'),
+    weightPreference: struct(
+      {},
+      {
+        staticWeightList: list(struct({ targetCluster: affinity, weight: int64 }, {})),
+        dynamicWeight: oneOf('AvailableReplicas'),
+      },
+    ),
+  },
+);
+
+const grouping = struct({ groupByLabelKey: text }, {});
+
+export const placementSchema = struct(
+  {},
+  {
+    clusterAffinity: affinity,
+    clusterAffinities: list(affinityTerm),
+    clusterTolerations: list(tolerationSchema),
+    spreadConstraints: list(spreadConstraint),
+    replicaScheduling,
+    workloadAffinity: struct({}, { affinity: grouping, antiAffinity: grouping }),
+  },
+);
+
+export type Placement = Static<typeof placementSchema>;
+export type ClusterAffinity = Static<typeof affinity>;
+export type AffinityTerm = Static<typeof affinityTerm>;
+export type Toleration = Static<typeof tolerationSchema>;
+export type SpreadConstraint = Static<typeof spreadConstraint>;
+
+export type Strategy = 'Duplicated' | 'StaticWeight' | 'DynamicWeight' | 'Aggregated';
+
+export function strategyOf({ replicaScheduling: scheduling }: Placement): Strategy {
+  if (!scheduling || scheduling.replicaSchedulingType === 'Duplicated') return 'Duplicated';
+  if (scheduling.replicaDivisionPreference === 'Aggregated') return 'Aggregated';
+  return scheduling.weightPreference?.dynamicWeight ? 'DynamicWeight' : 'StaticWeight';
+}
+
+export const heedsRoom = (strategy: Strategy): boolean => strategy === 'DynamicWeight' || strategy === 'Aggregated';

@@ -1,0 +1,77 @@
+import type { Static } from '@sinclair/typebox';
+import { conditionsSchema } from '../conditions.ts';
+import { stringAt } from '../json.ts';
+import type { Kind } from '../kinds/kind.ts';
+import { type KubeObject, type Resource, withFinalizer } from '../object.ts';
+import { flag, freeForm, int32, list, oneOf, struct, text } from '../schema/builders.ts';
+import { withObjectHeader } from '../schema/schema.ts';
+import { checkEach } from '../validation.ts';
+
+export const healthSchema = oneOf('Healthy', 'Unhealthy', 'Unknown');
+
+const spec = struct(
+  {},
+  {
+    workload: struct({}, { manifests: list(freeForm<KubeObject>()) }),
+    suspendDispatching: flag,
+    preserveResourcesOnDeletion: flag,
+  },
+);
+
+const manifestStatus = struct(
+  {
+    identifier: struct(
+      { ordinal: int32, version: text, kind: text, resource: text, name: text },
+      { group: text, namespace: text },
+    ),
+  },
+  {
+    health: healthSchema,
+    status: freeForm(),
+    /** Digests of what was sent and of what the member made of it. While both hold, there is nothing to write. */
+    delivered: struct({ sent: text, result: text }, {}),
+  },
+);
+
+const status = struct({}, { conditions: conditionsSchema, manifestStatuses: list(manifestStatus) });
+
+export type Work = Resource<Static<typeof spec>, Static<typeof status>>;
+export type ManifestStatus = Static<typeof manifestStatus>;
+export type Health = Static<typeof healthSchema>;
+
+export const WORK_FINALIZER = 'karmada.io/execution-controller';
+const EXECUTION_PREFIX = 'karmada-es-';
+
+export const Work: Kind<Work> = {
+  apiVersion: 'work.karmada.io/v1alpha1',
+  kind: 'Work',
+  plural: 'works',
+  shortNames: ['wk'],
+  categories: ['karmada-io'],
+  namespaced: true,
+  schema: withObjectHeader(struct({ spec }, { status })),
+  hasStatus: true,
+  onCreate: (work) => (clusterOf(work) ? withFinalizer(work, WORK_FINALIZER) : work),
+  validate: (work) =>
+    checkEach('spec.workload.manifests', manifestsOf(work), function* (field, manifest) {
+      for (const path of ['apiVersion', 'kind', 'metadata.name']) {
+        if (!stringAt(manifest, ...path.split('.'))) yield { field: `${field}.${path}`, message: 'is required' };
+      }
+    }),
+};
+
+export const manifestsOf = (work: Work): readonly KubeObject[] => work.spec.workload?.manifests ?? [];
+
+/** The namespace that holds a cluster's Works. */
+export const executionNamespace = (cluster: string): string => EXECUTION_PREFIX + cluster;
+
+/** The cluster that a Work is for, or nothing for one outside an execution namespace. */
+export const clusterOf = ({ metadata: { namespace = '' } }: Work): string =>
+  namespace.startsWith(EXECUTION_PREFIX) ? namespace.slice(EXECUTION_PREFIX.length) : '';
+
+/** Namespaces whose contents belong to the control plane, and are never propagated. */
+export const isSystemNamespace = (name: string): boolean =>
+  name === 'karmada-system' ||
+  name === 'karmada-cluster' ||
+  name.startsWith(EXECUTION_PREFIX) ||
+  name.startsWith('kube-');

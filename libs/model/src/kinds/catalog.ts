@@ -1,0 +1,29 @@
+import { groupKindOf } from '../object.ts';
+import { type Definition, kindsDefinedBy } from './definition.ts';
+import type { Kind } from './kind.ts';
+
+/** The kinds that a server knows at one moment. */
+export class Catalog {
+  /** Every version that clients may ask for. */
+  readonly served: readonly Kind[];
+  /** Every kind once, in the version that it is stored in. */
+  readonly stored: readonly Kind[];
+  readonly #byResource: ReadonlyMap<string, Kind>;
+  readonly #byGroupKind: ReadonlyMap<string, Kind>;
+
+  constructor(fixed: readonly Kind[], definitions: readonly Definition[] = []) {
+    const defined = definitions.flatMap(kindsDefinedBy);
+    this.served = [...fixed, ...defined.filter(({ served }) => served).map(({ kind }) => kind)];
+    this.stored = [...fixed, ...defined.map(({ kind }) => kind).filter((kind) => kind.apiVersion === kind.storedAs)];
+    this.#byResource = new Map(this.served.map((kind) => [`${kind.apiVersion}/${kind.plural}`, kind]));
+    this.#byGroupKind = new Map(this.stored.map((kind) => [groupKindOf(kind), kind]));
+  }
+
+  byResource(apiVersion: string, plural: string): Kind | undefined {
+    return this.#byResource.get(`${apiVersion}/${plural}`);
+  }
+
+  byGroupKind(groupKind: string): Kind | undefined {
+    return this.#byGroupKind.get(groupKind);
+  }
+}

@@ -1,0 +1,25 @@
+import { setMaxListeners } from 'node:events';
+
+/**
+ * A signal that aborts with its parent, or sooner. Unlike `AbortSignal.any`, which leaks on Node 20, an ended scope
+ * leaves nothing behind on a long-lived parent.
+ */
+export class Scope {
+  readonly #controller = new AbortController();
+  readonly signal = this.#controller.signal;
+
+  constructor(private readonly parent?: AbortSignal) {
+    setMaxListeners(0, this.signal);
+    if (parent?.aborted) this.end();
+    else parent?.addEventListener('abort', this.end);
+  }
+
+  readonly end = (): void => {
+    this.parent?.removeEventListener('abort', this.end);
+    this.#controller.abort();
+  };
+
+  ended(): boolean {
+    return this.signal.aborted;
+  }
+}

@@ -1,0 +1,41 @@
+import type { FieldError } from './errors.ts';
+import { labelValue, type NameRule, qualifiedName } from './names.ts';
+import type { ObjectMeta, StringMap } from './object.ts';
+
+/** Rules are generators, so that one reply can name every fault. */
+export type Faults = Iterable<FieldError>;
+
+export function* checkName(field: string, value: string, rule: NameRule): Faults {
+  const fault = rule(value);
+  if (fault) yield { field, message: `${JSON.stringify(value)} ${fault}` };
+}
+
+export function* checkLabels(field: string, labels: StringMap | undefined): Faults {
+  for (const [key, value] of Object.entries(labels ?? {})) {
+    yield* checkName(field, key, qualifiedName);
+    yield* checkName(`${field}[${key}]`, value, labelValue);
+  }
+}
+
+export function* checkEach<T>(
+  field: string,
+  items: readonly T[] | undefined,
+  check: (field: string, item: T) => Faults,
+): Faults {
+  for (const [index, item] of (items ?? []).entries()) yield* check(`${field}[${index}]`, item);
+}
+
+export function* checkMetadata(metadata: ObjectMeta, nameRule: NameRule): Faults {
+  if (metadata.name) yield* checkName('metadata.name', metadata.name, nameRule);
+  else yield { field: 'metadata.name', message: 'name or generateName is required' };
+  yield* checkLabels('metadata.labels', metadata.labels);
+  for (const key of Object.keys(metadata.annotations ?? {})) {
+    yield* checkName('metadata.annotations', key, (name) => qualifiedName(name.toLowerCase()));
+  }
+  yield* checkEach('metadata.finalizers', metadata.finalizers, (field, name) => checkName(field, name, qualifiedName));
+  yield* checkEach('metadata.ownerReferences', metadata.ownerReferences, function* (field, owner) {
+    for (const key of ['apiVersion', 'kind', 'name', 'uid'] as const) {
+      if (!owner[key]) yield { field: `${field}.${key}`, message: 'is required' };
+    }
+  });
+}
