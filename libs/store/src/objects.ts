@@ -1,0 +1,105 @@
+import {
+  afterCreate,
+  afterDelete,
+  afterUpdate,
+  alreadyExists,
+  collectionOf,
+  type Environment,
+  isFinished,
+  keyOf,
+  type Kind,
+  type KubeObject,
+  modified,
+  type ObjectName,
+  revisionOf,
+} from '@flotilla/model';
+import { ABSENT, type Fence, type Step, type Store } from './contract.ts';
+import { atRevision, decodeObject, encodeObject } from './object-codec.ts';
+import type { Operation } from './operations.ts';
+
+export interface CommitOptions {
+  readonly fence?: Fence;
+  /** Checks everything, and writes nothing. */
+  readonly dryRun?: boolean;
+}
+
+interface Planned {
+  readonly operation: Operation;
+  readonly name: string;
+  readonly step: Step;
+  readonly result: KubeObject | undefined;
+}
+
+function resultOf(operation: Operation, environment: Environment): KubeObject | undefined {
+  switch (operation.type) {
+    case 'create':
+      return afterCreate(operation.kind, operation.draft, environment);
+    case 'update':
+      return afterUpdate(operation.kind, operation.stored, operation.draft, environment);
+    case 'remove':
+      return afterDelete(operation.kind, operation.stored, operation.finalizers, environment);
+    case 'require':
+      return operation.stored;
+  }
+}
+
+function plan(operation: Operation, environment: Environment): Planned {
+  const stored = operation.type === 'create' ? undefined : operation.stored;
+  const result = resultOf(operation, environment);
+  const name = operation.type === 'require' ? operation.name : ((stored ?? result)?.metadata ?? { name: '' });
+  const place = {
+    collection: collectionOf(operation.kind),
+    key: keyOf(name),
+    expected: stored ? revisionOf(stored) : ABSENT,
+  };
+  const planned = (step: Step) => ({ operation, name: name.name, step, result });
+  if (!result || result === stored) return planned({ ...place, action: 'check' });
+  if (isFinished(result)) return planned({ ...place, action: 'delete' });
+  return planned({ ...place, action: 'put', value: encodeObject(result) });
+}
+
+/** Kubernetes objects over a store. Every writer goes through it, so all get the same defaults, rules and metadata. */
+export class Objects {
+  constructor(
+    readonly store: Store,
+    private readonly environment: Environment,
+  ) {}
+
+  async get<T extends KubeObject>(kind: Kind<T>, name: ObjectName): Promise<T | undefined> {
+    const entry = await this.store.get(collectionOf(kind), keyOf(name));
+    return entry && (decodeObject(entry) as T);
+  }
+
+  async list<T extends KubeObject>(kind: Kind<T>, namespace?: string): Promise<T[]> {
+    const { entries } = await this.store.list(collectionOf(kind), { prefix: namespace && `${namespace}/` });
+    return entries.map(decodeObject) as T[];
+  }
+
+  /** Commits a transaction and returns its revision. One that would change nothing is not sent. */
+  async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<number | undefined> {
+    const planned = operations.map((operation) => plan(operation, this.environment));
+    return this.#send(planned, options);
+  }
+
+  /** Commits one operation, on these conditions, and returns the object as it then is or last was. */
+  async write<T extends KubeObject>(
+    operation: Operation<T>,
+    conditions: readonly Operation[] = [],
+    options: CommitOptions = {},
+  ): Promise<T> {
+    const main = plan(operation, this.environment);
+    // The main step goes last, so that the transaction's revision is its own.
+    const revision = await this.#send([...conditions.map((one) => plan(one, this.environment)), main], options);
+    const result = main.result as T;
+    return revision === undefined || main.step.action === 'check' ? result : atRevision(result, revision);
+  }
+
+  async #send(planned: readonly Planned[], { fence, dryRun }: CommitOptions): Promise<number | undefined> {
+    if (planned.every(({ step }) => step.action === 'check')) return undefined;
+    const steps = planned.map(({ step }): Step => (dryRun ? { ...step, action: 'check' } : step));
+    const result = await this.store.commit(steps, fence);
+    if (result.outcome === 'committed') return dryRun ? undefined : result.revision;
+    const { operation, name } = planned[result.index] as Planned;
+    throw (operation.type === 'create' ? alreadyExists : modified)(operation.kind, name);
+  }
+}

@@ -1,0 +1,17 @@
+import { FlotillaError } from '@flotilla/model';
+
+/** Wraps each value on its way to Redis, for the log too. The first character of the result names the scheme. */
+export interface Envelope {
+  seal(value: string, collection: string, key: string): string;
+  open(sealed: string, collection: string, key: string): string;
+}
+
+const PLAIN = 'p';
+
+export const plainEnvelope: Envelope = {
+  seal: (value) => PLAIN + value,
+  open(sealed, collection, key) {
+    if (sealed.startsWith(PLAIN)) return sealed.slice(PLAIN.length);
+    throw new FlotillaError('InternalError', `${collection} "${key}" is stored in an unknown envelope`);
+  },
+};

@@ -1,0 +1,107 @@
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FlotillaError, ignoring } from '@flotilla/model';
+import { connect } from './connection.ts';
+
+const POLL_INTERVAL = 20;
+
+export const findRedisProgram = (): string | undefined =>
+  ['redis-server', 'valkey-server'].find((program) => spawnSync(program, ['--version']).status === 0);
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** How many others are connected, or nothing if no server answers. */
+async function otherClients(url: string): Promise<number | undefined> {
+  const redis = await connect(url).catch(ignoring('ServiceUnavailable'));
+  const info = await redis?.info('clients').finally(() => redis.disconnect());
+  return info === undefined ? undefined : Number(/connected_clients:(\d+)/.exec(info)?.[1]) - 1;
+}
+
+/** A durable Redis on loopback, with its files and its password in one directory. */
+export class PrivateRedis {
+  #child?: ChildProcess;
+
+  private constructor(
+    private readonly program: string,
+    private readonly directory: string,
+    readonly url: string,
+  ) {}
+
+  /** Starts the server, or takes over the one that a killed process left running. */
+  static async open(program: string, directory: string): Promise<PrivateRedis> {
+    const file = join(directory, 'redis.conf');
+    const urlIn = (config: string) => {
+      const [, port, password] = /^port (\d+)\nrequirepass (\w+)$/m.exec(config) ?? [];
+      return port && password ? `redis://:${password}@127.0.0.1:${port}` : '';
+    };
+
+    const previous = urlIn(await readFile(file, 'utf8').catch(() => ''));
+    const others = previous ? await otherClients(previous) : undefined;
+    if (others === 0) return new PrivateRedis(program, directory, previous);
+    if (others) throw new FlotillaError('Conflict', `${directory} is in use by another process`);
+
+    const config = [
+      `port ${await freePort()}`,
+      `requirepass ${randomBytes(24).toString('hex')}`,
+      'bind 127.0.0.1',
+      'appendonly yes',
+      'appendfsync always',
+      'maxmemory-policy noeviction',
+      'save ""',
+      'logfile redis.log',
+      'pidfile redis.pid',
+      'set-proc-title no',
+    ].join('\n');
+    await mkdir(directory, { recursive: true, mode: 0o700 });
+    await writeFile(file, `${config}\n`, { mode: 0o600 });
+    const redis = new PrivateRedis(program, directory, urlIn(config));
+    await redis.start();
+    return redis;
+  }
+
+  async start(): Promise<void> {
+    const child = spawn(this.program, [join(this.directory, 'redis.conf')], { cwd: this.directory, stdio: 'ignore' });
+    await once(child, 'spawn');
+    this.#child = child;
+    while ((await otherClients(this.url)) === undefined) {
+      if (!this.#childRuns()) {
+        const log = join(this.directory, 'redis.log');
+        throw new FlotillaError('ServiceUnavailable', `${this.program} stopped while starting: see ${log}`);
+      }
+      await sleep(POLL_INTERVAL);
+    }
+  }
+
+  /** Starts the server again if it has died, and says whether it had. */
+  async revive(): Promise<boolean> {
+    const running = this.#child ? this.#childRuns() : (await otherClients(this.url)) !== undefined;
+    if (!running) await this.start();
+    return !running;
+  }
+
+  async stop(signal: 'SIGTERM' | 'SIGKILL' = 'SIGTERM'): Promise<void> {
+    if (!this.#child) {
+      const redis = await connect(this.url).catch(ignoring('ServiceUnavailable'));
+      // It closes the connection in place of a reply.
+      await redis?.shutdown().catch(() => redis.disconnect());
+    } else if (this.#childRuns()) {
+      this.#child.kill(signal);
+      await once(this.#child, 'exit');
+    }
+  }
+
+  #childRuns(): boolean {
+    return this.#child?.exitCode === null && this.#child.signalCode === null;
+  }
+}

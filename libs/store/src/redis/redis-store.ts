@@ -1,0 +1,162 @@
+import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/model';
+import type { Redis } from 'ioredis';
+import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step } from '../contract.ts';
+import { DEFAULT_RETENTION, expired, fenced, LoggedStore, type Retention } from '../logged-store.ts';
+import { connect, durabilityRisks, requireSupportedVersion } from './connection.ts';
+import { type Envelope, plainEnvelope } from './envelope.ts';
+import { defineScripts, type RunScript } from './scripts.ts';
+
+// One read holds Redis up for no more than this.
+const READ_COMMITS = 1000;
+const READ_BYTES = 4 << 20;
+const TAIL_BLOCK = 2000;
+const TAIL_RETRY = 100;
+
+export interface RedisStoreOptions {
+  readonly url: string;
+  /** Keeps several control planes apart in one Redis. */
+  readonly prefix?: string;
+  readonly envelope?: Envelope;
+  readonly retention?: Retention;
+}
+
+const rowsOf = (flat: readonly string[], width: number): string[][] =>
+  Array.from({ length: flat.length / width }, (_, row) => flat.slice(row * width, (row + 1) * width));
+
+export class RedisStore extends LoggedStore {
+  readonly #run: RunScript;
+  readonly #scope = new Scope();
+  #tailing = Promise.resolve();
+
+  private constructor(
+    private readonly redis: Redis,
+    /** A connection of its own, because it spends its time blocked. */
+    private readonly listener: Redis,
+    private readonly prefix: string,
+    private readonly envelope: Envelope,
+    private readonly retention: Retention,
+  ) {
+    super();
+    this.#run = defineScripts(redis, prefix);
+  }
+
+  static async open(options: RedisStoreOptions): Promise<RedisStore> {
+    const { url, prefix = 'flotilla', envelope = plainEnvelope, retention = DEFAULT_RETENTION } = options;
+    if (!/^[\w.-]+$/.test(prefix)) {
+      throw new FlotillaError('BadRequest', "a Redis prefix must consist of letters, digits, '-', '_' or '.'");
+    }
+    // Commands issued in one turn of the event loop go out together, and Redis syncs its file once for all of them.
+    const redis = await connect(url, { enableAutoPipelining: true });
+    let listener: Redis | undefined;
+    try {
+      await requireSupportedVersion(redis);
+      listener = await connect(url);
+      const store = new RedisStore(redis, listener, `{${prefix}}:`, envelope, retention);
+      store.head.advance(undefined, await store.revision());
+      store.#tailing = store.#tail();
+      return store;
+    } catch (error) {
+      redis.disconnect();
+      listener?.disconnect();
+      throw error;
+    }
+  }
+
+  durabilityRisks(): Promise<string[]> {
+    return durabilityRisks(this.redis);
+  }
+
+  async revision(): Promise<number> {
+    const [, revision] = await this.#run('get', []);
+    return Number(revision);
+  }
+
+  async get(collection: string, key: string): Promise<Entry | undefined> {
+    const [, , stored] = await this.#run('get', [collection, key]);
+    return stored ? this.#entry(collection, key, stored) : undefined;
+  }
+
+  async holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]> {
+    const [, ...leases] = await this.#run('holdLeases', [holder.id, holder.address, ttlMilliseconds, ...names]);
+    return rowsOf(leases, 4).map(([name = '', token = '', id = '', address = '']) => ({
+      name,
+      token,
+      holder: { id, address },
+    }));
+  }
+
+  async close(): Promise<void> {
+    this.#scope.end();
+    this.listener.disconnect();
+    this.redis.disconnect();
+    await this.#tailing;
+  }
+
+  protected async apply(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {
+    const flat = steps.flatMap((step) => {
+      const { action, collection, key, expected } = step;
+      return [
+        action,
+        collection,
+        key,
+        expected,
+        action === 'put' ? this.envelope.seal(step.value, collection, key) : '',
+      ];
+    });
+    const { commits, bytes } = this.retention;
+    const [verdict, result] = await this.#run('commit', [
+      fence?.name ?? '',
+      fence?.token ?? '',
+      commits,
+      bytes,
+      ...flat,
+    ]);
+    if (verdict === 'fenced') throw fenced(fence);
+    return verdict === 'ok'
+      ? { outcome: 'committed', revision: Number(result) }
+      : { outcome: 'conflict', index: Number(result) };
+  }
+
+  protected async scan(collection: string, { prefix, after, limit }: KeyRange): Promise<Page> {
+    const [, revision, rest, ...found] = await this.#run('scan', [collection, prefix, after, limit, READ_BYTES]);
+    const entries = rowsOf(found, 2).map(([key = '', stored = '']) => this.#entry(collection, key, stored));
+    return { revision: Number(revision), entries, more: rest === 'more' };
+  }
+
+  protected async readLog(collections: readonly string[], after: number): Promise<Batch> {
+    const [verdict, upTo, ...found] = await this.#run('readLog', [after, READ_COMMITS, READ_BYTES, ...collections]);
+    if (verdict === 'expired') throw expired(after);
+    const changes = rowsOf(found, 5).map(([collection = '', revision, key = '', was, is]) => ({
+      collection,
+      key,
+      revision: Number(revision),
+      before: was ? this.#entry(collection, key, was) : undefined,
+      after: is ? this.#entry(collection, key, is) : undefined,
+    }));
+    return { revision: Number(upTo), changes: changes.sort((a, b) => a.revision - b.revision) };
+  }
+
+  #entry(collection: string, key: string, stored: string): Entry {
+    const colon = stored.indexOf(':');
+    const value = this.envelope.open(stored.slice(colon + 1), collection, key);
+    return { key, revision: Number(stored.slice(0, colon)), value };
+  }
+
+  /** Keeps the head up with every writer's commits. */
+  async #tail(): Promise<void> {
+    while (!this.#scope.ended()) {
+      try {
+        const from = [`${this.prefix}commits`, `${this.head.revision}-0`];
+        const reply = await this.listener.xread('COUNT', READ_COMMITS, 'BLOCK', TAIL_BLOCK, 'STREAMS', ...from);
+        for (const [id, [, previous, , collections]] of reply?.[0]?.[1] ?? []) {
+          this.head.advance(previous ? Number(previous) : undefined, parseInt(id), collections?.split(' '));
+        }
+        // Only a script begins a new epoch, and an idle process may run no other.
+        if (!reply) await this.revision();
+      } catch {
+        // Callers learn of an outage from their own commands.
+        await pause(systemEnvironment.clock, TAIL_RETRY, this.#scope.signal);
+      }
+    }
+  }
+}

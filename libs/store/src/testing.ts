@@ -1,0 +1,17 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findRedisProgram, PrivateRedis } from './redis/private-redis.ts';
+
+/** A real Redis in a directory of its own, which `dispose` removes. */
+export async function startTestRedis() {
+  const program = findRedisProgram();
+  if (!program) throw new Error('the tests need redis-server or valkey-server on the PATH');
+  const directory = await mkdtemp(join(tmpdir(), 'flotilla-redis-'));
+  const server = await PrivateRedis.open(program, directory);
+  const dispose = async () => {
+    await server.stop('SIGKILL');
+    await rm(directory, { recursive: true });
+  };
+  return { server, program, directory, dispose };
+}
