@@ -1,0 +1,3 @@
+export * from './access.ts';
+export * from './certificates.ts';
+export * from './credentials.ts';

@@ -1,0 +1,65 @@
+import { LOCAL_NAMES } from '@flotilla/auth';
+import { Client, credentials, Metadata } from '@grpc/grpc-js';
+import { FORWARDED_HEADER, fromGrpcError, MESSAGE_LIMITS } from './grpc-wire.ts';
+import type { Method, RpcClient } from './transport.ts';
+
+const DEADLINE = 20_000;
+
+const CHANNEL_OPTIONS = {
+  ...MESSAGE_LIMITS,
+  // The CA signs for no one but Flotilla, so the name that a replica is reached by does not matter.
+  'grpc.ssl_target_name_override': LOCAL_NAMES[0],
+  'grpc.default_authority': LOCAL_NAMES[0],
+  'grpc.enable_http_proxy': 0,
+  'grpc.initial_reconnect_backoff_ms': 100,
+  'grpc.max_reconnect_backoff_ms': 2000,
+};
+
+export class GrpcClient implements RpcClient {
+  readonly #channels = new Map<string, Client>();
+
+  constructor(
+    private readonly ca: string,
+    private readonly token: string,
+  ) {}
+
+  call<Request, Response>(
+    address: string,
+    { path, requestSerialize, responseDeserialize }: Method<Request, Response>,
+    request: Request,
+    { signal, forwarded }: { signal: AbortSignal; forwarded?: boolean },
+  ): Promise<Response> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const metadata = new Metadata();
+      metadata.set('authorization', `Bearer ${this.token}`);
+      if (forwarded) metadata.set(FORWARDED_HEADER, 'true');
+      const cancel = () => call.cancel();
+      const call = this.#channel(address).makeUnaryRequest(
+        path,
+        requestSerialize,
+        responseDeserialize,
+        request,
+        metadata,
+        { deadline: Date.now() + DEADLINE },
+        (error, response) => {
+          signal.removeEventListener('abort', cancel);
+          if (error) reject(fromGrpcError(error));
+          else resolve(response as Response);
+        },
+      );
+      signal.addEventListener('abort', cancel);
+    });
+  }
+
+  close(): void {
+    for (const channel of this.#channels.values()) channel.close();
+  }
+
+  #channel(address: string): Client {
+    const channel =
+      this.#channels.get(address) ?? new Client(address, credentials.createSsl(Buffer.from(this.ca)), CHANNEL_OPTIONS);
+    this.#channels.set(address, channel);
+    return channel;
+  }
+}

@@ -1,0 +1,25 @@
+import { FlotillaError } from '@flotilla/model';
+import type { Handler, Method, RpcClient, RpcHost } from './transport.ts';
+
+const caller = { name: 'flotilla:service', groups: [] };
+
+/** RPCs with no network, for tests and offline tools. Messages are still encoded, so they arrive as they would by gRPC. */
+export class InProcessRpc implements RpcClient {
+  readonly #handlers = new Map<string, unknown>();
+
+  host(address: string): RpcHost {
+    return { address, handle: ({ path }, handler) => void this.#handlers.set(address + path, handler) };
+  }
+
+  async call<Request, Response>(
+    address: string,
+    method: Method<Request, Response>,
+    request: Request,
+    { signal, forwarded = false }: { signal: AbortSignal; forwarded?: boolean },
+  ): Promise<Response> {
+    const handler = this.#handlers.get(address + method.path) as Handler<Request, Response> | undefined;
+    if (!handler) throw new FlotillaError('ServiceUnavailable', `nothing serves ${method.path} at ${address}`);
+    const received = method.requestDeserialize(method.requestSerialize(request));
+    return method.responseDeserialize(method.responseSerialize(await handler(received, { caller, signal, forwarded })));
+  }
+}

@@ -1,0 +1,6 @@
+export * from './grpc-client.ts';
+export * from './grpc-server.ts';
+export * from './in-process.ts';
+export * from './interpreter-client.ts';
+export * from './methods.ts';
+export * from './transport.ts';

@@ -1,0 +1,76 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import {
+  FlotillaError,
+  type Interpreter,
+  type KubeObject,
+  type Operation,
+  parseJson,
+  stringifyJson,
+} from '@flotilla/model';
+import type { Runtime } from '@flotilla/runtime';
+import { Interpret, type InterpretRequest, type InterpretResponse } from './methods.ts';
+import type { RpcClient } from './transport.ts';
+
+const BATCH_BYTES = 1 << 20;
+
+export type Question = NonNullable<InterpretRequest['questions']>[number];
+
+interface Batch {
+  readonly questions: Question[];
+  readonly reply: Promise<InterpretResponse>;
+  bytes: number;
+}
+
+export const OPERATION_CODES = {
+  InterpretReplica: 'OPERATION_INTERPRET_REPLICA',
+  ReviseReplica: 'OPERATION_REVISE_REPLICA',
+  Retain: 'OPERATION_RETAIN',
+  InterpretStatus: 'OPERATION_INTERPRET_STATUS',
+  InterpretHealth: 'OPERATION_INTERPRET_HEALTH',
+  AggregateStatus: 'OPERATION_AGGREGATE_STATUS',
+} as const satisfies Record<Operation, Question['operation']>;
+
+export const toJsonBytes = (value: unknown): Buffer | undefined =>
+  value === undefined ? undefined : Buffer.from(stringifyJson(value));
+export const fromJsonBytes = (bytes: Buffer | undefined): unknown =>
+  bytes?.length ? parseJson(bytes.toString()) : undefined;
+
+/** An interpreter behind an RPC. The questions asked in one turn of the event loop travel together. */
+export function remoteInterpreter({ cache, signal }: Runtime, rpc: RpcClient, address: string): Interpreter {
+  let open: Batch | undefined;
+
+  function newBatch(): Batch {
+    const questions: Question[] = [];
+    const reply = nextTurn().then(() => {
+      if (open?.questions === questions) open = undefined;
+      // The interpreter must know at least what the caller does, or it could take a kind for unknown.
+      return rpc.call(address, Interpret, { questions, leastRevision: cache.revision }, { signal });
+    });
+    return { questions, reply, bytes: 0 };
+  }
+
+  const ask =
+    <Result>(operation: Operation) =>
+    async (object: KubeObject, argument?: unknown): Promise<Result> => {
+      const question = {
+        operation: OPERATION_CODES[operation],
+        object: toJsonBytes(object),
+        argument: toJsonBytes(argument),
+      };
+      const batch = (open = open && open.bytes < BATCH_BYTES ? open : newBatch());
+      const index = batch.questions.push(question) - 1;
+      batch.bytes += (question.object?.length ?? 0) + (question.argument?.length ?? 0);
+      const { result, error } = (await batch.reply).answers?.[index] ?? { error: 'no answer came' };
+      if (error) throw new FlotillaError('Invalid', `${operation} failed for ${object.kind}: ${error}`);
+      return fromJsonBytes(result) as Result;
+    };
+
+  return {
+    InterpretReplica: ask('InterpretReplica'),
+    ReviseReplica: ask('ReviseReplica'),
+    Retain: ask('Retain'),
+    InterpretStatus: ask('InterpretStatus'),
+    InterpretHealth: ask('InterpretHealth'),
+    AggregateStatus: ask('AggregateStatus'),
+  };
+}

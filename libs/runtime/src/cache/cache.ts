@@ -1,0 +1,115 @@
+import {
+  backoff,
+  type Clock,
+  collectionOf,
+  hasCode,
+  type Kind,
+  type KubeObject,
+  Notifier,
+  pause,
+  Scope,
+} from '@flotilla/model';
+import type { Batch, Store } from '@flotilla/store';
+import type { Logger } from '../log.ts';
+import { type ObjectChange, Table } from './table.ts';
+import { View } from './view.ts';
+
+const LONGEST_RETRY = 2000;
+
+/** A process's copy of the collections that it needs. All of it shows the store as it was at one revision. */
+export class Cache {
+  #revision = 0;
+  /** Set until the first list, and again when the log has moved on without us. */
+  #stale = true;
+  #following?: Scope;
+  readonly #tables = new Map<string, Table>();
+  readonly #progress = new Notifier();
+
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+    private readonly log: Logger,
+  ) {}
+
+  get revision(): number {
+    return this.#revision;
+  }
+
+  get isFilled(): boolean {
+    return !this.#stale && [...this.#tables.values()].every(({ filled }) => filled);
+  }
+
+  /** Begins to follow the kind if nothing has asked for it yet. */
+  table(kind: Kind): Table {
+    const collection = collectionOf(kind);
+    const known = this.#tables.get(collection);
+    if (known) return known;
+    const table = new Table(collection);
+    this.#tables.set(collection, table);
+    this.#following?.end();
+    return table;
+  }
+
+  view<T extends KubeObject>(...kinds: readonly Kind<T>[]): View<T> {
+    const view = new View<T>();
+    for (const kind of kinds) view.include(this.table(kind));
+    return view;
+  }
+
+  /** Waits until every table is filled, and holds everything up to this revision. */
+  reached(revision: number, signal: AbortSignal): Promise<void> {
+    return this.#progress.until(() => this.#revision >= revision && this.isFilled, signal);
+  }
+
+  /** Waits until the cache holds every write that was acknowledged before this call. */
+  async sync(signal: AbortSignal): Promise<void> {
+    await this.reached(await this.store.revision(), signal);
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    for (let failures = 0; !signal.aborted;) {
+      const following = (this.#following = new Scope(signal));
+      try {
+        await this.#fill();
+        if (following.ended()) continue;
+        for await (const batch of this.store.follow([...this.#tables.keys()], this.#revision, following.signal)) {
+          // A new table is listed at the cache's revision, which this batch would leave behind.
+          if (following.ended()) break;
+          this.#apply(batch);
+          failures = 0;
+        }
+      } catch (err) {
+        if (hasCode(err, 'Expired')) this.#stale = true;
+        else if (!following.ended()) {
+          this.log.warn({ err }, 'cannot follow the store');
+          await pause(this.clock, backoff(++failures, LONGEST_RETRY), signal);
+        }
+      } finally {
+        following.end();
+      }
+    }
+  }
+
+  async #fill(): Promise<void> {
+    const tables = [...this.#tables.values()].filter(({ filled }) => this.#stale || !filled);
+    const revision = this.#stale ? await this.store.revision() : this.#revision;
+    const pages = await Promise.all(tables.map(({ collection }) => this.store.list(collection, { revision })));
+    const changes = tables.map((table, index) => ({ table, changes: table.replace(pages[index]?.entries ?? []) }));
+    this.#stale = false;
+    this.#publish(revision, changes);
+  }
+
+  #apply({ revision, changes }: Batch): void {
+    const applied = changes.map(({ collection, key, after }) => {
+      const table = this.#tables.get(collection) as Table;
+      return { table, changes: table.set(key, after, false) };
+    });
+    this.#publish(revision, applied);
+  }
+
+  #publish(revision: number, applied: readonly { table: Table; changes: ObjectChange[] }[]): void {
+    this.#revision = revision;
+    for (const { table, changes } of applied) for (const change of changes) table.announce(change);
+    this.#progress.notify();
+  }
+}

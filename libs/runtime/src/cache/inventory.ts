@@ -1,0 +1,51 @@
+import { builtIn, Catalog, groupKindOf, type Kind, type KubeObject, parseIdentity } from '@flotilla/model';
+import type { Cache } from './cache.ts';
+import { View } from './view.ts';
+
+/** The fixed kinds and those of the CustomResourceDefinitions in the cache, as they are at each call. */
+export function followCatalog(
+  cache: Cache,
+  fixed: readonly Kind[],
+  onChange?: (catalog: Catalog) => void,
+): () => Catalog {
+  const definitions = cache.view(builtIn.CustomResourceDefinition);
+  let catalog = new Catalog(fixed, definitions.values());
+  onChange?.(catalog);
+  definitions.onChange(() => {
+    catalog = new Catalog(fixed, definitions.values());
+    onChange?.(catalog);
+  });
+  return () => catalog;
+}
+
+/** The objects of every kind that passes a test, including kinds that are defined later. */
+export class Inventory {
+  readonly catalog: () => Catalog;
+  readonly all: Omit<View<KubeObject>, 'get' | 'keys'> = new View();
+
+  constructor(
+    private readonly cache: Cache,
+    fixed: readonly Kind[],
+    private readonly isWanted: (kind: Kind) => boolean = () => true,
+  ) {
+    this.catalog = followCatalog(cache, fixed, ({ stored }) => {
+      for (const kind of stored.filter(isWanted)) this.all.include(cache.table(kind));
+    });
+  }
+
+  kindOf(type: Pick<KubeObject, 'apiVersion' | 'kind'>): Kind | undefined {
+    return this.#wanted(groupKindOf(type));
+  }
+
+  find(identity: string): { kind: Kind; object: KubeObject } | undefined {
+    const { groupKind, key } = parseIdentity(identity);
+    const kind = this.#wanted(groupKind);
+    const object = kind && this.cache.table(kind).contents.get(key);
+    return kind && object && { kind, object };
+  }
+
+  #wanted(groupKind: string): Kind | undefined {
+    const kind = this.catalog().byGroupKind(groupKind);
+    return kind && this.isWanted(kind) ? kind : undefined;
+  }
+}

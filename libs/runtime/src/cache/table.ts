@@ -1,0 +1,54 @@
+import { deepFreeze, FlotillaError, type KubeObject, revisionOf } from '@flotilla/model';
+import { decodeObject, type Entry } from '@flotilla/store';
+
+export interface ObjectChange<T = KubeObject> {
+  readonly key: string;
+  /** The object as it now is, or as it last was. */
+  readonly object: T;
+  readonly before?: T;
+  readonly after?: T;
+  /** Set when a list found it, and so it may be old news. */
+  readonly listed: boolean;
+}
+
+export type Listener<T = KubeObject> = (change: ObjectChange<T>) => void;
+
+/** The cached objects of one collection. They are frozen, since every service in the process shares them. */
+export class Table {
+  filled = false;
+  readonly objects = new Map<string, KubeObject>();
+  /** Called at once, unlike listeners, which wait until the whole transaction is in. */
+  readonly indexers = new Set<Listener>();
+  readonly listeners = new Set<Listener>();
+
+  constructor(readonly collection: string) {}
+
+  /** Not knowing yet must never be mistaken for absence. */
+  get contents(): ReadonlyMap<string, KubeObject> {
+    if (!this.filled) throw new FlotillaError('ServiceUnavailable', `${this.collection} has not been read yet`);
+    return this.objects;
+  }
+
+  set(key: string, entry: Entry | undefined, listed: boolean): ObjectChange[] {
+    const before = this.objects.get(key);
+    if (entry?.revision === (before && revisionOf(before))) return [];
+    const after = entry && deepFreeze(decodeObject(entry));
+    if (after) this.objects.set(key, after);
+    else this.objects.delete(key);
+    const change = { key, object: (after ?? before) as KubeObject, before, after, listed };
+    for (const index of this.indexers) index(change);
+    return [change];
+  }
+
+  replace(entries: readonly Entry[]): ObjectChange[] {
+    const listed = new Map(entries.map((entry) => [entry.key, entry]));
+    this.filled = true;
+    return [...new Set([...this.objects.keys(), ...listed.keys()])].flatMap((key) =>
+      this.set(key, listed.get(key), true),
+    );
+  }
+
+  announce(change: ObjectChange): void {
+    for (const listener of this.listeners) listener(change);
+  }
+}

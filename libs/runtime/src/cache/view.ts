@@ -1,0 +1,73 @@
+import type { KubeObject } from '@flotilla/model';
+import type { Listener, Table } from './table.ts';
+
+export interface Index<T> {
+  get(value: string): T[];
+  has(value: string): boolean;
+  values(): Iterable<string>;
+}
+
+/** A typed window on one or more tables, such as a namespaced kind and its cluster-scoped twin. */
+export class View<T extends KubeObject> {
+  readonly #tables = new Set<Table>();
+  /** What has been set up on each table so far, kept for the tables still to come. */
+  readonly #setups: ((table: Table) => void)[] = [];
+
+  include(table: Table): void {
+    if (this.#tables.has(table)) return;
+    this.#tables.add(table);
+    for (const setup of this.#setups) setup(table);
+  }
+
+  get(key: string): T | undefined {
+    for (const table of this.#tables) {
+      const object = table.contents.get(key);
+      if (object) return object as T;
+    }
+    return undefined;
+  }
+
+  keys(): string[] {
+    return [...this.#tables].flatMap((table) => [...table.objects.keys()]);
+  }
+
+  values(): T[] {
+    return [...this.#tables].flatMap((table) => [...table.objects.values()]) as T[];
+  }
+
+  /** Listeners run once a whole batch of transactions is in the cache. */
+  onChange(listener: Listener<T>, signal?: AbortSignal): void {
+    this.#onEachTable((table) => {
+      table.listeners.add(listener as Listener);
+      signal?.addEventListener('abort', () => table.listeners.delete(listener as Listener), { once: true });
+    });
+  }
+
+  /** Looks objects up by each of the values that `valuesOf` gives for them. */
+  index(valuesOf: (object: T) => readonly (string | undefined)[]): Index<T> {
+    const groups = new Map<string, Set<T>>();
+    const update = ({ before, after }: { before?: T; after?: T }) => {
+      for (const value of before ? valuesOf(before) : []) {
+        if (value === undefined || !groups.get(value)?.delete(before as T)) continue;
+        if (groups.get(value)?.size === 0) groups.delete(value);
+      }
+      for (const value of after ? valuesOf(after) : []) {
+        if (value !== undefined) groups.set(value, (groups.get(value) ?? new Set<T>()).add(after as T));
+      }
+    };
+    this.#onEachTable((table) => {
+      for (const after of table.objects.values()) update({ after: after as T });
+      table.indexers.add(update as Listener);
+    });
+    return {
+      get: (value) => [...(groups.get(value) ?? [])],
+      has: (value) => groups.has(value),
+      values: () => groups.keys(),
+    };
+  }
+
+  #onEachTable(setup: (table: Table) => void): void {
+    this.#setups.push(setup);
+    this.#tables.forEach(setup);
+  }
+}

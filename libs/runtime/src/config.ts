@@ -1,0 +1,36 @@
+// The vocabulary of settings. Each parser returns the value or says what was expected.
+import { FlotillaError, messageOf } from '@flotilla/model';
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+export const formatAddress = ({ host, port }: Address): string => `${host.includes(':') ? `[${host}]` : host}:${port}`;
+
+/** `--data-dir` is also `FLOTILLA_DATA_DIR`. */
+export const variableFor = (flag: string): string => `FLOTILLA_${flag.slice(2).toUpperCase().replaceAll('-', '_')}`;
+
+const expected = (what: string) => new FlotillaError('BadRequest', `It must be ${what}.`);
+
+export function parsePort(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw expected('a port number from 0 to 65535');
+  return Number(text);
+}
+
+export function parseHostAndPort(text: string): string {
+  if (!/^\S+:\d{1,5}$/.test(text)) throw expected('HOST:PORT');
+  return text;
+}
+
+export function parseSwitch(text: string): boolean {
+  if (!/^(true|1|false|0|)$/.test(text)) throw expected('true or false');
+  return text === 'true' || text === '1';
+}
+
+/** Names the address in the error of a server that could not take it. */
+export const listening = <T>(address: Address, attempt: Promise<T>): Promise<T> =>
+  attempt.catch((cause: unknown) => {
+    const why = messageOf(cause).includes('EADDRINUSE') ? 'the port is in use' : messageOf(cause);
+    throw new FlotillaError('ServiceUnavailable', `cannot listen on ${formatAddress(address)}: ${why}`, { cause });
+  });

@@ -1,0 +1,143 @@
+import { backoff, hasCode, Notifier, Scope } from '@flotilla/model';
+import type { Fence, Operation } from '@flotilla/store';
+import type { Listener } from './cache/table.ts';
+import type { Logger } from './log.ts';
+import type { Ownership } from './ownership.ts';
+import { type Lane, Queue } from './queue.ts';
+import type { Runtime } from './runtime.ts';
+
+const DEFAULT_CONCURRENCY = 32;
+const LONGEST_BACKOFF = 30_000;
+/** Losing a race is ordinary. Losing this many in a row is not. */
+const QUIET_RACES = 5;
+/** So is failing for a moment, as a copy does that reaches a member just ahead of its namespace. */
+const QUIET_FAILURES = 3;
+
+/** What a reconciler may use while it has a key. */
+export interface Turn {
+  /** Commits under the lease for this key. */
+  readonly commit: (operations: readonly Operation[]) => Promise<void>;
+  readonly signal: AbortSignal;
+}
+
+export type Outcome = 'done' | { readonly againAt: number };
+
+export interface ControllerSpec {
+  readonly name: string;
+  /** Every key that there is, for when this process takes work over. */
+  keys(): Iterable<string>;
+  /** Brings one key up to date with the cache. It throws to be tried again, and leaves the logging to the loop. */
+  reconcile(key: string, turn: Turn): Promise<Outcome>;
+  /** What decides which replica has a key, if not the key itself. */
+  shardOf?(key: string): string;
+  readonly concurrency?: number;
+  /** Stops the controller before the runtime stops. */
+  readonly signal?: AbortSignal;
+}
+
+/** The one reconcile loop. It alone retries, backs off, logs and counts. */
+export class Controller {
+  readonly #queue: Queue;
+  readonly #scope: Scope;
+  readonly #log: Logger;
+  readonly #failures = new Map<string, number>();
+  readonly #activity = new Notifier();
+  #running = 0;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly ownership: Ownership,
+    private readonly spec: ControllerSpec,
+  ) {
+    this.#scope = new Scope(spec.signal ?? runtime.signal);
+    this.#log = runtime.log.child({ controller: spec.name });
+    this.#queue = new Queue(runtime.clock, () => this.#activity.notify());
+    ownership.onGain(() => this.enqueueAll(spec.keys()), this.#scope.signal);
+    runtime.spawn(this.#run());
+  }
+
+  enqueue(key: string | undefined, lane: Lane = 'urgent'): void {
+    if (key !== undefined && this.#fenceFor(key)) this.#queue.add(key, lane);
+  }
+
+  /** For a change that affects many keys, which must not hold up the next edit of one. */
+  enqueueAll(keys: Iterable<string>): void {
+    for (const key of keys) this.enqueue(key, 'backlog');
+  }
+
+  /** A cache listener that enqueues the key that a changed object leads to, both as it was and as it is. */
+  on<T>(keyOf: (object: T) => string | undefined): Listener<T> {
+    return ({ before, after, listed }) => {
+      for (const object of [before, after]) if (object) this.enqueue(keyOf(object), listed ? 'backlog' : 'urgent');
+    };
+  }
+
+  #fenceFor(key: string): Fence | undefined {
+    return this.ownership.fenceFor(this.spec.shardOf?.(key) ?? key);
+  }
+
+  async #run(): Promise<void> {
+    const { name, concurrency = DEFAULT_CONCURRENCY } = this.spec;
+    const { cache, metrics } = this.runtime;
+    const { signal } = this.#scope;
+    try {
+      await cache.reached(0, signal);
+      this.enqueueAll(this.spec.keys());
+      for (;;) {
+        metrics.queueLength.set({ controller: name }, this.#queue.length);
+        await this.#activity.until(() => this.#running < concurrency && this.#queue.length > 0, signal);
+        await cache.reached(0, signal);
+        const key = this.#queue.take();
+        if (key !== undefined) this.runtime.spawn(this.#work(key));
+      }
+    } finally {
+      this.#queue.cancelTimers();
+      metrics.queueLength.remove({ controller: name });
+    }
+  }
+
+  async #work(key: string): Promise<void> {
+    const { metrics } = this.runtime;
+    const labels = { controller: this.spec.name };
+    const stopTimer = metrics.reconcileSeconds.startTimer(labels);
+    this.#running++;
+    const result = await this.#reconcile(key).catch((error: unknown) => this.#retry(key, error));
+    this.#running--;
+    stopTimer();
+    metrics.reconciles.inc({ ...labels, result });
+    this.#queue.done(key);
+    this.#activity.notify();
+  }
+
+  async #reconcile(key: string): Promise<string> {
+    const { cache, clock, objects } = this.runtime;
+    const { signal } = this.#scope;
+    const fence = this.#fenceFor(key);
+    if (!fence) return 'not_held';
+    const commit = async (operations: readonly Operation[]) => {
+      const revision = await objects.commit(operations, { fence });
+      // So that the next turn for this key sees this write.
+      if (revision !== undefined) await cache.reached(revision, signal);
+    };
+    const outcome = await this.spec.reconcile(key, { commit, signal });
+    this.#failures.delete(key);
+    if (outcome !== 'done' && !signal.aborted) this.#queue.addAfter(key, outcome.againAt - clock.now());
+    return 'done';
+  }
+
+  async #retry(key: string, err: unknown): Promise<string> {
+    if (this.#scope.ended()) return 'stopped';
+    const failures = (this.#failures.get(key) ?? 0) + 1;
+    this.#failures.set(key, failures);
+    if (hasCode(err, 'Conflict', 'AlreadyExists') && failures <= QUIET_RACES) {
+      // If the store cannot be reached, the next turn will say so.
+      await this.runtime.cache.sync(this.#scope.signal).catch(() => undefined);
+      this.#queue.add(key, 'urgent');
+      return 'conflict';
+    }
+    const retryInMs = backoff(failures, LONGEST_BACKOFF);
+    this.#log[failures <= QUIET_FAILURES ? 'debug' : 'warn']({ key, err, failures, retryInMs }, 'reconcile failed');
+    this.#queue.addAfter(key, retryInMs);
+    return 'error';
+  }
+}

@@ -1,0 +1,10 @@
+export * from './cache/cache.ts';
+export * from './cache/inventory.ts';
+export type { Listener, ObjectChange } from './cache/table.ts';
+export * from './cache/view.ts';
+export * from './config.ts';
+export * from './controller.ts';
+export * from './log.ts';
+export * from './ownership.ts';
+export * from './probes.ts';
+export * from './runtime.ts';

@@ -1,0 +1,65 @@
+import { type Clock, type Environment, messageOf, pause, Scope } from '@flotilla/model';
+import { Objects, type Store } from '@flotilla/store';
+import { Cache } from './cache/cache.ts';
+import type { Logger } from './log.ts';
+import { createMetrics } from './metrics.ts';
+
+/** What the services in one process share. The store outlives it, and is its caller's to close. */
+export class Runtime implements Environment {
+  readonly clock: Clock;
+  readonly newUid: () => string;
+  readonly objects: Objects;
+  readonly cache: Cache;
+  readonly metrics = createMetrics();
+  readonly #scope = new Scope();
+  readonly signal = this.#scope.signal;
+  readonly #tasks = new Set<Promise<void>>();
+  readonly #servers: (() => Promise<void>)[] = [];
+
+  constructor(
+    store: Store,
+    environment: Environment,
+    readonly log: Logger,
+  ) {
+    this.clock = environment.clock;
+    this.newUid = environment.newUid;
+    this.objects = new Objects(store, environment);
+    this.cache = new Cache(store, this.clock, log);
+    this.spawn(this.cache.run(this.signal));
+  }
+
+  /** Keeps track of a task until it ends. One that fails other than by being stopped is a bug, and ends the process. */
+  spawn(task: Promise<void>): void {
+    const tracked = task
+      .catch((error: unknown) => {
+        if (!this.signal.aborted && !(error instanceof Error && error.name === 'AbortError')) throw error;
+      })
+      .finally(() => this.#tasks.delete(tracked));
+    this.#tasks.add(tracked);
+  }
+
+  /** Runs a task now, and again this long after each run, until the signal aborts. */
+  every(milliseconds: number, task: () => Promise<void>, signal = this.signal): void {
+    const repeat = async () => {
+      for (; !signal.aborted; await pause(this.clock, milliseconds, signal)) await task();
+    };
+    this.spawn(repeat());
+  }
+
+  /** Registers a server, which is closed first so that the requests it has taken can still be answered. */
+  closeOnStop(close: () => Promise<void>): void {
+    this.#servers.push(close);
+  }
+
+  async whyNotReady(): Promise<string | undefined> {
+    if (this.signal.aborted) return 'shutting down';
+    if (!this.cache.isFilled) return 'the cache is being filled';
+    return this.objects.store.revision().then(() => undefined, messageOf);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.#servers.splice(0).map((close) => close()));
+    this.#scope.end();
+    while (this.#tasks.size > 0) await Promise.all(this.#tasks);
+  }
+}
