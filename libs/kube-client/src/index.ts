@@ -1,0 +1,3 @@
+export * from './client.ts';
+export * from './discovery.ts';
+export * from './mirror.ts';

@@ -1,0 +1,59 @@
+import { admit, checkJsonLimits, conform, FlotillaError, type KubeObject, parseUntrustedJson } from '@flotilla/model';
+import { decodeProtobuf, takesProtobuf } from './protobuf.ts';
+import type { ResourceRequest } from './request.ts';
+
+export function decodeBody({ contentType, body }: ResourceRequest, schemaName: string | undefined): unknown {
+  // `kubectl scale` sends no Content-Type.
+  if (contentType === 'application/json' || contentType === '') return parseUntrustedJson(body.toString());
+  if (contentType === 'application/vnd.kubernetes.protobuf' && takesProtobuf(schemaName)) {
+    const value = decodeProtobuf(body, schemaName);
+    checkJsonLimits(value);
+    return value;
+  }
+  throw new FlotillaError(
+    'UnsupportedMediaType',
+    `Content-Type "${contentType}" is not accepted here: send application/json`,
+  );
+}
+
+export function isDryRun(values: readonly unknown[]): boolean {
+  if (values.some((value) => value !== 'All')) throw new FlotillaError('BadRequest', 'dryRun must be "All"');
+  return values.length > 0;
+}
+
+function reportUnknown({ query, warnings }: ResourceRequest, paths: readonly string[]): void {
+  const complaints = paths.map((path) => `unknown field "${path}"`);
+  const mode = query.get('fieldValidation') ?? 'Warn';
+  if (!['Strict', 'Warn', 'Ignore'].includes(mode)) {
+    throw new FlotillaError('BadRequest', 'fieldValidation must be Strict, Warn or Ignore');
+  }
+  if (mode === 'Strict' && paths.length > 0) {
+    throw new FlotillaError('BadRequest', `strict decoding error: ${complaints.join(', ')}`);
+  }
+  if (mode === 'Warn') for (const complaint of complaints) warnings.add(complaint);
+}
+
+/** What the client sent, as an object of the kind and at the place that the URL names. */
+export function admitBody(request: ResourceRequest, sent: unknown, stored?: KubeObject): KubeObject {
+  const { kind, namespace, name } = request;
+  const { object, unknownFields } = admit(kind, sent);
+  // A field that was stored under an earlier schema is not this client's mistake.
+  const inherited = stored && unknownFields.length > 0 ? conform(stored, kind.schema).unknown : [];
+  reportUnknown(
+    request,
+    unknownFields.filter((path) => !inherited.includes(path)),
+  );
+
+  for (const [field, inUrl] of [
+    ['name', name],
+    ['namespace', namespace],
+  ] as const) {
+    const inBody = object.metadata[field];
+    if (inUrl && inBody && inBody !== inUrl) {
+      throw new FlotillaError('BadRequest', `metadata.${field} is "${inBody}", but the URL says "${inUrl}"`);
+    }
+  }
+  // Field owners are not tracked, so a list of them could only go stale.
+  const metadata = { ...object.metadata, name: name || object.metadata.name, namespace, managedFields: undefined };
+  return { ...object, metadata };
+}

@@ -1,0 +1,81 @@
+// A deleted Namespace or CustomResourceDefinition stays until what it contains has gone.
+import {
+  builtIn,
+  collectionOf,
+  DEFINITION_FINALIZER,
+  groupKindOf,
+  isTerminating,
+  type Kind,
+  kindsDefinedBy,
+  type KubeObject,
+  NAMESPACE_FINALIZER,
+  withoutFinalizer,
+} from '@flotilla/model';
+import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import { put, remove } from '@flotilla/store';
+
+const DELETIONS_PER_COMMIT = 100;
+
+interface Container<T extends KubeObject> {
+  readonly kind: Kind<T>;
+  readonly finalizer: string;
+  contentsOf(container: T): KubeObject[];
+  /** Whether something else must happen before it goes, once it is empty. */
+  isNeeded?(container: T): boolean;
+  /** The names of the containers that may be waiting for this object. */
+  waitingFor(object: KubeObject): (string | undefined)[];
+}
+
+function emptyWhenDeleted<T extends KubeObject>(
+  runtime: Runtime,
+  ownership: Ownership,
+  inventory: Inventory,
+  spec: Container<T>,
+) {
+  const containers = runtime.cache.view(spec.kind);
+  const controller = new Controller(runtime, ownership, {
+    name: `${spec.kind.plural}-cleanup`,
+    keys: () => containers.keys(),
+    async reconcile(name, { commit }) {
+      const container = containers.get(name);
+      if (!container || !isTerminating(container)) return 'done';
+      const contents = spec.contentsOf(container);
+      const next = contents.filter((object) => !isTerminating(object)).slice(0, DELETIONS_PER_COMMIT);
+      if (contents.length > 0) await commit(next.map((object) => remove(inventory.kindOf(object) as Kind, object)));
+      else if (!spec.isNeeded?.(container))
+        await commit([put(spec.kind, container, withoutFinalizer(container, spec.finalizer))]);
+      return 'done';
+    },
+  });
+  const terminating = containers.index((container) => (isTerminating(container) ? [container.metadata.name] : []));
+  containers.onChange(({ key }) => controller.enqueue(key));
+  inventory.all.onChange(({ object, before }) => {
+    for (const name of spec.waitingFor(before ?? object)) if (name && terminating.has(name)) controller.enqueue(name);
+  });
+}
+
+export function emptyDeletedContainers(runtime: Runtime, ownership: Ownership, inventory: Inventory): void {
+  const byNamespace = inventory.all.index(({ metadata }) => [metadata.namespace]);
+  emptyWhenDeleted(runtime, ownership, inventory, {
+    kind: builtIn.Namespace,
+    finalizer: NAMESPACE_FINALIZER,
+    contentsOf: ({ metadata }) => byNamespace.get(metadata.name).filter((object) => inventory.kindOf(object)),
+    waitingFor: ({ metadata }) => [metadata.namespace],
+  });
+
+  const byOwnerKind = inventory.all.index(({ metadata }) => metadata.ownerReferences?.map(groupKindOf) ?? []);
+  emptyWhenDeleted(runtime, ownership, inventory, {
+    kind: builtIn.CustomResourceDefinition,
+    finalizer: DEFINITION_FINALIZER,
+    contentsOf: (definition) => runtime.cache.view(...kindsDefinedBy(definition).map(({ kind }) => kind)).values(),
+    // Once the kind is unknown, nobody can tell that the owner of a leftover dependent has gone.
+    isNeeded: (definition) =>
+      kindsDefinedBy(definition).some(({ kind }) =>
+        byOwnerKind.get(groupKindOf(kind)).some((one) => !isTerminating(one)),
+      ),
+    waitingFor: (object) =>
+      [object, ...(object.metadata.ownerReferences ?? [])]
+        .map((type) => inventory.kindOf(type))
+        .map((kind) => kind?.storedAs && collectionOf(kind)),
+  });
+}

@@ -1,0 +1,103 @@
+// Garbage collection: an object goes when the last of its owners has gone.
+import {
+  hasFinalizer,
+  identify,
+  identityOf,
+  isTerminating,
+  jsonEqual,
+  type Kind,
+  type KubeObject,
+  type OwnerReference,
+  uidOf,
+  withMetadata,
+  withoutFinalizer,
+} from '@flotilla/model';
+import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import { type Operation, put, remove } from '@flotilla/store';
+
+export const ORPHAN_FINALIZER = 'orphan';
+export const FOREGROUND_FINALIZER = 'foregroundDeletion';
+
+interface Found {
+  readonly kind: Kind;
+  readonly object: KubeObject;
+}
+
+/** `waiting` is an owner that is being deleted in the foreground, and so outlasts its dependents. */
+type OwnerState = 'present' | 'waiting' | 'gone';
+
+const ownersOf = (object: KubeObject) => object.metadata.ownerReferences ?? [];
+const isLeavingBy = (object: KubeObject, finalizer: string) => isTerminating(object) && hasFinalizer(object, finalizer);
+
+const keepingOwners = ({ kind, object }: Found, keep: (owner: OwnerReference) => boolean) =>
+  put(kind, object, withMetadata(object, { ownerReferences: ownersOf(object).filter(keep) }));
+
+function collect(
+  found: Found,
+  dependents: readonly Found[],
+  stateOf: (owner: OwnerReference) => OwnerState,
+): Operation[] {
+  const { kind, object } = found;
+  if (isLeavingBy(object, ORPHAN_FINALIZER)) {
+    const others = dependents.filter((dependent) => dependent.object !== object);
+    const released = others.map((dependent) => keepingOwners(dependent, ({ uid }) => uid !== uidOf(object)));
+    return [...released, put(kind, object, withoutFinalizer(object, ORPHAN_FINALIZER))];
+  }
+  if (isLeavingBy(object, FOREGROUND_FINALIZER)) {
+    const blocks = ({ uid, blockOwnerDeletion }: OwnerReference) => uid === uidOf(object) && blockOwnerDeletion;
+    const isBlocked = dependents.some((dependent) => ownersOf(dependent.object).some(blocks));
+    return isBlocked ? [] : [put(kind, object, withoutFinalizer(object, FOREGROUND_FINALIZER))];
+  }
+
+  const states = ownersOf(object).map(stateOf);
+  if (states.every((state) => state === 'present')) return [];
+  if (states.includes('present')) return [keepingOwners(found, (owner) => stateOf(owner) === 'present')];
+  // A dependent that is itself waiting can only be part of a cycle, in which each would wait for the other.
+  const waitsInTurn = dependents.length > 0 && !dependents.some((one) => isLeavingBy(one.object, FOREGROUND_FINALIZER));
+  return [
+    states.includes('waiting') && waitsInTurn ? remove(kind, object, FOREGROUND_FINALIZER) : remove(kind, object),
+  ];
+}
+
+export function collectGarbage(runtime: Runtime, ownership: Ownership, inventory: Inventory): void {
+  const byOwner = inventory.all.index((object) => ownersOf(object).map(({ uid }) => uid));
+  const isOfInterest = (object: KubeObject) => ownersOf(object).length > 0 || isTerminating(object);
+
+  function identityOfOwner(dependent: KubeObject, owner: OwnerReference): string | undefined {
+    const kind = inventory.kindOf(owner);
+    const { namespace } = dependent.metadata;
+    if (!kind || (kind.namespaced && !namespace)) return undefined;
+    return identityOf({ ...owner, namespace: kind.namespaced ? namespace : undefined });
+  }
+
+  function stateOf(dependent: KubeObject, reference: OwnerReference): OwnerState {
+    const identity = identityOfOwner(dependent, reference);
+    // An owner that cannot be looked up may well exist.
+    if (!identity) return 'present';
+    const owner = inventory.find(identity)?.object;
+    if (!owner || uidOf(owner) !== reference.uid) return 'gone';
+    return isLeavingBy(owner, FOREGROUND_FINALIZER) ? 'waiting' : 'present';
+  }
+
+  const controller = new Controller(runtime, ownership, {
+    name: 'garbage',
+    keys: () => inventory.all.values().filter(isOfInterest).map(identify),
+    async reconcile(identity, { commit }) {
+      const found = inventory.find(identity);
+      if (!found) return 'done';
+      const dependents = byOwner.get(uidOf(found.object)).flatMap((one) => inventory.find(identify(one)) ?? []);
+      await commit(collect(found, dependents, (owner) => stateOf(found.object, owner)));
+      return 'done';
+    },
+  });
+
+  inventory.all.onChange(({ before, after }) => {
+    if (after && isOfInterest(after)) controller.enqueue(identify(after));
+    if (before && (!after || isTerminating(after) || uidOf(after) !== uidOf(before))) {
+      for (const dependent of byOwner.get(uidOf(before))) controller.enqueue(identify(dependent));
+    }
+    if (before && (!after || !jsonEqual(ownersOf(before), ownersOf(after)))) {
+      for (const owner of ownersOf(before)) controller.enqueue(identityOfOwner(before, owner));
+    }
+  });
+}

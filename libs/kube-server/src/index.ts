@@ -1,0 +1,5 @@
+export { startCleanup } from './cleanup/cleanup.ts';
+export { ensureNamespaces } from './namespaces.ts';
+export type { Column, Columns } from './request.ts';
+export { type KubeServerOptions, serveKubernetes } from './server.ts';
+export { column, wide } from './table.ts';

@@ -1,0 +1,34 @@
+import { checkJsonLimits, FlotillaError, type Kind, parseUntrustedJson } from '@flotilla/model';
+import { jsonPatch } from './json-patch.ts';
+import { mergePatch } from './merge-patch.ts';
+import { strategicPatch } from './strategic-patch.ts';
+
+type Apply = (original: unknown, patch: unknown) => unknown;
+
+/** The kinds of patch that a kind takes, by Content-Type. Only a built-in schema has merge keys. */
+export function patchTypesOf({ builtInSchemaName, schema }: Kind): Map<string, Apply> {
+  const types = new Map<string, Apply>([
+    ['application/json-patch+json', jsonPatch],
+    ['application/merge-patch+json', mergePatch],
+  ]);
+  if (!builtInSchemaName) return types;
+  return types.set('application/strategic-merge-patch+json', (original, patch) =>
+    strategicPatch(original, patch, schema),
+  );
+}
+
+export function patcher(kind: Kind, contentType: string, body: Buffer): (original: unknown) => unknown {
+  const types = patchTypesOf(kind);
+  const apply = types.get(contentType);
+  if (!apply) {
+    const refused = contentType.includes('apply-patch') ? 'server-side apply' : `Content-Type "${contentType}"`;
+    const accepted = [...types.keys()].join(', ');
+    throw new FlotillaError('UnsupportedMediaType', `${refused} is not supported: a ${kind.kind} takes ${accepted}`);
+  }
+  const patch = parseUntrustedJson(body.toString());
+  return (original) => {
+    const result = apply(original, patch);
+    checkJsonLimits(result);
+    return result;
+  };
+}

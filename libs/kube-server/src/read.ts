@@ -1,0 +1,58 @@
+import { collectionOf, FlotillaError, type KubeObject, notFound } from '@flotilla/model';
+import { decodeObject } from '@flotilla/store';
+import { facetOf } from './facets.ts';
+import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+import { wholeNumber } from './route.ts';
+import { selectionOf } from './selectors.ts';
+import { present, tableOf, wantsTable } from './table.ts';
+
+export async function readStored({ runtime, kind, namespace, name }: ResourceRequest): Promise<KubeObject> {
+  const stored = await runtime.objects.get(kind, { namespace, name });
+  if (!stored) throw notFound(kind, name);
+  return stored;
+}
+
+export async function get(request: ResourceRequest): Promise<Reply> {
+  const object = facetOf(request).show(await readStored(request));
+  return { code: 200, body: request.subresource === 'scale' ? object : present(request, object) };
+}
+
+/** A continue token names the revision of the first page, so every page shows that one moment. */
+const continueToken = (revision: number, lastKey = '') => Buffer.from(`${revision} ${lastKey}`).toString('base64url');
+
+function startOf(query: URLSearchParams): { revision?: number; after?: string } {
+  const token = query.get('continue');
+  if (!token)
+    return query.get('resourceVersionMatch') === 'Exact' ? { revision: wholeNumber(query, 'resourceVersion') } : {};
+  const [, revision, after] = /^(\d{1,16}) (.+)$/s.exec(Buffer.from(token, 'base64url').toString()) ?? [];
+  if (!after) throw new FlotillaError('BadRequest', 'continue: this is not a token from an earlier page');
+  return { revision: Number(revision), after };
+}
+
+export async function readSelected(
+  request: ResourceRequest,
+  page: { revision?: number; after?: string; limit?: number } = {},
+) {
+  const { runtime, kind, namespace, name, query } = request;
+  const selection = selectionOf(kind, namespace, name, query);
+  const { revision, entries, more } = await runtime.objects.store.list(collectionOf(kind), {
+    ...page,
+    prefix: selection.prefix,
+  });
+  const objects = entries.map(decodeObject).filter((object) => selection.matches(object));
+  return { revision, objects, next: more ? continueToken(revision, entries.at(-1)?.key) : undefined };
+}
+
+export async function list(request: ResourceRequest): Promise<Reply> {
+  const { kind, query } = request;
+  const { revision, objects, next } = await readSelected(request, {
+    ...startOf(query),
+    limit: wholeNumber(query, 'limit') || undefined,
+  });
+  const items = objects.map((object) => inVersion(kind, object));
+  const metadata = { resourceVersion: String(revision), continue: next };
+  const body = wantsTable(request)
+    ? tableOf(request, items, metadata)
+    : { apiVersion: kind.apiVersion, kind: `${kind.kind}List`, metadata, items };
+  return { code: 200, body };
+}

@@ -1,0 +1,47 @@
+import type { Kind, KubeObject } from '@flotilla/model';
+import type { Runtime } from '@flotilla/runtime';
+
+export interface Column {
+  readonly name: string;
+  readonly cell: (object: KubeObject) => unknown;
+  /** Shown only with `-o wide`, after the age. */
+  readonly wide?: boolean;
+}
+
+/** The columns of `kubectl get` besides name and age, by `Kind.group`. */
+export type Columns = Readonly<Record<string, readonly Column[]>>;
+
+/** What a server that embeds this one decides. */
+export interface Customization {
+  /** What is served before any CustomResourceDefinition is added. */
+  readonly kinds: readonly Kind[];
+  /** For the kinds that are not built in. */
+  readonly columns?: Columns;
+  /** Throws to refuse a client's deletion of this object. */
+  readonly checkDelete?: (object: KubeObject) => void;
+}
+
+/** A request for an object or a collection. */
+export interface ResourceRequest {
+  readonly runtime: Runtime;
+  readonly customization: Customization;
+  readonly kind: Kind;
+  readonly namespace?: string;
+  /** Empty for a collection. */
+  readonly name: string;
+  readonly subresource?: string;
+  readonly query: URLSearchParams;
+  readonly accept: string;
+  readonly contentType: string;
+  readonly body: Buffer;
+  /** Sent back in Warning headers. */
+  readonly warnings: Set<string>;
+}
+
+export interface Reply {
+  readonly code: number;
+  readonly body: unknown;
+}
+
+/** The object as the version asked for shows it. The versions of a custom kind differ only in name. */
+export const inVersion = (kind: Kind, object: KubeObject): KubeObject => ({ ...object, apiVersion: kind.apiVersion });

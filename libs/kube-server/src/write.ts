@@ -1,0 +1,81 @@
+import {
+  builtIn,
+  collectionOf,
+  FlotillaError,
+  isTerminating,
+  type KubeObject,
+  revisionOf,
+  stringAt,
+  valueAt,
+} from '@flotilla/model';
+import { create as creation, openNamespace, type Operation, put, retryingRaces, unchanged } from '@flotilla/store';
+import { admitBody, decodeBody, isDryRun } from './body.ts';
+import { facetOf } from './facets.ts';
+import { patcher } from './patch/patcher.ts';
+import { readStored } from './read.ts';
+import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+
+/** Holds a write to the uid and resourceVersion that the client has named, if any. */
+export function checkPreconditions(stored: KubeObject, named: unknown, where: string): void {
+  for (const field of ['uid', 'resourceVersion'] as const) {
+    const [wanted, actual = ''] = [stringAt(named, field), stored.metadata[field]];
+    if (!wanted || wanted === actual) continue;
+    const subject = `${stored.kind} "${stored.metadata.name}"`;
+    const detail = `${where}.${field} is "${wanted}", but the stored one is "${actual}"`;
+    throw new FlotillaError('Conflict', `${subject} has been modified: ${detail}. Read it again and retry`, {
+      final: true,
+    });
+  }
+}
+
+/** The condition under which a custom object may be created: that its definition is not being deleted. */
+function openDefinition({ runtime, kind }: ResourceRequest): Operation[] {
+  const definition = runtime.cache.view(builtIn.CustomResourceDefinition).get(collectionOf(kind));
+  if (definition && isTerminating(definition)) {
+    throw new FlotillaError('MethodNotAllowed', `the definition of ${collectionOf(kind)} is being deleted`);
+  }
+  return definition ? [unchanged(builtIn.CustomResourceDefinition, definition)] : [];
+}
+
+async function commit(request: ResourceRequest, operation: Operation, conditions: readonly Operation[] = []) {
+  const { runtime, kind, query, warnings, subresource } = request;
+  const dryRun = isDryRun(query.getAll('dryRun'));
+  const object = await runtime.objects.write(operation, conditions, { dryRun });
+  for (const field of subresource ? [] : (kind.ignoredFields?.(object) ?? [])) {
+    warnings.add(`${field} is stored, but Flotilla does not act on it`);
+  }
+  // A client that has defined a kind expects to find it in discovery straight away.
+  if (kind === builtIn.CustomResourceDefinition && !dryRun)
+    await runtime.cache.reached(revisionOf(object), runtime.signal);
+  return object;
+}
+
+export async function create(request: ResourceRequest): Promise<Reply> {
+  const { runtime, kind, namespace } = request;
+  const sent = admitBody(request, decodeBody(request, kind.builtInSchemaName));
+  const draft = kind.hasStatus ? { ...sent, status: undefined } : sent;
+  const object = await retryingRaces(async () => {
+    const conditions = [...(await openNamespace(runtime.objects, namespace)), ...openDefinition(request)];
+    return commit(request, creation(kind, draft), conditions);
+  });
+  return { code: 201, body: inVersion(kind, object) };
+}
+
+function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown): Promise<Reply> {
+  const facet = facetOf(request);
+  return retryingRaces(async () => {
+    const stored = await readStored(request);
+    const sent = edit(facet.show(stored));
+    const draft = facet.merge(stored, sent);
+    checkPreconditions(stored, valueAt(sent, 'metadata'), 'metadata');
+    return { code: 200, body: facet.show(await commit(request, put(request.kind, stored, draft))) };
+  });
+}
+
+export function update(request: ResourceRequest): Promise<Reply> {
+  const sent = decodeBody(request, request.subresource === 'scale' ? undefined : request.kind.builtInSchemaName);
+  return change(request, () => sent);
+}
+
+export const patch = (request: ResourceRequest): Promise<Reply> =>
+  change(request, patcher(request.kind, request.contentType, request.body));
