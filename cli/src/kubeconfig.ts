@@ -1,0 +1,26 @@
+import { rename, writeFile } from 'node:fs/promises';
+import { mapValues } from '@flotilla/model';
+import { stringify } from 'yaml';
+
+interface Access {
+  readonly server: string;
+  readonly ca: string;
+  readonly token: string;
+}
+
+/** Writes one context for each entry. The file appears whole, because scripts take its appearing to mean "ready". */
+export async function writeKubeconfig(path: string, contexts: Record<string, Access>): Promise<void> {
+  const named = (describe: (access: Access, name: string) => object) =>
+    Object.entries(mapValues(contexts, describe)).map(([name, fields]) => ({ name, ...fields }));
+  const config = {
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': Object.keys(contexts)[0],
+    clusters: named(({ server, ca }) => ({ cluster: { server, 'certificate-authority-data': btoa(ca) } })),
+    users: named(({ token }) => ({ user: { token } })),
+    contexts: named((_, name) => ({ context: { cluster: name, user: name } })),
+  };
+  const draft = `${path}.${process.pid}`;
+  await writeFile(draft, stringify(config, { lineWidth: 0 }), { mode: 0o600 });
+  await rename(draft, path);
+}

@@ -1,0 +1,23 @@
+import { once } from 'node:events';
+import { Scope } from '@flotilla/model';
+
+export interface Lifetime {
+  /** Aborts when the process is asked to stop. */
+  readonly signal: AbortSignal;
+  /** Registers something to undo. The last is undone first. */
+  readonly defer: (undo: () => unknown) => void;
+}
+
+/** Starts a server, runs it until the process is asked to stop, and undoes all that was set up, also after a failure. */
+export async function runUntilStopped(start: (lifetime: Lifetime) => Promise<void>): Promise<void> {
+  const scope = new Scope();
+  const undos: (() => unknown)[] = [];
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, scope.end);
+  const stopped = once(scope.signal, 'abort');
+  try {
+    await Promise.race([start({ signal: scope.signal, defer: (undo) => undos.push(undo) }), stopped]);
+    await stopped;
+  } finally {
+    for (let undo = undos.pop(); undo; undo = undos.pop()) await undo();
+  }
+}

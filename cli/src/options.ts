@@ -1,0 +1,59 @@
+import { messageOf } from '@flotilla/model';
+import { LOG_LEVELS, type LogLevel, parseHostAndPort, parsePort, parseSwitch, variableFor } from '@flotilla/runtime';
+import { InvalidArgumentError, Option } from 'commander';
+
+const API_PORT = 5443;
+export const SCHEDULER_PORT = 5444;
+export const INTERPRETER_PORT = 5445;
+
+/** What `up` and `serve` both take. */
+export interface CommonOptions {
+  readonly dataDir: string;
+  readonly port: number;
+  readonly grpcPort?: number;
+  readonly metricsPort?: number;
+  readonly redis?: string;
+  readonly redisPrefix: string;
+  readonly logLevel: LogLevel;
+}
+
+function option(flags: string, description: string, parse?: (text: string) => unknown): Option {
+  const made = new Option(flags, description).env(variableFor(flags.split(' ')[0] ?? ''));
+  if (!parse) return made;
+  return made.argParser((text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  });
+}
+
+const common = () => [
+  option('--data-dir <dir>', 'where credentials and the kubeconfig are kept').default('.flotilla'),
+  option('--port <n>', 'port of the Kubernetes API', parsePort).default(API_PORT),
+  option('--metrics-port <n>', 'also serve /metrics, /livez and /readyz here, over HTTP and with no token', parsePort),
+  option('--redis-prefix <text>', 'prefix of the keys in Redis').default('flotilla'),
+  option('--log-level <level>', 'least level that is logged').choices(LOG_LEVELS).default('info'),
+];
+
+export const upOptions = (): Option[] => [
+  option('--demo [on]', 'add three simulated members and apply an example', parseSwitch),
+  option('--redis <url>', 'use this Redis, and not a private one in the data directory'),
+  option('--grpc-port <n>', 'port of the Scheduler', parsePort).default(SCHEDULER_PORT),
+  ...common(),
+];
+
+export const serveOptions = (): Option[] => [
+  option('--redis <url>', 'the Redis that the services share').makeOptionMandatory(),
+  option('--host <address>', 'address to listen on').default('127.0.0.1'),
+  option('--grpc-port <n>', `gRPC port (scheduler: ${SCHEDULER_PORT}, interpreter: ${INTERPRETER_PORT})`, parsePort),
+  option('--interpreter <host:port>', 'where the interpreter is', parseHostAndPort).default(
+    `127.0.0.1:${INTERPRETER_PORT}`,
+  ),
+  option('--advertise <host:port>', 'how other schedulers reach this one, if not by --host', parseHostAndPort),
+  option('--tls-names <names>', 'more names for the certificate, separated by commas', (text) =>
+    text.split(',').filter(Boolean),
+  ),
+  ...common(),
+];

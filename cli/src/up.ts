@@ -1,0 +1,58 @@
+import { rm } from 'node:fs/promises';
+import { FlotillaError, systemEnvironment } from '@flotilla/model';
+import { createLogger, type Logger } from '@flotilla/runtime';
+import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
+import { startDemo } from './demo/demo.ts';
+import { type Lifetime, runUntilStopped } from './lifetime.ts';
+import type { CommonOptions } from './options.ts';
+import { kubeconfigPath, SERVICES, startServices } from './services.ts';
+import { shellPath } from './shell.ts';
+import { openRedisStore, runPrivateRedis } from './stores.ts';
+
+interface UpOptions extends CommonOptions {
+  readonly demo?: boolean;
+}
+
+async function openStore(
+  lifetime: Lifetime,
+  log: Logger,
+  { redis, redisPrefix, dataDir, demo }: UpOptions,
+): Promise<Store> {
+  if (redis) return openRedisStore(lifetime, log, redis, redisPrefix);
+  const program = findRedisProgram();
+  if (program)
+    return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), redisPrefix);
+  if (!demo) {
+    throw new FlotillaError(
+      'BadRequest',
+      'neither redis-server nor valkey-server is on the PATH: install one, or pass --redis URL',
+    );
+  }
+  console.log('There is no redis-server here, so the demo runs in memory: nothing is kept when it stops.\n');
+  return new MemoryStore(systemEnvironment.clock);
+}
+
+export function up(options: UpOptions): Promise<void> {
+  const log = createLogger(options.logLevel);
+  const kubeconfig = kubeconfigPath(options.dataDir);
+  return runUntilStopped(async (lifetime) => {
+    const store = await openStore(lifetime, log, options);
+    await rm(kubeconfig, { force: true });
+    const started = await startServices(lifetime, log, store, SERVICES, { ...options, host: '127.0.0.1' });
+    const demo = options.demo ? await startDemo(lifetime, started.runtime, options.dataDir) : undefined;
+    await started.publishKubeconfig();
+
+    const lines = [
+      'Flotilla is running. Ctrl-C stops it.',
+      `  Kubernetes API    ${started.server ?? ''}`,
+      `  Scheduler (gRPC)  ${started.grpcAddress ?? ''}`,
+      ...(demo?.report ?? []),
+      '',
+      'Try, in another terminal:',
+      `  export KUBECONFIG=${shellPath(kubeconfig)}`,
+      '  kubectl get clusters',
+      ...(demo?.suggestions ?? []),
+    ];
+    console.log(lines.join('\n'));
+  });
+}

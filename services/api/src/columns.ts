@@ -1,0 +1,34 @@
+import { type Column, column, type Columns, wide } from '@flotilla/kube-server';
+import { listAt, stringAt } from '@flotilla/model';
+
+const condition = (type: string): Column => ({
+  name: type,
+  cell: (object) => {
+    const found = listAt(object, 'status', 'conditions').find((one) => stringAt(one, 'type') === type);
+    return stringAt(found, 'status') ?? '';
+  },
+});
+
+const policy = [column('Conflict-Resolution', 'spec.conflictResolution'), column('Priority', 'spec.priority')];
+const binding = [condition('Scheduled'), condition('FullyApplied')];
+
+export const KARMADA_COLUMNS: Columns = {
+  'PropagationPolicy.policy.karmada.io': policy,
+  'ClusterPropagationPolicy.policy.karmada.io': policy,
+  'ResourceBinding.work.karmada.io': binding,
+  'ClusterResourceBinding.work.karmada.io': binding,
+  'Work.work.karmada.io': [
+    { name: 'Workload-Kind', cell: (work) => stringAt(listAt(work, 'spec', 'workload', 'manifests')[0], 'kind') ?? '' },
+    condition('Applied'),
+  ],
+  'Cluster.cluster.karmada.io': [
+    column('Version', 'status.kubernetesVersion'),
+    column('Mode', 'spec.syncMode'),
+    condition('Ready'),
+    wide({ name: 'Zones', cell: (cluster) => listAt(cluster, 'spec', 'zones').join(',') }),
+    wide(column('Region', 'spec.region')),
+    wide(column('Provider', 'spec.provider')),
+    wide(column('API-Endpoint', 'spec.apiEndpoint')),
+    wide(column('Proxy-URL', 'spec.proxyURL')),
+  ],
+};

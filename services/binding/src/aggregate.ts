@@ -1,0 +1,55 @@
+// From what the Works report to what the binding says.
+import {
+  type Binding,
+  clusterOf,
+  type ClusterReport,
+  compareText,
+  conditionOf,
+  type ConditionUpdate,
+  generationOf,
+  keyOf,
+  type Work,
+} from '@flotilla/model';
+import { isRenderedFor } from './render.ts';
+
+function reportOf(work: Work): ClusterReport {
+  const clusterName = clusterOf(work);
+  const applied = conditionOf(work, 'Applied');
+  if (applied?.status !== 'True')
+    return { clusterName, applied: false, appliedMessage: applied?.message, health: 'Unknown' };
+  const { status, health = 'Unknown' } = work.status?.manifestStatuses?.[0] ?? {};
+  return { clusterName, applied: true, status, health };
+}
+
+export const reportsOf = (works: readonly Work[]): ClusterReport[] =>
+  works.map(reportOf).sort((a, b) => compareText(a.clusterName, b.clusterName));
+
+function isApplied(work: Work): boolean {
+  const applied = conditionOf(work, 'Applied');
+  return applied?.status === 'True' && applied.observedGeneration === generationOf(work);
+}
+
+interface Delivery {
+  readonly works: readonly Work[];
+  readonly hasTemplate: boolean;
+  /** The clusters to which something else already delivers the same object. */
+  readonly contested: readonly string[];
+}
+
+/** True only once every cluster has the binding as it now stands. */
+export function fullyApplied(binding: Binding, { works, hasTemplate, contested }: Delivery): ConditionUpdate {
+  const { clusters = [], resource } = binding.spec;
+  const says = (status: 'True' | 'False', reason: string, message: string) =>
+    ({ type: 'FullyApplied', status, reason, message, observedGeneration: generationOf(binding) }) as const;
+  const subject = `${resource.kind} ${keyOf(resource)}`;
+
+  if (!hasTemplate)
+    return says('False', 'TemplateNotFound', `${subject} does not exist here, or may not be propagated`);
+  if (contested.length > 0) {
+    return says('False', 'DeliveredByAnother', `Another Work already delivers ${subject} to ${contested.join(', ')}`);
+  }
+  const done = new Set(works.filter((work) => isRenderedFor(work, binding) && isApplied(work)).map(clusterOf));
+  return clusters.length > 0 && clusters.every(({ name }) => done.has(name))
+    ? says('True', 'FullyAppliedSuccess', 'All works have been successfully applied')
+    : says('False', 'FullyAppliedFailed', 'Failed to apply all works, see status.aggregatedStatus for details');
+}

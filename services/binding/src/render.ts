@@ -1,0 +1,102 @@
+// From a template to the Work that carries it to one cluster.
+import {
+  type Binding,
+  BINDING_KINDS,
+  bindingIdOf,
+  bindingKindOf,
+  controllerReference,
+  FlotillaError,
+  generationOf,
+  identify,
+  keyOf,
+  type KubeObject,
+  Mark,
+  markAsManaged,
+  type Marks,
+  type ObjectName,
+  own,
+  typeOf,
+  uidOf,
+  withMarks,
+  withMetadata,
+  Work,
+} from '@flotilla/model';
+import { prune } from './prune.ts';
+
+const BINDING_UID = 'resourcebinding.karmada.io/uid';
+/** The generation of its binding that a Work was rendered for. */
+const BINDING_GENERATION = 'flotilla.dev/binding-generation';
+
+/** Where a Work goes: the one that is there already, or a name and an id for a new one. */
+export interface Slot {
+  readonly name: ObjectName;
+  readonly id: string;
+  readonly stored?: Work;
+}
+
+export function bindingKeyOf({ metadata: { annotations } }: Work): string | undefined {
+  for (const { marks } of BINDING_KINDS) {
+    const name = own(annotations, marks.name);
+    if (name) return keyOf({ namespace: own(annotations, marks.namespace), name });
+  }
+  return undefined;
+}
+
+export const isRenderedFor = (work: Work, binding: Binding): boolean =>
+  own(work.metadata.annotations, BINDING_GENERATION) === String(generationOf(binding));
+
+export const isSuspendedOn = ({ spec: { suspension } }: Binding, cluster: string): boolean =>
+  suspension?.dispatching === true || (suspension?.dispatchingOnClusters?.clusterNames?.includes(cluster) ?? false);
+
+function render(template: KubeObject, { name, id, stored }: Slot, owner: Marks, spec: Work['spec']): Work {
+  const marks = { ...owner, labels: { ...owner.labels, [Mark.workId]: id } };
+  const generation = generationOf(template);
+  const origin = {
+    [Mark.templateUid]: uidOf(template),
+    ...(generation > 0 && { [Mark.templateGeneration]: String(generation) }),
+  };
+  const manifest = markAsManaged(withMarks(withMarks(prune(template), marks), { annotations: origin }), name);
+  return withMarks(
+    { ...typeOf(Work), metadata: name, ...stored, spec: { ...spec, workload: { manifests: [manifest] } } },
+    marks,
+  );
+}
+
+function marksOf(binding: Binding, template: KubeObject): Marks {
+  const { marks } = bindingKindOf(binding.metadata);
+  const { name, namespace } = binding.metadata;
+  const asked = own(template.metadata.annotations, Mark.conflictResolution);
+  const byBinding = binding.spec.conflictResolution === 'Overwrite' ? 'overwrite' : 'abort';
+  return {
+    labels: { [marks.id]: bindingIdOf(binding) },
+    annotations: {
+      [marks.name]: name,
+      ...(namespace && { [marks.namespace]: namespace }),
+      [Mark.conflictResolution]: asked === 'overwrite' || asked === 'abort' ? asked : byBinding,
+    },
+  };
+}
+
+/** `revised` is the template once rules from outside this service have had their say. */
+export function renderForBinding(
+  binding: Binding,
+  template: KubeObject,
+  revised: KubeObject,
+  cluster: string,
+  slot: Slot,
+): Work {
+  if (identify(revised) !== identify(template)) {
+    throw new FlotillaError('Invalid', `rendering turned ${identify(template)} into ${identify(revised)}`);
+  }
+  const work = render(revised, slot, marksOf(binding, template), {
+    suspendDispatching: isSuspendedOn(binding, cluster) || undefined,
+    preserveResourcesOnDeletion: binding.spec.preserveResourcesOnDeletion,
+  });
+  return withMarks(work, {
+    labels: { [BINDING_UID]: uidOf(binding) },
+    annotations: { [BINDING_GENERATION]: String(generationOf(binding)) },
+  });
+}
+
+export const renderForNamespace = (namespace: KubeObject, slot: Slot): Work =>
+  withMetadata(render(namespace, slot, {}, {}), { ownerReferences: [controllerReference(namespace)] });

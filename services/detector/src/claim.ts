@@ -1,0 +1,104 @@
+// The transactions that claim and release a template. Each changes template and binding together or not at all.
+import {
+  type Binding,
+  bindingKindOf,
+  controllerReference,
+  hashedName,
+  identify,
+  type Interpretation,
+  isLegalName,
+  jsonEqual,
+  type Kind,
+  type KubeObject,
+  type ObjectName,
+  type Policy,
+  policyKindOf,
+  referenceTo,
+  type Snapshot,
+  typeOf,
+  unlessEmpty,
+  withClaim,
+  withMetadata,
+  withOrigin,
+} from '@flotilla/model';
+import { type Operation, put, unchanged } from '@flotilla/store';
+import { takeSnapshot } from './snapshots.ts';
+import { contentOf } from './templates.ts';
+
+export interface Claim {
+  readonly kind: Kind;
+  readonly template: KubeObject;
+  readonly policy: Policy;
+  readonly demand: ReturnType<Interpretation['InterpretReplica']>;
+  readonly bindingName: ObjectName;
+  readonly binding: Binding | undefined;
+  readonly snapshot: Snapshot | undefined;
+}
+
+/** Karmada's name where it is legal and free. It folds case and leaves out the group, so two objects can want the same. */
+export function newBindingName(template: KubeObject, isTaken: (name: ObjectName) => boolean): ObjectName {
+  const { namespace } = template.metadata;
+  const usual = `${template.metadata.name}-${template.kind}`.toLowerCase().replaceAll(':', '.');
+  const isUsable = isLegalName(usual) && !isTaken({ namespace, name: usual });
+  return { namespace, name: isUsable ? usual : hashedName(usual, identify(template)) };
+}
+
+function specFor({ policy, demand, binding, snapshot }: Claim, template: KubeObject): Binding['spec'] {
+  const {
+    placement = {},
+    schedulerName,
+    conflictResolution,
+    preserveResourcesOnDeletion,
+    propagateDeps,
+    failover,
+  } = policy.spec;
+  const { uid, resourceVersion } = template.metadata;
+  const isSameContent = binding && jsonEqual(snapshot?.template, contentOf(template));
+  return {
+    ...binding?.spec,
+    // The version moves only with the content, or every write of the template's status would rewrite the binding.
+    resource: {
+      ...referenceTo(template),
+      uid,
+      resourceVersion: isSameContent ? binding.spec.resource.resourceVersion : resourceVersion,
+    },
+    replicas: demand.replicas || undefined,
+    replicaRequirements: demand.requirements,
+    placement,
+    schedulerName,
+    conflictResolution,
+    preserveResourcesOnDeletion,
+    propagateDeps,
+    failover,
+    suspension: unlessEmpty({
+      ...policy.spec.suspension,
+      ...(binding?.spec.suspension?.scheduling && { scheduling: true }),
+    }),
+  };
+}
+
+/** Holds only while the policy is as it was read, so a policy that has since been edited or deleted claims nothing. */
+export function claim(state: Claim): Operation[] {
+  const { kind, template, policy, bindingName, binding, snapshot } = state;
+  const bindingKind = bindingKindOf(bindingName);
+  const marked = withClaim(template, policy);
+  const draft: Binding = { ...typeOf(bindingKind), metadata: bindingName, ...binding, spec: specFor(state, marked) };
+  const owned = withMetadata(draft, { ownerReferences: [controllerReference(template)] });
+  return [
+    unchanged(policyKindOf(policy.metadata), policy),
+    put(kind, template, marked),
+    put(bindingKind, binding, withOrigin(withClaim(owned, policy), 'policy')),
+    takeSnapshot(bindingName, snapshot, marked),
+  ];
+}
+
+/** Takes the marks off and leaves the copies running. It fails, and wipes nothing, if a new claim has come first. */
+export const release = (
+  found: { kind: Kind; object: KubeObject } | undefined,
+  binding: Binding | undefined,
+): Operation[] => [
+  ...(found ? [put(found.kind, found.object, withClaim(found.object, undefined))] : []),
+  ...(binding
+    ? [put(bindingKindOf(binding.metadata), binding, withOrigin(withClaim(binding, undefined), 'released'))]
+    : []),
+];

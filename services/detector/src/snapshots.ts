@@ -1,0 +1,68 @@
+import {
+  BINDING_KINDS,
+  bindingKindOf,
+  identify,
+  identityOf,
+  jsonEqual,
+  keyOf,
+  type KubeObject,
+  type ObjectName,
+  originOf,
+  parseKey,
+  type Snapshot,
+  SNAPSHOT_KINDS,
+  snapshotKindOf,
+  typeOf,
+} from '@flotilla/model';
+import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
+import { contentOf, isTemplate } from './templates.ts';
+
+export function takeSnapshot(
+  { namespace, name }: ObjectName,
+  stored: Snapshot | undefined,
+  template: KubeObject,
+): Operation {
+  const kind = snapshotKindOf({ namespace, name });
+  return put(kind, stored, {
+    ...typeOf(kind),
+    metadata: stored?.metadata ?? { namespace, name },
+    template: contentOf(template),
+  });
+}
+
+/** Keeps the snapshots that no claim does: a submitted binding's follows its template, and a deleted binding's goes. */
+export function keepSnapshots(runtime: Runtime, ownership: Ownership, templates: Inventory): void {
+  const bindings = runtime.cache.view(...BINDING_KINDS);
+  const snapshots = runtime.cache.view(...SNAPSHOT_KINDS);
+  const submitted = bindings.index((binding) =>
+    originOf(binding) === 'submitted' ? [identityOf(binding.spec.resource)] : [],
+  );
+
+  function changesFor(key: string): Operation[] {
+    const [name, binding, snapshot] = [parseKey(key), bindings.get(key), snapshots.get(key)];
+    const removal = snapshot ? [remove(snapshotKindOf(name), snapshot)] : [];
+    if (!binding) return [...removal, absent(bindingKindOf(name), name)];
+    if (originOf(binding) !== 'submitted') return [];
+    const template = templates.find(identityOf(binding.spec.resource))?.object;
+    const changes = template && isTemplate(template) ? [takeSnapshot(name, snapshot, template)] : removal;
+    return [...changes, unchanged(bindingKindOf(name), binding)];
+  }
+
+  const controller = new Controller(runtime, ownership, {
+    name: 'snapshots',
+    keys: () => [...bindings.keys(), ...snapshots.keys()],
+    async reconcile(key, { commit }) {
+      await commit(changesFor(key));
+      return 'done';
+    },
+  });
+  bindings.onChange(({ key, after }) => {
+    if (!after || originOf(after) === 'submitted') controller.enqueue(key);
+  });
+  templates.all.onChange(({ object, before, after }) => {
+    const followers = submitted.get(identify(object));
+    if (followers.length === 0 || (before && after && jsonEqual(contentOf(before), contentOf(after)))) return;
+    for (const { metadata } of followers) controller.enqueue(keyOf(metadata));
+  });
+}

@@ -1,0 +1,65 @@
+import { builtIn, Cluster, isConditionTrue, keyOf, uidOf } from '@flotilla/model';
+import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+import type { Members } from '../members.ts';
+import { endpointOf } from './endpoint.ts';
+import { type Probe, withProbe } from './readiness.ts';
+import { type Survey, withSurvey } from './survey.ts';
+
+const PROBE_INTERVAL = 10_000;
+
+/** Connects to each cluster, and keeps its status and its health taint. */
+export function monitorClusters(runtime: Runtime, ownership: Ownership, members: Members): void {
+  const { cache, clock } = runtime;
+  const [clusters, secrets] = [cache.view(Cluster), cache.view(builtIn.Secret)];
+  const clustersBySecret = clusters.index(({ spec }) => [spec.secretRef && keyOf(spec.secretRef)]);
+
+  async function examine(cluster: Cluster): Promise<{ probe: Probe; survey?: Survey }> {
+    const { metadata, spec } = cluster;
+    const endpoint = endpointOf(cluster, spec.secretRef && secrets.get(keyOf(spec.secretRef)));
+    if ('fault' in endpoint) {
+      members.disconnect(metadata.name);
+      return { probe: { result: 'misconfigured', cause: endpoint.fault } };
+    }
+    const member = members.connectTo(metadata.name, endpoint, () => controller.enqueue(metadata.name));
+    const probe = await member.probe();
+    const survey = probe.result === 'healthy' ? await member.survey() : undefined;
+    // Our own hanging up says nothing about the member.
+    member.signal.throwIfAborted();
+    return { probe, survey };
+  }
+
+  const controller: Controller = new Controller(runtime, ownership, {
+    name: 'clusters',
+    // A dead member holds its turn for a whole timeout.
+    concurrency: Infinity,
+    keys: () => clusters.keys(),
+    async reconcile(name, { commit }) {
+      const examined = clusters.get(name);
+      if (!examined) {
+        members.disconnect(name);
+        return 'done';
+      }
+      const { probe, survey } = await examine(examined);
+      const cluster = clusters.get(name);
+      if (!cluster || uidOf(cluster) !== uidOf(examined)) return 'done';
+      const probed = withProbe(cluster, probe, clock.now());
+      await commit([
+        put(
+          Cluster,
+          cluster,
+          survey && isConditionTrue(probed, 'Ready') ? withSurvey(probed, survey, clock.now()) : probed,
+        ),
+      ]);
+      return { againAt: clock.now() + PROBE_INTERVAL };
+    },
+  });
+
+  clusters.onChange(({ key, before, after }) => {
+    if (before?.metadata.generation !== after?.metadata.generation || before?.metadata.uid !== after?.metadata.uid)
+      controller.enqueue(key);
+  });
+  secrets.onChange(({ key }) => {
+    for (const { metadata } of clustersBySecret.get(key)) controller.enqueue(metadata.name);
+  });
+}

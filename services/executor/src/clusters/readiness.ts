@@ -1,0 +1,55 @@
+import { type Cluster, conditionOf, conditionsWith, type ConditionUpdate, unlessEmpty } from '@flotilla/model';
+
+/** How long probes must disagree with Ready, without a break, before it changes. */
+const THRESHOLD = 30_000;
+const NOT_READY_TAINT = 'cluster.karmada.io/not-ready';
+
+export type Probe =
+  | { readonly result: 'healthy' }
+  | { readonly result: 'unreachable' | 'unhealthy' | 'misconfigured'; readonly cause: string };
+
+function verdictOf(probe: Probe): Omit<ConditionUpdate, 'type'> {
+  switch (probe.result) {
+    case 'healthy':
+      return { status: 'True', reason: 'ClusterReady', message: 'cluster is healthy and ready to accept workloads' };
+    case 'unreachable':
+      return { status: 'False', reason: 'ClusterNotReachable', message: 'cluster is not reachable' };
+    case 'unhealthy':
+      return {
+        status: 'False',
+        reason: 'ClusterNotReady',
+        message: 'cluster is reachable but health endpoint responded without ok',
+      };
+    case 'misconfigured':
+      return {
+        status: 'False',
+        reason: 'StatusCollectionFailed',
+        message: `failed to create a ClusterClient: ${probe.cause}`,
+      };
+  }
+}
+
+/** `Responding` is the last probe and its cause. Its transition time is the stored clock by which `Ready` follows it. */
+export function withProbe(cluster: Cluster, probe: Probe, now: number): Cluster {
+  const verdict = verdictOf(probe);
+  const responding = { ...verdict, type: 'Responding', message: 'cause' in probe ? probe.cause : verdict.message };
+  const probed = { status: { conditions: conditionsWith(cluster, now, responding) } };
+
+  const since = Date.parse(conditionOf(probed, 'Responding')?.lastTransitionTime ?? '');
+  const ready = conditionOf(cluster, 'Ready');
+  // One that has never answered holds nothing, so there is nothing to protect from its flapping.
+  const isNew = !ready || (ready.status !== 'True' && cluster.status?.kubernetesVersion === undefined);
+  const follows = isNew || ready.status === verdict.status || now - since >= THRESHOLD;
+  const conditions = follows ? conditionsWith(probed, now, { ...verdict, type: 'Ready' }) : probed.status.conditions;
+
+  const isReady = (follows ? verdict : ready).status === 'True';
+  const isOurs = ({ key, effect }: { key: string; effect: string }) =>
+    key === NOT_READY_TAINT && effect === 'NoSchedule';
+  const { taints = [] } = cluster.spec;
+  const tainted = taints.some(isOurs) ? taints : [...taints, { key: NOT_READY_TAINT, effect: 'NoSchedule' } as const];
+  return {
+    ...cluster,
+    spec: { ...cluster.spec, taints: unlessEmpty(isReady ? taints.filter((taint) => !isOurs(taint)) : tainted) },
+    status: { ...cluster.status, conditions },
+  };
+}

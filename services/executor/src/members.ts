@@ -1,0 +1,77 @@
+import type { Endpoint, KubeClient } from '@flotilla/kube-client';
+import { Cluster, clusterOf, type Interpreter, isConditionTrue, jsonEqual, keyOf, Work } from '@flotilla/model';
+import { Controller, LEASE_RENEWAL, type Ownership, type Runtime } from '@flotilla/runtime';
+import { Member } from './member.ts';
+import { workKeyOf } from './works/copy.ts';
+import { reconcileWork } from './works/reconcile.ts';
+
+const WORKS_AT_ONCE = 16;
+
+export interface ExecutorOptions {
+  readonly interpreter: Interpreter;
+  readonly connect: (endpoint: Endpoint) => KubeClient;
+}
+
+/** The clusters that this replica is in touch with. Each has its own queue of Works, so a slow one delays no other. */
+export function openMembers(runtime: Runtime, ownership: Ownership, { interpreter, connect }: ExecutorOptions) {
+  const { cache } = runtime;
+  const [works, clusters] = [cache.view(Work), cache.view(Cluster)];
+  const worksByCluster = works.index((work) => [clusterOf(work)]);
+  const keysFor = (name: string) => worksByCluster.get(name).map(({ metadata }) => keyOf(metadata));
+  const open = new Map<string, { member: Member; controller: Controller }>();
+
+  function disconnect(name: string): void {
+    open.get(name)?.member.close();
+    open.delete(name);
+  }
+
+  function connectTo(name: string, endpoint: Endpoint, onNodesChanged: () => void): Member {
+    const current = open.get(name)?.member;
+    if (current && jsonEqual(current.endpoint, endpoint)) return current;
+    disconnect(name);
+    const member = new Member(runtime, endpoint, connect(endpoint), {
+      onNodesChanged,
+      onCopyChanged: (copy) => controller.enqueue(workKeyOf(copy)),
+    });
+    const controller: Controller = new Controller(runtime, ownership, {
+      name: `works/${name}`,
+      concurrency: WORKS_AT_ONCE,
+      signal: member.signal,
+      shardOf: () => name,
+      keys: () => keysFor(name),
+      async reconcile(key, turn) {
+        const [work, cluster] = [works.get(key), clusters.get(name)];
+        // Nothing is ever done on account of a Work that is absent.
+        if (!work || clusterOf(work) !== name || !cluster || !isConditionTrue(cluster, 'Ready')) return 'done';
+        await reconcileWork(runtime, turn, { member, cluster, interpreter }, work);
+        return 'done';
+      },
+    });
+    open.set(name, { member, controller });
+    return member;
+  }
+
+  works.onChange(({ key, object, before, after }) => {
+    const isNews =
+      after &&
+      (before?.metadata.generation !== after.metadata.generation || before?.metadata.uid !== after.metadata.uid);
+    if (isNews) open.get(clusterOf(object))?.controller.enqueue(key);
+  });
+  const abilityOf = (cluster?: Cluster) =>
+    cluster && [
+      isConditionTrue(cluster, 'Ready'),
+      isConditionTrue(cluster, 'Responding'),
+      cluster.status?.apiEnablements,
+    ];
+  clusters.onChange(({ key, before, after }) => {
+    if (!jsonEqual(abilityOf(before), abilityOf(after))) open.get(key)?.controller.enqueueAll(keysFor(key));
+  });
+  runtime.every(LEASE_RENEWAL, () => {
+    for (const name of open.keys()) if (!ownership.fenceFor(name)) disconnect(name);
+    return Promise.resolve();
+  });
+
+  return { connectTo, disconnect, worksByCluster };
+}
+
+export type Members = ReturnType<typeof openMembers>;

@@ -1,0 +1,68 @@
+// How a manifest relates to the object that a member holds.
+import {
+  BINDING_KINDS,
+  CLAIM_MARK_KEYS,
+  digestOf,
+  filterKeys,
+  keyOf,
+  type KubeObject,
+  Mark,
+  markAsManaged,
+  own,
+  type StringMap,
+  withMarks,
+  withMetadata,
+  type Work,
+} from '@flotilla/model';
+
+/** The manifest as it is sent: marked as this Work's, from this control plane. */
+export const stamped = (manifest: KubeObject, work: Work, controlPlane: string): KubeObject =>
+  markAsManaged(withMarks(manifest, { annotations: { [Mark.controlPlane]: controlPlane } }), work.metadata);
+
+export function workKeyOf({ metadata: { annotations } }: KubeObject): string | undefined {
+  const name = own(annotations, Mark.workName);
+  return name && keyOf({ namespace: own(annotations, Mark.workNamespace), name });
+}
+
+/** Whether the copy was put there by this Work, and by this control plane. */
+export const isOurs = (copy: KubeObject, work: Work, controlPlane: string): boolean =>
+  own(copy.metadata.annotations, Mark.controlPlane) === controlPlane && workKeyOf(copy) === keyOf(work.metadata);
+
+/** A digest of the parts of a copy that we answer for: its content, and the labels and annotations that we set. */
+export function digestOfCopy(copy: KubeObject, desired: KubeObject): string {
+  const ours = (field: 'labels' | 'annotations') =>
+    filterKeys(copy.metadata[field], (key) => own(desired.metadata[field], key) !== undefined);
+  return digestOf({
+    ...copy,
+    metadata: { labels: ours('labels'), annotations: ours('annotations') },
+    status: undefined,
+  });
+}
+
+/** The manifest with the metadata that belongs to the member, the labels and annotations added there included. */
+export function withMemberMetadata(desired: KubeObject, copy: KubeObject): KubeObject {
+  const { resourceVersion, finalizers, ownerReferences, labels, annotations } = copy.metadata;
+  const theirs = (map: StringMap | undefined, listedIn: string) => {
+    const managed = own(annotations, listedIn)?.split(',') ?? [];
+    return filterKeys(map, (key) => !managed.includes(key));
+  };
+  return withMetadata(desired, {
+    resourceVersion,
+    finalizers,
+    ownerReferences,
+    labels: { ...theirs(labels, Mark.managedLabels), ...desired.metadata.labels },
+    annotations: { ...theirs(annotations, Mark.managedAnnotations), ...desired.metadata.annotations },
+  });
+}
+
+const ALL_MARKS = [
+  ...Object.values(Mark),
+  ...CLAIM_MARK_KEYS,
+  ...BINDING_KINDS.flatMap(({ marks }) => Object.values(marks)),
+];
+
+/** The merge patch that leaves a copy running as the member's own. */
+export function disowningPatch({ metadata: { resourceVersion } }: KubeObject): object {
+  const removed = Object.fromEntries(ALL_MARKS.map((key) => [key, null]));
+  return { metadata: { resourceVersion, labels: removed, annotations: removed } };
+}

@@ -1,0 +1,126 @@
+// The writes that bring one object on a member into line with its manifest.
+import { pathOf, type ResourceType } from '@flotilla/kube-client';
+import {
+  type Cluster,
+  digestOf,
+  FlotillaError,
+  groupKindOf,
+  ignoring,
+  type Interpreter,
+  isTerminating,
+  keyOf,
+  type KubeObject,
+  type ManifestStatus,
+  Mark,
+  own,
+  type Work,
+} from '@flotilla/model';
+import type { Member } from '../member.ts';
+import { digestOfCopy, disowningPatch, isOurs, stamped, withMemberMetadata } from './copy.ts';
+
+export interface Target {
+  readonly member: Member;
+  readonly cluster: Cluster;
+  readonly interpreter: Interpreter;
+}
+
+/** One manifest of a Work, on its way to the member. */
+export interface Parcel extends Target {
+  readonly controlPlane: string;
+  readonly work: Work;
+  readonly manifest: KubeObject;
+  readonly type: ResourceType;
+  readonly recorded?: ManifestStatus;
+}
+
+export interface Receipt {
+  /** Absent if the member has none that is ours. */
+  readonly copy?: KubeObject;
+  readonly delivered?: ManifestStatus['delivered'];
+}
+
+const send = (
+  { member, type }: Parcel,
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  at: object,
+  body?: object,
+) =>
+  member.client.request(method, pathOf(type, at), {
+    body,
+    contentType: method === 'PATCH' ? 'application/merge-patch+json' : undefined,
+    signal: member.signal,
+  }) as Promise<KubeObject>;
+
+const readLive = (parcel: Parcel) => send(parcel, 'GET', parcel.manifest.metadata).catch(ignoring('NotFound'));
+
+/** Our copy as the mirror has it, which may be a moment out of date. */
+export async function mirroredCopy({
+  member,
+  type,
+  manifest,
+  work,
+  controlPlane,
+}: Parcel): Promise<KubeObject | undefined> {
+  const copy = (await member.copiesOf(type)).get(keyOf(manifest.metadata));
+  return copy && isOurs(copy, work, controlPlane) ? copy : undefined;
+}
+
+function refusalToAdopt({ manifest, cluster }: Parcel): FlotillaError {
+  const subject = `resource(kind=${manifest.kind}, ${keyOf(manifest.metadata)})`;
+  return new FlotillaError(
+    'Forbidden',
+    `${subject} already exists in the cluster ${cluster.metadata.name} and the ${Mark.conflictResolution} strategy value is empty, Karmada will not manage this resource`,
+  );
+}
+
+export async function deliver(parcel: Parcel): Promise<Receipt> {
+  const { manifest, work, controlPlane, recorded, interpreter } = parcel;
+  const desired = stamped(manifest, work, controlPlane);
+  const sent = digestOf(desired);
+  const receiptFor = (copy: KubeObject) => ({ copy, delivered: { sent, result: digestOfCopy(copy, desired) } });
+  const isAsDelivered = (copy: KubeObject) =>
+    !isTerminating(copy) &&
+    recorded?.delivered?.sent === sent &&
+    recorded.delivered.result === digestOfCopy(copy, desired);
+  const create = () => send(parcel, 'POST', { namespace: manifest.metadata.namespace }, desired);
+
+  const mirrored = await mirroredCopy(parcel);
+  if (mirrored && isAsDelivered(mirrored)) return { copy: mirrored, delivered: recorded?.delivered };
+  // A new Work's object is very likely new too, so it is worth a try before looking.
+  const created = mirrored || work.status ? undefined : await create().catch(ignoring('AlreadyExists'));
+  if (created) return receiptFor(created);
+
+  const live = await readLive(parcel);
+  if (!live) return receiptFor(await create());
+  if (
+    !isOurs(live, work, controlPlane) &&
+    own(manifest.metadata.annotations, Mark.conflictResolution) !== 'overwrite'
+  ) {
+    // A namespace that is already there serves its purpose, and stays the member's own.
+    if (groupKindOf(manifest) === 'Namespace.') return {};
+    throw refusalToAdopt(parcel);
+  }
+  if (isTerminating(live))
+    throw new FlotillaError(
+      'Forbidden',
+      'it is being deleted on the member, and will be created again once it has gone',
+    );
+  if (isAsDelivered(live)) return receiptFor(live);
+  const retained = await interpreter.Retain(withMemberMetadata(desired, live), live);
+  return receiptFor(await send(parcel, 'PUT', manifest.metadata, retained));
+}
+
+/** Deletes the copy, or hands it over to the member. It leaves alone anything that is not ours. */
+export async function withdraw(parcel: Parcel): Promise<void> {
+  const { manifest, work, controlPlane } = parcel;
+  const live = await readLive(parcel);
+  if (!live || !isOurs(live, work, controlPlane)) return;
+  const { uid, resourceVersion } = live.metadata;
+  const request = work.spec.preserveResourcesOnDeletion
+    ? send(parcel, 'PATCH', manifest.metadata, disowningPatch(live))
+    : send(parcel, 'DELETE', manifest.metadata, {
+        propagationPolicy: 'Background',
+        preconditions: { uid, resourceVersion },
+      });
+  await request.catch(ignoring('NotFound'));
+}

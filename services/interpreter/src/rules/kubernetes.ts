@@ -1,0 +1,34 @@
+import { own } from '@flotilla/model';
+import { replicatedPods } from './replicas.ts';
+import { keep, keepAdded, keepIf, keepPodBinding } from './retain.ts';
+import type { RuleSet } from './rule-set.ts';
+import { countedStatus, healthyWhenReached, healthyWhenRolledOut } from './status.ts';
+
+const RETAIN_REPLICAS = 'resourcetemplate.karmada.io/retain-replicas';
+export const REPLICA_COUNTS = ['replicas', 'readyReplicas', 'availableReplicas'];
+
+export const KUBERNETES_RULES: RuleSet = {
+  'apps/v1/Deployment': {
+    ...replicatedPods,
+    ...countedStatus({ sum: [...REPLICA_COUNTS, 'updatedReplicas', 'unavailableReplicas'] }),
+    ...healthyWhenRolledOut,
+    Retain: keepIf(({ metadata }) => own(metadata.labels, RETAIN_REPLICAS) === 'true', 'spec.replicas'),
+  },
+  'apps/v1/StatefulSet': {
+    ...replicatedPods,
+    ...countedStatus({ sum: [...REPLICA_COUNTS, 'updatedReplicas', 'currentReplicas'] }),
+    ...healthyWhenRolledOut,
+  },
+  'apps/v1/ReplicaSet': {
+    ...replicatedPods,
+    ...countedStatus({ sum: REPLICA_COUNTS }),
+    ...healthyWhenReached('spec.replicas', 'status.availableReplicas'),
+  },
+  'batch/v1/Job': { Retain: keep('spec.selector.matchLabels', 'spec.template.metadata.labels') },
+  'v1/Pod': { Retain: keepPodBinding },
+  'v1/Service': { Retain: keep('spec.clusterIP', 'spec.healthCheckNodePort') },
+  'v1/ServiceAccount': { Retain: keepAdded('secrets', 'imagePullSecrets') },
+  'v1/Secret': { Retain: keepIf(({ type }) => type === 'kubernetes.io/service-account-token', 'data') },
+  'v1/PersistentVolumeClaim': { Retain: keep('spec.volumeName') },
+  'v1/PersistentVolume': { Retain: keep('spec.claimRef') },
+};

@@ -1,0 +1,39 @@
+import type { Decision } from './decide.ts';
+
+export interface Verdict {
+  readonly name: string;
+  readonly chosen: boolean;
+  readonly replicas?: number;
+  readonly reasons: string[];
+  readonly rank?: number;
+  readonly room?: number;
+}
+
+/** What became of each cluster of the fleet, and why. */
+export function verdictsOf({ reason, message, clusters, rejections, ranked, selected }: Decision): Verdict[] {
+  const candidates = new Map(
+    ranked.map((candidate, index) => [candidate.name, { room: candidate.room, rank: index + 1 }]),
+  );
+  const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
+  const selectedNames = new Set(selected.map(({ name }) => name));
+
+  function fateOf(name: string): string {
+    if (reason !== 'Success') return message;
+    if (targets.has(name)) return 'chosen';
+    return selectedNames.has(name) ? 'its share of the replicas is 0' : 'left out by the spread constraint';
+  }
+
+  return [...rejections].map(([name, failed]) => {
+    const candidate = candidates.get(name);
+    if (!candidate) return { name, chosen: false, reasons: [...failed] };
+    const room = Number.isFinite(candidate.room) ? candidate.room : undefined;
+    return {
+      name,
+      chosen: targets.has(name),
+      replicas: targets.get(name)?.replicas,
+      reasons: [fateOf(name)],
+      rank: candidate.rank,
+      room,
+    };
+  });
+}

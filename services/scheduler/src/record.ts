@@ -1,0 +1,52 @@
+import {
+  type Binding,
+  bindingKindOf,
+  conditionsWith,
+  jsonEqual,
+  nextGeneration,
+  stringifyJson,
+  timestamp,
+  unlessEmpty,
+  withMarks,
+} from '@flotilla/model';
+import type { Decision } from './decision/decide.ts';
+
+const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
+
+function withAppliedPlacement(binding: Binding): Binding {
+  const applied = stringifyJson(binding.spec.placement);
+  return withMarks(binding, { annotations: { [APPLIED_PLACEMENT]: applied } });
+}
+
+/**
+ * The binding with a decision written into it: clusters, condition and observed generation, for one write. `stored` is
+ * what that write replaces. If the decision changes nothing, neither does this.
+ */
+export function withDecision(stored: Binding | undefined, binding: Binding, decision: Decision, now: number): Binding {
+  const { reason, message, clusters, affinityName, isFresh } = decision;
+  const isPlaced = reason === 'Success';
+  const placed =
+    reason === 'Unschedulable'
+      ? binding
+      : withAppliedPlacement({ ...binding, spec: { ...binding.spec, clusters: unlessEmpty(clusters) } });
+
+  const observedGeneration = nextGeneration(bindingKindOf(binding.metadata), stored, placed);
+  const condition = {
+    type: 'Scheduled',
+    status: isPlaced ? 'True' : 'False',
+    reason,
+    message,
+    observedGeneration,
+  } as const;
+  const status = {
+    ...binding.status,
+    conditions: conditionsWith(binding, now, condition),
+    schedulerObservedGeneration: observedGeneration,
+    ...(isPlaced && { schedulerObservingAffinityName: affinityName }),
+  };
+  if (!isPlaced || (!isFresh && jsonEqual(status, binding.status))) return { ...placed, status };
+
+  // It must pass the trigger, or the next decision would be a fresh one too.
+  const afterTrigger = Date.parse(binding.spec.rescheduleTriggeredAt ?? '') + 1000;
+  return { ...placed, status: { ...status, lastScheduledTime: timestamp(afterTrigger > now ? afterTrigger : now) } };
+}
