@@ -17,5 +17,5 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  { files: ['**/*.test.ts', 'test/**', '*.{js,cjs,ts}'], extends: [ts.configs.disableTypeChecked] },
+  { files: ['**/*.test.ts', 'test/**', '.ci/**', '*.{js,cjs,ts}'], extends: [ts.configs.disableTypeChecked] },
 );

@@ -218,9 +218,6 @@ importers:
 
   services/api:
     dependencies:
-      '@flotilla/auth':
-        specifier: workspace:*
-        version: link:../../libs/auth
       '@flotilla/kube-server':
         specifier: workspace:*
         version: link:../../libs/kube-server
@@ -230,18 +227,12 @@ importers:
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
-      '@flotilla/store':
-        specifier: workspace:*
-        version: link:../../libs/store
 
   services/binding:
     dependencies:
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
-      '@flotilla/rpc':
-        specifier: workspace:*
-        version: link:../../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -254,9 +245,6 @@ importers:
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
-      '@flotilla/rpc':
-        specifier: workspace:*
-        version: link:../../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -272,9 +260,6 @@ importers:
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
-      '@flotilla/rpc':
-        specifier: workspace:*
-        version: link:../../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -293,6 +278,10 @@ importers:
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
+    devDependencies:
+      '@flotilla/store':
+        specifier: workspace:*
+        version: link:../../libs/store
 
   services/scheduler:
     dependencies:
@@ -311,45 +300,30 @@ importers:
 
   test:
     devDependencies:
-      '@flotilla/api':
-        specifier: workspace:*
-        version: link:../services/api
-      '@flotilla/auth':
-        specifier: workspace:*
-        version: link:../libs/auth
-      '@flotilla/binding':
-        specifier: workspace:*
-        version: link:../services/binding
-      '@flotilla/detector':
-        specifier: workspace:*
-        version: link:../services/detector
-      '@flotilla/executor':
-        specifier: workspace:*
-        version: link:../services/executor
-      '@flotilla/interpreter':
-        specifier: workspace:*
-        version: link:../services/interpreter
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client
       '@flotilla/model':
         specifier: workspace:*
         version: link:../libs/model
-      '@flotilla/rpc':
-        specifier: workspace:*
-        version: link:../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../libs/runtime
-      '@flotilla/scheduler':
-        specifier: workspace:*
-        version: link:../services/scheduler
       '@flotilla/simulated-member':
         specifier: workspace:*
         version: link:../libs/simulated-member
       '@flotilla/store':
         specifier: workspace:*
         version: link:../libs/store
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
+      '@grpc/proto-loader':
+        specifier: ^0.8.1
+        version: 0.8.1
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       yaml:
         specifier: ^2.9.1
         version: 2.9.1

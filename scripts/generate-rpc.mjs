@@ -1,12 +1,23 @@
 // Compiles proto/ into the types and definitions that libs/rpc imports.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import protobuf from 'protobufjs';
 import { root } from './run.mjs';
 
 /** @type {(name: string, ...args: string[]) => Buffer} */
 const tool = (name, ...args) => execFileSync(join(root, 'node_modules/.bin', name), args, { cwd: root });
+
+/**
+ * Each file's descriptor, in base64. Reflection serves buf's, because grpcurl rejects the maps in those of protobufjs.
+ * @param {string} directory
+ */
+function descriptorsIn(directory) {
+  const set = protobuf.Reader.create(tool('buf', 'build', directory, '--as-file-descriptor-set', '--output', '-'));
+  const descriptors = [];
+  while (set.pos < set.len) descriptors.push(Buffer.from(set.skip().bytes()).toString('base64'));
+  return descriptors;
+}
 
 export function generateRpc() {
   const target = join(root, 'libs/rpc/src/generated');
@@ -16,7 +27,7 @@ export function generateRpc() {
 
   const messages = new protobuf.Root();
   messages.resolvePath = (_importer, file) => join(root, 'proto', file);
-  // Reflection serves buf's descriptors, because those that protobufjs derives are not exact enough for grpcurl.
-  const descriptors = tool('buf', 'build', '--as-file-descriptor-set', '--output', '-').toString('base64');
+  const health = realpathSync(join(root, 'libs/rpc/node_modules/grpc-health-check/proto'));
+  const descriptors = ['.', health].flatMap(descriptorsIn);
   writeFileSync(join(target, 'protos.json'), JSON.stringify({ messages: messages.loadSync(files), descriptors }));
 }

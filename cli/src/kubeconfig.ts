@@ -1,5 +1,7 @@
-import { rename, writeFile } from 'node:fs/promises';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { mapValues } from '@flotilla/model';
+import { type Address, formatAddress } from '@flotilla/runtime';
 import { stringify } from 'yaml';
 
 interface Access {
@@ -7,6 +9,10 @@ interface Access {
   readonly ca: string;
   readonly token: string;
 }
+
+/** How a client on this machine reaches a server that listens at this address. */
+export const localUrl = ({ host, port }: Address): string =>
+  `https://${formatAddress({ host: host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host, port })}`;
 
 /** Writes one context for each entry. The file appears whole, because scripts take its appearing to mean "ready". */
 export async function writeKubeconfig(path: string, contexts: Record<string, Access>): Promise<void> {
@@ -20,6 +26,7 @@ export async function writeKubeconfig(path: string, contexts: Record<string, Acc
     users: named(({ token }) => ({ user: { token } })),
     contexts: named((_, name) => ({ context: { cluster: name, user: name } })),
   };
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${process.pid}`;
   await writeFile(draft, stringify(config, { lineWidth: 0 }), { mode: 0o600 });
   await rename(draft, path);

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { FlotillaError, messageOf } from '@flotilla/model';
-import { Argument, program } from 'commander';
+import { Argument, type Option, program } from 'commander';
 import { version } from '../../package.json';
-import { serveOptions, upOptions } from './options.ts';
+import { demo } from './demo/command.ts';
+import { demoOptions, serveOptions, upOptions } from './options.ts';
 import { serve } from './serve.ts';
 import { SERVICES } from './services.ts';
 import { up } from './up.ts';
@@ -12,15 +13,16 @@ program
   .description("Places Kubernetes workloads on a fleet of clusters, with Karmada's API.")
   .version(version);
 
-const upCommand = program.command('up').description('run all six services in this process, on loopback').action(up);
-for (const option of upOptions()) upCommand.addOption(option);
+const command = (name: string, description: string, options: Option[]) =>
+  options.reduce((made, option) => made.addOption(option), program.command(name).description(description));
 
-const serveCommand = program
-  .command('serve')
-  .description('run one service')
+command('up', 'run all six services in this process, on loopback', upOptions()).action(up);
+command('serve', 'run one service', serveOptions())
   .addArgument(new Argument('<service>').choices(SERVICES))
   .action(serve);
-for (const option of serveOptions()) serveCommand.addOption(option);
+command('demo', 'add three simulated members and an example to services that run on their own', demoOptions()).action(
+  demo,
+);
 
 try {
   await program.parseAsync();

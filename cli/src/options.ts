@@ -31,22 +31,36 @@ function option(flags: string, description: string, parse?: (text: string) => un
 
 const common = () => [
   option('--data-dir <dir>', 'where credentials and the kubeconfig are kept').default('.flotilla'),
-  option('--port <n>', 'port of the Kubernetes API', parsePort).default(API_PORT),
   option('--metrics-port <n>', 'also serve /metrics, /livez and /readyz here, over HTTP and with no token', parsePort),
   option('--redis-prefix <text>', 'prefix of the keys in Redis').default('flotilla'),
   option('--log-level <level>', 'least level that is logged').choices(LOG_LEVELS).default('info'),
 ];
 
+const apiPort = () => option('--port <n>', 'port of the Kubernetes API', parsePort).default(API_PORT);
+
+const apart = () => [
+  option('--redis <url>', 'the Redis that the services share').makeOptionMandatory(),
+  option('--host <address>', 'address to listen on').default('127.0.0.1'),
+];
+
+export const demoOptions = (): Option[] => [
+  ...apart(),
+  option('--hostname <name>', 'how the executor reaches the members, if not by --host'),
+  option('--first-port <n>', 'port of the first member, followed by the others; 0 takes any', parsePort).default(0),
+  ...common(),
+];
+
 export const upOptions = (): Option[] => [
   option('--demo [on]', 'add three simulated members and apply an example', parseSwitch),
   option('--redis <url>', 'use this Redis, and not a private one in the data directory'),
+  apiPort(),
   option('--grpc-port <n>', 'port of the Scheduler', parsePort).default(SCHEDULER_PORT),
   ...common(),
 ];
 
 export const serveOptions = (): Option[] => [
-  option('--redis <url>', 'the Redis that the services share').makeOptionMandatory(),
-  option('--host <address>', 'address to listen on').default('127.0.0.1'),
+  ...apart(),
+  apiPort(),
   option('--grpc-port <n>', `gRPC port (scheduler: ${SCHEDULER_PORT}, interpreter: ${INTERPRETER_PORT})`, parsePort),
   option('--interpreter <host:port>', 'where the interpreter is', parseHostAndPort).default(
     `127.0.0.1:${INTERPRETER_PORT}`,

@@ -9,10 +9,10 @@ import { startInterpreter } from '@flotilla/interpreter';
 import { connectTo } from '@flotilla/kube-client';
 import { systemEnvironment } from '@flotilla/model';
 import { GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
-import { formatAddress, type Logger, Runtime, serveProbes } from '@flotilla/runtime';
+import { type Logger, Runtime, serveProbes } from '@flotilla/runtime';
 import { startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
-import { writeKubeconfig } from './kubeconfig.ts';
+import { localUrl, writeKubeconfig } from './kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
 import { type CommonOptions, INTERPRETER_PORT, SCHEDULER_PORT } from './options.ts';
 
@@ -32,7 +32,7 @@ const GRPC_SERVICES: Partial<Record<Service, ServiceName>> = {
   interpreter: 'flotilla.v1.Interpreter',
 };
 
-export const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
+const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
 export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
 
 /** Starts some of the services in this process. They share its cache, and otherwise act as they do apart. */
@@ -46,8 +46,7 @@ export async function startServices(
   const { host, dataDir, metricsPort } = options;
   const runs = (service: Service) => services.includes(service);
   const { authority, tokens } = await loadCredentials(credentialsDirectory(dataDir));
-  const isWildcard = host === '0.0.0.0' || host === '::';
-  const names = [...(isWildcard ? [] : [host]), ...(options.tlsNames ?? [])];
+  const names = [host, ...(options.tlsNames ?? [])];
   const security = { tls: await issueServerCertificate(authority, names), gate: new Gate(tokens) };
 
   const rpc = new GrpcClient(authority.cert, tokens.service);
@@ -75,8 +74,7 @@ export async function startServices(
   if (metricsPort !== undefined) await serveProbes(runtime, { host, port: metricsPort });
   await runtime.cache.sync(runtime.signal);
 
-  const server =
-    port === undefined ? undefined : `https://${formatAddress({ host: isWildcard ? '127.0.0.1' : host, port })}`;
+  const server = port === undefined ? undefined : localUrl({ host, port });
   return {
     runtime,
     server,

@@ -1,8 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { FlotillaError, systemEnvironment } from '@flotilla/model';
-import { createLogger, type Logger } from '@flotilla/runtime';
+import { createLogger, type Logger, type Runtime } from '@flotilla/runtime';
 import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
-import { startDemo } from './demo/demo.ts';
+import { runExample } from './demo/example.ts';
+import { membersConfigPath, startMembers } from './demo/members.ts';
 import { type Lifetime, runUntilStopped } from './lifetime.ts';
 import type { CommonOptions } from './options.ts';
 import { kubeconfigPath, SERVICES, startServices } from './services.ts';
@@ -30,6 +31,18 @@ async function openStore(
   }
   console.log('There is no redis-server here, so the demo runs in memory: nothing is kept when it stops.\n');
   return new MemoryStore(systemEnvironment.clock);
+}
+
+async function startDemo(lifetime: Lifetime, runtime: Runtime, dataDir: string) {
+  const members = await startMembers(lifetime, runtime, { dataDir, host: '127.0.0.1', firstPort: 0 });
+  return {
+    report: ['', ...(await runExample(runtime, members))],
+    suggestions: [
+      '  kubectl scale deployment web --replicas 9',
+      '  kubectl get resourcebinding web-deployment -o yaml',
+      `  kubectl --kubeconfig ${shellPath(membersConfigPath(dataDir))} --context member1 get deployments`,
+    ],
+  };
 }
 
 export function up(options: UpOptions): Promise<void> {

@@ -5,7 +5,6 @@ import {
   isObject,
   type Kind,
   type KubeObject,
-  type LabelSelector,
   objectAt,
   stringAt,
   valueAt,
@@ -38,9 +37,7 @@ function selectorOf(object: KubeObject, { selector: path }: NonNullable<Kind['sc
   if (path) return stringAt(object, ...path);
   const selector = objectAt(object, 'spec', 'selector');
   if (!selector) return undefined;
-  return formatLabelSelector(
-    (object.kind === 'ReplicationController' ? { matchLabels: selector } : selector) as LabelSelector,
-  );
+  return formatLabelSelector(object.kind === 'ReplicationController' ? { matchLabels: selector } : selector);
 }
 
 const scaleFacet = (request: ResourceRequest, scale: NonNullable<Kind['scale']>): Facet => ({

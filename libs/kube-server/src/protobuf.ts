@@ -56,11 +56,16 @@ function readItems(reader: Reader, type: string, wireType: number): unknown[] {
   return items;
 }
 
+function slot<T>(all: Map<string, T[]>, name: string): T[] {
+  const items = all.get(name) ?? [];
+  all.set(name, items);
+  return items;
+}
+
 function readMessage(bytes: Uint8Array, message: Message): JsonObject {
   const fields = new Map<string, unknown>();
   const lists = new Map<string, unknown[]>();
   const maps = new Map<string, [string, unknown][]>();
-  const slot = <T>(all: Map<string, T[]>, name: string) => all.get(name) ?? (all.set(name, []).get(name) as T[]);
 
   for (const reader = protobuf.Reader.create(bytes); reader.pos < reader.len;) {
     const tag = reader.uint32();

@@ -1,6 +1,7 @@
 // What `kubectl get` prints.
 import { groupKindOf, type KubeObject, listAt, numberAt, objectAt, own, stringAt, valueAt } from '@flotilla/model';
 import type { Column, Columns, ResourceRequest } from './request.ts';
+import { formatLabelSelector } from './selectors.ts';
 
 export const column = (name: string, path: string, absent: unknown = ''): Column => ({
   name,
@@ -23,6 +24,10 @@ const ofContainers = (name: string, field: string): Column =>
         .join(','),
   });
 const containers = [ofContainers('Containers', 'name'), ofContainers('Images', 'image')];
+const selector = wide({
+  name: 'Selector',
+  cell: (object) => formatLabelSelector(objectAt(object, 'spec', 'selector') ?? {}),
+});
 
 const BUILT_IN_COLUMNS: Columns = {
   'Deployment.apps': [
@@ -30,6 +35,7 @@ const BUILT_IN_COLUMNS: Columns = {
     column('Up-to-date', 'status.updatedReplicas', 0),
     column('Available', 'status.availableReplicas', 0),
     ...containers,
+    selector,
   ],
   'StatefulSet.apps': [ready, ...containers],
   'Namespace.': [column('Status', 'status.phase')],

@@ -3,11 +3,10 @@ import type { Caller, Gate, KeyPair } from '@flotilla/auth';
 import { FlotillaError, Scope } from '@flotilla/model';
 import { type Address, formatAddress, listening, type Runtime } from '@flotilla/runtime';
 import * as grpc from '@grpc/grpc-js';
-import { loadSync } from '@grpc/proto-loader';
 import { ReflectionService } from '@grpc/reflection';
-import { HealthImplementation, protoPath as healthProto } from 'grpc-health-check';
+import { HealthImplementation } from 'grpc-health-check';
 import { FORWARDED_HEADER, MESSAGE_LIMITS, toGrpcStatus } from './grpc-wire.ts';
-import { methodsOf, reflectedDefinitions, type ServiceName } from './methods.ts';
+import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
 import type { Handler, Method, RpcHost } from './transport.ts';
 
 const HEALTH_INTERVAL = 2000;
@@ -34,7 +33,8 @@ const guard =
               const authorization = metadata.get('authorization')[0]?.toString();
               callers.set(metadata, gate.admit(authorization, { type: 'rpc', method: path }));
             } catch (error) {
-              return call.sendStatus(toGrpcStatus(error));
+              call.sendStatus(toGrpcStatus(error));
+              return;
             }
             proceed(metadata);
           },
@@ -86,8 +86,7 @@ export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise
     server.register(path, handle, responseSerialize, requestDeserialize, 'unary');
   }
   const updateHealth = addHealth(runtime, server, services, () => handlers.size === methods.length);
-  const definitions = { ...reflectedDefinitions(), ...loadSync(healthProto) };
-  new ReflectionService(definitions, { services: [...services, 'grpc.health.v1.Health'] }).addToServer(server);
+  new ReflectionService(reflectedFiles(), { services: [...services, 'grpc.health.v1.Health'] }).addToServer(server);
 
   // A failure to bind is reported once, by the error below.
   grpc.setLogVerbosity(grpc.logVerbosity.NONE);

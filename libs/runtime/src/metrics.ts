@@ -21,5 +21,3 @@ export function createMetrics() {
     rpcs: new Counter(about('rpcs_total', 'RPCs served', 'method', 'code')),
   };
 }
-
-export type Metrics = ReturnType<typeof createMetrics>;

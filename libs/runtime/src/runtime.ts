@@ -30,7 +30,7 @@ export class Runtime implements Environment {
 
   /** Keeps track of a task until it ends. One that fails other than by being stopped is a bug, and ends the process. */
   spawn(task: Promise<void>): void {
-    const tracked = task
+    const tracked: Promise<void> = task
       .catch((error: unknown) => {
         if (!this.signal.aborted && !(error instanceof Error && error.name === 'AbortError')) throw error;
       })
@@ -38,10 +38,14 @@ export class Runtime implements Environment {
     this.#tasks.add(tracked);
   }
 
-  /** Runs a task now, and again this long after each run, until the signal aborts. */
-  every(milliseconds: number, task: () => Promise<void>, signal = this.signal): void {
+  /** Runs a task now, and again this long after each run, until the runtime stops. */
+  every(milliseconds: number, task: () => Promise<void> | void): void {
+    const { signal } = this;
     const repeat = async () => {
-      for (; !signal.aborted; await pause(this.clock, milliseconds, signal)) await task();
+      while (!signal.aborted) {
+        await task();
+        await pause(this.clock, milliseconds, signal);
+      }
     };
     this.spawn(repeat());
   }

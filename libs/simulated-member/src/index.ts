@@ -1,14 +1,23 @@
 import { createCredentials, Gate, issueServerCertificate } from '@flotilla/auth';
 import { ensureNamespaces, serveKubernetes, startCleanup } from '@flotilla/kube-server';
 import { builtIn, type Environment, type KubeObject, PERMANENT_NAMESPACES, typeOf } from '@flotilla/model';
-import { type Logger, Runtime } from '@flotilla/runtime';
+import { type Address, formatAddress, type Logger, Runtime } from '@flotilla/runtime';
 import { create, MemoryStore } from '@flotilla/store';
 import { simulateRollouts } from './rollouts.ts';
 
 const CPUS_PER_NODE = 16;
+const LOOPBACK = { host: '127.0.0.1', port: 0 };
+
+export interface SimulatedMemberOptions {
+  readonly nodes: number;
+  readonly address?: Address;
+  /** The name by which it is reached, if not the address that it listens on. */
+  readonly hostname?: string;
+}
 
 export interface SimulatedMember {
   readonly endpoint: { readonly server: string; readonly ca: string; readonly token: string };
+  readonly port: number;
   readonly runtime: Runtime;
 }
 
@@ -18,11 +27,11 @@ function node(index: number): KubeObject {
   return { ...typeOf(builtIn.Node), metadata: { name: `node-${index + 1}` }, status };
 }
 
-/** A Kubernetes API server on loopback that keeps its objects in memory and runs nothing. Stop it by its runtime. */
+/** A Kubernetes API server that keeps its objects in memory and runs nothing. Stop it by its runtime. */
 export async function startSimulatedMember(
   environment: Environment,
   log: Logger,
-  nodes: number,
+  { nodes, address = LOOPBACK, hostname = address.host }: SimulatedMemberOptions,
 ): Promise<SimulatedMember> {
   const runtime = new Runtime(new MemoryStore(environment.clock), environment, log);
   const kinds = Object.values(builtIn);
@@ -32,12 +41,16 @@ export async function startSimulatedMember(
   await simulateRollouts(runtime, kinds);
 
   const { authority, tokens } = await createCredentials();
-  const tls = await issueServerCertificate(authority);
+  const tls = await issueServerCertificate(authority, [hostname]);
   const port = await serveKubernetes(runtime, {
-    address: { host: '127.0.0.1', port: 0 },
+    address,
     tls,
     gate: new Gate(tokens),
     kinds,
   });
-  return { runtime, endpoint: { server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin } };
+  return {
+    runtime,
+    port,
+    endpoint: { server: `https://${formatAddress({ host: hostname, port })}`, ca: authority.cert, token: tokens.admin },
+  };
 }

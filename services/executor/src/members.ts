@@ -68,7 +68,6 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
   });
   runtime.every(LEASE_RENEWAL, () => {
     for (const name of open.keys()) if (!ownership.fenceFor(name)) disconnect(name);
-    return Promise.resolve();
   });
 
   return { connectTo, disconnect, worksByCluster };

@@ -1,6 +1,6 @@
 import { type Condition, conditionsWith } from '../conditions.ts';
 import kubernetes from '../generated/kubernetes.json';
-import { isList, isObject, valueAt } from '../json.ts';
+import { isList, isObject, objectAt, valueAt } from '../json.ts';
 import { dnsLabel } from '../names.ts';
 import { type Resource, splitApiVersion, withFinalizer } from '../object.ts';
 import { type Schema, withObjectHeader } from '../schema/schema.ts';
@@ -50,14 +50,18 @@ const storageVersionOf = ({ versions }: Spec) => versions.find(({ storage }) => 
 
 /** Checks the keywords that validation walks, so that a stored definition cannot make it throw. */
 function* checkSchema(field: string, schema: unknown): Faults {
-  if (!isObject(schema)) return yield { field, message: 'must be a schema object' };
+  if (!isObject(schema)) {
+    yield { field, message: 'must be a schema object' };
+    return;
+  }
   const { properties = {}, items, additionalProperties } = schema;
   if (schema.$ref !== undefined) yield { field: `${field}.$ref`, message: 'is not supported' };
   for (const keyword of ['required', 'enum']) {
     if (!isList(valueAt(schema, keyword) ?? [])) yield { field: `${field}.${keyword}`, message: 'must be a list' };
   }
-  if (!isObject(properties)) return yield { field: `${field}.properties`, message: 'must be an object' };
-  for (const [key, child] of Object.entries(properties)) yield* checkSchema(`${field}.properties[${key}]`, child);
+  if (!isObject(properties)) yield { field: `${field}.properties`, message: 'must be an object' };
+  for (const [key, child] of Object.entries(objectAt(properties) ?? {}))
+    yield* checkSchema(`${field}.properties[${key}]`, child);
   if (items !== undefined) yield* checkSchema(`${field}.items`, items);
   if (typeof additionalProperties === 'object') {
     yield* checkSchema(`${field}.additionalProperties`, additionalProperties);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import {
   admit,
   awaitsDecision,
@@ -9,23 +8,17 @@ import {
   ignoring,
   isConditionTrue,
   type Kind,
-  keyOf,
   numberAt,
   pause,
   ResourceBinding,
   stringAt,
 } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
-import { type SimulatedMember, startSimulatedMember } from '@flotilla/simulated-member';
+import type { SimulatedMember } from '@flotilla/simulated-member';
 import { create } from '@flotilla/store';
 import { parseAllDocuments } from 'yaml';
 import example from '../../../examples/quickstart/web.yaml?raw';
-import { writeKubeconfig } from '../kubeconfig.ts';
-import type { Lifetime } from '../lifetime.ts';
-import { shellPath } from '../shell.ts';
-import { joinSimulated } from './join.ts';
 
-const NODES = { member1: 2, member2: 3, member3: 4 };
 const WEB = { namespace: 'default', name: 'web' };
 /** Long enough for the leases of a killed predecessor to run out. */
 const PATIENCE = 15_000;
@@ -47,11 +40,11 @@ async function applyExample({ objects }: Runtime): Promise<void> {
 
 /** Reads from the members themselves where the example's replicas went. */
 async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, SimulatedMember>): Promise<string[]> {
-  const binding = () => runtime.cache.view(ResourceBinding).get(keyOf({ ...WEB, name: 'web-deployment' }));
+  const binding = () => runtime.objects.get(ResourceBinding, { ...WEB, name: 'web-deployment' });
   const replicasOn = async (name: string) =>
     numberAt(await members.get(name)?.runtime.objects.get(builtIn.Deployment, WEB), 'status', 'readyReplicas') ?? 0;
   await settle(runtime, async () => {
-    const current = binding();
+    const current = await binding();
     if (!current || awaitsDecision(current)) return false;
     const arrived = (current.spec.clusters ?? []).map(
       async ({ name, replicas = 0 }) => (await replicasOn(name)) === replicas,
@@ -61,38 +54,18 @@ async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, 
   const rows = await Promise.all(
     [...members.keys()].map(async (name) => `  ${name} (simulated)  ${await replicasOn(name)} ready`),
   );
-  const scheduled = conditionOf(binding() ?? {}, 'Scheduled');
+  const scheduled = conditionOf((await binding()) ?? {}, 'Scheduled');
   return scheduled?.status === 'False' ? [...rows, `  ${scheduled.reason}: ${scheduled.message}`] : rows;
 }
 
-export async function startDemo({ defer }: Lifetime, runtime: Runtime, dataDir: string) {
-  const members = new Map<string, SimulatedMember>();
-  for (const [name, nodes] of Object.entries(NODES)) {
-    const member = await startSimulatedMember(runtime, runtime.log.child({ simulated: name }), nodes);
-    // The control plane goes first, or it would see its members fail.
-    defer(() => runtime.stop().then(() => member.runtime.stop()));
-    members.set(name, member);
-    await joinSimulated(runtime.objects, name, member.endpoint);
-  }
-  const membersConfig = join(dataDir, 'members.kubeconfig');
-  await writeKubeconfig(
-    membersConfig,
-    Object.fromEntries([...members].map(([name, { endpoint }]) => [name, endpoint])),
-  );
-
+/** Applies the example once the members are ready, and returns the lines that say where its replicas went. */
+export async function runExample(runtime: Runtime, members: ReadonlyMap<string, SimulatedMember>): Promise<string[]> {
   const clusters = runtime.cache.view(Cluster);
+  await runtime.cache.sync(runtime.signal);
   await settle(runtime, () => [...members.keys()].every((name) => isConditionTrue(clusters.get(name) ?? {}, 'Ready')));
   await applyExample(runtime);
-  return {
-    report: [
-      '',
-      'The replicas of Deployment "web", from examples/quickstart/web.yaml:',
-      ...(await whereReplicasWent(runtime, members)),
-    ],
-    suggestions: [
-      '  kubectl scale deployment web --replicas 9',
-      '  kubectl get resourcebinding web-deployment -o yaml',
-      `  kubectl --kubeconfig ${shellPath(membersConfig)} --context member1 get deployments`,
-    ],
-  };
+  return [
+    'The replicas of Deployment "web", from examples/quickstart/web.yaml:',
+    ...(await whereReplicasWent(runtime, members)),
+  ];
 }

@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { systemEnvironment } from '@flotilla/model';
+import { expect, onTestFinished, test } from 'vitest';
+import { connectTo, pathOf } from './client.ts';
+import { discover } from './discovery.ts';
+import { Mirror } from './mirror.ts';
+
+/** A server under a path prefix. `answer` gives a body, `[code, body]`, or nothing to keep the request waiting. */
+async function serve(answer) {
+  const server = createServer((request, response) => {
+    const url = new URL(request.url, 'http://localhost');
+    const reply = answer(url.pathname.replace('/base', ''), url.searchParams);
+    if (reply === undefined) return;
+    const [code, body] = Array.isArray(reply) ? reply : [200, reply];
+    response
+      .writeHead(code, { 'content-type': 'application/json' })
+      .end(typeof body === 'string' ? body : JSON.stringify(body));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const client = connectTo({ server: `http://127.0.0.1:${server.address().port}/base/`, token: 't' });
+  const abort = new AbortController();
+  onTestFinished(async () => {
+    abort.abort();
+    await client.close();
+    server.close();
+  });
+  return { client, signal: abort.signal };
+}
+
+function mirrorOf({ client, signal }) {
+  const mirror = new Mirror(client, systemEnvironment.clock, {
+    path: '/maps',
+    reduce: ({ kind, data }) => `${kind} ${data}`,
+  });
+  void mirror.run(signal);
+  return async () => Object.fromEntries(await mirror.read(signal));
+}
+
+const item = (name, data, resourceVersion) => ({ metadata: { name, resourceVersion }, data });
+const list = (metadata, ...items) => ({ apiVersion: 'v1', kind: 'MapList', metadata, items });
+const event = (type, object) => `${JSON.stringify({ type, object: { kind: 'Map', ...object } })}\n`;
+
+test('names cannot escape their place in a path', () => {
+  expect(pathOf({ apiVersion: 'v1', plural: 'maps' }, { namespace: 'a/b', name: 'c?d' })).toBe(
+    '/api/v1/namespaces/a%2Fb/maps/c%3Fd',
+  );
+});
+
+test('a mirror lists in pages, and resumes its watch from the last event', async () => {
+  const watches = {
+    5: event('MODIFIED', item('a', 'x\u2028y', '6')) + event('BOOKMARK', item('', '', '7')),
+    7: event('DELETED', item('b', '', '8')),
+  };
+  const read = mirrorOf(
+    await serve((_, query) => {
+      if (query.has('watch')) return watches[query.get('resourceVersion')];
+      return query.get('continue')
+        ? list({ resourceVersion: '5' }, item('b', 1), item('c', 1))
+        : list({ continue: 'next' }, item('a', 1));
+    }),
+  );
+  await expect.poll(read).toEqual({ a: 'Map x\u2028y', c: 'Map 1' });
+});
+
+test('a mirror lists again after an ERROR event', async () => {
+  const lists = [list({ resourceVersion: '1' }, item('old', 1)), list({ resourceVersion: '9' }, item('new', 1))];
+  const read = mirrorOf(
+    await serve((_, query) =>
+      query.has('watch') ? { 1: event('ERROR', { code: 410 }) }[query.get('resourceVersion')] : lists.shift(),
+    ),
+  );
+  await expect.poll(read).toEqual({ new: 'Map 1' });
+});
+
+test("a mirror that may not list gives the server's reason, and is never taken for empty", async () => {
+  const read = mirrorOf(await serve(() => [403, { message: 'maps is forbidden' }]));
+  await expect(read()).rejects.toMatchObject({ code: 'Forbidden', message: 'maps is forbidden' });
+});
+
+test('discovery of an older server asks each group, and marks the one that fails', async () => {
+  const replies = {
+    '/api': { versions: ['v1'] },
+    '/apis': { groups: [{ versions: [{ groupVersion: 'metrics.k8s.io/v1' }] }] },
+    '/api/v1': {
+      resources: [
+        { name: 'pods', kind: 'Pod' },
+        { name: 'pods/log', kind: 'Pod' },
+      ],
+    },
+  };
+  const { client, signal } = await serve((path) => replies[path] ?? [503, {}]);
+  expect(await discover(client, signal)).toEqual([
+    { groupVersion: 'metrics.k8s.io/v1' },
+    { groupVersion: 'v1', resources: [{ name: 'pods', kind: 'Pod' }] },
+  ]);
+});

@@ -1,0 +1,47 @@
+import { ManualClock } from '@flotilla/model/testing';
+import { expect, test } from 'vitest';
+import { Queue } from './queue.ts';
+
+function newQueue() {
+  const clock = new ManualClock();
+  const queue = new Queue(clock, () => undefined);
+  return { clock, queue, take: (count) => Array.from({ length: count }, () => queue.take()) };
+}
+
+test('an edit overtakes a backlog, even the one that it is already in', () => {
+  const { queue, take } = newQueue();
+  for (const key of ['a', 'b', 'c']) queue.add(key, 'backlog');
+  queue.add('c', 'urgent');
+  queue.add('c', 'backlog');
+  expect(take(4)).toEqual(['c', 'a', 'b', undefined]);
+});
+
+test('a stream of edits does not starve the backlog', () => {
+  const { queue, take } = newQueue();
+  queue.add('old', 'backlog');
+  for (let index = 0; index < 100; index++) queue.add(`new${index}`, 'urgent');
+  expect(take(10)).toContain('old');
+});
+
+test('a key added while it is out waits for its worker, and comes back once', () => {
+  const { queue, take } = newQueue();
+  queue.add('a', 'urgent');
+  queue.take();
+  queue.add('a', 'urgent');
+  queue.add('a', 'backlog');
+  expect(queue.take()).toBeUndefined();
+  queue.done('a');
+  expect(take(2)).toEqual(['a', undefined]);
+});
+
+test('a delay is dropped when the key is taken sooner', () => {
+  const { clock, queue } = newQueue();
+  queue.addAfter('a', 100);
+  queue.addAfter('b', 100);
+  queue.add('a', 'urgent');
+  queue.done(queue.take());
+  clock.advance(99);
+  expect(queue.length).toBe(0);
+  clock.advance(1);
+  expect([queue.take(), queue.take()]).toEqual(['b', undefined]);
+});

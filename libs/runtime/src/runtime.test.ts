@@ -1,0 +1,181 @@
+import { builtIn, withMarks } from '@flotilla/model';
+import { manualEnvironment } from '@flotilla/model/testing';
+import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { Controller } from './controller.ts';
+import { createLogger } from './log.ts';
+import { fairShare, LEASE_RENEWAL, LEASE_TTL, Ownership } from './ownership.ts';
+import { Runtime } from './runtime.ts';
+
+const { ConfigMap, Secret } = builtIn;
+const named = (name, labels, kind = 'ConfigMap') => ({
+  apiVersion: 'v1',
+  kind,
+  metadata: { namespace: 'n', name, labels },
+});
+
+let environment, store, objects, logged;
+beforeEach(() => {
+  environment = manualEnvironment();
+  store = new MemoryStore(environment.clock);
+  objects = new Objects(store, environment);
+  logged = [];
+});
+
+function newRuntime(over = store) {
+  const runtime = new Runtime(
+    over,
+    environment,
+    createLogger('debug', { write: (line) => logged.push(JSON.parse(line)) }),
+  );
+  onTestFinished(() => runtime.stop());
+  return runtime;
+}
+
+/** Moves the clock on at each look, until the value is the one expected. */
+const ticking = (step, read) =>
+  expect.poll(() => {
+    environment.clock.advance(step);
+    return read();
+  });
+
+describe('the cache', () => {
+  test('does not take "not read yet" for "absent"', () => {
+    expect(() => newRuntime().cache.view(ConfigMap).get('n/a')).toThrow('configmaps has not been read yet');
+  });
+
+  test('keeps frozen objects and their indexes current', async () => {
+    const { cache, signal } = newRuntime();
+    const a = await objects.write(create(ConfigMap, named('a', { tier: 'web' })));
+    const maps = cache.view(ConfigMap);
+    await cache.sync(signal);
+    const byTier = maps.index(({ metadata }) => [metadata.labels?.tier]);
+    expect(byTier.get('web')).toEqual([a]);
+    expect(() => (maps.get('n/a').metadata.labels.tier = 'db')).toThrow(TypeError);
+    const moved = await objects.write(put(ConfigMap, a, withMarks(a, { labels: { tier: 'db' } })));
+    await cache.sync(signal);
+    expect([[...byTier.values()], byTier.get('db')]).toEqual([['db'], [moved]]);
+  });
+
+  test('never shows half a transaction, even for a kind that is added under load', async () => {
+    const { cache, signal } = newRuntime();
+    const maps = cache.view(ConfigMap);
+    const pair = (index) =>
+      objects.commit([create(ConfigMap, named(`m${index}`)), create(Secret, named(`m${index}`, {}, 'Secret'))]);
+    for (let index = 0; index < 10; index++) await pair(index);
+    const secrets = cache.view(Secret);
+    const differences = [];
+    secrets.onChange(() => differences.push(maps.keys().length - secrets.keys().length));
+    for (let index = 10; index < 50; index++) await pair(index);
+    await cache.sync(signal);
+    expect(differences).toEqual(Array(50).fill(0));
+  });
+
+  test('lists again in a new epoch, and reports only what differs', async () => {
+    const { cache, signal } = newRuntime();
+    const [, gone] = await Promise.all(['same', 'gone'].map((name) => objects.write(create(ConfigMap, named(name)))));
+    const maps = cache.view(ConfigMap);
+    await cache.sync(signal);
+    const changes = [];
+    maps.onChange(({ key, after, listed }) => changes.push([key, Boolean(after), listed]));
+    const writes = objects.commit([remove(ConfigMap, gone), create(ConfigMap, named('new'))]);
+    store.beginEpoch();
+    await writes;
+    await cache.sync(signal);
+    expect(changes).toEqual([
+      ['n/gone', false, true],
+      ['n/new', true, true],
+    ]);
+  });
+});
+
+describe('the reconcile loop', () => {
+  async function start(reconcile, runtime = newRuntime()) {
+    const ownership = await Ownership.start(runtime, 'test', 1);
+    return new Controller(runtime, ownership, { name: 'test', keys: () => ['key'], reconcile });
+  }
+
+  test('retries a failure after ever longer waits, and logs and counts it', async () => {
+    const runtime = newRuntime();
+    await start(() => (logged.length < 5 ? Promise.reject(new Error('not yet')) : Promise.resolve('done')), runtime);
+    await ticking(100, () => runtime.metrics.registry.metrics()).toContain(
+      'flotilla_reconciles_total{controller="test",result="done"} 1',
+    );
+    expect(logged.map(({ level, retryInMs }) => `${level} ${retryInMs}`)).toEqual([
+      'debug 50',
+      'debug 100',
+      'debug 200',
+      'warn 400',
+      'warn 800',
+    ]);
+    expect(logged[4]).toMatchObject({ msg: 'reconcile failed', key: 'key', err: { message: 'not yet' } });
+  });
+
+  test('comes back at the time asked for', async () => {
+    const times = [];
+    const { clock } = environment;
+    await start(async () => (times.push(clock.now()) === 1 ? { againAt: clock.now() + 1500 } : 'done'));
+    await expect.poll(() => times.length).toBe(1);
+    clock.advance(1499);
+    await store.revision();
+    clock.advance(1);
+    await expect.poll(() => times.map((time) => time - times[0])).toEqual([0, 1500]);
+  });
+
+  test('goes round again at once, and quietly, after losing a race', async () => {
+    const runtime = newRuntime();
+    const maps = runtime.cache.view(ConfigMap);
+    const first = await objects.write(create(ConfigMap, named('a')));
+    await start(async (_, { commit }) => {
+      const read = maps.get('n/a');
+      if (!read.metadata.labels)
+        await objects.write(put(ConfigMap, read, withMarks(read, { labels: { theirs: '1' } })));
+      await commit([put(ConfigMap, read, withMarks(read, { labels: { ours: '1' } }))]);
+      return 'done';
+    }, runtime);
+    await expect
+      .poll(async () => (await objects.get(ConfigMap, first.metadata)).metadata.labels)
+      .toEqual({ theirs: '1', ours: '1' });
+    expect(logged).toEqual([]);
+  });
+
+  test('cannot write after being paused past its lease', async () => {
+    let resume;
+    await start(async (_, { commit }) => {
+      await new Promise((resolve) => (resume ??= resolve));
+      await commit([create(ConfigMap, named('stale'))]);
+      return 'done';
+    });
+    await expect.poll(() => resume).toBeDefined();
+    environment.clock.advance(LEASE_TTL);
+    await store.holdLeases({ id: 'successor', address: '' }, ['test/partition/0'], LEASE_TTL);
+    resume();
+    await expect.poll(() => logged[0]?.err.code).toBe('Fenced');
+    expect(await objects.get(ConfigMap, named('stale').metadata)).toBeUndefined();
+  });
+});
+
+describe('ownership', () => {
+  const keys = Array.from({ length: 40 }, (_, index) => `key${index}`);
+  const heldBy = (ownership) => keys.filter((key) => ownership.fenceFor(key));
+
+  test('a replica keeps what it has, up to its share, and takes only what is free', () => {
+    const live = Object.entries({ a: 'other', b: 'me', d: 'me' }).map(([name, id]) => ({ name, holder: { id } }));
+    expect([1, 2, 4].map((replicas) => fairShare(['a', 'b', 'c', 'd'], live, 'me', replicas))).toEqual([
+      ['b', 'd', 'c'],
+      ['b', 'd'],
+      ['b'],
+    ]);
+  });
+
+  test('replicas share the keys, and take over those of one that stops', async () => {
+    const leaver = newRuntime();
+    const [first, second] = [await Ownership.start(leaver, 'test', 8), await Ownership.start(newRuntime(), 'test', 8)];
+    expect([heldBy(first), heldBy(second)]).toEqual([keys, []]);
+    await ticking(LEASE_RENEWAL, () => heldBy(second).length).toBeGreaterThan(0);
+    expect(heldBy(first)).toEqual(keys.filter((key) => !second.fenceFor(key)));
+    await leaver.stop();
+    expect((await store.holdLeases({ id: 'observer' }, [], 1)).length).toBe(1 + 4);
+    await ticking(LEASE_RENEWAL, () => heldBy(second)).toEqual(keys);
+  });
+});

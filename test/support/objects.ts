@@ -1,0 +1,89 @@
+// Builders for the objects that tests create.
+let made = 0;
+export const uniqueName = () => `t${process.pid}-${++made}`;
+
+const core = (kind, metadata, fields) => ({ apiVersion: 'v1', kind, metadata, ...fields });
+export const namespace = (name) => core('Namespace', { name });
+export const configMap = (namespace, name, data = { key: 'value' }) => core('ConfigMap', { namespace, name }, { data });
+export const clusterRole = (name) => ({
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: 'ClusterRole',
+  metadata: { name },
+});
+export const cluster = (name, spec) => ({
+  apiVersion: 'cluster.karmada.io/v1alpha1',
+  kind: 'Cluster',
+  metadata: { name },
+  spec,
+});
+export const works = { apiVersion: 'work.karmada.io/v1alpha1', kind: 'Work' };
+
+export function deployment(namespace, name, replicas, requests) {
+  const containers = [{ name: 'main', image: 'app:1', resources: { requests } }];
+  const template = { metadata: { labels: { app: name } }, spec: { containers } };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { namespace, name },
+    spec: { replicas, selector: { matchLabels: { app: name } }, template },
+  };
+}
+
+export function definition(
+  group,
+  version,
+  kind,
+  schema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+) {
+  const plural = `${kind.toLowerCase()}s`;
+  const versions = [
+    { name: version, served: true, storage: true, subresources: { status: {} }, schema: { openAPIV3Schema: schema } },
+  ];
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}` },
+    spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
+  };
+}
+
+/** The Secret and the Cluster by which a member joins. */
+export function joining(name, { server, ca, token }) {
+  const secretRef = { namespace: 'karmada-cluster', name };
+  return [
+    core('Secret', secretRef, { stringData: { caBundle: ca, token } }),
+    cluster(name, { syncMode: 'Push', apiEndpoint: server, secretRef }),
+  ];
+}
+
+export const referenceTo = ({ apiVersion, kind, metadata: { namespace, name } }) => ({
+  apiVersion,
+  kind,
+  namespace,
+  name,
+});
+
+export const policy = (name, target, placement, spec) => ({
+  apiVersion: 'policy.karmada.io/v1alpha1',
+  kind: 'PropagationPolicy',
+  metadata: { namespace: target.metadata.namespace, name },
+  spec: { resourceSelectors: [referenceTo(target)], placement, ...spec },
+});
+export const clusterPolicy = (name, ...rest) => ({
+  ...policy(name, ...rest),
+  kind: 'ClusterPropagationPolicy',
+  metadata: { name },
+});
+
+export const bindingOf = ({ kind, metadata: { namespace, name } }) => ({
+  apiVersion: 'work.karmada.io/v1alpha2',
+  kind: namespace ? 'ResourceBinding' : 'ClusterResourceBinding',
+  metadata: { namespace, name: `${name}-${kind}`.toLowerCase() },
+});
+
+export const conditionIn = (object, type) => object?.status?.conditions?.find((one) => one.type === type);
+export const withMetadata = (object, metadata) => ({ ...object, metadata: { ...object.metadata, ...metadata } });
+
+export const on = (...clusterNames) => ({ clusterAffinity: { clusterNames } });
+export const evenly = { replicaScheduling: { replicaSchedulingType: 'Divided' } };
+export const byRoom = { replicaScheduling: { weightPreference: { dynamicWeight: 'AvailableReplicas' } } };
