@@ -11,6 +11,7 @@ export default defineConfig(
     languageOptions: { globals: globals.node, parserOptions: { projectService: true } },
     rules: {
       eqeqeq: 'error',
+      curly: ['error', 'multi-line'],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],

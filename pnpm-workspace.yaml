@@ -1,11 +1,14 @@
 packages:
   - cli
+  - examples/grpc-client
   - libs/*
   - services/*
   - test
 
-# Their binaries come as optional dependencies, so no install script has to run.
+# None of these needs its install script: binaries come as optional dependencies, and native addons are optional.
 ignoredBuiltDependencies:
   - '@bufbuild/buf'
+  - cpu-features
   - esbuild
   - protobufjs
+  - ssh2

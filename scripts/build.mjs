@@ -31,6 +31,7 @@ await build({
   absWorkingDir: root,
   entryPoints: { flotilla: 'cli/src/main.ts' },
   outdir: dist,
+  outExtension: { '.js': '.mjs' },
   bundle: true,
   platform: 'node',
   target: 'node20',

@@ -27,7 +27,17 @@ export function generateRpc() {
 
   const messages = new protobuf.Root();
   messages.resolvePath = (_importer, file) => join(root, 'proto', file);
+  // As they are decoded, with no defaults filled in, they have the shape of Karmada's JSON.
+  const names = messages.loadSync(files).lookup('flotilla.v1');
+  const types = (names instanceof protobuf.Namespace ? names.nestedArray : []).filter(
+    (one) => one instanceof protobuf.Type,
+  );
+  const exported = types.map(
+    ({ name }) => `export type { ${name}__Output as ${name} } from './flotilla/v1/${name}.ts';\n`,
+  );
+  writeFileSync(join(target, 'messages.ts'), exported.join(''));
+
   const health = realpathSync(join(root, 'libs/rpc/node_modules/grpc-health-check/proto'));
   const descriptors = ['.', health].flatMap(descriptorsIn);
-  writeFileSync(join(target, 'protos.json'), JSON.stringify({ messages: messages.loadSync(files), descriptors }));
+  writeFileSync(join(target, 'protos.json'), JSON.stringify({ messages, descriptors }));
 }

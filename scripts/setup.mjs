@@ -14,6 +14,13 @@ if (major < 20 || (major === 20 && minor < 19)) {
 const installed = join(root, 'node_modules/.pnpm/lock.yaml');
 if (!existsSync(installed) || !readFileSync(installed).equals(readFileSync(join(root, 'pnpm-lock.yaml')))) {
   console.log('Installing dependencies...');
-  const options = ['--frozen-lockfile', '--prod=false', '--config.confirm-modules-purge=false', '--loglevel=error'];
+  // Without --ignore-scripts, the root's `prepare` would start this again.
+  const options = [
+    '--ignore-scripts',
+    '--frozen-lockfile',
+    '--prod=false',
+    '--config.confirm-modules-purge=false',
+    '--loglevel=error',
+  ];
   run('npm', 'exec', '--yes', '--', PNPM, 'install', ...options);
 }

@@ -1,7 +1,7 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { mapValues } from '@flotilla/model';
-import { type Address, formatAddress } from '@flotilla/runtime';
+import { type Address, formatAddress, isWildcard } from '@flotilla/runtime';
 import { stringify } from 'yaml';
 
 interface Access {
@@ -11,8 +11,8 @@ interface Access {
 }
 
 /** How a client on this machine reaches a server that listens at this address. */
-export const localUrl = ({ host, port }: Address): string =>
-  `https://${formatAddress({ host: host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host, port })}`;
+export const localUrl = (address: Address): string =>
+  `https://${formatAddress(isWildcard(address) ? { ...address, host: '127.0.0.1' } : address)}`;
 
 /** Writes one context for each entry. The file appears whole, because scripts take its appearing to mean "ready". */
 export async function writeKubeconfig(path: string, contexts: Record<string, Access>): Promise<void> {

@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-import { FlotillaError, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf, SERVICES } from '@flotilla/model';
 import { Argument, type Option, program } from 'commander';
 import { version } from '../../package.json';
 import { demo } from './demo/command.ts';
-import { demoOptions, serveOptions, upOptions } from './options.ts';
+import { init } from './init.ts';
+import { demoOptions, secretOptions, serveOptions, upOptions } from './options.ts';
 import { serve } from './serve.ts';
-import { SERVICES } from './services.ts';
 import { up } from './up.ts';
 
 program
@@ -23,6 +23,7 @@ command('serve', 'run one service', serveOptions())
 command('demo', 'add three simulated members and an example to services that run on their own', demoOptions()).action(
   demo,
 );
+command('init', 'make the credentials and the Redis password file, unless they exist', secretOptions()).action(init);
 
 try {
   await program.parseAsync();

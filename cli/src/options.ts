@@ -3,17 +3,14 @@ import { LOG_LEVELS, type LogLevel, parseHostAndPort, parsePort, parseSwitch, va
 import { InvalidArgumentError, Option } from 'commander';
 
 const API_PORT = 5443;
-export const SCHEDULER_PORT = 5444;
-export const INTERPRETER_PORT = 5445;
+export const GRPC_PORTS = { scheduler: 5444, interpreter: 5445, binding: 5446, detector: 5447 };
 
-/** What `up` and `serve` both take. */
+/** What every command that runs a server takes. */
 export interface CommonOptions {
   readonly dataDir: string;
-  readonly port: number;
-  readonly grpcPort?: number;
   readonly metricsPort?: number;
-  readonly redis?: string;
   readonly redisPrefix: string;
+  readonly redisPasswordFile?: string;
   readonly logLevel: LogLevel;
 }
 
@@ -29,8 +26,13 @@ function option(flags: string, description: string, parse?: (text: string) => un
   });
 }
 
-const common = () => [
+export const secretOptions = (): Option[] => [
   option('--data-dir <dir>', 'where credentials and the kubeconfig are kept').default('.flotilla'),
+  option('--redis-password-file <file>', 'holds the password for --redis, so that it need not be in the URL'),
+];
+
+const common = () => [
+  ...secretOptions(),
   option('--metrics-port <n>', 'also serve /metrics, /livez and /readyz here, over HTTP and with no token', parsePort),
   option('--redis-prefix <text>', 'prefix of the keys in Redis').default('flotilla'),
   option('--log-level <level>', 'least level that is logged').choices(LOG_LEVELS).default('info'),
@@ -54,16 +56,24 @@ export const upOptions = (): Option[] => [
   option('--demo [on]', 'add three simulated members and apply an example', parseSwitch),
   option('--redis <url>', 'use this Redis, and not a private one in the data directory'),
   apiPort(),
-  option('--grpc-port <n>', 'port of the Scheduler', parsePort).default(SCHEDULER_PORT),
+  option('--grpc-port <n>', 'port of the Scheduler and the other gRPC services', parsePort).default(
+    GRPC_PORTS.scheduler,
+  ),
   ...common(),
 ];
 
 export const serveOptions = (): Option[] => [
   ...apart(),
   apiPort(),
-  option('--grpc-port <n>', `gRPC port (scheduler: ${SCHEDULER_PORT}, interpreter: ${INTERPRETER_PORT})`, parsePort),
+  option(
+    '--grpc-port <n>',
+    `gRPC port (default: ${Object.entries(GRPC_PORTS)
+      .map((pair) => pair.join(' '))
+      .join(', ')})`,
+    parsePort,
+  ),
   option('--interpreter <host:port>', 'where the interpreter is', parseHostAndPort).default(
-    `127.0.0.1:${INTERPRETER_PORT}`,
+    `127.0.0.1:${GRPC_PORTS.interpreter}`,
   ),
   option('--advertise <host:port>', 'how other schedulers reach this one, if not by --host', parseHostAndPort),
   option('--tls-names <names>', 'more names for the certificate, separated by commas', (text) =>

@@ -1,4 +1,5 @@
 // The only place where the services are wired together.
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
 import { Gate, issueServerCertificate, loadCredentials } from '@flotilla/auth';
@@ -7,35 +8,36 @@ import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
 import { startInterpreter } from '@flotilla/interpreter';
 import { connectTo } from '@flotilla/kube-client';
-import { systemEnvironment } from '@flotilla/model';
-import { GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
+import { type Service, systemEnvironment } from '@flotilla/model';
+import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { type Logger, Runtime, serveProbes } from '@flotilla/runtime';
 import { startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from './kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
-import { type CommonOptions, INTERPRETER_PORT, SCHEDULER_PORT } from './options.ts';
-
-export const SERVICES = ['api', 'detector', 'scheduler', 'binding', 'interpreter', 'executor'] as const;
-export type Service = (typeof SERVICES)[number];
+import { type CommonOptions, GRPC_PORTS } from './options.ts';
 
 export interface ServiceOptions extends CommonOptions {
   readonly host: string;
+  readonly port: number;
+  readonly grpcPort?: number;
   /** Where the interpreter is, unless it is in this process. */
   readonly interpreter?: string;
   readonly advertise?: string;
   readonly tlsNames?: readonly string[];
 }
 
-const GRPC_SERVICES: Partial<Record<Service, ServiceName>> = {
+const GRPC_SERVICES = {
   scheduler: 'flotilla.v1.Scheduler',
   interpreter: 'flotilla.v1.Interpreter',
-};
+  binding: 'flotilla.v1.Binding',
+  detector: 'flotilla.v1.Detector',
+} satisfies Record<keyof typeof GRPC_PORTS, ServiceName>;
 
-const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
+export const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
 export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
 
-/** Starts some of the services in this process. They share its cache, and otherwise act as they do apart. */
+/** Starts some of the services in this process. They share its cache and one gRPC port, and otherwise act as they do apart. */
 export async function startServices(
   { defer }: Lifetime,
   log: Logger,
@@ -43,47 +45,49 @@ export async function startServices(
   services: readonly Service[],
   options: ServiceOptions,
 ) {
-  const { host, dataDir, metricsPort } = options;
+  const { host, dataDir, metricsPort, advertise } = options;
   const runs = (service: Service) => services.includes(service);
   const { authority, tokens } = await loadCredentials(credentialsDirectory(dataDir));
-  const names = [host, ...(options.tlsNames ?? [])];
-  const security = { tls: await issueServerCertificate(authority, names), gate: new Gate(tokens) };
+  const security = {
+    tls: await issueServerCertificate(authority, [host, ...(options.tlsNames ?? [])]),
+    gate: new Gate(tokens),
+  };
 
   const rpc = new GrpcClient(authority.cert, tokens.service);
   defer(() => rpc.close());
-  const runtime = new Runtime(store, systemEnvironment, log);
+  const runtime = new Runtime(store, systemEnvironment, log, `${hostname()}/${process.pid}`);
   defer(() => runtime.stop());
   runtime.metrics.includeProcess();
 
-  const offered = services.flatMap((service) => GRPC_SERVICES[service] ?? []);
-  const address = { host, port: options.grpcPort ?? (runs('scheduler') ? SCHEDULER_PORT : INTERPRETER_PORT) };
+  const offered = (Object.keys(GRPC_SERVICES) as (keyof typeof GRPC_SERVICES)[]).filter(runs);
+  const [first] = offered;
   const grpc =
-    offered.length > 0
-      ? await serveGrpc(runtime, { ...security, address, advertise: options.advertise, services: offered })
-      : undefined;
-  const interpreter = remoteInterpreter(runtime, rpc, options.interpreter ?? grpc?.address ?? '');
+    first &&
+    (await serveGrpc(runtime, {
+      ...security,
+      address: { host, port: options.grpcPort ?? GRPC_PORTS[first] },
+      advertise,
+      services: offered.map((service) => GRPC_SERVICES[service]),
+    }));
+  const interpreterFor = (call?: Call) =>
+    remoteInterpreter(runtime, rpc, options.interpreter ?? grpc?.address ?? '', call);
 
-  if (grpc && runs('interpreter')) startInterpreter(runtime, grpc);
   const port = runs('api')
     ? await startApi(runtime, { ...security, address: { host, port: options.port } })
     : undefined;
+  if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc);
   if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc);
-  if (runs('detector')) await startDetector(runtime, interpreter);
-  if (runs('binding')) await startBinding(runtime, interpreter);
-  if (runs('executor')) await startExecutor(runtime, { interpreter, connect: connectTo });
-  if (metricsPort !== undefined) await serveProbes(runtime, { host, port: metricsPort });
+  if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor());
+  if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor);
+  if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo });
   await runtime.cache.sync(runtime.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });
-  return {
-    runtime,
-    server,
-    grpcAddress: grpc?.address,
-    async publishKubeconfig() {
-      if (server)
-        await writeKubeconfig(kubeconfigPath(dataDir), {
-          flotilla: { server, ca: authority.cert, token: tokens.admin },
-        });
-    },
-  };
+  /** Tells the outside that the process is ready. */
+  async function announce(): Promise<void> {
+    const access = server && { server, ca: authority.cert, token: tokens.admin };
+    if (access) await writeKubeconfig(kubeconfigPath(dataDir), { flotilla: access });
+    if (metricsPort !== undefined) await serveProbes(runtime, { host, port: metricsPort });
+  }
+  return { runtime, server, grpcAddress: grpc?.address, announce };
 }

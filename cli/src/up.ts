@@ -1,28 +1,29 @@
 import { rm } from 'node:fs/promises';
-import { FlotillaError, systemEnvironment } from '@flotilla/model';
+import { FlotillaError, SERVICES, systemEnvironment } from '@flotilla/model';
 import { createLogger, type Logger, type Runtime } from '@flotilla/runtime';
 import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
 import { runExample } from './demo/example.ts';
 import { membersConfigPath, startMembers } from './demo/members.ts';
 import { type Lifetime, runUntilStopped } from './lifetime.ts';
 import type { CommonOptions } from './options.ts';
-import { kubeconfigPath, SERVICES, startServices } from './services.ts';
+import { kubeconfigPath, startServices } from './services.ts';
 import { shellPath } from './shell.ts';
 import { openRedisStore, runPrivateRedis } from './stores.ts';
 
 interface UpOptions extends CommonOptions {
+  readonly port: number;
+  readonly grpcPort: number;
+  readonly redis?: string;
   readonly demo?: boolean;
 }
 
-async function openStore(
-  lifetime: Lifetime,
-  log: Logger,
-  { redis, redisPrefix, dataDir, demo }: UpOptions,
-): Promise<Store> {
-  if (redis) return openRedisStore(lifetime, log, redis, redisPrefix);
+async function openStore(lifetime: Lifetime, log: Logger, options: UpOptions): Promise<Store> {
+  const { redis, redisPrefix, dataDir, demo } = options;
+  if (redis) return openRedisStore(lifetime, log, redis, options);
   const program = findRedisProgram();
-  if (program)
-    return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), redisPrefix);
+  if (program) {
+    return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), { redisPrefix });
+  }
   if (!demo) {
     throw new FlotillaError(
       'BadRequest',
@@ -53,12 +54,12 @@ export function up(options: UpOptions): Promise<void> {
     await rm(kubeconfig, { force: true });
     const started = await startServices(lifetime, log, store, SERVICES, { ...options, host: '127.0.0.1' });
     const demo = options.demo ? await startDemo(lifetime, started.runtime, options.dataDir) : undefined;
-    await started.publishKubeconfig();
+    await started.announce();
 
     const lines = [
       'Flotilla is running. Ctrl-C stops it.',
-      `  Kubernetes API    ${started.server ?? ''}`,
-      `  Scheduler (gRPC)  ${started.grpcAddress ?? ''}`,
+      `  Kubernetes API  ${started.server ?? ''}`,
+      `  gRPC            ${started.grpcAddress ?? ''}`,
       ...(demo?.report ?? []),
       '',
       'Try, in another terminal:',

@@ -115,8 +115,9 @@ describe('bad input is refused with its cause, and changes nothing', () => {
 test.each(['/version', '/apis', '/openapi/v3', '/metrics', '/readyz', '/api/v1/secrets', '/absent'])(
   'no token, no entry to %s',
   async (path) => {
-    for (const authorization of ['', 'Bearer wrong'])
+    for (const authorization of ['', 'Bearer wrong']) {
       expect(await refusal('GET', path, undefined, { authorization })).toMatch(/^401 Unauthorized/);
+    }
   },
 );
 
@@ -169,8 +170,9 @@ test('pages show one moment', async () => {
 test('a watch resumes from a version, and sees objects leave and enter its selection', async () => {
   const map = await control.create(withMetadata(configMap(ns, 'a'), { labels: { tier: 'web' } }));
   const watching = control.watch(map, `labelSelector=tier=web&resourceVersion=${map.metadata.resourceVersion}`, 4);
-  for (const labels of [{ n: '1' }, { tier: 'db' }, { n: '2' }, { tier: 'web' }])
+  for (const labels of [{ n: '1' }, { tier: 'db' }, { n: '2' }, { tier: 'web' }]) {
     await control.patch(map, { metadata: { labels } });
+  }
   await control.remove(map);
   expect((await watching).map(({ type }) => type)).toEqual(['MODIFIED', 'DELETED', 'ADDED', 'DELETED']);
   expect(await control.watch(map, 'resourceVersion=1', 1)).toMatchObject([{ type: 'ERROR', object: { code: 410 } }]);

@@ -22,6 +22,8 @@ const ADMINS = 'system:masters';
 const SERVICES = 'flotilla:services';
 const ANONYMOUS: Caller = { name: 'system:anonymous', groups: [] };
 
+export const isService = ({ groups }: Caller): boolean => groups.includes(SERVICES);
+
 function mayDo({ groups }: Caller, action: Action): boolean {
   if (groups.includes(ADMINS)) return true;
   if (action.type !== 'rpc') return false;

@@ -71,8 +71,9 @@ export class Mirror<T> {
       const page = (await this.client.request('GET', url, { signal })) as List;
       // The items of a built-in list do not say what they are.
       const type = { apiVersion: page.apiVersion, kind: page.kind.replace(/List$/, '') };
-      for (const item of page.items ?? [])
+      for (const item of page.items ?? []) {
         listed.set(keyOf(item.metadata), this.spec.reduce(Object.assign({}, type, item)));
+      }
       metadata = page.metadata;
     } while (metadata.continue);
 
@@ -93,8 +94,9 @@ export class Mirror<T> {
     for await (const event of this.client.stream(url, (WATCH_SECONDS + 30) * 1000, signal)) {
       const { type, object } = event as { type: string; object: KubeObject };
       if (type === 'ERROR') throw errorFromStatus(numberAt(object, 'code') ?? 500, object);
-      if (type !== 'BOOKMARK')
+      if (type !== 'BOOKMARK') {
         this.#set(keyOf(object.metadata), type === 'DELETED' ? undefined : this.spec.reduce(object));
+      }
       yield object.metadata.resourceVersion ?? resourceVersion;
     }
   }

@@ -1,4 +1,5 @@
 import {
+  checkPreconditions,
   FlotillaError,
   ignoring,
   isFinished,
@@ -14,7 +15,6 @@ import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from './cleanup/owners.ts';
 import { readSelected, readStored } from './read.ts';
 import { inVersion, type Reply, type ResourceRequest } from './request.ts';
 import { STATUS_HEADER } from './status.ts';
-import { checkPreconditions } from './write.ts';
 
 const DELETE_OPTIONS = 'io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions';
 const FINALIZERS = new Map([
@@ -37,7 +37,7 @@ function deleteStored(request: ResourceRequest, options: ReturnType<typeof optio
   const { runtime, kind, customization } = request;
   return retryingRaces(async () => {
     const stored = await readStored(request);
-    checkPreconditions(stored, options.preconditions, 'preconditions');
+    checkPreconditions(stored, options.preconditions, 'preconditions.');
     customization.checkDelete?.(stored);
     return runtime.objects.write(remove(kind, stored, ...options.finalizers), [], { dryRun: options.dryRun });
   });

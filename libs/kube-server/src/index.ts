@@ -1,5 +1,6 @@
 export { startCleanup } from './cleanup/cleanup.ts';
 export { ensureNamespaces } from './namespaces.ts';
 export type { Column, Columns } from './request.ts';
+export { parseLabelSelector } from './selectors.ts';
 export { type KubeServerOptions, serveKubernetes } from './server.ts';
 export { column, wide } from './table.ts';

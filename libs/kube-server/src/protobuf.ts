@@ -51,8 +51,9 @@ function readValue(reader: Reader, type: string): unknown {
 function readItems(reader: Reader, type: string, wireType: number): unknown[] {
   if (type !== 'int' || wireType !== LENGTH_DELIMITED) return [readValue(reader, type)];
   const items = [];
-  for (const packed = protobuf.Reader.create(reader.bytes()); packed.pos < packed.len;)
+  for (const packed = protobuf.Reader.create(reader.bytes()); packed.pos < packed.len;) {
     items.push(readValue(packed, type));
+  }
   return items;
 }
 

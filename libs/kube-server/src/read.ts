@@ -22,8 +22,9 @@ const continueToken = (revision: number, lastKey = '') => Buffer.from(`${revisio
 
 function startOf(query: URLSearchParams): { revision?: number; after?: string } {
   const token = query.get('continue');
-  if (!token)
+  if (!token) {
     return query.get('resourceVersionMatch') === 'Exact' ? { revision: wholeNumber(query, 'resourceVersion') } : {};
+  }
   const [, revision, after] = /^(\d{1,16}) (.+)$/s.exec(Buffer.from(token, 'base64url').toString()) ?? [];
   if (!after) throw new FlotillaError('BadRequest', 'continue: this is not a token from an earlier page');
   return { revision: Number(revision), after };

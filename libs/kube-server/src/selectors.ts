@@ -3,12 +3,12 @@ import {
   describeFields,
   FlotillaError,
   type Kind,
-  type KubeObject,
   type LabelSelector,
   matchesLabels,
   type Requirement,
   stringAt,
 } from '@flotilla/model';
+import type { Selection } from '@flotilla/store';
 
 const TERM = /^(?:!\s*([^\s!=<>()]+)|([^\s!=<>()]+)(?:\s*(==?|!=|>|<)\s*([^\s()]*)|\s+(in|notin)\s*\(([^()]*)\))?)$/;
 const OPERATORS = new Map(
@@ -59,12 +59,6 @@ function parseFieldSelector(kind: Kind, text: string) {
     }
     return { path: field.split('.'), equal: operator !== '!=', value: value.replace(/\\(.)/g, '$1') };
   });
-}
-
-export interface Selection {
-  matches(object: KubeObject): boolean;
-  /** Every object that matches has a key that starts with this. */
-  readonly prefix: string;
 }
 
 /** The objects that a list, a watch or a deletion of a collection is about. */

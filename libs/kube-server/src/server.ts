@@ -2,7 +2,7 @@ import type { AddressInfo } from 'node:net';
 import type { Gate, KeyPair } from '@flotilla/auth';
 import { type Catalog, FlotillaError, type Kind, own, Scope, stringifyJson } from '@flotilla/model';
 import { type Address, followCatalog, listening, probesOf, type Runtime } from '@flotilla/runtime';
-import { fastify, type FastifyReply, type FastifyRequest } from 'fastify';
+import { fastify, type FastifyPluginAsync, type FastifyReply, type FastifyRequest } from 'fastify';
 import { deleteCollection, deleteOne } from './delete.ts';
 import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
 import { openApi } from './openapi.ts';
@@ -30,6 +30,8 @@ export interface KubeServerOptions extends Customization {
   readonly address: Address;
   readonly tls: KeyPair;
   readonly gate: Gate;
+  /** More routes, behind the same gate and with the same errors. */
+  readonly plugin?: FastifyPluginAsync;
 }
 
 const sendJson = (reply: FastifyReply, { code, body }: Reply, type = 'application/json') =>
@@ -108,7 +110,13 @@ export async function serveKubernetes(runtime: Runtime, options: KubeServerOptio
     return sendJson(reply.header('warning', warningHeaders(request.warnings)), result);
   }
 
-  const server = fastify({ https: tls, bodyLimit: BODY_LIMIT, exposeHeadRoutes: false, frameworkErrors: sendError });
+  const server = fastify({
+    https: tls,
+    bodyLimit: BODY_LIMIT,
+    exposeHeadRoutes: false,
+    frameworkErrors: sendError,
+    ajv: { customOptions: { removeAdditional: false } },
+  });
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   server.setErrorHandler(sendError);
@@ -121,6 +129,7 @@ export async function serveKubernetes(runtime: Runtime, options: KubeServerOptio
     done();
   });
   server.all('/*', serve);
+  if (options.plugin) await server.register(options.plugin);
 
   await runtime.cache.sync(runtime.signal);
   await listening(address, server.listen(address));

@@ -1,29 +1,19 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { collectionOf, type KubeObject, Scope, stringifyJson, typeOf } from '@flotilla/model';
-import { atRevision, type Change, decodeObject, type Entry } from '@flotilla/store';
+import { type KubeObject, Scope, stringifyJson, typeOf } from '@flotilla/model';
+import { objectEvents, type Selection } from '@flotilla/store';
 import { readSelected } from './read.ts';
 import { inVersion, type ResourceRequest } from './request.ts';
 import { isSet, wholeNumber } from './route.ts';
-import { type Selection, selectionOf } from './selectors.ts';
+import { selectionOf } from './selectors.ts';
 import { failureStatus } from './status.ts';
 import { present } from './table.ts';
 
-const BOOKMARK_INTERVAL = 10_000;
 const LONGEST_WATCH_SECONDS = 3600;
 
 interface WatchEvent {
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
   readonly object: object;
-}
-
-/** To a watcher, an object that leaves its selection is deleted, and one that enters is added. */
-function seenThrough(selection: Selection, change: Change): [WatchEvent['type'], KubeObject] | undefined {
-  if (!change.key.startsWith(selection.prefix)) return undefined;
-  const selected = (entry?: Entry) => [entry && decodeObject(entry)].find((one) => one && selection.matches(one));
-  const [before, after] = [selected(change.before), selected(change.after)];
-  if (after) return [before ? 'MODIFIED' : 'ADDED', after];
-  return before && ['DELETED', atRevision(before, change.revision)];
 }
 
 async function* eventsOf(request: ResourceRequest, selection: Selection, from: number, signal: AbortSignal) {
@@ -45,21 +35,10 @@ async function* eventsOf(request: ResourceRequest, selection: Selection, from: n
     start = revision;
   }
 
-  const { store } = runtime.objects;
-  let bookmarkedAt = runtime.clock.now();
-  for await (const { revision, changes } of store.follow(
-    [collectionOf(kind)],
-    start || (await store.revision()),
-    signal,
-  )) {
-    for (const change of changes) {
-      const seen = seenThrough(selection, change);
-      if (seen) yield event(...seen);
-    }
-    if (isSet(query, 'allowWatchBookmarks') && runtime.clock.now() - bookmarkedAt >= BOOKMARK_INTERVAL) {
-      bookmarkedAt = runtime.clock.now();
-      yield bookmark(revision);
-    }
+  start ||= await runtime.objects.store.revision();
+  for await (const seen of objectEvents(runtime.objects, [kind], selection, start, signal)) {
+    if (seen.type !== 'BOOKMARK') yield event(seen.type, seen.object);
+    else if (isSet(query, 'allowWatchBookmarks')) yield bookmark(seen.revision);
   }
 }
 

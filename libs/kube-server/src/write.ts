@@ -1,11 +1,11 @@
 import {
   builtIn,
+  checkPreconditions,
   collectionOf,
   FlotillaError,
   isTerminating,
   type KubeObject,
   revisionOf,
-  stringAt,
   valueAt,
 } from '@flotilla/model';
 import { create as creation, openNamespace, type Operation, put, retryingRaces, unchanged } from '@flotilla/store';
@@ -14,19 +14,6 @@ import { facetOf } from './facets.ts';
 import { patcher } from './patch/patcher.ts';
 import { readStored } from './read.ts';
 import { inVersion, type Reply, type ResourceRequest } from './request.ts';
-
-/** Holds a write to the uid and resourceVersion that the client has named, if any. */
-export function checkPreconditions(stored: KubeObject, named: unknown, where: string): void {
-  for (const field of ['uid', 'resourceVersion'] as const) {
-    const [wanted, actual = ''] = [stringAt(named, field), stored.metadata[field]];
-    if (!wanted || wanted === actual) continue;
-    const subject = `${stored.kind} "${stored.metadata.name}"`;
-    const detail = `${where}.${field} is "${wanted}", but the stored one is "${actual}"`;
-    throw new FlotillaError('Conflict', `${subject} has been modified: ${detail}. Read it again and retry`, {
-      final: true,
-    });
-  }
-}
 
 /** The condition under which a custom object may be created: that its definition is not being deleted. */
 function openDefinition({ runtime, kind }: ResourceRequest): Operation[] {
@@ -45,8 +32,9 @@ async function commit(request: ResourceRequest, operation: Operation, conditions
     warnings.add(`${field} is stored, but Flotilla does not act on it`);
   }
   // A client that has defined a kind expects to find it in discovery straight away.
-  if (kind === builtIn.CustomResourceDefinition && !dryRun)
+  if (kind === builtIn.CustomResourceDefinition && !dryRun) {
     await runtime.cache.reached(revisionOf(object), runtime.signal);
+  }
   return object;
 }
 
@@ -67,7 +55,7 @@ function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown):
     const stored = await readStored(request);
     const sent = edit(facet.show(stored));
     const draft = facet.merge(stored, sent);
-    checkPreconditions(stored, valueAt(sent, 'metadata'), 'metadata');
+    checkPreconditions(stored, valueAt(sent, 'metadata'), 'metadata.');
     return { code: 200, body: facet.show(await commit(request, put(request.kind, stored, draft))) };
   });
 }

@@ -1,11 +1,15 @@
 import type { JsonObject } from './json.ts';
-import type { ClusterReport, ReplicaRequirements } from './karmada/binding.ts';
-import type { KubeObject } from './object.ts';
+import type { Binding, ClusterReport, ReplicaRequirements } from './karmada/binding.ts';
+import type { KubeObject, ObjectReference } from './object.ts';
 
 /** The questions that give a kind its meaning. */
 export interface Interpretation {
   /** How many replicas a template asks for, and what each needs. */
   InterpretReplica(object: KubeObject): { replicas: number; requirements?: ReplicaRequirements };
+  /** The same for each part of a kind that has several pod templates. */
+  InterpretComponent(object: KubeObject): Binding['spec']['components'];
+  /** The objects that it cannot run without. */
+  InterpretDependency(object: KubeObject): readonly ObjectReference[];
   /** The manifest with one cluster's share. */
   ReviseReplica(object: KubeObject, replicas: number): KubeObject;
   /** The manifest with the fields that the member's copy must keep. */

@@ -1,4 +1,4 @@
-import { filterKeys, unlessEmpty } from './json.ts';
+import { filterKeys, own, unlessEmpty } from './json.ts';
 
 export type StringMap = Readonly<Record<string, string>>;
 
@@ -55,6 +55,12 @@ export function splitApiVersion(apiVersion: string): { group: string; version: s
 
 /** Names an object within its kind. */
 export const keyOf = ({ namespace, name }: ObjectName): string => (namespace ? `${namespace}/${name}` : name);
+
+/** The key of the object that a pair of annotations points to. */
+export function keyIn(annotations: StringMap | undefined, marks: Required<ObjectName>): string | undefined {
+  const name = own(annotations, marks.name);
+  return name ? keyOf({ namespace: own(annotations, marks.namespace), name }) : undefined;
+}
 
 export function parseKey(key: string): ObjectName {
   const slash = key.indexOf('/');

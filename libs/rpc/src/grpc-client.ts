@@ -1,7 +1,7 @@
 import { LOCAL_NAMES } from '@flotilla/auth';
 import { Client, credentials, Metadata } from '@grpc/grpc-js';
-import { FORWARDED_HEADER, fromGrpcError, MESSAGE_LIMITS } from './grpc-wire.ts';
-import type { Method, RpcClient } from './transport.ts';
+import { CALL_ID_HEADER, FORWARDED_HEADER, fromGrpcError, MESSAGE_LIMITS } from './grpc-wire.ts';
+import type { CallOptions, Method, RpcClient } from './transport.ts';
 
 const DEADLINE = 20_000;
 
@@ -27,12 +27,13 @@ export class GrpcClient implements RpcClient {
     address: string,
     { path, requestSerialize, responseDeserialize }: Method<Request, Response>,
     request: Request,
-    { signal, forwarded }: { signal: AbortSignal; forwarded?: boolean },
+    { signal, id, forwarded }: CallOptions,
   ): Promise<Response> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const metadata = new Metadata();
       metadata.set('authorization', `Bearer ${this.token}`);
+      if (id) metadata.set(CALL_ID_HEADER, id);
       if (forwarded) metadata.set(FORWARDED_HEADER, 'true');
       const cancel = () => call.cancel();
       const call = this.#channel(address).makeUnaryRequest(

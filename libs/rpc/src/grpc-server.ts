@@ -1,13 +1,15 @@
+import { hostname } from 'node:os';
 import { promisify } from 'node:util';
 import type { Caller, Gate, KeyPair } from '@flotilla/auth';
-import { FlotillaError, Scope } from '@flotilla/model';
-import { type Address, formatAddress, listening, type Runtime } from '@flotilla/runtime';
+import { Scope } from '@flotilla/model';
+import { type Address, formatAddress, isWildcard, listening, type Runtime } from '@flotilla/runtime';
 import * as grpc from '@grpc/grpc-js';
 import { ReflectionService } from '@grpc/reflection';
 import { HealthImplementation } from 'grpc-health-check';
-import { FORWARDED_HEADER, MESSAGE_LIMITS, toGrpcStatus } from './grpc-wire.ts';
+import { answerStream, answerUnary } from './grpc-calls.ts';
+import { MESSAGE_LIMITS, toGrpcStatus } from './grpc-wire.ts';
 import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
-import type { Handler, Method, RpcHost } from './transport.ts';
+import type { RpcHost } from './transport.ts';
 
 const HEALTH_INTERVAL = 2000;
 const SHUTDOWN_GRACE = 2000;
@@ -56,34 +58,17 @@ function addHealth(runtime: Runtime, server: grpc.Server, services: readonly str
 export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise<RpcHost> {
   const { address, tls, gate, services } = options;
   const callers = new WeakMap<grpc.Metadata, Caller>();
-  const handlers = new Map<string, Handler<object, object>>();
+  const handlers = new Map<string, unknown>();
   const methods = services.flatMap((service) => Object.values(methodsOf(service)));
   const server = new grpc.Server({ ...MESSAGE_LIMITS, interceptors: [guard(gate, callers)] });
 
-  async function answer(call: grpc.ServerUnaryCall<object, object>, respond: grpc.sendUnaryData<object>) {
-    const method = call.getPath();
-    const scope = new Scope(runtime.signal);
-    call.once('cancelled', scope.end);
-    try {
-      const handler = handlers.get(method);
-      if (!handler) throw new FlotillaError('ServiceUnavailable', 'the service is starting');
-      const caller = callers.get(call.metadata) as Caller;
-      const forwarded = call.metadata.get(FORWARDED_HEADER).length > 0;
-      respond(null, await handler(call.request, { caller, forwarded, signal: scope.signal }));
-      runtime.metrics.rpcs.inc({ method, code: 'OK' });
-    } catch (err) {
-      const status = toGrpcStatus(scope.ended() ? new FlotillaError('ServiceUnavailable', 'the call was ended') : err);
-      if (status.code === grpc.status.INTERNAL) runtime.log.error({ method, err }, 'RPC failed');
-      runtime.metrics.rpcs.inc({ method, code: grpc.status[status.code] });
-      respond(status);
-    } finally {
-      scope.end();
-    }
-  }
-
-  for (const { path, responseSerialize, requestDeserialize } of methods) {
-    const handle: grpc.handleUnaryCall<object, object> = (call, respond) => runtime.spawn(answer(call, respond));
-    server.register(path, handle, responseSerialize, requestDeserialize, 'unary');
+  const closing = new Scope(runtime.signal);
+  for (const method of methods) {
+    const { path, responseSerialize, requestDeserialize, responseStream } = method;
+    const answering = { runtime, callers, closing: closing.signal, handler: () => handlers.get(path) };
+    const answer = responseStream ? answerStream(answering) : answerUnary(answering);
+    // On the wire, a call that takes one request is a stream of one.
+    server.register(path, answer, responseSerialize, requestDeserialize, responseStream ? 'bidi' : 'unary');
   }
   const updateHealth = addHealth(runtime, server, services, () => handlers.size === methods.length);
   new ReflectionService(reflectedFiles(), { services: [...services, 'grpc.health.v1.Health'] }).addToServer(server);
@@ -97,16 +82,16 @@ export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise
     bind(formatAddress(address), grpc.ServerCredentials.createSsl(null, [keyPair])),
   );
   runtime.closeOnStop(async () => {
+    closing.end();
     const cancel = runtime.clock.after(SHUTDOWN_GRACE, () => server.forceShutdown());
     await new Promise((resolve) => server.tryShutdown(resolve));
     cancel();
   });
 
-  return {
-    address: options.advertise ?? formatAddress({ ...address, port }),
-    handle<Request, Response>({ path }: Method<Request, Response>, handler: Handler<Request, Response>) {
-      handlers.set(path, handler as unknown as Handler<object, object>);
-      runtime.spawn(updateHealth());
-    },
+  const handle = ({ path }: { path: string }, handler: unknown) => {
+    handlers.set(path, handler);
+    runtime.spawn(updateHealth());
   };
+  const host = isWildcard(address) ? hostname() : address.host;
+  return { address: options.advertise ?? formatAddress({ host, port }), handle, handleStream: handle };
 }

@@ -2,6 +2,7 @@
 import { type ErrorCode, FlotillaError } from '@flotilla/model';
 import { type ServiceError, status } from '@grpc/grpc-js';
 
+export const CALL_ID_HEADER = 'x-request-id';
 export const FORWARDED_HEADER = 'flotilla-forwarded';
 export const MESSAGE_LIMITS = { 'grpc.max_receive_message_length': 32 << 20 };
 

@@ -1,5 +1,5 @@
 import { FlotillaError } from '@flotilla/model';
-import type { Handler, Method, RpcClient, RpcHost } from './transport.ts';
+import type { CallOptions, Handler, Method, RpcClient, RpcHost } from './transport.ts';
 
 const caller = { name: 'flotilla:service', groups: [] };
 
@@ -8,18 +8,21 @@ export class InProcessRpc implements RpcClient {
   readonly #handlers = new Map<string, unknown>();
 
   host(address: string): RpcHost {
-    return { address, handle: ({ path }, handler) => void this.#handlers.set(address + path, handler) };
+    const handle = ({ path }: { path: string }, handler: unknown) => void this.#handlers.set(address + path, handler);
+    return { address, handle, handleStream: handle };
   }
 
   async call<Request, Response>(
     address: string,
     method: Method<Request, Response>,
     request: Request,
-    { signal, forwarded = false }: { signal: AbortSignal; forwarded?: boolean },
+    { signal, id = '', forwarded = false }: CallOptions,
   ): Promise<Response> {
     const handler = this.#handlers.get(address + method.path) as Handler<Request, Response> | undefined;
     if (!handler) throw new FlotillaError('ServiceUnavailable', `nothing serves ${method.path} at ${address}`);
     const received = method.requestDeserialize(method.requestSerialize(request));
-    return method.responseDeserialize(method.responseSerialize(await handler(received, { caller, signal, forwarded })));
+    return method.responseDeserialize(
+      method.responseSerialize(await handler(received, { id, caller, signal, forwarded })),
+    );
   }
 }

@@ -4,3 +4,5 @@ export * from './in-process.ts';
 export * from './interpreter-client.ts';
 export * from './methods.ts';
 export * from './transport.ts';
+export type * as wire from './generated/messages.ts';
+export * from './requests.ts';

@@ -8,12 +8,11 @@ import {
   stringifyJson,
 } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
-import { Interpret, type InterpretRequest, type InterpretResponse } from './methods.ts';
-import type { RpcClient } from './transport.ts';
+import type { InterpretResponse, Question } from './generated/messages.ts';
+import { Interpret } from './methods.ts';
+import type { Call, CallOptions, RpcClient } from './transport.ts';
 
 const BATCH_BYTES = 1 << 20;
-
-export type Question = NonNullable<InterpretRequest['questions']>[number];
 
 interface Batch {
   readonly questions: Question[];
@@ -23,6 +22,8 @@ interface Batch {
 
 export const OPERATION_CODES = {
   InterpretReplica: 'OPERATION_INTERPRET_REPLICA',
+  InterpretComponent: 'OPERATION_INTERPRET_COMPONENT',
+  InterpretDependency: 'OPERATION_INTERPRET_DEPENDENCY',
   ReviseReplica: 'OPERATION_REVISE_REPLICA',
   Retain: 'OPERATION_RETAIN',
   InterpretStatus: 'OPERATION_INTERPRET_STATUS',
@@ -36,7 +37,8 @@ export const fromJsonBytes = (bytes: Buffer | undefined): unknown =>
   bytes?.length ? parseJson(bytes.toString()) : undefined;
 
 /** An interpreter behind an RPC. The questions asked in one turn of the event loop travel together. */
-export function remoteInterpreter({ cache, signal }: Runtime, rpc: RpcClient, address: string): Interpreter {
+export function remoteInterpreter(runtime: Runtime, rpc: RpcClient, address: string, onBehalfOf?: Call): Interpreter {
+  const { signal, id }: CallOptions = onBehalfOf ?? runtime;
   let open: Batch | undefined;
 
   function newBatch(): Batch {
@@ -44,7 +46,7 @@ export function remoteInterpreter({ cache, signal }: Runtime, rpc: RpcClient, ad
     const reply = nextTurn().then(() => {
       if (open?.questions === questions) open = undefined;
       // The interpreter must know at least what the caller does, or it could take a kind for unknown.
-      return rpc.call(address, Interpret, { questions, leastRevision: cache.revision }, { signal });
+      return rpc.call(address, Interpret, { questions, leastRevision: runtime.cache.revision }, { signal, id });
     });
     return { questions, reply, bytes: 0 };
   }
@@ -67,6 +69,8 @@ export function remoteInterpreter({ cache, signal }: Runtime, rpc: RpcClient, ad
 
   return {
     InterpretReplica: ask('InterpretReplica'),
+    InterpretComponent: ask('InterpretComponent'),
+    InterpretDependency: ask('InterpretDependency'),
     ReviseReplica: ask('ReviseReplica'),
     Retain: ask('Retain'),
     InterpretStatus: ask('InterpretStatus'),

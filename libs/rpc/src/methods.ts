@@ -1,15 +1,10 @@
 import { fromJSON, type PackageDefinition, type ServiceDefinition } from '@grpc/proto-loader';
-import type { InterpretRequest__Output as InterpretRequest } from './generated/flotilla/v1/InterpretRequest.ts';
-import type { InterpretResponse__Output as InterpretResponse } from './generated/flotilla/v1/InterpretResponse.ts';
-import type { ScheduleRequest__Output as ScheduleRequest } from './generated/flotilla/v1/ScheduleRequest.ts';
-import type { ScheduleResponse__Output as ScheduleResponse } from './generated/flotilla/v1/ScheduleResponse.ts';
+import type * as wire from './generated/messages.ts';
 import protos from './generated/protos.json';
 import type { Method } from './transport.ts';
 
-export type { InterpretRequest, InterpretResponse, ScheduleRequest, ScheduleResponse };
-export type ServiceName = 'flotilla.v1.Scheduler' | 'flotilla.v1.Interpreter';
+export type ServiceName = `flotilla.v1.${'Scheduler' | 'Binding' | 'Detector' | 'Interpreter'}`;
 
-// With no defaults filled in, a decoded message has the shape of Karmada's JSON.
 const definitions = fromJSON(protos.messages as object, { longs: Number, enums: String });
 
 export const methodsOf = (service: ServiceName) => definitions[service] as ServiceDefinition;
@@ -23,5 +18,27 @@ export const reflectedFiles = (): PackageDefinition => ({
   },
 });
 
-export const Schedule = methodsOf('flotilla.v1.Scheduler').Schedule as Method<ScheduleRequest, ScheduleResponse>;
-export const Interpret = methodsOf('flotilla.v1.Interpreter').Interpret as Method<InterpretRequest, InterpretResponse>;
+const method = <Request, Response>(service: ServiceName, name: string) =>
+  methodsOf(service)[name] as unknown as Method<Request, Response>;
+
+export const Schedule = method<wire.ScheduleRequest, wire.ScheduleResponse>('flotilla.v1.Scheduler', 'Schedule');
+export const ScheduleMany = method<wire.ScheduleRequest, wire.ScheduleResponse>(
+  'flotilla.v1.Scheduler',
+  'ScheduleMany',
+);
+export const Interpret = method<wire.InterpretRequest, wire.InterpretResponse>('flotilla.v1.Interpreter', 'Interpret');
+export const Match = method<wire.MatchRequest, wire.MatchResponse>('flotilla.v1.Detector', 'Match');
+export const GetBinding = method<wire.BindingGetRequest, wire.BindingGetResponse>('flotilla.v1.Binding', 'Get');
+export const ListBindings = method<wire.BindingListRequest, wire.BindingListResponse>('flotilla.v1.Binding', 'List');
+export const WatchBindings = method<wire.BindingWatchRequest, wire.BindingWatchResponse>(
+  'flotilla.v1.Binding',
+  'Watch',
+);
+export const DeleteBinding = method<wire.BindingDeleteRequest, wire.BindingDeleteResponse>(
+  'flotilla.v1.Binding',
+  'Delete',
+);
+export const RenderBinding = method<wire.BindingRenderRequest, wire.BindingRenderResponse>(
+  'flotilla.v1.Binding',
+  'Render',
+);

@@ -8,6 +8,8 @@ export interface Address {
 
 export const formatAddress = ({ host, port }: Address): string => `${host.includes(':') ? `[${host}]` : host}:${port}`;
 
+export const isWildcard = ({ host }: Address): boolean => host === '0.0.0.0' || host === '::';
+
 /** `--data-dir` is also `FLOTILLA_DATA_DIR`. */
 export const variableFor = (flag: string): string => `FLOTILLA_${flag.slice(2).toUpperCase().replaceAll('-', '_')}`;
 

@@ -52,7 +52,10 @@ export class Controller {
     this.#scope = new Scope(spec.signal ?? runtime.signal);
     this.#log = runtime.log.child({ controller: spec.name });
     this.#queue = new Queue(runtime.clock, () => this.#activity.notify());
-    ownership.onGain(() => this.enqueueAll(spec.keys()), this.#scope.signal);
+    ownership.enlist(
+      { onGain: () => this.enqueueAll(spec.keys()), queued: () => this.#queue.length },
+      this.#scope.signal,
+    );
     runtime.spawn(this.#run());
   }
 

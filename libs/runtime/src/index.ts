@@ -7,4 +7,5 @@ export * from './controller.ts';
 export * from './log.ts';
 export * from './ownership.ts';
 export * from './probes.ts';
+export { type Replica, replicasOf } from './replicas.ts';
 export * from './runtime.ts';

@@ -1,5 +1,6 @@
 import { fnv1a, jsonEqual, Notifier, pause } from '@flotilla/model';
-import type { Fence, Holder, Lease } from '@flotilla/store';
+import type { Fence, Lease } from '@flotilla/store';
+import { encodeReport, partitionLease, presenceLease, replicasOf, reportOf } from './replicas.ts';
 import type { Runtime } from './runtime.ts';
 
 export const LEASE_TTL = 8000;
@@ -18,11 +19,20 @@ export function fairShare(
   return [...held, ...free].slice(0, Math.ceil(partitions.length / Math.max(replicas, 1)));
 }
 
-/** Shares a service's keys among its replicas, by leases on partitions. With one partition it elects a leader. */
+/** A controller, as its service's leases see it. */
+interface Worker {
+  onGain(): void;
+  queued(): number;
+}
+
+/**
+ * Shares a service's keys among its replicas, by leases on partitions. With one partition it elects a leader, and with
+ * none it only shows that the replica is running.
+ */
 export class Ownership {
-  readonly #self: Holder;
+  readonly #id: string;
   readonly #partitions: readonly string[];
-  readonly #gainListeners = new Set<() => void>();
+  readonly #workers = new Set<Worker>();
   readonly #changed = new Notifier();
   #asked: readonly string[] = [];
   #leases = new Map<string, Lease>();
@@ -32,33 +42,37 @@ export class Ownership {
     private readonly runtime: Runtime,
     private readonly service: string,
     partitions: number,
-    address: string,
+    private readonly address?: string,
   ) {
-    this.#self = { id: runtime.newUid(), address };
-    this.#partitions = Array.from({ length: partitions }, (_, index) => `${service}/partition/${index}`);
+    this.#id = runtime.newUid();
+    this.#partitions = Array.from({ length: partitions }, (_, index) => partitionLease(service, index));
   }
 
   /** Every replica of a service, of any release, must give the same number of partitions. */
-  static async start(runtime: Runtime, service: string, partitions: number, address = ''): Promise<Ownership> {
+  static async start(runtime: Runtime, service: string, partitions: number, address?: string): Promise<Ownership> {
     const ownership = new Ownership(runtime, service, partitions, address);
+    // The first fill can take longer than a lease lasts.
+    await runtime.cache.sync(runtime.signal);
     await ownership.#renew();
     runtime.spawn(ownership.#keep());
     return ownership;
   }
 
-  holderOf(shard: string): Holder | undefined {
-    return this.#leaseFor(shard)?.holder;
+  /** Where the replica that holds the shard serves its RPCs. */
+  addressFor(shard: string): string | undefined {
+    const lease = this.#leaseFor(shard);
+    return lease && reportOf(lease).address;
   }
 
   /** The proof to commit with, if this replica holds the shard. */
   fenceFor(shard: string): Fence | undefined {
     const lease = this.#leaseFor(shard);
-    return lease?.holder.id === this.#self.id ? lease : undefined;
+    return lease?.holder.id === this.#id ? lease : undefined;
   }
 
-  onGain(listener: () => void, signal: AbortSignal): void {
-    this.#gainListeners.add(listener);
-    signal.addEventListener('abort', () => this.#gainListeners.delete(listener), { once: true });
+  enlist(worker: Worker, signal: AbortSignal): void {
+    this.#workers.add(worker);
+    signal.addEventListener('abort', () => this.#workers.delete(worker), { once: true });
   }
 
   /** Waits for a condition on who holds what. */
@@ -80,24 +94,31 @@ export class Ownership {
         if (!signal.aborted) log.warn({ service: this.service, err }, 'cannot renew leases');
       });
     }
-    await objects.store.holdLeases(this.#self, [], LEASE_TTL);
+    await objects.store.holdLeases({ id: this.#id, note: '' }, [], LEASE_TTL);
+  }
+
+  async #report(): Promise<string> {
+    const { instance, cache, objects } = this.runtime;
+    const lag = Math.max((await objects.store.revision()) - cache.revision, 0);
+    const queued = [...this.#workers].reduce((sum, worker) => sum + worker.queued(), 0);
+    return encodeReport({ instance, address: this.address, partitions: this.#partitions.length, lag, queued });
   }
 
   async #renew(): Promise<void> {
     const { clock, cache, objects, signal, metrics } = this.runtime;
-    const presence = `${this.service}/replica/`;
-    const hold = () => objects.store.holdLeases(this.#self, [presence + this.#self.id, ...this.#asked], LEASE_TTL);
     const validUntil = clock.now() + LEASE_TTL;
+    const holder = { id: this.#id, note: await this.#report() };
+    const hold = () =>
+      objects.store.holdLeases(holder, [presenceLease(this.service, this.#id), ...this.#asked], LEASE_TTL);
 
     let live = await hold();
-    const replicas = live.filter(({ name }) => name.startsWith(presence)).length;
-    const share = fairShare(this.#partitions, live, this.#self.id, replicas);
+    const share = fairShare(this.#partitions, live, this.#id, replicasOf(this.service, live).length);
     if (!jsonEqual(share, this.#asked)) {
       this.#asked = share;
       live = await hold();
     }
 
-    const held = live.filter(({ name, holder }) => holder.id === this.#self.id && !name.startsWith(presence));
+    const held = live.filter(({ name, holder }) => holder.id === this.#id && this.#partitions.includes(name));
     const gained =
       clock.now() >= this.#validUntil || held.some(({ name, token }) => this.#leases.get(name)?.token !== token);
     // The last holder's writes must be in the cache before anything is decided here.
@@ -105,7 +126,7 @@ export class Ownership {
     this.#leases = new Map(live.map((lease) => [lease.name, lease]));
     this.#validUntil = validUntil;
     metrics.partitionsHeld.set({ service: this.service }, held.length);
-    if (gained) for (const listener of this.#gainListeners) listener();
+    if (gained) for (const worker of this.#workers) worker.onGain();
     this.#changed.notify();
   }
 }

@@ -128,8 +128,9 @@ describe('the reconcile loop', () => {
     const first = await objects.write(create(ConfigMap, named('a')));
     await start(async (_, { commit }) => {
       const read = maps.get('n/a');
-      if (!read.metadata.labels)
+      if (!read.metadata.labels) {
         await objects.write(put(ConfigMap, read, withMarks(read, { labels: { theirs: '1' } })));
+      }
       await commit([put(ConfigMap, read, withMarks(read, { labels: { ours: '1' } }))]);
       return 'done';
     }, runtime);
@@ -148,7 +149,7 @@ describe('the reconcile loop', () => {
     });
     await expect.poll(() => resume).toBeDefined();
     environment.clock.advance(LEASE_TTL);
-    await store.holdLeases({ id: 'successor', address: '' }, ['test/partition/0'], LEASE_TTL);
+    await store.holdLeases({ id: 'successor', note: '{}' }, ['test/partition/0'], LEASE_TTL);
     resume();
     await expect.poll(() => logged[0]?.err.code).toBe('Fenced');
     expect(await objects.get(ConfigMap, named('stale').metadata)).toBeUndefined();
@@ -175,7 +176,7 @@ describe('ownership', () => {
     await ticking(LEASE_RENEWAL, () => heldBy(second).length).toBeGreaterThan(0);
     expect(heldBy(first)).toEqual(keys.filter((key) => !second.fenceFor(key)));
     await leaver.stop();
-    expect((await store.holdLeases({ id: 'observer' }, [], 1)).length).toBe(1 + 4);
+    expect((await store.leases()).length).toBe(1 + 4);
     await ticking(LEASE_RENEWAL, () => heldBy(second)).toEqual(keys);
   });
 });

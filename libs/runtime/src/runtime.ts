@@ -20,6 +20,8 @@ export class Runtime implements Environment {
     store: Store,
     environment: Environment,
     readonly log: Logger,
+    /** Tells this process from other replicas, for people. */
+    readonly instance = '',
   ) {
     this.clock = environment.clock;
     this.newUid = environment.newUid;

@@ -47,8 +47,8 @@ export interface Page {
 
 export interface Holder {
   readonly id: string;
-  /** Where its RPCs are served. */
-  readonly address: string;
+  /** What it has to tell the others, as of its last renewal. */
+  readonly note: string;
 }
 
 /** Proof of one unbroken tenure of a lease. */
@@ -76,5 +76,6 @@ export interface Store {
   follow(collections: readonly string[], after: number, signal: AbortSignal): AsyncIterable<Batch>;
   /** Renews or takes those of `names` that it can, gives up the holder's others, and returns every live lease. */
   holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]>;
+  leases(): Promise<Lease[]>;
   close(): Promise<void>;
 }

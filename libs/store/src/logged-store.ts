@@ -33,6 +33,10 @@ export abstract class LoggedStore implements Store {
   /** The next changes. It may stop short of the current revision, but only between transactions. */
   protected abstract readLog(collections: readonly string[], after: number): Promise<Batch>;
 
+  leases(): Promise<Lease[]> {
+    return this.holdLeases({ id: '', note: '' }, [], 0);
+  }
+
   async commit(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {
     const written = steps.filter(({ action }) => action !== 'check').map((step) => `${step.collection}/${step.key}`);
     if (new Set(written).size < written.length) throw new FlotillaError('InternalError', 'a commit writes a key twice');

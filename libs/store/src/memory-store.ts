@@ -47,7 +47,9 @@ export class MemoryStore extends LoggedStore {
     }
     for (const name of names) {
       const lease = this.#leases.get(name)?.lease ?? { name, holder, token: String(++this.#tenures) };
-      if (lease.holder.id === holder.id) this.#leases.set(name, { lease, expiresAt: now + ttlMilliseconds });
+      if (lease.holder.id === holder.id) {
+        this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMilliseconds });
+      }
     }
     return Promise.resolve([...this.#leases.values()].map(({ lease }) => lease));
   }

@@ -62,7 +62,7 @@ function plan(operation: Operation, environment: Environment): Planned {
 export class Objects {
   constructor(
     readonly store: Store,
-    private readonly environment: Environment,
+    readonly environment: Environment,
   ) {}
 
   async get<T extends KubeObject>(kind: Kind<T>, name: ObjectName): Promise<T | undefined> {

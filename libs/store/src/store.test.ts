@@ -30,7 +30,7 @@ const del = (key, expected) => ({ action: 'delete', collection: 'a', key, expect
 const check = (key, expected) => ({ action: 'check', collection: 'a', key, expected });
 const pairs = ({ entries }) => entries.map(({ key, value }) => [key, value]);
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
-const [ann, bob] = ['ann', 'bob'].map((id) => ({ id, address: `${id}:1` }));
+const [ann, bob] = ['ann', 'bob'].map((id) => ({ id, note: `${id}:1` }));
 
 function follower(store, collections, after) {
   const abort = new AbortController();
@@ -235,7 +235,9 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       const [lease] = await store.holdLeases(ann, ['job'], 60_000);
       expect(lease).toMatchObject({ name: 'job', holder: ann });
       expect(await store.holdLeases(bob, ['job'], 60_000)).toEqual([lease]);
-      expect(await store.holdLeases(ann, ['job'], 60_000)).toEqual([lease]);
+      const holder = { ...ann, note: 'a newer note' };
+      await store.holdLeases(holder, ['job'], 60_000);
+      expect(await store.leases()).toEqual([{ ...lease, holder }]);
       expect(await store.commit([put('x', '1')], lease)).toMatchObject({ outcome: 'committed' });
     });
 

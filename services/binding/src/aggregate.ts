@@ -15,8 +15,9 @@ import { isRenderedFor } from './render.ts';
 function reportOf(work: Work): ClusterReport {
   const clusterName = clusterOf(work);
   const applied = conditionOf(work, 'Applied');
-  if (applied?.status !== 'True')
+  if (applied?.status !== 'True') {
     return { clusterName, applied: false, appliedMessage: applied?.message, health: 'Unknown' };
+  }
   const { status, health = 'Unknown' } = work.status?.manifestStatuses?.[0] ?? {};
   return { clusterName, applied: true, status, health };
 }
@@ -43,8 +44,9 @@ export function fullyApplied(binding: Binding, { works, hasTemplate, contested }
     ({ type: 'FullyApplied', status, reason, message, observedGeneration: generationOf(binding) }) as const;
   const subject = `${resource.kind} ${keyOf(resource)}`;
 
-  if (!hasTemplate)
+  if (!hasTemplate) {
     return says('False', 'TemplateNotFound', `${subject} does not exist here, or may not be propagated`);
+  }
   if (contested.length > 0) {
     return says('False', 'DeliveredByAnother', `Another Work already delivers ${subject} to ${contested.join(', ')}`);
   }

@@ -1,17 +1,26 @@
 import { CONTROL_PLANE_KINDS, type Interpreter, isTemplateKind } from '@flotilla/model';
+import type { Call, RpcHost } from '@flotilla/rpc';
 import { Inventory, Ownership, type Runtime } from '@flotilla/runtime';
 import { openLedger } from './ledger.ts';
 import { propagateNamespaces } from './namespaces-controller.ts';
+import { serveBindings } from './rpc/service.ts';
 import { reportStatus } from './status-controller.ts';
 import { renderWorks } from './works-controller.ts';
 
 const PARTITIONS = 16;
 
-export async function startBinding(runtime: Runtime, interpreter: Interpreter): Promise<void> {
+/** `interpreterFor` gives the interpreter to ask on behalf of a call, or with none on behalf of the controllers. */
+export async function startBinding(
+  runtime: Runtime,
+  host: RpcHost,
+  interpreterFor: (call?: Call) => Interpreter,
+): Promise<void> {
   const ledger = openLedger(runtime);
   const templates = new Inventory(runtime.cache, CONTROL_PLANE_KINDS, isTemplateKind);
-  const ownership = await Ownership.start(runtime, 'binding', PARTITIONS);
+  const ownership = await Ownership.start(runtime, 'binding', PARTITIONS, host.address);
+  const interpreter = interpreterFor();
   renderWorks(runtime, ownership, ledger, interpreter);
   reportStatus(runtime, ownership, ledger, templates, interpreter);
   propagateNamespaces(runtime, ownership, ledger);
+  serveBindings(runtime, host, ledger, interpreterFor);
 }

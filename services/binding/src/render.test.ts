@@ -27,20 +27,22 @@ const binding = {
   },
   spec: {
     resource: { kind: 'Deployment', namespace: 'default', name: 'nginx' },
+    replicas: 2,
     clusters: [{ name: 'a' }],
     conflictResolution: 'Overwrite',
   },
 };
 const slot = { name: { namespace: 'karmada-es-a', name: 'nginx-687f7fb96f' }, id: 'w-id' };
-const render = (revised = template) => renderForBinding(binding, template, revised, 'a', slot);
+const render = (revised = template) =>
+  renderForBinding({ ReviseReplica: async () => revised }, binding, template, { name: 'a' }, slot);
 
 test("a Work has Karmada's name where that is legal and free", () => {
   expect(newWorkName(template, () => false)).toBe('nginx-687f7fb96f');
   expect(newWorkName(template, () => true)).toMatch(/^nginx-[0-9a-f]{16}$/);
 });
 
-test('a Work and its manifest carry the marks of the binding and the template', () => {
-  const work = render();
+test('a Work and its manifest carry the marks of the binding and the template', async () => {
+  const work = await render();
   const ids = { 'resourcebinding.karmada.io/permanent-id': 'b-id', 'work.karmada.io/permanent-id': 'w-id' };
   expect(work.metadata.labels).toEqual({ ...ids, 'resourcebinding.karmada.io/uid': 'b-uid' });
   expect(bindingKeyOf(work)).toBe('default/nginx-deployment');
@@ -64,8 +66,8 @@ test('a Work and its manifest carry the marks of the binding and the template', 
   });
 });
 
-test('a manifest cannot be turned into another object', () => {
-  expect(() => render({ ...template, metadata: { namespace: 'kube-system', name: 'nginx' } })).toThrow(
+test('a manifest cannot be turned into another object', async () => {
+  await expect(render({ ...template, metadata: { namespace: 'kube-system', name: 'nginx' } })).rejects.toThrow(
     'rendering turned',
   );
 });
@@ -96,8 +98,8 @@ test.each([
   expect(prune({ ...object, ...fields, status: {} })).toEqual({ ...object, ...expected });
 });
 
-test('FullyApplied is not taken from an earlier generation of the Work or of the binding', () => {
-  const work = render();
+test('FullyApplied is not taken from an earlier generation of the Work or of the binding', async () => {
+  const work = await render();
   const applied = (observedGeneration) => ({
     ...work,
     metadata: { ...work.metadata, generation: 2 },

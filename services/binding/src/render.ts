@@ -8,13 +8,16 @@ import {
   FlotillaError,
   generationOf,
   identify,
-  keyOf,
+  type Interpreter,
+  isWorkload,
+  keyIn,
   type KubeObject,
   Mark,
   markAsManaged,
   type Marks,
   type ObjectName,
   own,
+  type TargetCluster,
   typeOf,
   uidOf,
   withMarks,
@@ -34,13 +37,8 @@ export interface Slot {
   readonly stored?: Work;
 }
 
-export function bindingKeyOf({ metadata: { annotations } }: Work): string | undefined {
-  for (const { marks } of BINDING_KINDS) {
-    const name = own(annotations, marks.name);
-    if (name) return keyOf({ namespace: own(annotations, marks.namespace), name });
-  }
-  return undefined;
-}
+export const bindingKeyOf = ({ metadata }: Work): string | undefined =>
+  BINDING_KINDS.map(({ marks }) => keyIn(metadata.annotations, marks)).find((key) => key !== undefined);
 
 export const isRenderedFor = (work: Work, binding: Binding): boolean =>
   own(work.metadata.annotations, BINDING_GENERATION) === String(generationOf(binding));
@@ -77,14 +75,14 @@ function marksOf(binding: Binding, template: KubeObject): Marks {
   };
 }
 
-/** `revised` is the template once rules from outside this service have had their say. */
-export function renderForBinding(
+export async function renderForBinding(
+  interpreter: Interpreter,
   binding: Binding,
   template: KubeObject,
-  revised: KubeObject,
-  cluster: string,
+  { name: cluster, replicas = 0 }: TargetCluster,
   slot: Slot,
-): Work {
+): Promise<Work> {
+  const revised = isWorkload(binding) ? await interpreter.ReviseReplica(template, replicas) : template;
   if (identify(revised) !== identify(template)) {
     throw new FlotillaError('Invalid', `rendering turned ${identify(template)} into ${identify(revised)}`);
   }

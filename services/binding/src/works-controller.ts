@@ -6,7 +6,6 @@ import {
   identify,
   type Interpreter,
   isTerminating,
-  isWorkload,
   jsonEqual,
   keyOf,
   type KubeObject,
@@ -25,16 +24,11 @@ import { bindingKeyOf, isSuspendedOn, renderForBinding } from './render.ts';
 export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledger, interpreter: Interpreter): void {
   const { bindings, snapshots, clusters, works, worksByBinding, bindingsByTemplate, bindingsByCluster } = ledger;
 
-  async function deliver(
-    binding: Binding,
-    template: KubeObject,
-    { name, replicas = 0 }: TargetCluster,
-  ): Promise<Operation[]> {
-    const slot = ledger.slotFor(name, template);
+  async function deliver(binding: Binding, template: KubeObject, target: TargetCluster): Promise<Operation[]> {
+    const slot = ledger.slotFor(target.name, template);
     // Another binding delivers this object there, or an earlier copy is still being removed.
     if (slot.stored && (isTerminating(slot.stored) || bindingKeyOf(slot.stored) !== keyOf(binding.metadata))) return [];
-    const revised = isWorkload(binding) ? await interpreter.ReviseReplica(template, replicas) : template;
-    return [put(Work, slot.stored, renderForBinding(binding, template, revised, name, slot))];
+    return [put(Work, slot.stored, await renderForBinding(interpreter, binding, template, target, slot))];
   }
 
   async function changesFor(key: string): Promise<Operation[]> {
@@ -42,8 +36,9 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
     const [kind, binding, existing] = [bindingKindOf(name), bindings.get(key), worksByBinding.get(key)];
     const removing = (some: Work[]) => some.map((work) => remove(Work, work));
     if (!binding) return [...removing(existing), absent(kind, name)];
-    if (isTerminating(binding))
+    if (isTerminating(binding)) {
       return [...removing(existing), put(kind, binding, withoutFinalizer(binding, kind.finalizer))];
+    }
     // Rendering now would send the new template with the old shares.
     if (awaitsDecision(binding)) return [];
 

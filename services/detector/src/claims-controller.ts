@@ -1,8 +1,6 @@
 import {
   type Binding,
-  BINDING_KINDS,
   claimantOf,
-  groupKindOf,
   identify,
   identityOf,
   type Interpreter,
@@ -11,15 +9,13 @@ import {
   jsonEqual,
   keyOf,
   type KubeObject,
-  originOf,
-  POLICY_KINDS,
-  SNAPSHOT_KINDS,
 } from '@flotilla/model';
-import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import type { Operation } from '@flotilla/store';
 import { claim, newBindingName, release } from './claim.ts';
-import { entitledPolicy, slotOf, slotsCovering } from './matching.ts';
-import { contentOf, isTemplate } from './templates.ts';
+import { slotOf, slotsCovering } from './matching.ts';
+import type { Registry } from './registry.ts';
+import { contentOf } from './templates.ts';
 
 /** Its template has been deleted, and perhaps made again. The next claim must wait until it has been collected. */
 const isOnItsWayOut = (binding: Binding, template: KubeObject | undefined) =>
@@ -30,43 +26,20 @@ const isOnItsWayOut = (binding: Binding, template: KubeObject | undefined) =>
 export function claimTemplates(
   runtime: Runtime,
   ownership: Ownership,
-  templates: Inventory,
+  registry: Registry,
   interpreter: Interpreter,
 ): void {
-  const { cache } = runtime;
-  const policies = cache.view(...POLICY_KINDS);
-  const bindings = cache.view(...BINDING_KINDS);
-  const snapshots = cache.view(...SNAPSHOT_KINDS);
-  const policiesBySlot = policies.index(({ spec }) => spec.resourceSelectors.map(slotOf));
+  const { templates, policies, bindings, snapshots, bindingsByTemplate } = registry;
   const templatesBySlot = templates.all.index(slotsCovering);
-  const bindingsByTemplate = bindings.index(({ spec }) => [identityOf(spec.resource)]);
-
-  function policyFor(template: KubeObject, binding: Binding | undefined) {
-    const served = templates
-      .catalog()
-      .served.filter((kind) => kind.kind === template.kind && groupKindOf(kind) === groupKindOf(template));
-    const candidates = new Set(slotsCovering(template).flatMap((slot) => policiesBySlot.get(slot)));
-    // The binding's marks come first, because `kubectl replace` wipes the template's.
-    const holderId = claimantOf(binding ?? template);
-    return entitledPolicy(
-      { template, apiVersions: served.map(({ apiVersion }) => apiVersion) },
-      [...candidates],
-      holderId,
-    );
-  }
 
   async function changesFor(identity: string): Promise<Operation[]> {
     const found = templates.find(identity);
-    const all = bindingsByTemplate.get(identity);
-    const binding = all.find(
-      (one) => originOf(one) !== 'submitted' && one.metadata.namespace === one.spec.resource.namespace,
-    );
+    const binding = registry.bindingFor(identity);
     if (binding && isOnItsWayOut(binding, found?.object)) return [];
     if (!found) return release(undefined, binding);
 
     const { kind, object: template } = found;
-    const isLeftAlone = !isTemplate(template) || (!binding && (all.length > 0 || isTerminating(template)));
-    const policy = isLeftAlone ? undefined : policyFor(template, binding);
+    const policy = registry.whyLeftAlone(template) ? undefined : registry.contestOver(template).winner;
     if (!policy) return release(claimantOf(template) === undefined ? undefined : found, binding);
 
     const bindingName =

@@ -8,6 +8,7 @@ import {
   PropagationPolicy,
   systemEnvironment,
 } from '@flotilla/model';
+import { InProcessRpc } from '@flotilla/rpc';
 import { createLogger, Runtime } from '@flotilla/runtime';
 import { create, Objects, RedisStore, remove } from '@flotilla/store';
 import { startTestRedis } from '@flotilla/store/testing';
@@ -30,14 +31,17 @@ async function startReplica(prefix) {
   const store = await openStore(prefix);
   const runtime = new Runtime(store, systemEnvironment, createLogger('silent'));
   onTestFinished(() => runtime.stop());
-  await startDetector(runtime, { InterpretReplica: async () => ({ replicas: 0 }) });
+  await startDetector(runtime, new InProcessRpc().host('detector'), {
+    InterpretReplica: async () => ({ replicas: 0 }),
+  });
 
   const commit = store.commit.bind(store);
   const holdNextWrite = () =>
     new Promise((onHeld) => {
       store.commit = (steps, fence) => {
-        if (!steps.some(({ collection, action }) => collection.includes('resourcebindings') && action === 'put'))
+        if (!steps.some(({ collection, action }) => collection.includes('resourcebindings') && action === 'put')) {
           return commit(steps, fence);
+        }
         store.commit = commit;
         return new Promise((resume) =>
           onHeld({ steps, send: () => commit(steps).then((result) => (resume(result), result)) }),

@@ -1,15 +1,19 @@
-import { CONTROL_PLANE_KINDS, type Interpreter, isTemplateKind } from '@flotilla/model';
-import { Inventory, Ownership, type Runtime } from '@flotilla/runtime';
+import type { Interpreter } from '@flotilla/model';
+import type { RpcHost } from '@flotilla/rpc';
+import { Ownership, type Runtime } from '@flotilla/runtime';
 import { claimTemplates } from './claims-controller.ts';
+import { serveMatch } from './match-rpc.ts';
 import { finishDeletedPolicies } from './policy-finalizers.ts';
+import { openRegistry } from './registry.ts';
 import { keepSnapshots } from './snapshots.ts';
 
 const PARTITIONS = 16;
 
-export async function startDetector(runtime: Runtime, interpreter: Interpreter): Promise<void> {
-  const templates = new Inventory(runtime.cache, CONTROL_PLANE_KINDS, isTemplateKind);
-  const ownership = await Ownership.start(runtime, 'detector', PARTITIONS);
-  claimTemplates(runtime, ownership, templates, interpreter);
-  finishDeletedPolicies(runtime, ownership);
-  keepSnapshots(runtime, ownership, templates);
+export async function startDetector(runtime: Runtime, host: RpcHost, interpreter: Interpreter): Promise<void> {
+  const registry = openRegistry(runtime);
+  const ownership = await Ownership.start(runtime, 'detector', PARTITIONS, host.address);
+  claimTemplates(runtime, ownership, registry, interpreter);
+  finishDeletedPolicies(runtime, ownership, registry);
+  keepSnapshots(runtime, ownership, registry);
+  serveMatch(runtime, host, registry);
 }

@@ -1,7 +1,7 @@
 import { policyKindOf } from '@flotilla/model';
 import { expect, test } from 'vitest';
 import { newBindingName } from './claim.ts';
-import { entitledPolicy } from './matching.ts';
+import { contestFor } from './matching.ts';
 
 const template = {
   apiVersion: 'example.com/v2',
@@ -56,7 +56,7 @@ test.each([
   ['so does one that is being deleted', [pp('a', byName, {}, { deletionTimestamp: 'now' })], 'a', undefined],
 ])('%s', (_, policies, holderId, winner) => {
   const subject = { template, apiVersions: ['example.com/v1', 'example.com/v2'] };
-  expect(entitledPolicy(subject, policies, holderId)?.metadata.name).toBe(winner);
+  expect(contestFor(subject, policies, holderId).winner?.metadata.name).toBe(winner);
 });
 
 test("a binding has Karmada's name where that is legal and free", () => {

@@ -42,15 +42,18 @@ const byPrecedence = (a: Policy, b: Policy) =>
   Number(b.metadata.namespace !== undefined) - Number(a.metadata.namespace !== undefined) ||
   (b.spec.priority ?? 0) - (a.spec.priority ?? 0);
 
+export interface Contest {
+  /** The policies that select the template, the best first. */
+  readonly selecting: readonly Policy[];
+  readonly holder?: Policy;
+  readonly winner?: Policy;
+}
+
 /**
- * The policy that is to hold a template, given the id of the one that does. It looks only at how things stand, so it
- * does not matter how they came to: a rival that now outranks the holder takes over, whichever of the two was edited.
+ * Who is to hold a template, given the id of the policy that does. It looks only at how things stand, so it does not
+ * matter how they came to: a rival that now outranks the holder takes over, whichever of the two was edited.
  */
-export function entitledPolicy(
-  subject: Subject,
-  policies: readonly Policy[],
-  holderId: string | undefined,
-): Policy | undefined {
+export function contestFor(subject: Subject, policies: readonly Policy[], holderId: string | undefined): Contest {
   const selecting = policies
     .filter((policy) => !isTerminating(policy))
     .map((policy) => ({ policy, rank: Math.max(...policy.spec.resourceSelectors.map((one) => rankOf(one, subject))) }))
@@ -64,7 +67,22 @@ export function entitledPolicy(
     .map(({ policy }) => policy);
 
   const holder = selecting.find((policy) => policyIdOf(policy) === holderId);
-  if (isTerminating(subject.template)) return holder;
-  if (!holder) return selecting[0];
-  return selecting.find((rival) => rival.spec.preemption === 'Always' && byPrecedence(rival, holder) < 0) ?? holder;
+  if (isTerminating(subject.template)) return { selecting, holder, winner: holder };
+  const mayTake = (rival: Policy) => !holder || (rival.spec.preemption === 'Always' && byPrecedence(rival, holder) < 0);
+  return { selecting, holder, winner: selecting.find(mayTake) ?? holder };
+}
+
+/** Why one of the selecting policies has won or lost. */
+export function reasonFor(policy: Policy, { selecting, holder, winner }: Contest): string {
+  if (policy === winner) {
+    return !holder ? 'it is the best match' : holder === winner ? 'it holds the template' : 'it preempts the holder';
+  }
+  if (!winner) return 'the template is being deleted';
+  if (selecting.indexOf(policy) < selecting.indexOf(winner)) {
+    return 'the template is already claimed, and it does not preempt the holder';
+  }
+  if (policy.kind !== winner.kind) return 'a PropagationPolicy comes before a ClusterPropagationPolicy';
+  return byPrecedence(winner, policy) < 0
+    ? 'it has a lower priority'
+    : 'its selector is less particular, or its name sorts later';
 }

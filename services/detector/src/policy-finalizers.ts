@@ -1,25 +1,22 @@
 import {
   type Binding,
-  BINDING_KINDS,
   claimantOf,
   isTerminating,
   keyOf,
   originOf,
-  POLICY_KINDS,
   policyIdOf,
   policyKindOf,
   withoutFinalizer,
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
+import type { Registry } from './registry.ts';
 
 const holderOf = (binding: Binding) =>
   originOf(binding) === 'policy' && !isTerminating(binding) ? claimantOf(binding) : undefined;
 
 /** Lets a deleted policy go once it holds nothing. It touches nothing else: releasing is part of matching afresh. */
-export function finishDeletedPolicies(runtime: Runtime, ownership: Ownership): void {
-  const policies = runtime.cache.view(...POLICY_KINDS);
-  const bindings = runtime.cache.view(...BINDING_KINDS);
+export function finishDeletedPolicies(runtime: Runtime, ownership: Ownership, { policies, bindings }: Registry): void {
   const leavingById = policies.index((policy) => (isTerminating(policy) ? [policyIdOf(policy)] : []));
   const bindingsByHolder = bindings.index((binding) => [holderOf(binding)]);
 

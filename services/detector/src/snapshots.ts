@@ -1,5 +1,4 @@
 import {
-  BINDING_KINDS,
   bindingKindOf,
   identify,
   identityOf,
@@ -10,12 +9,12 @@ import {
   originOf,
   parseKey,
   type Snapshot,
-  SNAPSHOT_KINDS,
   snapshotKindOf,
   typeOf,
 } from '@flotilla/model';
-import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
+import type { Registry } from './registry.ts';
 import { contentOf, isTemplate } from './templates.ts';
 
 export function takeSnapshot(
@@ -32,9 +31,11 @@ export function takeSnapshot(
 }
 
 /** Keeps the snapshots that no claim does: a submitted binding's follows its template, and a deleted binding's goes. */
-export function keepSnapshots(runtime: Runtime, ownership: Ownership, templates: Inventory): void {
-  const bindings = runtime.cache.view(...BINDING_KINDS);
-  const snapshots = runtime.cache.view(...SNAPSHOT_KINDS);
+export function keepSnapshots(
+  runtime: Runtime,
+  ownership: Ownership,
+  { templates, bindings, snapshots }: Registry,
+): void {
   const submitted = bindings.index((binding) =>
     originOf(binding) === 'submitted' ? [identityOf(binding.spec.resource)] : [],
   );

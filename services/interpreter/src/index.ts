@@ -8,8 +8,8 @@ import {
   type Operation,
   stringAt,
 } from '@flotilla/model';
-import { fromJsonBytes, Interpret, OPERATION_CODES, type Question, type RpcHost, toJsonBytes } from '@flotilla/rpc';
-import type { Runtime } from '@flotilla/runtime';
+import { fromJsonBytes, Interpret, OPERATION_CODES, type wire, type RpcHost, toJsonBytes } from '@flotilla/rpc';
+import { Ownership, type Runtime } from '@flotilla/runtime';
 import { interpretationOf } from './interpret.ts';
 
 const OPERATIONS = new Map<unknown, Operation>(
@@ -17,12 +17,13 @@ const OPERATIONS = new Map<unknown, Operation>(
 );
 
 function asObject(value: unknown, field: string): KubeObject {
-  if (stringAt(value, 'apiVersion') && stringAt(value, 'kind') && objectAt(value, 'metadata'))
+  if (stringAt(value, 'apiVersion') && stringAt(value, 'kind') && objectAt(value, 'metadata')) {
     return value as KubeObject;
+  }
   throw new Error(`${field} must be a JSON object with apiVersion, kind and metadata`);
 }
 
-function resultOf(question: Question): unknown {
+function resultOf(question: wire.Question): unknown {
   const operation = OPERATIONS.get(question.operation);
   if (!operation) throw new Error('operation is required');
   const object = asObject(fromJsonBytes(question.object), 'object');
@@ -35,15 +36,16 @@ function resultOf(question: Question): unknown {
     case 'Retain':
       return rules.Retain(object, asObject(argument, 'argument'));
     case 'AggregateStatus':
-      if (!isList(argument) || !argument.every(isObject))
+      if (!isList(argument) || !argument.every(isObject)) {
         throw new Error("argument must be a list of clusters' reports");
+      }
       return rules.AggregateStatus(object, argument as ClusterReport[]);
     default:
       return rules[operation](object);
   }
 }
 
-function answer(question: Question) {
+function answer(question: wire.Question) {
   try {
     return { result: toJsonBytes(resultOf(question)) };
   } catch (error) {
@@ -51,7 +53,9 @@ function answer(question: Question) {
   }
 }
 
-export function startInterpreter({ cache }: Runtime, host: RpcHost): void {
+export async function startInterpreter(runtime: Runtime, host: RpcHost): Promise<void> {
+  const { cache } = runtime;
+  await Ownership.start(runtime, 'interpreter', 0, host.address);
   host.handle(Interpret, async ({ questions = [], leastRevision = 0 }, { signal }) => {
     await cache.reached(leastRevision, signal);
     return { answers: questions.map(answer), rulesRevision: cache.revision };

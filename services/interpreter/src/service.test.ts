@@ -7,11 +7,11 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { startInterpreter } from './index.ts';
 
 let runtime, rpc;
-beforeEach(() => {
+beforeEach(async () => {
   const environment = manualEnvironment();
   runtime = new Runtime(new MemoryStore(environment.clock), environment, createLogger('silent'));
   rpc = new InProcessRpc();
-  startInterpreter(runtime, rpc.host('interpreter'));
+  await startInterpreter(runtime, rpc.host('interpreter'));
   return () => runtime.stop();
 });
 

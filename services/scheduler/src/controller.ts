@@ -49,8 +49,9 @@ export function scheduleBindings(runtime: Runtime, leadership: Ownership): void 
 
   bindings.onChange(({ key, before, after }) => {
     // One that arrives decided, from an RPC, is looked at too: the fleet may have changed while it was being written.
-    if (after && (before?.metadata.generation !== after.metadata.generation || needsDecision(after)))
+    if (after && (before?.metadata.generation !== after.metadata.generation || needsDecision(after))) {
       controller.enqueue(key);
+    }
   });
   clusters.onChange(({ before, after }) => {
     if (!jsonEqual(eligibilityOf(before), eligibilityOf(after))) controller.enqueueAll(bindings.keys());

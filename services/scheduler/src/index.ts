@@ -1,15 +1,9 @@
 import { ignoring } from '@flotilla/model';
-import {
-  type Call,
-  type RpcClient,
-  type RpcHost,
-  Schedule,
-  type ScheduleRequest,
-  type ScheduleResponse,
-} from '@flotilla/rpc';
+import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
 import { Ownership, type Runtime } from '@flotilla/runtime';
 import { scheduleBindings } from './controller.ts';
 import { findLeader } from './rpc/leader.ts';
+import { scheduleMany } from './rpc/many.ts';
 import { dryRun, submission } from './rpc/schedule.ts';
 
 /** Room is fleet-wide, so one replica commits. The others answer dry runs and pass the rest on to it. */
@@ -17,7 +11,10 @@ export async function startScheduler(runtime: Runtime, host: RpcHost, rpc: RpcCl
   const leadership = await Ownership.start(runtime, 'scheduler', 1, host.address);
   scheduleBindings(runtime, leadership);
 
-  async function schedule(request: ScheduleRequest, { signal, forwarded }: Call): Promise<ScheduleResponse> {
+  async function schedule(
+    request: wire.ScheduleRequest,
+    { id, signal, forwarded }: Call,
+  ): Promise<wire.ScheduleResponse> {
     if (request.dryRun) return dryRun(runtime, request, signal);
     const submit = submission(runtime, request);
     // A lease with this replica's address that is not its own was left by a predecessor that was killed.
@@ -27,7 +24,7 @@ export async function startScheduler(runtime: Runtime, host: RpcHost, rpc: RpcCl
       if (leader.is === 'here') return submit(leader.fence, signal);
       // If the leader has died, its successor gets the request, which does no harm if it arrives twice.
       const response = await rpc
-        .call(leader.address, Schedule, request, { signal, forwarded: true })
+        .call(leader.address, Schedule, request, { id, signal, forwarded: true })
         .catch(ignoring('ServiceUnavailable'));
       if (response) return response;
       tried.add(leader.address);
@@ -35,4 +32,5 @@ export async function startScheduler(runtime: Runtime, host: RpcHost, rpc: RpcCl
   }
 
   host.handle(Schedule, schedule);
+  host.handleStream(ScheduleMany, (requests, call) => scheduleMany(schedule, requests, call));
 }

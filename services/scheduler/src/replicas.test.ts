@@ -1,7 +1,7 @@
 import { admit, Cluster, ClusterResourceBinding } from '@flotilla/model';
 import { manualEnvironment } from '@flotilla/model/testing';
 import { InProcessRpc, Schedule } from '@flotilla/rpc';
-import { createLogger, Runtime } from '@flotilla/runtime';
+import { createLogger, replicasOf, Runtime } from '@flotilla/runtime';
 import { create, MemoryStore, Objects } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { startScheduler } from './index.ts';
@@ -29,6 +29,6 @@ test('a replica that does not lead passes a submission on, and the leader commit
   expect(await objects.get(ClusterResourceBinding, binding.metadata)).toMatchObject({
     spec: { clusters: [{ name: 'a' }] },
   });
-  const leases = await store.holdLeases({ id: 'observer' }, [], 1);
-  expect(leases.find(({ name }) => name === 'scheduler/partition/0').holder.address).toBe('leader');
+  const leaders = replicasOf('scheduler', await store.leases()).filter(({ leases }) => leases.length > 0);
+  expect(leaders).toMatchObject([{ address: 'leader' }]);
 });

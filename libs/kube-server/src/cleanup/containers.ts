@@ -42,8 +42,9 @@ function emptyWhenDeleted<T extends KubeObject>(
       const contents = spec.contentsOf(container);
       const next = contents.filter((object) => !isTerminating(object)).slice(0, DELETIONS_PER_COMMIT);
       if (contents.length > 0) await commit(next.map((object) => remove(inventory.kindOf(object) as Kind, object)));
-      else if (!spec.isNeeded?.(container))
+      else if (!spec.isNeeded?.(container)) {
         await commit([put(spec.kind, container, withoutFinalizer(container, spec.finalizer))]);
+      }
       return 'done';
     },
   });

@@ -44,8 +44,9 @@ function childOf(parent: unknown, token: string): unknown {
 
 function edited(parent: unknown, [token, ...rest]: readonly string[], edit: Edit): unknown {
   if (token === undefined) return edit.type === 'remove' ? null : edit.value;
-  if (rest.length > 0)
+  if (rest.length > 0) {
     return edited(parent, [token], { type: 'replace', value: edited(childOf(parent, token), rest, edit) });
+  }
   if (isList(parent)) {
     if (edit.type === 'remove') return parent.toSpliced(indexIn(token, parent.length), 1);
     if (edit.type === 'replace') return parent.with(indexIn(token, parent.length), edit.value);

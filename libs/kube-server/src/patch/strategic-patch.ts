@@ -83,8 +83,9 @@ function mergeFields(original: JsonObject, patch: JsonObject, schema: Schema): J
     const key = directive.slice(directive.indexOf('/') + 1);
     const listed = listAt(patch, directive);
     if (directive.startsWith(DELETE_VALUES)) editList(key, (list) => list.filter((item) => !listed.includes(item)));
-    if (directive.startsWith(ORDER))
+    if (directive.startsWith(ORDER)) {
       editList(key, (list) => arrange(list, listAt(original, key), listed, schemaOf(key)));
+    }
   }
   return Object.fromEntries(fields);
 }

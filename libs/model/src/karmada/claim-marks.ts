@@ -1,6 +1,6 @@
 import { filterKeys, own } from '../json.ts';
 import { labelValue } from '../names.ts';
-import { type KubeObject, withMarks, withoutMarks } from '../object.ts';
+import { keyIn, type KubeObject, withMarks, withoutMarks } from '../object.ts';
 import { POLICY_KINDS, type Policy, policyIdOf, policyKindOf } from './policy.ts';
 
 export const CLAIM_MARK_KEYS = POLICY_KINDS.flatMap(({ marks }) => Object.values(marks));
@@ -8,6 +8,11 @@ export const CLAIM_MARK_KEYS = POLICY_KINDS.flatMap(({ marks }) => Object.values
 /** The permanent id of the policy that has marked this template or binding. */
 export const claimantOf = ({ metadata }: KubeObject): string | undefined =>
   POLICY_KINDS.map(({ marks }) => own(metadata.labels, marks.id)).find((id) => id !== undefined);
+
+/** The key of that policy: `namespace/name`, or for a cluster-wide one its name. */
+export function claimantKeyOf({ metadata: { annotations } }: KubeObject): string | undefined {
+  return POLICY_KINDS.map(({ marks }) => keyIn(annotations, marks)).find((key) => key !== undefined);
+}
 
 /** The object with the marks of this policy alone, or with none. */
 export function withClaim<T extends KubeObject>(object: T, policy: Policy | undefined): T {

@@ -4,6 +4,7 @@ import { timestamp } from '../environment.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { dnsLabel, labelValue, qualifiedName } from '../names.ts';
 import { type Resource, withFinalizer } from '../object.ts';
+import { type Amounts, parseAmounts, sumAmounts } from '../quantity.ts';
 import { flag, int32, list, mapOf, oneOf, quantity, struct, text, time } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach, checkName, type Faults } from '../validation.ts';
@@ -66,6 +67,15 @@ export type ClusterStatus = Static<typeof status>;
 export type Cluster = Resource<Static<typeof spec>, ClusterStatus>;
 export type Taint = Static<typeof taint>;
 export type ApiEnablement = Static<typeof apiEnablement>;
+
+/** What is allocatable and neither in use nor waited for. An amount may be negative. */
+export function freeResourcesOf({ status }: Cluster): Amounts {
+  const { allocatable, allocated, allocating } = status?.resourceSummary ?? {};
+  const taken = sumAmounts([parseAmounts(allocated), parseAmounts(allocating)]);
+  return new Map(
+    [...parseAmounts(allocatable)].map(([resource, amount]) => [resource, amount - (taken.get(resource) ?? 0n)]),
+  );
+}
 
 export const CLUSTER_FINALIZER = 'karmada.io/cluster-controller';
 

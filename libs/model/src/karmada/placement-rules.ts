@@ -50,8 +50,9 @@ function* checkNamedAffinity(field: string, term: AffinityTerm, taken: Set<strin
       ? `must be no more than ${MAX_AFFINITY_NAME_LENGTH} characters`
       : qualifiedName(name),
   );
-  if (taken.has(term.affinityName))
+  if (taken.has(term.affinityName)) {
     yield { field: at, message: 'each affinity term in a policy must have a unique name' };
+  }
   taken.add(term.affinityName);
 }
 

@@ -16,8 +16,9 @@ const replicated = (defaults: Record<string, unknown> = {}): KindRules => ({
   onWrite: (object) => withDefaults(object, { 'spec.replicas': 1, ...defaults }),
   *validate(object) {
     if (!objectAt(object, 'spec', 'template')) yield { field: 'spec.template', message: 'is required' };
-    if ((numberAt(object, 'spec', 'replicas') ?? 0) < 0)
+    if ((numberAt(object, 'spec', 'replicas') ?? 0) < 0) {
       yield { field: 'spec.replicas', message: 'must be at least 0' };
+    }
   },
 });
 

@@ -60,8 +60,9 @@ function* checkSchema(field: string, schema: unknown): Faults {
     if (!isList(valueAt(schema, keyword) ?? [])) yield { field: `${field}.${keyword}`, message: 'must be a list' };
   }
   if (!isObject(properties)) yield { field: `${field}.properties`, message: 'must be an object' };
-  for (const [key, child] of Object.entries(objectAt(properties) ?? {}))
+  for (const [key, child] of Object.entries(objectAt(properties) ?? {})) {
     yield* checkSchema(`${field}.properties[${key}]`, child);
+  }
   if (items !== undefined) yield* checkSchema(`${field}.items`, items);
   if (typeof additionalProperties === 'object') {
     yield* checkSchema(`${field}.additionalProperties`, additionalProperties);

@@ -77,11 +77,11 @@ export class RedisStore extends LoggedStore {
   }
 
   async holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]> {
-    const [, ...leases] = await this.#run('holdLeases', [holder.id, holder.address, ttlMilliseconds, ...names]);
-    return rowsOf(leases, 4).map(([name = '', token = '', id = '', address = '']) => ({
+    const [, ...leases] = await this.#run('holdLeases', [holder.id, holder.note, ttlMilliseconds, ...names]);
+    return rowsOf(leases, 4).map(([name = '', token = '', id = '', note = '']) => ({
       name,
       token,
-      holder: { id, address },
+      holder: { id, note },
     }));
   }
 

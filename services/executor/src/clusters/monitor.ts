@@ -56,8 +56,9 @@ export function monitorClusters(runtime: Runtime, ownership: Ownership, members:
   });
 
   clusters.onChange(({ key, before, after }) => {
-    if (before?.metadata.generation !== after?.metadata.generation || before?.metadata.uid !== after?.metadata.uid)
+    if (before?.metadata.generation !== after?.metadata.generation || before?.metadata.uid !== after?.metadata.uid) {
       controller.enqueue(key);
+    }
   });
   secrets.onChange(({ key }) => {
     for (const { metadata } of clustersBySecret.get(key)) controller.enqueue(metadata.name);

@@ -4,6 +4,7 @@ import {
   CLAIM_MARK_KEYS,
   digestOf,
   filterKeys,
+  keyIn,
   keyOf,
   type KubeObject,
   Mark,
@@ -19,10 +20,8 @@ import {
 export const stamped = (manifest: KubeObject, work: Work, controlPlane: string): KubeObject =>
   markAsManaged(withMarks(manifest, { annotations: { [Mark.controlPlane]: controlPlane } }), work.metadata);
 
-export function workKeyOf({ metadata: { annotations } }: KubeObject): string | undefined {
-  const name = own(annotations, Mark.workName);
-  return name && keyOf({ namespace: own(annotations, Mark.workNamespace), name });
-}
+export const workKeyOf = ({ metadata }: KubeObject): string | undefined =>
+  keyIn(metadata.annotations, { namespace: Mark.workNamespace, name: Mark.workName });
 
 /** Whether the copy was put there by this Work, and by this control plane. */
 export const isOurs = (copy: KubeObject, work: Work, controlPlane: string): boolean =>

@@ -100,11 +100,12 @@ export async function deliver(parcel: Parcel): Promise<Receipt> {
     if (groupKindOf(manifest) === 'Namespace.') return {};
     throw refusalToAdopt(parcel);
   }
-  if (isTerminating(live))
+  if (isTerminating(live)) {
     throw new FlotillaError(
       'Forbidden',
       'it is being deleted on the member, and will be created again once it has gone',
     );
+  }
   if (isAsDelivered(live)) return receiptFor(live);
   const retained = await interpreter.Retain(withMemberMetadata(desired, live), live);
   return receiptFor(await send(parcel, 'PUT', manifest.metadata, retained));

@@ -76,8 +76,9 @@ function conditionsOf(work: Work, errors: readonly unknown[]): ConditionUpdate[]
     message,
     observedGeneration: generationOf(work),
   });
-  if (work.spec.suspendDispatching)
+  if (work.spec.suspendDispatching) {
     return [says('Dispatching', false, 'SuspendDispatching', 'Work dispatching is in a suspended state.')];
+  }
   const total = manifestsOf(work).length;
   const failure = `Failed to apply all manifests (${total - errors.length}/${total}): ${errors.map(messageOf).join('; ')}`;
   return [
@@ -116,8 +117,9 @@ export async function reconcileWork(
   const errors: unknown[] = [];
   for (const [ordinal, { manifest, parcel }] of parcels.entries()) {
     try {
-      if (!parcel)
+      if (!parcel) {
         throw new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`);
+      }
       manifestStatuses.push(await statusOf(parcel, ordinal));
     } catch (error) {
       if (signal.aborted || isInconclusive(work, error)) throw error;

@@ -1,3 +1,4 @@
+import { podTemplateDependencies } from './dependencies.ts';
 import { REPLICA_COUNTS } from './kubernetes.ts';
 import { replicatedPods } from './replicas.ts';
 import type { RuleSet } from './rule-set.ts';
@@ -6,6 +7,7 @@ import { countedStatus, healthyWhenRolledOut } from './status.ts';
 export const KRUISE_RULES: RuleSet = {
   'apps.kruise.io/v1alpha1/CloneSet': {
     ...replicatedPods,
+    ...podTemplateDependencies,
     ...countedStatus({
       sum: [...REPLICA_COUNTS, 'updatedReplicas', 'updatedReadyReplicas', 'expectedUpdatedReplicas'],
       // The scale subresource serves labelSelector, and autoscalers need it.

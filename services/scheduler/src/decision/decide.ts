@@ -35,8 +35,9 @@ function decideUnder(term: Partial<AffinityTerm>, problem: Problem, fleet: Fleet
     attempt,
   );
   const findings = { isFresh: problem.isFresh, rejections, ranked, selected: [] };
-  if (ranked.length === 0)
+  if (ranked.length === 0) {
     return { ...findings, reason: 'NoClusterFit', message: noClusterFit(rejections), clusters: [] };
+  }
 
   const unschedulable = (message: string): Decision => ({
     ...findings,

@@ -30,8 +30,9 @@ function divideTier(replicas: number, selected: readonly Candidate[], problem: P
   const kept = keptOn(selected, problem);
   const missing = replicas - sum(kept.values(), Number);
   if (missing === 0) return kept;
-  if (missing < 0)
+  if (missing < 0) {
     return shareOut(replicas, heaviestFirst([...kept].map(([name, weight]) => ({ name, weight }))), problem);
+  }
 
   const isInUse = ({ name }: Weighted) => Number((kept.get(name) ?? 0) > 0);
   const byRoom = heaviestFirst(selected.map(({ name, room }) => ({ name, weight: room })));

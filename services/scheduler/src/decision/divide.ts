@@ -25,8 +25,9 @@ const byName = (targets: TargetCluster[]) => targets.sort((a, b) => compareText(
 export function divide(selected: readonly Candidate[], problem: Problem): readonly TargetCluster[] | Shortfall {
   if (!problem.isWorkload) return byName(selected.map(({ name }) => ({ name })));
   // Scaled to zero, it stays where it is, so that its copies are not deleted.
-  if (problem.replicas === 0)
+  if (problem.replicas === 0) {
     return byName(selected.filter(({ held }) => held !== undefined).map(({ name }) => ({ name })));
+  }
   const shares = sharesOf(selected, problem);
   if ('shortfall' in shares) return shares;
   const targets = [...reachMinGroups(shares, selected, problem)].map(([name, replicas]) => ({ name, replicas }));

@@ -1,4 +1,4 @@
-import { type Amounts, type Cluster, compareText, parseAmounts } from '@flotilla/model';
+import { type Amounts, type Cluster, compareText, freeResourcesOf } from '@flotilla/model';
 
 /** A cluster, with what decisions ask of it worked out once. */
 export interface Member {
@@ -14,15 +14,11 @@ export interface Member {
 export type Fleet = readonly Member[];
 
 function compile(cluster: Cluster): Member {
-  const { apiEnablements = [], resourceSummary } = cluster.status ?? {};
-  const taken = [parseAmounts(resourceSummary?.allocated), parseAmounts(resourceSummary?.allocating)];
-  const free = [...parseAmounts(resourceSummary?.allocatable)].map(
-    ([resource, amount]) => [resource, taken.reduce((left, one) => left - (one.get(resource) ?? 0n), amount)] as const,
-  );
+  const { apiEnablements = [] } = cluster.status ?? {};
   const apis = apiEnablements.flatMap(({ groupVersion, resources = [] }) =>
     resources.map(({ kind }) => `${groupVersion}/${kind}`),
   );
-  return { name: cluster.metadata.name, cluster, apis: new Set(apis), free: new Map(free) };
+  return { name: cluster.metadata.name, cluster, apis: new Set(apis), free: freeResourcesOf(cluster) };
 }
 
 const compiled = new WeakMap<Cluster, Member>();

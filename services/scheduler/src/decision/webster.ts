@@ -27,8 +27,9 @@ export function webster(seats: number, parties: readonly Weighted[], tiesDescend
     const certain = rounded(weight, Math.max(seats - margin, 0));
     shares.set(name, certain);
     left -= certain;
-    for (let seat = certain, most = rounded(weight, seats + margin); seat < most; seat++)
+    for (let seat = certain, most = rounded(weight, seats + margin); seat < most; seat++) {
       contested.push({ name, weight, seat });
+    }
   }
 
   contested.sort(

@@ -15,7 +15,7 @@ export async function findLeader(
   signal: AbortSignal,
 ): Promise<Leader> {
   function current(): Leader | undefined {
-    const [fence, address] = [leadership.fenceFor(''), leadership.holderOf('')?.address];
+    const [fence, address] = [leadership.fenceFor(''), leadership.addressFor('')];
     if (fence) return { is: 'here', fence };
     return address && isUsable(address) ? { is: 'elsewhere', address } : undefined;
   }
@@ -28,7 +28,8 @@ export async function findLeader(
     patience.end();
   }
   const leader = current();
-  if (!leader)
+  if (!leader) {
     throw new FlotillaError('ServiceUnavailable', 'no scheduler that can be reached holds the lease: try again');
+  }
   return leader;
 }

@@ -6,12 +6,8 @@ import {
   bindingKindOf,
   CLAIM_MARK_KEYS,
   Cluster,
-  describeFields,
   type Environment,
-  type FieldError,
   fieldSchema,
-  FlotillaError,
-  hasCode,
   isList,
   isObject,
   type Kind,
@@ -24,20 +20,7 @@ import {
   withOrigin,
   withoutMarks,
 } from '@flotilla/model';
-import type { ScheduleRequest } from '@flotilla/rpc';
-
-const invalidFields = (fields: FieldError[]) => new FlotillaError('Invalid', describeFields(fields), { fields });
-const invalidField = (field: string, message: string) => invalidFields([{ field, message }]);
-
-/** Names the faults of an object by their paths within the request. */
-export function within<T>(path: string, check: () => T): T {
-  try {
-    return check();
-  } catch (error) {
-    if (!hasCode(error, 'Invalid') || !error.details.fields) throw error;
-    throw invalidFields(error.details.fields.map(({ field, message }) => ({ field: `${path}.${field}`, message })));
-  }
-}
+import { invalidField, type wire, within } from '@flotilla/rpc';
 
 /** In protobuf an empty string is an unset field, though some clients send it. In a map or a list it is a value. */
 function withoutUnset(value: unknown, unresolved: Schema): unknown {
@@ -52,7 +35,7 @@ function withoutUnset(value: unknown, unresolved: Schema): unknown {
 const admitMessage = <T extends KubeObject>(kind: Kind<T>, message: object) =>
   admit(kind, withoutUnset(message, kind.schema)).object;
 
-export function nameIn({ binding, dryRun }: ScheduleRequest): ObjectName {
+export function nameIn({ binding, dryRun }: wire.ScheduleRequest): ObjectName {
   if (!binding) throw invalidField('binding', 'is required');
   const { namespace = '', name = '' } = binding.metadata ?? {};
   if (!name && !(dryRun && binding.spec)) throw invalidField('binding.metadata.name', 'is required');
@@ -60,7 +43,7 @@ export function nameIn({ binding, dryRun }: ScheduleRequest): ObjectName {
 }
 
 /** The binding that the client has described, if it has sent more than a name. */
-export function submissionIn({ binding }: ScheduleRequest, name: ObjectName): Binding | undefined {
+export function submissionIn({ binding }: wire.ScheduleRequest, name: ObjectName): Binding | undefined {
   if (!binding?.spec) return undefined;
   const kind = bindingKindOf(name);
   const { labels, annotations } = binding.metadata ?? {};
@@ -73,7 +56,7 @@ export function submissionIn({ binding }: ScheduleRequest, name: ObjectName): Bi
 
 /** The fleet that the client has supplied, if any. */
 export function clustersIn(
-  { clusters = [], dryRun }: ScheduleRequest,
+  { clusters = [], dryRun }: wire.ScheduleRequest,
   environment: Environment,
 ): Cluster[] | undefined {
   if (clusters.length === 0) return undefined;

@@ -14,16 +14,16 @@ import {
   whyNotScheduled,
   withMarks,
 } from '@flotilla/model';
-import type { ScheduleRequest, ScheduleResponse } from '@flotilla/rpc';
+import { type wire, within } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
 import { type Fence, openNamespace, put, retryingRaces } from '@flotilla/store';
 import { decide, type Decision } from '../decision/decide.ts';
 import { fleetOf } from '../decision/fleet.ts';
 import { verdictsOf } from '../decision/verdicts.ts';
 import { withDecision } from '../record.ts';
-import { clustersIn, nameIn, submissionIn, within } from './request.ts';
+import { clustersIn, nameIn, submissionIn } from './request.ts';
 
-const responseTo = (decision: Decision, stored: Binding | undefined): ScheduleResponse => ({
+const responseTo = (decision: Decision, stored: Binding | undefined): wire.ScheduleResponse => ({
   targetClusters: decision.clusters.map(({ name, replicas }) => ({ name, replicas })),
   observedGeneration: stored ? generationOf(stored) : 0,
   reason: decision.reason,
@@ -59,9 +59,9 @@ async function currentClusters({ cache }: Runtime, signal: AbortSignal): Promise
 
 export async function dryRun(
   runtime: Runtime,
-  request: ScheduleRequest,
+  request: wire.ScheduleRequest,
   signal: AbortSignal,
-): Promise<ScheduleResponse> {
+): Promise<wire.ScheduleResponse> {
   const name = nameIn(request);
   const sent = submissionIn(request, name);
   const supplied = clustersIn(request, runtime);
@@ -72,7 +72,7 @@ export async function dryRun(
 }
 
 /** Checks the request at once, and returns what then decides and stores it under the leader's fence. */
-export function submission(runtime: Runtime, request: ScheduleRequest) {
+export function submission(runtime: Runtime, request: wire.ScheduleRequest) {
   const { objects, clock } = runtime;
   const name = nameIn(request);
   const described = submissionIn(request, name);
@@ -81,10 +81,11 @@ export function submission(runtime: Runtime, request: ScheduleRequest) {
   clustersIn(request, runtime);
   const refuse = (why: string) => new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" ${why}`);
 
-  async function attempt(fence: Fence, signal: AbortSignal): Promise<ScheduleResponse> {
+  async function attempt(fence: Fence, signal: AbortSignal): Promise<wire.ScheduleResponse> {
     const [stored, clusters] = await Promise.all([objects.get(kind, name), currentClusters(runtime, signal)]);
-    if (sent && stored && originOf(stored) === 'policy')
+    if (sent && stored && originOf(stored) === 'policy') {
       throw refuse('is held by a policy: change that, or send the name alone');
+    }
     const binding = bindingToDecide(runtime, name, stored, sent);
     const obstacle = whyNotScheduled(binding);
     if (obstacle) throw refuse(`cannot be scheduled here: ${obstacle}`);
@@ -92,6 +93,7 @@ export function submission(runtime: Runtime, request: ScheduleRequest) {
     const decision = decide(binding, fleetOf(clusters));
     const conditions = stored ? [] : await openNamespace(objects, name.namespace);
     const write = put(kind, stored, withDecision(stored, binding, decision, clock.now()));
+    signal.throwIfAborted();
     return responseTo(decision, await objects.write(write, conditions, { fence }));
   }
 

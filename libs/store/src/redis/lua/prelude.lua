@@ -6,7 +6,7 @@
 --   keys:<collection>  sorted set of the keys, for ranges
 --   log:<collection>   stream: <revision>-0 -> key, before, after ("" for nothing)
 --   commits            stream: <last revision>-0 -> previous revision, collections, bytes
---   leases             hash: name -> "<expiry in ms> <token> <holder id> <holder address>"
+--   leases             hash: name -> "<expiry in ms> <token> <holder id> <holder note>"
 --
 -- Result when the format is another: { "format", <the stored format> }
 

@@ -1,0 +1,120 @@
+// The life of one call on the gRPC server: its id, its cancellation, its status, its log line and its count.
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { type Caller, isService } from '@flotilla/auth';
+import { FlotillaError, Notifier, Scope } from '@flotilla/model';
+import type { Runtime } from '@flotilla/runtime';
+import {
+  type handleBidiStreamingCall,
+  type handleUnaryCall,
+  Metadata,
+  type ServerDuplexStream,
+  type ServerUnaryCall,
+  status,
+} from '@grpc/grpc-js';
+import { CALL_ID_HEADER, FORWARDED_HEADER, toGrpcStatus } from './grpc-wire.ts';
+import type { Call, Handler, StreamHandler } from './transport.ts';
+
+const USABLE_ID = /^[!-~]{1,128}$/;
+
+interface Answering {
+  readonly runtime: Runtime;
+  readonly callers: WeakMap<Metadata, Caller>;
+  /** Ends the streams, which would otherwise hold a shutdown up. */
+  readonly closing: AbortSignal;
+  /** Nothing until the service has started. */
+  readonly handler: () => unknown;
+}
+
+type Incoming = ServerUnaryCall<object, object> | ServerDuplexStream<object, object>;
+type Failure = ReturnType<typeof toGrpcStatus>;
+
+function interruptionOf(incoming: Incoming): Failure {
+  if (Number(incoming.getDeadline()) <= Date.now()) {
+    return { code: status.DEADLINE_EXCEEDED, details: 'the deadline has passed' };
+  }
+  return incoming.cancelled
+    ? { code: status.CANCELLED, details: 'the caller has gone' }
+    : { code: status.UNAVAILABLE, details: 'the service is stopping' };
+}
+
+async function supervise(
+  { runtime, callers, handler }: Answering,
+  incoming: Incoming,
+  until: AbortSignal,
+  work: (handler: unknown, call: Call) => Promise<void>,
+): Promise<Failure | undefined> {
+  const { metadata } = incoming;
+  const given = metadata
+    .get(CALL_ID_HEADER)
+    .map(String)
+    .find((id) => USABLE_ID.test(id));
+  const [id, method, startedAt] = [given ?? runtime.newUid(), incoming.getPath(), runtime.clock.now()];
+  const caller = callers.get(metadata) as Caller;
+  const log = runtime.log.child({ callId: id, method, caller: caller.name });
+  const scope = new Scope(until);
+  incoming.once('cancelled', scope.end);
+  incoming.sendMetadata(Metadata.fromHttp2Headers({ [CALL_ID_HEADER]: id }));
+
+  let failure: Failure | undefined;
+  try {
+    if (!handler()) throw new FlotillaError('ServiceUnavailable', 'the service is starting');
+    await work(handler(), { id, caller, signal: scope.signal, forwarded: metadata.get(FORWARDED_HEADER).length > 0 });
+  } catch (err) {
+    failure = scope.ended() ? interruptionOf(incoming) : toGrpcStatus(err);
+    if (failure.code === status.INTERNAL) log.error({ err }, 'RPC failed');
+  }
+  scope.end();
+
+  const code = status[failure?.code ?? status.OK];
+  runtime.metrics.rpcs.inc({ method, code });
+  // The controllers' own questions are too many to be of interest.
+  log[isService(caller) && !given ? 'debug' : 'info']({ code, ms: runtime.clock.now() - startedAt }, 'RPC ended');
+  return failure;
+}
+
+export const answerUnary =
+  (answering: Answering): handleUnaryCall<object, object> =>
+  (incoming, respond) => {
+    const { runtime } = answering;
+    const ended = supervise(answering, incoming, runtime.signal, async (handler, call) => {
+      respond(null, await (handler as Handler<object, object>)(incoming.request, call));
+    });
+    runtime.spawn(ended.then((failure) => failure && respond(failure)));
+  };
+
+export const answerStream =
+  (answering: Answering): handleBidiStreamingCall<object, object> =>
+  (stream) => {
+    const ended = supervise(answering, stream, answering.closing, async (handler, call) => {
+      const { signal } = call;
+      for await (const response of (handler as StreamHandler<object, object>)(arrivals(stream, signal), call)) {
+        if (!stream.write(response)) await once(stream, 'drain', { signal });
+      }
+    });
+    // grpc-js sends the status of an 'error' event after the responses that are still queued.
+    answering.runtime.spawn(
+      ended.then((failure) => {
+        if (failure) stream.emit('error', failure);
+        else stream.end();
+      }),
+    );
+  };
+
+/** Unlike the stream's own iterator, this can be interrupted, and leaves the other direction open. */
+async function* arrivals(stream: Readable, signal: AbortSignal): AsyncIterable<object> {
+  const activity = new Notifier();
+  let events = 0;
+  for (const event of ['readable', 'end']) {
+    stream.on(event, () => {
+      events++;
+      activity.notify();
+    });
+  }
+  for (;;) {
+    const [request, seen] = [stream.read() as object | null, events];
+    if (request) yield request;
+    else if (stream.readableEnded) return;
+    else await activity.until(() => events > seen, signal);
+  }
+}

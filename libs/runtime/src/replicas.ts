@@ -1,0 +1,38 @@
+// What the leases say of who is running.
+import { parseJson, stringifyJson } from '@flotilla/model';
+import type { Lease } from '@flotilla/store';
+
+/** What a replica says of itself each time that it renews its leases. */
+export interface ReplicaReport {
+  /** Its host and process. */
+  readonly instance: string;
+  /** Where its RPCs are served, if it has any. */
+  readonly address?: string;
+  /** How many partitions its service has in all. */
+  readonly partitions: number;
+  /** How many revisions its cache was behind the store. */
+  readonly lag: number;
+  /** How many keys its controllers had waiting. */
+  readonly queued: number;
+}
+
+export interface Replica extends ReplicaReport {
+  readonly id: string;
+  /** The names of the partition leases that it holds. */
+  readonly leases: string[];
+}
+
+export const presenceLease = (service: string, replica: string): string => `${service}/replica/${replica}`;
+export const partitionLease = (service: string, index: number): string => `${service}/partition/${index}`;
+
+export const encodeReport = (report: ReplicaReport): string => stringifyJson(report);
+export const reportOf = ({ holder }: Lease): ReplicaReport => parseJson(holder.note) as ReplicaReport;
+
+export function replicasOf(service: string, live: readonly Lease[]): Replica[] {
+  const isPresence = ({ name, holder }: Lease) => name === presenceLease(service, holder.id);
+  return live.filter(isPresence).map((presence) => {
+    const { id } = presence.holder;
+    const leases = live.filter((lease) => lease.holder.id === id && lease !== presence).map(({ name }) => name);
+    return { id, ...reportOf(presence), leases };
+  });
+}

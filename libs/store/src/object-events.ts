@@ -1,0 +1,44 @@
+import { collectionOf, type Kind, type KubeObject } from '@flotilla/model';
+import type { Change, Entry } from './contract.ts';
+import { atRevision, decodeObject } from './object-codec.ts';
+import type { Objects } from './objects.ts';
+
+const BOOKMARK_INTERVAL = 10_000;
+
+/** The objects that a client has asked about. */
+export interface Selection {
+  matches(object: KubeObject): boolean;
+  /** Every object that matches has a key that starts with this. */
+  readonly prefix: string;
+}
+
+export type ObjectEvent =
+  | { readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'; readonly revision: number; readonly object: KubeObject }
+  /** Nothing else has happened up to here. It lets a quiet watcher resume from a revision that the log still covers. */
+  | { readonly type: 'BOOKMARK'; readonly revision: number };
+
+/** To a watcher, an object that leaves its selection is deleted, and one that enters is added. */
+function seenThrough(selection: Selection, { key, revision, ...change }: Change): ObjectEvent[] {
+  if (!key.startsWith(selection.prefix)) return [];
+  const selected = (entry?: Entry) => [entry && decodeObject(entry)].find((one) => one && selection.matches(one));
+  const [before, after] = [selected(change.before), selected(change.after)];
+  if (after) return [{ type: before ? 'MODIFIED' : 'ADDED', revision, object: after }];
+  return before ? [{ type: 'DELETED', revision, object: atRevision(before, revision) }] : [];
+}
+
+/** What happens to the selected objects after a revision. */
+export async function* objectEvents(
+  { store, environment: { clock } }: Objects,
+  kinds: readonly Kind[],
+  selection: Selection,
+  after: number,
+  signal: AbortSignal,
+): AsyncIterable<ObjectEvent> {
+  let bookmarkedAt = clock.now();
+  for await (const { revision, changes } of store.follow(kinds.map(collectionOf), after, signal)) {
+    for (const change of changes) yield* seenThrough(selection, change);
+    if (clock.now() - bookmarkedAt < BOOKMARK_INTERVAL) continue;
+    bookmarkedAt = clock.now();
+    yield { type: 'BOOKMARK', revision };
+  }
+}

@@ -1,0 +1,93 @@
+import { parseLabelSelector } from '@flotilla/kube-server';
+import {
+  type Binding,
+  type Cluster,
+  conditionOf,
+  formatAmounts,
+  freeResourcesOf,
+  isConditionTrue,
+  matchesLabels,
+  parseAmounts,
+} from '@flotilla/model';
+import { type Static, Type } from '@sinclair/typebox';
+import { pagedQuery, pageOf, pageSchema } from './paging.ts';
+import { adminQuery, passes } from './query.ts';
+
+const strings = (description: string) =>
+  Type.Unsafe<Readonly<Record<string, string>>>({
+    type: 'object',
+    additionalProperties: { type: 'string' },
+    description,
+  });
+
+const item = Type.Object({
+  name: Type.String(),
+  ready: Type.Boolean(),
+  message: Type.Optional(Type.String({ description: 'The result of the last probe' })),
+  kubernetesVersion: Type.Optional(Type.String()),
+  provider: Type.Optional(Type.String()),
+  region: Type.Optional(Type.String()),
+  zones: Type.Array(Type.String()),
+  labels: strings('Its labels'),
+  taints: Type.Array(Type.Object({ key: Type.String(), value: Type.Optional(Type.String()), effect: Type.String() })),
+  room: Type.Object({
+    allocatable: strings('Quantities by resource, on the nodes that take pods'),
+    free: strings('What is left of them; negative if pods are waiting for more than there is'),
+  }),
+  holds: Type.Object({ bindings: Type.Integer(), replicas: Type.Integer() }),
+});
+
+function describe(cluster: Cluster, held: readonly Binding[]): Static<typeof item> {
+  const {
+    metadata: { name, labels = {} },
+    spec,
+    status,
+  } = cluster;
+  const shareOf = (binding: Binding) => binding.spec.clusters?.find((target) => target.name === name)?.replicas ?? 0;
+  return {
+    name,
+    ready: isConditionTrue(cluster, 'Ready'),
+    message: conditionOf(cluster, 'Responding')?.message,
+    kubernetesVersion: status?.kubernetesVersion,
+    provider: spec.provider,
+    region: spec.region,
+    zones: [...(spec.zones ?? [])],
+    labels,
+    taints: [...(spec.taints ?? [])],
+    room: {
+      allocatable: formatAmounts(parseAmounts(status?.resourceSummary?.allocatable)),
+      free: formatAmounts(freeResourcesOf(cluster)),
+    },
+    holds: { bindings: held.length, replicas: held.reduce((sum, binding) => sum + shareOf(binding), 0) },
+  };
+}
+
+export const clustersQuery = adminQuery({
+  path: '/clusters',
+  summary: 'Clusters, with their room and what they hold',
+  query: pagedQuery({
+    name: Type.String(),
+    ready: Type.Boolean(),
+    region: Type.String(),
+    labelSelector: Type.String({ description: 'As for kubectl, such as env=prod' }),
+  }),
+  reply: pageSchema(item),
+  answer(query, { clusters, bindingsByCluster }) {
+    const selector = parseLabelSelector(query.labelSelector ?? '');
+    const matching = clusters
+      .values()
+      .filter(
+        (cluster) =>
+          passes(query.name, cluster.metadata.name) &&
+          passes(query.ready, isConditionTrue(cluster, 'Ready')) &&
+          passes(query.region, cluster.spec.region) &&
+          matchesLabels(selector, cluster.metadata.labels),
+      );
+    return pageOf(
+      matching,
+      ({ metadata }) => metadata.name,
+      (one) => describe(one, bindingsByCluster.get(one.metadata.name)),
+      query,
+    );
+  },
+});

@@ -1,0 +1,60 @@
+import { type Binding, compareText, identityOf, keyOf, type Policy, POLICY_KINDS } from '@flotilla/model';
+import { type Static, Type } from '@sinclair/typebox';
+import { referenceSchema } from './bindings.ts';
+import { pagedQuery, pageOf, pageSchema } from './paging.ts';
+import { adminQuery, passes } from './query.ts';
+
+const CLAIMS_SHOWN = 20;
+const kind = Type.String({ enum: POLICY_KINDS.map((one) => one.kind) });
+
+const item = Type.Object({
+  kind,
+  namespace: Type.Optional(Type.String()),
+  name: Type.String(),
+  priority: Type.Integer(),
+  preemption: Type.String(),
+  claimCount: Type.Integer(),
+  claims: Type.Array(referenceSchema, {
+    description: `The first ${CLAIMS_SHOWN} templates that it holds. /bindings?policy= has all.`,
+  }),
+});
+
+function describe(
+  { kind, metadata: { namespace, name }, spec }: Policy,
+  held: readonly Binding[],
+): Static<typeof item> {
+  const { priority = 0, preemption = 'Never' } = spec;
+  const claims = held.map((binding) => binding.spec.resource).sort((a, b) => compareText(identityOf(a), identityOf(b)));
+  return {
+    kind,
+    namespace,
+    name,
+    priority,
+    preemption,
+    claimCount: claims.length,
+    claims: claims.slice(0, CLAIMS_SHOWN),
+  };
+}
+
+export const policiesQuery = adminQuery({
+  path: '/policies',
+  summary: 'Propagation policies, with what they claim',
+  query: pagedQuery({
+    kind,
+    namespace: Type.String(),
+    idle: Type.Boolean({ description: 'True for those that claim nothing' }),
+  }),
+  reply: pageSchema(item),
+  answer(query, { policies, bindingsByPolicy }) {
+    const keyFor = ({ metadata }: Policy) => keyOf(metadata);
+    const matching = policies
+      .values()
+      .filter(
+        (policy) =>
+          passes(query.kind, policy.kind) &&
+          passes(query.namespace, policy.metadata.namespace ?? '') &&
+          passes(query.idle, !bindingsByPolicy.has(keyFor(policy))),
+      );
+    return pageOf(matching, keyFor, (policy) => describe(policy, bindingsByPolicy.get(keyFor(policy))), query);
+  },
+});

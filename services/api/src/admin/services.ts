@@ -1,0 +1,57 @@
+import { compareText, SERVICES } from '@flotilla/model';
+import type { Replica } from '@flotilla/runtime';
+import { type Static, Type } from '@sinclair/typebox';
+import { pagedQuery, pageOf, pageSchema } from './paging.ts';
+import { adminQuery, passes, type Sources } from './query.ts';
+
+const item = Type.Object({
+  name: Type.String({ enum: SERVICES }),
+  available: Type.Boolean({ description: 'It has a replica, and each of its partitions has a holder' }),
+  replicas: Type.Array(
+    Type.Object({
+      id: Type.String(),
+      instance: Type.String({ description: 'Host name and process id' }),
+      address: Type.Optional(Type.String({ description: 'Of its gRPC server' })),
+      leases: Type.Array(Type.String(), { description: 'The partitions that it holds' }),
+      lag: Type.Integer({
+        description: 'Revisions by which its cache was behind the store, when it last renewed its leases',
+      }),
+      queued: Type.Integer({ description: 'Keys that were waiting to be reconciled then' }),
+    }),
+  ),
+});
+
+function describe(name: string, replicas: Replica[]): Static<typeof item> {
+  const held = replicas.flatMap(({ leases }) => leases).length;
+  const sorted = replicas.map((one) => ({
+    ...one,
+    leases: one.leases.toSorted((a, b) => a.length - b.length || compareText(a, b)),
+  }));
+  return {
+    name,
+    available: held === replicas[0]?.partitions,
+    replicas: sorted.sort((a, b) => compareText(a.instance, b.instance)),
+  };
+}
+
+export const describeServices = ({ replicasOf }: Sources) =>
+  Promise.all(SERVICES.map(async (name) => describe(name, await replicasOf(name))));
+
+export const servicesQuery = adminQuery({
+  path: '/services',
+  summary: "Each service's replicas, leases and lag",
+  query: pagedQuery({ name: item.properties.name, available: item.properties.available }),
+  reply: pageSchema(item),
+  async answer(query, sources) {
+    const all = await describeServices(sources);
+    const matching = all.filter(
+      ({ name, available }) => passes(query.name, name) && passes(query.available, available),
+    );
+    return pageOf(
+      matching,
+      ({ name }) => name,
+      (service) => service,
+      query,
+    );
+  },
+});

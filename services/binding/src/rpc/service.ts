@@ -1,0 +1,92 @@
+import {
+  bindingKindOf,
+  checkNotProtected,
+  checkPreconditions,
+  FlotillaError,
+  type Interpreter,
+  keyOf,
+  manifestsOf,
+  notFound,
+  originOf,
+} from '@flotilla/model';
+import {
+  type Call,
+  DeleteBinding,
+  GetBinding,
+  invalidField,
+  ListBindings,
+  RenderBinding,
+  type RpcHost,
+  toJsonBytes,
+  WatchBindings,
+  type wire,
+} from '@flotilla/rpc';
+import type { Runtime } from '@flotilla/runtime';
+import { remove, retryingRaces } from '@flotilla/store';
+import type { Ledger } from '../ledger.ts';
+import { renderForBinding } from '../render.ts';
+import { nameIn, toMessage } from './messages.ts';
+import { listBindings, readBinding, watchBindings } from './read.ts';
+
+function deleteBinding(
+  runtime: Runtime,
+  request: wire.BindingDeleteRequest,
+  { signal }: Call,
+): Promise<wire.BindingDeleteResponse> {
+  const name = nameIn(request);
+  return retryingRaces(async () => {
+    const binding = await readBinding(runtime, name);
+    checkPreconditions(binding, request, '');
+    checkNotProtected(binding);
+    if (originOf(binding) === 'policy') {
+      throw new FlotillaError(
+        'MethodNotAllowed',
+        `binding "${keyOf(name)}" is held by a policy, which would make it again`,
+      );
+    }
+    signal.throwIfAborted();
+    await runtime.objects.write(remove(bindingKindOf(name), binding));
+    return {};
+  });
+}
+
+export function serveBindings(
+  runtime: Runtime,
+  host: RpcHost,
+  ledger: Ledger,
+  interpreterFor: (call: Call) => Interpreter,
+): void {
+  async function render(request: wire.BindingRenderRequest, call: Call): Promise<wire.BindingRenderResponse> {
+    const name = nameIn(request);
+    await runtime.cache.sync(call.signal);
+    const binding = ledger.bindings.get(keyOf(name));
+    if (!binding) throw notFound(bindingKindOf(name), name.name);
+    const template = ledger.templateOf(binding);
+    if (!template) throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" has no template to deliver`);
+    const targets = ledger.targetsOf(binding).filter((target) => !request.cluster || target.name === request.cluster);
+    if (request.cluster && targets.length === 0) {
+      throw invalidField('cluster', `the binding is not placed on "${request.cluster}"`);
+    }
+
+    const interpreter = interpreterFor(call);
+    const manifests = targets.map(async (target) => {
+      const work = await renderForBinding(
+        interpreter,
+        binding,
+        template,
+        target,
+        ledger.slotFor(target.name, template),
+      );
+      return { cluster: target.name, workName: work.metadata.name, manifest: toJsonBytes(manifestsOf(work)[0]) };
+    });
+    return { manifests: await Promise.all(manifests) };
+  }
+
+  host.handle(GetBinding, async (request) => ({ binding: toMessage(await readBinding(runtime, nameIn(request))) }));
+  host.handle(ListBindings, (request) => listBindings(runtime, request));
+  host.handle(DeleteBinding, (request, call) => deleteBinding(runtime, request, call));
+  host.handle(RenderBinding, render);
+  host.handleStream(WatchBindings, async function* (requests, call) {
+    for await (const request of requests) yield* watchBindings(runtime, request, call);
+  });
+}

@@ -1,0 +1,82 @@
+import {
+  admit,
+  afterCreate,
+  collectionOf,
+  FlotillaError,
+  identityOf,
+  keyOf,
+  type Kind,
+  type KubeObject,
+  notFound,
+  parseUntrustedJson,
+  referenceTo,
+  stringAt,
+  withMetadata,
+} from '@flotilla/model';
+import { invalidField, Match, required, type RpcHost, type wire, within } from '@flotilla/rpc';
+import type { Runtime } from '@flotilla/runtime';
+import { reasonFor } from './matching.ts';
+import type { Registry } from './registry.ts';
+
+export function serveMatch(runtime: Runtime, host: RpcHost, registry: Registry): void {
+  const { templates } = registry;
+
+  function kindIn(field: string, fields: unknown): Kind {
+    const [apiVersion = '', name = ''] = ['apiVersion', 'kind'].map((key) =>
+      required(`${field}.${key}`, stringAt(fields, key)),
+    );
+    const kind = templates.catalog().served.find((one) => one.apiVersion === apiVersion && one.kind === name);
+    if (!kind) throw invalidField(`${field}.kind`, `${name} is not served in ${apiVersion}`);
+    if (!templates.kindOf(kind)) {
+      throw new FlotillaError('MethodNotAllowed', `${collectionOf(kind)} are never propagated`);
+    }
+    return kind;
+  }
+
+  const namespaceFor = (kind: Kind, given = '') => (kind.namespaced ? given || 'default' : undefined);
+
+  function templateIn({ reference, manifest }: wire.MatchRequest): KubeObject {
+    if (reference) {
+      const kind = kindIn('reference', reference);
+      const name = {
+        namespace: namespaceFor(kind, reference.namespace),
+        name: required('reference.name', reference.name),
+      };
+      const found = templates.find(identityOf({ apiVersion: kind.apiVersion, kind: kind.kind, ...name }));
+      if (!found) throw notFound(kind, name.name);
+      return found.object;
+    }
+    if (!manifest) throw invalidField('reference', 'is required, or else manifest');
+    const fields = within('manifest', () => parseUntrustedJson(manifest.toString()));
+    const kind = kindIn('manifest', fields);
+    return within('manifest', () => {
+      const { object } = admit(kind, fields);
+      return afterCreate(
+        kind,
+        withMetadata(object, { namespace: namespaceFor(kind, object.metadata.namespace) }),
+        runtime,
+      );
+    });
+  }
+
+  host.handle(Match, async (request, { signal }) => {
+    await runtime.cache.sync(signal);
+    const template = templateIn(request);
+    const obstacle = registry.whyLeftAlone(template);
+    if (obstacle) return { message: `No policy may have it: ${obstacle}.` };
+
+    const contest = registry.contestOver(template);
+    const { winner, selecting } = contest;
+    return {
+      policy: winner && referenceTo(winner),
+      message: winner
+        ? `${winner.kind} ${keyOf(winner.metadata)} gets it: ${reasonFor(winner, contest)}.`
+        : 'No policy selects it.',
+      verdicts: selecting.map((policy) => ({
+        policy: referenceTo(policy),
+        chosen: policy === winner,
+        reason: reasonFor(policy, contest),
+      })),
+    };
+  });
+}
