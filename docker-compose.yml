@@ -43,7 +43,6 @@ services:
   # Makes the certificates, the tokens and the Redis password on first start.
   init:
     <<: *image
-    pull_policy: missing
     build:
       context: .
       args:

@@ -14,10 +14,18 @@ export async function runUntilStopped(start: (lifetime: Lifetime) => Promise<voi
   const undos: (() => unknown)[] = [];
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, scope.end);
   const stopped = once(scope.signal, 'abort');
+  async function undoAll() {
+    for (let undo = undos.pop(); undo; undo = undos.pop()) await undo();
+  }
+
+  const starting = start({ signal: scope.signal, defer: (undo) => undos.push(undo) });
   try {
-    await Promise.race([start({ signal: scope.signal, defer: (undo) => undos.push(undo) }), stopped]);
+    await Promise.race([starting, stopped]);
     await stopped;
   } finally {
-    for (let undo = undos.pop(); undo; undo = undos.pop()) await undo();
+    // Undoing interrupts a start that is still under way, which may set up a little more before it notices.
+    await undoAll();
+    await starting.catch(() => undefined);
+    await undoAll();
   }
 }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '@flotilla/store';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
@@ -35,6 +35,13 @@ test('the demo says where the replicas went, stops cleanly, and starts again wit
   await second.stop();
   expect(second.output()).toMatch(/member1 \(simulated\) +6 ready/);
   expect(second.control.token).toBe(first.control.token);
+});
+
+test('a stop that comes while it is starting ends it, and its Redis', async () => {
+  const starting = flotilla(['up', '--demo', '--data-dir', dataDir, '--port', 0, '--grpc-port', 0]);
+  await expect.poll(() => existsSync(join(dataDir, 'redis/redis.conf')), { interval: 1 }).toBe(true);
+  expect(await starting.stop()).toBe(0);
+  expect(existsSync(join(dataDir, 'redis/redis.pid'))).toBe(false);
 });
 
 test('with no Redis, the demo alone runs, and says that nothing is kept', async () => {

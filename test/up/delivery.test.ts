@@ -18,6 +18,7 @@ beforeEach(async () => {
 const placed = (object, read) => expect.poll(() => copiesOn(members, object, read));
 const valueOf = (copy) => copy.data.key;
 const binding = (object, read) => expect.poll(async () => read(await control.get(bindingOf(object))));
+const names = (works) => works.map(({ spec }) => spec.workload.manifests[0].metadata.name);
 const worksOf = async () =>
   (await control.list(make.works)).filter(({ spec }) => spec.workload.manifests[0].metadata.namespace === ns);
 
@@ -115,6 +116,63 @@ test('suspension holds changes back, and preserveResourcesOnDeletion leaves a co
   ).toEqual({ member1: [undefined, undefined, 'value'] });
 });
 
+test.each([
+  ['preserved', { preserveResourcesOnDeletion: true }, []],
+  [
+    'suspended',
+    { suspension: { dispatchingOnClusters: { clusterNames: ['member1'] } } },
+    [['karmada-es-member1', true]],
+  ],
+])('a copy that is %s in the same edit that moves it stays', async (_, change, left) => {
+  const rule = await control.create(map, policy('p', map, on('member1')));
+  await placed(map).toEqual({ member1: true });
+  await control.patch(rule, { spec: { ...change, placement: on('member2') } });
+  await expect
+    .poll(async () => (await worksOf()).map(({ metadata, spec }) => [metadata.namespace, spec.suspendDispatching]))
+    .toEqual([...left, ['karmada-es-member2', undefined]]);
+  await placed(map).toEqual({ member1: true, member2: true });
+});
+
+test('a binding stays orphaned while a finalizer holds its template', async () => {
+  const rule = await control.create(
+    withMetadata(map, { finalizers: ['example.com/hold'] }),
+    policy('p', map, on('member1')),
+  );
+  await placed(map).toEqual({ member1: true });
+  await control.remove(map, { propagationPolicy: 'Orphan' });
+  await expect.poll(async () => (await control.get(map)).metadata.finalizers).toEqual(['example.com/hold']);
+  await control.patch(rule, { spec: { conflictResolution: 'Overwrite' } });
+  await binding(map, ({ spec }) => spec.conflictResolution).toBe('Overwrite');
+  expect((await control.get(bindingOf(map))).metadata.ownerReferences).toBeUndefined();
+});
+
+test('a template that cannot be interpreted says why, and one with no status subresource gets no status', async () => {
+  const definition = make.definition('apps.kruise.io', 'v1alpha1', 'CloneSet');
+  definition.spec.versions[0].subresources = undefined;
+  const set = {
+    ...deployment(ns, 'set', 1, { memory: '1GB' }),
+    apiVersion: 'apps.kruise.io/v1alpha1',
+    kind: 'CloneSet',
+  };
+  const fault = () =>
+    expect.poll(async () => (await control.get(set)).metadata.annotations?.['flotilla.dev/not-propagated']);
+  await control.create(definition, set, policy('p', set, on('nowhere')));
+  await fault().toContain('"1GB" is not a quantity');
+  await control.patch(set, { spec: deployment(ns, 'set', 1).spec });
+  await fault().toBeUndefined();
+  await binding(set, (one) => conditionIn(one, 'FullyApplied')?.status).toBe('False');
+  expect(await control.get(set)).not.toHaveProperty('status');
+});
+
+test('a selector matches once its version is served', async () => {
+  const definition = make.definition('later.example', 'v1', 'Widget');
+  const widget = { apiVersion: 'later.example/v1', kind: 'Widget', metadata: { namespace: ns, name: 'w' } };
+  await control.create(definition, widget, policy('p', { ...widget, apiVersion: 'later.example/v2' }, {}));
+  const [first] = definition.spec.versions;
+  await control.patch(definition, { spec: { versions: [first, { ...first, name: 'v2', storage: false }] } });
+  await binding(widget, Boolean).toBe(true);
+});
+
 test("a Work that a member refuses shows the member's message, and is retried", async () => {
   const local = withMetadata(make.namespace(`${ns}-local`), {
     labels: { 'namespace.karmada.io/skip-auto-propagation': 'True' },
@@ -147,7 +205,6 @@ test('a deleted namespace goes from the members, unless it was theirs', async ()
   await expect.poll(async () => names(await control.list(make.works))).not.toContain(theirs.metadata.name);
   expect(await copiesOn(members, theirs)).toEqual({ member1: true });
 });
-const names = (works) => works.map(({ spec }) => spec.workload.manifests[0].metadata.name);
 
 test('a cluster says why it is not ready, gets its copies once it is, and loses them when it leaves', async () => {
   const member = await simulatedMember();
@@ -159,8 +216,11 @@ test('a cluster says why it is not ready, gets its copies once it is, and loses 
     .toContain('Secret karmada-cluster/late does not exist');
   await control.create(secret);
   await expect.poll(() => member.get(map)).toBeDefined();
+  // As `kubectl replace` does, this drops the finalizer.
+  await control.call('PUT', pathTo(cluster), cluster);
   await control.remove(cluster);
   await expect.poll(() => control.get(cluster)).toBeUndefined();
+  expect((await member.get(make.namespace(ns))).metadata.labels).toEqual({ 'kubernetes.io/metadata.name': ns });
   expect([await member.get(map), await control.get(make.namespace('karmada-es-late'))]).toEqual([undefined, undefined]);
 });
 

@@ -10,6 +10,7 @@ import {
   policy,
   uniqueName,
   withMetadata,
+  works,
 } from '../support/objects.ts';
 
 let flotilla, control, ns;
@@ -81,6 +82,23 @@ describe('bad input is refused with its cause, and changes nothing', () => {
     };
     expect([code, JSON.parse(text).details.causes]).toMatchObject([422, [cause]]);
     expect(await control.get(broken)).toBeUndefined();
+  });
+
+  test('a Work whose manifest has malformed metadata', async () => {
+    const manifests = [configMap({ toString: 1 }, 'a')];
+    const work = { ...works, metadata: { namespace: ns, name: 'w' }, spec: { workload: { manifests } } };
+    expect(await refusal('POST', collectionPath(work), work)).toContain(
+      'manifests[0].metadata.namespace: must be of type string',
+    );
+  });
+
+  test('a second definition of one kind', async () => {
+    const first = await control.create(definition('twice.example', 'v1', 'Widget'));
+    const spec = { ...first.spec, names: { kind: 'Widget', plural: 'widgetz' } };
+    const second = { ...first, metadata: { name: 'widgetz.twice.example' }, spec };
+    expect(await refusal('POST', collectionPath(second), second)).toContain(
+      'spec.names.kind: is already defined by widgets.twice.example',
+    );
   });
 
   test('a stale resourceVersion', async () => {

@@ -63,12 +63,13 @@ test('a mirror lists in pages, and resumes its watch from the last event', async
   await expect.poll(read).toEqual({ a: 'Map x\u2028y', c: 'Map 1' });
 });
 
-test('a mirror lists again after an ERROR event', async () => {
+test.each([
+  ['an ERROR event', event('ERROR', { code: 410 })],
+  ['a watch that breaks', '{"type":\n'],
+])('a mirror lists again after %s', async (_, ending) => {
   const lists = [list({ resourceVersion: '1' }, item('old', 1)), list({ resourceVersion: '9' }, item('new', 1))];
   const read = mirrorOf(
-    await serve((_, query) =>
-      query.has('watch') ? { 1: event('ERROR', { code: 410 }) }[query.get('resourceVersion')] : lists.shift(),
-    ),
+    await serve((_, query) => (query.has('watch') ? { 1: ending }[query.get('resourceVersion')] : lists.shift())),
   );
   await expect.poll(read).toEqual({ new: 'Map 1' });
 });

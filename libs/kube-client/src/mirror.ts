@@ -1,4 +1,4 @@
-import { backoff, type Clock, hasCode, keyOf, type KubeObject, Notifier, numberAt, pause } from '@flotilla/model';
+import { backoff, type Clock, keyOf, type KubeObject, Notifier, numberAt, pause } from '@flotilla/model';
 import { errorFromStatus, type KubeClient } from './client.ts';
 
 const PAGE_LENGTH = '500';
@@ -48,8 +48,8 @@ export class Mirror<T> {
         version ??= await this.#list(signal);
         for await (const reached of this.#watch(version, signal)) version = reached;
       } catch (error) {
-        // After a broken connection the watch resumes. After anything else, what it missed is unknown.
-        if (!hasCode(error, 'ServiceUnavailable')) version = undefined;
+        // The server may come back restored from a backup, and would then accept the old version and send nothing.
+        version = undefined;
         this.#failure = error as Error;
         this.#settled.notify();
       }

@@ -2,7 +2,11 @@ import {
   builtIn,
   checkPreconditions,
   collectionOf,
+  type Definition,
   FlotillaError,
+  groupKindDefinedBy,
+  hasCode,
+  invalid,
   isTerminating,
   type KubeObject,
   revisionOf,
@@ -24,6 +28,19 @@ function openDefinition({ runtime, kind }: ResourceRequest): Operation[] {
   return definition ? [unchanged(builtIn.CustomResourceDefinition, definition)] : [];
 }
 
+/** Objects are told apart by group and kind, so two definitions cannot share them. */
+function checkKindIsFree({ runtime, kind }: ResourceRequest, definition: Definition): void {
+  const { name } = definition.metadata;
+  const others = runtime.cache
+    .view(builtIn.CustomResourceDefinition)
+    .values()
+    .filter(({ metadata }) => metadata.name !== name);
+  const rival = others.find((other) => groupKindDefinedBy(other) === groupKindDefinedBy(definition));
+  if (rival) {
+    throw invalid(kind, name, [{ field: 'spec.names.kind', message: `is already defined by ${rival.metadata.name}` }]);
+  }
+}
+
 async function commit(request: ResourceRequest, operation: Operation, conditions: readonly Operation[] = []) {
   const { runtime, kind, query, warnings, subresource } = request;
   const dryRun = isDryRun(query.getAll('dryRun'));
@@ -42,10 +59,16 @@ export async function create(request: ResourceRequest): Promise<Reply> {
   const { runtime, kind, namespace } = request;
   const sent = admitBody(request, decodeBody(request, kind.builtInSchemaName));
   const draft = kind.hasStatus ? { ...sent, status: undefined } : sent;
-  const object = await retryingRaces(async () => {
+  if (kind === builtIn.CustomResourceDefinition) checkKindIsFree(request, draft as Definition);
+  const attempt = async () => {
     const conditions = [...(await openNamespace(runtime.objects, namespace)), ...openDefinition(request)];
     return commit(request, creation(kind, draft), conditions);
-  });
+  };
+  // A generated name that is taken is bad luck, and the next attempt draws another.
+  const object = await retryingRaces(
+    attempt,
+    (error) => hasCode(error, 'Conflict') || (!draft.metadata.name && hasCode(error, 'AlreadyExists')),
+  );
   return { code: 201, body: inVersion(kind, object) };
 }
 

@@ -71,6 +71,16 @@ describe('the cache', () => {
     expect(differences).toEqual(Array(50).fill(0));
   });
 
+  test('logs an index that throws, and goes on', async () => {
+    const { cache, signal } = newRuntime();
+    const maps = cache.view(ConfigMap);
+    const byTier = maps.index(({ metadata }) => [metadata.labels.tier]);
+    await objects.commit([create(ConfigMap, named('bare')), create(ConfigMap, named('good', { tier: 'web' }))]);
+    await cache.sync(signal);
+    expect([maps.keys().length, byTier.get('web').length]).toEqual([2, 1]);
+    expect(logged).toMatchObject([{ msg: 'a cache listener failed', key: 'n/bare' }]);
+  });
+
   test('lists again in a new epoch, and reports only what differs', async () => {
     const { cache, signal } = newRuntime();
     const [, gone] = await Promise.all(['same', 'gone'].map((name) => objects.write(create(ConfigMap, named(name)))));

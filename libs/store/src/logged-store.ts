@@ -46,6 +46,7 @@ export abstract class LoggedStore implements Store {
   async list(collection: string, options: Partial<KeyRange> & { revision?: number } = {}): Promise<Page> {
     const { prefix = '', limit = Infinity } = options;
     let { after = '', revision } = options;
+    if (compareKeys(after, prefix) < 0) after = '';
     let replayedTo = revision;
     const entries: Entry[] = [];
     /** What the keys that have changed since `revision` held then. */

@@ -116,6 +116,12 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       ]);
     });
 
+    test('stay within their prefix, whatever they start after', async () => {
+      const store = await newStore();
+      await store.commit(['a/1', 'a/2', 'b/1'].map((key) => put(key, '')));
+      expect(pairs(await store.list('a', { prefix: 'b/', after: 'a/1' }))).toEqual([['b/1', '']]);
+    });
+
     test('show an earlier revision as it was', async () => {
       const store = await newStore();
       const { revision } = await store.commit([put('a', '1'), put('c', '1'), put('e', '1')]);

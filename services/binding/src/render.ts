@@ -46,6 +46,12 @@ export const isRenderedFor = (work: Work, binding: Binding): boolean =>
 export const isSuspendedOn = ({ spec: { suspension } }: Binding, cluster: string): boolean =>
   suspension?.dispatching === true || (suspension?.dispatchingOnClusters?.clusterNames?.includes(cluster) ?? false);
 
+/** How the executor is to treat the binding's Work on a cluster. */
+export const handlingOn = (binding: Binding, cluster: string): Work['spec'] => ({
+  suspendDispatching: isSuspendedOn(binding, cluster) || undefined,
+  preserveResourcesOnDeletion: binding.spec.preserveResourcesOnDeletion,
+});
+
 function render(template: KubeObject, { name, id, stored }: Slot, owner: Marks, spec: Work['spec']): Work {
   const marks = { ...owner, labels: { ...owner.labels, [Mark.workId]: id } };
   const generation = generationOf(template);
@@ -86,10 +92,7 @@ export async function renderForBinding(
   if (identify(revised) !== identify(template)) {
     throw new FlotillaError('Invalid', `rendering turned ${identify(template)} into ${identify(revised)}`);
   }
-  const work = render(revised, slot, marksOf(binding, template), {
-    suspendDispatching: isSuspendedOn(binding, cluster) || undefined,
-    preserveResourcesOnDeletion: binding.spec.preserveResourcesOnDeletion,
-  });
+  const work = render(revised, slot, marksOf(binding, template), handlingOn(binding, cluster));
   return withMarks(work, {
     labels: { [BINDING_UID]: uidOf(binding) },
     annotations: { [BINDING_GENERATION]: String(generationOf(binding)) },

@@ -52,7 +52,7 @@ export function reportStatus(
   async function templateStatus(binding: Binding): Promise<Operation[]> {
     const identity = identityOf(binding.spec.resource);
     const [found, delivered] = [templates.find(identity), ledger.templateOf(binding)];
-    if (!found || !delivered || uidOf(found.object) !== uidOf(delivered)) return [];
+    if (!found?.kind.hasStatus || !delivered || uidOf(found.object) !== uidOf(delivered)) return [];
     // Submitted bindings can share a template. Each must come to the same status, or they would overwrite each other's.
     const reports = reportsOf(bindingsByTemplate.get(identity).flatMap(worksOf));
     // With no reports a template counts as observed, which is false while its first Works are on their way.

@@ -18,7 +18,14 @@ import {
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
-import { bindingKeyOf, isSuspendedOn, renderForBinding } from './render.ts';
+import { bindingKeyOf, handlingOn, isSuspendedOn, renderForBinding } from './render.ts';
+
+/** The next step for a Work that is no longer wanted. It must know whether to preserve its copy before it is removed. */
+function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {
+  const spec = { ...work.spec, ...handlingOn(binding, clusterOf(work)) };
+  const isTold = spec.preserveResourcesOnDeletion === work.spec.preserveResourcesOnDeletion;
+  return isTold && !isHeldBack ? remove(Work, work) : put(Work, work, { ...work, spec });
+}
 
 /** Keeps one Work on each cluster that a binding names, and none elsewhere. */
 export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledger, interpreter: Interpreter): void {
@@ -34,22 +41,24 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
   async function changesFor(key: string): Promise<Operation[]> {
     const name = parseKey(key);
     const [kind, binding, existing] = [bindingKindOf(name), bindings.get(key), worksByBinding.get(key)];
-    const removing = (some: Work[]) => some.map((work) => remove(Work, work));
-    if (!binding) return [...removing(existing), absent(kind, name)];
+    if (!binding) return [...existing.map((work) => remove(Work, work)), absent(kind, name)];
     if (isTerminating(binding)) {
-      return [...removing(existing), put(kind, binding, withoutFinalizer(binding, kind.finalizer))];
+      const steps = existing.map((work) => retire(binding, work, false));
+      const isDone = steps.every(({ type }) => type === 'remove');
+      return isDone ? [...steps, put(kind, binding, withoutFinalizer(binding, kind.finalizer))] : steps;
     }
     // Rendering now would send the new template with the old shares.
     if (awaitsDecision(binding)) return [];
 
     const template = ledger.templateOf(binding);
     const targets = ledger.targetsOf(binding);
-    const isWanted = (work: Work) =>
-      template !== undefined &&
-      manifestsOf(work).some((manifest) => identify(manifest) === identify(template)) &&
-      (targets.some((target) => target.name === clusterOf(work)) || isSuspendedOn(binding, clusterOf(work)));
+    const carriesTemplate = (work: Work) =>
+      manifestsOf(work).some((manifest) => template && identify(manifest) === identify(template));
+    const leftovers = existing
+      .filter((work) => !carriesTemplate(work) || !targets.some((target) => target.name === clusterOf(work)))
+      .map((work) => retire(binding, work, carriesTemplate(work) && isSuspendedOn(binding, clusterOf(work))));
     const deliveries = template ? await Promise.all(targets.map((target) => deliver(binding, template, target))) : [];
-    return [unchanged(kind, binding), ...deliveries.flat(), ...removing(existing.filter((work) => !isWanted(work)))];
+    return [unchanged(kind, binding), ...deliveries.flat(), ...leftovers];
   }
 
   const controller = new Controller(runtime, ownership, {

@@ -2,28 +2,37 @@
 import {
   type Binding,
   bindingKindOf,
+  claimantOf,
   controllerReference,
   hashedName,
   identify,
   type Interpretation,
   isLegalName,
+  isTerminating,
   jsonEqual,
   type Kind,
   type KubeObject,
   type ObjectName,
+  own,
   type Policy,
+  policyIdOf,
   policyKindOf,
   referenceTo,
   type Snapshot,
   typeOf,
   unlessEmpty,
   withClaim,
+  withMarks,
   withMetadata,
   withOrigin,
+  withoutMarks,
 } from '@flotilla/model';
 import { type Operation, put, unchanged } from '@flotilla/store';
 import { takeSnapshot } from './snapshots.ts';
 import { contentOf } from './templates.ts';
+
+/** On a template that a policy selects: why it, or its latest edit, goes nowhere. */
+const FAULT = 'flotilla.dev/not-propagated';
 
 export interface Claim {
   readonly kind: Kind;
@@ -81,9 +90,12 @@ function specFor({ policy, demand, binding, snapshot }: Claim, template: KubeObj
 export function claim(state: Claim): Operation[] {
   const { kind, template, policy, bindingName, binding, snapshot } = state;
   const bindingKind = bindingKindOf(bindingName);
-  const marked = withClaim(template, policy);
+  const marked = withClaim(withoutMarks(template, [FAULT]), policy);
   const draft: Binding = { ...typeOf(bindingKind), metadata: bindingName, ...binding, spec: specFor(state, marked) };
-  const owned = withMetadata(draft, { ownerReferences: [controllerReference(template)] });
+  // A template that is being deleted may have just orphaned its binding.
+  const owned = isTerminating(template)
+    ? draft
+    : withMetadata(draft, { ownerReferences: [controllerReference(template)] });
   return [
     unchanged(policyKindOf(policy.metadata), policy),
     put(kind, template, marked),
@@ -92,12 +104,25 @@ export function claim(state: Claim): Operation[] {
   ];
 }
 
+export const isMarked = (template: KubeObject): boolean =>
+  claimantOf(template) !== undefined || own(template.metadata.annotations, FAULT) !== undefined;
+
+/** Says on the template why the policy cannot have it as it is. What is already delivered stays. */
+export function refuse(
+  { kind, template, policy, binding }: Pick<Claim, 'kind' | 'template' | 'policy' | 'binding'>,
+  why: string,
+): Operation[] {
+  const isHolder = binding !== undefined && claimantOf(binding) === policyIdOf(policy);
+  const noted = withMarks(withClaim(template, isHolder ? policy : undefined), { annotations: { [FAULT]: why } });
+  return [put(kind, template, noted), ...release(undefined, isHolder ? undefined : binding)];
+}
+
 /** Takes the marks off and leaves the copies running. It fails, and wipes nothing, if a new claim has come first. */
 export const release = (
   found: { kind: Kind; object: KubeObject } | undefined,
   binding: Binding | undefined,
 ): Operation[] => [
-  ...(found ? [put(found.kind, found.object, withClaim(found.object, undefined))] : []),
+  ...(found ? [put(found.kind, found.object, withClaim(withoutMarks(found.object, [FAULT]), undefined))] : []),
   ...(binding
     ? [put(bindingKindOf(binding.metadata), binding, withOrigin(withClaim(binding, undefined), 'released'))]
     : []),

@@ -1,6 +1,7 @@
 import {
   type Binding,
-  claimantOf,
+  builtIn,
+  hasCode,
   identify,
   identityOf,
   type Interpreter,
@@ -8,11 +9,13 @@ import {
   isTerminating,
   jsonEqual,
   keyOf,
+  kindsDefinedBy,
   type KubeObject,
+  typeOf,
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import type { Operation } from '@flotilla/store';
-import { claim, newBindingName, release } from './claim.ts';
+import { claim, isMarked, newBindingName, refuse, release } from './claim.ts';
 import { slotOf, slotsCovering } from './matching.ts';
 import type { Registry } from './registry.ts';
 import { contentOf } from './templates.ts';
@@ -40,13 +43,18 @@ export function claimTemplates(
 
     const { kind, object: template } = found;
     const policy = registry.whyLeftAlone(template) ? undefined : registry.contestOver(template).winner;
-    if (!policy) return release(claimantOf(template) === undefined ? undefined : found, binding);
+    if (!policy) return release(isMarked(template) ? found : undefined, binding);
 
     const bindingName =
       binding?.metadata ?? newBindingName(template, (name) => bindings.get(keyOf(name)) !== undefined);
     const snapshot = snapshots.get(keyOf(bindingName));
-    const demand = await interpreter.InterpretReplica(template);
-    return claim({ kind, template, policy, demand, bindingName, binding, snapshot });
+    try {
+      const demand = await interpreter.InterpretReplica(template);
+      return claim({ kind, template, policy, demand, bindingName, binding, snapshot });
+    } catch (error) {
+      if (!hasCode(error, 'Invalid')) throw error;
+      return refuse({ kind, template, policy, binding }, error.message);
+    }
   }
 
   const controller = new Controller(runtime, ownership, {
@@ -68,6 +76,13 @@ export function claimTemplates(
   const ourPart = (binding?: Binding) => binding && [{ ...binding.metadata, resourceVersion: undefined }, binding.spec];
   bindings.onChange((change) => {
     if (!jsonEqual(ourPart(change.before), ourPart(change.after))) onBinding(change);
+  });
+
+  // A selector may name a version that has only now come to be served.
+  runtime.cache.view(builtIn.CustomResourceDefinition).onChange(({ object }) => {
+    for (const { kind } of kindsDefinedBy(object)) {
+      controller.enqueueAll(templatesBySlot.get(slotOf(typeOf(kind))).map(identify));
+    }
   });
 
   policies.onChange(({ before, after }) => {

@@ -43,8 +43,7 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
         const [work, cluster] = [works.get(key), clusters.get(name)];
         // Nothing is ever done on account of a Work that is absent.
         if (!work || clusterOf(work) !== name || !cluster || !isConditionTrue(cluster, 'Ready')) return 'done';
-        await reconcileWork(runtime, turn, { member, cluster, interpreter }, work);
-        return 'done';
+        return reconcileWork(runtime, turn, { member, cluster, interpreter }, work);
       },
     });
     open.set(name, { member, controller });

@@ -127,6 +127,13 @@ test.each([
   ['v1', 'Secret', token, { data: { token: 'dA==' } }, { ...token, data: { token: 'dA==' } }],
   ['v1', 'Secret', {}, { data: { token: 'dA==' } }, {}],
   ['v1', 'PersistentVolumeClaim', {}, { spec: { volumeName: 'v' } }, { spec: { volumeName: 'v' } }],
+  [
+    'v1',
+    'PersistentVolumeClaim',
+    {},
+    { spec: { storageClassName: 'default' } },
+    { spec: { storageClassName: 'default' } },
+  ],
   ['v1', 'PersistentVolume', {}, { spec: { claimRef: { name: 'c' } } }, { spec: { claimRef: { name: 'c' } } }],
   [
     'v1',
@@ -138,6 +145,34 @@ test.each([
 ])("an update of a %s %s keeps what is the member's (%#)", (apiVersion, kind, ...fields) => {
   const [desired, observed, expected] = fields.map((one) => object(apiVersion, kind, one));
   expect(ask('Retain', desired, observed)).toEqual(expected);
+});
+
+test('a workload depends on what its pods name, less what the member provides', () => {
+  const spec = {
+    serviceAccountName: 'default',
+    imagePullSecrets: [{ name: 'pull' }],
+    initContainers: [
+      { envFrom: [{ configMapRef: { name: 'b' } }], env: [{ valueFrom: { secretKeyRef: { name: 'key' } } }] },
+    ],
+    volumes: [
+      { projected: { sources: [{ configMap: { name: 'b' } }, { configMap: { name: 'a' } }] } },
+      { persistentVolumeClaim: { claimName: 'shared' } },
+      { persistentVolumeClaim: { claimName: 'data' } },
+    ],
+  };
+  const set = object('apps/v1', 'StatefulSet', {
+    spec: { template: { spec }, volumeClaimTemplates: [{ metadata: { name: 'data' } }] },
+  });
+  const ingress = object('networking.k8s.io/v1', 'Ingress', { spec: { tls: [{ secretName: 'tls' }, {}] } });
+  const namesFor = (subject) => ask('InterpretDependency', subject).map(({ kind, name }) => `${kind}/${name}`);
+  expect(namesFor(set)).toEqual([
+    'ConfigMap/a',
+    'ConfigMap/b',
+    'PersistentVolumeClaim/shared',
+    'Secret/key',
+    'Secret/pull',
+  ]);
+  expect(namesFor(ingress)).toEqual(['Secret/tls']);
 });
 
 test('an unknown kind has no replicas, is healthy, and reports its whole status', () => {

@@ -85,7 +85,7 @@ const spec = struct(
 
 const clusterReport = struct(
   { clusterName: text },
-  { applied: flag, appliedMessage: text, health: healthSchema, status: s.freeForm() },
+  { applied: flag, appliedMessage: text, health: healthSchema, status: s.freeForm },
 );
 
 const status = struct(

@@ -104,6 +104,8 @@ export const Cluster: Kind<Cluster> = {
   nameRule: (name) =>
     name.length > MAX_NAME_LENGTH ? `must be no more than ${MAX_NAME_LENGTH} characters` : dnsLabel(name),
   onCreate: (cluster) => withFinalizer(cluster, CLUSTER_FINALIZER),
+  // `kubectl replace` drops finalizers.
+  onDelete: (cluster) => withFinalizer(cluster, CLUSTER_FINALIZER),
   onWrite(cluster, { clock }) {
     const { zone, zones } = cluster.spec;
     const taints = cluster.spec.taints?.map((one) =>

@@ -3,7 +3,7 @@ import { conditionsSchema } from '../conditions.ts';
 import { stringAt } from '../json.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { type KubeObject, type Resource, withFinalizer } from '../object.ts';
-import { flag, freeForm, int32, list, oneOf, struct, text } from '../schema/builders.ts';
+import { embeddedObject, flag, freeForm, int32, list, oneOf, struct, text } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach } from '../validation.ts';
 
@@ -12,7 +12,7 @@ export const healthSchema = oneOf('Healthy', 'Unhealthy', 'Unknown');
 const spec = struct(
   {},
   {
-    workload: struct({}, { manifests: list(freeForm<KubeObject>()) }),
+    workload: struct({}, { manifests: list(embeddedObject) }),
     suspendDispatching: flag,
     preserveResourcesOnDeletion: flag,
   },
@@ -27,7 +27,7 @@ const manifestStatus = struct(
   },
   {
     health: healthSchema,
-    status: freeForm(),
+    status: freeForm,
     /** Digests of what was sent and of what the member made of it. While both hold, there is nothing to write. */
     delivered: struct({ sent: text, result: text }, {}),
   },

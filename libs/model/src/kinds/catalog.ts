@@ -1,6 +1,16 @@
+import { compareText } from '../json.ts';
 import { groupKindOf } from '../object.ts';
-import { type Definition, kindsDefinedBy } from './definition.ts';
+import { type Definition, groupKindDefinedBy, kindsDefinedBy } from './definition.ts';
 import type { Kind } from './kind.ts';
+
+/** Of two definitions of one kind, which only a race can store, the older counts. */
+function withoutRivals(definitions: readonly Definition[]): Definition[] {
+  const newestFirst = definitions.toSorted(
+    ({ metadata: a }, { metadata: b }) =>
+      compareText(b.creationTimestamp ?? '', a.creationTimestamp ?? '') || compareText(b.name, a.name),
+  );
+  return [...new Map(newestFirst.map((one) => [groupKindDefinedBy(one), one])).values()].reverse();
+}
 
 /** The kinds that a server knows at one moment. */
 export class Catalog {
@@ -12,7 +22,7 @@ export class Catalog {
   readonly #byGroupKind: ReadonlyMap<string, Kind>;
 
   constructor(fixed: readonly Kind[], definitions: readonly Definition[] = []) {
-    const defined = definitions.flatMap(kindsDefinedBy);
+    const defined = withoutRivals(definitions).flatMap(kindsDefinedBy);
     this.served = [...fixed, ...defined.filter(({ served }) => served).map(({ kind }) => kind)];
     this.stored = [...fixed, ...defined.map(({ kind }) => kind).filter((kind) => kind.apiVersion === kind.storedAs)];
     this.#byResource = new Map(this.served.map((kind) => [`${kind.apiVersion}/${kind.plural}`, kind]));

@@ -110,6 +110,8 @@ export const definitionRules: KindRules<Definition> = {
   },
 };
 
+export const groupKindDefinedBy = ({ spec }: Definition): string => `${spec.names.kind ?? ''}.${spec.group ?? ''}`;
+
 const pathOf = (dotted = '') => dotted.split('.').slice(1);
 
 /** One kind for each version, served or not. */

@@ -1,6 +1,7 @@
 // Each declaration made with these gives both a static type and the OpenAPI schema that is served and enforced.
 import { type Static, type TObject, type TProperties, type TSchema, Type } from '@sinclair/typebox';
 import type { JsonObject } from '../json.ts';
+import type { KubeObject } from '../object.ts';
 import type { Quantity } from '../quantity.ts';
 
 export const text = Type.String();
@@ -11,8 +12,10 @@ export const count = Type.Integer({ format: 'int32', minimum: 0 });
 export const time = Type.String({ format: 'date-time' });
 export const quantity = Type.Unsafe<Quantity>({ format: 'quantity', 'x-kubernetes-int-or-string': true });
 
-export const freeForm = <T extends JsonObject = JsonObject>() =>
-  Type.Unsafe<T>({ type: 'object', 'x-kubernetes-preserve-unknown-fields': true });
+const FREE_FORM = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+export const freeForm = Type.Unsafe<JsonObject>(FREE_FORM);
+/** An object of any kind. Its apiVersion, kind and metadata are checked. */
+export const embeddedObject = Type.Unsafe<KubeObject>({ ...FREE_FORM, 'x-kubernetes-embedded-resource': true });
 
 export const oneOf = <const T extends string>(...values: T[]) => Type.Unsafe<T>({ type: 'string', enum: values });
 

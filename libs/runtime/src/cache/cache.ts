@@ -44,7 +44,7 @@ export class Cache {
     const collection = collectionOf(kind);
     const known = this.#tables.get(collection);
     if (known) return known;
-    const table = new Table(collection);
+    const table = new Table(collection, this.log);
     this.#tables.set(collection, table);
     this.#following?.end();
     return table;

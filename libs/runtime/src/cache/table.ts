@@ -1,5 +1,6 @@
 import { deepFreeze, FlotillaError, type KubeObject, revisionOf } from '@flotilla/model';
 import { decodeObject, type Entry } from '@flotilla/store';
+import type { Logger } from '../log.ts';
 
 export interface ObjectChange<T = KubeObject> {
   readonly key: string;
@@ -18,10 +19,13 @@ export class Table {
   filled = false;
   readonly objects = new Map<string, KubeObject>();
   /** Called at once, unlike listeners, which wait until the whole transaction is in. */
-  readonly indexers = new Set<Listener>();
+  readonly #indexers = new Set<Listener>();
   readonly listeners = new Set<Listener>();
 
-  constructor(readonly collection: string) {}
+  constructor(
+    readonly collection: string,
+    private readonly log: Logger,
+  ) {}
 
   /** Not knowing yet must never be mistaken for absence. */
   get contents(): ReadonlyMap<string, KubeObject> {
@@ -36,7 +40,7 @@ export class Table {
     if (after) this.objects.set(key, after);
     else this.objects.delete(key);
     const change = { key, object: (after ?? before) as KubeObject, before, after, listed };
-    for (const index of this.indexers) index(change);
+    this.#tell(this.#indexers, change);
     return [change];
   }
 
@@ -48,7 +52,24 @@ export class Table {
     );
   }
 
+  /** Shows a new indexer what is already here, and from then on each change. */
+  addIndexer(indexer: Listener): void {
+    for (const [key, after] of this.objects) this.#tell([indexer], { key, object: after, after, listed: true });
+    this.#indexers.add(indexer);
+  }
+
   announce(change: ObjectChange): void {
-    for (const listener of this.listeners) listener(change);
+    this.#tell(this.listeners, change);
+  }
+
+  /** A bug that one object trips must not keep the rest of the store from everyone. */
+  #tell(listeners: Iterable<Listener>, change: ObjectChange): void {
+    for (const listener of listeners) {
+      try {
+        listener(change);
+      } catch (err) {
+        this.log.error({ collection: this.collection, key: change.key, err }, 'a cache listener failed');
+      }
+    }
   }
 }

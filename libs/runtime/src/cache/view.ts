@@ -55,10 +55,7 @@ export class View<T extends KubeObject> {
         if (value !== undefined) groups.set(value, (groups.get(value) ?? new Set<T>()).add(after as T));
       }
     };
-    this.#onEachTable((table) => {
-      for (const after of table.objects.values()) update({ after: after as T });
-      table.indexers.add(update as Listener);
-    });
+    this.#onEachTable((table) => table.addIndexer(update as Listener));
     return {
       get: (value) => [...(groups.get(value) ?? [])],
       has: (value) => groups.has(value),

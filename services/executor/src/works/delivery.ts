@@ -51,6 +51,8 @@ const send = (
     signal: member.signal,
   }) as Promise<KubeObject>;
 
+const isNamespace = (manifest: KubeObject) => groupKindOf(manifest) === 'Namespace.';
+
 const readLive = (parcel: Parcel) => send(parcel, 'GET', parcel.manifest.metadata).catch(ignoring('NotFound'));
 
 /** Our copy as the mirror has it, which may be a moment out of date. */
@@ -97,7 +99,7 @@ export async function deliver(parcel: Parcel): Promise<Receipt> {
     own(manifest.metadata.annotations, Mark.conflictResolution) !== 'overwrite'
   ) {
     // A namespace that is already there serves its purpose, and stays the member's own.
-    if (groupKindOf(manifest) === 'Namespace.') return {};
+    if (isNamespace(manifest)) return {};
     throw refusalToAdopt(parcel);
   }
   if (isTerminating(live)) {
@@ -113,11 +115,13 @@ export async function deliver(parcel: Parcel): Promise<Receipt> {
 
 /** Deletes the copy, or hands it over to the member. It leaves alone anything that is not ours. */
 export async function withdraw(parcel: Parcel): Promise<void> {
-  const { manifest, work, controlPlane } = parcel;
+  const { manifest, work, controlPlane, cluster } = parcel;
   const live = await readLive(parcel);
   if (!live || !isOurs(live, work, controlPlane)) return;
   const { uid, resourceVersion } = live.metadata;
-  const request = work.spec.preserveResourcesOnDeletion
+  // Deleting a namespace would take the leaving member's own objects with it, and those that were to be preserved.
+  const isKept = work.spec.preserveResourcesOnDeletion === true || (isNamespace(manifest) && isTerminating(cluster));
+  const request = isKept
     ? send(parcel, 'PATCH', manifest.metadata, disowningPatch(live))
     : send(parcel, 'DELETE', manifest.metadata, {
         propagationPolicy: 'Background',

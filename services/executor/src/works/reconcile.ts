@@ -20,9 +20,12 @@ import {
   Work,
   WORK_FINALIZER,
 } from '@flotilla/model';
-import type { Runtime, Turn } from '@flotilla/runtime';
+import type { Outcome, Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { deliver, mirroredCopy, type Parcel, type Target, withdraw } from './delivery.ts';
+
+/** A member's own namespace has none of our labels, so no watch tells us if it goes. */
+const UNWATCHED_INTERVAL = 30_000;
 
 /** Nothing if the member does not serve the manifest's kind. */
 function parcelOf(
@@ -100,7 +103,7 @@ export async function reconcileWork(
   { commit, signal }: Turn,
   target: Target,
   work: Work,
-): Promise<void> {
+): Promise<Outcome> {
   const identity = cache.view(builtIn.Namespace).get(IDENTITY_NAMESPACE);
   if (!identity) throw new FlotillaError('ServiceUnavailable', 'the api service has not set the control plane up yet');
   const parcels = manifestsOf(work).map((manifest, ordinal) => ({
@@ -110,7 +113,8 @@ export async function reconcileWork(
 
   if (isTerminating(work)) {
     for (const { parcel } of parcels) if (parcel) await withdraw(parcel);
-    return commit([put(Work, work, withoutFinalizer(work, WORK_FINALIZER))]);
+    await commit([put(Work, work, withoutFinalizer(work, WORK_FINALIZER))]);
+    return 'done';
   }
 
   const manifestStatuses: ManifestStatus[] = [];
@@ -132,4 +136,6 @@ export async function reconcileWork(
   const conditions = conditionsWith(work, clock.now(), ...conditionsOf(work, errors));
   await commit([put(Work, work, { ...work, status: { conditions, manifestStatuses: unlessEmpty(manifestStatuses) } })]);
   if (errors.length > 0) throw errors[0];
+  const reliesOnUnwatched = !work.spec.suspendDispatching && manifestStatuses.some(({ delivered }) => !delivered);
+  return reliesOnUnwatched ? { againAt: clock.now() + UNWATCHED_INTERVAL } : 'done';
 }

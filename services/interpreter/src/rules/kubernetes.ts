@@ -1,7 +1,7 @@
 import { own } from '@flotilla/model';
 import { ingressDependencies, podDependenciesAt, podTemplateDependencies } from './dependencies.ts';
 import { replicatedPods } from './replicas.ts';
-import { keep, keepAdded, keepIf, keepPodBinding } from './retain.ts';
+import { keep, keepAdded, keepClaimBinding, keepIf, keepPodBinding } from './retain.ts';
 import type { RuleSet } from './rule-set.ts';
 import { countedStatus, healthyWhenReached, healthyWhenRolledOut } from './status.ts';
 
@@ -39,6 +39,6 @@ export const KUBERNETES_RULES: RuleSet = {
   'v1/Service': { Retain: keep('spec.clusterIP', 'spec.healthCheckNodePort') },
   'v1/ServiceAccount': { Retain: keepAdded('secrets', 'imagePullSecrets') },
   'v1/Secret': { Retain: keepIf(({ type }) => type === 'kubernetes.io/service-account-token', 'data') },
-  'v1/PersistentVolumeClaim': { Retain: keep('spec.volumeName') },
+  'v1/PersistentVolumeClaim': { Retain: keepClaimBinding },
   'v1/PersistentVolume': { Retain: keep('spec.claimRef') },
 };

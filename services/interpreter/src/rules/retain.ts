@@ -43,3 +43,9 @@ export const keepPodBinding: Retain = (desired, observed) =>
     },
     keep('spec.nodeName', 'spec.serviceAccountName', 'spec.volumes')(desired, observed),
   );
+
+/** A member gives a claim its volume and, if it names none, the default class. Neither can be changed afterwards. */
+export const keepClaimBinding: Retain = (desired, observed) => {
+  const namesNoClass = valueAt(desired, 'spec', 'storageClassName') === undefined;
+  return keep('spec.volumeName', ...(namesNoClass ? ['spec.storageClassName'] : []))(desired, observed);
+};

@@ -71,6 +71,11 @@ describe('a cluster spread constraint', () => {
     ).toEqual({ b: 4, c: 5 });
   });
 
+  test('does not let room move a replica between clusters of one weight', () => {
+    const placed = binding(1, { replicaScheduling: {}, ...groups(1, 2) }, { b: 1 });
+    expect(sharesOf(decide(placed, withRoom({ a: 9, b: 1, c: 1 })))).toEqual({ b: 1 });
+  });
+
   test('gives minGroups clusters a replica, where there is room', () => {
     expect(sharesOf(decide(binding(5, { ...aggregated, ...groups(3, 0) }), withRoom({ a: 9, b: 1, c: 0 })))).toEqual({
       a: 4,

@@ -1,4 +1,4 @@
-import { compareText, type TargetCluster } from '@flotilla/model';
+import { compareText, jsonEqual, type TargetCluster } from '@flotilla/model';
 import type { Candidate, Shortfall } from './candidates.ts';
 import { divideByRoom } from './divide-by-room.ts';
 import type { Problem } from './problem.ts';
@@ -20,6 +20,22 @@ function sharesOf(selected: readonly Candidate[], problem: Problem): Shares | Sh
   }
 }
 
+/**
+ * Under a spread constraint, room decides which of several equal clusters are selected. That must not move replicas
+ * between clusters that weigh the same.
+ */
+function isOnlyAnotherTieBreak(shares: Shares, selected: readonly Candidate[], problem: Problem): boolean {
+  const { strategy, placement, isFresh, held } = problem;
+  if (strategy !== 'StaticWeight' || !placement.spreadConstraints?.length || isFresh) return false;
+  const weights = new Map(selected.map(({ name, weight }) => [name, weight]));
+  const shapeOf = (some: Shares) =>
+    [...some]
+      .filter(([, share]) => share > 0)
+      .map(([name, share]) => [weights.get(name), share].join())
+      .sort();
+  return jsonEqual(shapeOf(shares), shapeOf(held));
+}
+
 const byName = (targets: TargetCluster[]) => targets.sort((a, b) => compareText(a.name, b.name));
 
 export function divide(selected: readonly Candidate[], problem: Problem): readonly TargetCluster[] | Shortfall {
@@ -30,6 +46,9 @@ export function divide(selected: readonly Candidate[], problem: Problem): readon
   }
   const shares = sharesOf(selected, problem);
   if ('shortfall' in shares) return shares;
-  const targets = [...reachMinGroups(shares, selected, problem)].map(([name, replicas]) => ({ name, replicas }));
+  const spread = reachMinGroups(shares, selected, problem);
+  const targets = [...(isOnlyAnotherTieBreak(spread, selected, problem) ? problem.held : spread)].map(
+    ([name, replicas]) => ({ name, replicas }),
+  );
   return byName(targets.filter(({ replicas }) => replicas > 0));
 }
