@@ -13,7 +13,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 
 const installed = join(root, 'node_modules/.pnpm/lock.yaml');
 if (!existsSync(installed) || !readFileSync(installed).equals(readFileSync(join(root, 'pnpm-lock.yaml')))) {
-  console.log('Installing dependencies...');
+  console.error('Installing dependencies...');
   // Without --ignore-scripts, the root's `prepare` would start this again.
   const options = [
     '--ignore-scripts',

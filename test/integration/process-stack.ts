@@ -7,7 +7,7 @@ import { flotilla, temporaryDirectory } from '../support/flotilla.ts';
 const SERVICES = ['interpreter', 'api', 'scheduler', 'detector', 'binding', 'executor', 'demo'];
 
 /** Redis, and a process for each service and for the simulated members. */
-export async function startProcessStack() {
+export async function processStack() {
   const [redis, directory] = [await startTestRedis(), temporaryDirectory()];
   const ports = {};
   for (const service of SERVICES) ports[service] = await freePort();

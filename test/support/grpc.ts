@@ -9,19 +9,31 @@ const services = loadPackageDefinition(
   loadSync(files, { includeDirs: [protos], longs: Number, enums: String, arrays: true }),
 ).flotilla.v1;
 
+const describe = (error) => new Error(`${status[error.code]}: ${error.details}`);
+
 /** A client made from proto/ as a user would make one. A failed call rejects with `CODE: details`. */
-export function grpcClient(service, port, { ca, token }) {
-  const options = { 'grpc.max_reconnect_backoff_ms': 200, 'grpc.initial_reconnect_backoff_ms': 50 };
+export function grpcClient(service, port, { ca, token }, headers = {}) {
+  // A connection of its own, so that it does not inherit the backoff of an earlier client.
+  const options = { 'grpc.use_local_subchannel_pool': 1 };
   const client = new services[service](`localhost:${port}`, credentials.createSsl(Buffer.from(ca)), options);
-  const metadata = new Metadata();
-  if (token) metadata.set('authorization', `Bearer ${token}`);
+  const metadata = Metadata.fromHttp2Headers({ ...headers, ...(token && { authorization: `Bearer ${token}` }) });
   return {
-    call: (method, request) =>
+    call: (method, request, callOptions = {}) =>
       new Promise((resolve, reject) => {
-        client[method](request, metadata, (error, response) =>
-          error ? reject(new Error(`${status[error.code]}: ${error.details}`)) : resolve(response),
+        client[method](request, metadata, callOptions, (error, response) =>
+          error ? reject(describe(error)) : resolve(response),
         );
       }),
+    /** Starts a streaming call. What arrives collects in `received`, and `ended` resolves to `CODE: details`. */
+    open(method, ...args) {
+      const stream = client[method](...args, metadata);
+      const received = [];
+      stream.on('data', (message) => received.push(message));
+      const ended = new Promise((resolve) =>
+        stream.on('error', (error) => resolve(describe(error).message)).on('end', () => resolve('OK')),
+      );
+      return { stream, received, ended };
+    },
   };
 }
 

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { sharesIn } from '../support/grpc.ts';
+import { bindingOf, deployment, evenly, on, policy } from '../support/objects.ts';
+import { submitting, useStack } from './context.ts';
+
+export function recovery(currentStack) {
+  const t = useStack(currentStack);
+  const { admin, placed, schedule } = t;
+  const halves = { ...on('member1', 'member2'), ...evenly };
+
+  test('while the scheduler is dead an edit waits and shows as not yet observed, and its successor takes it up', async () => {
+    const web = deployment(t.ns, 'web', 2);
+    const waiting = () =>
+      expect.poll(async () => (await admin('bindings?observed=false')).items.map(({ name }) => name));
+    await t.control.create(policy('web', web, halves), web);
+    await placed(web).toEqual({ member1: 1, member2: 1 });
+
+    await currentStack().kill('scheduler');
+    await t.control.patch(web, { spec: { replicas: 6 } });
+    await waiting().toEqual(['web-deployment']);
+    await expect(schedule({ binding: bindingOf(web) })).rejects.toThrow('UNAVAILABLE');
+    await expect.poll(async () => (await admin('summary')).services.unavailable).toEqual(['scheduler']);
+    await placed(web).toEqual({ member1: 1, member2: 1 });
+
+    await currentStack().start('scheduler');
+    await placed(web).toEqual({ member1: 3, member2: 3 });
+    await waiting().toEqual([]);
+    expect(sharesIn(await schedule({ binding: bindingOf(web) }))).toEqual({ member1: 3, member2: 3 });
+  });
+
+  test('data and credentials survive down and up', async () => {
+    const web = await t.control.create(deployment(t.ns, 'web', 4));
+    const response = await schedule(submitting(web, halves));
+    const [before, { metadata }] = [t.control, await t.control.get(bindingOf(web))];
+
+    await currentStack().down();
+    await currentStack().up();
+    expect([t.control.ca, t.control.token]).toEqual([before.ca, before.token]);
+    expect(await t.control.get(web)).toMatchObject({ metadata: { uid: web.metadata.uid }, spec: web.spec });
+    expect((await t.control.get(bindingOf(web))).metadata.uid).toBe(metadata.uid);
+    expect(await schedule({ binding: bindingOf(web) })).toEqual(response);
+    // The simulated members start empty.
+    await placed(web).toEqual({ member1: 2, member2: 2 });
+  });
+}
