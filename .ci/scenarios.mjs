@@ -2,7 +2,7 @@
 const LEFT_OUT = {
   core: [],
   api: [/server-side apply/, /^a strategic patch/],
-  placement: [/^spreadByLabel/, /^a spread by region/, /^a burst/],
+  placement: [],
   propagation: [/Lazy/, /override/, /^dependencies/, /^a Job/],
 };
 

@@ -17,8 +17,9 @@ export function grpcSurface(currentStack) {
     test('answers in order, and those for one binding take turns', async () => {
       const { stream, received, ended } = rpc('Scheduler').open('ScheduleMany');
       const replicas = Array.from({ length: 300 }, (_, index) => index + 1);
-      for (const count of replicas)
+      for (const count of replicas) {
         stream.write(submitting(deployment(t.ns, `app${count % 30}`, count), on('member1')));
+      }
       stream.end();
       expect(await ended).toBe('OK');
       expect(received.map((response) => [sharesIn(response).member1, response.observedGeneration])).toEqual(
@@ -87,8 +88,9 @@ export function grpcSurface(currentStack) {
     const request = { labelSelector: { matchLabels: labels }, pageSize: 1 };
     const pages = [await binding('List', request)];
     await binding('Delete', nameOf(objects[2]));
-    while (pages.at(-1).nextPageToken)
+    while (pages.at(-1).nextPageToken) {
       pages.push(await binding('List', { ...request, pageToken: pages.at(-1).nextPageToken }));
+    }
     expect(pages.flatMap(namesIn)).toEqual(['a-configmap', 'b-configmap', `${t.ns}-clusterrole`]);
   });
 

@@ -35,3 +35,4 @@ export * from './schema/schema.ts';
 export * from './scope.ts';
 export * from './validation.ts';
 export * from './services.ts';
+export * from './karmada/taints.ts';

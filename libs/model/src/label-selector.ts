@@ -21,9 +21,9 @@ export function meetsRequirement({ operator, values = [] }: Requirement, value: 
     case 'DoesNotExist':
       return value === undefined;
     case 'Gt':
-      return /^\d+$/.test(value ?? '') && Number(value) > Number(values[0]);
+      return /^-?\d+$/.test(value ?? '') && Number(value) > Number(values[0]);
     case 'Lt':
-      return /^\d+$/.test(value ?? '') && Number(value) < Number(values[0]);
+      return /^-?\d+$/.test(value ?? '') && Number(value) < Number(values[0]);
     default:
       return false;
   }

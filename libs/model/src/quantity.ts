@@ -56,3 +56,7 @@ function combine(all: Iterable<Amounts>, merge: (a: bigint, b: bigint) => bigint
 
 export const sumAmounts = (all: Iterable<Amounts>): Amounts => combine(all, (a, b) => a + b);
 export const maxAmounts = (all: Iterable<Amounts>): Amounts => combine(all, (a, b) => (a > b ? a : b));
+
+/** What is left of each resource in `from` once `taken` has been taken so many times. It may be negative. */
+export const subtractAmounts = (from: Amounts, taken: Amounts, times = 1): Amounts =>
+  new Map([...from].map(([name, amount]) => [name, amount - (taken.get(name) ?? 0n) * BigInt(times)]));

@@ -30,6 +30,8 @@ export interface ControllerSpec {
   reconcile(key: string, turn: Turn): Promise<Outcome>;
   /** What decides which replica has a key, if not the key itself. */
   shardOf?(key: string): string;
+  /** A key of higher priority goes first, whichever lane it is in. */
+  priorityOf?(key: string): number;
   readonly concurrency?: number;
   /** Stops the controller before the runtime stops. */
   readonly signal?: AbortSignal;
@@ -51,7 +53,11 @@ export class Controller {
   ) {
     this.#scope = new Scope(spec.signal ?? runtime.signal);
     this.#log = runtime.log.child({ controller: spec.name });
-    this.#queue = new Queue(runtime.clock, () => this.#activity.notify());
+    this.#queue = new Queue(
+      runtime.clock,
+      () => this.#activity.notify(),
+      (key) => spec.priorityOf?.(key) ?? 0,
+    );
     ownership.enlist(
       { onGain: () => this.enqueueAll(spec.keys()), queued: () => this.#queue.length },
       this.#scope.signal,

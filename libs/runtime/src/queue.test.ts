@@ -23,6 +23,25 @@ test('a stream of edits does not starve the backlog', () => {
   expect(take(10)).toContain('old');
 });
 
+test('a higher priority goes first, from either lane, and is read again when the key is added again', () => {
+  const priorities = { low: -1, high: 5, raised: 0 };
+  const queue = new Queue(
+    new ManualClock(),
+    () => undefined,
+    (key) => priorities[key],
+  );
+  for (const [key, lane] of [
+    ['low', 'urgent'],
+    ['raised', 'urgent'],
+    ['high', 'backlog'],
+  ]) {
+    queue.add(key, lane);
+  }
+  priorities.raised = 9;
+  queue.add('raised', 'backlog');
+  expect([queue.take(), queue.take(), queue.take(), queue.length]).toEqual(['raised', 'high', 'low', 0]);
+});
+
 test('a key added while it is out waits for its worker, and comes back once', () => {
   const { queue, take } = newQueue();
   queue.add('a', 'urgent');

@@ -8,7 +8,9 @@ const BACKLOG_TURN = 10;
 
 /** Keys waiting for work. A key waits once however often it is added, and is never out with two workers. */
 export class Queue {
-  readonly #lanes = { urgent: new Set<string>(), backlog: new Set<string>() };
+  /** The lanes of each priority that has keys waiting. */
+  readonly #levels = new Map<number, Record<Lane, Set<string>>>();
+  readonly #waiting = new Map<string, { lane: Lane; priority: number }>();
   /** The keys that are out, each with the lane to go back to if it has been added again meanwhile. */
   readonly #out = new Map<string, Lane | undefined>();
   readonly #timers = new Map<string, () => void>();
@@ -17,20 +19,28 @@ export class Queue {
   constructor(
     private readonly clock: Clock,
     private readonly onAdded: () => void,
+    private readonly priorityOf: (key: string) => number = () => 0,
   ) {}
 
   get length(): number {
-    return this.#lanes.urgent.size + this.#lanes.backlog.size;
+    return this.#waiting.size;
   }
 
-  add(key: string, lane: Lane): void {
+  add(key: string, asked: Lane): void {
+    const place = this.#waiting.get(key);
+    const lane = (place?.lane ?? this.#out.get(key)) === 'urgent' ? 'urgent' : asked;
     if (this.#out.has(key)) {
-      if (this.#out.get(key) !== 'urgent') this.#out.set(key, lane);
-    } else if (!this.#lanes.urgent.has(key)) {
-      if (lane === 'urgent') this.#lanes.backlog.delete(key);
-      this.#lanes[lane].add(key);
-      this.onAdded();
+      this.#out.set(key, lane);
+      return;
     }
+    const priority = this.priorityOf(key);
+    if (place?.lane === lane && place.priority === priority) return;
+    this.#remove(key);
+    const level = this.#levels.get(priority) ?? { urgent: new Set<string>(), backlog: new Set<string>() };
+    level[lane].add(key);
+    this.#levels.set(priority, level);
+    this.#waiting.set(key, { lane, priority });
+    this.onAdded();
   }
 
   /** Adds the key later, unless it is taken before then. */
@@ -44,11 +54,11 @@ export class Queue {
 
   /** The next key, which is out until `done`. */
   take(): string | undefined {
-    const { urgent, backlog } = this.#lanes;
-    const lane = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0) ? backlog : urgent;
-    const [key] = lane;
-    if (key === undefined) return undefined;
-    lane.delete(key);
+    const level = this.#levels.get(Math.max(...this.#levels.keys()));
+    if (!level) return undefined;
+    const { urgent, backlog } = level;
+    const [key = ''] = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0) ? backlog : urgent;
+    this.#remove(key);
     this.#timers.get(key)?.();
     this.#timers.delete(key);
     this.#out.set(key, undefined);
@@ -63,5 +73,14 @@ export class Queue {
 
   cancelTimers(): void {
     for (const cancel of this.#timers.values()) cancel();
+  }
+
+  #remove(key: string): void {
+    const place = this.#waiting.get(key);
+    const level = place && this.#levels.get(place.priority);
+    if (!level) return;
+    this.#waiting.delete(key);
+    level[place.lane].delete(key);
+    if (level.urgent.size + level.backlog.size === 0) this.#levels.delete(place.priority);
   }
 }

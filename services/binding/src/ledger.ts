@@ -1,6 +1,7 @@
 import {
   type Binding,
   BINDING_KINDS,
+  bindingKeyOf,
   Cluster,
   clusterOf,
   executionNamespace,
@@ -18,7 +19,7 @@ import {
   Work,
 } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
-import { bindingKeyOf, type Slot } from './render.ts';
+import type { Slot } from './render.ts';
 import { newWorkName } from './work-name.ts';
 
 const placeOf = (cluster: string, object: KubeObject) => `${cluster} ${identify(object)}`;

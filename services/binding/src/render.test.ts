@@ -1,7 +1,8 @@
+import { bindingKeyOf } from '@flotilla/model';
 import { expect, test } from 'vitest';
 import { fullyApplied } from './aggregate.ts';
 import { prune } from './prune.ts';
-import { bindingKeyOf, renderForBinding } from './render.ts';
+import { renderForBinding } from './render.ts';
 import { newWorkName } from './work-name.ts';
 
 const template = {

@@ -1,7 +1,6 @@
 // From a template to the Work that carries it to one cluster.
 import {
   type Binding,
-  BINDING_KINDS,
   bindingIdOf,
   bindingKindOf,
   controllerReference,
@@ -9,19 +8,21 @@ import {
   generationOf,
   identify,
   type Interpreter,
-  isWorkload,
-  keyIn,
+  isDivisible,
   type KubeObject,
   Mark,
   markAsManaged,
   type Marks,
   type ObjectName,
   own,
+  SHARE_ANNOTATION,
+  shareOf,
   type TargetCluster,
   typeOf,
   uidOf,
   withMarks,
   withMetadata,
+  withoutMarks,
   Work,
 } from '@flotilla/model';
 import { prune } from './prune.ts';
@@ -36,9 +37,6 @@ export interface Slot {
   readonly id: string;
   readonly stored?: Work;
 }
-
-export const bindingKeyOf = ({ metadata }: Work): string | undefined =>
-  BINDING_KINDS.map(({ marks }) => keyIn(metadata.annotations, marks)).find((key) => key !== undefined);
 
 export const isRenderedFor = (work: Work, binding: Binding): boolean =>
   own(work.metadata.annotations, BINDING_GENERATION) === String(generationOf(binding));
@@ -85,17 +83,21 @@ export async function renderForBinding(
   interpreter: Interpreter,
   binding: Binding,
   template: KubeObject,
-  { name: cluster, replicas = 0 }: TargetCluster,
+  target: TargetCluster,
   slot: Slot,
 ): Promise<Work> {
-  const revised = isWorkload(binding) ? await interpreter.ReviseReplica(template, replicas) : template;
+  const share = shareOf(binding, target);
+  const revised = isDivisible(binding) ? await interpreter.ReviseReplica(template, share) : template;
   if (identify(revised) !== identify(template)) {
     throw new FlotillaError('Invalid', `rendering turned ${identify(template)} into ${identify(revised)}`);
   }
-  const work = render(revised, slot, marksOf(binding, template), handlingOn(binding, cluster));
-  return withMarks(work, {
+  const work = render(revised, slot, marksOf(binding, template), handlingOn(binding, target.name));
+  return withMarks(withoutMarks(work, [SHARE_ANNOTATION]), {
     labels: { [BINDING_UID]: uidOf(binding) },
-    annotations: { [BINDING_GENERATION]: String(generationOf(binding)) },
+    annotations: {
+      [BINDING_GENERATION]: String(generationOf(binding)),
+      ...(share > 0 && { [SHARE_ANNOTATION]: String(share) }),
+    },
   });
 }
 

@@ -1,6 +1,7 @@
 import {
   awaitsDecision,
   type Binding,
+  bindingKeyOf,
   bindingKindOf,
   conditionsWith,
   identify,
@@ -16,7 +17,6 @@ import { Controller, type Inventory, type Ownership, type Runtime } from '@floti
 import { type Operation, put } from '@flotilla/store';
 import { fullyApplied, reportsOf } from './aggregate.ts';
 import type { Ledger } from './ledger.ts';
-import { bindingKeyOf } from './render.ts';
 
 /** Reports the Works' state on their binding and on its template, in one write. */
 export function reportStatus(

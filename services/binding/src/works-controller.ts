@@ -1,6 +1,7 @@
 import {
   awaitsDecision,
   type Binding,
+  bindingKeyOf,
   bindingKindOf,
   clusterOf,
   identify,
@@ -18,7 +19,7 @@ import {
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
-import { bindingKeyOf, handlingOn, isSuspendedOn, renderForBinding } from './render.ts';
+import { handlingOn, isSuspendedOn, renderForBinding } from './render.ts';
 
 /** The next step for a Work that is no longer wanted. It must know whether to preserve its copy before it is removed. */
 function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {

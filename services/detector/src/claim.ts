@@ -14,6 +14,7 @@ import {
   type KubeObject,
   type ObjectName,
   own,
+  type Placement,
   type Policy,
   policyIdOf,
   policyKindOf,
@@ -39,6 +40,8 @@ export interface Claim {
   readonly template: KubeObject;
   readonly policy: Policy;
   readonly demand: ReturnType<Interpretation['InterpretReplica']>;
+  /** The value of the policy's PriorityClass. */
+  readonly priority?: number;
   readonly bindingName: ObjectName;
   readonly binding: Binding | undefined;
   readonly snapshot: Snapshot | undefined;
@@ -52,7 +55,23 @@ export function newBindingName(template: KubeObject, isTaken: (name: ObjectName)
   return { namespace, name: isUsable ? usual : hashedName(usual, identify(template)) };
 }
 
-function specFor({ policy, demand, binding, snapshot }: Claim, template: KubeObject): Binding['spec'] {
+/** A template that lacks the label is in no group. Groups are per namespace, so a cluster-scoped one is in none. */
+function affinityGroupsOf(
+  { metadata }: KubeObject,
+  { workloadAffinity }: Placement,
+): Binding['spec']['workloadAffinityGroups'] {
+  const groupBy = (rule?: { groupByLabelKey: string }) => {
+    const value = rule && metadata.namespace ? own(metadata.labels, rule.groupByLabelKey) : undefined;
+    return rule && value !== undefined ? `${rule.groupByLabelKey}=${value}` : undefined;
+  };
+  const [affinityGroup, antiAffinityGroup] = [
+    groupBy(workloadAffinity?.affinity),
+    groupBy(workloadAffinity?.antiAffinity),
+  ];
+  return (affinityGroup ?? antiAffinityGroup) ? { affinityGroup, antiAffinityGroup } : undefined;
+}
+
+function specFor({ policy, demand, priority, binding, snapshot }: Claim, template: KubeObject): Binding['spec'] {
   const {
     placement = {},
     schedulerName,
@@ -74,6 +93,8 @@ function specFor({ policy, demand, binding, snapshot }: Claim, template: KubeObj
     replicas: demand.replicas || undefined,
     replicaRequirements: demand.requirements,
     placement,
+    schedulePriority: priority === undefined ? undefined : { priority },
+    workloadAffinityGroups: affinityGroupsOf(template, placement),
     schedulerName,
     conflictResolution,
     preserveResourcesOnDeletion,

@@ -1,6 +1,7 @@
 import {
   type Binding,
   builtIn,
+  FlotillaError,
   hasCode,
   identify,
   identityOf,
@@ -11,6 +12,8 @@ import {
   keyOf,
   kindsDefinedBy,
   type KubeObject,
+  numberAt,
+  type Policy,
   typeOf,
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
@@ -35,6 +38,17 @@ export function claimTemplates(
   const { templates, policies, bindings, snapshots, bindingsByTemplate } = registry;
   const templatesBySlot = templates.all.index(slotsCovering);
 
+  const priorityClasses = runtime.cache.view(builtIn.PriorityClass);
+  const policiesByClass = policies.index(({ spec }) => [spec.schedulePriority?.priorityClassName]);
+
+  function priorityFor({ metadata }: KubeObject, { spec }: Policy): number | undefined {
+    const name = spec.schedulePriority?.priorityClassName;
+    if (name === undefined || !metadata.namespace) return undefined;
+    const priorityClass = priorityClasses.get(name);
+    if (!priorityClass) throw new FlotillaError('Invalid', `the policy's PriorityClass "${name}" does not exist`);
+    return numberAt(priorityClass, 'value') ?? 0;
+  }
+
   async function changesFor(identity: string): Promise<Operation[]> {
     const found = templates.find(identity);
     const binding = registry.bindingFor(identity);
@@ -49,8 +63,9 @@ export function claimTemplates(
       binding?.metadata ?? newBindingName(template, (name) => bindings.get(keyOf(name)) !== undefined);
     const snapshot = snapshots.get(keyOf(bindingName));
     try {
+      const priority = priorityFor(template, policy);
       const demand = await interpreter.InterpretReplica(template);
-      return claim({ kind, template, policy, demand, bindingName, binding, snapshot });
+      return claim({ kind, template, policy, demand, priority, bindingName, binding, snapshot });
     } catch (error) {
       if (!hasCode(error, 'Invalid')) throw error;
       return refuse({ kind, template, policy, binding }, error.message);
@@ -85,10 +100,12 @@ export function claimTemplates(
     }
   });
 
-  policies.onChange(({ before, after }) => {
-    for (const selector of [before, after].flatMap((policy) => policy?.spec.resourceSelectors ?? [])) {
+  function enqueueSelectedBy(policy: Policy | undefined): void {
+    for (const selector of policy?.spec.resourceSelectors ?? []) {
       const lane = selector.name ? 'urgent' : 'backlog';
       for (const template of templatesBySlot.get(slotOf(selector))) controller.enqueue(identify(template), lane);
     }
-  });
+  }
+  policies.onChange(({ before, after }) => [before, after].forEach(enqueueSelectedBy));
+  priorityClasses.onChange(({ key }) => policiesByClass.get(key).forEach(enqueueSelectedBy));
 }

@@ -1,9 +1,7 @@
 import {
   awaitsDecision,
   type Binding,
-  BINDING_KINDS,
   bindingKindOf,
-  Cluster,
   conditionOf,
   jsonEqual,
   keyOf,
@@ -12,52 +10,55 @@ import {
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { decide } from './decision/decide.ts';
-import { fleetOf } from './decision/fleet.ts';
 import { withDecision } from './record.ts';
-
-/** All that the filters read of a cluster. */
-const eligibilityOf = (cluster?: Cluster) =>
-  cluster && [
-    cluster.metadata.labels,
-    cluster.metadata.deletionTimestamp,
-    cluster.spec,
-    cluster.status?.apiEnablements,
-  ];
+import { changesEligibility, mattersTo, mayHaveMoreRoom } from './world/cluster-changes.ts';
+import { GROUP_RULES, groupKeyOf } from './world/groups.ts';
+import type { LiveWorld } from './world/live-world.ts';
 
 const needsDecision = (binding: Binding) => awaitsDecision(binding) || !conditionOf(binding, 'Scheduled');
 
-/** Decides bindings on its own: when one changes, and when the fleet does in a way that could matter. */
-export function scheduleBindings(runtime: Runtime, leadership: Ownership): void {
-  const { cache, clock } = runtime;
-  const bindings = cache.view(...BINDING_KINDS);
-  const clusters = cache.view(Cluster);
-  const byOutcome = bindings.index((binding) => [conditionOf(binding, 'Scheduled')?.reason]);
+/** Decides bindings on its own: when one changes, and when the fleet does in a way that could matter to it. */
+export function scheduleBindings(runtime: Runtime, leadership: Ownership, world: LiveWorld): void {
+  const { bindings, clusters } = world;
+  const byScheduled = bindings.index((binding) => [conditionOf(binding, 'Scheduled')?.status]);
+  const byGroup = bindings.index((binding) => GROUP_RULES.map((rule) => groupKeyOf(binding, rule)));
 
   const controller = new Controller(runtime, leadership, {
     name: 'scheduler',
     keys: () => bindings.keys(),
+    priorityOf: (key) => bindings.get(key)?.spec.schedulePriority?.priority ?? 0,
     async reconcile(key, { commit }) {
       const binding = bindings.get(key);
       if (!binding || whyNotScheduled(binding)) return 'done';
-      const decision = decide(binding, fleetOf(clusters.values()));
-      await commit([
-        put(bindingKindOf(binding.metadata), binding, withDecision(binding, binding, decision, clock.now())),
-      ]);
+      const decided = withDecision(binding, binding, decide(binding, world), runtime.clock.now());
+      if (jsonEqual(decided, binding)) return 'done';
+      const release = world.promise(decided);
+      await commit([put(bindingKindOf(binding.metadata), binding, decided)]).finally(release);
       return 'done';
     },
   });
+  const enqueueAll = (some: readonly Binding[]) => controller.enqueueAll(some.map(({ metadata }) => keyOf(metadata)));
 
+  // One summary can free the room of a thousand bindings at once, and one sweep answers them all.
+  let sweep: Promise<void> | undefined;
+  function retryUnplaced(): void {
+    sweep ??= Promise.resolve().then(() => {
+      sweep = undefined;
+      enqueueAll(byScheduled.get('False'));
+    });
+  }
+
+  world.listener = { onRoomFreed: retryUnplaced, onGroupChanged: (group) => enqueueAll(byGroup.get(group)) };
   bindings.onChange(({ key, before, after }) => {
-    // One that arrives decided, from an RPC, is looked at too: the fleet may have changed while it was being written.
-    if (after && (before?.metadata.generation !== after.metadata.generation || needsDecision(after))) {
+    // One that arrives decided is looked at too: the world may have changed while the decision was being written.
+    const isNewVerdict =
+      conditionOf(before ?? {}, 'Scheduled')?.status !== conditionOf(after ?? {}, 'Scheduled')?.status;
+    if (after && (isNewVerdict || before?.metadata.generation !== after.metadata.generation || needsDecision(after))) {
       controller.enqueue(key);
     }
   });
   clusters.onChange(({ before, after }) => {
-    if (!jsonEqual(eligibilityOf(before), eligibilityOf(after))) controller.enqueueAll(bindings.keys());
-    else if (!jsonEqual(before?.status?.resourceSummary, after?.status?.resourceSummary)) {
-      const waiting = [...byOutcome.get('Unschedulable'), ...byOutcome.get('NoClusterFit')];
-      controller.enqueueAll(waiting.map(({ metadata }) => keyOf(metadata)));
-    }
+    if (changesEligibility(before, after)) enqueueAll(bindings.values().filter(mattersTo(before, after)));
+    if (before && after && mayHaveMoreRoom(before, after)) retryUnplaced();
   });
 }

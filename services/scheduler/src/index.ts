@@ -5,18 +5,20 @@ import { scheduleBindings } from './controller.ts';
 import { findLeader } from './rpc/leader.ts';
 import { scheduleMany } from './rpc/many.ts';
 import { dryRun, submission } from './rpc/schedule.ts';
+import { LiveWorld } from './world/live-world.ts';
 
 /** Room is fleet-wide, so one replica commits. The others answer dry runs and pass the rest on to it. */
 export async function startScheduler(runtime: Runtime, host: RpcHost, rpc: RpcClient): Promise<void> {
+  const world = await LiveWorld.open(runtime);
   const leadership = await Ownership.start(runtime, 'scheduler', 1, host.address);
-  scheduleBindings(runtime, leadership);
+  scheduleBindings(runtime, leadership, world);
 
   async function schedule(
     request: wire.ScheduleRequest,
     { id, signal, forwarded }: Call,
   ): Promise<wire.ScheduleResponse> {
-    if (request.dryRun) return dryRun(runtime, request, signal);
-    const submit = submission(runtime, request);
+    if (request.dryRun) return dryRun(runtime, world, request, signal);
+    const submit = submission(runtime, world, request);
     // A lease with this replica's address that is not its own was left by a predecessor that was killed.
     const tried = new Set([host.address]);
     for (;;) {

@@ -23,7 +23,7 @@ function withAppliedPlacement(binding: Binding): Binding {
  * what that write replaces. If the decision changes nothing, neither does this.
  */
 export function withDecision(stored: Binding | undefined, binding: Binding, decision: Decision, now: number): Binding {
-  const { reason, message, clusters, affinityName, isFresh } = decision;
+  const { reason, message, clusters, affinityName, problem } = decision;
   const isPlaced = reason === 'Success';
   const placed =
     reason === 'Unschedulable'
@@ -44,7 +44,7 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
     schedulerObservedGeneration: observedGeneration,
     ...(isPlaced && { schedulerObservingAffinityName: affinityName }),
   };
-  if (!isPlaced || (!isFresh && jsonEqual(status, binding.status))) return { ...placed, status };
+  if (!isPlaced || (!problem.isFresh && jsonEqual(status, binding.status))) return { ...placed, status };
 
   // It must pass the trigger, or the next decision would be a fresh one too.
   const afterTrigger = Date.parse(binding.spec.rescheduleTriggeredAt ?? '') + 1000;

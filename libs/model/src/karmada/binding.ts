@@ -16,7 +16,6 @@ import {
 } from './delivery.ts';
 import { tolerationSchema } from './placement.ts';
 import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
-import { healthSchema } from './work.ts';
 
 const { count, flag, list, mapOf, struct, text, time } = s;
 
@@ -82,6 +81,8 @@ const spec = struct(
     workloadAffinityGroups: struct({}, { affinityGroup: text, antiAffinityGroup: text }),
   },
 );
+
+export const healthSchema = s.oneOf('Healthy', 'Unhealthy', 'Unknown');
 
 const clusterReport = struct(
   { clusterName: text },
@@ -159,13 +160,7 @@ function bindingKind(names: Pick<BindingKind, 'kind' | 'shortNames' | 'namespace
     onWrite: (binding, { newUid }) =>
       withBindingDefaults(bindingIdOf(binding) ? binding : withMarks(binding, { labels: { [marks.id]: newUid() } })),
     validate: checkBinding,
-    ignoredFields: fieldsInUse(
-      ...IGNORED_DELIVERY_FIELDS,
-      'spec.components',
-      'spec.requiredBy',
-      'spec.workloadAffinityGroups',
-      'spec.replicaRequirements.nodeClaim',
-    ),
+    ignoredFields: fieldsInUse(...IGNORED_DELIVERY_FIELDS, 'spec.requiredBy'),
   };
 }
 
@@ -191,9 +186,17 @@ export const bindingKindOf = ({ namespace }: ObjectName): BindingKind =>
 export const bindingIdOf = ({ metadata }: Binding): string =>
   own(metadata.labels, bindingKindOf(metadata).marks.id) ?? '';
 
-/** Whether it has replicas to share out. Anything else goes whole to each of its clusters. */
-export const isWorkload = ({ spec }: Binding): boolean =>
-  (spec.replicas ?? 0) > 0 || spec.replicaRequirements !== undefined;
+/** Whether it is a set of components, which goes whole to each of its clusters and needs room there. */
+export const isComposite = ({ spec: { components = [], replicas } }: Binding): boolean =>
+  components.length > (replicas ? 1 : 0);
+
+/** Whether it has replicas to share out. */
+export const isDivisible = (binding: Binding): boolean =>
+  !isComposite(binding) && ((binding.spec.replicas ?? 0) > 0 || binding.spec.replicaRequirements !== undefined);
+
+/** A cluster's share of the binding: replicas, one set of components, or nothing that takes room. */
+export const shareOf = (binding: Binding, { replicas = 0 }: TargetCluster): number =>
+  isComposite(binding) ? 1 : isDivisible(binding) ? replicas : 0;
 
 /** Why Flotilla's scheduler leaves this binding alone, if it does. */
 export function whyNotScheduled({ spec, metadata }: Binding): string | undefined {

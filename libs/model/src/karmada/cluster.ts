@@ -4,8 +4,8 @@ import { timestamp } from '../environment.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { dnsLabel, labelValue, qualifiedName } from '../names.ts';
 import { type Resource, withFinalizer } from '../object.ts';
-import { type Amounts, parseAmounts, sumAmounts } from '../quantity.ts';
-import { flag, int32, list, mapOf, oneOf, quantity, struct, text, time } from '../schema/builders.ts';
+import { type Amounts, parseAmounts, subtractAmounts, sumAmounts } from '../quantity.ts';
+import { count, flag, int32, list, mapOf, oneOf, quantity, struct, text, time } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach, checkName, type Faults } from '../validation.ts';
 import { fieldsInUse } from './delivery.ts';
@@ -43,6 +43,21 @@ const spec = struct(
 
 const apiEnablement = struct({ groupVersion: text }, { resources: list(struct({ name: text, kind: text }, {})) });
 
+/** Nodes that are alike to a scheduler, and how much each of them has free. */
+const nodePool = struct(
+  { nodes: list(struct({ count, free: mapOf(quantity) }, {})) },
+  { labels: mapOf(text), taints: list(taint) },
+);
+
+const nodeRoom = struct(
+  {},
+  {
+    pools: list(nodePool),
+    /** The labels that are left out because each node has its own value. */
+    perNodeLabels: list(text),
+  },
+);
+
 const status = struct(
   {},
   {
@@ -59,23 +74,25 @@ const status = struct(
         allocatableModelings: list(struct({}, { grade: int32, count: int32 })),
       },
     ),
+    nodeRoom,
     remedyActions: list(text),
   },
 );
 
 export type ClusterStatus = Static<typeof status>;
 export type Cluster = Resource<Static<typeof spec>, ClusterStatus>;
+export type NodeRoom = Static<typeof nodeRoom>;
 export type Taint = Static<typeof taint>;
 export type ApiEnablement = Static<typeof apiEnablement>;
 
 /** What is allocatable and neither in use nor waited for. An amount may be negative. */
 export function freeResourcesOf({ status }: Cluster): Amounts {
   const { allocatable, allocated, allocating } = status?.resourceSummary ?? {};
-  const taken = sumAmounts([parseAmounts(allocated), parseAmounts(allocating)]);
-  return new Map(
-    [...parseAmounts(allocatable)].map(([resource, amount]) => [resource, amount - (taken.get(resource) ?? 0n)]),
-  );
+  return subtractAmounts(parseAmounts(allocatable), sumAmounts([parseAmounts(allocated), parseAmounts(allocating)]));
 }
+
+/** Among a pool's labels, stands for the field by which a node affinity names a node. */
+export const NODE_NAME = 'metadata.name';
 
 export const CLUSTER_FINALIZER = 'karmada.io/cluster-controller';
 

@@ -39,9 +39,4 @@ export const fieldsInUse =
   (object: KubeObject): string[] =>
     paths.filter((path) => valueAt(object, ...path.split('.')));
 
-export const IGNORED_DELIVERY_FIELDS = [
-  'spec.propagateDeps',
-  'spec.failover',
-  'spec.schedulePriority',
-  'spec.placement.workloadAffinity',
-];
+export const IGNORED_DELIVERY_FIELDS = ['spec.propagateDeps', 'spec.failover'];

@@ -7,6 +7,7 @@ import {
   heedsRoom,
   type Placement,
   type SpreadConstraint,
+  spreadSubjectOf,
   strategyOf,
   type Toleration,
 } from './placement.ts';
@@ -67,25 +68,36 @@ function* checkOverflow(field: string, term: AffinityTerm, placement: Placement)
 }
 
 function* checkSpread(field: string, constraints: readonly SpreadConstraint[] = []): Faults {
-  const fields = new Set<string>();
-  yield* checkEach(field, constraints, function* (at, { spreadByField, spreadByLabel, minGroups = 0, maxGroups = 0 }) {
+  const seen = new Set<string>();
+  yield* checkEach(field, constraints, function* (at, constraint) {
+    const { spreadByField, spreadByLabel, minGroups = 0, maxGroups = 0 } = constraint;
     if (spreadByField && spreadByLabel) {
       yield { field: at, message: 'spreadByLabel should not co-exist with spreadByField' };
-    } else if (spreadByField !== 'cluster') {
-      // Storing it without acting on it would break the constraint in silence.
-      yield { field: at, message: 'only spreadByField: cluster is supported' };
     }
+    if (spreadByLabel) yield* checkName(`${at}.spreadByLabel`, spreadByLabel, qualifiedName);
     if (minGroups < 0) yield { field: `${at}.minGroups`, message: 'minGroups lower than 0 is not allowed' };
     if (maxGroups < 0) yield { field: `${at}.maxGroups`, message: 'maxGroups lower than 0 is not allowed' };
     if (maxGroups > 0 && maxGroups < minGroups) {
       yield { field: `${at}.maxGroups`, message: 'maxGroups lower than minGroups is not allowed' };
     }
-    if (!spreadByField) return;
-    if (fields.has(spreadByField)) {
-      yield { field: at, message: `multiple ${spreadByField} spread constraints are not allowed` };
-    }
-    fields.add(spreadByField);
+    const subject = spreadSubjectOf(constraint);
+    if (seen.has(subject)) yield { field: at, message: `multiple ${subject} spread constraints are not allowed` };
+    seen.add(subject);
   });
+  if (constraints.some(({ spreadByField }) => spreadByField) && !seen.has('cluster')) {
+    const message =
+      'the cluster spread constraint must be enabled in one of the constraints in case of SpreadByField is enabled';
+    yield { field, message };
+  }
+}
+
+function* checkWorkloadAffinity(field: string, { affinity, antiAffinity }: Placement['workloadAffinity'] = {}): Faults {
+  for (const [rule, grouping] of Object.entries({ affinity, antiAffinity })) {
+    if (grouping) yield* checkName(`${field}.${rule}.groupByLabelKey`, grouping.groupByLabelKey, qualifiedName);
+  }
+  if (affinity && affinity.groupByLabelKey === antiAffinity?.groupByLabelKey) {
+    yield { field: `${field}.antiAffinity.groupByLabelKey`, message: 'must differ from that of affinity' };
+  }
 }
 
 function* checkToleration(field: string, { operator = '' }: Toleration): Faults {
@@ -107,6 +119,7 @@ export function* checkPlacement(field: string, placement: Placement | undefined)
   });
   yield* checkEach(`${field}.clusterTolerations`, clusterTolerations, checkToleration);
   yield* checkSpread(`${field}.spreadConstraints`, spreadConstraints);
+  yield* checkWorkloadAffinity(`${field}.workloadAffinity`, placement.workloadAffinity);
   const weights = replicaScheduling?.weightPreference?.staticWeightList;
   yield* checkEach(`${field}.replicaScheduling.weightPreference.staticWeightList`, weights, function* (at, rule) {
     yield* checkAffinity(`${at}.targetCluster`, rule.targetCluster);

@@ -73,3 +73,7 @@ export function strategyOf({ replicaScheduling: scheduling }: Placement): Strate
 }
 
 export const heedsRoom = (strategy: Strategy): boolean => strategy === 'DynamicWeight' || strategy === 'Aggregated';
+
+/** What a constraint groups clusters by: `cluster`, `region`, `zone`, `provider` or `label KEY`. */
+export const spreadSubjectOf = ({ spreadByField, spreadByLabel = '' }: SpreadConstraint): string =>
+  spreadByField ?? (spreadByLabel ? `label ${spreadByLabel}` : 'cluster');

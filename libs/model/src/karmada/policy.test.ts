@@ -91,6 +91,22 @@ test.each([
     '[0].maxGroups: maxGroups lower than minGroups is not allowed',
   ],
   [placing({ spreadConstraints: [{ minGroups: -1 }] }), 'minGroups lower than 0 is not allowed'],
+  [
+    placing({ spreadConstraints: [{ spreadByField: 'region' }] }),
+    'spreadConstraints: the cluster spread constraint must be enabled',
+  ],
+  [
+    placing({ spreadConstraints: [{ spreadByLabel: 'a b' }] }),
+    'spreadConstraints[0].spreadByLabel: "a b" must consist of',
+  ],
+  [
+    placing({ workloadAffinity: { affinity: { groupByLabelKey: 'a b' } } }),
+    'workloadAffinity.affinity.groupByLabelKey: "a b" must',
+  ],
+  [
+    placing({ workloadAffinity: { affinity: { groupByLabelKey: 'a' }, antiAffinity: { groupByLabelKey: 'a' } } }),
+    'antiAffinity.groupByLabelKey: must differ',
+  ],
   [placing({ spreadConstraints: [{}, {}] }), '[1]: multiple cluster spread constraints are not allowed'],
   [
     placing({ spreadConstraints: [{ spreadByField: 'cluster', spreadByLabel: 'a' }] }),

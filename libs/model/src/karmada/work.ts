@@ -2,12 +2,11 @@ import type { Static } from '@sinclair/typebox';
 import { conditionsSchema } from '../conditions.ts';
 import { stringAt } from '../json.ts';
 import type { Kind } from '../kinds/kind.ts';
-import { type KubeObject, type Resource, withFinalizer } from '../object.ts';
-import { embeddedObject, flag, freeForm, int32, list, oneOf, struct, text } from '../schema/builders.ts';
+import { keyIn, type KubeObject, type Resource, withFinalizer } from '../object.ts';
+import { embeddedObject, flag, freeForm, int32, list, struct, text } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach } from '../validation.ts';
-
-export const healthSchema = oneOf('Healthy', 'Unhealthy', 'Unknown');
+import { BINDING_KINDS, healthSchema } from './binding.ts';
 
 const spec = struct(
   {},
@@ -33,12 +32,21 @@ const manifestStatus = struct(
   },
 );
 
-const status = struct({}, { conditions: conditionsSchema, manifestStatuses: list(manifestStatus) });
+const status = struct(
+  {},
+  {
+    conditions: conditionsSchema,
+    manifestStatuses: list(manifestStatus),
+    /** How many of the copy's replicas the cluster's summary takes into account. */
+    accountedReplicas: int32,
+  },
+);
 
 export type Work = Resource<Static<typeof spec>, Static<typeof status>>;
 export type ManifestStatus = Static<typeof manifestStatus>;
-export type Health = Static<typeof healthSchema>;
 
+/** On the Work of a workload: its cluster's share. A set of components counts as one. */
+export const SHARE_ANNOTATION = 'flotilla.dev/share';
 export const WORK_FINALIZER = 'karmada.io/execution-controller';
 const EXECUTION_PREFIX = 'karmada-es-';
 
@@ -61,6 +69,10 @@ export const Work: Kind<Work> = {
 };
 
 export const manifestsOf = (work: Work): readonly KubeObject[] => work.spec.workload?.manifests ?? [];
+
+/** The key of the binding that a Work was rendered for. */
+export const bindingKeyOf = ({ metadata }: Work): string | undefined =>
+  BINDING_KINDS.map(({ marks }) => keyIn(metadata.annotations, marks)).find((key) => key !== undefined);
 
 /** The namespace that holds a cluster's Works. */
 export const executionNamespace = (cluster: string): string => EXECUTION_PREFIX + cluster;

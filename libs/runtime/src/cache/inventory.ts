@@ -44,6 +44,13 @@ export class Inventory {
     return kind && object && { kind, object };
   }
 
+  /** Unlike `find`, it takes a kind that is still being read to have nothing, and so is no ground for deleting. */
+  has(identity: string): boolean {
+    const { groupKind, key } = parseIdentity(identity);
+    const kind = this.#wanted(groupKind);
+    return kind !== undefined && this.cache.table(kind).objects.has(key);
+  }
+
   #wanted(groupKind: string): Kind | undefined {
     const kind = this.catalog().byGroupKind(groupKind);
     return kind && this.isWanted(kind) ? kind : undefined;

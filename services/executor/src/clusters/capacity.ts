@@ -4,21 +4,28 @@ import {
   formatAmounts,
   type KubeObject,
   listAt,
+  NODE_NAME,
   objectAt,
   parseAmounts,
   podRequests,
   type ResourceList,
   stringAt,
+  type StringMap,
+  subtractAmounts,
   sumAmounts,
+  type Taint,
   UNIT,
   unlessEmpty,
   valueAt,
 } from '@flotilla/model';
+import { nodeRoomOf } from './node-room.ts';
 
 export interface NodeFacts {
   readonly name: string;
   readonly isReady: boolean;
   readonly isCordoned: boolean;
+  readonly labels: StringMap;
+  readonly taints: readonly Taint[];
   readonly allocatable: ResourceList;
 }
 
@@ -33,6 +40,8 @@ export const nodeFacts = (node: KubeObject): NodeFacts => ({
     (one) => stringAt(one, 'type') === 'Ready' && stringAt(one, 'status') === 'True',
   ),
   isCordoned: valueAt(node, 'spec', 'unschedulable') === true,
+  labels: { ...node.metadata.labels, [NODE_NAME]: node.metadata.name },
+  taints: (listAt(node, 'spec', 'taints') as Taint[]).map(({ key, value, effect }) => ({ key, value, effect })),
   allocatable: (objectAt(node, 'status', 'allocatable') ?? {}) as ResourceList,
 });
 
@@ -47,15 +56,21 @@ export const podFacts = (pod: KubeObject): PodFacts => ({
 export function summarize(
   nodes: readonly NodeFacts[],
   pods: readonly PodFacts[],
-): Pick<ClusterStatus, 'nodeSummary' | 'resourceSummary'> {
+): Pick<ClusterStatus, 'nodeSummary' | 'resourceSummary' | 'nodeRoom'> {
   const usable = nodes.filter(({ isReady, isCordoned }) => isReady && !isCordoned);
-  const usableNames = new Set<string | undefined>(usable.map(({ name }) => name));
   const requestsOf = (some: PodFacts[]) => unlessEmpty(formatAmounts(sumAmounts(some.map(({ requests }) => requests))));
+  const podsByNode = new Map(usable.map(({ name }) => [name, [] as Amounts[]]));
+  for (const { nodeName = '', requests } of pods) podsByNode.get(nodeName)?.push(requests);
+  const withFree = usable.map((node) => ({
+    ...node,
+    free: subtractAmounts(parseAmounts(node.allocatable), sumAmounts(podsByNode.get(node.name) ?? [])),
+  }));
   return {
+    nodeRoom: nodeRoomOf(withFree),
     nodeSummary: { totalNum: nodes.length, readyNum: nodes.filter(({ isReady }) => isReady).length },
     resourceSummary: {
       allocatable: formatAmounts(sumAmounts(usable.map(({ allocatable }) => parseAmounts(allocatable)))),
-      allocated: requestsOf(pods.filter(({ nodeName }) => usableNames.has(nodeName))),
+      allocated: requestsOf(pods.filter(({ nodeName = '' }) => podsByNode.has(nodeName))),
       allocating: requestsOf(pods.filter(({ nodeName }) => !nodeName)),
     },
   };

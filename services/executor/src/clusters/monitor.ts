@@ -2,6 +2,7 @@ import { builtIn, Cluster, isConditionTrue, keyOf, uidOf } from '@flotilla/model
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Members } from '../members.ts';
+import { openAccounts } from './accounts.ts';
 import { endpointOf } from './endpoint.ts';
 import { type Probe, withProbe } from './readiness.ts';
 import { type Survey, withSurvey } from './survey.ts';
@@ -13,6 +14,8 @@ export function monitorClusters(runtime: Runtime, ownership: Ownership, members:
   const { cache, clock } = runtime;
   const [clusters, secrets] = [cache.view(Cluster), cache.view(builtIn.Secret)];
   const clustersBySecret = clusters.index(({ spec }) => [spec.secretRef && keyOf(spec.secretRef)]);
+
+  const accounts = openAccounts(runtime);
 
   async function examine(cluster: Cluster): Promise<{ probe: Probe; survey?: Survey }> {
     const { metadata, spec } = cluster;
@@ -40,17 +43,15 @@ export function monitorClusters(runtime: Runtime, ownership: Ownership, members:
         members.disconnect(name);
         return 'done';
       }
+      // Read before the summary is taken, so that the summary has all that they report.
+      const reports = accounts.pendingOn(name);
       const { probe, survey } = await examine(examined);
       const cluster = clusters.get(name);
       if (!cluster || uidOf(cluster) !== uidOf(examined)) return 'done';
       const probed = withProbe(cluster, probe, clock.now());
-      await commit([
-        put(
-          Cluster,
-          cluster,
-          survey && isConditionTrue(probed, 'Ready') ? withSurvey(probed, survey, clock.now()) : probed,
-        ),
-      ]);
+      const usable = isConditionTrue(probed, 'Ready') ? survey : undefined;
+      await commit([put(Cluster, cluster, usable ? withSurvey(probed, usable, clock.now()) : probed)]);
+      if (usable?.capacity.status === 'fulfilled') await accounts.record(reports, commit);
       return { againAt: clock.now() + PROBE_INTERVAL };
     },
   });

@@ -42,6 +42,9 @@ test('room leaves out nodes that take no pods, and what runs on them', () => {
     podFacts({ spec: { nodeName, containers: [{ resources: { requests: { cpu: '100m' } } }] } });
   const nodes = [node('good', 'True'), node('cordoned', 'True', { unschedulable: true }), node('dead', 'Unknown')];
   expect(summarize(nodes, [pod('good'), pod('good'), pod('cordoned'), pod(undefined)])).toEqual({
+    nodeRoom: {
+      pools: [{ labels: { 'metadata.name': 'good' }, nodes: [{ count: 1, free: { cpu: '7800m', pods: '8' } }] }],
+    },
     nodeSummary: { totalNum: 3, readyNum: 2 },
     resourceSummary: {
       allocatable: { cpu: '8', pods: '10' },

@@ -134,7 +134,12 @@ export async function reconcileWork(
     }
   }
   const conditions = conditionsWith(work, clock.now(), ...conditionsOf(work, errors));
-  await commit([put(Work, work, { ...work, status: { conditions, manifestStatuses: unlessEmpty(manifestStatuses) } })]);
+  await commit([
+    put(Work, work, {
+      ...work,
+      status: { ...work.status, conditions, manifestStatuses: unlessEmpty(manifestStatuses) },
+    }),
+  ]);
   if (errors.length > 0) throw errors[0];
   const reliesOnUnwatched = !work.spec.suspendDispatching && manifestStatuses.some(({ delivered }) => !delivered);
   return reliesOnUnwatched ? { againAt: clock.now() + UNWATCHED_INTERVAL } : 'done';

@@ -1,10 +1,10 @@
-import { type AffinityTerm, type Binding, compareText, type TargetCluster } from '@flotilla/model';
+import { type Binding, compareText, type TargetCluster } from '@flotilla/model';
 import { type Candidate, rankCandidates } from './candidates.ts';
-import { divide } from './divide.ts';
-import { rejectionsOf } from './filters/index.ts';
-import type { Fleet } from './fleet.ts';
+import { passesFilters, rejectionsOf } from './filters/index.ts';
+import { place } from './place.ts';
 import { type Problem, problemOf } from './problem.ts';
-import { select } from './spread.ts';
+import { termsOf } from './profile.ts';
+import type { World } from './world.ts';
 
 export interface Decision {
   readonly reason: 'Success' | 'NoClusterFit' | 'Unschedulable';
@@ -12,14 +12,14 @@ export interface Decision {
   /** What `spec.clusters` is to be. */
   readonly clusters: readonly TargetCluster[];
   readonly affinityName?: string;
-  readonly isFresh: boolean;
-  /** The rules that each cluster of the fleet failed. A candidate failed none. */
-  readonly rejections: ReadonlyMap<string, readonly string[]>;
+  readonly problem: Problem;
+  /** The rules that each cluster of the fleet failed, worked out when asked for. A candidate failed none. */
+  readonly rejections: () => ReadonlyMap<string, readonly string[]>;
   readonly ranked: readonly Candidate[];
   readonly selected: readonly Candidate[];
 }
 
-function noClusterFit(rejections: Decision['rejections']): string {
+function noClusterFit(rejections: ReadonlyMap<string, readonly string[]>): string {
   const counts = new Map<string, number>();
   for (const [reason = ''] of rejections.values()) counts.set(reason, (counts.get(reason) ?? 0) + 1);
   const entries = [...counts].map(([reason, count]) => `${count} ${reason}`).sort(compareText);
@@ -27,51 +27,43 @@ function noClusterFit(rejections: Decision['rejections']): string {
 }
 
 /** Filter, rank, select, divide. */
-function decideUnder(term: Partial<AffinityTerm>, problem: Problem, fleet: Fleet): Decision {
-  const attempt = { ...problem, tiers: [term, ...((problem.isWorkload && term.overflowAffinities) || [])] };
-  const rejections = new Map(fleet.map((member) => [member.name, rejectionsOf(member, attempt)]));
+function decideUnder(term: number, problem: Problem, world: World): Decision {
+  const members = world.fleet.seenBy(problem.placement);
+  const rejections = () => new Map(members.map((member) => [member.name, rejectionsOf(member, problem, term)]));
   const ranked = rankCandidates(
-    fleet.filter(({ name }) => rejections.get(name)?.length === 0),
-    attempt,
+    members.filter((member) => passesFilters(member, problem, term)),
+    problem,
+    term,
+    world,
   );
-  const findings = { isFresh: problem.isFresh, rejections, ranked, selected: [] };
+  const findings = { problem, rejections, ranked, selected: [] };
   if (ranked.length === 0) {
-    return { ...findings, reason: 'NoClusterFit', message: noClusterFit(rejections), clusters: [] };
+    return { ...findings, reason: 'NoClusterFit', message: noClusterFit(rejections()), clusters: [] };
   }
 
-  const unschedulable = (message: string): Decision => ({
+  const placed = place(ranked, problem);
+  if ('shortfall' in placed) {
+    return { ...findings, reason: 'Unschedulable', message: placed.shortfall, clusters: problem.spec.clusters ?? [] };
+  }
+  const { affinityName } = termsOf(problem.placement)[term] ?? {};
+  return {
     ...findings,
-    reason: 'Unschedulable',
-    message,
-    clusters: problem.spec.clusters ?? [],
-  });
-  const selected = select(ranked, problem);
-  if ('shortfall' in selected) return unschedulable(selected.shortfall);
-  const clusters = divide(selected, problem);
-  if ('shortfall' in clusters) return unschedulable(clusters.shortfall);
-  const message = 'Binding has been scheduled successfully.';
-  return { ...findings, selected, reason: 'Success', message, clusters, affinityName: term.affinityName };
+    ...placed,
+    reason: 'Success',
+    message: 'Binding has been scheduled successfully.',
+    affinityName,
+  };
 }
 
-/** From the term in use to the last, then round to those before it. */
-function termsToTry({ placement, isFresh }: Problem, inUse: string | undefined): Partial<AffinityTerm>[] {
-  const { clusterAffinities: terms = [], clusterAffinity = {} } = placement;
-  const start = isFresh
-    ? 0
-    : Math.max(
-        terms.findIndex(({ affinityName }) => affinityName === inUse),
-        0,
-      );
-  return terms.length > 0 ? [...terms.slice(start), ...terms.slice(0, start)] : [clusterAffinity];
-}
-
-/** Where a binding goes. A pure function of the binding and the fleet. */
-export function decide(binding: Binding, fleet: Fleet): Decision {
-  const problem = problemOf(binding);
-  const [first = {}, ...others] = termsToTry(problem, binding.status?.schedulerObservingAffinityName);
-  const preferred = decideUnder(first, problem, fleet);
-  for (const term of preferred.reason === 'Success' ? [] : others) {
-    const fallback = decideUnder(term, problem, fleet);
+/** Where a binding goes. Terms are tried from the one in use to the last, then round to those before it. */
+export function decide(binding: Binding, world: World): Decision {
+  const problem = problemOf(binding, world);
+  const terms = termsOf(problem.placement);
+  const inUse = terms.findIndex(({ affinityName }) => affinityName === binding.status?.schedulerObservingAffinityName);
+  const first = problem.isFresh ? 0 : Math.max(inUse, 0);
+  const preferred = decideUnder(first, problem, world);
+  for (let step = 1; step < terms.length && preferred.reason !== 'Success'; step++) {
+    const fallback = decideUnder((first + step) % terms.length, problem, world);
     if (fallback.reason === 'Success') return fallback;
   }
   return preferred;

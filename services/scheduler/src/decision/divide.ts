@@ -2,7 +2,7 @@ import { compareText, jsonEqual, type TargetCluster } from '@flotilla/model';
 import type { Candidate, Shortfall } from './candidates.ts';
 import { divideByRoom } from './divide-by-room.ts';
 import type { Problem } from './problem.ts';
-import { reachMinGroups } from './spread.ts';
+import { reachMinGroups } from './spread/min-groups.ts';
 import { type Shares, webster } from './webster.ts';
 
 function sharesOf(selected: readonly Candidate[], problem: Problem): Shares | Shortfall {
@@ -39,7 +39,7 @@ function isOnlyAnotherTieBreak(shares: Shares, selected: readonly Candidate[], p
 const byName = (targets: TargetCluster[]) => targets.sort((a, b) => compareText(a.name, b.name));
 
 export function divide(selected: readonly Candidate[], problem: Problem): readonly TargetCluster[] | Shortfall {
-  if (!problem.isWorkload) return byName(selected.map(({ name }) => ({ name })));
+  if (problem.form !== 'replicas') return byName(selected.map(({ name }) => ({ name })));
   // Scaled to zero, it stays where it is, so that its copies are not deleted.
   if (problem.replicas === 0) {
     return byName(selected.filter(({ held }) => held !== undefined).map(({ name }) => ({ name })));

@@ -10,7 +10,7 @@ export interface Verdict {
 }
 
 /** What became of each cluster of the fleet, and why. */
-export function verdictsOf({ reason, message, clusters, rejections, ranked, selected }: Decision): Verdict[] {
+export function verdictsOf({ reason, message, clusters, problem, rejections, ranked, selected }: Decision): Verdict[] {
   const candidates = new Map(
     ranked.map((candidate, index) => [candidate.name, { room: candidate.room, rank: index + 1 }]),
   );
@@ -20,10 +20,16 @@ export function verdictsOf({ reason, message, clusters, rejections, ranked, sele
   function fateOf(name: string): string {
     if (reason !== 'Success') return message;
     if (targets.has(name)) return 'chosen';
-    return selectedNames.has(name) ? 'its share of the replicas is 0' : 'left out by the spread constraint';
+    if (selectedNames.has(name)) return 'its share of the replicas is 0';
+    if (problem.form === 'components' && candidates.get(name)?.room === 0) {
+      return 'it has no room for one whole set of the components';
+    }
+    return problem.placement.spreadConstraints?.length
+      ? 'left out by the spread constraints'
+      : 'another tier of the affinity takes the workload';
   }
 
-  return [...rejections].map(([name, failed]) => {
+  return [...rejections()].map(([name, failed]) => {
     const candidate = candidates.get(name);
     if (!candidate) return { name, chosen: false, reasons: [...failed] };
     const room = Number.isFinite(candidate.room) ? candidate.room : undefined;

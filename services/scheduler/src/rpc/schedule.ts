@@ -3,7 +3,6 @@ import {
   afterUpdate,
   type Binding,
   bindingKindOf,
-  Cluster,
   FlotillaError,
   generationOf,
   hasCode,
@@ -11,6 +10,7 @@ import {
   notFound,
   type ObjectName,
   originOf,
+  revisionOf,
   whyNotScheduled,
   withMarks,
 } from '@flotilla/model';
@@ -18,9 +18,10 @@ import { type wire, within } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
 import { type Fence, openNamespace, put, retryingRaces } from '@flotilla/store';
 import { decide, type Decision } from '../decision/decide.ts';
-import { fleetOf } from '../decision/fleet.ts';
 import { verdictsOf } from '../decision/verdicts.ts';
+import { worldOf } from '../decision/world.ts';
 import { withDecision } from '../record.ts';
+import type { LiveWorld } from '../world/live-world.ts';
 import { clustersIn, nameIn, submissionIn } from './request.ts';
 
 const responseTo = (decision: Decision, stored: Binding | undefined): wire.ScheduleResponse => ({
@@ -50,15 +51,9 @@ function bindingToDecide(
   return within('binding', () => afterUpdate(kind, stored, draft, runtime));
 }
 
-async function currentClusters({ cache }: Runtime, signal: AbortSignal): Promise<Cluster[]> {
-  const clusters = cache.view(Cluster);
-  // A client that has just changed a cluster expects the answer to show it.
-  await cache.sync(signal);
-  return clusters.values();
-}
-
 export async function dryRun(
   runtime: Runtime,
+  world: LiveWorld,
   request: wire.ScheduleRequest,
   signal: AbortSignal,
 ): Promise<wire.ScheduleResponse> {
@@ -68,12 +63,14 @@ export async function dryRun(
   // With both a binding and a fleet of its own, a request has nothing to do with what is stored.
   const stored = sent && supplied ? undefined : await runtime.objects.get(bindingKindOf(name), name);
   const binding = bindingToDecide(runtime, name, stored, sent);
-  return responseTo(decide(binding, fleetOf(supplied ?? (await currentClusters(runtime, signal)))), stored);
+  // A client that has just changed a cluster expects the answer to show it.
+  if (!supplied) await runtime.cache.sync(signal);
+  return responseTo(decide(binding, supplied ? worldOf(supplied) : world), stored);
 }
 
 /** Checks the request at once, and returns what then decides and stores it under the leader's fence. */
-export function submission(runtime: Runtime, request: wire.ScheduleRequest) {
-  const { objects, clock } = runtime;
+export function submission(runtime: Runtime, world: LiveWorld, request: wire.ScheduleRequest) {
+  const { objects, cache, clock } = runtime;
   const name = nameIn(request);
   const described = submissionIn(request, name);
   const sent = described && { ...described, status: undefined };
@@ -82,7 +79,7 @@ export function submission(runtime: Runtime, request: wire.ScheduleRequest) {
   const refuse = (why: string) => new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" ${why}`);
 
   async function attempt(fence: Fence, signal: AbortSignal): Promise<wire.ScheduleResponse> {
-    const [stored, clusters] = await Promise.all([objects.get(kind, name), currentClusters(runtime, signal)]);
+    const stored = await objects.get(kind, name);
     if (sent && stored && originOf(stored) === 'policy') {
       throw refuse('is held by a policy: change that, or send the name alone');
     }
@@ -90,11 +87,16 @@ export function submission(runtime: Runtime, request: wire.ScheduleRequest) {
     const obstacle = whyNotScheduled(binding);
     if (obstacle) throw refuse(`cannot be scheduled here: ${obstacle}`);
 
-    const decision = decide(binding, fleetOf(clusters));
-    const conditions = stored ? [] : await openNamespace(objects, name.namespace);
-    const write = put(kind, stored, withDecision(stored, binding, decision, clock.now()));
-    signal.throwIfAborted();
-    return responseTo(decision, await objects.write(write, conditions, { fence }));
+    const [conditions] = await Promise.all([stored ? [] : openNamespace(objects, name.namespace), cache.sync(signal)]);
+
+    // Nothing may come between the decision and the promise, or another could be given the same room.
+    const decision = decide(binding, world);
+    const decided = withDecision(stored, binding, decision, clock.now());
+    const release = world.promise(decided);
+    const writing = objects.write(put(kind, stored, decided), conditions, { fence });
+    const cached = writing.then((written) => cache.reached(revisionOf(written), runtime.signal));
+    runtime.spawn(cached.then(release, release));
+    return responseTo(decision, await writing);
   }
 
   return (fence: Fence, signal: AbortSignal) =>

@@ -1,7 +1,9 @@
-import { matchesAffinity } from '@flotilla/model';
 import type { Filter } from './filter.ts';
 
-export const withinAffinity: Filter = ({ cluster }, { tiers }) =>
-  tiers.some((affinity) => matchesAffinity(cluster, affinity))
+/** Only what takes room can overflow. */
+export const withinAffinity: Filter = ({ tiers }, { form }, term) => {
+  const tier = tiers[term] ?? -1;
+  return tier === 0 || (tier > 0 && form !== 'object')
     ? undefined
     : 'cluster(s) did not match the placement cluster affinity constraint';
+};

@@ -1,5 +1,5 @@
 import type { Member } from '../fleet.ts';
-import type { Attempt } from '../problem.ts';
+import type { Problem } from '../problem.ts';
 
-/** Gives the reason why a cluster cannot be used, or nothing. */
-export type Filter = (member: Member, attempt: Attempt) => string | undefined;
+/** Gives the reason why a cluster cannot be used under the affinity term at this index, or nothing. */
+export type Filter = (member: Member, problem: Problem, term: number) => string | undefined;

@@ -1,8 +1,6 @@
-import { isTerminating } from '@flotilla/model';
 import type { Filter } from './filter.ts';
 
-export const notTerminating: Filter = ({ cluster }) =>
-  isTerminating(cluster) ? 'cluster(s) is being deleted' : undefined;
+export const notTerminating: Filter = ({ isLeaving }) => (isLeaving ? 'cluster(s) is being deleted' : undefined);
 
 export const notEvictedFrom: Filter = ({ name }, { spec }) =>
   spec.gracefulEvictionTasks?.some(({ fromCluster }) => fromCluster === name)

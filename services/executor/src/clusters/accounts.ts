@@ -1,0 +1,40 @@
+// The scheduler counts a replica as in flight until it is recorded here that its cluster's summary includes it.
+import { clusterOf, keyOf, numberAt, own, SHARE_ANNOTATION, uidOf, unlessEmpty, Work } from '@flotilla/model';
+import type { Runtime, Turn } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+
+const WORKS_PER_COMMIT = 100;
+
+/** How many of the Work's replicas the member says that it has made. A kind that does not count them says all at once. */
+export function reportedReplicas({ metadata, status: workStatus }: Work): number {
+  const share = Number(own(metadata.annotations, SHARE_ANNOTATION)) || 0;
+  const { status, health } = workStatus?.manifestStatuses?.[0] ?? {};
+  return Math.min(share, numberAt(status, 'replicas') ?? (unlessEmpty(status) && health === 'Healthy' ? share : 0));
+}
+
+export function openAccounts({ cache }: Runtime) {
+  const works = cache.view(Work);
+  const unsettled = works.index((work) =>
+    reportedReplicas(work) === (work.status?.accountedReplicas ?? 0) ? [] : [clusterOf(work)],
+  );
+
+  return {
+    /** The Works whose record is not what their member reports, as they are now. */
+    pendingOn: (cluster: string): Work[] => unsettled.get(cluster),
+
+    /** Records what each had reported by then. */
+    async record(reports: readonly Work[], commit: Turn['commit']): Promise<void> {
+      for (let start = 0; start < reports.length; start += WORKS_PER_COMMIT) {
+        const writes = reports.slice(start, start + WORKS_PER_COMMIT).flatMap((then) => {
+          const work = works.get(keyOf(then.metadata));
+          if (!work || uidOf(work) !== uidOf(then)) return [];
+          return put(Work, work, {
+            ...work,
+            status: { ...work.status, accountedReplicas: reportedReplicas(then) || undefined },
+          });
+        });
+        await commit(writes);
+      }
+    },
+  };
+}

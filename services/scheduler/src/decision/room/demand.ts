@@ -1,0 +1,46 @@
+import {
+  type Amounts,
+  type Binding,
+  isComposite,
+  parseAmounts,
+  type ReplicaRequirements,
+  stringifyJson,
+  UNIT,
+} from '@flotilla/model';
+
+/** So many pods that are alike. */
+export interface Part {
+  readonly count: number;
+  /** What each takes, its place among a node's pods included. */
+  readonly request: Amounts;
+  readonly claim: ReplicaRequirements['nodeClaim'];
+}
+
+/** What one unit of a workload needs: one replica, or one whole set of components. */
+export interface Demand {
+  /** The same for demands that are the same. */
+  readonly signature: string;
+  /** Those that need the most CPU first, the order in which they pack best. */
+  readonly parts: readonly Part[];
+}
+
+export function demandOf(binding: Binding): Demand {
+  const { components = [], replicaRequirements } = binding.spec;
+  const described = (isComposite(binding) ? components : [{ replicas: 1, replicaRequirements }]).map(
+    ({ replicas = 0, replicaRequirements: needs }) => ({
+      count: replicas,
+      request: needs?.resourceRequest,
+      claim: needs?.nodeClaim,
+    }),
+  );
+  const parts = described
+    .filter(({ count }) => count > 0)
+    .map((part) => {
+      const requested = [...parseAmounts(part.request)].filter(([, amount]) => amount > 0n);
+      return { ...part, request: new Map([['pods', UNIT], ...requested]) };
+    });
+  return {
+    signature: stringifyJson(described),
+    parts: parts.sort((a, b) => Number((b.request.get('cpu') ?? 0n) - (a.request.get('cpu') ?? 0n))),
+  };
+}

@@ -1,0 +1,23 @@
+import type { Binding, Cluster } from '@flotilla/model';
+import { Fleet } from './fleet.ts';
+import { Capacity } from './room/capacity.ts';
+
+export type GroupRule = 'affinityGroup' | 'antiAffinityGroup';
+
+/** All that a decision knows besides its binding. */
+export interface World {
+  readonly fleet: Fleet;
+  capacityOf(cluster: string): Capacity;
+  /** The clusters that hold other bindings of this one's group. */
+  clustersOfPeers(binding: Binding, rule: GroupRule): ReadonlySet<string>;
+}
+
+/** These clusters, with nothing in flight to them and no other binding on them. */
+export function worldOf(clusters: readonly Cluster[]): World {
+  const capacities = new Map(clusters.map((cluster) => [cluster.metadata.name, Capacity.of(cluster)]));
+  return {
+    fleet: new Fleet(clusters),
+    capacityOf: (name) => capacities.get(name) as Capacity,
+    clustersOfPeers: () => new Set(),
+  };
+}

@@ -1,0 +1,55 @@
+// Which changes to a cluster are worth deciding a binding again for.
+import {
+  type Binding,
+  type Cluster,
+  freeResourcesOf,
+  isConditionTrue,
+  isTerminating,
+  jsonEqual,
+} from '@flotilla/model';
+import { apisOf } from '../decision/fleet.ts';
+import { profileOf } from '../decision/profile.ts';
+
+/** All that the filters and the spread read of a cluster. */
+function eligibilityOf(cluster: Cluster | undefined) {
+  const { provider, region, zones, taints } = cluster?.spec ?? {};
+  return (
+    cluster && [
+      cluster.metadata.labels,
+      isTerminating(cluster),
+      provider,
+      region,
+      zones,
+      taints,
+      cluster.status?.apiEnablements,
+    ]
+  );
+}
+
+export const changesEligibility = (before: Cluster | undefined, after: Cluster | undefined): boolean =>
+  !jsonEqual(eligibilityOf(before), eligibilityOf(after));
+
+/** Whether something that did not fit might now. Room can move between nodes while its sum stays the same. */
+export function mayHaveMoreRoom(before: Cluster, after: Cluster): boolean {
+  const [was, is] = [freeResourcesOf(before), freeResourcesOf(after)];
+  const hasGrown = [...is].some(([resource, amount]) => amount > (was.get(resource) ?? 0n));
+  return hasGrown || !jsonEqual(before.status?.nodeRoom, after.status?.nodeRoom);
+}
+
+/** Tells the bindings that see a difference between the cluster as it was and as it is. */
+export function mattersTo(before: Cluster | undefined, after: Cluster | undefined): (binding: Binding) => boolean {
+  const sides = [before, after].map((cluster) => cluster && { cluster, apis: apisOf(cluster) });
+  return (binding) => {
+    const { placement = {}, resource, clusters } = binding.spec;
+    const [was, is] = sides.map((side) => {
+      if (!side) return undefined;
+      const profile = profileOf(side.cluster, placement);
+      // The message of one that is not placed counts every cluster.
+      const isIrrelevant = profile.tiers.every((tier) => tier < 0) && isConditionTrue(binding, 'Scheduled');
+      const isHeld = clusters?.some(({ name }) => name === side.cluster.metadata.name);
+      if (isIrrelevant && !isHeld) return undefined;
+      return [profile, isTerminating(side.cluster), side.apis.has(`${resource.apiVersion}/${resource.kind}`)];
+    });
+    return !jsonEqual(was, is);
+  };
+}
