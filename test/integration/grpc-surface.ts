@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { grpcClient, sharesIn } from '../support/grpc.ts';
+import { grpcClient, outcomeIn, sharesIn } from '../support/grpc.ts';
 import * as make from '../support/objects.ts';
 import { submitting, useStack } from './context.ts';
 
@@ -58,7 +58,9 @@ export function grpcSurface(currentStack) {
       ['Healthy', 2],
       ['Healthy', 2],
     ]);
-    for (const again of [request, { binding: stored }]) expect(await schedule(again)).toEqual(response);
+    for (const again of [request, { binding: stored }]) {
+      expect(outcomeIn(await schedule(again))).toEqual(outcomeIn(response));
+    }
     expect((await binding('Get', nameOf(web))).binding).toEqual(stored);
 
     const [{ workName, manifest }, ...others] = (await binding('Render', { ...nameOf(web), cluster: 'member2' }))

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sharesIn } from '../support/grpc.ts';
+import { outcomeIn, sharesIn } from '../support/grpc.ts';
 import { bindingOf, deployment, evenly, on, policy } from '../support/objects.ts';
 import { submitting, useStack } from './context.ts';
 
@@ -38,7 +38,7 @@ export function recovery(currentStack) {
     expect([t.control.ca, t.control.token]).toEqual([before.ca, before.token]);
     expect(await t.control.get(web)).toMatchObject({ metadata: { uid: web.metadata.uid }, spec: web.spec });
     expect((await t.control.get(bindingOf(web))).metadata.uid).toBe(metadata.uid);
-    expect(await schedule({ binding: bindingOf(web) })).toEqual(response);
+    expect(outcomeIn(await schedule({ binding: bindingOf(web) }))).toEqual(outcomeIn(response));
     // The simulated members start empty.
     await placed(web).toEqual({ member1: 2, member2: 2 });
   });

@@ -39,3 +39,6 @@ export function grpcClient(service, port, { ca, token }, headers = {}) {
 
 export const sharesIn = ({ targetClusters }) =>
   Object.fromEntries(targetClusters.map(({ name, replicas }) => [name, replicas]));
+
+/** A response without its verdicts, whose room changes as replicas go into flight and arrive. */
+export const outcomeIn = ({ verdicts, ...outcome }) => outcome;

@@ -37,6 +37,9 @@ test('after kill -9 of the process and of Redis, all that was acknowledged is th
   const { flotilla, member, apps, start } = await setUp();
   const stateIn = ({ control }) =>
     Promise.all([apps[0], make.bindingOf(apps[0]), make.works].map((like) => control.list(like)));
+  const accounted = async () =>
+    (await flotilla.control.list(make.works)).flatMap(({ status }) => status.accountedReplicas ?? []);
+  await expect.poll(accounted).toEqual([2, 2, 2]);
   const [state, writes] = [await stateIn(flotilla), await member.writes()];
 
   const acknowledged = [];
