@@ -123,6 +123,10 @@ test.each([
     `${INVALID}binding.spec.replicaRequirements.resourceRequest.cpu: "lots" is not a quantity`,
   ],
   [asking({ rescheduleTriggeredAt: 'soon' }), `${INVALID}binding.spec.rescheduleTriggeredAt: "soon" is not a time`],
+  [
+    asking({ rescheduleTriggeredAt: '9999-12-31T23:59:59Z' }),
+    `${INVALID}binding.spec.rescheduleTriggeredAt: must not be in the future`,
+  ],
   [asking({ placement: undefined }), `${INVALID}binding.spec.placement: is required`],
   [
     asking({ placement: { spreadConstraints: [{ minGroups: 3, maxGroups: 2 }] } }),

@@ -72,3 +72,12 @@ test("a policy's priority comes from its PriorityClass, and the template says so
   await control.call('POST', '/apis/scheduling.k8s.io/v1/priorityclasses', { metadata: { name: 'high' }, value: 1000 });
   await expect.poll(async () => (await control.get(bindingOf(web)))?.spec.schedulePriority).toEqual({ priority: 1000 });
 });
+
+test('scaled to zero, a workload with no requests stays where it was', async () => {
+  const web = deployment(ns, 'web', 1);
+  await control.create(web, policy('web', web, { replicaScheduling: { replicaDivisionPreference: 'Aggregated' } }));
+  await placed(web).toEqual({ member3: 1 });
+  await control.patch(web, { spec: { replicas: 0 } });
+  await placed(web).toEqual({ member3: 0 });
+  expect((await control.get(bindingOf(web))).spec.clusters).toEqual([{ name: 'member3' }]);
+});

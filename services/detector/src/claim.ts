@@ -7,6 +7,7 @@ import {
   hashedName,
   identify,
   type Interpretation,
+  isDivisible,
   isLegalName,
   isTerminating,
   jsonEqual,
@@ -91,7 +92,9 @@ function specFor({ policy, demand, priority, binding, snapshot }: Claim, templat
       resourceVersion: isSameContent ? binding.spec.resource.resourceVersion : resourceVersion,
     },
     replicas: demand.replicas || undefined,
-    replicaRequirements: demand.requirements,
+    // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
+    replicaRequirements:
+      demand.requirements ?? (demand.replicas === 0 && binding && isDivisible(binding) ? {} : undefined),
     placement,
     schedulePriority: priority === undefined ? undefined : { priority },
     workloadAffinityGroups: affinityGroupsOf(template, placement),

@@ -138,6 +138,15 @@ describe('workload affinity', () => {
     await homes().toEqual({ a: 'x', b: 'x', c: 'y' });
   });
 
+  test('moves only one of two rivals that already share a cluster', async () => {
+    await addCluster('x', 9);
+    const sharing = { clusters: [{ name: 'x', replicas: 2 }], workloadAffinityGroups: { antiAffinityGroup: 'app=db' } };
+    for (const name of 'ab') await addWorkload(name, sharing);
+    await start();
+    await homes().toEqual({ a: 'x', b: 'NoClusterFit' });
+    expect((await objects.get(ResourceBinding, named('a'))).metadata.generation).toBe(1);
+  });
+
   test('keeps a group apart, names it, and places one that waits when another leaves', async () => {
     await Promise.all([addCluster('x', 99), addCluster('y', 9)]);
     for (const name of 'abc') await addWorkload(name, { workloadAffinityGroups: { antiAffinityGroup: 'app=db' } });

@@ -1,7 +1,7 @@
 import type { Static } from '@sinclair/typebox';
 import { conditionsSchema } from '../conditions.ts';
+import type { Environment } from '../environment.ts';
 import { own } from '../json.ts';
-import type { Kind } from '../kinds/kind.ts';
 import { requirementSchema } from '../label-selector.ts';
 import { generationOf, type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
 import * as s from '../schema/builders.ts';
@@ -14,6 +14,7 @@ import {
   IGNORED_DELIVERY_FIELDS,
   suspensionFields,
 } from './delivery.ts';
+import { type MarkingKind, marksFor } from './marking-kind.ts';
 import { tolerationSchema } from './placement.ts';
 import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
 
@@ -106,15 +107,12 @@ export type TargetCluster = Static<typeof targetCluster>;
 export type ReplicaRequirements = Static<typeof replicaRequirements>;
 export type ClusterReport = Static<typeof clusterReport>;
 
-export interface BindingKind extends Kind<Binding> {
-  readonly finalizer: string;
-  /** The keys with which such a binding marks its Works and their manifests. */
-  readonly marks: { readonly id: string; readonly name: string; readonly namespace: string };
-}
+type BindingKind = MarkingKind<Binding>;
 
 /** Who keeps the binding's spec: a policy, nobody since its policy let go, another workload, or a client. */
 export type Origin = 'policy' | 'released' | 'dependency' | 'submitted';
 const ORIGINS: readonly Origin[] = ['policy', 'released', 'dependency', 'submitted'];
+const ALLOWED_CLOCK_SKEW = 5 * 60_000;
 const ORIGIN = 'flotilla.dev/origin';
 
 export const originOf = ({ metadata }: Binding): Origin =>
@@ -133,7 +131,12 @@ function withBindingDefaults(binding: Binding): Binding {
   return { ...binding, spec };
 }
 
-function* checkBinding({ metadata, spec }: Binding): Faults {
+function* checkBinding({ metadata, spec }: Binding, stored: Binding | undefined, { clock }: Environment): Faults {
+  // The next decision's time is set past the trigger, and one far ahead would hide every trigger until then.
+  const { rescheduleTriggeredAt: trigger = '' } = spec;
+  if (trigger !== stored?.spec.rescheduleTriggeredAt && Date.parse(trigger) > clock.now() + ALLOWED_CLOCK_SKEW) {
+    yield { field: 'spec.rescheduleTriggeredAt', message: 'must not be in the future' };
+  }
   for (const key of ['apiVersion', 'kind', 'name'] as const) {
     if (!spec.resource[key]) yield { field: `spec.resource.${key}`, message: 'is required' };
   }
@@ -146,8 +149,7 @@ function* checkBinding({ metadata, spec }: Binding): Faults {
 }
 
 function bindingKind(names: Pick<BindingKind, 'kind' | 'shortNames' | 'namespaced' | 'finalizer'>): BindingKind {
-  const prefix = `${names.kind.toLowerCase()}.karmada.io`;
-  const marks = { id: `${prefix}/permanent-id`, name: `${prefix}/name`, namespace: `${prefix}/namespace` };
+  const marks = marksFor(names.kind);
   return {
     ...names,
     marks,

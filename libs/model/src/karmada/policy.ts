@@ -1,6 +1,5 @@
 import type { Static } from '@sinclair/typebox';
 import { own } from '../json.ts';
-import type { Kind } from '../kinds/kind.ts';
 import { checkLabelSelector, labelSelectorSchema } from '../label-selector.ts';
 import { type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
 import { defaulting, flag, int32, list, oneOf, struct, text } from '../schema/builders.ts';
@@ -13,6 +12,7 @@ import {
   IGNORED_DELIVERY_FIELDS,
   suspensionFields,
 } from './delivery.ts';
+import { type MarkingKind, marksFor } from './marking-kind.ts';
 import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
 
 const resourceSelector = struct(
@@ -39,11 +39,7 @@ const spec = struct(
 export type Policy = Resource<Static<typeof spec>>;
 export type ResourceSelector = Static<typeof resourceSelector>;
 
-export interface PolicyKind extends Kind<Policy> {
-  readonly finalizer: string;
-  /** The keys with which such a policy marks what it claims. */
-  readonly marks: { readonly id: string; readonly name: string; readonly namespace: string };
-}
+type PolicyKind = MarkingKind<Policy>;
 
 function* checkPolicy({ metadata, spec }: Policy): Faults {
   const { resourceSelectors, suspension } = spec;
@@ -87,8 +83,7 @@ function withPolicyDefaults(policy: Policy): Policy {
 function policyKind(
   names: Pick<PolicyKind, 'kind' | 'plural' | 'shortNames' | 'namespaced' | 'finalizer'>,
 ): PolicyKind {
-  const prefix = `${names.kind.toLowerCase()}.karmada.io`;
-  const marks = { id: `${prefix}/permanent-id`, name: `${prefix}/name`, namespace: `${prefix}/namespace` };
+  const marks = marksFor(names.kind);
   return {
     ...names,
     marks,

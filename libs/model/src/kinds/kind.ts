@@ -14,7 +14,7 @@ export interface KindRules<T extends KubeObject = KubeObject> {
   onWrite?(object: T, environment: Environment): T;
   /** May add a finalizer, or throw to refuse. */
   onDelete?(object: T): T;
-  validate?(object: T, stored: T | undefined): Faults;
+  validate?(object: T, stored: T | undefined, environment: Environment): Faults;
   /** The fields that are set, and that Flotilla stores without acting on. */
   ignoredFields?(object: T): string[];
 }

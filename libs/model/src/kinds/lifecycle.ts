@@ -23,7 +23,7 @@ function complete<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, dr
   const { metadata } = object;
   const faults = [
     ...(metadata === stored?.metadata ? [] : checkMetadata(metadata, kind.nameRule ?? dnsSubdomain)),
-    ...(kind.validate?.(object, stored) ?? []),
+    ...(kind.validate?.(object, stored, environment) ?? []),
   ];
   if (stored && isTerminating(stored) && metadata.finalizers?.some((name) => !hasFinalizer(stored, name))) {
     faults.push({ field: 'metadata.finalizers', message: 'none can be added while the object is being deleted' });

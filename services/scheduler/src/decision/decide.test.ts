@@ -76,6 +76,34 @@ describe('a cluster spread constraint', () => {
     expect(sharesOf(decide(placed, withRoom({ a: 9, b: 1, c: 1 })))).toEqual({ b: 1 });
   });
 
+  const overflowing = {
+    clusterAffinities: [
+      { affinityName: 'own', clusterNames: ['a', 'b'], overflowAffinities: [{ affinityName: 'any' }] },
+    ],
+  };
+
+  test('overflows past a full cluster to reach minGroups', () => {
+    const decision = decide(
+      binding(4, { ...aggregated, ...overflowing, ...groups(2, 2) }),
+      withRoom({ a: 9, b: 0, c: 9 }),
+    );
+    expect(sharesOf(decision)).toEqual({ a: 3, c: 1 });
+  });
+
+  test('lets components overflow as far as minGroups needs, and no further', () => {
+    const components = ['head', 'worker'].map((name) => ({ name, replicas: 1 }));
+    const namesFor = (minGroups) =>
+      Object.keys(
+        sharesOf(
+          decide(
+            binding(0, { ...dynamic, ...overflowing, ...groups(minGroups, 0) }, {}, { components }),
+            withRoom({ a: 9, c: 9 }),
+          ),
+        ),
+      );
+    expect([namesFor(1), namesFor(2)]).toEqual([['a'], ['a', 'c']]);
+  });
+
   test('gives minGroups clusters a replica, where there is room', () => {
     expect(sharesOf(decide(binding(5, { ...aggregated, ...groups(3, 0) }), withRoom({ a: 9, b: 1, c: 0 })))).toEqual({
       a: 4,
@@ -154,6 +182,17 @@ describe('what is written', () => {
     );
     expect(sharesOf(afresh.spec)).toEqual({ a: 1, b: 1 });
     expect(schedule(afresh, withRoom({ a: 0, b: 50 }))).toBe(afresh);
+  });
+
+  test('more room alone does not move a workload back from its overflow under maxGroups', () => {
+    const placement = {
+      ...aggregated,
+      ...groups(1, 1),
+      clusterAffinities: [term('a', { overflowAffinities: [term('b')] })],
+    };
+    const placed = schedule(binding(4, placement), withRoom({ a: 2, b: 4 }));
+    expect(sharesOf(placed.spec)).toEqual({ b: 4 });
+    expect(schedule(placed, withRoom({ a: 9, b: 0 }))).toBe(placed);
   });
 
   test('more room alone does not bring back what has overflowed', () => {

@@ -50,10 +50,6 @@ export function divideByRoom(selected: readonly Candidate[], problem: Problem): 
   const tiers = [...new Set(selected.map(({ tier }) => tier))].sort((a, b) => a - b);
   if (tiers.length === 1) return divideTier(replicas, selected, problem);
 
-  // Room that has come free in an earlier tier does not, by itself, move what has overflowed.
-  const kept = keptOn(selected, problem);
-  if (problem.isSettled && !problem.isFresh && sum(kept.values(), Number) === replicas) return kept;
-
   const shares = new Map<string, number>();
   let left = replicas;
   for (const tier of tiers) {

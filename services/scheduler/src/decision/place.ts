@@ -1,7 +1,8 @@
-import { jsonEqual, type TargetCluster } from '@flotilla/model';
-import { asHolding, type Candidate, type Shortfall } from './candidates.ts';
+import { heedsRoom, jsonEqual, type TargetCluster } from '@flotilla/model';
+import { asHolding, type Candidate, type Shortfall, sum } from './candidates.ts';
 import { divide } from './divide.ts';
 import type { Problem } from './problem.ts';
+import { boundsOf, isWithin } from './spread/bounds.ts';
 import { select } from './spread/select.ts';
 
 const MOST_ROUNDS = 4;
@@ -11,13 +12,33 @@ interface Placed {
   readonly clusters: readonly TargetCluster[];
 }
 
-/** A set of components cannot be split, so it takes the tier that it is on, or else the first with room for it. */
-function takingWholeSet(ranked: readonly Candidate[]): readonly Candidate[] | Shortfall {
+/** A set of components cannot be split. It keeps to the tiers that it is on, or the first with room, and adds more as needed. */
+function selectForWholeSet(ranked: readonly Candidate[], problem: Problem): readonly Candidate[] | Shortfall {
   const roomy = ranked.filter(({ total }) => total > 0);
-  const { tier } = roomy.find(({ held }) => held !== undefined) ?? roomy[0] ?? {};
-  return roomy.length > 0
-    ? roomy.filter((one) => one.tier === tier)
-    : { shortfall: 'No cluster has room for one whole set of the components.' };
+  const inUse = new Set(roomy.filter(({ held }) => held !== undefined).map(({ tier }) => tier));
+  const tiers = [...new Set([...inUse, ...roomy.map(({ tier }) => tier)])];
+  let selected: readonly Candidate[] | Shortfall = {
+    shortfall: 'No cluster has room for one whole set of the components.',
+  };
+  for (let count = Math.max(inUse.size, 1); count <= tiers.length && 'shortfall' in selected; count++) {
+    selected = select(
+      roomy.filter(({ tier }) => tiers.indexOf(tier) < count),
+      problem,
+    );
+  }
+  return selected;
+}
+
+/** The placement as it is, if it was chosen by room and is still sound. Room has changed since, but that moves nothing. */
+function standing(ranked: readonly Candidate[], problem: Problem): Placed | undefined {
+  const { isSettled, isFresh, strategy, replicas, spec } = problem;
+  if (!isSettled || isFresh || !heedsRoom(strategy) || replicas === 0) return undefined;
+  const selected = ranked.filter(({ held }) => held);
+  const isSound =
+    selected.length === spec.clusters?.length &&
+    sum(selected, ({ held = 0 }) => held) === replicas &&
+    isWithin(selected, boundsOf(problem));
+  return isSound ? { selected, clusters: spec.clusters ?? [] } : undefined;
 }
 
 /** Whether something was selected and got no replica, in such a way that what takes its place next time could get one. */
@@ -32,8 +53,9 @@ function hasVacancy({ selected, clusters }: Placed, { topology, strategy }: Prob
 
 /** Selects among the candidates, and divides among those selected. */
 export function place(ranked: readonly Candidate[], problem: Problem, round = 1): Placed | Shortfall {
-  const usable = problem.form === 'components' ? takingWholeSet(ranked) : ranked;
-  const selected = 'shortfall' in usable ? usable : select(usable, problem);
+  const kept = round === 1 && standing(ranked, problem);
+  if (kept) return kept;
+  const selected = problem.form === 'components' ? selectForWholeSet(ranked, problem) : select(ranked, problem);
   if ('shortfall' in selected) return selected;
   const clusters = divide(selected, problem);
   if ('shortfall' in clusters) return clusters;

@@ -1,4 +1,4 @@
-import { type Binding, jsonEqual } from '@flotilla/model';
+import { type Binding, jsonEqual, keyOf } from '@flotilla/model';
 import type { GroupRule } from '../decision/world.ts';
 
 export const GROUP_RULES: readonly GroupRule[] = ['affinityGroup', 'antiAffinityGroup'];
@@ -29,9 +29,13 @@ export class Groups {
     return [...affected].filter((group) => this.#place(group, key, now.get(group) ?? []));
   }
 
-  clustersOfOthers(group: string | undefined, key: string): Set<string> {
-    const members = [...(this.#clusters.get(group ?? '') ?? [])];
-    return new Set(members.flatMap(([member, clusters]) => (member === key ? [] : clusters)));
+  /** The clusters of the binding's peers. Of rivals that already share one, the first by key stays, so it sees none there. */
+  clustersOfPeers(binding: Binding, rule: GroupRule): Set<string> {
+    const key = keyOf(binding.metadata);
+    const keeps = (cluster: string, peer: string) =>
+      rule === 'antiAffinityGroup' && key < peer && binding.spec.clusters?.some(({ name }) => name === cluster);
+    const peers = [...(this.#clusters.get(groupKeyOf(binding, rule) ?? '') ?? [])].filter(([peer]) => peer !== key);
+    return new Set(peers.flatMap(([peer, clusters]) => clusters.filter((cluster) => !keeps(cluster, peer))));
   }
 
   #place(group: string, key: string, clusters: readonly string[]): boolean {

@@ -19,7 +19,7 @@ import type { Capacity } from '../decision/room/capacity.ts';
 import { demandOf } from '../decision/room/demand.ts';
 import type { GroupRule, World } from '../decision/world.ts';
 import { changesEligibility } from './cluster-changes.ts';
-import { groupKeyOf, Groups } from './groups.ts';
+import { Groups } from './groups.ts';
 import { type Flight, InFlight } from './in-flight.ts';
 
 /** Replicas that a member has not reported this long after they were placed stop taking up its room. */
@@ -70,7 +70,7 @@ export class LiveWorld implements World {
   }
 
   clustersOfPeers(binding: Binding, rule: GroupRule): ReadonlySet<string> {
-    return this.#groups.clustersOfOthers(groupKeyOf(binding, rule), keyOf(binding.metadata));
+    return this.#groups.clustersOfPeers(binding, rule);
   }
 
   /** Counts a decided binding until the returned function is called: once the cache has it, or the write has failed. */

@@ -1,4 +1,5 @@
 import { heedsRoom, type SpreadConstraint, spreadSubjectOf } from '@flotilla/model';
+import type { Candidate } from '../candidates.ts';
 import type { Problem } from '../problem.ts';
 
 export interface Range {
@@ -25,3 +26,12 @@ export const boundsOf = ({ placement, topology, strategy, replicas }: Problem): 
   groups: topology.map(rangeOf),
   room: heedsRoom(strategy) ? replicas : 0,
 });
+
+/** Whether these clusters make as many groups as every constraint asks for, and no more. */
+export function isWithin(used: readonly Candidate[], { clusters, groups }: Bounds): boolean {
+  const fits = (count: number, { min, max }: Range) => count >= min && count <= max;
+  return (
+    fits(used.length, clusters) &&
+    groups.every((range, index) => fits(new Set(used.map((one) => one.groups[index])).size, range))
+  );
+}

@@ -2,7 +2,7 @@ import { spreadSubjectOf } from '@flotilla/model';
 import type { Candidate, Shortfall } from '../candidates.ts';
 import type { Problem } from '../problem.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
-import { fill, roomIn } from './fill.ts';
+import { fill, roomIn, suffices } from './fill.ts';
 import { selectByTopology } from './one-topology.ts';
 import { selectByTopologies } from './several-topologies.ts';
 
@@ -25,20 +25,29 @@ function whyImpossible(
   return `The ${byRank.length} cluster(s) that may be used have room for ${roomIn(byRank)} of ${bounds.room} replicas.`;
 }
 
+function searchAmong(ranked: readonly Candidate[], bounds: Bounds, keepsHeld: boolean): Candidate[] | undefined {
+  const [range, ...others] = bounds.groups;
+  if (others.length > 0) return selectByTopologies(ranked, bounds, keepsHeld);
+  if (range) return selectByTopology(ranked, range, bounds, keepsHeld);
+  const selection = fill([], ranked, bounds);
+  return suffices(selection, bounds) ? selection : undefined;
+}
+
 /** Keeps the clusters that hold the workload if it can. A full cluster can stand for its group, but is a last resort. */
 function search(usable: readonly Candidate[], bounds: Bounds): Candidate[] | undefined {
-  const [range, ...others] = bounds.groups;
   const roomy = usable.filter(({ total }) => total > 0 || bounds.room === 0);
   for (const keepsHeld of usable.some(({ held }) => held !== undefined) ? [true, false] : [false]) {
     for (const among of roomy.length < usable.length ? [roomy, usable] : [usable]) {
-      const found =
-        range && others.length === 0
-          ? selectByTopology(among, range, bounds, keepsHeld)
-          : selectByTopologies(among, bounds, keepsHeld);
+      const found = searchAmong(among, bounds, keepsHeld);
       if (found) return found;
     }
   }
   return undefined;
+}
+
+function inOrderOf(ranked: readonly Candidate[], some: readonly Candidate[]): Candidate[] {
+  const wanted = new Set(some);
+  return ranked.filter((one) => wanted.has(one));
 }
 
 /** Chooses the clusters that may get a share. */
@@ -51,9 +60,8 @@ export function select(ranked: readonly Candidate[], problem: Problem): readonly
   const shortfall = whyImpossible(usable, byRank, problem, bounds);
   if (shortfall) return { shortfall };
 
-  if (bounds.groups.length === 0) return byRank;
-  const found = new Set(search(usable, bounds));
-  if (found.size > 0) return usable.filter((one) => found.has(one));
+  const found = search(usable, bounds);
+  if (found) return bounds.groups.length > 0 ? inOrderOf(usable, found) : found;
   const withRoom = bounds.room > 0 ? ` and has room for ${bounds.room} replicas` : '';
   return { shortfall: `No choice of clusters was found that meets the spread constraints together${withRoom}.` };
 }
