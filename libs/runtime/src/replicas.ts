@@ -6,7 +6,7 @@ import type { Lease } from '@flotilla/store';
 export interface ReplicaReport {
   /** Its host and process. */
   readonly instance: string;
-  /** Where its RPCs are served, if it has any. */
+  /** Where its RPCs are served, for a service that offers some. */
   readonly address?: string;
   /** How many partitions its service has in all. */
   readonly partitions: number;
