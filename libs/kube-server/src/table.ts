@@ -39,6 +39,16 @@ const BUILT_IN_COLUMNS: Columns = {
   ],
   'StatefulSet.apps': [ready, ...containers],
   'Namespace.': [column('Status', 'status.phase')],
+  'Event.': [
+    column('Type', 'type'),
+    column('Reason', 'reason'),
+    {
+      name: 'Object',
+      cell: (event) => ['kind', 'name'].map((key) => stringAt(event, 'involvedObject', key)).join('/'),
+    },
+    column('Message', 'message'),
+    wide(column('Count', 'count')),
+  ],
   'ConfigMap.': [data],
   'Secret.': [column('Type', 'type'), data],
   'Service.': [column('Type', 'spec.type')],

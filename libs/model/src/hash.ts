@@ -8,6 +8,10 @@ export function fnv1a(text: string): number {
   return hash >>> 0;
 }
 
+/** The hash in the names that Karmada makes, which spells its decimal digits with others. */
+export const karmadaHash = (text: string): string =>
+  String(fnv1a(text)).replace(/\d/g, (digit) => '456789bcdf'.charAt(Number(digit)));
+
 function withSortedKeys(value: unknown): unknown {
   if (isList(value)) return value.map(withSortedKeys);
   if (!isObject(value)) return value;

@@ -1,6 +1,7 @@
+import type { Dependency } from './dependency.ts';
 import type { JsonObject } from './json.ts';
 import type { Binding, ClusterReport, ReplicaRequirements } from './karmada/binding.ts';
-import type { KubeObject, ObjectReference } from './object.ts';
+import type { KubeObject } from './object.ts';
 
 /** The questions that give a kind its meaning. */
 export interface Interpretation {
@@ -9,7 +10,7 @@ export interface Interpretation {
   /** The same for each part of a kind that has several pod templates. */
   InterpretComponent(object: KubeObject): Binding['spec']['components'];
   /** The objects that it cannot run without. */
-  InterpretDependency(object: KubeObject): readonly ObjectReference[];
+  InterpretDependency(object: KubeObject): readonly Dependency[];
   /** The manifest with one cluster's share. */
   ReviseReplica(object: KubeObject, replicas: number): KubeObject;
   /** The manifest with the fields that the member's copy must keep. */

@@ -17,6 +17,12 @@ export function* checkLabels(field: string, labels: StringMap | undefined): Faul
   }
 }
 
+export function* checkAnnotations(field: string, annotations: StringMap | undefined): Faults {
+  for (const key of Object.keys(annotations ?? {})) {
+    yield* checkName(field, key, (name) => qualifiedName(name.toLowerCase()));
+  }
+}
+
 export function* checkEach<T>(
   field: string,
   items: readonly T[] | undefined,
@@ -29,9 +35,7 @@ export function* checkMetadata(metadata: ObjectMeta, nameRule: NameRule): Faults
   if (metadata.name) yield* checkName('metadata.name', metadata.name, nameRule);
   else yield { field: 'metadata.name', message: 'name or generateName is required' };
   yield* checkLabels('metadata.labels', metadata.labels);
-  for (const key of Object.keys(metadata.annotations ?? {})) {
-    yield* checkName('metadata.annotations', key, (name) => qualifiedName(name.toLowerCase()));
-  }
+  yield* checkAnnotations('metadata.annotations', metadata.annotations);
   yield* checkEach('metadata.finalizers', metadata.finalizers, (field, name) => checkName(field, name, qualifiedName));
   yield* checkEach('metadata.ownerReferences', metadata.ownerReferences, function* (field, owner) {
     for (const key of ['apiVersion', 'kind', 'name', 'uid'] as const) {

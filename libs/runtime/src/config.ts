@@ -30,6 +30,27 @@ export function parseSwitch(text: string): boolean {
   return text === 'true' || text === '1';
 }
 
+export const parseList = (text: string): string[] =>
+  text
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+export function parseLabels(text: string): Record<string, string> {
+  const pairs = parseList(text).map((item) => item.split('='));
+  if (pairs.some(({ length }) => length !== 2)) throw expected('KEY=VALUE pairs, separated by commas');
+  return Object.fromEntries(pairs as [string, string][]);
+}
+
+const MILLISECONDS_IN = new Map(Object.entries({ ms: 1, s: 1000, m: 60_000, h: 3_600_000 }));
+
+/** In milliseconds. */
+export function parseDuration(text: string): number {
+  if (!/^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/.test(text)) throw expected('a duration such as 45s, 2m or 1h30m');
+  const parts = [...text.matchAll(/([\d.]+)([a-z]+)/g)];
+  return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (MILLISECONDS_IN.get(unit) ?? 0), 0);
+}
+
 /** Names the address in the error of a server that could not take it. */
 export const listening = <T>(address: Address, attempt: Promise<T>): Promise<T> =>
   attempt.catch((cause: unknown) => {

@@ -1,4 +1,4 @@
-import { backoff, hasCode, Notifier, Scope } from '@flotilla/model';
+import { backoff, hasCode, type Notice, Notifier, Scope } from '@flotilla/model';
 import type { Fence, Operation } from '@flotilla/store';
 import type { Listener } from './cache/table.ts';
 import type { Logger } from './log.ts';
@@ -13,10 +13,17 @@ const QUIET_RACES = 5;
 /** So is failing for a moment, as a copy does that reaches a member just ahead of its namespace. */
 const QUIET_FAILURES = 3;
 
+/** What a reconciler decides on: the parts of one transaction, and what to say if that changes anything. */
+export type Effect = Operation | Notice;
+
+const isNotice = (effect: Effect): effect is Notice => 'about' in effect;
+
 /** What a reconciler may use while it has a key. */
 export interface Turn {
   /** Commits under the lease for this key. */
-  readonly commit: (operations: readonly Operation[]) => Promise<void>;
+  readonly commit: (effects: readonly Effect[]) => Promise<void>;
+  /** Tells of something that has happened outside the store. */
+  readonly tell: (notice: Notice) => void;
   readonly signal: AbortSignal;
 }
 
@@ -69,6 +76,11 @@ export class Controller {
     if (key !== undefined && this.#fenceFor(key)) this.#queue.add(key, lane);
   }
 
+  /** For a key that many changes lead to, and that is dear to reconcile: they all share one turn. */
+  enqueueWithin(key: string, milliseconds: number): void {
+    if (this.#fenceFor(key)) this.#queue.addWithin(key, milliseconds);
+  }
+
   /** For a change that affects many keys, which must not hold up the next edit of one. */
   enqueueAll(keys: Iterable<string>): void {
     for (const key of keys) this.enqueue(key, 'backlog');
@@ -119,16 +131,20 @@ export class Controller {
   }
 
   async #reconcile(key: string): Promise<string> {
-    const { cache, clock, objects } = this.runtime;
+    const { cache, clock, objects, events } = this.runtime;
     const { signal } = this.#scope;
     const fence = this.#fenceFor(key);
     if (!fence) return 'not_held';
-    const commit = async (operations: readonly Operation[]) => {
+    const tell = (notice: Notice) => events.record(notice, this.ownership.service);
+    const commit = async (effects: readonly Effect[]) => {
+      const operations = effects.filter((effect): effect is Operation => !isNotice(effect));
       const revision = await objects.commit(operations, { fence });
+      if (revision === undefined) return;
+      effects.filter(isNotice).forEach(tell);
       // So that the next turn for this key sees this write.
-      if (revision !== undefined) await cache.reached(revision, signal);
+      await cache.reached(revision, signal);
     };
-    const outcome = await this.spec.reconcile(key, { commit, signal });
+    const outcome = await this.spec.reconcile(key, { commit, tell, signal });
     this.#failures.delete(key);
     if (outcome !== 'done' && !signal.aborted) this.#queue.addAfter(key, outcome.againAt - clock.now());
     return 'done';

@@ -40,7 +40,7 @@ export class Ownership {
 
   private constructor(
     private readonly runtime: Runtime,
-    private readonly service: string,
+    readonly service: string,
     partitions: number,
     private readonly address?: string,
   ) {

@@ -48,8 +48,16 @@ export class Queue {
     this.#timers.get(key)?.();
     this.#timers.set(
       key,
-      this.clock.after(milliseconds, () => this.add(key, 'urgent')),
+      this.clock.after(milliseconds, () => {
+        this.#timers.delete(key);
+        this.add(key, 'urgent');
+      }),
     );
+  }
+
+  /** Adds the key later, unless it is already due to be. */
+  addWithin(key: string, milliseconds: number): void {
+    if (!this.#timers.has(key) && !this.#waiting.has(key)) this.addAfter(key, milliseconds);
   }
 
   /** The next key, which is out until `done`. */

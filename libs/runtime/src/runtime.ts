@@ -1,6 +1,7 @@
 import { type Clock, type Environment, messageOf, pause, Scope } from '@flotilla/model';
 import { Objects, type Store } from '@flotilla/store';
 import { Cache } from './cache/cache.ts';
+import { Events } from './events.ts';
 import type { Logger } from './log.ts';
 import { createMetrics } from './metrics.ts';
 
@@ -11,6 +12,7 @@ export class Runtime implements Environment {
   readonly objects: Objects;
   readonly cache: Cache;
   readonly metrics = createMetrics();
+  readonly events: Events = new Events(this);
   readonly #scope = new Scope();
   readonly signal = this.#scope.signal;
   readonly #tasks = new Set<Promise<void>>();

@@ -9,7 +9,12 @@ const condition = (type: string): Column => ({
   },
 });
 
-const policy = [column('Conflict-Resolution', 'spec.conflictResolution'), column('Priority', 'spec.priority')];
+const policy = [
+  column('Conflict-Resolution', 'spec.conflictResolution'),
+  column('Priority', 'spec.priority'),
+  wide(column('Selected', 'status.selectedTemplates')),
+  wide(column('Held', 'status.heldTemplates')),
+];
 const binding = [condition('Scheduled'), condition('FullyApplied')];
 
 export const KARMADA_COLUMNS: Columns = {

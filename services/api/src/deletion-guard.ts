@@ -1,11 +1,45 @@
-import { checkNotProtected, Cluster, FlotillaError, groupKindOf, type KubeObject } from '@flotilla/model';
+import {
+  builtIn,
+  checkNotProtected,
+  Cluster,
+  collectionOf,
+  CONTROL_PLANE_KINDS,
+  FlotillaError,
+  groupKindOf,
+  identify,
+  isProtected,
+  keyOf,
+  type KubeObject,
+} from '@flotilla/model';
+import { Inventory, type Runtime } from '@flotilla/runtime';
 
-export function checkDelete(object: KubeObject): void {
-  checkNotProtected(object);
-  const { kind, metadata } = object;
-  const cluster = metadata.ownerReferences?.find((owner) => groupKindOf(owner) === groupKindOf(Cluster));
-  if (kind === 'Namespace' && cluster) {
-    const message = `this namespace holds everything that is delivered to cluster "${cluster.name}", and goes with that Cluster`;
-    throw new FlotillaError('Forbidden', message);
-  }
+/** The check that a client's DELETE must pass. */
+export function guardDeletions({ cache }: Runtime): (object: KubeObject) => void {
+  const inventory = new Inventory(cache, CONTROL_PLANE_KINDS);
+  const containerId = (kind: { apiVersion: string; kind: string }, name: string | undefined) =>
+    name && `${groupKindOf(kind)}/${name}`;
+  const protectedByContainer = inventory.all.index((object) => {
+    const kind = isProtected(object) ? inventory.kindOf(object) : undefined;
+    return kind
+      ? [
+          containerId(builtIn.Namespace, object.metadata.namespace),
+          containerId(builtIn.CustomResourceDefinition, collectionOf(kind)),
+        ]
+      : [];
+  });
+
+  return (object) => {
+    checkNotProtected(object);
+    const { kind, metadata } = object;
+    const inside = protectedByContainer.get(identify(object)).find((one) => inventory.has(identify(one)));
+    if (inside) {
+      const message = `it would take ${inside.kind} ${keyOf(inside.metadata)} with it, which is protected from deletion`;
+      throw new FlotillaError('Forbidden', message);
+    }
+    const cluster = metadata.ownerReferences?.find((owner) => groupKindOf(owner) === groupKindOf(Cluster));
+    if (kind === 'Namespace' && cluster) {
+      const message = `this namespace holds everything that is delivered to cluster "${cluster.name}", and goes with that Cluster`;
+      throw new FlotillaError('Forbidden', message);
+    }
+  };
 }

@@ -1,22 +1,23 @@
 import { ensureNamespaces, type KubeServerOptions, serveKubernetes, startCleanup } from '@flotilla/kube-server';
-import { CONTROL_PLANE_KINDS, PERMANENT_NAMESPACES } from '@flotilla/model';
+import { CLUSTER_NAMESPACE, CONTROL_PLANE_KINDS, isProtected, PERMANENT_NAMESPACES } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
 import { adminRoutes } from './admin/routes.ts';
 import { KARMADA_COLUMNS } from './columns.ts';
-import { checkDelete } from './deletion-guard.ts';
+import { guardDeletions } from './deletion-guard.ts';
+import { expireEvents } from './event-expiry.ts';
 
 /** Returns the port that it listens on. */
 export async function startApi(
   runtime: Runtime,
   options: Pick<KubeServerOptions, 'address' | 'tls' | 'gate'>,
 ): Promise<number> {
-  await ensureNamespaces(runtime.objects, [...PERMANENT_NAMESPACES, 'karmada-system', 'karmada-cluster']);
-  await startCleanup(runtime, CONTROL_PLANE_KINDS);
+  await ensureNamespaces(runtime.objects, [...PERMANENT_NAMESPACES, 'karmada-system', CLUSTER_NAMESPACE]);
+  expireEvents(runtime, await startCleanup(runtime, CONTROL_PLANE_KINDS, isProtected));
   return serveKubernetes(runtime, {
     ...options,
     kinds: CONTROL_PLANE_KINDS,
     columns: KARMADA_COLUMNS,
-    checkDelete,
+    checkDelete: guardDeletions(runtime),
     plugin: adminRoutes(runtime),
   });
 }

@@ -10,7 +10,7 @@ import {
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { decide } from './decision/decide.ts';
-import { withDecision } from './record.ts';
+import { noticesOf, withDecision } from './record.ts';
 import { changesEligibility, mattersTo, mayHaveMoreRoom } from './world/cluster-changes.ts';
 import { GROUP_RULES, groupKeyOf } from './world/groups.ts';
 import type { LiveWorld } from './world/live-world.ts';
@@ -33,7 +33,9 @@ export function scheduleBindings(runtime: Runtime, leadership: Ownership, world:
       const decided = withDecision(binding, binding, decide(binding, world), runtime.clock.now());
       if (jsonEqual(decided, binding)) return 'done';
       const release = world.promise(decided);
-      await commit([put(bindingKindOf(binding.metadata), binding, decided)]).finally(release);
+      await commit([put(bindingKindOf(binding.metadata), binding, decided), ...noticesOf(binding, decided)]).finally(
+        release,
+      );
       return 'done';
     },
   });

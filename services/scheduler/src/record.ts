@@ -1,7 +1,13 @@
 import {
+  APPLIED_PLACEMENT,
   type Binding,
   bindingKindOf,
+  conditionOf,
   conditionsWith,
+  type Notice,
+  notice,
+  warning,
+  withTemplateOf,
   jsonEqual,
   nextGeneration,
   stringifyJson,
@@ -10,8 +16,6 @@ import {
   withMarks,
 } from '@flotilla/model';
 import type { Decision } from './decision/decide.ts';
-
-const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
 
 function withAppliedPlacement(binding: Binding): Binding {
   const applied = stringifyJson(binding.spec.placement);
@@ -49,4 +53,17 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
   // It must pass the trigger, or the next decision would be a fresh one too.
   const afterTrigger = Date.parse(binding.spec.rescheduleTriggeredAt ?? '') + 1000;
   return { ...placed, status: { ...status, lastScheduledTime: timestamp(afterTrigger > now ? afterTrigger : now) } };
+}
+
+/** What is worth telling of a decision: a change of clusters or of verdict. */
+export function noticesOf(before: Binding, after: Binding): Notice[] {
+  const outcomeOf = (binding: Binding) => [binding.spec.clusters, conditionOf(binding, 'Scheduled')?.reason];
+  if (jsonEqual(outcomeOf(before), outcomeOf(after))) return [];
+  const { status, message = '' } = conditionOf(after, 'Scheduled') ?? {};
+  const shares = after.spec.clusters?.map(({ name, replicas }) => (replicas ? `${name}: ${replicas}` : name)) ?? [];
+  return withTemplateOf(after).map((about) =>
+    status === 'True'
+      ? notice(about, 'ScheduleBindingSucceed', `Placed on ${shares.join(', ')}`)
+      : warning(about, 'ScheduleBindingFailed', message),
+  );
 }

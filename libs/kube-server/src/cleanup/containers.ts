@@ -20,6 +20,8 @@ interface Container<T extends KubeObject> {
   readonly kind: Kind<T>;
   readonly finalizer: string;
   contentsOf(container: T): KubeObject[];
+  /** While one such object is inside, nothing is deleted: it may need its policy and its binding. */
+  readonly isProtected: (object: KubeObject) => boolean;
   /** Whether something else must happen before it goes, once it is empty. */
   isNeeded?(container: T): boolean;
   /** The names of the containers that may be waiting for this object. */
@@ -40,6 +42,7 @@ function emptyWhenDeleted<T extends KubeObject>(
       const container = containers.get(name);
       if (!container || !isTerminating(container)) return 'done';
       const contents = spec.contentsOf(container);
+      if (contents.some((object) => spec.isProtected(object) && !isTerminating(object))) return 'done';
       const next = contents.filter((object) => !isTerminating(object)).slice(0, DELETIONS_PER_COMMIT);
       if (contents.length > 0) await commit(next.map((object) => remove(inventory.kindOf(object) as Kind, object)));
       else if (!spec.isNeeded?.(container)) {
@@ -55,11 +58,17 @@ function emptyWhenDeleted<T extends KubeObject>(
   });
 }
 
-export function emptyDeletedContainers(runtime: Runtime, ownership: Ownership, inventory: Inventory): void {
+export function emptyDeletedContainers(
+  runtime: Runtime,
+  ownership: Ownership,
+  inventory: Inventory,
+  isProtected: (object: KubeObject) => boolean,
+): void {
   const byNamespace = inventory.all.index(({ metadata }) => [metadata.namespace]);
   emptyWhenDeleted(runtime, ownership, inventory, {
     kind: builtIn.Namespace,
     finalizer: NAMESPACE_FINALIZER,
+    isProtected,
     contentsOf: ({ metadata }) => byNamespace.get(metadata.name).filter((object) => inventory.kindOf(object)),
     waitingFor: ({ metadata }) => [metadata.namespace],
   });
@@ -68,6 +77,7 @@ export function emptyDeletedContainers(runtime: Runtime, ownership: Ownership, i
   emptyWhenDeleted(runtime, ownership, inventory, {
     kind: builtIn.CustomResourceDefinition,
     finalizer: DEFINITION_FINALIZER,
+    isProtected,
     contentsOf: (definition) => runtime.cache.view(...kindsDefinedBy(definition).map(({ kind }) => kind)).values(),
     // Once the kind is unknown, nobody can tell that the owner of a leftover dependent has gone.
     isNeeded: (definition) =>

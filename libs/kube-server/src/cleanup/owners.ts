@@ -59,7 +59,12 @@ function collect(
   ];
 }
 
-export function collectGarbage(runtime: Runtime, ownership: Ownership, inventory: Inventory): void {
+export function collectGarbage(
+  runtime: Runtime,
+  ownership: Ownership,
+  inventory: Inventory,
+  isProtected: (object: KubeObject) => boolean,
+): void {
   const byOwner = inventory.all.index((object) => ownersOf(object).map(({ uid }) => uid));
   const isOfInterest = (object: KubeObject) => ownersOf(object).length > 0 || isTerminating(object);
 
@@ -86,7 +91,8 @@ export function collectGarbage(runtime: Runtime, ownership: Ownership, inventory
       const found = inventory.find(identity);
       if (!found) return 'done';
       const dependents = byOwner.get(uidOf(found.object)).flatMap((one) => inventory.find(identify(one)) ?? []);
-      await commit(collect(found, dependents, (owner) => stateOf(found.object, owner)));
+      const steps = collect(found, dependents, (owner) => stateOf(found.object, owner));
+      await commit(steps.filter(({ type }) => type !== 'remove' || !isProtected(found.object)));
       return 'done';
     },
   });

@@ -1,6 +1,5 @@
-import { builtIn, parseJson, stringifyJson } from '@flotilla/model';
+import { builtIn, jsonPatch, parseJson, stringifyJson } from '@flotilla/model';
 import { describe, expect, test } from 'vitest';
-import { jsonPatch } from './json-patch.ts';
 import { mergePatch } from './merge-patch.ts';
 import { strategicPatch } from './strategic-patch.ts';
 

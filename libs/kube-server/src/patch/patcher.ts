@@ -1,5 +1,4 @@
-import { checkJsonLimits, FlotillaError, type Kind, parseUntrustedJson } from '@flotilla/model';
-import { jsonPatch } from './json-patch.ts';
+import { checkJsonLimits, FlotillaError, type Kind, parseUntrustedJson, jsonPatch } from '@flotilla/model';
 import { mergePatch } from './merge-patch.ts';
 import { strategicPatch } from './strategic-patch.ts';
 

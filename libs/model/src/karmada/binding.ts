@@ -3,7 +3,7 @@ import { conditionsSchema } from '../conditions.ts';
 import type { Environment } from '../environment.ts';
 import { own } from '../json.ts';
 import { requirementSchema } from '../label-selector.ts';
-import { generationOf, type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
+import { generationOf, type KubeObject, type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
 import * as s from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import type { Faults } from '../validation.ts';
@@ -115,6 +115,9 @@ const ORIGINS: readonly Origin[] = ['policy', 'released', 'dependency', 'submitt
 const ALLOWED_CLOCK_SKEW = 5 * 60_000;
 const ORIGIN = 'flotilla.dev/origin';
 
+/** The placement of the last decision, as JSON. */
+export const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
+
 export const originOf = ({ metadata }: Binding): Origin =>
   ORIGINS.find((origin) => origin === own(metadata.annotations, ORIGIN)) ?? 'submitted';
 
@@ -162,7 +165,7 @@ function bindingKind(names: Pick<BindingKind, 'kind' | 'shortNames' | 'namespace
     onWrite: (binding, { newUid }) =>
       withBindingDefaults(bindingIdOf(binding) ? binding : withMarks(binding, { labels: { [marks.id]: newUid() } })),
     validate: checkBinding,
-    ignoredFields: fieldsInUse(...IGNORED_DELIVERY_FIELDS, 'spec.requiredBy'),
+    ignoredFields: fieldsInUse(...IGNORED_DELIVERY_FIELDS),
   };
 }
 
@@ -199,6 +202,18 @@ export const isDivisible = (binding: Binding): boolean =>
 /** A cluster's share of the binding: replicas, one set of components, or nothing that takes room. */
 export const shareOf = (binding: Binding, { replicas = 0 }: TargetCluster): number =>
   isComposite(binding) ? 1 : isDivisible(binding) ? replicas : 0;
+
+/** The clusters that it is placed on, and then those on which other workloads need it. */
+export function destinationsOf({ spec: { clusters = [], requiredBy = [] } }: Binding): string[] {
+  return [...new Set([...clusters, ...requiredBy.flatMap((parent) => parent.clusters ?? [])].map(({ name }) => name))];
+}
+
+/** The binding, and as much of its template as an event needs, for what is told of both. */
+export function withTemplateOf(binding: Binding): KubeObject[] {
+  const { apiVersion, kind, ...metadata } = binding.spec.resource;
+  const isOwn = metadata.uid && metadata.namespace === binding.metadata.namespace;
+  return isOwn ? [binding, { apiVersion, kind, metadata }] : [binding];
+}
 
 /** Why Flotilla's scheduler leaves this binding alone, if it does. */
 export function whyNotScheduled({ spec, metadata }: Binding): string | undefined {

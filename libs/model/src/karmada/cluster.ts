@@ -9,6 +9,7 @@ import { count, flag, int32, list, mapOf, oneOf, quantity, struct, text, time } 
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach, checkName, type Faults } from '../validation.ts';
 import { fieldsInUse } from './delivery.ts';
+import { DEFAULT_RESOURCE_MODELS, resourceModelSchema } from './resource-models.ts';
 
 const MAX_NAME_LENGTH = 48;
 
@@ -16,10 +17,6 @@ const secretReference = struct({ namespace: text, name: text }, {});
 const taint = struct(
   { key: text, effect: oneOf('NoSchedule', 'NoExecute', 'PreferNoSchedule') },
   { value: text, timeAdded: time },
-);
-const resourceModel = struct(
-  { ranges: list(struct({ name: text, min: quantity, max: quantity }, {})) },
-  { grade: int32 },
 );
 
 const spec = struct(
@@ -37,7 +34,7 @@ const spec = struct(
     zone: text,
     zones: list(text),
     taints: list(taint),
-    resourceModels: list(resourceModel),
+    resourceModels: list(resourceModelSchema),
   },
 );
 
@@ -94,6 +91,9 @@ export function freeResourcesOf({ status }: Cluster): Amounts {
 /** Among a pool's labels, stands for the field by which a node affinity names a node. */
 export const NODE_NAME = 'metadata.name';
 
+/** Marks what is made for a cluster's sake, on it or on the control plane. */
+export const SYSTEM_LABELS = { 'karmada.io/system': 'true' };
+
 export const CLUSTER_FINALIZER = 'karmada.io/cluster-controller';
 
 function endpointFault(text: string): string | undefined {
@@ -105,6 +105,14 @@ function endpointFault(text: string): string | undefined {
 function* checkCluster({ spec }: Cluster): Faults {
   const message = spec.apiEndpoint && endpointFault(spec.apiEndpoint);
   if (message) yield { field: 'spec.apiEndpoint', message };
+  if (spec.proxyURL && !(/^(https?|socks5):\/\//.test(spec.proxyURL) && URL.canParse(spec.proxyURL))) {
+    yield { field: 'spec.proxyURL', message: 'must be an http, https or socks5 URL' };
+  }
+  for (const key of ['secretRef', 'impersonatorSecretRef'] as const) {
+    if (spec[key] && !(spec[key].namespace && spec[key].name)) {
+      yield { field: `spec.${key}`, message: 'needs a namespace and a name' };
+    }
+  }
   if (spec.zone) yield { field: 'spec.zone', message: 'cannot co-exist with spec.zones' };
   for (const key of ['provider', 'region'] as const) yield* checkName(`spec.${key}`, spec[key] ?? '', labelValue);
   yield* checkEach('spec.zones', spec.zones, (field, zone) => checkName(field, zone, labelValue));
@@ -120,7 +128,10 @@ export const Cluster: Kind<Cluster> = {
   hasStatus: true,
   nameRule: (name) =>
     name.length > MAX_NAME_LENGTH ? `must be no more than ${MAX_NAME_LENGTH} characters` : dnsLabel(name),
-  onCreate: (cluster) => withFinalizer(cluster, CLUSTER_FINALIZER),
+  onCreate({ spec, ...cluster }) {
+    const resourceModels = spec.resourceModels?.length ? spec.resourceModels : DEFAULT_RESOURCE_MODELS;
+    return withFinalizer({ ...cluster, spec: { ...spec, resourceModels } }, CLUSTER_FINALIZER);
+  },
   // `kubectl replace` drops finalizers.
   onDelete: (cluster) => withFinalizer(cluster, CLUSTER_FINALIZER),
   onWrite(cluster, { clock }) {
@@ -132,5 +143,5 @@ export const Cluster: Kind<Cluster> = {
     return { ...cluster, spec: { ...cluster.spec, ...moved, taints } };
   },
   validate: checkCluster,
-  ignoredFields: fieldsInUse('spec.impersonatorSecretRef', 'spec.proxyURL', 'spec.proxyHeader', 'spec.resourceModels'),
+  ignoredFields: fieldsInUse('spec.impersonatorSecretRef'),
 };

@@ -1,27 +1,11 @@
 // The settings that a policy hands to its bindings as they are.
 import { valueAt } from '../json.ts';
 import type { KubeObject } from '../object.ts';
-import { defaulting, flag, int32, list, oneOf, struct, text } from '../schema/builders.ts';
+import { defaulting, flag, list, oneOf, struct, text } from '../schema/builders.ts';
+import { failoverSchema } from './failover.ts';
 import { placementSchema } from './placement.ts';
 
 export const DEFAULT_SCHEDULER = 'default-scheduler';
-
-const statePreservation = struct({ rules: list(struct({ aliasLabelName: text, jsonPath: text }, {})) }, {});
-
-const failover = struct(
-  {},
-  {
-    application: struct(
-      { decisionConditions: struct({}, { tolerationSeconds: defaulting(int32, 300) }) },
-      {
-        purgeMode: defaulting(oneOf('Directly', 'Gracefully', 'Never'), 'Gracefully'),
-        gracePeriodSeconds: int32,
-        statePreservation,
-      },
-    ),
-    cluster: struct({}, { purgeMode: defaulting(oneOf('Directly', 'Gracefully'), 'Gracefully'), statePreservation }),
-  },
-);
 
 export const suspensionFields = { dispatching: flag, dispatchingOnClusters: struct({}, { clusterNames: list(text) }) };
 
@@ -30,7 +14,7 @@ export const deliveryFields = {
   conflictResolution: defaulting(oneOf('Abort', 'Overwrite'), 'Abort'),
   preserveResourcesOnDeletion: flag,
   propagateDeps: flag,
-  failover,
+  failover: failoverSchema,
 };
 
 /** Picks those of these dotted paths at which an object asks for something. */
@@ -39,4 +23,4 @@ export const fieldsInUse =
   (object: KubeObject): string[] =>
     paths.filter((path) => valueAt(object, ...path.split('.')));
 
-export const IGNORED_DELIVERY_FIELDS = ['spec.propagateDeps', 'spec.failover'];
+export const IGNORED_DELIVERY_FIELDS = ['spec.failover'];

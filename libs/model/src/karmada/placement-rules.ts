@@ -30,7 +30,7 @@ export function withPlacementDefaults(placement: Placement): Placement {
   };
 }
 
-function* checkAffinity(field: string, affinity: ClusterAffinity | undefined): Faults {
+export function* checkAffinity(field: string, affinity: ClusterAffinity | undefined): Faults {
   yield* checkLabelSelector(`${field}.labelSelector`, affinity?.labelSelector);
   const expressions = affinity?.fieldSelector?.matchExpressions;
   yield* checkEach(`${field}.fieldSelector.matchExpressions`, expressions, function* (at, { key, operator }) {

@@ -8,7 +8,7 @@ const affinityFields = {
   labelSelector: labelSelectorSchema,
   fieldSelector: struct({}, { matchExpressions: list(requirementSchema) }),
 };
-const affinity = struct({}, affinityFields);
+export const affinitySchema = struct({}, affinityFields);
 const affinityTerm = struct(
   { affinityName: text },
   { ...affinityFields, overflowAffinities: list(struct({ affinityName: text }, affinityFields)) },
@@ -37,7 +37,7 @@ const replicaScheduling = struct(
     weightPreference: struct(
       {},
       {
-        staticWeightList: list(struct({ targetCluster: affinity, weight: int64 }, {})),
+        staticWeightList: list(struct({ targetCluster: affinitySchema, weight: int64 }, {})),
         dynamicWeight: oneOf('AvailableReplicas'),
       },
     ),
@@ -49,7 +49,7 @@ const grouping = struct({ groupByLabelKey: text }, {});
 export const placementSchema = struct(
   {},
   {
-    clusterAffinity: affinity,
+    clusterAffinity: affinitySchema,
     clusterAffinities: list(affinityTerm),
     clusterTolerations: list(tolerationSchema),
     spreadConstraints: list(spreadConstraint),
@@ -59,7 +59,7 @@ export const placementSchema = struct(
 );
 
 export type Placement = Static<typeof placementSchema>;
-export type ClusterAffinity = Static<typeof affinity>;
+export type ClusterAffinity = Static<typeof affinitySchema>;
 export type AffinityTerm = Static<typeof affinityTerm>;
 export type Toleration = Static<typeof tolerationSchema>;
 export type SpreadConstraint = Static<typeof spreadConstraint>;

@@ -153,3 +153,37 @@ test("a claim replaces another kind's, and puts names in labels only where they 
   expect(claimantOf(reclaimed)).toBe(policyIdOf(long));
   expect(withClaim(reclaimed, undefined)).toEqual(template);
 });
+
+test('a ServiceImport takes its dependencies along, and graceful failover gets a grace period', () => {
+  const resourceSelectors = [{ apiVersion: 'multicluster.x-k8s.io/v1alpha1', kind: 'ServiceImport' }];
+  expect(created({ resourceSelectors, failover: { application: { decisionConditions: {} } } }).spec).toMatchObject({
+    propagateDeps: true,
+    failover: {
+      application: { purgeMode: 'Gracefully', gracePeriodSeconds: 600, decisionConditions: { tolerationSeconds: 300 } },
+    },
+  });
+});
+
+test.each([
+  [{}, false, 'application failover is set, propagateDeps must be true'],
+  [{ decisionConditions: { tolerationSeconds: -1 } }, true, 'tolerationSeconds: must be at least 0'],
+  [{ gracePeriodSeconds: 0 }, true, 'must be greater than 0'],
+  [{ gracePeriodSeconds: 5, purgeMode: 'Never' }, true, 'only takes effect when purgeMode is Gracefully'],
+  [{ statePreservation: { rules: [{ aliasLabelName: 'a b', jsonPath: '{.a}' }] } }, true, 'aliasLabelName: "a b"'],
+])('application failover of %j is refused', (application, propagateDeps, message) => {
+  const failover = { application: { decisionConditions: {}, ...application } };
+  expect(() => created({ propagateDeps, failover })).toThrow(message);
+});
+
+test('a misspelt setting is refused', () => {
+  const annotations = { 'flotilla.dev/on-release': 'delete' };
+  expect(() => created({}, { name: 'all', annotations })).toThrow('must be Keep or Delete');
+});
+
+test('a policy that was stored before a rule existed can still be written, but gets no new fault', () => {
+  const valid = created();
+  const stored = { ...valid, spec: { ...valid.spec, failover: { application: { decisionConditions: {} } } } };
+  const update = (draft) => afterUpdate(PropagationPolicy, stored, draft, environment);
+  expect(update(withMetadata(stored, { finalizers: [] })).metadata.finalizers).toBeUndefined();
+  expect(() => update({ ...stored, spec: { ...stored.spec, resourceSelectors: [] } })).toThrow('at least one selector');
+});

@@ -1,8 +1,8 @@
 import type { Static } from '@sinclair/typebox';
+import { conditionsSchema } from '../conditions.ts';
 import { own } from '../json.ts';
-import { checkLabelSelector, labelSelectorSchema } from '../label-selector.ts';
-import { type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
-import { defaulting, flag, int32, list, oneOf, struct, text } from '../schema/builders.ts';
+import { type KubeObject, type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
+import { count, defaulting, flag, int32, int64, list, oneOf, struct, text } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach, type Faults } from '../validation.ts';
 import {
@@ -12,16 +12,13 @@ import {
   IGNORED_DELIVERY_FIELDS,
   suspensionFields,
 } from './delivery.ts';
+import { checkFailover, withFailoverDefaults } from './failover.ts';
 import { type MarkingKind, marksFor } from './marking-kind.ts';
 import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
-
-const resourceSelector = struct(
-  { apiVersion: text, kind: text },
-  { namespace: text, name: text, labelSelector: labelSelectorSchema },
-);
+import { checkSelectors, inNamespaceOf, type ResourceSelector, resourceSelectorSchema } from './resource-selector.ts';
 
 const spec = struct(
-  { resourceSelectors: list(resourceSelector) },
+  { resourceSelectors: list(resourceSelectorSchema) },
   {
     ...deliveryFields,
     priority: defaulting(int32, 0),
@@ -35,47 +32,67 @@ const spec = struct(
   },
 );
 
+const status = struct(
+  {},
+  {
+    observedGeneration: int64,
+    /** The resourceVersion at which that generation was first seen. Lazy activation tells newer templates by it. */
+    specVersion: text,
+    selectedTemplates: count,
+    heldTemplates: count,
+    conditions: conditionsSchema,
+  },
+);
+
 /** A PropagationPolicy or, with no namespace, a ClusterPropagationPolicy. */
-export type Policy = Resource<Static<typeof spec>>;
-export type ResourceSelector = Static<typeof resourceSelector>;
+export type Policy = Resource<Static<typeof spec>, Static<typeof status>>;
+
+/** Flotilla's own settings, which are annotations so that the spec stays Karmada's. The first value is the default. */
+const SETTINGS = { 'flotilla.dev/on-release': ['Keep', 'Delete'] } as const;
+
+export const settingOf = <Key extends keyof typeof SETTINGS>({ metadata }: KubeObject, key: Key) =>
+  (own(metadata.annotations, key) ?? SETTINGS[key][0]) as (typeof SETTINGS)[Key][number];
 
 type PolicyKind = MarkingKind<Policy>;
 
 function* checkPolicy({ metadata, spec }: Policy): Faults {
   const { resourceSelectors, suspension } = spec;
   if (resourceSelectors.length === 0) yield { field: 'spec.resourceSelectors', message: 'needs at least one selector' };
+  yield* checkSelectors(metadata, resourceSelectors);
   yield* checkEach('spec.resourceSelectors', resourceSelectors, function* (at, selector) {
-    for (const key of ['apiVersion', 'kind'] as const) {
-      if (!selector[key]) yield { field: `${at}.${key}`, message: 'is required' };
-    }
-    if (metadata.namespace && selector.namespace !== metadata.namespace) {
-      const message = 'namespace of resource selector must be the same as the namespace of the policy';
-      yield { field: `${at}.namespace`, message };
-    }
     if (spec.preemption === 'Always' && !selector.name) {
       const message =
         'name cannot be empty if preemption is Always, the empty name may cause unexpected resources preemption';
       yield { field: `${at}.name`, message };
     }
-    yield* checkLabelSelector(`${at}.labelSelector`, selector.labelSelector);
   });
   yield* checkPlacement('spec.placement', spec.placement);
+  yield* checkFailover(spec);
+  for (const [key, choices] of Object.entries<readonly string[]>(SETTINGS)) {
+    const value = own(metadata.annotations, key);
+    if (value === undefined || choices.includes(value)) continue;
+    yield { field: `metadata.annotations[${key}]`, message: `must be ${choices.join(' or ')}` };
+  }
   if (suspension?.dispatching && suspension.dispatchingOnClusters?.clusterNames?.length) {
     const message = 'suspension dispatching cannot co-exist with dispatchingOnClusters.clusterNames';
     yield { field: 'spec.suspension', message };
   }
 }
 
+/** It is of no use without the Service and endpoints that are derived from it. */
+const isServiceImport = ({ apiVersion, kind }: ResourceSelector) =>
+  apiVersion === 'multicluster.x-k8s.io/v1alpha1' && kind === 'ServiceImport';
+
 function withPolicyDefaults(policy: Policy): Policy {
-  const { resourceSelectors, placement } = policy.spec;
+  const { resourceSelectors, placement, propagateDeps, failover } = policy.spec;
   return {
     ...policy,
     spec: {
       ...policy.spec,
-      resourceSelectors: resourceSelectors.map((selector) =>
-        selector.namespace ? selector : { ...selector, namespace: policy.metadata.namespace },
-      ),
+      resourceSelectors: inNamespaceOf(policy.metadata, resourceSelectors),
       placement: placement && withPlacementDefaults(placement),
+      propagateDeps: resourceSelectors.some(isServiceImport) || propagateDeps,
+      failover: failover && withFailoverDefaults(failover),
     },
   };
 }
@@ -89,10 +106,12 @@ function policyKind(
     marks,
     apiVersion: 'policy.karmada.io/v1alpha1',
     categories: ['karmada-io'],
-    schema: withObjectHeader(struct({ spec }, {})),
-    hasStatus: false,
+    schema: withObjectHeader(struct({ spec }, { status })),
+    hasStatus: true,
     onCreate: (policy, { newUid }) =>
       withFinalizer(withMarks(policy, { labels: { [marks.id]: newUid() } }), names.finalizer),
+    // `kubectl replace` drops finalizers.
+    onDelete: (policy) => withFinalizer(policy, names.finalizer),
     onWrite: withPolicyDefaults,
     *validate(policy, stored) {
       yield* checkPolicy(policy);
@@ -105,12 +124,7 @@ function policyKind(
         yield { field: 'metadata.labels', message };
       }
     },
-    ignoredFields: fieldsInUse(
-      ...IGNORED_DELIVERY_FIELDS,
-      'spec.activationPreference',
-      'spec.association',
-      'spec.dependentOverrides',
-    ),
+    ignoredFields: fieldsInUse(...IGNORED_DELIVERY_FIELDS, 'spec.association'),
   };
 }
 

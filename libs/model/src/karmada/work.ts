@@ -77,13 +77,8 @@ export const bindingKeyOf = ({ metadata }: Work): string | undefined =>
 /** The namespace that holds a cluster's Works. */
 export const executionNamespace = (cluster: string): string => EXECUTION_PREFIX + cluster;
 
+export const isExecutionNamespace = (name: string): boolean => name.startsWith(EXECUTION_PREFIX);
+
 /** The cluster that a Work is for, or nothing for one outside an execution namespace. */
 export const clusterOf = ({ metadata: { namespace = '' } }: Work): string =>
-  namespace.startsWith(EXECUTION_PREFIX) ? namespace.slice(EXECUTION_PREFIX.length) : '';
-
-/** Namespaces whose contents belong to the control plane, and are never propagated. */
-export const isSystemNamespace = (name: string): boolean =>
-  name === 'karmada-system' ||
-  name === 'karmada-cluster' ||
-  name.startsWith(EXECUTION_PREFIX) ||
-  name.startsWith('kube-');
+  isExecutionNamespace(namespace) ? namespace.slice(EXECUTION_PREFIX.length) : '';

@@ -21,16 +21,26 @@ export class Catalog {
   readonly #byResource: ReadonlyMap<string, Kind>;
   readonly #byGroupKind: ReadonlyMap<string, Kind>;
 
+  readonly #apiVersions = new Map<string, string[]>();
+
   constructor(fixed: readonly Kind[], definitions: readonly Definition[] = []) {
     const defined = withoutRivals(definitions).flatMap(kindsDefinedBy);
     this.served = [...fixed, ...defined.filter(({ served }) => served).map(({ kind }) => kind)];
     this.stored = [...fixed, ...defined.map(({ kind }) => kind).filter((kind) => kind.apiVersion === kind.storedAs)];
     this.#byResource = new Map(this.served.map((kind) => [`${kind.apiVersion}/${kind.plural}`, kind]));
     this.#byGroupKind = new Map(this.stored.map((kind) => [groupKindOf(kind), kind]));
+    for (const kind of this.served) {
+      this.#apiVersions.set(groupKindOf(kind), [...this.apiVersionsOf(kind), kind.apiVersion]);
+    }
   }
 
   byResource(apiVersion: string, plural: string): Kind | undefined {
     return this.#byResource.get(`${apiVersion}/${plural}`);
+  }
+
+  /** The versions in which a kind is served. */
+  apiVersionsOf(type: Pick<Kind, 'apiVersion' | 'kind'>): readonly string[] {
+    return this.#apiVersions.get(groupKindOf(type)) ?? [];
   }
 
   byGroupKind(groupKind: string): Kind | undefined {

@@ -18,8 +18,10 @@ export function checkPreconditions(stored: KubeObject, named: unknown, path: str
   }
 }
 
-export function checkNotProtected({ metadata }: KubeObject): void {
-  if (own(metadata.labels, PROTECTED) !== 'Always') return;
+export const isProtected = ({ metadata }: KubeObject): boolean => own(metadata.labels, PROTECTED) === 'Always';
+
+export function checkNotProtected(object: KubeObject): void {
+  if (!isProtected(object)) return;
   throw new FlotillaError(
     'Forbidden',
     `This resource is protected, please make sure to remove the label: ${PROTECTED}`,

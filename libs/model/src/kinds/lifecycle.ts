@@ -17,13 +17,20 @@ export function nextGeneration(kind: Kind, stored: KubeObject | undefined, draft
   return generationOf(stored) + (jsonEqual({ ...stored, ...outside }, { ...draft, ...outside }) ? 0 : 1);
 }
 
+/** An object that was stored before a rule existed can still be given a status, edited elsewhere, and deleted. */
+function newFaults<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, object: T, environment: Environment) {
+  const faults = [...(kind.validate?.(object, stored, environment) ?? [])];
+  const old = stored && faults.length > 0 ? [...(kind.validate?.(stored, stored, environment) ?? [])] : [];
+  return faults.filter((fault) => !old.some((one) => jsonEqual(one, fault)));
+}
+
 /** Applies the kind's defaults and rules, and the metadata that only the system may set. */
 function complete<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, draft: T, environment: Environment): T {
   const object = kind.onWrite?.(draft, environment) ?? draft;
   const { metadata } = object;
   const faults = [
     ...(metadata === stored?.metadata ? [] : checkMetadata(metadata, kind.nameRule ?? dnsSubdomain)),
-    ...(kind.validate?.(object, stored, environment) ?? []),
+    ...newFaults(kind, stored, object, environment),
   ];
   if (stored && isTerminating(stored) && metadata.finalizers?.some((name) => !hasFinalizer(stored, name))) {
     faults.push({ field: 'metadata.finalizers', message: 'none can be added while the object is being deleted' });

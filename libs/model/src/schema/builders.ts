@@ -14,6 +14,7 @@ export const quantity = Type.Unsafe<Quantity>({ format: 'quantity', 'x-kubernete
 
 const FREE_FORM = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 export const freeForm = Type.Unsafe<JsonObject>(FREE_FORM);
+export const anyValue = Type.Unsafe<unknown>({ 'x-kubernetes-preserve-unknown-fields': true });
 /** An object of any kind. Its apiVersion, kind and metadata are checked. */
 export const embeddedObject = Type.Unsafe<KubeObject>({ ...FREE_FORM, 'x-kubernetes-embedded-resource': true });
 

@@ -1,7 +1,7 @@
+import { type Shares, webster, type Weighted } from '@flotilla/model';
 // Aggregated and dynamic weight: the two strategies that go by what the clusters can take.
 import { type Candidate, type Shortfall, sum } from './candidates.ts';
 import type { Problem } from './problem.ts';
-import { type Shares, webster, type Weighted } from './webster.ts';
 
 const notEnough = (available: number): Shortfall => ({
   shortfall: `Clusters available replicas ${available} are not enough to schedule.`,

@@ -1,9 +1,11 @@
-import { compareText, jsonEqual, type TargetCluster } from '@flotilla/model';
+import { compareText, jsonEqual, type TargetCluster, type Shares, webster } from '@flotilla/model';
 import type { Candidate, Shortfall } from './candidates.ts';
 import { divideByRoom } from './divide-by-room.ts';
 import type { Problem } from './problem.ts';
 import { reachMinGroups } from './spread/min-groups.ts';
-import { type Shares, webster } from './webster.ts';
+
+const isHeld = (shares: Shares, { held }: Problem) =>
+  [...shares].every(([name, share]) => (held.get(name) ?? 0) === share);
 
 function sharesOf(selected: readonly Candidate[], problem: Problem): Shares | Shortfall {
   const { strategy, replicas, tiesDescend } = problem;
@@ -12,7 +14,12 @@ function sharesOf(selected: readonly Candidate[], problem: Problem): Shares | Sh
       return new Map(selected.map(({ name }) => [name, replicas]));
     case 'StaticWeight': {
       const hasWeights = selected.some(({ weight }) => weight > 0);
-      return webster(replicas, hasWeights ? selected : selected.map(({ name }) => ({ name, weight: 1 })), tiesDescend);
+      const parties = hasWeights ? selected : selected.map(({ name }) => ({ name, weight: 1 }));
+      const shares = webster(replicas, parties, tiesDescend);
+      if (!problem.wasDecided || problem.isFresh || isHeld(shares, problem)) return shares;
+      // A template that is restored, or brought over from Karmada, has a new uid. That is no reason to move a replica.
+      const reversed = webster(replicas, parties, !tiesDescend);
+      return isHeld(reversed, problem) ? reversed : shares;
     }
     case 'DynamicWeight':
     case 'Aggregated':

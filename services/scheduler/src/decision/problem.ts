@@ -1,7 +1,9 @@
 import {
+  APPLIED_PLACEMENT,
   awaitsDecision,
+  own,
   type Binding,
-  fnv1a,
+  tiesDescendFor,
   isComposite,
   isConditionTrue,
   isDivisible,
@@ -35,6 +37,8 @@ export interface Problem {
   readonly rivals: ReadonlySet<string>;
   /** Someone has asked for the replicas to be shared out from scratch. */
   readonly isFresh: boolean;
+  /** A scheduler, and not a client, gave it the clusters that it has. */
+  readonly wasDecided: boolean;
   /** It was placed as its spec now stands. */
   readonly isSettled: boolean;
   /** Half of all workloads break ties from the other end of the alphabet, so that odd replicas do not pile up. */
@@ -59,7 +63,8 @@ export function problemOf(binding: Binding, world: World): Problem {
     rivals: world.clustersOfPeers(binding, 'antiAffinityGroup'),
     // Times are in whole seconds, so a trigger in the second of the last decision may have come after it.
     isFresh: Date.parse(spec.rescheduleTriggeredAt ?? '') >= Date.parse(status?.lastScheduledTime ?? ''),
+    wasDecided: own(binding.metadata.annotations, APPLIED_PLACEMENT) !== undefined,
     isSettled: isConditionTrue(binding, 'Scheduled') && !awaitsDecision(binding),
-    tiesDescend: Boolean(resource.uid) && fnv1a(resource.uid ?? '') % 2 === 1,
+    tiesDescend: tiesDescendFor(resource.uid),
   };
 }

@@ -46,8 +46,11 @@ function bindingToDecide(
     return within('binding', () => afterCreate(kind, sent, runtime));
   }
   if (!sent) return stored;
-  const { clusters, gracefulEvictionTasks } = stored.spec;
-  const draft = withMarks({ ...stored, spec: { ...sent.spec, clusters, gracefulEvictionTasks } }, sent.metadata);
+  const { clusters, gracefulEvictionTasks, requiredBy } = stored.spec;
+  const draft = withMarks(
+    { ...stored, spec: { ...sent.spec, clusters, gracefulEvictionTasks, requiredBy } },
+    sent.metadata,
+  );
   return within('binding', () => afterUpdate(kind, stored, draft, runtime));
 }
 
@@ -83,6 +86,7 @@ export function submission(runtime: Runtime, world: LiveWorld, request: wire.Sch
     if (sent && stored && originOf(stored) === 'policy') {
       throw refuse('is held by a policy: change that, or send the name alone');
     }
+    if (sent && stored && originOf(stored) === 'dependency') throw refuse('follows the workloads that need it');
     const binding = bindingToDecide(runtime, name, stored, sent);
     const obstacle = whyNotScheduled(binding);
     if (obstacle) throw refuse(`cannot be scheduled here: ${obstacle}`);

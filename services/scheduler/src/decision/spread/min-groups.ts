@@ -1,7 +1,6 @@
-import { heedsRoom } from '@flotilla/model';
+import { heedsRoom, type Shares } from '@flotilla/model';
 import type { Candidate } from '../candidates.ts';
 import type { Problem } from '../problem.ts';
-import type { Shares } from '../webster.ts';
 import { boundsOf } from './bounds.ts';
 
 /** The replicas in each group under one constraint. Only groups that have some are counted. */

@@ -1,38 +1,38 @@
 // RFC 6902. The libraries for it either refuse a key named `__proto__` or copy through JSON, which loses bigints.
-import {
-  filterKeys,
-  FlotillaError,
-  isList,
-  isObject,
-  jsonEqual,
-  messageOf,
-  own,
-  stringAt,
-  stringifyJson,
-  valueAt,
-} from '@flotilla/model';
+import { FlotillaError, messageOf } from './errors.ts';
+import { stringifyJson } from './json-codec.ts';
+import { filterKeys, isList, isObject, jsonEqual, own, stringAt, valueAt } from './json.ts';
 
 const MAX_OPERATIONS = 10_000;
 /** Copying a value into itself doubles it, so a short patch could otherwise fill the memory. */
 const MAX_COPIED_LENGTH = 3 << 20;
 
-type Edit = { type: 'add' | 'replace'; value: unknown } | { type: 'remove' };
+export type Edit = { type: 'add' | 'replace'; value: unknown } | { type: 'remove' };
+
+/** The tokens of an RFC 6901 pointer, if it is one. */
+export const parsePointer = (pointer: string): string[] | undefined =>
+  /^[^/]|~(?![01])/.test(pointer)
+    ? undefined
+    : pointer
+        .split('/')
+        .slice(1)
+        .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
 
 function pointerAt(operation: unknown, field: string): string[] {
   const pointer = stringAt(operation, field);
-  if (pointer === undefined || !/^(\/|$)/.test(pointer)) throw new Error(`"${field}" must be a JSON pointer`);
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const tokens = pointer === undefined ? undefined : parsePointer(pointer);
+  if (!tokens) throw new Error(`"${field}" must be a JSON pointer`);
+  return tokens;
 }
 
-function indexIn(token: string, length: number): number {
-  if (!/^(0|[1-9]\d*)$/.test(token) || Number(token) >= length) throw new Error(`there is no item "${token}"`);
-  return Number(token);
+/** As in Kubernetes, a negative index counts from the end. */
+export function indexIn(token: string, length: number): number {
+  const index = Number(token) + (token.startsWith('-') ? length : 0);
+  if (!/^(0|-?[1-9]\d*)$/.test(token) || index < 0 || index >= length) throw new Error(`there is no item "${token}"`);
+  return index;
 }
 
-function childOf(parent: unknown, token: string): unknown {
+export function childOf(parent: unknown, token: string): unknown {
   const child = isList(parent)
     ? parent[indexIn(token, parent.length)]
     : isObject(parent)
@@ -42,7 +42,7 @@ function childOf(parent: unknown, token: string): unknown {
   return child;
 }
 
-function edited(parent: unknown, [token, ...rest]: readonly string[], edit: Edit): unknown {
+export function edited(parent: unknown, [token, ...rest]: readonly string[], edit: Edit): unknown {
   if (token === undefined) return edit.type === 'remove' ? null : edit.value;
   if (rest.length > 0) {
     return edited(parent, [token], { type: 'replace', value: edited(childOf(parent, token), rest, edit) });

@@ -1,4 +1,5 @@
-import { compareText } from '@flotilla/model';
+import { fnv1a } from './hash.ts';
+import { compareText } from './json.ts';
 
 export interface Weighted {
   readonly name: string;
@@ -7,6 +8,9 @@ export interface Weighted {
 
 /** Replicas by cluster. */
 export type Shares = ReadonlyMap<string, number>;
+
+/** Half of all workloads break ties the other way, so that the first cluster by name does not get every odd replica. */
+export const tiesDescendFor = (uid = ''): boolean => uid !== '' && fnv1a(uid) % 2 === 1;
 
 /**
  * Webster's method: each seat in turn goes to the greatest weight / (2 × seats + 1). Its shares never shrink when the

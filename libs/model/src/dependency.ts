@@ -1,0 +1,30 @@
+import type { Static } from '@sinclair/typebox';
+import { describeFields, FlotillaError } from './errors.ts';
+import { resourceSelectorSchema } from './karmada/resource-selector.ts';
+import { checkLabelSelector } from './label-selector.ts';
+import { list, struct } from './schema/builders.ts';
+import { conform } from './schema/conform.ts';
+import { checkEach } from './validation.ts';
+
+/** Objects that a workload needs: one by its name, or else all that have some labels. */
+export type Dependency = Static<typeof resourceSelectorSchema>;
+
+const schema = struct({}, { dependencies: list(resourceSelectorSchema) });
+
+/** The door for a list of dependencies that comes from outside. */
+export function dependenciesIn(untrusted: unknown): readonly Dependency[] {
+  const { value, mistyped, invalid } = conform({ dependencies: untrusted }, schema);
+  const { dependencies = [] } = value as Static<typeof schema>;
+  const faults = [...mistyped, ...invalid];
+  if (faults.length === 0) {
+    faults.push(
+      ...checkEach('dependencies', dependencies, function* (field, { apiVersion, kind, name, labelSelector }) {
+        if (!apiVersion || !kind) yield { field, message: 'needs an apiVersion and a kind' };
+        if (!name && !labelSelector) yield { field, message: 'needs a name or a labelSelector' };
+        if (!name) yield* checkLabelSelector(`${field}.labelSelector`, labelSelector);
+      }),
+    );
+  }
+  if (faults.length > 0) throw new FlotillaError('Invalid', describeFields(faults));
+  return dependencies;
+}

@@ -1,0 +1,113 @@
+import {
+  builtIn,
+  type Clock,
+  hashedName,
+  type KubeObject,
+  type Notice,
+  numberAt,
+  pause,
+  referenceTo,
+  stringAt,
+  timestamp,
+  typeOf,
+  uidOf,
+} from '@flotilla/model';
+import { type Objects, openNamespace, put, retryingRaces } from '@flotilla/store';
+import type { Logger } from './log.ts';
+
+const FLUSH_INTERVAL = 250;
+/** Bounds what events cost when much happens at once. Warnings go first. */
+const WRITES_PER_FLUSH = 25;
+const MAX_WAITING = 500;
+const MAX_MESSAGE_LENGTH = 1024;
+
+interface Entry {
+  readonly name: string;
+  readonly notice: Notice;
+  readonly component: string;
+  readonly count: number;
+}
+
+interface Host {
+  readonly objects: Objects;
+  readonly clock: Clock;
+  readonly log: Logger;
+  readonly signal: AbortSignal;
+  spawn(task: Promise<void>): void;
+}
+
+function folded(stored: KubeObject | undefined, namespace: string, entry: Entry, now: number): KubeObject {
+  const { about, type, reason, message } = entry.notice;
+  return {
+    ...typeOf(builtIn.Event),
+    metadata: stored?.metadata ?? { namespace, name: entry.name },
+    involvedObject: { ...referenceTo(about), uid: uidOf(about) },
+    type,
+    reason,
+    message: message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message,
+    source: { component: entry.component },
+    count: (numberAt(stored, 'count') ?? 0) + entry.count,
+    firstTimestamp: stringAt(stored, 'firstTimestamp') ?? timestamp(now),
+    lastTimestamp: timestamp(now),
+  };
+}
+
+/**
+ * Writes notices as Events, one for each object and reason, with a count and the latest message. It is off the path of
+ * the work itself, and drops what it cannot keep up with: nothing may depend on an event.
+ */
+export class Events {
+  readonly #waiting = { Warning: new Map<string, Entry>(), Normal: new Map<string, Entry>() };
+  #isDraining = false;
+
+  constructor(private readonly runtime: Host) {}
+
+  record(notice: Notice, component: string): void {
+    const [waiting, key] = [this.#waiting[notice.type], `${uidOf(notice.about)} ${notice.reason}`];
+    const earlier = waiting.get(key);
+    if (!earlier && waiting.size >= MAX_WAITING) return;
+    const name = earlier?.name ?? hashedName(notice.about.metadata.name.toLowerCase(), key);
+    waiting.set(key, { name, notice, component, count: (earlier?.count ?? 0) + 1 });
+    if (!this.#isDraining) this.runtime.spawn(this.#drain());
+  }
+
+  async #drain(): Promise<void> {
+    const { clock, signal } = this.runtime;
+    this.#isDraining = true;
+    while (!signal.aborted && this.#waiting.Warning.size + this.#waiting.Normal.size > 0) {
+      await pause(clock, FLUSH_INTERVAL, signal);
+      await Promise.all([...this.#take()].map(([namespace, entries]) => this.#write(namespace, entries)));
+    }
+    this.#isDraining = false;
+  }
+
+  /** The next entries to write, by namespace. As in Kubernetes, those of cluster-scoped objects go in `default`. */
+  #take(): Map<string, Entry[]> {
+    const taken = new Map<string, Entry[]>();
+    let room = WRITES_PER_FLUSH;
+    for (const waiting of Object.values(this.#waiting)) {
+      for (const [key, entry] of waiting) {
+        if (room-- <= 0) return taken;
+        waiting.delete(key);
+        const { namespace = 'default' } = entry.notice.about.metadata;
+        taken.set(namespace, [...(taken.get(namespace) ?? []), entry]);
+      }
+    }
+    return taken;
+  }
+
+  async #write(namespace: string, entries: readonly Entry[]): Promise<void> {
+    const { objects, clock, log } = this.runtime;
+    const writeOf = async (entry: Entry) => {
+      const stored = await objects.get(builtIn.Event, { namespace, name: entry.name });
+      return put(builtIn.Event, stored, folded(stored, namespace, entry, clock.now()));
+    };
+    await retryingRaces(async () => {
+      const [conditions, writes] = await Promise.all([
+        openNamespace(objects, namespace),
+        Promise.all(entries.map(writeOf)),
+      ]);
+      await objects.commit([...conditions, ...writes]);
+    }).catch((err: unknown) => log.debug({ namespace, err }, 'events were dropped'));
+  }
+}
