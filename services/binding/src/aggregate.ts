@@ -6,11 +6,13 @@ import {
   compareText,
   conditionOf,
   type ConditionUpdate,
+  destinationsOf,
   generationOf,
   keyOf,
   type Work,
 } from '@flotilla/model';
 import { isRenderedFor } from './render.ts';
+import { renderFaultOf } from './rendering.ts';
 
 function reportOf(work: Work): ClusterReport {
   const clusterName = clusterOf(work);
@@ -39,7 +41,8 @@ interface Delivery {
 
 /** True only once every cluster has the binding as it now stands. */
 export function fullyApplied(binding: Binding, { works, hasTemplate, contested }: Delivery): ConditionUpdate {
-  const { clusters = [], resource } = binding.spec;
+  const { resource } = binding.spec;
+  const clusters = destinationsOf(binding);
   const says = (status: 'True' | 'False', reason: string, message: string) =>
     ({ type: 'FullyApplied', status, reason, message, observedGeneration: generationOf(binding) }) as const;
   const subject = `${resource.kind} ${keyOf(resource)}`;
@@ -47,11 +50,13 @@ export function fullyApplied(binding: Binding, { works, hasTemplate, contested }
   if (!hasTemplate) {
     return says('False', 'TemplateNotFound', `${subject} does not exist here, or may not be propagated`);
   }
+  const fault = renderFaultOf(binding);
+  if (fault) return says('False', 'RenderFailed', fault);
   if (contested.length > 0) {
     return says('False', 'DeliveredByAnother', `Another Work already delivers ${subject} to ${contested.join(', ')}`);
   }
   const done = new Set(works.filter((work) => isRenderedFor(work, binding) && isApplied(work)).map(clusterOf));
-  return clusters.length > 0 && clusters.every(({ name }) => done.has(name))
+  return clusters.length > 0 && clusters.every((name) => done.has(name))
     ? says('True', 'FullyAppliedSuccess', 'All works have been successfully applied')
     : says('False', 'FullyAppliedFailed', 'Failed to apply all works, see status.aggregatedStatus for details');
 }

@@ -1,4 +1,4 @@
-import { CONTROL_PLANE_KINDS, type Interpreter, isTemplateKind } from '@flotilla/model';
+import { CONTROL_PLANE_KINDS, DEFAULT_EXCLUSIONS, type Interpreter, isTemplateKind } from '@flotilla/model';
 import type { Call, RpcHost } from '@flotilla/rpc';
 import { Inventory, Ownership, type Runtime } from '@flotilla/runtime';
 import { openLedger } from './ledger.ts';
@@ -14,13 +14,14 @@ export async function startBinding(
   runtime: Runtime,
   host: RpcHost,
   interpreterFor: (call?: Call) => Interpreter,
+  exclusions = DEFAULT_EXCLUSIONS,
 ): Promise<void> {
-  const ledger = openLedger(runtime);
   const templates = new Inventory(runtime.cache, CONTROL_PLANE_KINDS, isTemplateKind);
+  const ledger = openLedger(runtime, templates);
   const ownership = await Ownership.start(runtime, 'binding', PARTITIONS, host.address);
   const interpreter = interpreterFor();
   renderWorks(runtime, ownership, ledger, interpreter);
   reportStatus(runtime, ownership, ledger, templates, interpreter);
-  propagateNamespaces(runtime, ownership, ledger);
+  propagateNamespaces(runtime, ownership, ledger, exclusions);
   serveBindings(runtime, host, ledger, interpreterFor);
 }

@@ -14,23 +14,29 @@ import {
   Mark,
   own,
   SNAPSHOT_KINDS,
-  type TargetCluster,
+  destinationsOf,
+  notFound,
   templateIn,
   Work,
 } from '@flotilla/model';
-import type { Runtime } from '@flotilla/runtime';
+import type { Inventory, Runtime } from '@flotilla/runtime';
+import { openOverrides } from './overrides/index.ts';
 import type { Slot } from './render.ts';
 import { newWorkName } from './work-name.ts';
 
 const placeOf = (cluster: string, object: KubeObject) => `${cluster} ${identify(object)}`;
 
 /** What this service's controllers look up in the cache. */
-export function openLedger({ cache, newUid }: Runtime) {
+export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
   const bindings = cache.view(...BINDING_KINDS);
   const snapshots = cache.view(...SNAPSHOT_KINDS);
   const clusters = cache.view(Cluster);
   const works = cache.view(Work);
+  const overrides = openOverrides(cache, templates);
   const worksByPlace = works.index((work) => manifestsOf(work).map((manifest) => placeOf(clusterOf(work), manifest)));
+
+  /** The Work that carries an object to a cluster, whoever it belongs to. */
+  const carrierOf = (cluster: string, object: KubeObject) => worksByPlace.get(placeOf(cluster, object)).at(0);
 
   const isOpen = (name: string) => {
     const cluster = clusters.get(name);
@@ -42,22 +48,28 @@ export function openLedger({ cache, newUid }: Runtime) {
     snapshots,
     clusters,
     works,
+    overrides,
     worksByBinding: works.index((work) => [bindingKeyOf(work)]),
     bindingsByTemplate: bindings.index(({ spec }) => [identityOf(spec.resource)]),
-    bindingsByCluster: bindings.index(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
+    bindingsByCluster: bindings.index(destinationsOf),
 
     /** Whether the cluster exists, and is not leaving. */
     isOpen,
-    targetsOf: ({ spec }: Binding): TargetCluster[] => spec.clusters?.filter(({ name }) => isOpen(name)) ?? [],
+    targetsOf: (binding: Binding) => destinationsOf(binding).filter(isOpen),
     templateOf: (binding: Binding) => templateIn(snapshots.get(keyOf(binding.metadata)), binding),
 
-    /** The Work that carries an object to a cluster, whoever it belongs to, or else a place for a new one. */
+    carrierOf,
+
+    /** The Work that carries an object to a cluster, or else a place for a new one. */
     slotFor(cluster: string, object: KubeObject): Slot {
-      const [stored] = worksByPlace.get(placeOf(cluster, object));
+      const target = clusters.get(cluster);
+      if (!target) throw notFound(Cluster, cluster);
+      const stored = carrierOf(cluster, object);
       const namespace = executionNamespace(cluster);
       const name =
         stored?.metadata.name ?? newWorkName(object, (name) => works.get(keyOf({ namespace, name })) !== undefined);
-      return { name: { namespace, name }, id: own(stored?.metadata.labels, Mark.workId) ?? newUid(), stored };
+      const id = own(stored?.metadata.labels, Mark.workId) ?? newUid();
+      return { cluster, name: { namespace, name }, id, stored, override: overrides.on(target, object) };
     },
   };
 }

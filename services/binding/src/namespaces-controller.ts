@@ -1,55 +1,77 @@
 import {
   builtIn,
+  type Exclusions,
+  hasCode,
   isOwnedBy,
-  isSystemNamespace,
   isTerminating,
   type KubeObject,
   manifestsOf,
   own,
+  referenceTo,
+  SKIP_NAMESPACE,
+  warning,
+  whyNotPropagated,
   Work,
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put, unchanged } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
+import { changesTargeting, overrideSlotsCovering } from './overrides/index.ts';
 import { renderForNamespace } from './render.ts';
 
-const SKIP = 'namespace.karmada.io/skip-auto-propagation';
-
-function goesEverywhere(namespace: KubeObject): boolean {
+function goesEverywhere(namespace: KubeObject, exclusions: Exclusions): boolean {
   const { name, labels } = namespace.metadata;
   return (
     !isTerminating(namespace) &&
     name !== 'default' &&
-    !isSystemNamespace(name) &&
-    own(labels, SKIP)?.toLowerCase() !== 'true'
+    !whyNotPropagated(namespace, exclusions) &&
+    own(labels, SKIP_NAMESPACE)?.toLowerCase() !== 'true'
   );
 }
 
 /** Sends each namespace to every cluster, with no binding. Its Works are owned by it, and are collected when it goes. */
-export function propagateNamespaces(runtime: Runtime, ownership: Ownership, ledger: Ledger): void {
+export function propagateNamespaces(
+  runtime: Runtime,
+  ownership: Ownership,
+  ledger: Ledger,
+  exclusions: Exclusions,
+): void {
   const namespaces = runtime.cache.view(builtIn.Namespace);
+  const byOverrideSlot = namespaces.index((namespace) => overrideSlotsCovering(referenceTo(namespace)));
 
   const controller = new Controller(runtime, ownership, {
     name: 'namespaces',
     keys: () => namespaces.keys(),
-    async reconcile(name, { commit }) {
+    async reconcile(name, { commit, tell }) {
       const namespace = namespaces.get(name);
-      if (!namespace || !goesEverywhere(namespace)) return 'done';
+      if (!namespace || !goesEverywhere(namespace, exclusions)) return 'done';
       const slots = ledger.clusters
         .keys()
         .filter(ledger.isOpen)
         .map((cluster) => ledger.slotFor(cluster, namespace));
       const ours = slots.filter(({ stored }) => !stored || (isOwnedBy(stored, namespace) && !isTerminating(stored)));
-      const writes = ours.map((slot) => put(Work, slot.stored, renderForNamespace(namespace, slot)));
+      const writes = ours.flatMap((slot) => {
+        try {
+          return [put(Work, slot.stored, renderForNamespace(namespace, slot))];
+        } catch (error) {
+          if (!hasCode(error, 'Invalid')) throw error;
+          tell(warning(namespace, 'ApplyOverridePolicyFailed', `for ${slot.cluster}: ${error.message}`));
+          return [];
+        }
+      });
       await commit([unchanged(builtIn.Namespace, namespace), ...writes]);
       return 'done';
     },
   });
 
   namespaces.onChange(({ key }) => controller.enqueue(key));
-  ledger.clusters.onChange(({ before, after }) => {
-    if (before?.metadata.uid !== after?.metadata.uid) controller.enqueueAll(namespaces.keys());
+  ledger.clusters.onChange((change) => {
+    const isAnother = change.before?.metadata.uid !== change.after?.metadata.uid;
+    if (isAnother || changesTargeting(change)) controller.enqueueAll(namespaces.keys());
   });
+  ledger.overrides.onChange((slot) =>
+    controller.enqueueAll(byOverrideSlot.get(slot).map(({ metadata }) => metadata.name)),
+  );
   ledger.works.onChange(({ object }) => {
     for (const { kind, metadata } of manifestsOf(object)) if (kind === 'Namespace') controller.enqueue(metadata.name);
   });

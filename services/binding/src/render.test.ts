@@ -33,9 +33,10 @@ const binding = {
     conflictResolution: 'Overwrite',
   },
 };
-const slot = { name: { namespace: 'karmada-es-a', name: 'nginx-687f7fb96f' }, id: 'w-id' };
+const override = (manifest) => ({ manifest, clusterWide: [], namespaced: [] });
+const slot = { cluster: 'a', override, name: { namespace: 'karmada-es-a', name: 'nginx-687f7fb96f' }, id: 'w-id' };
 const render = (revised = template) =>
-  renderForBinding({ ReviseReplica: async () => revised }, binding, template, { name: 'a' }, slot);
+  renderForBinding({ ReviseReplica: async () => revised }, binding, template, slot);
 
 test("a Work has Karmada's name where that is legal and free", () => {
   expect(newWorkName(template, () => false)).toBe('nginx-687f7fb96f');
@@ -69,7 +70,7 @@ test('a Work and its manifest carry the marks of the binding and the template', 
 
 test('a manifest cannot be turned into another object', async () => {
   await expect(render({ ...template, metadata: { namespace: 'kube-system', name: 'nginx' } })).rejects.toThrow(
-    'rendering turned',
+    'may not be changed',
   );
 });
 

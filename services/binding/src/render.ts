@@ -6,7 +6,12 @@ import {
   controllerReference,
   FlotillaError,
   generationOf,
-  identify,
+  conform,
+  describeFields,
+  jsonEqual,
+  objectAt,
+  referenceTo,
+  withObjectHeader,
   type Interpreter,
   isDivisible,
   type KubeObject,
@@ -17,7 +22,6 @@ import {
   own,
   SHARE_ANNOTATION,
   shareOf,
-  type TargetCluster,
   typeOf,
   uidOf,
   withMarks,
@@ -25,14 +29,20 @@ import {
   withoutMarks,
   Work,
 } from '@flotilla/model';
+import { withCompletionsOn } from './completions.ts';
+import { withAppliedOverrides } from './overrides/applied.ts';
+import type { Override } from './overrides/index.ts';
 import { prune } from './prune.ts';
 
+const ANY_OBJECT = withObjectHeader({});
 const BINDING_UID = 'resourcebinding.karmada.io/uid';
 /** The generation of its binding that a Work was rendered for. */
 const BINDING_GENERATION = 'flotilla.dev/binding-generation';
 
 /** Where a Work goes: the one that is there already, or a name and an id for a new one. */
 export interface Slot {
+  readonly cluster: string;
+  readonly override: Override;
   readonly name: ObjectName;
   readonly id: string;
   readonly stored?: Work;
@@ -50,24 +60,47 @@ export const handlingOn = (binding: Binding, cluster: string): Work['spec'] => (
   preserveResourcesOnDeletion: binding.spec.preserveResourcesOnDeletion,
 });
 
-function render(template: KubeObject, { name, id, stored }: Slot, owner: Marks, spec: Work['spec']): Work {
+/** Overrides and scripts are users' own, and may have made anything of the template. */
+function checkStillTheSame(template: KubeObject, manifest: KubeObject): void {
+  if (manifest === template) return;
+  const { mistyped } = conform(manifest, ANY_OBJECT);
+  if (mistyped.length > 0) throw new FlotillaError('Invalid', describeFields(mistyped));
+  if (!objectAt(manifest, 'metadata') || !jsonEqual(referenceTo(manifest), referenceTo(template))) {
+    throw new FlotillaError('Invalid', "an object's name, namespace, kind and apiVersion may not be changed");
+  }
+}
+
+function render(
+  template: KubeObject,
+  revised: KubeObject,
+  slot: Slot,
+  ownerOf: (manifest: KubeObject) => Marks,
+  spec: Work['spec'],
+): Work {
+  const { name, id, stored } = slot;
+  checkStillTheSame(template, revised);
+  const overridden = slot.override(revised);
+  checkStillTheSame(template, overridden.manifest);
+
+  const owner = ownerOf(overridden.manifest);
   const marks = { ...owner, labels: { ...owner.labels, [Mark.workId]: id } };
   const generation = generationOf(template);
   const origin = {
     [Mark.templateUid]: uidOf(template),
     ...(generation > 0 && { [Mark.templateGeneration]: String(generation) }),
   };
-  const manifest = markAsManaged(withMarks(withMarks(prune(template), marks), { annotations: origin }), name);
-  return withMarks(
-    { ...typeOf(Work), metadata: name, ...stored, spec: { ...spec, workload: { manifests: [manifest] } } },
-    marks,
+  const manifest = markAsManaged(
+    withMarks(withMarks(prune(overridden.manifest), marks), { annotations: origin }),
+    name,
   );
+  const work = { ...typeOf(Work), metadata: name, ...stored, spec: { ...spec, workload: { manifests: [manifest] } } };
+  return withMarks(withAppliedOverrides(work, overridden), marks);
 }
 
-function marksOf(binding: Binding, template: KubeObject): Marks {
+function marksOf(binding: Binding, manifest: KubeObject): Marks {
   const { marks } = bindingKindOf(binding.metadata);
   const { name, namespace } = binding.metadata;
-  const asked = own(template.metadata.annotations, Mark.conflictResolution);
+  const asked = own(manifest.metadata.annotations, Mark.conflictResolution);
   const byBinding = binding.spec.conflictResolution === 'Overwrite' ? 'overwrite' : 'abort';
   return {
     labels: { [marks.id]: bindingIdOf(binding) },
@@ -83,15 +116,17 @@ export async function renderForBinding(
   interpreter: Interpreter,
   binding: Binding,
   template: KubeObject,
-  target: TargetCluster,
   slot: Slot,
 ): Promise<Work> {
-  const share = shareOf(binding, target);
-  const revised = isDivisible(binding) ? await interpreter.ReviseReplica(template, share) : template;
-  if (identify(revised) !== identify(template)) {
-    throw new FlotillaError('Invalid', `rendering turned ${identify(template)} into ${identify(revised)}`);
-  }
-  const work = render(revised, slot, marksOf(binding, template), handlingOn(binding, target.name));
+  const { cluster } = slot;
+  // On a cluster that only other workloads send it to, it has no share and goes whole.
+  const target = binding.spec.clusters?.find(({ name }) => name === cluster);
+  const share = target ? shareOf(binding, target) : 0;
+  const revised =
+    target && isDivisible(binding)
+      ? withCompletionsOn(cluster, await interpreter.ReviseReplica(template, share), binding)
+      : template;
+  const work = render(template, revised, slot, (manifest) => marksOf(binding, manifest), handlingOn(binding, cluster));
   return withMarks(withoutMarks(work, [SHARE_ANNOTATION]), {
     labels: { [BINDING_UID]: uidOf(binding) },
     annotations: {
@@ -102,4 +137,7 @@ export async function renderForBinding(
 }
 
 export const renderForNamespace = (namespace: KubeObject, slot: Slot): Work =>
-  withMetadata(render(namespace, slot, {}, {}), { ownerReferences: [controllerReference(namespace)] });
+  withMetadata(
+    render(namespace, namespace, slot, () => ({}), {}),
+    { ownerReferences: [controllerReference(namespace)] },
+  );

@@ -8,12 +8,17 @@ import {
   identityOf,
   type Interpreter,
   isTerminating,
+  hasCode,
+  isConditionTrue,
   keyOf,
+  notice,
+  warning,
+  withTemplateOf,
   manifestsOf,
   uidOf,
   unlessEmpty,
 } from '@flotilla/model';
-import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import { Controller, type Effect, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
 import { type Operation, put } from '@flotilla/store';
 import { fullyApplied, reportsOf } from './aggregate.ts';
 import type { Ledger } from './ledger.ts';
@@ -29,16 +34,13 @@ export function reportStatus(
   const { bindings, snapshots, works, worksByBinding, bindingsByTemplate } = ledger;
   const worksOf = ({ metadata }: Binding) => worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
 
-  function bindingStatus(binding: Binding): Operation {
+  function bindingStatus(binding: Binding): Effect[] {
     const template = ledger.templateOf(binding);
     const isContested = (cluster: string) => {
-      const carrier = template && ledger.slotFor(cluster, template).stored;
+      const carrier = template && ledger.carrierOf(cluster, template);
       return carrier !== undefined && !isTerminating(carrier) && bindingKeyOf(carrier) !== keyOf(binding.metadata);
     };
-    const contested = ledger
-      .targetsOf(binding)
-      .map(({ name }) => name)
-      .filter(isContested);
+    const contested = ledger.targetsOf(binding).filter(isContested);
     const ours = worksOf(binding);
     const condition = fullyApplied(binding, { works: ours, hasTemplate: template !== undefined, contested });
     const status = {
@@ -46,7 +48,12 @@ export function reportStatus(
       aggregatedStatus: unlessEmpty(reportsOf(ours)),
       conditions: conditionsWith(binding, runtime.clock.now(), condition),
     };
-    return put(bindingKindOf(binding.metadata), binding, { ...binding, status });
+    const isNewlyApplied = condition.status === 'True' && !isConditionTrue(binding, condition.type);
+    const told = isNewlyApplied ? withTemplateOf(binding) : [];
+    return [
+      put(bindingKindOf(binding.metadata), binding, { ...binding, status }),
+      ...told.map((about) => notice(about, 'AggregateStatusSucceed', 'Every cluster has reported its copy as applied')),
+    ];
   }
 
   async function templateStatus(binding: Binding): Promise<Operation[]> {
@@ -64,11 +71,16 @@ export function reportStatus(
   const controller = new Controller(runtime, ownership, {
     name: 'status',
     keys: () => bindings.keys(),
-    async reconcile(key, { commit }) {
+    async reconcile(key, { commit, tell }) {
       const binding = bindings.get(key);
       // Until the first decision there is nothing to report, and a write would only race the scheduler's.
       if (!binding || isTerminating(binding) || (!binding.status && awaitsDecision(binding))) return 'done';
-      await commit([bindingStatus(binding), ...(await templateStatus(binding))]);
+      const tellFailure = (error: unknown) => {
+        if (!hasCode(error, 'Invalid')) throw error;
+        for (const about of withTemplateOf(binding)) tell(warning(about, 'AggregateStatusFailed', error.message));
+        return [];
+      };
+      await commit([...bindingStatus(binding), ...(await templateStatus(binding).catch(tellFailure))]);
       return 'done';
     },
   });

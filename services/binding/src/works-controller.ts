@@ -4,6 +4,7 @@ import {
   bindingKeyOf,
   bindingKindOf,
   clusterOf,
+  hasCode,
   identify,
   type Interpreter,
   isTerminating,
@@ -12,34 +13,51 @@ import {
   type KubeObject,
   manifestsOf,
   parseKey,
-  type TargetCluster,
   withoutFinalizer,
   Work,
 } from '@flotilla/model';
-import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
-import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
+import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
+import { absent, type Operation, put, remove } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
+import { changesTargeting, overrideSlotsCovering } from './overrides/index.ts';
 import { handlingOn, isSuspendedOn, renderForBinding } from './render.ts';
+import { recordRendering, type Rendering, renderFaultOf } from './rendering.ts';
+
+/** A script or a webhook may fail for a reason that passes with no change here. */
+const RENDER_RETRY = 15_000;
+
+const told = (binding: Binding, work: Work): Work => ({
+  ...work,
+  spec: { ...work.spec, ...handlingOn(binding, clusterOf(work)) },
+});
 
 /** The next step for a Work that is no longer wanted. It must know whether to preserve its copy before it is removed. */
 function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {
-  const spec = { ...work.spec, ...handlingOn(binding, clusterOf(work)) };
-  const isTold = spec.preserveResourcesOnDeletion === work.spec.preserveResourcesOnDeletion;
-  return isTold && !isHeldBack ? remove(Work, work) : put(Work, work, { ...work, spec });
+  const draft = told(binding, work);
+  const isTold = draft.spec.preserveResourcesOnDeletion === work.spec.preserveResourcesOnDeletion;
+  return isTold && !isHeldBack ? remove(Work, work) : put(Work, work, draft);
 }
 
 /** Keeps one Work on each cluster that a binding names, and none elsewhere. */
 export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledger, interpreter: Interpreter): void {
   const { bindings, snapshots, clusters, works, worksByBinding, bindingsByTemplate, bindingsByCluster } = ledger;
+  const bindingsByOverrideSlot = bindings.index(({ spec }) => overrideSlotsCovering(spec.resource));
 
-  async function deliver(binding: Binding, template: KubeObject, target: TargetCluster): Promise<Operation[]> {
-    const slot = ledger.slotFor(target.name, template);
+  async function renderOn(cluster: string, binding: Binding, template: KubeObject): Promise<Rendering[]> {
+    const slot = ledger.slotFor(cluster, template);
+    const { stored } = slot;
     // Another binding delivers this object there, or an earlier copy is still being removed.
-    if (slot.stored && (isTerminating(slot.stored) || bindingKeyOf(slot.stored) !== keyOf(binding.metadata))) return [];
-    return [put(Work, slot.stored, await renderForBinding(interpreter, binding, template, target, slot))];
+    if (stored && (isTerminating(stored) || bindingKeyOf(stored) !== keyOf(binding.metadata))) return [];
+    try {
+      return [{ cluster, stored, work: await renderForBinding(interpreter, binding, template, slot) }];
+    } catch (error) {
+      if (!hasCode(error, 'Invalid')) throw error;
+      // The manifest stays as it was, but a suspension must still reach it.
+      return [{ cluster, stored, work: stored && told(binding, stored), fault: error.message }];
+    }
   }
 
-  async function changesFor(key: string): Promise<Operation[]> {
+  async function changesFor(key: string): Promise<Effect[]> {
     const name = parseKey(key);
     const [kind, binding, existing] = [bindingKindOf(name), bindings.get(key), worksByBinding.get(key)];
     if (!binding) return [...existing.map((work) => remove(Work, work)), absent(kind, name)];
@@ -53,13 +71,18 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
 
     const template = ledger.templateOf(binding);
     const targets = ledger.targetsOf(binding);
+    const renderings = template
+      ? (await Promise.all(targets.map((one) => renderOn(one, binding, template)))).flat()
+      : [];
     const carriesTemplate = (work: Work) =>
       manifestsOf(work).some((manifest) => template && identify(manifest) === identify(template));
+    // A move whose new copy cannot be made must not take the old one away.
+    const lacksACopy = renderings.some(({ work }) => !work);
+    const isHeldBack = (work: Work) => carriesTemplate(work) && (lacksACopy || isSuspendedOn(binding, clusterOf(work)));
     const leftovers = existing
-      .filter((work) => !carriesTemplate(work) || !targets.some((target) => target.name === clusterOf(work)))
-      .map((work) => retire(binding, work, carriesTemplate(work) && isSuspendedOn(binding, clusterOf(work))));
-    const deliveries = template ? await Promise.all(targets.map((target) => deliver(binding, template, target))) : [];
-    return [unchanged(kind, binding), ...deliveries.flat(), ...leftovers];
+      .filter((work) => !carriesTemplate(work) || !targets.includes(clusterOf(work)))
+      .map((work) => retire(binding, work, isHeldBack(work)));
+    return [...recordRendering(binding, renderings, runtime.clock.now()), ...leftovers];
   }
 
   const controller = new Controller(runtime, ownership, {
@@ -67,7 +90,8 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
     keys: () => [...bindings.keys(), ...worksByBinding.values()],
     async reconcile(key, { commit }) {
       await commit(await changesFor(key));
-      return 'done';
+      const binding = bindings.get(key);
+      return binding && renderFaultOf(binding) ? { againAt: runtime.clock.now() + RENDER_RETRY } : 'done';
     },
   });
   const enqueueAll = (some: Binding[]) => controller.enqueueAll(some.map(({ metadata }) => keyOf(metadata)));
@@ -82,7 +106,12 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
     if (before?.metadata.generation !== after?.metadata.generation) controller.enqueue(bindingKeyOf(object));
     if (!after) for (const manifest of manifestsOf(object)) enqueueAll(bindingsByTemplate.get(identify(manifest)));
   });
-  clusters.onChange(({ key, before, after }) => {
+  clusters.onChange((change) => {
+    const { key, before, after } = change;
     if (!before || !after || isTerminating(before) !== isTerminating(after)) enqueueAll(bindingsByCluster.get(key));
+    else if (changesTargeting(change)) {
+      enqueueAll(bindingsByCluster.get(key).filter(({ spec }) => ledger.overrides.mayApplyTo(spec.resource)));
+    }
   });
+  ledger.overrides.onChange((slot) => enqueueAll(bindingsByOverrideSlot.get(slot)));
 }

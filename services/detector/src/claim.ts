@@ -3,151 +3,113 @@ import {
   type Binding,
   bindingKindOf,
   claimantOf,
-  controllerReference,
-  hashedName,
-  identify,
-  type Interpretation,
-  isDivisible,
-  isLegalName,
-  isTerminating,
   jsonEqual,
+  keyOf,
   type Kind,
   type KubeObject,
-  type ObjectName,
+  notice,
+  originOf,
   own,
-  type Placement,
   type Policy,
   policyIdOf,
   policyKindOf,
-  referenceTo,
-  type Snapshot,
-  typeOf,
-  unlessEmpty,
+  warning,
   withClaim,
   withMarks,
-  withMetadata,
   withOrigin,
-  withoutMarks,
 } from '@flotilla/model';
-import { type Operation, put, unchanged } from '@flotilla/store';
+import type { Effect } from '@flotilla/runtime';
+import { type Operation, put, remove, unchanged } from '@flotilla/store';
+import { awaitingEdit, awaitsEdit } from './activation.ts';
+import { type Berth, bindingOf } from './bindings.ts';
+import { type Needs, specFor } from './policy-spec.ts';
 import { takeSnapshot } from './snapshots.ts';
-import { contentOf } from './templates.ts';
+import { contentOf, FAULT, withoutNotes } from './templates.ts';
 
-/** On a template that a policy selects: why it, or its latest edit, goes nowhere. */
-const FAULT = 'flotilla.dev/not-propagated';
-
-export interface Claim {
+export interface Claim extends Berth {
   readonly kind: Kind;
   readonly template: KubeObject;
   readonly policy: Policy;
-  readonly demand: ReturnType<Interpretation['InterpretReplica']>;
-  /** The value of the policy's PriorityClass. */
-  readonly priority?: number;
-  readonly bindingName: ObjectName;
-  readonly binding: Binding | undefined;
-  readonly snapshot: Snapshot | undefined;
+  /** The policy that holds the template now, and still selects it. */
+  readonly holder?: Policy;
 }
 
-/** Karmada's name where it is legal and free. It folds case and leaves out the group, so two objects can want the same. */
-export function newBindingName(template: KubeObject, isTaken: (name: ObjectName) => boolean): ObjectName {
-  const { namespace } = template.metadata;
-  const usual = `${template.metadata.name}-${template.kind}`.toLowerCase().replaceAll(':', '.');
-  const isUsable = isLegalName(usual) && !isTaken({ namespace, name: usual });
-  return { namespace, name: isUsable ? usual : hashedName(usual, identify(template)) };
-}
+const nameOf = ({ kind, metadata }: Policy) => `${kind} ${keyOf(metadata)}`;
 
-/** A template that lacks the label is in no group. Groups are per namespace, so a cluster-scoped one is in none. */
-function affinityGroupsOf(
-  { metadata }: KubeObject,
-  { workloadAffinity }: Placement,
-): Binding['spec']['workloadAffinityGroups'] {
-  const groupBy = (rule?: { groupByLabelKey: string }) => {
-    const value = rule && metadata.namespace ? own(metadata.labels, rule.groupByLabelKey) : undefined;
-    return rule && value !== undefined ? `${rule.groupByLabelKey}=${value}` : undefined;
-  };
-  const [affinityGroup, antiAffinityGroup] = [
-    groupBy(workloadAffinity?.affinity),
-    groupBy(workloadAffinity?.antiAffinity),
-  ];
-  return (affinityGroup ?? antiAffinityGroup) ? { affinityGroup, antiAffinityGroup } : undefined;
-}
-
-function specFor({ policy, demand, priority, binding, snapshot }: Claim, template: KubeObject): Binding['spec'] {
-  const {
-    placement = {},
-    schedulerName,
-    conflictResolution,
-    preserveResourcesOnDeletion,
-    propagateDeps,
-    failover,
-  } = policy.spec;
-  const { uid, resourceVersion } = template.metadata;
-  const isSameContent = binding && jsonEqual(snapshot?.template, contentOf(template));
-  return {
-    ...binding?.spec,
-    // The version moves only with the content, or every write of the template's status would rewrite the binding.
-    resource: {
-      ...referenceTo(template),
-      uid,
-      resourceVersion: isSameContent ? binding.spec.resource.resourceVersion : resourceVersion,
-    },
-    replicas: demand.replicas || undefined,
-    // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
-    replicaRequirements:
-      demand.requirements ?? (demand.replicas === 0 && binding && isDivisible(binding) ? {} : undefined),
-    placement,
-    schedulePriority: priority === undefined ? undefined : { priority },
-    workloadAffinityGroups: affinityGroupsOf(template, placement),
-    schedulerName,
-    conflictResolution,
-    preserveResourcesOnDeletion,
-    propagateDeps,
-    failover,
-    suspension: unlessEmpty({
-      ...policy.spec.suspension,
-      ...(binding?.spec.suspension?.scheduling && { scheduling: true }),
-    }),
-  };
+/** Changes whose marks the binding has, and nothing that is delivered. */
+function remarked(binding: Binding | undefined, policy: Policy | undefined): Operation[] {
+  if (!binding) return [];
+  const origin = originOf(binding) === 'dependency' ? 'dependency' : policy ? 'policy' : 'released';
+  return [put(bindingKindOf(binding.metadata), binding, withOrigin(withClaim(binding, policy), origin))];
 }
 
 /** Holds only while the policy is as it was read, so a policy that has since been edited or deleted claims nothing. */
-export function claim(state: Claim): Operation[] {
-  const { kind, template, policy, bindingName, binding, snapshot } = state;
-  const bindingKind = bindingKindOf(bindingName);
-  const marked = withClaim(withoutMarks(template, [FAULT]), policy);
-  const draft: Binding = { ...typeOf(bindingKind), metadata: bindingName, ...binding, spec: specFor(state, marked) };
-  // A template that is being deleted may have just orphaned its binding.
-  const owned = isTerminating(template)
-    ? draft
-    : withMetadata(draft, { ownerReferences: [controllerReference(template)] });
-  return [
+export function claim(state: Claim, needs: Needs): Effect[] {
+  const { kind, template, policy, holder, bindingName, binding, snapshot } = state;
+  const marked = withClaim(withoutNotes(template), policy);
+  const bound = bindingOf(marked, state, specFor(marked, policy, needs, binding));
+  const common = [
     unchanged(policyKindOf(policy.metadata), policy),
+    ...(holder && holder !== policy
+      ? [notice(template, 'PreemptPolicySucceed', `${nameOf(policy)} took it from ${nameOf(holder)}`)]
+      : []),
+  ];
+
+  const changesDelivery = !jsonEqual([binding?.spec, snapshot?.template], [bound.spec, contentOf(marked)]);
+  if (changesDelivery && awaitsEdit(template, policy, binding, snapshot)) {
+    return [
+      ...common,
+      put(kind, template, awaitingEdit(marked)),
+      ...remarked(binding, policy),
+      notice(template, 'ApplyPolicyDeferred', `${nameOf(policy)} is Lazy, and applies at the next edit of this object`),
+    ];
+  }
+  return [
+    ...common,
     put(kind, template, marked),
-    put(bindingKind, binding, withOrigin(withClaim(owned, policy), 'policy')),
+    put(bindingKindOf(bindingName), binding, withOrigin(withClaim(bound, policy), 'policy')),
     takeSnapshot(bindingName, snapshot, marked),
+    notice(template, 'ApplyPolicySucceed', `${nameOf(policy)} was applied`),
   ];
 }
 
-export const isMarked = (template: KubeObject): boolean =>
+/** Says on the template why the policy cannot have it as it is. What is already delivered stays. */
+export function refuse({ kind, template, policy, binding, snapshot }: Claim, reason: string, why: string): Effect[] {
+  const keeper = binding && claimantOf(binding) === policyIdOf(policy) ? policy : undefined;
+  const noted = withMarks(withClaim(withoutNotes(template), keeper), { annotations: { [FAULT]: why } });
+  // This write must not pass for the edit that a Lazy policy waits for.
+  const draft = awaitsEdit(template, policy, binding, snapshot) ? awaitingEdit(noted) : noted;
+  return [put(kind, template, draft), ...remarked(binding, keeper), warning(template, reason, why)];
+}
+
+const isMarked = (template: KubeObject): boolean =>
   claimantOf(template) !== undefined || own(template.metadata.annotations, FAULT) !== undefined;
 
-/** Says on the template why the policy cannot have it as it is. What is already delivered stays. */
-export function refuse(
-  { kind, template, policy, binding }: Pick<Claim, 'kind' | 'template' | 'policy' | 'binding'>,
-  why: string,
-): Operation[] {
-  const isHolder = binding !== undefined && claimantOf(binding) === policyIdOf(policy);
-  const noted = withMarks(withClaim(template, isHolder ? policy : undefined), { annotations: { [FAULT]: why } });
-  return [put(kind, template, noted), ...release(undefined, isHolder ? undefined : binding)];
-}
+const unmarked = (found: { kind: Kind; object: KubeObject } | undefined): Operation[] =>
+  found && isMarked(found.object)
+    ? [put(found.kind, found.object, withClaim(withoutNotes(found.object), undefined))]
+    : [];
 
 /** Takes the marks off and leaves the copies running. It fails, and wipes nothing, if a new claim has come first. */
 export const release = (
   found: { kind: Kind; object: KubeObject } | undefined,
   binding: Binding | undefined,
-): Operation[] => [
-  ...(found ? [put(found.kind, found.object, withClaim(withoutMarks(found.object, [FAULT]), undefined))] : []),
-  ...(binding
-    ? [put(bindingKindOf(binding.metadata), binding, withOrigin(withClaim(binding, undefined), 'released'))]
-    : []),
-];
+): Operation[] => [...unmarked(found), ...remarked(binding, undefined)];
+
+/** Takes the marks off and removes the copies, but for those that other workloads need. */
+export function releaseAndRemove(
+  found: { kind: Kind; object: KubeObject },
+  binding: Binding,
+  holder: Policy,
+): Effect[] {
+  const kind = bindingKindOf(binding.metadata);
+  const { resource, requiredBy, conflictResolution, preserveResourcesOnDeletion } = binding.spec;
+  const spec = { resource, requiredBy, conflictResolution, preserveResourcesOnDeletion };
+  const dependency = withOrigin(withClaim({ ...binding, spec, status: undefined }, undefined), 'dependency');
+  return [
+    unchanged(policyKindOf(holder.metadata), holder),
+    ...unmarked(found),
+    requiredBy ? put(kind, binding, dependency) : remove(kind, binding),
+    notice(found.object, 'CopiesRemoved', `${nameOf(holder)} let it go, and has flotilla.dev/on-release: Delete`),
+  ];
+}

@@ -1,32 +1,28 @@
 import {
   type Binding,
   builtIn,
-  FlotillaError,
+  claimantKeyOf,
+  claimantOf,
   hasCode,
   identify,
   identityOf,
   type Interpreter,
-  isOwnedBy,
-  isTerminating,
   jsonEqual,
   keyOf,
   kindsDefinedBy,
   type KubeObject,
   numberAt,
+  originOf,
   type Policy,
+  policyIdOf,
+  settingOf,
+  slotOf,
   typeOf,
 } from '@flotilla/model';
-import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
-import type { Operation } from '@flotilla/store';
-import { claim, isMarked, newBindingName, refuse, release } from './claim.ts';
-import { slotOf, slotsCovering } from './matching.ts';
+import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
+import { isOnItsWayOut } from './bindings.ts';
+import { type Claim, claim, refuse, release, releaseAndRemove } from './claim.ts';
 import type { Registry } from './registry.ts';
-import { contentOf } from './templates.ts';
-
-/** Its template has been deleted, and perhaps made again. The next claim must wait until it has been collected. */
-const isOnItsWayOut = (binding: Binding, template: KubeObject | undefined) =>
-  isTerminating(binding) ||
-  (binding.metadata.ownerReferences !== undefined && !(template && isOwnedBy(binding, template)));
 
 /** Keeps each template, by its identity, with the policy that is entitled to it. */
 export function claimTemplates(
@@ -35,41 +31,50 @@ export function claimTemplates(
   registry: Registry,
   interpreter: Interpreter,
 ): void {
-  const { templates, policies, bindings, snapshots, bindingsByTemplate } = registry;
-  const templatesBySlot = templates.all.index(slotsCovering);
-
+  const { templates, policies, overrides, bindings, bindingsByTemplate, templatesBySlot } = registry;
   const priorityClasses = runtime.cache.view(builtIn.PriorityClass);
   const policiesByClass = policies.index(({ spec }) => [spec.schedulePriority?.priorityClassName]);
 
-  function priorityFor({ metadata }: KubeObject, { spec }: Policy): number | undefined {
-    const name = spec.schedulePriority?.priorityClassName;
-    if (name === undefined || !metadata.namespace) return undefined;
-    const priorityClass = priorityClasses.get(name);
-    if (!priorityClass) throw new FlotillaError('Invalid', `the policy's PriorityClass "${name}" does not exist`);
-    return numberAt(priorityClass, 'value') ?? 0;
+  async function apply(state: Claim): Promise<Effect[]> {
+    const { template, policy } = state;
+    const missing = registry.missingOverridesOf(policy);
+    if (missing.length > 0) {
+      const why = `${policy.kind} ${keyOf(policy.metadata)} waits for its dependentOverrides: ${missing.join(', ')}`;
+      return refuse(state, 'ApplyPolicyFailed', why);
+    }
+    const className = template.metadata.namespace && policy.spec.schedulePriority?.priorityClassName;
+    const priorityClass = className ? priorityClasses.get(className) : undefined;
+    if (className && !priorityClass) {
+      return refuse(state, 'ApplyPolicyFailed', `the policy's PriorityClass "${className}" does not exist`);
+    }
+    const priority = priorityClass && (numberAt(priorityClass, 'value') ?? 0);
+    try {
+      return claim(state, { priority, demand: await interpreter.InterpretReplica(template) });
+    } catch (error) {
+      if (!hasCode(error, 'Invalid')) throw error;
+      return refuse(state, 'GetReplicasFailed', error.message);
+    }
   }
 
-  async function changesFor(identity: string): Promise<Operation[]> {
+  /** The policy whose marks the binding has, if it asks for the copies to go with it. */
+  function removerOf(binding: Binding): Policy | undefined {
+    const policy = originOf(binding) === 'policy' ? policies.get(claimantKeyOf(binding) ?? '') : undefined;
+    const isHolder = policy && policyIdOf(policy) === claimantOf(binding);
+    return isHolder && settingOf(policy, 'flotilla.dev/on-release') === 'Delete' ? policy : undefined;
+  }
+
+  async function changesFor(identity: string): Promise<Effect[]> {
     const found = templates.find(identity);
     const binding = registry.bindingFor(identity);
     if (binding && isOnItsWayOut(binding, found?.object)) return [];
-    if (!found) return release(undefined, binding);
+    // An operator who narrows what is propagated has not asked for anything to be removed.
+    if (!found || registry.whyLeftAlone(found.object)) return release(found, binding);
 
     const { kind, object: template } = found;
-    const policy = registry.whyLeftAlone(template) ? undefined : registry.contestOver(template).winner;
-    if (!policy) return release(isMarked(template) ? found : undefined, binding);
-
-    const bindingName =
-      binding?.metadata ?? newBindingName(template, (name) => bindings.get(keyOf(name)) !== undefined);
-    const snapshot = snapshots.get(keyOf(bindingName));
-    try {
-      const priority = priorityFor(template, policy);
-      const demand = await interpreter.InterpretReplica(template);
-      return claim({ kind, template, policy, demand, priority, bindingName, binding, snapshot });
-    } catch (error) {
-      if (!hasCode(error, 'Invalid')) throw error;
-      return refuse({ kind, template, policy, binding }, error.message);
-    }
+    const { winner: policy, holder } = registry.contestOver(template);
+    if (policy) return apply({ kind, template, policy, holder, ...registry.berthFor(template, binding) });
+    const remover = binding && removerOf(binding);
+    return remover ? releaseAndRemove(found, binding, remover) : release(found, binding);
   }
 
   const controller = new Controller(runtime, ownership, {
@@ -81,17 +86,17 @@ export function claimTemplates(
     },
   });
 
-  const onTemplate = controller.on(identify);
-  templates.all.onChange((change) => {
-    const { before, after } = change;
-    if (!before || !after || !jsonEqual(contentOf(before), contentOf(after))) onTemplate(change);
-  });
+  const withoutStatus = (object?: KubeObject) =>
+    object && { ...object, metadata: { ...object.metadata, resourceVersion: undefined }, status: undefined };
+  const isNews = ({ before, after }: { before?: KubeObject; after?: KubeObject }) =>
+    !jsonEqual(withoutStatus(before), withoutStatus(after));
 
-  const onBinding = controller.on<Binding>(({ spec }) => identityOf(spec.resource));
-  const ourPart = (binding?: Binding) => binding && [{ ...binding.metadata, resourceVersion: undefined }, binding.spec];
-  bindings.onChange((change) => {
-    if (!jsonEqual(ourPart(change.before), ourPart(change.after))) onBinding(change);
-  });
+  const [onTemplate, onBinding] = [
+    controller.on(identify),
+    controller.on<Binding>(({ spec }) => identityOf(spec.resource)),
+  ];
+  templates.all.onChange((change) => isNews(change) && onTemplate(change));
+  bindings.onChange((change) => isNews(change) && onBinding(change));
 
   // A selector may name a version that has only now come to be served.
   runtime.cache.view(builtIn.CustomResourceDefinition).onChange(({ object }) => {
@@ -106,6 +111,9 @@ export function claimTemplates(
       for (const template of templatesBySlot.get(slotOf(selector))) controller.enqueue(identify(template), lane);
     }
   }
-  policies.onChange(({ before, after }) => [before, after].forEach(enqueueSelectedBy));
+  policies.onChange((change) => isNews(change) && [change.before, change.after].forEach(enqueueSelectedBy));
   priorityClasses.onChange(({ key }) => policiesByClass.get(key).forEach(enqueueSelectedBy));
+  overrides.onChange(({ key, before, after }) => {
+    if (!before || !after) registry.policiesByOverride.get(key).forEach(enqueueSelectedBy);
+  });
 }

@@ -1,6 +1,6 @@
 import { policyKindOf } from '@flotilla/model';
 import { expect, test } from 'vitest';
-import { newBindingName } from './claim.ts';
+import { newBindingName } from './bindings.ts';
 import { contestFor } from './matching.ts';
 
 const template = {

@@ -1,41 +1,5 @@
 // Which policy is entitled to a template.
-import {
-  compareText,
-  groupKindOf,
-  isTerminating,
-  type KubeObject,
-  matchesLabels,
-  type Policy,
-  policyIdOf,
-  type ResourceSelector,
-} from '@flotilla/model';
-
-export interface Subject {
-  readonly template: KubeObject;
-  /** The apiVersions in which its kind is served. A selector may name any. */
-  readonly apiVersions: readonly string[];
-}
-
-/** A selector's place in the index of policies. An empty namespace or name stands for any. */
-export const slotOf = (selector: Omit<ResourceSelector, 'labelSelector'>): string =>
-  `${groupKindOf(selector)}/${selector.namespace ?? ''}/${selector.name ?? ''}`;
-
-/** The slots of every selector that could select this template. */
-export function slotsCovering({ apiVersion, kind, metadata }: KubeObject): string[] {
-  const slots = [metadata.namespace, ''].flatMap((namespace) =>
-    [metadata.name, ''].map((name) => slotOf({ apiVersion, kind, namespace, name })),
-  );
-  return [...new Set(slots)];
-}
-
-/** How particular a selector is about the template: 3 by name, 2 by labels, 1 by kind alone, and 0 if it misses. */
-function rankOf(selector: ResourceSelector, { template: { kind, metadata }, apiVersions }: Subject): number {
-  if (selector.kind !== kind || !apiVersions.includes(selector.apiVersion)) return 0;
-  if (selector.namespace && selector.namespace !== metadata.namespace) return 0;
-  if (selector.name) return selector.name === metadata.name ? 3 : 0;
-  if (selector.labelSelector) return matchesLabels(selector.labelSelector, metadata.labels) ? 2 : 0;
-  return 1;
-}
+import { compareText, isTerminating, type Policy, policyIdOf, rankOf, type Subject } from '@flotilla/model';
 
 /** A namespaced policy outranks a cluster-wide one whatever their priorities. Negative when `a` comes first. */
 const byPrecedence = (a: Policy, b: Policy) =>
@@ -51,12 +15,18 @@ export interface Contest {
 
 /**
  * Who is to hold a template, given the id of the policy that does. It looks only at how things stand, so it does not
- * matter how they came to: a rival that now outranks the holder takes over, whichever of the two was edited.
+ * matter how they came to: a rival that now outranks the holder takes over, whichever of the two was edited, as
+ * soon as it is ready to.
  */
-export function contestFor(subject: Subject, policies: readonly Policy[], holderId: string | undefined): Contest {
+export function contestFor(
+  subject: Subject,
+  policies: readonly Policy[],
+  holderId: string | undefined,
+  isReady: (policy: Policy) => boolean = () => true,
+): Contest {
   const selecting = policies
     .filter((policy) => !isTerminating(policy))
-    .map((policy) => ({ policy, rank: Math.max(...policy.spec.resourceSelectors.map((one) => rankOf(one, subject))) }))
+    .map((policy) => ({ policy, rank: rankOf(policy.spec.resourceSelectors, subject) }))
     .filter(({ rank }) => rank > 0)
     .sort(
       (a, b) =>
@@ -68,7 +38,8 @@ export function contestFor(subject: Subject, policies: readonly Policy[], holder
 
   const holder = selecting.find((policy) => policyIdOf(policy) === holderId);
   if (isTerminating(subject.template)) return { selecting, holder, winner: holder };
-  const mayTake = (rival: Policy) => !holder || (rival.spec.preemption === 'Always' && byPrecedence(rival, holder) < 0);
+  const mayTake = (rival: Policy) =>
+    !holder || (rival.spec.preemption === 'Always' && byPrecedence(rival, holder) < 0 && isReady(rival));
   return { selecting, holder, winner: selecting.find(mayTake) ?? holder };
 }
 

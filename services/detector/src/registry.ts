@@ -3,62 +3,92 @@ import {
   BINDING_KINDS,
   claimantOf,
   CONTROL_PLANE_KINDS,
-  groupKindOf,
+  type Exclusions,
   identify,
   identityOf,
   isTemplateKind,
   isTerminating,
+  keyOf,
   type KubeObject,
   originOf,
+  OVERRIDE_KINDS,
+  type Policy,
   POLICY_KINDS,
+  referenceTo,
+  slotOf,
+  slotsCovering,
   SNAPSHOT_KINDS,
+  type Subject,
+  whyNotPropagated,
 } from '@flotilla/model';
 import { Inventory, type Runtime } from '@flotilla/runtime';
-import { type Contest, contestFor, slotOf, slotsCovering } from './matching.ts';
-import { isTemplate } from './templates.ts';
+import { type Berth, newBindingName } from './bindings.ts';
+import { type Contest, contestFor } from './matching.ts';
 
 /** What the detector's controllers and its RPC look up in the cache. */
-export function openRegistry({ cache }: Runtime) {
+export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
   const templates = new Inventory(cache, CONTROL_PLANE_KINDS, isTemplateKind);
   const policies = cache.view(...POLICY_KINDS);
+  const overrides = cache.view(...OVERRIDE_KINDS);
   const bindings = cache.view(...BINDING_KINDS);
+  const snapshots = cache.view(...SNAPSHOT_KINDS);
   const policiesBySlot = policies.index(({ spec }) => spec.resourceSelectors.map(slotOf));
   const bindingsByTemplate = bindings.index(({ spec }) => [identityOf(spec.resource)]);
 
-  /** The binding that a policy made for this template, whether it still holds it or not. */
+  /** The binding that the detector made for this template, whether a policy holds it or not. */
   const bindingFor = (identity: string): Binding | undefined =>
     bindingsByTemplate
       .get(identity)
       .find((one) => originOf(one) !== 'submitted' && one.metadata.namespace === one.spec.resource.namespace);
 
+  const whyNotTemplate = (object: KubeObject) => whyNotPropagated(object, exclusions);
+  const subjectOf = (template: KubeObject): Subject => ({
+    template,
+    apiVersions: templates.catalog().apiVersionsOf(template),
+  });
+  const overridesNeededBy = ({ metadata: { namespace }, spec }: Policy) =>
+    spec.dependentOverrides?.map((name) => keyOf({ namespace, name })) ?? [];
+  const missingOverridesOf = (policy: Policy) => overridesNeededBy(policy).filter((key) => !overrides.get(key));
+  /** The policies that could select the template. */
+  const candidatesFor = (template: KubeObject): Policy[] => [
+    ...new Set(slotsCovering(referenceTo(template)).flatMap((slot) => policiesBySlot.get(slot))),
+  ];
+
   return {
     templates,
     policies,
+    overrides,
     bindings,
-    snapshots: cache.view(...SNAPSHOT_KINDS),
+    snapshots,
     bindingsByTemplate,
+    templatesBySlot: templates.all.index((template) => slotsCovering(referenceTo(template))),
+    policiesByOverride: policies.index(overridesNeededBy),
     bindingFor,
+    candidatesFor,
+    missingOverridesOf,
+    subjectOf,
+    whyNotTemplate,
+
+    berthFor(template: KubeObject, binding: Binding | undefined): Berth {
+      const bindingName =
+        binding?.metadata ?? newBindingName(template, (name) => bindings.get(keyOf(name)) !== undefined);
+      return { bindingName, binding, snapshot: snapshots.get(keyOf(bindingName)) };
+    },
 
     /** Why no policy may have this template, if that is so. */
     whyLeftAlone(template: KubeObject): string | undefined {
-      if (!isTemplate(template)) return 'it is in a system namespace, or labelled as claimed by another controller';
-      if (bindingFor(identify(template))) return undefined;
+      const obstacle = whyNotTemplate(template);
+      if (obstacle || bindingFor(identify(template))) return obstacle;
       if (bindingsByTemplate.has(identify(template))) return 'a submitted binding delivers it';
       return isTerminating(template) ? 'it is being deleted' : undefined;
     },
 
     contestOver(template: KubeObject): Contest {
-      const served = templates
-        .catalog()
-        .served.filter((kind) => kind.kind === template.kind && groupKindOf(kind) === groupKindOf(template));
-      const candidates = new Set(slotsCovering(template).flatMap((slot) => policiesBySlot.get(slot)));
+      const binding = bindingFor(identify(template));
       // The binding's marks come first, because `kubectl replace` wipes the template's.
-      const holderId = claimantOf(bindingFor(identify(template)) ?? template);
-      return contestFor(
-        { template, apiVersions: served.map(({ apiVersion }) => apiVersion) },
-        [...candidates],
-        holderId,
-      );
+      const holderId = (binding && claimantOf(binding)) ?? claimantOf(template);
+      const isReady = (policy: Policy) => missingOverridesOf(policy).length === 0;
+      return contestFor(subjectOf(template), candidatesFor(template), holderId, isReady);
     },
   };
 }

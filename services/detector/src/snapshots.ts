@@ -15,7 +15,7 @@ import {
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import type { Registry } from './registry.ts';
-import { contentOf, isTemplate } from './templates.ts';
+import { contentOf } from './templates.ts';
 
 export function takeSnapshot(
   { namespace, name }: ObjectName,
@@ -34,7 +34,7 @@ export function takeSnapshot(
 export function keepSnapshots(
   runtime: Runtime,
   ownership: Ownership,
-  { templates, bindings, snapshots }: Registry,
+  { templates, bindings, snapshots, whyNotTemplate }: Registry,
 ): void {
   const submitted = bindings.index((binding) =>
     originOf(binding) === 'submitted' ? [identityOf(binding.spec.resource)] : [],
@@ -46,7 +46,7 @@ export function keepSnapshots(
     if (!binding) return [...removal, absent(bindingKindOf(name), name)];
     if (originOf(binding) !== 'submitted') return [];
     const template = templates.find(identityOf(binding.spec.resource))?.object;
-    const changes = template && isTemplate(template) ? [takeSnapshot(name, snapshot, template)] : removal;
+    const changes = template && !whyNotTemplate(template) ? [takeSnapshot(name, snapshot, template)] : removal;
     return [...changes, unchanged(bindingKindOf(name), binding)];
   }
 

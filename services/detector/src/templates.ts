@@ -1,16 +1,15 @@
-import { groupKindOf, isSystemNamespace, type KubeObject, own, withMetadata } from '@flotilla/model';
+import { type KubeObject, withMetadata, withoutMarks } from '@flotilla/model';
 
-const CLAIMED_ELSEWHERE = 'resourcetemplate.karmada.io/claimed-by';
+/** On a template that a policy selects: why it, or its latest edit, goes nowhere. */
+export const FAULT = 'flotilla.dev/not-propagated';
+/** On a template whose Lazy policy has something to apply: a digest of the template as it was when the wait began. */
+export const AWAITING_EDIT = 'flotilla.dev/awaiting-edit';
 
-/** Whether an object of a template kind may be propagated. */
-export function isTemplate(object: KubeObject): boolean {
-  const { namespace = '', name, labels } = object.metadata;
-  return !isSystemNamespace(groupKindOf(object) === 'Namespace.' ? name : namespace) && !own(labels, CLAIMED_ELSEWHERE);
-}
+export const withoutNotes = (template: KubeObject): KubeObject => withoutMarks(template, [FAULT, AWAITING_EDIT]);
 
 /** The part of a template that is delivered. A change to the rest starts nothing. */
 export const contentOf = (template: KubeObject): KubeObject =>
   withMetadata(
-    { ...template, status: undefined },
+    { ...withoutNotes(template), status: undefined },
     { resourceVersion: undefined, finalizers: undefined, ownerReferences: undefined, deletionTimestamp: undefined },
   );

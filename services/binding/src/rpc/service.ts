@@ -44,6 +44,9 @@ function deleteBinding(
         `binding "${keyOf(name)}" is held by a policy, which would make it again`,
       );
     }
+    if (originOf(binding) === 'dependency') {
+      throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" follows the workloads that need it`);
+    }
     signal.throwIfAborted();
     await runtime.objects.write(remove(bindingKindOf(name), binding));
     return {};
@@ -63,21 +66,15 @@ export function serveBindings(
     if (!binding) throw notFound(bindingKindOf(name), name.name);
     const template = ledger.templateOf(binding);
     if (!template) throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" has no template to deliver`);
-    const targets = ledger.targetsOf(binding).filter((target) => !request.cluster || target.name === request.cluster);
+    const targets = ledger.targetsOf(binding).filter((target) => !request.cluster || target === request.cluster);
     if (request.cluster && targets.length === 0) {
       throw invalidField('cluster', `the binding is not placed on "${request.cluster}"`);
     }
 
     const interpreter = interpreterFor(call);
     const manifests = targets.map(async (target) => {
-      const work = await renderForBinding(
-        interpreter,
-        binding,
-        template,
-        target,
-        ledger.slotFor(target.name, template),
-      );
-      return { cluster: target.name, workName: work.metadata.name, manifest: toJsonBytes(manifestsOf(work)[0]) };
+      const work = await renderForBinding(interpreter, binding, template, ledger.slotFor(target, template));
+      return { cluster: target, workName: work.metadata.name, manifest: toJsonBytes(manifestsOf(work)[0]) };
     });
     return { manifests: await Promise.all(manifests) };
   }

@@ -1,6 +1,6 @@
 import { own } from '@flotilla/model';
 import { ingressDependencies, podDependenciesAt, podTemplateDependencies } from './dependencies.ts';
-import { replicatedPods } from './replicas.ts';
+import { parallelPods, replicatedPods } from './replicas.ts';
 import { keep, keepAdded, keepClaimBinding, keepIf, keepPodBinding } from './retain.ts';
 import type { RuleSet } from './rule-set.ts';
 import { countedStatus, healthyWhenReached, healthyWhenRolledOut } from './status.ts';
@@ -31,6 +31,7 @@ export const KUBERNETES_RULES: RuleSet = {
   'apps/v1/DaemonSet': podTemplateDependencies,
   'batch/v1/CronJob': podDependenciesAt('spec', 'jobTemplate', 'spec', 'template', 'spec'),
   'batch/v1/Job': {
+    ...parallelPods,
     ...podTemplateDependencies,
     Retain: keep('spec.selector.matchLabels', 'spec.template.metadata.labels'),
   },

@@ -1,5 +1,6 @@
 import {
   formatAmounts,
+  type KubeObject,
   listAt,
   numberAt,
   objectAt,
@@ -24,15 +25,32 @@ function requirementsOf(podSpec: unknown): ReplicaRequirements | undefined {
   return unlessBlank({ nodeClaim, resourceRequest }) as ReplicaRequirements | undefined;
 }
 
+function countAt(object: KubeObject, field: string): number | undefined {
+  const count = valueAt(object, 'spec', field);
+  if (count === undefined || (Number.isInteger(count) && Number(count) >= 0 && Number(count) < 2 ** 31)) {
+    return count as number | undefined;
+  }
+  throw new Error(`spec.${field} must be a whole number from 0 to 2147483647`);
+}
+
+const podTemplateRequirements = (object: KubeObject) => requirementsOf(valueAt(object, 'spec', 'template', 'spec'));
+
 /** For a kind that runs `spec.replicas` pods made from `spec.template`. */
 export const replicatedPods: Rules = {
-  InterpretReplica(object) {
-    const replicas = valueAt(object, 'spec', 'replicas') ?? 0;
-    if (typeof replicas !== 'number' || !Number.isInteger(replicas) || replicas < 0 || replicas >= 2 ** 31) {
-      throw new Error('spec.replicas must be a whole number from 0 to 2147483647');
-    }
-    return { replicas, requirements: requirementsOf(valueAt(object, 'spec', 'template', 'spec')) };
-  },
+  InterpretReplica: (object) => ({
+    replicas: countAt(object, 'replicas') ?? 0,
+    requirements: podTemplateRequirements(object),
+  }),
   ReviseReplica: (object, replicas) =>
     numberAt(object, 'spec', 'replicas') === undefined ? object : withValueAt(object, ['spec', 'replicas'], replicas),
+};
+
+/** A Job runs one pod at a time unless it says otherwise, and never more than it needs to complete. */
+export const parallelPods: Rules = {
+  InterpretReplica: (job) => ({
+    replicas: Math.min(countAt(job, 'parallelism') ?? 1, countAt(job, 'completions') ?? Infinity),
+    requirements: podTemplateRequirements(job),
+  }),
+  ReviseReplica: (job, replicas) =>
+    numberAt(job, 'spec', 'parallelism') === undefined ? job : withValueAt(job, ['spec', 'parallelism'], replicas),
 };

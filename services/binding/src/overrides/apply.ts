@@ -1,0 +1,108 @@
+// From the override policies that could apply to a manifest to what one cluster gets.
+import {
+  builtIn,
+  type Cluster,
+  compareText,
+  filterKeys,
+  FlotillaError,
+  keyOf,
+  type KubeObject,
+  matchesAffinity,
+  messageOf,
+  type OverridePolicy,
+  type Overrider,
+  type Overriders,
+  own,
+  rankOf,
+  rulesOf,
+  type Subject,
+  withMetadata,
+} from '@flotilla/model';
+import { overrideWords } from './containers.ts';
+import { overrideField } from './field.ts';
+import { overrideImages } from './image.ts';
+import { at, editAt, editOf } from './pointer.ts';
+
+export interface AppliedRule {
+  readonly policyName: string;
+  readonly overriders: Overriders;
+}
+
+export interface Overridden {
+  readonly manifest: KubeObject;
+  readonly clusterWide: readonly AppliedRule[];
+  readonly namespaced: readonly AppliedRule[];
+}
+
+const overrideMarks =
+  (field: 'labels' | 'annotations') =>
+  (object: KubeObject, { operator, value }: Overrider<'labelsOverrider'>): KubeObject => {
+    const marks = object.metadata[field];
+    const results = {
+      add: { ...marks, ...value },
+      replace: { ...marks, ...filterKeys(value, (key) => own(marks, key) !== undefined) },
+      remove: filterKeys(marks, (key) => own(value, key) === undefined),
+    };
+    return withMetadata(object, { [field]: results[operator] });
+  };
+
+function overrideText(object: KubeObject, overrider: Overrider<'plaintext'>): KubeObject {
+  const kind = own<(typeof builtIn)[keyof typeof builtIn]>(builtIn, object.kind);
+  return editAt(
+    object,
+    overrider.path,
+    editOf(overrider),
+    kind?.apiVersion === object.apiVersion ? kind.schema : undefined,
+  );
+}
+
+const step =
+  <Name extends keyof Overriders>(name: Name, apply: (object: KubeObject, overrider: Overrider<Name>) => KubeObject) =>
+  (object: KubeObject, overriders: Overriders) => {
+    const entries: readonly Overrider<Name>[] = overriders[name] ?? [];
+    return entries.reduce((result, entry, index) => at(`${name}[${index}]`, () => apply(result, entry)), object);
+  };
+
+/** In the order in which they run within a rule. */
+const STEPS = [
+  step('imageOverrider', overrideImages),
+  step('commandOverrider', overrideWords('command')),
+  step('argsOverrider', overrideWords('args')),
+  step('labelsOverrider', overrideMarks('labels')),
+  step('annotationsOverrider', overrideMarks('annotations')),
+  step('fieldOverrider', overrideField),
+  step('plaintext', overrideText),
+];
+
+/** Applies those of the policies that select the subject, the most particular last, so that it wins. */
+function applyGroup(subject: Subject, cluster: Cluster, policies: readonly OverridePolicy[]) {
+  const rankIn = ({ spec: { resourceSelectors: selectors = [] } }: OverridePolicy) =>
+    selectors.length > 0 ? rankOf(selectors, subject) : 1;
+  const selecting = policies
+    .filter((policy) => rankIn(policy) > 0)
+    .sort((a, b) => rankIn(a) - rankIn(b) || compareText(a.metadata.name, b.metadata.name));
+
+  let manifest = subject.template;
+  const applied: AppliedRule[] = [];
+  for (const policy of selecting) {
+    for (const { targetCluster = {}, overriders } of rulesOf(policy)) {
+      if (!matchesAffinity(cluster, targetCluster) || Object.keys(overriders).length === 0) continue;
+      try {
+        manifest = STEPS.reduce((result, run) => run(result, overriders), manifest);
+      } catch (cause) {
+        throw new FlotillaError('Invalid', `${policy.kind} ${keyOf(policy.metadata)}: ${messageOf(cause)}`, { cause });
+      }
+      applied.push({ policyName: policy.metadata.name, overriders });
+    }
+  }
+  return { manifest, applied: applied.sort((a, b) => compareText(a.policyName, b.policyName)) };
+}
+
+/** Cluster-wide policies go first, and those of the manifest's namespace select by what they made of it. */
+export function applyOverrides(subject: Subject, cluster: Cluster, policies: readonly OverridePolicy[]): Overridden {
+  const { namespace } = subject.template.metadata;
+  const of = (scope: string | undefined) => policies.filter(({ metadata }) => metadata.namespace === scope);
+  const first = applyGroup(subject, cluster, of(undefined));
+  const second = applyGroup({ ...subject, template: first.manifest }, cluster, namespace ? of(namespace) : []);
+  return { manifest: second.manifest, clusterWide: first.applied, namespaced: second.applied };
+}

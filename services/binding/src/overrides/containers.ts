@@ -1,0 +1,35 @@
+import { groupKindOf, type KubeObject, listAt, type Overrider, own, stringAt } from '@flotilla/model';
+import { editAt } from './pointer.ts';
+
+const TEMPLATE = 'spec/template/spec';
+const POD_SPECS: Readonly<Record<string, string>> = {
+  'Pod.': 'spec',
+  'Deployment.apps': TEMPLATE,
+  'ReplicaSet.apps': TEMPLATE,
+  'DaemonSet.apps': TEMPLATE,
+  'StatefulSet.apps': TEMPLATE,
+  'Job.batch': TEMPLATE,
+  'CronJob.batch': `spec/jobTemplate/${TEMPLATE}`,
+};
+
+/** The containers and init containers of a built-in workload, each with the pointer to it. */
+export function containersOf(object: KubeObject): { pointer: string; container: unknown }[] {
+  const podSpec = own(POD_SPECS, groupKindOf(object));
+  if (!podSpec) return [];
+  return ['containers', 'initContainers'].flatMap((list) =>
+    listAt(object, ...podSpec.split('/'), list).map((container, index) => ({
+      pointer: `/${podSpec}/${list}/${index}`,
+      container,
+    })),
+  );
+}
+
+export const overrideWords =
+  (field: 'command' | 'args') =>
+  (object: KubeObject, { containerName, operator, value = [] }: Overrider<'argsOverrider'>): KubeObject => {
+    const named = containersOf(object).find(({ container }) => stringAt(container, 'name') === containerName);
+    if (!named) return object;
+    const words = listAt(named.container, field);
+    const result = operator === 'add' ? [...words, ...value] : words.filter((word) => !value.includes(String(word)));
+    return editAt(object, `${named.pointer}/${field}`, { type: 'add', value: result.length > 0 ? result : undefined });
+  };

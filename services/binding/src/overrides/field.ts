@@ -1,0 +1,75 @@
+// Edits inside a JSON or YAML file that an object holds as text.
+import {
+  type Edit,
+  indexIn,
+  jsonEqual,
+  type KubeObject,
+  type Overrider,
+  parseJson,
+  parseUntrustedJson,
+  stringifyJson,
+} from '@flotilla/model';
+import { type Document, isCollection, isSeq, parseDocument, stringify } from 'yaml';
+import { at, editAt, editOf, readAt, tokensOf } from './pointer.ts';
+
+type SubEdits = NonNullable<Overrider<'fieldOverrider'>['json']>;
+
+/** The YAML that Kubernetes reads, in which a new `yes` or `0644` must be quoted to stay text. */
+const YAML_OPTIONS = {
+  version: '1.1',
+  intAsBigInt: true,
+  stringKeys: true,
+  prettyErrors: false,
+  lineWidth: 0,
+} as const;
+
+const applied = (root: unknown, edits: SubEdits) =>
+  edits.reduce((result, edit) => editAt(result, edit.subPath, editOf(edit)), root);
+
+function editInPlace(document: Document, tokens: string[], edit: Edit): void {
+  const [token = ''] = tokens.splice(-1);
+  const parent = document.getIn(tokens, true);
+  const added = edit.type === 'remove' ? [] : [document.createNode(edit.value)];
+  if (isSeq(parent)) {
+    const { items } = parent;
+    if (edit.type !== 'add') items.splice(indexIn(token, items.length), 1, ...added);
+    else items.splice(token === '-' ? items.length : indexIn(token, items.length + 1), 0, ...added);
+  } else if (isCollection(parent)) {
+    if (edit.type === 'remove') parent.delete(token);
+    else parent.set(token, added[0]);
+  }
+}
+
+/** Comments, order and spelling stay, unless an edit meets an alias, which has to be written out. */
+function editYaml(text: string, edits: SubEdits): string {
+  const document = parseDocument(text, YAML_OPTIONS);
+  const [error] = document.errors;
+  // Its own message may quote the text, which may be a secret.
+  if (error) throw new Error(`it is not one YAML document (${error.code} at character ${error.pos[0]})`);
+  const wanted = applied(document.toJS() ?? {}, edits);
+  const asJson = (value: unknown) => parseJson(stringifyJson(value));
+  try {
+    for (const edit of edits) editInPlace(document, tokensOf(edit.subPath), editOf(edit));
+    if (jsonEqual(asJson(document.toJS()), asJson(wanted))) return document.toString(YAML_OPTIONS);
+  } catch {
+    // An anchor that is still in use was edited away.
+  }
+  return stringify(wanted, { ...YAML_OPTIONS, aliasDuplicateObjects: false });
+}
+
+function editJson(text: string, edits: SubEdits): string {
+  let root: unknown;
+  try {
+    root = parseUntrustedJson(text);
+  } catch {
+    throw new Error('it is not JSON');
+  }
+  return stringifyJson(applied(root, edits));
+}
+
+export function overrideField(object: KubeObject, { fieldPath, json, yaml }: Overrider<'fieldOverrider'>): KubeObject {
+  const text = readAt(object, fieldPath);
+  if (typeof text !== 'string') throw new Error(`${fieldPath} is not text`);
+  const value = at(fieldPath, () => (json?.length ? editJson(text, json) : editYaml(text, yaml ?? [])));
+  return editAt(object, fieldPath, { type: 'replace', value });
+}

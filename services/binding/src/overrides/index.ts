@@ -1,0 +1,59 @@
+import {
+  type Cluster,
+  jsonEqual,
+  type KubeObject,
+  type ObjectReference,
+  OVERRIDE_KINDS,
+  type OverridePolicy,
+  referenceTo,
+  slotOf,
+  slotsCovering,
+} from '@flotilla/model';
+import type { Cache, Inventory, ObjectChange } from '@flotilla/runtime';
+import { applyOverrides, type Overridden } from './apply.ts';
+
+/** Overrides one manifest for one cluster. It throws `Invalid` if an override cannot be applied. */
+export type Override = (manifest: KubeObject) => Overridden;
+
+const everythingIn = (namespace = '') => `*/${namespace}`;
+
+const slotsOfPolicy = ({ metadata, spec }: OverridePolicy) =>
+  spec.resourceSelectors?.length ? spec.resourceSelectors.map(slotOf) : [everythingIn(metadata.namespace)];
+
+/** The slots of every override policy that could apply to the object. */
+export const overrideSlotsCovering = (object: ObjectReference): string[] => [
+  ...slotsCovering(object),
+  everythingIn(object.namespace),
+  everythingIn(),
+];
+
+/** Whether a change to a cluster can change which rules target it. */
+export function changesTargeting({ before, after }: ObjectChange<Cluster>): boolean {
+  const traitsOf = (one?: Cluster) => one && [one.metadata.labels, one.spec.provider, one.spec.region, one.spec.zones];
+  return !jsonEqual(traitsOf(before), traitsOf(after));
+}
+
+export function openOverrides(cache: Cache, templates: Inventory) {
+  const policies = cache.view(...OVERRIDE_KINDS);
+  const bySlot = policies.index(slotsOfPolicy);
+  const candidatesFor = (object: ObjectReference) => [
+    ...new Set(overrideSlotsCovering(object).flatMap((slot) => bySlot.get(slot))),
+  ];
+  return {
+    mayApplyTo: (object: ObjectReference) => candidatesFor(object).length > 0,
+
+    /** Takes the policies as they are now. */
+    on(cluster: Cluster, template: KubeObject): Override {
+      const candidates = candidatesFor(referenceTo(template));
+      const apiVersions = templates.catalog().apiVersionsOf(template);
+      return (manifest) => applyOverrides({ template: manifest, apiVersions }, cluster, candidates);
+    },
+
+    /** Calls back with each slot whose policies have changed. */
+    onChange(listener: (slot: string) => void): void {
+      policies.onChange(({ before, after }) => {
+        for (const policy of [before, after]) if (policy) slotsOfPolicy(policy).forEach((slot) => listener(slot));
+      });
+    },
+  };
+}

@@ -1,0 +1,49 @@
+// Edits at JSON pointers. Unlike a patch sent to Kubernetes, an override may not replace what is not there.
+import {
+  childOf,
+  type Edit,
+  edited,
+  fieldSchema,
+  isObject,
+  messageOf,
+  own,
+  parsePointer,
+  resolve,
+  type Schema,
+} from '@flotilla/model';
+
+/** Runs a step, and puts where it was in front of its error. */
+export function at<T>(place: string, step: () => T): T {
+  try {
+    return step();
+  } catch (cause) {
+    throw new Error(`${place}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export const tokensOf = (pointer: string): string[] => parsePointer(pointer) ?? [pointer];
+
+export const readAt = (root: unknown, pointer: string): unknown =>
+  at(pointer, () => tokensOf(pointer).reduce(childOf, root));
+
+export const editOf = ({ operator, value = null }: { operator: Edit['type']; value?: unknown }): Edit =>
+  operator === 'remove' ? { type: operator } : { type: operator, value };
+
+function editedWithin(parent: unknown, schema: Schema | undefined, [token, ...rest]: string[], edit: Edit): unknown {
+  if (token === undefined) return edited(parent, [], edit);
+  const childSchema = schema && (isObject(parent) ? fieldSchema(schema, token) : resolve(schema).items);
+  // Karmada's templates have Kubernetes' defaults filled in, and its users' paths count on that. Ours have not.
+  const mayBeDefaulted =
+    isObject(parent) && own(parent, token) === undefined && schema && own(resolve(schema).properties, token);
+  if (rest.length === 0) {
+    if (mayBeDefaulted) return edit.type === 'remove' ? parent : edited(parent, [token], edit);
+    if (edit.type === 'replace') childOf(parent, token);
+    return edited(parent, [token], edit);
+  }
+  const child = mayBeDefaulted && resolve(mayBeDefaulted).properties ? {} : childOf(parent, token);
+  return edited(parent, [token], { type: 'replace', value: editedWithin(child, childSchema, rest, edit) });
+}
+
+/** With the schema of a built-in kind, a field that it declares counts as being there. */
+export const editAt = <T>(root: T, pointer: string, edit: Edit, schema?: Schema): T =>
+  at(pointer, () => editedWithin(root, schema, tokensOf(pointer), edit)) as T;

@@ -1,0 +1,74 @@
+// What is written, and told, once a binding has been rendered for each of its clusters.
+import {
+  type Binding,
+  bindingKindOf,
+  conditionOf,
+  conditionsWith,
+  generationOf,
+  jsonEqual,
+  type Notice,
+  notice,
+  warning,
+  withTemplateOf,
+  Work,
+} from '@flotilla/model';
+import type { Effect } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+import { overridesAppliedTo } from './overrides/applied.ts';
+
+/** A binding has this condition only while it is false. */
+const RENDERED = 'Rendered';
+
+export interface Rendering {
+  readonly cluster: string;
+  readonly stored?: Work;
+  /** Absent if there was none, and none could be made. */
+  readonly work?: Work;
+  readonly fault?: string;
+}
+
+export const renderFaultOf = (binding: Binding): string | undefined => conditionOf(binding, RENDERED)?.message;
+
+function withRenderFault(binding: Binding, message: string, now: number): Binding {
+  if (!message && !renderFaultOf(binding)) return binding;
+  const observedGeneration = generationOf(binding);
+  const conditions = message
+    ? conditionsWith(binding, now, {
+        type: RENDERED,
+        status: 'False',
+        reason: 'RenderFailed',
+        message,
+        observedGeneration,
+      })
+    : binding.status?.conditions?.filter(({ type }) => type !== RENDERED);
+  return { ...binding, status: { ...binding.status, conditions } };
+}
+
+function noticesOf(binding: Binding, renderings: readonly Rendering[], fault: string): Notice[] {
+  const subjects = withTemplateOf(binding);
+  if (fault) return subjects.map((about) => warning(about, 'SyncWorkFailed', fault));
+  const changed = renderings.filter(({ stored, work }) => !jsonEqual(stored?.spec, work?.spec));
+  if (changed.length === 0) return [];
+  const overrides = [...new Set(changed.flatMap(({ work }) => (work ? overridesAppliedTo(work) : [])))];
+  const clusters = changed.map(({ cluster }) => cluster).join(', ');
+  return [
+    ...subjects.map((about) => notice(about, 'SyncWorkSucceed', `Works were written for ${clusters}`)),
+    ...(overrides.length > 0
+      ? [notice(subjects.at(-1) ?? binding, 'ApplyOverridePolicySucceed', `Overridden by ${overrides.join(', ')}`)]
+      : []),
+  ];
+}
+
+/** Holds only while the binding is as it was read. */
+export function recordRendering(binding: Binding, renderings: readonly Rendering[], now: number): Effect[] {
+  const faults = [...new Set(renderings.flatMap(({ fault }) => fault ?? []))].map((fault) => {
+    const clusters = renderings.filter((one) => one.fault === fault).map(({ cluster }) => cluster);
+    return `for ${clusters.join(', ')}: ${fault}`;
+  });
+  const message = faults.length > 0 ? `The manifest cannot be made ${faults.join('; ')}` : '';
+  return [
+    put(bindingKindOf(binding.metadata), binding, withRenderFault(binding, message, now)),
+    ...renderings.flatMap(({ stored, work }) => (work ? [put(Work, stored, work)] : [])),
+    ...noticesOf(binding, renderings, message),
+  ];
+}

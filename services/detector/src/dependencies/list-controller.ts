@@ -1,0 +1,68 @@
+import {
+  type Binding,
+  hasCode,
+  type Interpreter,
+  isTerminating,
+  type KubeObject,
+  notice,
+  ResourceBinding,
+  templateIn,
+  warning,
+} from '@flotilla/model';
+import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+import type { Registry } from '../registry.ts';
+import { listTextOf, wantsDependencies, withDependencies } from './list.ts';
+
+/** Notes on each binding with `propagateDeps` what its template needs, going by the template that it delivers. */
+export function listDependencies(
+  runtime: Runtime,
+  ownership: Ownership,
+  { snapshots }: Registry,
+  interpreter: Interpreter,
+): void {
+  const bindings = runtime.cache.view(ResourceBinding);
+
+  async function listFor(binding: Binding, template: KubeObject): Promise<Effect[]> {
+    const { namespace } = binding.metadata;
+    const listed = await interpreter.InterpretDependency(template);
+    const dependencies = listed.map((one) => (one.namespace ? one : { ...one, namespace }));
+    const foreign = dependencies.filter((one) => one.namespace !== namespace);
+    const names = foreign.map(({ kind, namespace = '' }) => `a ${kind} in ${namespace}`).join(', ');
+    return [
+      put(ResourceBinding, binding, withDependencies(binding, dependencies)),
+      foreign.length > 0
+        ? warning(template, 'GetDependenciesFailed', `Only its own namespace's objects follow it, and not ${names}`)
+        : notice(template, 'GetDependenciesSucceed', `Dependencies found: ${dependencies.length}`),
+    ];
+  }
+
+  const controller = new Controller(runtime, ownership, {
+    name: 'dependency-lists',
+    keys: () => bindings.keys(),
+    async reconcile(key, { commit, tell }) {
+      const binding = bindings.get(key);
+      if (!binding || isTerminating(binding)) return 'done';
+      const template = wantsDependencies(binding) ? templateIn(snapshots.get(key), binding) : undefined;
+      if (!template) {
+        await commit([put(ResourceBinding, binding, withDependencies(binding, undefined))]);
+        return 'done';
+      }
+      // If this fails the old list stays, and so nothing is removed.
+      const effects = await listFor(binding, template).catch((error: unknown) => {
+        if (hasCode(error, 'Invalid')) tell(warning(template, 'GetDependenciesFailed', error.message));
+        throw error;
+      });
+      await commit(effects);
+      return 'done';
+    },
+  });
+
+  bindings.onChange(({ key, before, after }) => {
+    const isNews = before?.spec.propagateDeps !== after?.spec.propagateDeps || listTextOf(before) !== listTextOf(after);
+    if (isNews) controller.enqueue(key);
+  });
+  snapshots.onChange(({ key }) => {
+    if (bindings.get(key)?.spec.propagateDeps) controller.enqueue(key);
+  });
+}

@@ -1,0 +1,69 @@
+// The part of a binding's spec that comes from its policy and its template.
+import {
+  type Binding,
+  type Interpretation,
+  isDivisible,
+  type KubeObject,
+  own,
+  type Placement,
+  type Policy,
+  unlessEmpty,
+} from '@flotilla/model';
+
+/** What has to be looked up or asked for it. */
+export interface Needs {
+  readonly demand: ReturnType<Interpretation['InterpretReplica']>;
+  /** The value of the policy's PriorityClass. */
+  readonly priority?: number;
+}
+
+/** A template that lacks the label is in no group. Groups are per namespace, so a cluster-scoped one is in none. */
+function affinityGroupsOf(
+  { metadata }: KubeObject,
+  { workloadAffinity }: Placement,
+): Binding['spec']['workloadAffinityGroups'] {
+  const groupBy = (rule?: { groupByLabelKey: string }) => {
+    const value = rule && metadata.namespace ? own(metadata.labels, rule.groupByLabelKey) : undefined;
+    return rule && value !== undefined ? `${rule.groupByLabelKey}=${value}` : undefined;
+  };
+  const [affinityGroup, antiAffinityGroup] = [
+    groupBy(workloadAffinity?.affinity),
+    groupBy(workloadAffinity?.antiAffinity),
+  ];
+  return (affinityGroup ?? antiAffinityGroup) ? { affinityGroup, antiAffinityGroup } : undefined;
+}
+
+export function specFor(
+  template: KubeObject,
+  policy: Policy,
+  { demand, priority }: Needs,
+  binding: Binding | undefined,
+): Omit<Binding['spec'], 'resource'> {
+  const {
+    placement = {},
+    schedulerName,
+    conflictResolution,
+    preserveResourcesOnDeletion,
+    propagateDeps,
+    failover,
+  } = policy.spec;
+  return {
+    ...binding?.spec,
+    replicas: demand.replicas || undefined,
+    // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
+    replicaRequirements:
+      demand.requirements ?? (demand.replicas === 0 && binding && isDivisible(binding) ? {} : undefined),
+    placement,
+    schedulePriority: priority === undefined ? undefined : { priority },
+    workloadAffinityGroups: affinityGroupsOf(template, placement),
+    schedulerName,
+    conflictResolution,
+    preserveResourcesOnDeletion,
+    propagateDeps,
+    failover,
+    suspension: unlessEmpty({
+      ...policy.spec.suspension,
+      ...(binding?.spec.suspension?.scheduling && { scheduling: true }),
+    }),
+  };
+}
