@@ -6,19 +6,19 @@ import { connectTo, pathOf } from './client.ts';
 import { discover } from './discovery.ts';
 import { Mirror } from './mirror.ts';
 
-/** A server under a path prefix. `answer` gives a body, `[code, body]`, or nothing to keep the request waiting. */
-async function serve(answer) {
+/** A server under a path prefix. `answer` gives a body, `[code, body, headers]`, or nothing to keep the request waiting. */
+async function serve(answer, clock = systemEnvironment.clock) {
   const server = createServer((request, response) => {
     const url = new URL(request.url, 'http://localhost');
     const reply = answer(url.pathname.replace('/base', ''), url.searchParams);
     if (reply === undefined) return;
-    const [code, body] = Array.isArray(reply) ? reply : [200, reply];
+    const [code, body, headers] = Array.isArray(reply) ? reply : [200, reply];
     response
-      .writeHead(code, { 'content-type': 'application/json' })
+      .writeHead(code, { 'content-type': 'application/json', ...headers })
       .end(typeof body === 'string' ? body : JSON.stringify(body));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const client = connectTo({ server: `http://127.0.0.1:${server.address().port}/base/`, token: 't' });
+  const client = connectTo({ server: `http://127.0.0.1:${server.address().port}/base/`, token: 't' }, clock);
   const abort = new AbortController();
   onTestFinished(async () => {
     abort.abort();
@@ -95,4 +95,25 @@ test('discovery of an older server asks each group, and marks the one that fails
     { groupVersion: 'metrics.k8s.io/v1' },
     { groupVersion: 'v1', resources: [{ name: 'pods', kind: 'Pod' }] },
   ]);
+});
+
+test("a busy server's Retry-After is waited out, also before giving up", async () => {
+  const log = [];
+  const clock = {
+    after(milliseconds, callback) {
+      log.push(milliseconds);
+      const timer = setImmediate(callback);
+      return () => clearImmediate(timer);
+    },
+  };
+  const busy = (seconds) => [429, { message: 'too many requests' }, { 'retry-after': seconds }];
+  const replies = [busy('2'), { ok: true }, busy('1'), busy('7'), busy('3'), busy('9')];
+  const { client, signal } = await serve(() => (log.push('request'), replies.shift()), clock);
+
+  expect(await client.request('POST', '/maps', { signal })).toEqual({ ok: true });
+  expect(log.splice(0)).toEqual(['request', 2000, 'request']);
+  await expect(client.request('POST', '/maps', { signal })).rejects.toThrow('too many requests');
+  expect(log.splice(0)).toEqual(['request', 1000, 'request', 7000, 'request', 3000]);
+  await expect(client.request('GET', '/readyz', { signal, patient: false })).rejects.toThrow('too many requests');
+  expect(log).toEqual(['request']);
 });

@@ -4,12 +4,17 @@ import {
   messageOf,
   type ObjectName,
   parseJson,
+  pause,
   stringAt,
+  systemEnvironment,
   stringifyJson,
 } from '@flotilla/model';
-import { type Dispatcher, Pool } from 'undici';
+import type { Dispatcher } from 'undici';
+import { dispatcherFor, type Endpoint } from './endpoint.ts';
 
-const REQUEST_TIMEOUT = 10_000;
+const REPLY_TIMEOUT = 30_000;
+const MAX_ATTEMPTS = 3;
+const LONGEST_RETRY_AFTER = 5 * 60_000;
 const CODES = new Map<number, ErrorCode>([
   [400, 'BadRequest'],
   [401, 'Unauthorized'],
@@ -24,19 +29,13 @@ const CODES = new Map<number, ErrorCode>([
   [429, 'ServiceUnavailable'],
 ]);
 
-export interface Endpoint {
-  readonly server: string;
-  readonly token: string;
-  /** PEM. Without it, the system's authorities are trusted. */
-  readonly ca?: string;
-  readonly insecure?: boolean;
-}
-
 export interface RequestOptions {
   readonly signal: AbortSignal;
   readonly body?: unknown;
   readonly contentType?: string;
   readonly accept?: string;
+  /** Unless this is false, a busy server's `Retry-After` is waited out and the request sent again. */
+  readonly patient?: boolean;
 }
 
 /** A Kubernetes API server. One that does not answer gives `ServiceUnavailable`, and one that refuses its own message. */
@@ -73,33 +72,42 @@ async function contentOf({ headers, body }: Dispatcher.ResponseData): Promise<un
   return String(headers['content-type']).startsWith('application/json') && text ? parseJson(text) : text;
 }
 
-export function connectTo({ server, token, ca, insecure }: Endpoint): KubeClient {
-  const url = new URL(server);
-  const base = url.pathname.replace(/\/$/, '');
-  const pool = new Pool(url.origin, {
-    connect: { ca, rejectUnauthorized: !insecure, timeout: REQUEST_TIMEOUT },
-    headersTimeout: 3 * REQUEST_TIMEOUT,
-  });
+/** How long a busy server has asked to be left alone. */
+function retryAfterOf({ statusCode, headers }: Dispatcher.ResponseData): number | undefined {
+  const seconds = statusCode === 429 || statusCode === 503 ? Number(headers['retry-after']) : NaN;
+  return seconds >= 0 ? Math.min(seconds * 1000, LONGEST_RETRY_AFTER) : undefined;
+}
+
+export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): KubeClient {
+  const { origin, pathname } = new URL(endpoint.server);
+  const base = pathname.replace(/\/$/, '');
+  const dispatcher = dispatcherFor(endpoint);
+  const identity = { ...endpoint.headers, ...(endpoint.token && { authorization: `Bearer ${endpoint.token}` }) };
 
   async function open(method: Dispatcher.HttpMethod, path: string, options: RequestOptions, bodyTimeout: number) {
-    const { signal, body, contentType = 'application/json', accept = 'application/json' } = options;
-    const response = await pool.request({
-      method,
-      path: base + path,
-      headers: { accept, authorization: `Bearer ${token}`, 'content-type': contentType, 'user-agent': 'flotilla' },
-      body: body === undefined ? undefined : stringifyJson(body),
-      bodyTimeout,
-      signal,
-    });
-    if (response.statusCode >= 300) throw errorFromStatus(response.statusCode, await contentOf(response));
-    return response;
+    const { signal, body, contentType = 'application/json', accept = 'application/json', patient = true } = options;
+    for (let attempts = 1; ; attempts++) {
+      const response = await dispatcher.request({
+        origin,
+        method,
+        path: base + path,
+        headers: { ...identity, accept, 'content-type': contentType, 'user-agent': 'flotilla' },
+        body: body === undefined ? undefined : stringifyJson(body),
+        headersTimeout: REPLY_TIMEOUT,
+        bodyTimeout,
+        signal,
+      });
+      if (response.statusCode < 300) return response;
+      const refusal = errorFromStatus(response.statusCode, await contentOf(response));
+      const wait = patient ? retryAfterOf(response) : undefined;
+      // Also before giving up, since the caller will try again.
+      if (wait !== undefined) await pause(clock, wait, signal);
+      if (wait === undefined || attempts === MAX_ATTEMPTS) throw refusal;
+    }
   }
 
   return {
-    request: (method, path, options) =>
-      open(method, path, options, 3 * REQUEST_TIMEOUT)
-        .then(contentOf)
-        .catch(unanswered),
+    request: (method, path, options) => open(method, path, options, REPLY_TIMEOUT).then(contentOf).catch(unanswered),
     async *stream(path, silenceMilliseconds, signal) {
       const { body } = await open('GET', path, { signal }, silenceMilliseconds).catch(unanswered);
       try {
@@ -108,7 +116,7 @@ export function connectTo({ server, token, ca, insecure }: Endpoint): KubeClient
         unanswered(error);
       }
     },
-    close: () => pool.destroy(),
+    close: () => dispatcher.destroy(),
   };
 }
 

@@ -7,11 +7,24 @@ import {
   pathOf,
   type ResourceType,
 } from '@flotilla/kube-client';
-import { hasCode, jsonEqual, type KubeObject, Mark, messageOf, Scope, stringAt, withMetadata } from '@flotilla/model';
+import {
+  type Cluster,
+  hasCode,
+  jsonEqual,
+  type KubeObject,
+  Mark,
+  messageOf,
+  Scope,
+  stringAt,
+  withMetadata,
+} from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
 import { nodeFacts, type NodeFacts, podFacts, type PodFacts, summarize, UNFINISHED_PODS } from './clusters/capacity.ts';
 import type { Probe } from './clusters/readiness.ts';
 import type { Survey } from './clusters/survey.ts';
+import { Repairs } from './works/repairs.ts';
+
+type ResourceModels = Cluster['spec']['resourceModels'];
 
 export interface MemberEvents {
   onNodesChanged(): void;
@@ -21,7 +34,8 @@ export interface MemberEvents {
 /** The connection to one cluster, and what is mirrored from it. It is replaced whole when the credentials change. */
 export class Member {
   readonly #scope: Scope;
-  readonly #copies = new Map<string, Mirror<KubeObject>>();
+  readonly #copies = new Map<string, { mirror: Mirror<KubeObject>; scope: Scope }>();
+  readonly repairs: Repairs;
   #nodes?: Mirror<NodeFacts>;
   #pods?: Mirror<PodFacts>;
 
@@ -32,6 +46,7 @@ export class Member {
     private readonly events: MemberEvents,
   ) {
     this.#scope = new Scope(runtime.signal);
+    this.repairs = new Repairs(runtime.clock);
     this.signal.addEventListener('abort', () => runtime.spawn(client.close()));
   }
 
@@ -44,7 +59,8 @@ export class Member {
   }
 
   async probe(): Promise<Probe> {
-    const ask = (path: string) => this.client.request('GET', path, { accept: '*/*', signal: this.signal });
+    const ask = (path: string) =>
+      this.client.request('GET', path, { accept: '*/*', patient: false, signal: this.signal });
     try {
       await ask('/readyz').catch((error: unknown) =>
         hasCode(error, 'NotFound') ? ask('/healthz') : Promise.reject(error as Error),
@@ -55,34 +71,48 @@ export class Member {
     }
   }
 
-  async survey(): Promise<Survey> {
+  async survey(models: ResourceModels): Promise<Survey> {
     const { client, signal } = this;
     const [version, apis, capacity] = await Promise.allSettled([
       client.request('GET', '/version', { signal }).then((reply) => stringAt(reply, 'gitVersion')),
       discover(client, signal),
-      this.#capacity(),
+      this.#capacity(models),
     ]);
     return { version, apis, capacity };
   }
 
   /** The managed objects of one kind, by key. A kind is followed from when it is first asked for. */
-  copiesOf(type: ResourceType): Promise<ReadonlyMap<string, KubeObject>> {
-    const path = pathOf(type);
-    const mirror =
-      this.#copies.get(path) ??
-      this.#follow({
-        path,
-        selectors: { labelSelector: `${Mark.managed}=true` },
-        reduce: (copy) => withMetadata(copy, { managedFields: undefined }),
-        onChange: (before, after) => {
-          for (const copy of [before, after]) if (copy) this.events.onCopyChanged(copy);
-        },
-      });
-    this.#copies.set(path, mirror);
-    return mirror.read(this.signal);
+  copiesOf(type: ResourceType, kind: string): Promise<ReadonlyMap<string, KubeObject>> {
+    const key = `${type.apiVersion}/${kind}`;
+    const followed = this.#copies.get(key) ?? this.#followCopies(type);
+    this.#copies.set(key, followed);
+    return followed.mirror.read(followed.scope.signal);
   }
 
-  async #capacity() {
+  /** Lets go of what is no longer needed. `isInUse` is asked about each `apiVersion/Kind` that is being followed. */
+  tidy(isInUse: (type: string) => boolean): void {
+    this.repairs.forgetCalm();
+    for (const [key, { scope }] of this.#copies) {
+      if (isInUse(key)) continue;
+      scope.end();
+      this.#copies.delete(key);
+    }
+  }
+
+  #followCopies(type: ResourceType) {
+    const scope = new Scope(this.signal);
+    const spec: MirrorSpec<KubeObject> = {
+      path: pathOf(type),
+      selectors: { labelSelector: `${Mark.managed}=true` },
+      reduce: (copy) => withMetadata(copy, { managedFields: undefined }),
+      onChange: (before, after) => {
+        for (const copy of [before, after]) if (copy) this.events.onCopyChanged(copy);
+      },
+    };
+    return { scope, mirror: this.#follow(spec, scope.signal) };
+  }
+
+  async #capacity(models: ResourceModels) {
     this.#nodes ??= this.#follow({
       path: '/api/v1/nodes',
       reduce: nodeFacts,
@@ -96,12 +126,12 @@ export class Member {
       reduce: podFacts,
     });
     const [nodes, pods] = await Promise.all([this.#nodes.read(this.signal), this.#pods.read(this.signal)]);
-    return summarize([...nodes.values()], [...pods.values()]);
+    return summarize([...nodes.values()], [...pods.values()], models);
   }
 
-  #follow<T>(spec: MirrorSpec<T>): Mirror<T> {
+  #follow<T>(spec: MirrorSpec<T>, signal = this.signal): Mirror<T> {
     const mirror = new Mirror(this.client, this.runtime.clock, spec);
-    this.runtime.spawn(mirror.run(this.signal));
+    this.runtime.spawn(mirror.run(signal));
     return mirror;
   }
 }

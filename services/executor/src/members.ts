@@ -1,5 +1,14 @@
 import type { Endpoint, KubeClient } from '@flotilla/kube-client';
-import { Cluster, clusterOf, type Interpreter, isConditionTrue, jsonEqual, keyOf, Work } from '@flotilla/model';
+import {
+  Cluster,
+  clusterOf,
+  type Interpreter,
+  isConditionTrue,
+  jsonEqual,
+  keyOf,
+  manifestsOf,
+  Work,
+} from '@flotilla/model';
 import { Controller, LEASE_RENEWAL, type Ownership, type Runtime } from '@flotilla/runtime';
 import { Member } from './member.ts';
 import { workKeyOf } from './works/copy.ts';
@@ -17,6 +26,9 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
   const { cache } = runtime;
   const [works, clusters] = [cache.view(Work), cache.view(Cluster)];
   const worksByCluster = works.index((work) => [clusterOf(work)]);
+  const worksByType = works.index((work) =>
+    manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`),
+  );
   const keysFor = (name: string) => worksByCluster.get(name).map(({ metadata }) => keyOf(metadata));
   const open = new Map<string, { member: Member; controller: Controller }>();
 
@@ -66,7 +78,10 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
     if (!jsonEqual(abilityOf(before), abilityOf(after))) open.get(key)?.controller.enqueueAll(keysFor(key));
   });
   runtime.every(LEASE_RENEWAL, () => {
-    for (const name of open.keys()) if (!ownership.fenceFor(name)) disconnect(name);
+    for (const [name, { member }] of open) {
+      if (ownership.fenceFor(name)) member.tidy((type) => worksByType.has(`${name} ${type}`));
+      else disconnect(name);
+    }
   });
 
   return { connectTo, disconnect, worksByCluster };

@@ -1,6 +1,8 @@
 import {
   type Amounts,
+  type Cluster,
   type ClusterStatus,
+  countByGrade,
   formatAmounts,
   type KubeObject,
   listAt,
@@ -56,6 +58,7 @@ export const podFacts = (pod: KubeObject): PodFacts => ({
 export function summarize(
   nodes: readonly NodeFacts[],
   pods: readonly PodFacts[],
+  models?: Cluster['spec']['resourceModels'],
 ): Pick<ClusterStatus, 'nodeSummary' | 'resourceSummary' | 'nodeRoom'> {
   const usable = nodes.filter(({ isReady, isCordoned }) => isReady && !isCordoned);
   const requestsOf = (some: PodFacts[]) => unlessEmpty(formatAmounts(sumAmounts(some.map(({ requests }) => requests))));
@@ -72,6 +75,12 @@ export function summarize(
       allocatable: formatAmounts(sumAmounts(usable.map(({ allocatable }) => parseAmounts(allocatable)))),
       allocated: requestsOf(pods.filter(({ nodeName = '' }) => podsByNode.has(nodeName))),
       allocating: requestsOf(pods.filter(({ nodeName }) => !nodeName)),
+      allocatableModelings:
+        models &&
+        countByGrade(
+          models,
+          withFree.map(({ free }) => free),
+        ),
     },
   };
 }

@@ -17,6 +17,8 @@ export function endpointOf({ spec }: Cluster, secret: KubeObject | undefined): E
     server: spec.apiEndpoint,
     token,
     ca: read('caBundle') || undefined,
+    serverName: read('serverName') || undefined,
+    proxy: spec.proxyURL ? { url: spec.proxyURL, headers: spec.proxyHeader } : undefined,
     insecure: spec.insecureSkipTLSVerification,
   };
 }

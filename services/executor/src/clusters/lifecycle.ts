@@ -9,34 +9,42 @@ import {
   isTerminating,
   type KubeObject,
   newNamespace,
+  notice,
+  SYSTEM_LABELS,
   withMarks,
   withMetadata,
   withoutFinalizer,
   Work,
   WORK_FINALIZER,
 } from '@flotilla/model';
-import { Controller, type Index, type Ownership, type Runtime } from '@flotilla/runtime';
-import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
+import { Controller, type Effect, type Index, type Ownership, type Runtime } from '@flotilla/runtime';
+import { absent, put, remove, unchanged } from '@flotilla/store';
 
 function lifecycleOf(
   name: string,
   cluster: Cluster | undefined,
   namespace: KubeObject | undefined,
   works: Work[],
-): Operation[] {
+): Effect[] {
   const abandoned = works.filter(isTerminating).map((work) => put(Work, work, withoutFinalizer(work, WORK_FINALIZER)));
   if (!cluster) return [...abandoned, absent(Cluster, { name })];
 
   if (!isTerminating(cluster)) {
     if (namespace && isTerminating(namespace)) return [];
     const draft = withMarks(namespace ?? newNamespace(executionNamespace(name)), {
-      labels: { 'karmada.io/system': 'true' },
+      labels: SYSTEM_LABELS,
     });
     return [
       put(builtIn.Namespace, namespace, withMetadata(draft, { ownerReferences: [controllerReference(cluster)] })),
+      notice(cluster, 'CreateExecutionSpaceSucceed', `Its Works go in namespace ${executionNamespace(name)}`),
     ];
   }
-  if (!namespace && works.length === 0) return [put(Cluster, cluster, withoutFinalizer(cluster, CLUSTER_FINALIZER))];
+  if (!namespace && works.length === 0) {
+    return [
+      put(Cluster, cluster, withoutFinalizer(cluster, CLUSTER_FINALIZER)),
+      notice(cluster, 'RemoveExecutionSpaceSucceed', `Namespace ${executionNamespace(name)} and its Works are gone`),
+    ];
+  }
   return [
     unchanged(Cluster, cluster),
     ...(namespace ? [remove(builtIn.Namespace, namespace)] : []),

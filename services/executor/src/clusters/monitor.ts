@@ -4,7 +4,7 @@ import { put } from '@flotilla/store';
 import type { Members } from '../members.ts';
 import { openAccounts } from './accounts.ts';
 import { endpointOf } from './endpoint.ts';
-import { type Probe, withProbe } from './readiness.ts';
+import { type Probe, taintNotices, withProbe } from './readiness.ts';
 import { type Survey, withSurvey } from './survey.ts';
 
 const PROBE_INTERVAL = 10_000;
@@ -26,7 +26,7 @@ export function monitorClusters(runtime: Runtime, ownership: Ownership, members:
     }
     const member = members.connectTo(metadata.name, endpoint, () => controller.enqueue(metadata.name));
     const probe = await member.probe();
-    const survey = probe.result === 'healthy' ? await member.survey() : undefined;
+    const survey = probe.result === 'healthy' ? await member.survey(spec.resourceModels) : undefined;
     // Our own hanging up says nothing about the member.
     member.signal.throwIfAborted();
     return { probe, survey };
@@ -50,7 +50,8 @@ export function monitorClusters(runtime: Runtime, ownership: Ownership, members:
       if (!cluster || uidOf(cluster) !== uidOf(examined)) return 'done';
       const probed = withProbe(cluster, probe, clock.now());
       const usable = isConditionTrue(probed, 'Ready') ? survey : undefined;
-      await commit([put(Cluster, cluster, usable ? withSurvey(probed, usable, clock.now()) : probed)]);
+      const surveyed = usable ? withSurvey(probed, usable, clock.now()) : probed;
+      await commit([put(Cluster, cluster, surveyed), ...taintNotices(cluster, probed)]);
       if (usable?.capacity.status === 'fulfilled') await accounts.record(reports, commit);
       return { againAt: clock.now() + PROBE_INTERVAL };
     },

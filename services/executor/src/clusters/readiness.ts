@@ -1,4 +1,12 @@
-import { type Cluster, conditionOf, conditionsWith, type ConditionUpdate, unlessEmpty } from '@flotilla/model';
+import {
+  type Cluster,
+  conditionOf,
+  conditionsWith,
+  type ConditionUpdate,
+  type Notice,
+  notice,
+  unlessEmpty,
+} from '@flotilla/model';
 
 /** How long probes must disagree with Ready, without a break, before it changes. */
 const THRESHOLD = 30_000;
@@ -52,4 +60,10 @@ export function withProbe(cluster: Cluster, probe: Probe, now: number): Cluster 
     spec: { ...cluster.spec, taints: unlessEmpty(isReady ? taints.filter((taint) => !isOurs(taint)) : tainted) },
     status: { ...cluster.status, conditions },
   };
+}
+
+export function taintNotices(before: Cluster, after: Cluster): Notice[] {
+  const added = (after.spec.taints?.length ?? 0) - (before.spec.taints?.length ?? 0);
+  const message = `The taint ${NOT_READY_TAINT} was ${added > 0 ? 'added' : 'removed'}`;
+  return added === 0 ? [] : [notice(before, 'TaintClusterSucceed', message)];
 }

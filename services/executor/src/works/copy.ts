@@ -2,7 +2,6 @@
 import {
   BINDING_KINDS,
   CLAIM_MARK_KEYS,
-  digestOf,
   filterKeys,
   keyIn,
   keyOf,
@@ -27,15 +26,11 @@ export const workKeyOf = ({ metadata }: KubeObject): string | undefined =>
 export const isOurs = (copy: KubeObject, work: Work, controlPlane: string): boolean =>
   own(copy.metadata.annotations, Mark.controlPlane) === controlPlane && workKeyOf(copy) === keyOf(work.metadata);
 
-/** A digest of the parts of a copy that we answer for: its content, and the labels and annotations that we set. */
-export function digestOfCopy(copy: KubeObject, desired: KubeObject): string {
+/** The parts of a copy that we answer for: its content, and the labels and annotations that we set. */
+export function ourPartOf(copy: KubeObject, desired: KubeObject): object {
   const ours = (field: 'labels' | 'annotations') =>
     filterKeys(copy.metadata[field], (key) => own(desired.metadata[field], key) !== undefined);
-  return digestOf({
-    ...copy,
-    metadata: { labels: ours('labels'), annotations: ours('annotations') },
-    status: undefined,
-  });
+  return { ...copy, metadata: { labels: ours('labels'), annotations: ours('annotations') }, status: undefined };
 }
 
 /** The manifest with the metadata that belongs to the member, the labels and annotations added there included. */

@@ -16,7 +16,8 @@ import {
   type Work,
 } from '@flotilla/model';
 import type { Member } from '../member.ts';
-import { digestOfCopy, disowningPatch, isOurs, stamped, withMemberMetadata } from './copy.ts';
+import { disowningPatch, isOurs, ourPartOf, stamped, withMemberMetadata } from './copy.ts';
+import { differingFields, withoutRetained } from './difference.ts';
 
 export interface Target {
   readonly member: Member;
@@ -37,6 +38,10 @@ export interface Receipt {
   /** Absent if the member has none that is ours. */
   readonly copy?: KubeObject;
   readonly delivered?: ManifestStatus['delivered'];
+  /** What was written, if anything: the manifest, or a repair of these fields. None are named if the copy had gone. */
+  readonly wrote?: 'manifest' | { readonly repaired: readonly string[] };
+  /** When a repair that was put off is due. */
+  readonly againAt?: number;
 }
 
 const send = (
@@ -63,7 +68,7 @@ export async function mirroredCopy({
   work,
   controlPlane,
 }: Parcel): Promise<KubeObject | undefined> {
-  const copy = (await member.copiesOf(type)).get(keyOf(manifest.metadata));
+  const copy = (await member.copiesOf(type, manifest.kind)).get(keyOf(manifest.metadata));
   return copy && isOurs(copy, work, controlPlane) ? copy : undefined;
 }
 
@@ -76,18 +81,33 @@ function refusalToAdopt({ manifest, cluster }: Parcel): FlotillaError {
 }
 
 export async function deliver(parcel: Parcel): Promise<Receipt> {
-  const { manifest, work, controlPlane, recorded, interpreter } = parcel;
+  const { member, manifest, work, controlPlane, recorded, interpreter } = parcel;
   const desired = stamped(manifest, work, controlPlane);
   const sent = digestOf(desired);
-  const receiptFor = (copy: KubeObject) => ({ copy, delivered: { sent, result: digestOfCopy(copy, desired) } });
-  const isAsDelivered = (copy: KubeObject) =>
+  const delivered = recorded?.delivered?.sent === sent ? recorded.delivered : undefined;
+  const ours = (object: KubeObject) => ourPartOf(object, desired);
+  const resultOf = (copy: KubeObject, retained = desired) =>
+    digestOf(withoutRetained(ours(copy), ours(retained), ours(desired)));
+  const retain = (copy: KubeObject) => interpreter.Retain(withMemberMetadata(desired, copy), copy);
+  const isAsDelivered = async (copy: KubeObject) =>
+    delivered !== undefined &&
     !isTerminating(copy) &&
-    recorded?.delivered?.sent === sent &&
-    recorded.delivered.result === digestOfCopy(copy, desired);
+    (delivered.result === resultOf(copy) || delivered.result === resultOf(copy, await retain(copy)));
+
+  function receiptFor(copy: KubeObject, before?: KubeObject, retained?: KubeObject): Receipt {
+    const receipt = { copy, delivered: { sent, result: resultOf(copy, retained) } };
+    if (!delivered) return { ...receipt, wrote: 'manifest' };
+    member.repairs.count(keyOf(work.metadata));
+    const repaired = before ? differingFields(ours(before), ours(copy)) : [];
+    // The member has kept its own change, as it does with a default that is new to it.
+    return before && repaired.length === 0 ? receipt : { ...receipt, wrote: { repaired } };
+  }
   const create = () => send(parcel, 'POST', { namespace: manifest.metadata.namespace }, desired);
 
   const mirrored = await mirroredCopy(parcel);
-  if (mirrored && isAsDelivered(mirrored)) return { copy: mirrored, delivered: recorded?.delivered };
+  if (mirrored && (await isAsDelivered(mirrored))) return { copy: mirrored, delivered };
+  const againAt = delivered && member.repairs.postponedUntil(keyOf(work.metadata));
+  if (againAt) return { copy: mirrored, delivered, againAt };
   // A new Work's object is very likely new too, so it is worth a try before looking.
   const created = mirrored || work.status ? undefined : await create().catch(ignoring('AlreadyExists'));
   if (created) return receiptFor(created);
@@ -108,9 +128,9 @@ export async function deliver(parcel: Parcel): Promise<Receipt> {
       'it is being deleted on the member, and will be created again once it has gone',
     );
   }
-  if (isAsDelivered(live)) return receiptFor(live);
-  const retained = await interpreter.Retain(withMemberMetadata(desired, live), live);
-  return receiptFor(await send(parcel, 'PUT', manifest.metadata, retained));
+  if (await isAsDelivered(live)) return { copy: live, delivered };
+  const retained = await retain(live);
+  return receiptFor(await send(parcel, 'PUT', manifest.metadata, retained), live, retained);
 }
 
 /** Deletes the copy, or hands it over to the member. It leaves alone anything that is not ours. */

@@ -2,17 +2,14 @@ import {
   builtIn,
   conditionOf,
   conditionsWith,
-  type ConditionUpdate,
   FlotillaError,
-  generationOf,
   hasCode,
   IDENTITY_NAMESPACE,
-  ignoring,
   isTerminating,
   type KubeObject,
   manifestsOf,
   type ManifestStatus,
-  messageOf,
+  warning,
   splitApiVersion,
   uidOf,
   unlessEmpty,
@@ -22,7 +19,8 @@ import {
 } from '@flotilla/model';
 import type { Outcome, Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-import { deliver, mirroredCopy, type Parcel, type Target, withdraw } from './delivery.ts';
+import { deliver, mirroredCopy, type Parcel, type Receipt, type Target, withdraw } from './delivery.ts';
+import { conditionsOf, failureNotices, suspensionNotices, writeNotices } from './report.ts';
 
 /** A member's own namespace has none of our labels, so no watch tells us if it goes. */
 const UNWATCHED_INTERVAL = 30_000;
@@ -44,11 +42,13 @@ function parcelOf(
   return plural ? { ...target, controlPlane, work, manifest, recorded, type: { apiVersion, plural } } : undefined;
 }
 
-async function statusOf(parcel: Parcel, ordinal: number): Promise<ManifestStatus> {
-  const { work, manifest, type, recorded, interpreter } = parcel;
-  const { copy, delivered } = work.spec.suspendDispatching
-    ? { copy: await mirroredCopy(parcel), delivered: recorded?.delivered }
-    : await deliver(parcel);
+async function statusOf(
+  parcel: Parcel,
+  ordinal: number,
+  { copy, delivered }: Receipt,
+  { tell }: Turn,
+): Promise<ManifestStatus> {
+  const { work, manifest, type, interpreter } = parcel;
   const { name, namespace } = manifest.metadata;
   const identifier = {
     ordinal,
@@ -59,9 +59,14 @@ async function statusOf(parcel: Parcel, ordinal: number): Promise<ManifestStatus
     name,
   };
   if (!copy) return { identifier, delivered, health: 'Unknown' };
+  const telling = (reason: string) => (error: unknown) => {
+    if (!hasCode(error, 'Invalid')) throw error;
+    tell(warning(work, reason, error.message));
+    return undefined;
+  };
   const [status, isHealthy] = await Promise.all([
-    interpreter.InterpretStatus(copy).catch(ignoring('Invalid')),
-    interpreter.InterpretHealth(copy).catch(ignoring('Invalid')),
+    interpreter.InterpretStatus(copy).catch(telling('ReflectStatusFailed')),
+    interpreter.InterpretHealth(copy).catch(telling('InterpretHealthFailed')),
   ]);
   return {
     identifier,
@@ -71,26 +76,10 @@ async function statusOf(parcel: Parcel, ordinal: number): Promise<ManifestStatus
   };
 }
 
-function conditionsOf(work: Work, errors: readonly unknown[]): ConditionUpdate[] {
-  const says = (type: string, isTrue: boolean, reason: string, message: string): ConditionUpdate => ({
-    type,
-    status: isTrue ? 'True' : 'False',
-    reason,
-    message,
-    observedGeneration: generationOf(work),
-  });
-  if (work.spec.suspendDispatching) {
-    return [says('Dispatching', false, 'SuspendDispatching', 'Work dispatching is in a suspended state.')];
-  }
-  const total = manifestsOf(work).length;
-  const failure = `Failed to apply all manifests (${total - errors.length}/${total}): ${errors.map(messageOf).join('; ')}`;
-  return [
-    says('Dispatching', true, 'Dispatching', 'Work is being dispatched to member clusters.'),
-    errors.length > 0
-      ? says('Applied', false, 'AppliedFailed', failure)
-      : says('Applied', true, 'AppliedSuccessful', 'Manifest has been successfully applied'),
-  ];
-}
+const receiptOf = async (parcel: Parcel): Promise<Receipt> =>
+  parcel.work.spec.suspendDispatching
+    ? { copy: await mirroredCopy(parcel), delivered: parcel.recorded?.delivered }
+    : deliver(parcel);
 
 /** A lost race says nothing about the copy. Nor does a lack of any answer, about one that is already in place. */
 function isInconclusive(work: Work, error: unknown): boolean {
@@ -100,10 +89,11 @@ function isInconclusive(work: Work, error: unknown): boolean {
 
 export async function reconcileWork(
   { cache, clock }: Runtime,
-  { commit, signal }: Turn,
+  turn: Turn,
   target: Target,
   work: Work,
 ): Promise<Outcome> {
+  const { commit, tell, signal } = turn;
   const identity = cache.view(builtIn.Namespace).get(IDENTITY_NAMESPACE);
   if (!identity) throw new FlotillaError('ServiceUnavailable', 'the api service has not set the control plane up yet');
   const parcels = manifestsOf(work).map((manifest, ordinal) => ({
@@ -112,19 +102,29 @@ export async function reconcileWork(
   }));
 
   if (isTerminating(work)) {
-    for (const { parcel } of parcels) if (parcel) await withdraw(parcel);
+    try {
+      for (const { parcel } of parcels) if (parcel) await withdraw(parcel);
+    } catch (error) {
+      if (!signal.aborted && !isInconclusive(work, error)) failureNotices(work, error).forEach(tell);
+      throw error;
+    }
     await commit([put(Work, work, withoutFinalizer(work, WORK_FINALIZER))]);
     return 'done';
   }
 
   const manifestStatuses: ManifestStatus[] = [];
   const errors: unknown[] = [];
+  let againAt = Infinity;
   for (const [ordinal, { manifest, parcel }] of parcels.entries()) {
     try {
       if (!parcel) {
         throw new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`);
       }
-      manifestStatuses.push(await statusOf(parcel, ordinal));
+      const receipt = await receiptOf(parcel);
+      writeNotices(work, receipt).forEach(tell);
+      const isUnwatched = !work.spec.suspendDispatching && !receipt.delivered;
+      againAt = Math.min(againAt, receipt.againAt ?? (isUnwatched ? clock.now() + UNWATCHED_INTERVAL : Infinity));
+      manifestStatuses.push(await statusOf(parcel, ordinal, receipt, turn));
     } catch (error) {
       if (signal.aborted || isInconclusive(work, error)) throw error;
       errors.push(error);
@@ -139,8 +139,9 @@ export async function reconcileWork(
       ...work,
       status: { ...work.status, conditions, manifestStatuses: unlessEmpty(manifestStatuses) },
     }),
+    ...suspensionNotices(work),
+    ...errors.flatMap((error) => failureNotices(work, error)),
   ]);
   if (errors.length > 0) throw errors[0];
-  const reliesOnUnwatched = !work.spec.suspendDispatching && manifestStatuses.some(({ delivered }) => !delivered);
-  return reliesOnUnwatched ? { againAt: clock.now() + UNWATCHED_INTERVAL } : 'done';
+  return againAt < Infinity ? { againAt } : 'done';
 }

@@ -1,0 +1,37 @@
+import type { StringMap } from '@flotilla/model';
+import { type Dispatcher, Pool, ProxyAgent } from 'undici';
+
+const CONNECT_TIMEOUT = 10_000;
+
+/** How to reach a Kubernetes API server, and who to be there. Certificates and keys are PEM. */
+export interface Endpoint {
+  readonly server: string;
+  readonly token?: string;
+  readonly clientCertificate?: { readonly cert: string; readonly key: string };
+  /** Without it, the system's authorities are trusted. */
+  readonly ca?: string;
+  /** The name on the server's certificate, if it is not the one in `server`. */
+  readonly serverName?: string;
+  readonly insecure?: boolean;
+  readonly proxy?: { readonly url: string; readonly headers?: StringMap };
+  /** Sent with every request. */
+  readonly headers?: Readonly<Record<string, string | string[]>>;
+}
+
+export function dispatcherFor({ server, ca, serverName, insecure, clientCertificate, proxy }: Endpoint): Dispatcher {
+  const tls = {
+    ...clientCertificate,
+    ...(serverName && { servername: serverName }),
+    ca,
+    rejectUnauthorized: !insecure,
+    timeout: CONNECT_TIMEOUT,
+  };
+  if (!proxy) return new Pool(new URL(server).origin, { connect: tls });
+  return new ProxyAgent({
+    uri: proxy.url,
+    headers: proxy.headers,
+    requestTls: tls,
+    // A proxy that never answers CONNECT would otherwise hold a request for five minutes.
+    clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: CONNECT_TIMEOUT }),
+  });
+}

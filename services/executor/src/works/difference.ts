@@ -1,0 +1,36 @@
+// Comparisons of a copy with itself at another time, or with its manifest.
+import { isList, isObject, jsonEqual, own } from '@flotilla/model';
+
+const keysOf = (...objects: object[]) => [...new Set(objects.flatMap((object) => Object.keys(object)))];
+
+/** The paths at which two values differ, such as `spec.containers[0].image`. */
+export function differingFields(a: unknown, b: unknown, path = ''): string[] {
+  if (jsonEqual(a, b)) return [];
+  if (isList(a) && isList(b) && a.length === b.length) {
+    return a.flatMap((item, index) => differingFields(item, b[index], `${path}[${index}]`));
+  }
+  if (!isObject(a) || !isObject(b)) return [path];
+  return keysOf(a, b).flatMap((key) => differingFields(own(a, key), own(b, key), path ? `${path}.${key}` : key));
+}
+
+/**
+ * The copy as it would be had the member not changed the fields that it may. Those are the ones at which `retained`, the
+ * manifest after Retain, has the copy's value in place of the manifest's.
+ */
+export function withoutRetained(copy: unknown, retained: unknown, desired: unknown): unknown {
+  if (jsonEqual(retained, desired)) return copy;
+  if (
+    isList(copy) &&
+    isList(retained) &&
+    isList(desired) &&
+    [retained, desired].every(({ length }) => length === copy.length)
+  ) {
+    return copy.map((item, index) => withoutRetained(item, retained[index], desired[index]));
+  }
+  if (!isObject(copy) || !isObject(retained) || !isObject(desired)) return jsonEqual(copy, retained) ? desired : copy;
+  const fields = keysOf(copy, desired).map((key) => [
+    key,
+    withoutRetained(own(copy, key), own(retained, key), own(desired, key)),
+  ]);
+  return Object.fromEntries(fields);
+}
