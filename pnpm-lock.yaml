@@ -245,6 +245,9 @@ importers:
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
+      '@flotilla/store':
+        specifier: workspace:*
+        version: link:../../libs/store
       '@sinclair/typebox':
         specifier: ^0.34.41
         version: 0.34.52
@@ -266,6 +269,9 @@ importers:
       '@flotilla/store':
         specifier: workspace:*
         version: link:../../libs/store
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   services/detector:
     dependencies:
@@ -330,6 +336,9 @@ importers:
 
   test:
     devDependencies:
+      '@flotilla/auth':
+        specifier: workspace:*
+        version: link:../libs/auth
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client

@@ -1,9 +1,9 @@
 // The acceptance scenarios that CI runs: each file whole, less those that need what docs/karmada.md lists as missing.
 const LEFT_OUT = {
   core: [],
-  api: [/server-side apply/, /^a strategic patch/],
+  api: [/server-side apply/],
   placement: [],
-  propagation: [/Lazy/, /override/, /^dependencies/, /^a Job/],
+  propagation: [/^a Job/],
 };
 
 const scenarios = {};

@@ -2,9 +2,11 @@
 import { FlotillaError, messageOf, SERVICES } from '@flotilla/model';
 import { Argument, type Option, program } from 'commander';
 import { version } from '../../package.json';
+import { join } from './clusters/join.ts';
+import { unjoin } from './clusters/unjoin.ts';
 import { demo } from './demo/command.ts';
 import { init } from './init.ts';
-import { demoOptions, secretOptions, serveOptions, upOptions } from './options.ts';
+import { demoOptions, joinOptions, secretOptions, serveOptions, unjoinOptions, upOptions } from './options.ts';
 import { serve } from './serve.ts';
 import { up } from './up.ts';
 
@@ -16,6 +18,8 @@ program
 const command = (name: string, description: string, options: Option[]) =>
   options.reduce((made, option) => made.addOption(option), program.command(name).description(description));
 
+const examples = (...lines: string[]) => ['\nExamples:', ...lines.map((line) => `  flotilla ${line}`)].join('\n');
+
 command('up', 'run all six services in this process, on loopback', upOptions()).action(up);
 command('serve', 'run one service', serveOptions())
   .addArgument(new Argument('<service>').choices(SERVICES))
@@ -24,6 +28,17 @@ command('demo', 'add three simulated members and an example to services that run
   demo,
 );
 command('init', 'make the credentials and the Redis password file, unless they exist', secretOptions()).action(init);
+command('join', 'add a cluster to the fleet', joinOptions())
+  .argument('<name>', 'the name that policies know it by')
+  .addHelpText(
+    'after',
+    examples('join east --cluster-kubeconfig ~/.kube/config --cluster-context east --region us-east'),
+  )
+  .action(join);
+command('unjoin', "take a cluster out of the fleet, and Flotilla's copies off it", unjoinOptions())
+  .argument('<name>')
+  .addHelpText('after', examples('unjoin east --cluster-kubeconfig east.yaml', 'unjoin dead --wait 0 --force'))
+  .action(unjoin);
 
 try {
   await program.parseAsync();

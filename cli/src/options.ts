@@ -1,5 +1,15 @@
-import { messageOf } from '@flotilla/model';
-import { LOG_LEVELS, type LogLevel, parseHostAndPort, parsePort, parseSwitch, variableFor } from '@flotilla/runtime';
+import { messageOf, parseSkippedApis, parseSkippedNamespaces } from '@flotilla/model';
+import {
+  LOG_LEVELS,
+  type LogLevel,
+  parseDuration,
+  parseHostAndPort,
+  parseLabels,
+  parseList,
+  parsePort,
+  parseSwitch,
+  variableFor,
+} from '@flotilla/runtime';
 import { InvalidArgumentError, Option } from 'commander';
 
 const API_PORT = 5443;
@@ -40,6 +50,19 @@ const common = () => [
 
 const apiPort = () => option('--port <n>', 'port of the Kubernetes API', parsePort).default(API_PORT);
 
+const exclusions = () => [
+  option(
+    '--skipped-propagating-apis <apis>',
+    'never propagate these: GROUP;GROUP/VERSION;GROUP/VERSION/Kind,Kind',
+    parseSkippedApis,
+  ),
+  option(
+    '--skipped-propagating-namespaces <patterns>',
+    'never propagate from these: regular expressions, separated by commas (default: kube-.*)',
+    parseSkippedNamespaces,
+  ),
+];
+
 const apart = () => [
   option('--redis <url>', 'the Redis that the services share').makeOptionMandatory(),
   option('--host <address>', 'address to listen on').default('127.0.0.1'),
@@ -59,6 +82,7 @@ export const upOptions = (): Option[] => [
   option('--grpc-port <n>', 'port of the Scheduler and the other gRPC services', parsePort).default(
     GRPC_PORTS.scheduler,
   ),
+  ...exclusions(),
   ...common(),
 ];
 
@@ -76,8 +100,34 @@ export const serveOptions = (): Option[] => [
     `127.0.0.1:${GRPC_PORTS.interpreter}`,
   ),
   option('--advertise <host:port>', 'how other schedulers reach this one, if not by --host', parseHostAndPort),
-  option('--tls-names <names>', 'more names for the certificate, separated by commas', (text) =>
-    text.split(',').filter(Boolean),
-  ),
+  option('--tls-names <names>', 'more names for the certificate, separated by commas', parseList),
+  ...exclusions(),
   ...common(),
+];
+
+const clientOptions = () => [
+  option('--kubeconfig <file>', "the control plane's kubeconfig (default: $KUBECONFIG or ~/.kube/config)"),
+  option('--context <name>', 'the context to use in it'),
+];
+
+const memberKubeconfig = () => option('--cluster-kubeconfig <file>', "the member's kubeconfig");
+const memberContext = () => option('--cluster-context <name>', 'the context to use in it, if not the current one');
+
+export const joinOptions = (): Option[] => [
+  memberKubeconfig().makeOptionMandatory(),
+  memberContext(),
+  option('--labels <labels>', 'labels for the Cluster, such as env=prod,tier=edge', parseLabels),
+  option('--region <name>', "the cluster's region"),
+  option('--zone <names>', 'its zones, separated by commas', parseList),
+  option('--provider <name>', 'its provider'),
+  option('--wait <duration>', 'how long to wait for it to be ready; 0 does not', parseDuration).default(30_000, '30s'),
+  ...clientOptions(),
+];
+
+export const unjoinOptions = (): Option[] => [
+  memberKubeconfig(),
+  memberContext(),
+  option('--wait <duration>', 'how long to wait for its copies to be removed', parseDuration).default(120_000, '2m'),
+  option('--force [on]', 'after that, leave the remaining copies on the member', parseSwitch),
+  ...clientOptions(),
 ];

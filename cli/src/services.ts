@@ -8,12 +8,12 @@ import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
 import { startInterpreter } from '@flotilla/interpreter';
 import { connectTo } from '@flotilla/kube-client';
-import { type Service, systemEnvironment } from '@flotilla/model';
+import { DEFAULT_EXCLUSIONS, type Exclusions, type Service, systemEnvironment } from '@flotilla/model';
 import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { type Logger, Runtime, serveProbes } from '@flotilla/runtime';
 import { startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
-import { localUrl, writeKubeconfig } from './kubeconfig.ts';
+import { localUrl, writeKubeconfig } from './write-kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
 import { type CommonOptions, GRPC_PORTS } from './options.ts';
 
@@ -24,6 +24,8 @@ export interface ServiceOptions extends CommonOptions {
   /** Where the interpreter is, unless it is in this process. */
   readonly interpreter?: string;
   readonly advertise?: string;
+  readonly skippedPropagatingApis?: Exclusions['apis'];
+  readonly skippedPropagatingNamespaces?: Exclusions['namespaces'];
   readonly tlsNames?: readonly string[];
 }
 
@@ -72,13 +74,18 @@ export async function startServices(
   const interpreterFor = (call?: Call) =>
     remoteInterpreter(runtime, rpc, options.interpreter ?? grpc?.address ?? '', call);
 
+  const exclusions = {
+    apis: options.skippedPropagatingApis ?? DEFAULT_EXCLUSIONS.apis,
+    namespaces: options.skippedPropagatingNamespaces ?? DEFAULT_EXCLUSIONS.namespaces,
+  };
+
   const port = runs('api')
     ? await startApi(runtime, { ...security, address: { host, port: options.port } })
     : undefined;
   if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc);
   if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc);
-  if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor());
-  if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor);
+  if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
+  if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, exclusions);
   if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo });
   await runtime.cache.sync(runtime.signal);
 

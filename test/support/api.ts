@@ -46,11 +46,12 @@ export function apiAt(endpoint) {
 
 /** An API for each context. */
 export function apisIn(kubeconfig) {
-  const { clusters, users } = parse(readFileSync(kubeconfig, 'utf8'));
-  const apis = clusters.map(({ name, cluster }, index) => [
-    name,
-    apiAt({ server: cluster.server, ca: atob(cluster['certificate-authority-data']), token: users[index].user.token }),
-  ]);
+  const { contexts, clusters, users } = parse(readFileSync(kubeconfig, 'utf8'));
+  const apis = contexts.map(({ name, context }) => {
+    const { cluster } = clusters.find((one) => one.name === context.cluster);
+    const { token } = users.find((one) => one.name === context.user).user;
+    return [name, apiAt({ server: cluster.server, ca: atob(cluster['certificate-authority-data']), token })];
+  });
   return Object.fromEntries(apis);
 }
 

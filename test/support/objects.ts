@@ -1,6 +1,6 @@
 // Builders for the objects that tests create.
 let made = 0;
-export const uniqueName = () => `t${process.pid}-${++made}`;
+export const uniqueName = () => `t${Date.now().toString(36)}-${process.pid}-${++made}`;
 
 const core = (kind, metadata, fields) => ({ apiVersion: 'v1', kind, metadata, ...fields });
 export const namespace = (name) => core('Namespace', { name });
@@ -87,3 +87,21 @@ export const withMetadata = (object, metadata) => ({ ...object, metadata: { ...o
 export const on = (...clusterNames) => ({ clusterAffinity: { clusterNames } });
 export const evenly = { replicaScheduling: { replicaSchedulingType: 'Divided' } };
 export const byRoom = { replicaScheduling: { weightPreference: { dynamicWeight: 'AvailableReplicas' } } };
+
+export const override = (name, target, ...overrideRules) => ({
+  apiVersion: 'policy.karmada.io/v1alpha1',
+  kind: target.metadata.namespace ? 'OverridePolicy' : 'ClusterOverridePolicy',
+  metadata: { namespace: target.metadata.namespace, name },
+  spec: { resourceSelectors: [referenceTo(target)], overrideRules },
+});
+export const replacing = (path, value, targetCluster) => ({
+  targetCluster,
+  overriders: { plaintext: [{ operator: 'replace', path, value }] },
+});
+
+/** A Deployment that mounts these ConfigMaps. */
+export function mounting(workload, ...maps) {
+  const volumes = maps.map(({ metadata: { name } }) => ({ name, configMap: { name } }));
+  const { template } = workload.spec;
+  return { ...workload, spec: { ...workload.spec, template: { ...template, spec: { ...template.spec, volumes } } } };
+}

@@ -1,23 +1,21 @@
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { collectionPath, copiesOn, pathTo } from '../support/api.ts';
-import { demo } from '../support/flotilla.ts';
+import { useDemo } from '../support/demo-fixture.ts';
 import { simulatedMember } from '../support/members.ts';
 import * as make from '../support/objects.ts';
 
 const { bindingOf, conditionIn, configMap, deployment, on, policy, withMetadata } = make;
 
-let flotilla, control, members, ns, map;
-beforeAll(async () => void ({ control, members } = flotilla = await demo()));
-afterAll(() => flotilla.dispose());
-beforeEach(async () => {
-  await control.create(make.namespace((ns = make.uniqueName())));
-  await expect.poll(async () => Object.keys(await copiesOn(members, make.namespace(ns)))).toHaveLength(3);
+const demo = useDemo();
+const { placed, binding } = demo;
+
+let control, members, ns, map;
+beforeEach(() => {
+  ({ control, members, ns } = demo);
   map = configMap(ns, 'settings');
 });
 
-const placed = (object, read) => expect.poll(() => copiesOn(members, object, read));
 const valueOf = (copy) => copy.data.key;
-const binding = (object, read) => expect.poll(async () => read(await control.get(bindingOf(object))));
 const names = (works) => works.map(({ spec }) => spec.workload.manifests[0].metadata.name);
 const worksOf = async () =>
   (await control.list(make.works)).filter(({ spec }) => spec.workload.manifests[0].metadata.namespace === ns);

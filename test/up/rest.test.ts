@@ -140,13 +140,13 @@ test.each(['/version', '/apis', '/openapi/v3', '/metrics', '/readyz', '/api/v1/s
 );
 
 test('fields that are unknown or not acted on draw warnings', async () => {
-  const sent = policy('a', configMap(ns, 'a'), on('member1'), { propagateDeps: true, 'typo\n"é': 1 });
+  const sent = policy('a', configMap(ns, 'a'), on('member1'), { association: true, 'typo\n"é': 1 });
   const { code, headers } = await control.raw('POST', collectionPath(sent), JSON.stringify(sent));
   expect([code, headers.warning]).toEqual([
     201,
     [
       '299 - "unknown field \\"spec.typo?\\"?\\""',
-      '299 - "spec.propagateDeps is stored, but Flotilla does not act on it"',
+      '299 - "spec.association is stored, but Flotilla does not act on it"',
     ],
   ]);
 });

@@ -78,3 +78,23 @@ test('after kill -9 of Redis alone, it is started again and work goes on', async
   await expect.poll(() => flotilla.control.patch(apps[0], { spec: { replicas: 5 } })).toBeDefined();
   await expect.poll(async () => (await member.get(apps[0])).spec.replicas).toBe(5);
 });
+
+test("a Lazy policy's edit still waits after a restart", async () => {
+  const { flotilla, member, start } = await setUp();
+  const map = make.configMap('shop', 'settings');
+  const lazy = make.policy('lazy', map, make.on('member'), { activationPreference: 'Lazy' });
+  await flotilla.control.create(lazy, map);
+  await expect.poll(() => member.get(map)).toBeDefined();
+  await flotilla.control.patch(lazy, { spec: { placement: make.on('elsewhere') } });
+  await flotilla.stop();
+
+  const restarted = await start();
+  const { control } = restarted;
+  await expect.poll(async () => (await control.get(lazy)).status?.observedGeneration).toBe(2);
+  await expect
+    .poll(async () => (await control.get(map)).metadata.annotations)
+    .toHaveProperty(['flotilla.dev/awaiting-edit']);
+  expect((await control.get(make.bindingOf(map))).spec.placement).toEqual(make.on('member'));
+  await control.patch(map, { data: { key: 'edited' } });
+  await expect.poll(() => member.get(map)).toBeUndefined();
+});

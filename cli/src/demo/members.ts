@@ -3,7 +3,7 @@ import { admit, builtIn, Cluster, FlotillaError, own, typeOf } from '@flotilla/m
 import type { Runtime } from '@flotilla/runtime';
 import { type SimulatedMember, startSimulatedMember } from '@flotilla/simulated-member';
 import { type Objects, put, retryingRaces } from '@flotilla/store';
-import { localUrl, writeKubeconfig } from '../kubeconfig.ts';
+import { localUrl, writeKubeconfig } from '../write-kubeconfig.ts';
 import type { Lifetime } from '../lifetime.ts';
 
 const NODES = { member1: 2, member2: 3, member3: 4 };

@@ -1,0 +1,103 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { copiesOn } from '../support/api.ts';
+import * as make from '../support/objects.ts';
+import { tunnelTo } from '../support/proxies.ts';
+import { controlPlane, members, MEMBERS_KUBECONFIG } from './fleet.ts';
+
+let fleet;
+beforeAll(async () => void (fleet = await controlPlane([])));
+afterAll(() => fleet.dispose());
+
+const from = (context) => ['--cluster-kubeconfig', MEMBERS_KUBECONFIG, '--cluster-context', context];
+const accountOf = (name) => ({
+  apiVersion: 'v1',
+  kind: 'ServiceAccount',
+  metadata: { namespace: 'karmada-cluster', name: `karmada-${name}` },
+});
+
+function kubeconfigWith(cluster, user) {
+  const path = join(fleet.directory, make.uniqueName());
+  const contexts = [{ name: 'a', context: { cluster: 'a', user: 'a' } }];
+  writeFileSync(
+    path,
+    stringify({ 'current-context': 'a', contexts, clusters: [{ name: 'a', cluster }], users: [{ name: 'a', user }] }),
+  );
+  return path;
+}
+
+async function deliverTo(name) {
+  const map = make.configMap('default', make.uniqueName());
+  await fleet.control.create(map, make.policy(map.metadata.name, map, make.on(name)));
+  await expect.poll(async () => Object.keys(await copiesOn(members, map))).toHaveLength(1);
+  return map;
+}
+
+test('a cluster joins with its traits, is refused a second time, and leaves', async () => {
+  const traits = ['--labels', 'env=prod,tier=edge', '--region', 'us', '--zone', 'a,b', '--provider', 'own'];
+  expect(await fleet.run('join', 'east', ...from('member1'), ...traits)).toEqual([
+    0,
+    'cluster "east" has joined, and is ready',
+  ]);
+  expect(await fleet.control.get(make.cluster('east'))).toMatchObject({
+    metadata: { labels: { env: 'prod', tier: 'edge' } },
+    spec: {
+      region: 'us',
+      zones: ['a', 'b'],
+      provider: 'own',
+      id: (await members.member1.get(make.namespace('kube-system'))).metadata.uid,
+    },
+  });
+  expect(await fleet.run('join', 'again', ...from('member1'))).toEqual([
+    1,
+    'error: this cluster has already joined, as "east"',
+  ]);
+  expect(await fleet.run('join', 'east', ...from('member2'))).toEqual([1, 'error: another cluster is named "east"']);
+  expect(await fleet.run('join', 'west', ...from('member2'), '--region', 'a b')).toEqual([
+    1,
+    expect.stringContaining('spec.region'),
+  ]);
+  expect(await members.member2.get(accountOf('west'))).toBeUndefined();
+
+  const map = await deliverTo('east');
+  expect(await fleet.run('unjoin', 'east', ...from('member2'))).toEqual([
+    1,
+    expect.stringContaining('is not the cluster that joined'),
+  ]);
+  // With no controller to finish it, a deleted namespace would stay closed to the next run.
+  await members.member1.create(accountOf(make.uniqueName()));
+  expect(await fleet.run('unjoin', 'east', ...from('member1'))).toEqual([0, 'cluster "east" has left']);
+  expect([await members.member1.get(map), await members.member1.get(accountOf('east'))]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  await expect.poll(() => fleet.control.list({ apiVersion: 'v1', kind: 'Secret', metadata: {} })).toEqual([]);
+});
+
+test('a cluster joins through a proxy by a plugin, and can be made to leave once it is dead', async () => {
+  const { server, ca, token } = members.member2;
+  const proxy = await tunnelTo(new URL(server).port);
+  const exec = { command: 'echo', args: [JSON.stringify({ status: { token } })] };
+  const kubeconfig = kubeconfigWith(
+    { server, 'certificate-authority-data': btoa(ca), 'proxy-url': proxy.url },
+    { exec },
+  );
+  expect(await fleet.run('join', 'far', '--cluster-kubeconfig', kubeconfig)).toEqual([
+    0,
+    expect.stringContaining('is ready'),
+  ]);
+  const map = await deliverTo('far');
+
+  proxy.stop();
+  const unjoin = ['unjoin', 'far', '--cluster-kubeconfig', kubeconfig, '--wait', '0'];
+  expect(await fleet.run(...unjoin)).toEqual([1, expect.stringContaining('is still leaving')]);
+  expect(await fleet.run(...unjoin, '--force')).toEqual([
+    0,
+    expect.stringContaining('copies that could not be removed stay'),
+  ]);
+  expect(await fleet.control.get(make.cluster('far'))).toBeUndefined();
+  await expect.poll(() => fleet.control.get(make.namespace('karmada-es-far'))).toBeUndefined();
+  expect(await members.member2.get(map)).toBeDefined();
+});

@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { request as secureRequest } from 'node:https';
+import { connect, createServer as createTcpServer } from 'node:net';
+import { onTestFinished } from 'vitest';
+
+async function listen(server) {
+  const sockets = new Set();
+  server.on('connection', (socket) => sockets.add(socket.on('error', () => socket.destroy())));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const stop = () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  onTestFinished(stop);
+  return { address: `127.0.0.1:${server.address().port}`, stop };
+}
+
+function splice(socket, port) {
+  const upstream = connect(port, '127.0.0.1');
+  for (const [from, to] of [
+    [socket, upstream],
+    [upstream, socket],
+  ]) {
+    from
+      .on('error', () => to.destroy())
+      .on('close', () => to.destroy())
+      .pipe(to);
+  }
+}
+
+/** An HTTP proxy that leads every tunnel to one local port, whichever host is asked for. */
+export async function tunnelTo(port) {
+  const requests = [];
+  const server = createServer().on('connect', (request, socket) => {
+    requests.push(request);
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    splice(socket, port);
+  });
+  const { address, stop } = await listen(server);
+  return { url: `http://${address}`, requests, stop };
+}
+
+/** The same, as a SOCKS5 proxy. */
+export async function socksTo(port) {
+  const server = createTcpServer((socket) => {
+    socket.once('data', () => {
+      socket.write(Buffer.from([5, 0]));
+      socket.once('data', () => {
+        socket.write(Buffer.from([5, 0, 0, 1, 127, 0, 0, 1, 0, 0]));
+        splice(socket, port);
+      });
+    });
+  });
+  return { url: `socks5://${(await listen(server)).address}` };
+}
+
+/** Stands in front of an API over plain HTTP. It records each request, and leaves unanswered those that `stalls` picks. */
+export async function frontOf(api) {
+  const front = { requests: [], watches: new Set(), stalls: () => false };
+  const server = createServer((request, response) => {
+    const line = `${request.method} ${request.url}`;
+    front.requests.push(line);
+    if (front.stalls(line)) return;
+    if (line.includes('watch=true')) {
+      front.watches.add(request);
+      response.on('close', () => front.watches.delete(request));
+    }
+    const { host, connection, ...headers } = request.headers;
+    const onward = secureRequest(api.server + request.url, { method: request.method, headers, ca: api.ca }, (reply) => {
+      response.writeHead(reply.statusCode, reply.headers).flushHeaders();
+      reply.on('error', () => response.destroy()).pipe(response);
+    });
+    request.pipe(onward.on('error', () => response.destroy()));
+    response.on('close', () => onward.destroy());
+  });
+  return Object.assign(front, { server: `http://${(await listen(server)).address}`, token: api.token, ca: '' });
+}

@@ -1,0 +1,95 @@
+// What the executor asks of a member, seen from in front of it.
+import { expect, onTestFinished, test } from 'vitest';
+import { useDemo } from '../support/demo-fixture.ts';
+import { simulatedMember } from '../support/members.ts';
+import * as make from '../support/objects.ts';
+import { frontOf, socksTo, tunnelTo } from '../support/proxies.ts';
+
+const { conditionIn, configMap, deployment, on, policy } = make;
+const demo = useDemo();
+const responding = (name) => demo.read(make.cluster(name), (one) => conditionIn(one, 'Responding'));
+
+async function newMember() {
+  const member = await simulatedMember();
+  onTestFinished(() => member.stop());
+  return member;
+}
+
+async function joinThroughFront() {
+  const member = await newMember();
+  const front = await frontOf(member);
+  await demo.control.create(...make.joining(demo.ns, front));
+  await expect.poll(() => member.get(make.namespace(demo.ns))).toBeDefined();
+  return { member, front };
+}
+
+test('only our objects of the kinds in use are watched', async () => {
+  const { front } = await joinThroughFront();
+  const map = configMap(demo.ns, 'settings');
+  const watched = () =>
+    [...front.watches].map(({ url }) => /\/(\w+)\?(labelSelector=[^&]*)?/.exec(url).slice(1).join(' ').trim()).sort();
+  const ours = 'labelSelector=karmada.io%2Fmanaged%3Dtrue';
+  await demo.control.create(map, policy('settings', map, on(demo.ns)));
+  await expect.poll(watched).toEqual([`configmaps ${ours}`, `namespaces ${ours}`, 'nodes', 'pods']);
+  await demo.control.remove(map);
+  await expect.poll(watched).toEqual([`namespaces ${ours}`, 'nodes', 'pods']);
+});
+
+test('a member that hangs delays no other', async () => {
+  const { front } = await joinThroughFront();
+  const stalled = () => front.requests.filter((line) => /^POST .*configmaps/.test(line)).length;
+  front.stalls = (line) => line.startsWith('POST');
+  const maps = Array.from({ length: 40 }, (_, index) => configMap(demo.ns, `map-${index}`));
+  await demo.control.create(policy('all', configMap(demo.ns), on(demo.ns, 'member1')), ...maps);
+  await expect.poll(() => demo.members.member1.list(maps[0])).toHaveLength(40);
+  // Its first requests are all still waiting: none has timed out and made room for another.
+  await expect.poll(stalled).toBe(16);
+});
+
+test("a field that is the member's to change causes no write", async () => {
+  const { member, front } = await joinThroughFront();
+  const labels = { 'resourcetemplate.karmada.io/retain-replicas': 'true' };
+  const web = make.withMetadata(deployment(demo.ns, 'web', 1), { labels });
+  const writes = () => front.requests.filter((line) => /^(POST|PUT).*deployments/.test(line)).length;
+  const scaleOnMember = async (replicas) => {
+    await member.patch(web, { spec: { replicas } });
+    await demo.read(web, ({ status }) => status.replicas).toBe(replicas);
+  };
+  await demo.control.create(web, policy('web', web, on(demo.ns)));
+  await demo.read(web, ({ status }) => status?.replicas).toBe(1);
+  await scaleOnMember(4);
+  expect(writes()).toBe(1);
+
+  await demo.control.patch(web, { spec: { paused: true } });
+  await demo.read(web, ({ status }) => status.observedGeneration).toBe(2);
+  await scaleOnMember(7);
+  expect([writes(), (await member.get(web)).spec.paused]).toEqual([2, true]);
+});
+
+test('a changed Secret takes effect at once', async () => {
+  const member = await newMember();
+  const [secret, cluster] = make.joining(demo.ns, { ...member, token: 'expired' });
+  await demo.control.create(secret, cluster);
+  await responding(demo.ns).toMatchObject({ status: 'False' });
+  await demo.control.patch(secret, { stringData: { token: member.token } });
+  await expect.poll(() => member.get(make.namespace(demo.ns))).toBeDefined();
+});
+
+test.each([
+  [
+    'an HTTP',
+    tunnelTo,
+    expect.objectContaining({ url: 'member.invalid:6443', headers: expect.objectContaining({ 'x-team': 'a' }) }),
+  ],
+  ['a SOCKS5', socksTo, undefined],
+])('a member is reached through %s proxy, under another name', async (_, start, firstRequest) => {
+  const member = await newMember();
+  const proxy = await start(new URL(member.server).port);
+  const [secret, cluster] = make.joining(demo.ns, { ...member, server: 'https://member.invalid:6443' });
+  await demo.control.create(
+    { ...secret, stringData: { ...secret.stringData, serverName: 'localhost' } },
+    { ...cluster, spec: { ...cluster.spec, proxyURL: proxy.url, proxyHeader: { 'x-team': 'a' } } },
+  );
+  await expect.poll(() => member.get(make.namespace(demo.ns))).toBeDefined();
+  expect(proxy.requests?.[0]).toEqual(firstRequest);
+});
