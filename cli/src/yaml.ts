@@ -29,23 +29,25 @@ export function parseYamlDocuments(file: string, text: string): YamlDocument[] {
   const placeOf = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
   const options = { version: '1.1', customTags: asKubernetesHasThem, intAsBigInt: true, uniqueKeys: false } as const;
 
-  return parseAllDocuments(text, { ...options, lineCounter, prettyErrors: false }).flatMap((document) => {
-    const [error] = document.errors;
-    if (error) throw new FlotillaError('BadRequest', `${placeOf(error.pos[0])}: ${error.message}`);
-    if (!document.contents || (isScalar(document.contents) && document.contents.value === null)) return [];
-    const place = placeOf(document.contents.range[0]);
-    visit(document, {
-      Scalar(_, scalar) {
-        const { value } = scalar;
-        if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) scalar.value = Number(value);
-      },
-    });
-    try {
-      const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
-      checkJsonLimits(value);
-      return { value, place };
-    } catch (cause) {
-      throw new FlotillaError('BadRequest', `${place}: ${messageOf(cause)}`, { cause });
-    }
-  });
+  return parseAllDocuments(text.replace(/\r\n?/g, '\n'), { ...options, lineCounter, prettyErrors: false }).flatMap(
+    (document) => {
+      const [error] = document.errors;
+      if (error) throw new FlotillaError('BadRequest', `${placeOf(error.pos[0])}: ${error.message}`);
+      if (!document.contents || (isScalar(document.contents) && document.contents.value === null)) return [];
+      const place = placeOf(document.contents.range[0]);
+      visit(document, {
+        Scalar(_, scalar) {
+          const { value } = scalar;
+          if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) scalar.value = Number(value);
+        },
+      });
+      try {
+        const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
+        checkJsonLimits(value);
+        return { value, place };
+      } catch (cause) {
+        throw new FlotillaError('BadRequest', `${place}: ${messageOf(cause)}`, { cause });
+      }
+    },
+  );
 }

@@ -22,13 +22,14 @@ const config = (user, cluster = {}) => ({
 const load = (content, context) => loadKubeconfig({ kubeconfig: saved('config', content), context });
 
 test('files that it names are found beside it', async () => {
-  for (const name of ['ca', 'cert', 'token']) saved(name, `${name}\n`);
-  const user = { tokenFile: 'token', 'client-certificate': 'cert', 'client-key-data': btoa('key') };
+  for (const name of ['ca', 'cert']) saved(name, `-----BEGIN ${name}`);
+  saved('token', 'token\n');
+  const user = { tokenFile: 'token', 'client-certificate': 'cert', 'client-key-data': btoa('-----BEGIN key') };
   const cluster = { 'certificate-authority': './ca', 'proxy-url': 'socks5://proxy.example', 'tls-server-name': 'api' };
   expect(await load(stringify(config(user, cluster)))).toMatchObject({
-    ca: 'ca\n',
+    ca: '-----BEGIN ca',
     token: 'token',
-    clientCertificate: { cert: 'cert\n', key: 'key' },
+    clientCertificate: { cert: '-----BEGIN cert', key: '-----BEGIN key' },
     proxy: { url: 'socks5://proxy.example' },
     serverName: 'api',
   });
@@ -38,6 +39,7 @@ const text = stringify(config({ token: 't' }));
 test.each([
   ['JSON', JSON.stringify(config({ token: 't' }), null, '\t')],
   ['UTF-8 with a byte-order mark and CRLF', `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['ended by CR', text.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le')],
 ])('it may be %s', async (_, content) => {
   expect(await load(content)).toMatchObject({ server: 'https://east.example', token: 't' });
@@ -60,6 +62,7 @@ test('a plugin gets its arguments, its variables and the cluster', async () => {
 
 test.each([
   [text, 'west', 'has no context "west"; it has east'],
+  [stringify(config({}, { 'certificate-authority-data': 'x' })), undefined, 'certificate-authority-data is not PEM'],
   ['', undefined, 'has no current context; it has none'],
   ['a: 1\nb: [\nc: 2', undefined, 'config:3: '],
   [

@@ -54,10 +54,16 @@ function sectionIn(files: readonly ConfigFile[], type: 'cluster' | 'user' | 'con
   throw refuse(`${files.map(({ path }) => path).join(' with ')} has ${lack}; ${known}`);
 }
 
-async function fileOrData({ fields, directory }: Section, field: string): Promise<string | undefined> {
+async function pemIn({ fields, directory }: Section, field: string): Promise<string | undefined> {
   const [data, path] = [stringAt(fields, `${field}-data`), stringAt(fields, field)];
-  if (data) return Buffer.from(data, 'base64').toString();
-  return path ? readText(resolve(directory, path)) : undefined;
+  const pem = data
+    ? Buffer.from(data, 'base64').toString()
+    : path
+      ? await readText(resolve(directory, path))
+      : undefined;
+  if (pem?.includes('-----BEGIN ') === false)
+    throw refuse(`the kubeconfig's ${field}${data ? '-data' : ''} is not PEM`);
+  return pem;
 }
 
 async function credentialsOf(
@@ -65,7 +71,7 @@ async function credentialsOf(
   cluster: JsonObject,
 ): Promise<Pick<Endpoint, 'token' | 'clientCertificate'>> {
   const { fields, directory } = user;
-  const [cert, key] = await Promise.all([fileOrData(user, 'client-certificate'), fileOrData(user, 'client-key')]);
+  const [cert, key] = await Promise.all([pemIn(user, 'client-certificate'), pemIn(user, 'client-key')]);
   if (!cert !== !key) throw refuse('the kubeconfig must give both client-certificate and client-key, or neither');
   const tokenFile = stringAt(fields, 'tokenFile');
   const token = tokenFile
@@ -100,7 +106,7 @@ export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint
     throw refuse(`the kubeconfig's server "${address}" is not a URL`);
   }
   if (proxy && !URL.canParse(proxy)) throw refuse("the kubeconfig's proxy-url is not a URL");
-  const ca = await fileOrData(cluster, 'certificate-authority');
+  const ca = await pemIn(cluster, 'certificate-authority');
   const described = {
     ...cluster.fields,
     'certificate-authority': undefined,
