@@ -77,6 +77,9 @@ importers:
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client
+      '@flotilla/lua':
+        specifier: workspace:*
+        version: link:../libs/lua
       '@flotilla/model':
         specifier: workspace:*
         version: link:../libs/model
@@ -155,6 +158,22 @@ importers:
       protobufjs:
         specifier: ^7.5.4
         version: 7.6.6
+
+  libs/lua:
+    dependencies:
+      '@flotilla/model':
+        specifier: workspace:*
+        version: link:../model
+      luaparse:
+        specifier: ^0.3.1
+        version: 0.3.1
+      wasmoon-lua5.1:
+        specifier: ^1.18.10
+        version: 1.18.10
+    devDependencies:
+      '@types/luaparse':
+        specifier: ^0.2.13
+        version: 0.2.13
 
   libs/model:
     dependencies:
@@ -239,6 +258,9 @@ importers:
       '@flotilla/kube-server':
         specifier: workspace:*
         version: link:../../libs/kube-server
+      '@flotilla/lua':
+        specifier: workspace:*
+        version: link:../../libs/lua
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
@@ -296,6 +318,9 @@ importers:
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
+      '@flotilla/rpc':
+        specifier: workspace:*
+        version: link:../../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -305,6 +330,9 @@ importers:
 
   services/interpreter:
     dependencies:
+      '@flotilla/lua':
+        specifier: workspace:*
+        version: link:../../libs/lua
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
@@ -314,7 +342,13 @@ importers:
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
     devDependencies:
+      '@flotilla/auth':
+        specifier: workspace:*
+        version: link:../../libs/auth
       '@flotilla/store':
         specifier: workspace:*
         version: link:../../libs/store
@@ -1175,11 +1209,17 @@ packages:
   '@types/dockerode@4.0.2':
     resolution: {integrity: sha512-hA4myZ0XzwHG/p/eCLElYsQS3y1XZfvi6AfLFKVp1SNpPkO6J3xLatacAFVkReTxXRoIa3eHJmhJi9w6I3+zNA==}
 
+  '@types/emscripten@1.41.6':
+    resolution: {integrity: sha512-uN+9i8bFT5CUcZfyIEYDrSueACEyKGbUs5kC/72DGlZZoinh84sJfVV0i8UOJD1asdzkvLPBRrKs41kZ8MdEXg==}
+
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
 
   '@types/json-schema@7.0.15':
     resolution: {integrity: sha512-5+fP8P8MFNC+AyZCDxrB2pkZFPGzqQWUzpSeuuVLvm8VMcorNYavBqoFcxK8bQz4Qsbn4oUEEem4wDLfcysGHA==}
+
+  '@types/luaparse@0.2.13':
+    resolution: {integrity: sha512-nWs2m9b/zrMcAA2Rs+wTxdIsBkSYMo0+6ko8mpeqS5dhchU3hQN9kZGcSw96n497Vc7kGpDLtSicjdpaUrRAkw==}
 
   '@types/node@18.19.130':
     resolution: {integrity: sha512-GRaXQx6jGfL8sKfaIDD6OupbIHBr9jv7Jnaml9tB7l4v068PAOXqfcujMMo5PhbIs6ggR1XODELqahT2R8v0fg==}
@@ -2038,6 +2078,10 @@ packages:
   lru-cache@10.4.3:
     resolution: {integrity: sha512-JNAzZcXrCt42VGLuYz0zfAzDfAvJWW6AfYlDBQyDV5DClI2m5sAmK+OIO7s59XfsRsWHp02jAJrRadPRGTt6SQ==}
 
+  luaparse@0.3.1:
+    resolution: {integrity: sha512-b21h2bFEbtGXmVqguHogbyrMAA0wOHyp9u/rx+w6Yc9pW1t9YjhGUsp87lYcp7pFRqSWN/PhFkrdIqKEUzRjjQ==}
+    hasBin: true
+
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
 
@@ -2668,6 +2712,10 @@ packages:
   walk-up-path@4.0.0:
     resolution: {integrity: sha512-3hu+tD8YzSLGuFYtPRb48vdhKMi0KQV5sn+uWr8+7dMEq/2G/dtLrdDinkLjqq5TIbIBjYJ4Ax/n3YiaW7QM8A==}
     engines: {node: 20 || >=22}
+
+  wasmoon-lua5.1@1.18.10:
+    resolution: {integrity: sha512-7ZLYj7FQgqzJOTJOLXqnIYYIUSRgG/Dw+uDMKnTor5G1Q9ykzRRPBomC3XgS0If+dbj+a8/Hj3+lA2URwKF0BA==}
+    hasBin: true
 
   watskeburt@5.0.3:
     resolution: {integrity: sha512-g9CXukMjazlJJVQ3OHzXsnG25KFYgSgKMIyoJrD8ggr0DbS9UNF7OzIqWmmKKBMedkxj3T01uqEaGnn+y7QhMA==}
@@ -3340,9 +3388,13 @@ snapshots:
       '@types/node': 20.19.43
       '@types/ssh2': 1.15.6
 
+  '@types/emscripten@1.41.6': {}
+
   '@types/estree@1.0.11': {}
 
   '@types/json-schema@7.0.15': {}
+
+  '@types/luaparse@0.2.13': {}
 
   '@types/node@18.19.130':
     dependencies:
@@ -4282,6 +4334,8 @@ snapshots:
 
   lru-cache@10.4.3: {}
 
+  luaparse@0.3.1: {}
+
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
@@ -4940,6 +4994,11 @@ snapshots:
       - msw
 
   walk-up-path@4.0.0: {}
+
+  wasmoon-lua5.1@1.18.10:
+    dependencies:
+      '@types/emscripten': 1.41.6
+      lodash: 4.18.1
 
   watskeburt@5.0.3: {}
 

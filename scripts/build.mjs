@@ -29,7 +29,7 @@ generateRpc();
 rmSync(dist, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: { flotilla: 'cli/src/main.ts' },
+  entryPoints: { flotilla: 'cli/src/main.ts', 'lua-worker': 'libs/lua/src/worker.ts' },
   outdir: dist,
   outExtension: { '.js': '.mjs' },
   bundle: true,
@@ -42,6 +42,7 @@ await build({
   banner: {
     // The CommonJS packages in the bundle expect these.
     js: `import { createRequire as __createRequire } from 'node:module';
-const require = __createRequire(import.meta.url), __dirname = import.meta.dirname;`,
+const require = __createRequire(import.meta.url), __dirname = import.meta.dirname, __filename = import.meta.filename;`,
   },
 });
+cpSync(join(root, 'libs/lua/node_modules/wasmoon-lua5.1/dist/liblua5.1.wasm'), join(dist, 'liblua5.1.wasm'));

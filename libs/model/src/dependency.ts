@@ -1,5 +1,7 @@
 import type { Static } from '@sinclair/typebox';
 import { describeFields, FlotillaError } from './errors.ts';
+import { stringifyJson } from './json-codec.ts';
+import { compareText } from './json.ts';
 import { resourceSelectorSchema } from './karmada/resource-selector.ts';
 import { checkLabelSelector } from './label-selector.ts';
 import { list, struct } from './schema/builders.ts';
@@ -27,4 +29,12 @@ export function dependenciesIn(untrusted: unknown): readonly Dependency[] {
   }
   if (faults.length > 0) throw new FlotillaError('Invalid', describeFields(faults));
   return dependencies;
+}
+
+/** Each once, in order of apiVersion, kind, namespace and name. */
+export function distinctDependencies(dependencies: readonly Dependency[]): Dependency[] {
+  const sortKey = ({ apiVersion, kind, namespace, name, labelSelector }: Dependency) =>
+    [apiVersion, kind, namespace, name, labelSelector && stringifyJson(labelSelector)].join('\0');
+  const byKey = new Map(dependencies.map((one) => [sortKey(one), one]));
+  return [...byKey].sort(([a], [b]) => compareText(a, b)).map(([, one]) => one);
 }

@@ -24,6 +24,17 @@ export interface Interpretation {
 
 export type Operation = keyof Interpretation;
 
+export const OPERATIONS: readonly Operation[] = [
+  'Retain',
+  'InterpretReplica',
+  'InterpretComponent',
+  'ReviseReplica',
+  'InterpretStatus',
+  'AggregateStatus',
+  'InterpretHealth',
+  'InterpretDependency',
+];
+
 /** An interpreter that runs elsewhere. */
 export type Interpreter = {
   readonly [Name in Operation]: (

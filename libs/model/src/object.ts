@@ -38,6 +38,8 @@ export interface KubeObject {
   readonly [field: string]: unknown;
 }
 
+export type ObjectType = Pick<KubeObject, 'apiVersion' | 'kind'>;
+
 export interface Resource<Spec, Status = undefined> extends KubeObject {
   readonly spec: Spec;
   readonly status?: Status;
@@ -75,8 +77,7 @@ export const referenceTo = ({ apiVersion, kind, metadata: { namespace, name } }:
 });
 
 /** Names a kind, whatever its version. */
-export const groupKindOf = ({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>): string =>
-  `${kind}.${splitApiVersion(apiVersion).group}`;
+export const groupKindOf = ({ apiVersion, kind }: ObjectType): string => `${kind}.${splitApiVersion(apiVersion).group}`;
 
 /** Names an object among those of every kind. */
 export const identityOf = (reference: ObjectReference): string => `${groupKindOf(reference)}/${keyOf(reference)}`;

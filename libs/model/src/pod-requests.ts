@@ -17,6 +17,10 @@ export function podRequests(podSpec: unknown): Amounts {
     return running;
   });
   const steady = sumAmounts([sidecars, ...listAt(podSpec, 'containers').map(containerRequests)]);
-  const needed = new Map([...maxAmounts([steady, ...initPeaks]), ...amountsAt(podSpec, 'resources', 'requests')]);
+  const needed = new Map([
+    ...amountsAt(podSpec, 'resources', 'limits'),
+    ...maxAmounts([steady, ...initPeaks]),
+    ...amountsAt(podSpec, 'resources', 'requests'),
+  ]);
   return new Map([...sumAmounts([needed, amountsAt(podSpec, 'overhead')])].filter(([, amount]) => amount > 0n));
 }

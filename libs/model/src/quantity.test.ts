@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { podRequests } from './pod-requests.ts';
-import { formatAmounts, formatQuantity, parseQuantity, UNIT } from './quantity.ts';
+import { addQuantities, formatAmounts, formatQuantity, parseQuantity, UNIT } from './quantity.ts';
 
 test.each([
   ['0.1', UNIT / 10n],
@@ -61,4 +61,19 @@ test.each([
   ['zero is left out', { containers: [cpu(0)] }, {}],
 ])('pod requests: %s', (_, podSpec, expected) => {
   expect(formatAmounts(podRequests(podSpec))).toEqual(expected);
+});
+
+test.each([
+  [['1024Mi'], '1Gi'],
+  [['1.5Gi'], '1536Mi'],
+  [['0.5Ki'], '512'],
+  [['0.1'], '100m'],
+  [['1000'], '1k'],
+  [['1500M'], '1500M'],
+  [['12e6'], '12e6'],
+  [['0', '1Gi', '1G'], '2073741824'],
+  [['-1', '250m'], '-750m'],
+  [[], '0'],
+])('the canonical sum of %j is %s', (quantities, expected) => {
+  expect(addQuantities(...quantities)).toBe(expected);
 });

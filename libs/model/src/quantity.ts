@@ -40,6 +40,29 @@ export function formatQuantity(amount: bigint, resource: string): string {
   return `${String(units)}${suffix}`;
 }
 
+type Notation = 'binary' | 'decimal' | 'exponent';
+
+const notationOf = (quantity: Quantity): Notation =>
+  String(quantity).endsWith('i') ? 'binary' : /[eE][+-]?\d+$/.test(String(quantity)) ? 'exponent' : 'decimal';
+
+/** As Kubernetes writes it: a whole number, with the largest suffix of its notation that loses nothing. */
+export function formatCanonically(amount: bigint, notation: Notation): string {
+  if (amount === 0n) return '0';
+  if (notation === 'binary' && amount % UNIT === 0n && (amount < 0n ? -amount : amount) >= 1024n * UNIT) {
+    return formatQuantity(amount, 'memory');
+  }
+  let [digits, exponent] = [amount, -9];
+  while (digits % 1000n === 0n && exponent < 18) [digits, exponent] = [digits / 1000n, exponent + 3];
+  const suffix = [...DECIMAL_EXPONENTS].find(([, one]) => one === exponent)?.[0] ?? '';
+  return String(digits) + (notation === 'exponent' && suffix ? `e${exponent}` : suffix);
+}
+
+/** The canonical sum, in the notation of the first that is not zero. */
+export function addQuantities(...quantities: readonly Quantity[]): string {
+  const total = quantities.reduce<bigint>((sum, quantity) => sum + parseQuantity(quantity), 0n);
+  return formatCanonically(total, notationOf(quantities.find((one) => parseQuantity(one) !== 0n) ?? 0));
+}
+
 export const parseAmounts = (resources: ResourceList = {}): Amounts =>
   new Map(Object.entries(resources).map(([name, quantity]) => [name, parseQuantity(quantity)]));
 

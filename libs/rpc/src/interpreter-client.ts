@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   FlotillaError,
+  groupKindOf,
   type Interpreter,
   type KubeObject,
   type Operation,
@@ -36,15 +37,18 @@ export const toJsonBytes = (value: unknown): Buffer | undefined =>
 export const fromJsonBytes = (bytes: Buffer | undefined): unknown =>
   bytes?.length ? parseJson(bytes.toString()) : undefined;
 
-/** An interpreter behind an RPC. The questions asked in one turn of the event loop travel together. */
+/**
+ * An interpreter behind an RPC. The questions about one kind that are asked in one turn of the event loop travel
+ * together. Kinds travel apart, because a batch is as slow as its slowest script.
+ */
 export function remoteInterpreter(runtime: Runtime, rpc: RpcClient, address: string, onBehalfOf?: Call): Interpreter {
   const { signal, id }: CallOptions = onBehalfOf ?? runtime;
-  let open: Batch | undefined;
+  const open = new Map<string, Batch>();
 
-  function newBatch(): Batch {
+  function newBatch(kind: string): Batch {
     const questions: Question[] = [];
     const reply = nextTurn().then(() => {
-      if (open?.questions === questions) open = undefined;
+      if (open.get(kind)?.questions === questions) open.delete(kind);
       // The interpreter must know at least what the caller does, or it could take a kind for unknown.
       return rpc.call(address, Interpret, { questions, leastRevision: runtime.cache.revision }, { signal, id });
     });
@@ -59,11 +63,19 @@ export function remoteInterpreter(runtime: Runtime, rpc: RpcClient, address: str
         object: toJsonBytes(object),
         argument: toJsonBytes(argument),
       };
-      const batch = (open = open && open.bytes < BATCH_BYTES ? open : newBatch());
+      const kind = groupKindOf(object);
+      const current = open.get(kind);
+      const batch = current && current.bytes < BATCH_BYTES ? current : newBatch(kind);
+      open.set(kind, batch);
       const index = batch.questions.push(question) - 1;
       batch.bytes += (question.object?.length ?? 0) + (question.argument?.length ?? 0);
-      const { result, error } = (await batch.reply).answers?.[index] ?? { error: 'no answer came' };
-      if (error) throw new FlotillaError('Invalid', `${operation} failed for ${object.kind}: ${error}`);
+      const { result, error, busy } = (await batch.reply).answers?.[index] ?? { error: 'no answer came' };
+      if (error) {
+        throw new FlotillaError(
+          busy ? 'ServiceUnavailable' : 'Invalid',
+          `${operation} failed for ${object.kind}: ${error}`,
+        );
+      }
       return fromJsonBytes(result) as Result;
     };
 

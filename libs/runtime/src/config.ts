@@ -1,5 +1,5 @@
 // The vocabulary of settings. Each parser returns the value or says what was expected.
-import { FlotillaError, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf, parseDuration } from '@flotilla/model';
 
 export interface Address {
   readonly host: string;
@@ -17,6 +17,11 @@ const expected = (what: string) => new FlotillaError('BadRequest', `It must be $
 
 export function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw expected('a port number from 0 to 65535');
+  return Number(text);
+}
+
+export function parseCount(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw expected('a whole number');
   return Number(text);
 }
 
@@ -42,13 +47,10 @@ export function parseLabels(text: string): Record<string, string> {
   return Object.fromEntries(pairs as [string, string][]);
 }
 
-const MILLISECONDS_IN = new Map(Object.entries({ ms: 1, s: 1000, m: 60_000, h: 3_600_000 }));
-
-/** In milliseconds. */
-export function parseDuration(text: string): number {
-  if (!/^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/.test(text)) throw expected('a duration such as 45s, 2m or 1h30m');
-  const parts = [...text.matchAll(/([\d.]+)([a-z]+)/g)];
-  return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (MILLISECONDS_IN.get(unit) ?? 0), 0);
+export function parseMilliseconds(text: string): number {
+  const milliseconds = parseDuration(text);
+  if (milliseconds === undefined) throw expected('a duration such as 45s, 2m or 1h30m');
+  return milliseconds;
 }
 
 /** Names the address in the error of a server that could not take it. */

@@ -3,10 +3,9 @@ import type { Fence, Operation } from '@flotilla/store';
 import type { Listener } from './cache/table.ts';
 import type { Logger } from './log.ts';
 import type { Ownership } from './ownership.ts';
-import { type Lane, Queue } from './queue.ts';
+import { type Lane, Queue, type QueueRules } from './queue.ts';
 import type { Runtime } from './runtime.ts';
 
-const DEFAULT_CONCURRENCY = 32;
 const LONGEST_BACKOFF = 30_000;
 /** Losing a race is ordinary. Losing this many in a row is not. */
 const QUIET_RACES = 5;
@@ -29,7 +28,7 @@ export interface Turn {
 
 export type Outcome = 'done' | { readonly againAt: number };
 
-export interface ControllerSpec {
+export interface ControllerSpec extends QueueRules {
   readonly name: string;
   /** Every key that there is, for when this process takes work over. */
   keys(): Iterable<string>;
@@ -37,9 +36,6 @@ export interface ControllerSpec {
   reconcile(key: string, turn: Turn): Promise<Outcome>;
   /** What decides which replica has a key, if not the key itself. */
   shardOf?(key: string): string;
-  /** A key of higher priority goes first, whichever lane it is in. */
-  priorityOf?(key: string): number;
-  readonly concurrency?: number;
   /** Stops the controller before the runtime stops. */
   readonly signal?: AbortSignal;
 }
@@ -51,7 +47,6 @@ export class Controller {
   readonly #log: Logger;
   readonly #failures = new Map<string, number>();
   readonly #activity = new Notifier();
-  #running = 0;
 
   constructor(
     private readonly runtime: Runtime,
@@ -60,11 +55,7 @@ export class Controller {
   ) {
     this.#scope = new Scope(spec.signal ?? runtime.signal);
     this.#log = runtime.log.child({ controller: spec.name });
-    this.#queue = new Queue(
-      runtime.clock,
-      () => this.#activity.notify(),
-      (key) => spec.priorityOf?.(key) ?? 0,
-    );
+    this.#queue = new Queue(runtime.clock, () => this.#activity.notify(), spec);
     ownership.enlist(
       { onGain: () => this.enqueueAll(spec.keys()), queued: () => this.#queue.length },
       this.#scope.signal,
@@ -98,7 +89,7 @@ export class Controller {
   }
 
   async #run(): Promise<void> {
-    const { name, concurrency = DEFAULT_CONCURRENCY } = this.spec;
+    const { name } = this.spec;
     const { cache, metrics } = this.runtime;
     const { signal } = this.#scope;
     try {
@@ -106,7 +97,7 @@ export class Controller {
       this.enqueueAll(this.spec.keys());
       for (;;) {
         metrics.queueLength.set({ controller: name }, this.#queue.length);
-        await this.#activity.until(() => this.#running < concurrency && this.#queue.length > 0, signal);
+        await this.#activity.until(() => this.#queue.isReady, signal);
         await cache.reached(0, signal);
         const key = this.#queue.take();
         if (key !== undefined) this.runtime.spawn(this.#work(key));
@@ -121,9 +112,7 @@ export class Controller {
     const { metrics } = this.runtime;
     const labels = { controller: this.spec.name };
     const stopTimer = metrics.reconcileSeconds.startTimer(labels);
-    this.#running++;
     const result = await this.#reconcile(key).catch((error: unknown) => this.#retry(key, error));
-    this.#running--;
     stopTimer();
     metrics.reconciles.inc({ ...labels, result });
     this.#queue.done(key);

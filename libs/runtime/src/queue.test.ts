@@ -25,11 +25,7 @@ test('a stream of edits does not starve the backlog', () => {
 
 test('a higher priority goes first, from either lane, and is read again when the key is added again', () => {
   const priorities = { low: -1, high: 5, raised: 0 };
-  const queue = new Queue(
-    new ManualClock(),
-    () => undefined,
-    (key) => priorities[key],
-  );
+  const queue = new Queue(new ManualClock(), () => undefined, { priorityOf: (key) => priorities[key] });
   for (const [key, lane] of [
     ['low', 'urgent'],
     ['raised', 'urgent'],
@@ -63,4 +59,12 @@ test('a delay is dropped when the key is taken sooner', () => {
   expect(queue.length).toBe(0);
   clock.advance(1);
   expect([queue.take(), queue.take()]).toEqual(['b', undefined]);
+});
+
+test('a group that has used up its turns leaves the others theirs', () => {
+  const queue = new Queue(new ManualClock(), () => undefined, { concurrency: 2, groupOf: ([group]) => group });
+  for (const key of ['a1', 'a2', 'a3', 'b1']) queue.add(key, 'urgent');
+  expect([queue.take(), queue.take(), queue.take(), queue.isReady]).toEqual(['a1', 'a2', 'b1', false]);
+  queue.done('a1');
+  expect(queue.take()).toBe('a3');
 });

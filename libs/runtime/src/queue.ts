@@ -5,41 +5,64 @@ export type Lane = 'urgent' | 'backlog';
 
 /** The backlog gets one turn in this many, so that it moves however busy the urgent lane is. */
 const BACKLOG_TURN = 10;
+const DEFAULT_CONCURRENCY = 32;
+
+export interface QueueRules {
+  /** A key of higher priority goes first, whichever lane it is in. */
+  priorityOf?(key: string): number;
+  /** Each group has its own `concurrency`, so one whose keys are slow leaves the others their turns. */
+  groupOf?(key: string): string;
+  /** How many keys may be out at once. */
+  readonly concurrency?: number;
+}
+
+/** The waiting keys of one group and priority. */
+interface Level extends Record<Lane, Set<string>> {
+  readonly id: string;
+  readonly group: string;
+  readonly priority: number;
+}
 
 /** Keys waiting for work. A key waits once however often it is added, and is never out with two workers. */
 export class Queue {
-  /** The lanes of each priority that has keys waiting. */
-  readonly #levels = new Map<number, Record<Lane, Set<string>>>();
-  readonly #waiting = new Map<string, { lane: Lane; priority: number }>();
+  readonly #levels = new Map<string, Level>();
+  readonly #waiting = new Map<string, { lane: Lane; level: Level }>();
   /** The keys that are out, each with the lane to go back to if it has been added again meanwhile. */
-  readonly #out = new Map<string, Lane | undefined>();
+  readonly #out = new Map<string, { group: string; lane?: Lane }>();
+  readonly #outByGroup = new Map<string, number>();
   readonly #timers = new Map<string, () => void>();
   #turns = 0;
 
   constructor(
     private readonly clock: Clock,
     private readonly onAdded: () => void,
-    private readonly priorityOf: (key: string) => number = () => 0,
+    private readonly rules: QueueRules = {},
   ) {}
 
   get length(): number {
     return this.#waiting.size;
   }
 
+  /** Whether `take` has a key to give. */
+  get isReady(): boolean {
+    return this.#nextLevel() !== undefined;
+  }
+
   add(key: string, asked: Lane): void {
-    const place = this.#waiting.get(key);
-    const lane = (place?.lane ?? this.#out.get(key)) === 'urgent' ? 'urgent' : asked;
-    if (this.#out.has(key)) {
-      this.#out.set(key, lane);
+    const [place, out] = [this.#waiting.get(key), this.#out.get(key)];
+    const lane = (place ?? out)?.lane === 'urgent' ? 'urgent' : asked;
+    if (out) {
+      out.lane = lane;
       return;
     }
-    const priority = this.priorityOf(key);
-    if (place?.lane === lane && place.priority === priority) return;
+    const [group, priority] = [this.rules.groupOf?.(key) ?? '', this.rules.priorityOf?.(key) ?? 0];
+    const id = `${priority} ${group}`;
+    if (place?.lane === lane && place.level.id === id) return;
     this.#remove(key);
-    const level = this.#levels.get(priority) ?? { urgent: new Set<string>(), backlog: new Set<string>() };
+    const level = this.#levels.get(id) ?? { id, group, priority, urgent: new Set(), backlog: new Set() };
     level[lane].add(key);
-    this.#levels.set(priority, level);
-    this.#waiting.set(key, { lane, priority });
+    this.#levels.set(id, level);
+    this.#waiting.set(key, { lane, level });
     this.onAdded();
   }
 
@@ -62,33 +85,50 @@ export class Queue {
 
   /** The next key, which is out until `done`. */
   take(): string | undefined {
-    const level = this.#levels.get(Math.max(...this.#levels.keys()));
+    const level = this.#nextLevel();
     if (!level) return undefined;
     const { urgent, backlog } = level;
     const [key = ''] = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0) ? backlog : urgent;
     this.#remove(key);
     this.#timers.get(key)?.();
     this.#timers.delete(key);
-    this.#out.set(key, undefined);
+    this.#out.set(key, { group: level.group });
+    this.#countOut(level.group, 1);
     return key;
   }
 
   done(key: string): void {
-    const again = this.#out.get(key);
+    const out = this.#out.get(key);
+    if (!out) return;
     this.#out.delete(key);
-    if (again) this.add(key, again);
+    this.#countOut(out.group, -1);
+    if (out.lane) this.add(key, out.lane);
   }
 
   cancelTimers(): void {
     for (const cancel of this.#timers.values()) cancel();
   }
 
+  #nextLevel(): Level | undefined {
+    const { concurrency = DEFAULT_CONCURRENCY } = this.rules;
+    let best: Level | undefined;
+    for (const level of this.#levels.values()) {
+      const hasRoom = (this.#outByGroup.get(level.group) ?? 0) < concurrency;
+      if (hasRoom && level.priority > (best?.priority ?? -Infinity)) best = level;
+    }
+    return best;
+  }
+
+  #countOut(group: string, change: number): void {
+    this.#outByGroup.set(group, (this.#outByGroup.get(group) ?? 0) + change);
+  }
+
   #remove(key: string): void {
     const place = this.#waiting.get(key);
-    const level = place && this.#levels.get(place.priority);
-    if (!level) return;
+    if (!place) return;
+    const { lane, level } = place;
     this.#waiting.delete(key);
-    level[place.lane].delete(key);
-    if (level.urgent.size + level.backlog.size === 0) this.#levels.delete(place.priority);
+    level[lane].delete(key);
+    if (level.urgent.size + level.backlog.size === 0) this.#levels.delete(level.id);
   }
 }

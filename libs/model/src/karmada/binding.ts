@@ -3,7 +3,15 @@ import { conditionsSchema } from '../conditions.ts';
 import type { Environment } from '../environment.ts';
 import { own } from '../json.ts';
 import { requirementSchema } from '../label-selector.ts';
-import { generationOf, type KubeObject, type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
+import {
+  generationOf,
+  groupKindOf,
+  type KubeObject,
+  type ObjectName,
+  type Resource,
+  withFinalizer,
+  withMarks,
+} from '../object.ts';
 import * as s from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import type { Faults } from '../validation.ts';
@@ -24,7 +32,7 @@ const nodeSelectorTerm = struct(
   {},
   { matchExpressions: list(requirementSchema), matchFields: list(requirementSchema) },
 );
-const replicaRequirements = struct(
+export const requirementsSchema = struct(
   {},
   {
     resourceRequest: mapOf(s.quantity),
@@ -39,6 +47,10 @@ const replicaRequirements = struct(
     namespace: text,
     priorityClassName: text,
   },
+);
+
+export const componentsSchema = list(
+  struct({ name: text }, { replicas: count, replicaRequirements: requirementsSchema }),
 );
 
 const targetCluster = struct(
@@ -70,8 +82,8 @@ const spec = struct(
   {
     ...deliveryFields,
     replicas: count,
-    replicaRequirements,
-    components: list(struct({ name: text }, { replicas: count, replicaRequirements })),
+    replicaRequirements: requirementsSchema,
+    components: componentsSchema,
     clusters: list(targetCluster),
     gracefulEvictionTasks: list(evictionTask),
     requiredBy: list(struct({ name: text }, { namespace: text, clusters: list(targetCluster) })),
@@ -104,7 +116,8 @@ const status = struct(
 /** A ResourceBinding or, with no namespace, a ClusterResourceBinding. */
 export type Binding = Resource<Static<typeof spec>, Static<typeof status>>;
 export type TargetCluster = Static<typeof targetCluster>;
-export type ReplicaRequirements = Static<typeof replicaRequirements>;
+export type ReplicaRequirements = Static<typeof requirementsSchema>;
+export type Component = Static<typeof componentsSchema>[number];
 export type ClusterReport = Static<typeof clusterReport>;
 
 type BindingKind = MarkingKind<Binding>;
@@ -190,6 +203,9 @@ export const bindingKindOf = ({ namespace }: ObjectName): BindingKind =>
 
 export const bindingIdOf = ({ metadata }: Binding): string =>
   own(metadata.labels, bindingKindOf(metadata).marks.id) ?? '';
+
+export const kindBoundBy = (binding: Binding | undefined): string =>
+  binding ? groupKindOf(binding.spec.resource) : '';
 
 /** Whether it is a set of components, which goes whole to each of its clusters and needs room there. */
 export const isComposite = ({ spec: { components = [], replicas } }: Binding): boolean =>

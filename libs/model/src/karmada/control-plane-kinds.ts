@@ -2,8 +2,10 @@ import { builtIn } from '../kinds/built-in.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { BINDING_KINDS } from './binding.ts';
 import { Cluster } from './cluster.ts';
+import { ResourceInterpreterCustomization } from './customization.ts';
 import { OVERRIDE_KINDS } from './override-policy.ts';
 import { POLICY_KINDS } from './policy.ts';
+import { ResourceInterpreterWebhookConfiguration } from './webhook-configuration.ts';
 import { Work } from './work.ts';
 
 /** What the control plane serves before any CustomResourceDefinition is added. */
@@ -14,4 +16,6 @@ export const CONTROL_PLANE_KINDS: readonly Kind[] = [
   ...BINDING_KINDS,
   Work,
   Cluster,
+  ResourceInterpreterCustomization,
+  ResourceInterpreterWebhookConfiguration,
 ];

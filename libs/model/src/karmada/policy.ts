@@ -1,7 +1,7 @@
 import type { Static } from '@sinclair/typebox';
 import { conditionsSchema } from '../conditions.ts';
-import { own } from '../json.ts';
-import { type KubeObject, type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
+import { filterKeys, own } from '../json.ts';
+import { type KubeObject, type ObjectName, type Resource, withFinalizer, withMarks, withoutMarks } from '../object.ts';
 import { count, defaulting, flag, int32, int64, list, oneOf, struct, text } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach, type Faults } from '../validation.ts';
@@ -48,10 +48,19 @@ const status = struct(
 export type Policy = Resource<Static<typeof spec>, Static<typeof status>>;
 
 /** Flotilla's own settings, which are annotations so that the spec stays Karmada's. The first value is the default. */
-const SETTINGS = { 'flotilla.dev/on-release': ['Keep', 'Delete'] } as const;
+const SETTINGS = {
+  'flotilla.dev/on-release': ['Keep', 'Delete'],
+  'flotilla.dev/status': ['Sum', 'LeastReady'],
+} as const;
 
 export const settingOf = <Key extends keyof typeof SETTINGS>({ metadata }: KubeObject, key: Key) =>
   (own(metadata.annotations, key) ?? SETTINGS[key][0]) as (typeof SETTINGS)[Key][number];
+
+/** A binding has its policy's settings, so that it keeps them when it is released. */
+export const withSettingsOf = <T extends KubeObject>(binding: T, { metadata }: Policy): T =>
+  withMarks(withoutMarks(binding, Object.keys(SETTINGS)), {
+    annotations: filterKeys(metadata.annotations, (key) => Object.hasOwn(SETTINGS, key)),
+  });
 
 type PolicyKind = MarkingKind<Policy>;
 

@@ -28,7 +28,7 @@ const manifestStatus = struct(
     health: healthSchema,
     status: freeForm,
     /** Digests of what was sent and of what the member made of it. While both hold, there is nothing to write. */
-    delivered: struct({ sent: text, result: text }, {}),
+    delivered: struct({ sent: text, result: text }, { uid: text }),
   },
 );
 

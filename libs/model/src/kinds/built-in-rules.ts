@@ -12,8 +12,8 @@ const withDefaults = (object: KubeObject, defaults: Record<string, unknown>): Ku
     return valueAt(result, ...path) === undefined ? withValueAt(result, path, value) : result;
   }, object);
 
-const replicated = (defaults: Record<string, unknown> = {}): KindRules => ({
-  onWrite: (object) => withDefaults(object, { 'spec.replicas': 1, ...defaults }),
+const replicated = (defaultsFor: (object: KubeObject) => Record<string, unknown> = () => ({})): KindRules => ({
+  onWrite: (object) => withDefaults(object, { 'spec.replicas': 1, ...defaultsFor(object) }),
   *validate(object) {
     if (!objectAt(object, 'spec', 'template')) yield { field: 'spec.template', message: 'is required' };
     if ((numberAt(object, 'spec', 'replicas') ?? 0) < 0) {
@@ -38,8 +38,13 @@ export const builtInRules: Readonly<Record<string, KindRules>> = {
   CustomResourceDefinition: definitionRules,
   Secret: secretRules,
   Service: { nameRule: dnsLabel, onWrite: (service) => withDefaults(service, { 'spec.type': 'ClusterIP' }) },
-  Deployment: replicated({ 'spec.strategy.type': 'RollingUpdate' }),
-  StatefulSet: replicated(ROLLING_UPDATE),
+  Deployment: replicated(() => ({ 'spec.strategy.type': 'RollingUpdate' })),
+  // Without a partition, `kubectl rollout status` does not wait for updated replicas.
+  StatefulSet: replicated((set) =>
+    stringAt(set, 'spec', 'updateStrategy', 'type')
+      ? {}
+      : { ...ROLLING_UPDATE, 'spec.updateStrategy.rollingUpdate.partition': 0 },
+  ),
   ReplicaSet: replicated(),
   ReplicationController: replicated(),
   DaemonSet: { onWrite: (daemonSet) => withDefaults(daemonSet, ROLLING_UPDATE) },

@@ -1,0 +1,2 @@
+export type { Job } from './engine.ts';
+export { ScriptPool } from './pool.ts';

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { type Clock, digestOf, FlotillaError, messageOf, Notifier } from '@flotilla/model';
+import type { Job, Outcome } from './engine.ts';
+
+const MAX_THREADS = 8;
+const IDLE_LIFETIME = 60_000;
+/** For this long, a call that has exhausted its time or memory fails again without being run. */
+const GRUDGE = 60_000;
+
+const fingerprintOf = ({ script, call }: Job) => digestOf([script, call?.name, call?.input]);
+
+/**
+ * Runs scripts off the main thread. The jobs of one lane run one at a time, and each busy lane has a thread to itself,
+ * so a script that misbehaves holds up only its own lane. Threads start when they are needed, and end when idle.
+ */
+export class ScriptPool {
+  readonly #lanes = new Map<string, Promise<unknown>>();
+  /** Each with the function that cancels its retirement. */
+  readonly #idle = new Map<Worker, () => void>();
+  readonly #threads = new Set<Worker>();
+  readonly #freed = new Notifier();
+  readonly #exhausting = new Map<string, { fault: string; until: number }>();
+
+  /** `workerFile` is worker.ts, bundled. */
+  constructor(
+    private readonly workerFile: URL,
+    private readonly clock: Clock,
+    private readonly onPrint: (line: string) => void = () => undefined,
+  ) {}
+
+  /** The function's first two results. It throws `Invalid` if the script fails. The signal ends only the wait for a turn. */
+  run(lane: string, job: Job, signal: AbortSignal): Promise<readonly unknown[]> {
+    const result = (this.#lanes.get(lane) ?? Promise.resolve()).then(() => this.#run(job, signal));
+    const tail: Promise<unknown> = result
+      .catch(() => undefined)
+      .finally(() => this.#lanes.get(lane) === tail && this.#lanes.delete(lane));
+    this.#lanes.set(lane, tail);
+    return result;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#threads].map((thread) => this.#retire(thread)));
+  }
+
+  async #run(job: Job, signal: AbortSignal): Promise<readonly unknown[]> {
+    signal.throwIfAborted();
+    for (const [key, { until }] of this.#exhausting) if (until <= this.clock.now()) this.#exhausting.delete(key);
+    const known = this.#exhausting.size > 0 ? this.#exhausting.get(fingerprintOf(job)) : undefined;
+    if (known) throw new FlotillaError('Invalid', known.fault);
+
+    const outcome = await this.#runOn(await this.#take(signal), job);
+    outcome.printed.forEach((line) => this.onPrint(line));
+    if ('results' in outcome) return outcome.results;
+    const { fault, exhausted } = outcome;
+    if (exhausted) this.#exhausting.set(fingerprintOf(job), { fault, until: this.clock.now() + GRUDGE });
+    throw new FlotillaError('Invalid', fault);
+  }
+
+  async #take(signal: AbortSignal): Promise<Worker> {
+    const hasRoom = () => this.#idle.size > 0 || this.#threads.size < MAX_THREADS;
+    while (!hasRoom()) await this.#freed.until(hasRoom, signal);
+    // The one used last, so that the others can retire.
+    const thread = [...this.#idle.keys()].at(-1) ?? new Worker(this.workerFile, { env: {} });
+    this.#idle.get(thread)?.();
+    this.#idle.delete(thread);
+    this.#threads.add(thread);
+    return thread;
+  }
+
+  async #runOn(thread: Worker, job: Job): Promise<Outcome> {
+    try {
+      thread.postMessage(job);
+      const [outcome] = (await once(thread, 'message')) as [Outcome];
+      this.#idle.set(
+        thread,
+        this.clock.after(IDLE_LIFETIME, () => void this.#retire(thread)),
+      );
+      return outcome;
+    } catch (cause) {
+      await this.#retire(thread);
+      throw new FlotillaError('InternalError', `the script's thread failed: ${messageOf(cause)}`, { cause });
+    } finally {
+      this.#freed.notify();
+    }
+  }
+
+  async #retire(thread: Worker): Promise<void> {
+    this.#idle.get(thread)?.();
+    this.#idle.delete(thread);
+    this.#threads.delete(thread);
+    await thread.terminate();
+  }
+}
