@@ -17,6 +17,8 @@ export interface Customization {
   readonly kinds: readonly Kind[];
   /** For the kinds that are not built in. */
   readonly columns?: Columns;
+  /** Throws to refuse what a client has sent, for a reason that the kind's own rules cannot see. */
+  readonly checkWrite?: (kind: Kind, draft: KubeObject, stored: KubeObject | undefined) => Promise<void>;
   /** Throws to refuse a client's deletion of this object. */
   readonly checkDelete?: (object: KubeObject) => void;
 }

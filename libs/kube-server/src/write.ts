@@ -60,6 +60,7 @@ export async function create(request: ResourceRequest): Promise<Reply> {
   const sent = admitBody(request, decodeBody(request, kind.builtInSchemaName));
   const draft = kind.hasStatus ? { ...sent, status: undefined } : sent;
   if (kind === builtIn.CustomResourceDefinition) checkKindIsFree(request, draft as Definition);
+  await request.customization.checkWrite?.(kind, draft, undefined);
   const attempt = async () => {
     const conditions = [...(await openNamespace(runtime.objects, namespace)), ...openDefinition(request)];
     return commit(request, creation(kind, draft), conditions);
@@ -79,6 +80,7 @@ function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown):
     const sent = edit(facet.show(stored));
     const draft = facet.merge(stored, sent);
     checkPreconditions(stored, valueAt(sent, 'metadata'), 'metadata.');
+    await request.customization.checkWrite?.(request.kind, draft, stored);
     return { code: 200, body: facet.show(await commit(request, put(request.kind, stored, draft))) };
   });
 }

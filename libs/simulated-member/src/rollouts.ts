@@ -22,6 +22,13 @@ function rolledOut(object: KubeObject): JsonObject | undefined {
     readyReplicas: replicas,
     availableReplicas: replicas,
   };
+  if (object.kind === 'Deployment') {
+    const reasons = { Available: 'MinimumReplicasAvailable', Progressing: 'NewReplicaSetAvailable' };
+    return {
+      ...counts,
+      conditions: Object.entries(reasons).map(([type, reason]) => ({ type, status: 'True', reason })),
+    };
+  }
   if (object.kind !== 'CloneSet') return counts;
   const revision = `${object.metadata.name}-${digestOf(objectAt(object, 'spec', 'template') ?? {}).slice(0, 10)}`;
   const labels = Object.entries(objectAt(object, 'spec', 'selector', 'matchLabels') ?? {});

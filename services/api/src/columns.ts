@@ -22,6 +22,10 @@ export const KARMADA_COLUMNS: Columns = {
   'ClusterPropagationPolicy.policy.karmada.io': policy,
   'ResourceBinding.work.karmada.io': binding,
   'ClusterResourceBinding.work.karmada.io': binding,
+  'ResourceInterpreterCustomization.config.karmada.io': [
+    column('Target-API-Version', 'spec.target.apiVersion'),
+    column('Target-Kind', 'spec.target.kind'),
+  ],
   'Work.work.karmada.io': [
     { name: 'Workload-Kind', cell: (work) => stringAt(listAt(work, 'spec', 'workload', 'manifests')[0], 'kind') ?? '' },
     condition('Applied'),

@@ -13,6 +13,7 @@ import {
 } from '@flotilla/model';
 import { isRenderedFor } from './render.ts';
 import { renderFaultOf } from './rendering.ts';
+import { asOutOfTouch } from './template-status.ts';
 
 function reportOf(work: Work): ClusterReport {
   const clusterName = clusterOf(work);
@@ -24,8 +25,17 @@ function reportOf(work: Work): ClusterReport {
   return { clusterName, applied: true, status, health };
 }
 
-export const reportsOf = (works: readonly Work[]): ClusterReport[] =>
-  works.map(reportOf).sort((a, b) => compareText(a.clusterName, b.clusterName));
+/** In order of cluster. One that is `awaited` and has no Work yet is there too, with nothing to report. */
+export function reportsOf(
+  works: readonly Work[],
+  isReady: (cluster: string) => boolean,
+  awaited: readonly string[] = [],
+): ClusterReport[] {
+  const reports = works.map(reportOf).map((report) => (isReady(report.clusterName) ? report : asOutOfTouch(report)));
+  const silent = new Set(awaited.filter((name) => !reports.some(({ clusterName }) => clusterName === name)));
+  const blanks = [...silent].map((clusterName) => ({ clusterName, applied: false, health: 'Unknown' }) as const);
+  return [...reports, ...blanks].sort((a, b) => compareText(a.clusterName, b.clusterName));
+}
 
 function isApplied(work: Work): boolean {
   const applied = conditionOf(work, 'Applied');

@@ -22,7 +22,7 @@ const RENDERED = 'Rendered';
 export interface Rendering {
   readonly cluster: string;
   readonly stored?: Work;
-  /** Absent if there was none, and none could be made. */
+  /** Absent if none can be made: rendering has failed, or an earlier copy is still being removed. */
   readonly work?: Work;
   readonly fault?: string;
 }

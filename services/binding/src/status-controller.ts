@@ -10,7 +10,10 @@ import {
   isTerminating,
   hasCode,
   isConditionTrue,
+  clusterOf,
   keyOf,
+  kindBoundBy,
+  settingOf,
   notice,
   warning,
   withTemplateOf,
@@ -18,10 +21,12 @@ import {
   uidOf,
   unlessEmpty,
 } from '@flotilla/model';
+import { onRuleChange } from '@flotilla/rpc';
 import { Controller, type Effect, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
 import { type Operation, put } from '@flotilla/store';
 import { fullyApplied, reportsOf } from './aggregate.ts';
 import type { Ledger } from './ledger.ts';
+import { templateStatusOf } from './template-status.ts';
 
 /** Reports the Works' state on their binding and on its template, in one write. */
 export function reportStatus(
@@ -31,8 +36,9 @@ export function reportStatus(
   templates: Inventory,
   interpreter: Interpreter,
 ): void {
-  const { bindings, snapshots, works, worksByBinding, bindingsByTemplate } = ledger;
+  const { bindings, snapshots, clusters, works, worksByBinding, bindingsByTemplate } = ledger;
   const worksOf = ({ metadata }: Binding) => worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
+  const isReady = (name: string) => isConditionTrue(clusters.get(name) ?? {}, 'Ready');
 
   function bindingStatus(binding: Binding): Effect[] {
     const template = ledger.templateOf(binding);
@@ -45,7 +51,7 @@ export function reportStatus(
     const condition = fullyApplied(binding, { works: ours, hasTemplate: template !== undefined, contested });
     const status = {
       ...binding.status,
-      aggregatedStatus: unlessEmpty(reportsOf(ours)),
+      aggregatedStatus: unlessEmpty(reportsOf(ours, isReady)),
       conditions: conditionsWith(binding, runtime.clock.now(), condition),
     };
     const isNewlyApplied = condition.status === 'True' && !isConditionTrue(binding, condition.type);
@@ -61,26 +67,30 @@ export function reportStatus(
     const [found, delivered] = [templates.find(identity), ledger.templateOf(binding)];
     if (!found?.kind.hasStatus || !delivered || uidOf(found.object) !== uidOf(delivered)) return [];
     // Submitted bindings can share a template. Each must come to the same status, or they would overwrite each other's.
-    const reports = reportsOf(bindingsByTemplate.get(identity).flatMap(worksOf));
-    // With no reports a template counts as observed, which is false while its first Works are on their way.
-    if (reports.length === 0 && ledger.targetsOf(binding).length > 0) return [];
-    const status = await interpreter.AggregateStatus(found.object, reports);
+    const sharing = bindingsByTemplate.get(identity);
+    // Until the decision, there may be clusters still to come.
+    if (sharing.some((one) => awaitsDecision(one) && worksOf(one).length === 0)) return [];
+    const reports = reportsOf(sharing.flatMap(worksOf), isReady, sharing.flatMap(ledger.targetsOf));
+    const leastReady = sharing.some((one) => settingOf(one, 'flotilla.dev/status') === 'LeastReady');
+    const status = await templateStatusOf(interpreter, found, reports, leastReady);
     return status ? [put(found.kind, found.object, { ...found.object, status })] : [];
   }
 
   const controller = new Controller(runtime, ownership, {
     name: 'status',
     keys: () => bindings.keys(),
+    groupOf: (key) => kindBoundBy(bindings.get(key)),
     async reconcile(key, { commit, tell }) {
       const binding = bindings.get(key);
       // Until the first decision there is nothing to report, and a write would only race the scheduler's.
       if (!binding || isTerminating(binding) || (!binding.status && awaitsDecision(binding))) return 'done';
-      const tellFailure = (error: unknown) => {
+      const aggregated = await templateStatus(binding).catch(async (error: unknown) => {
         if (!hasCode(error, 'Invalid')) throw error;
         for (const about of withTemplateOf(binding)) tell(warning(about, 'AggregateStatusFailed', error.message));
-        return [];
-      };
-      await commit([...bindingStatus(binding), ...(await templateStatus(binding).catch(tellFailure))]);
+        await commit(bindingStatus(binding));
+        throw error;
+      });
+      await commit([...bindingStatus(binding), ...aggregated]);
       return 'done';
     },
   });
@@ -94,5 +104,18 @@ export function reportStatus(
     controller.enqueue(bindingKeyOf(object));
     manifestsOf(object).map(identify).forEach(enqueueBindingsOf);
   });
-  templates.all.onChange(({ object }) => enqueueBindingsOf(identify(object)));
+  // Not for a change of status alone, or a script that counts on from the last status would never stop.
+  templates.all.onChange(({ object, before, after }) => {
+    if (before?.metadata.generation !== after?.metadata.generation || !after?.status) {
+      enqueueBindingsOf(identify(object));
+    }
+  });
+  const enqueueAll = (some: Binding[]) => controller.enqueueAll(some.map(({ metadata }) => keyOf(metadata)));
+  clusters.onChange(({ key, before, after }) => {
+    if (!before || !after || isConditionTrue(before, 'Ready') === isConditionTrue(after, 'Ready')) return;
+    controller.enqueueAll(works.values().flatMap((work) => (clusterOf(work) === key && bindingKeyOf(work)) || []));
+  });
+  onRuleChange(runtime.cache, (concerns) =>
+    enqueueAll(bindings.values().filter(({ spec }) => concerns(spec.resource))),
+  );
 }

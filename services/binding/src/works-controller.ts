@@ -4,7 +4,10 @@ import {
   bindingKeyOf,
   bindingKindOf,
   clusterOf,
+  FlotillaError,
   hasCode,
+  kindBoundBy,
+  originOf,
   identify,
   type Interpreter,
   isTerminating,
@@ -16,15 +19,13 @@ import {
   withoutFinalizer,
   Work,
 } from '@flotilla/model';
+import { onRuleChange } from '@flotilla/rpc';
 import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, type Operation, put, remove } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
 import { changesTargeting, overrideSlotsCovering } from './overrides/index.ts';
 import { handlingOn, isSuspendedOn, renderForBinding } from './render.ts';
 import { recordRendering, type Rendering, renderFaultOf } from './rendering.ts';
-
-/** A script or a webhook may fail for a reason that passes with no change here. */
-const RENDER_RETRY = 15_000;
 
 const told = (binding: Binding, work: Work): Work => ({
   ...work,
@@ -33,7 +34,9 @@ const told = (binding: Binding, work: Work): Work => ({
 
 /** The next step for a Work that is no longer wanted. It must know whether to preserve its copy before it is removed. */
 function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {
-  const draft = told(binding, work);
+  // A dependency's binding forgets the wish of a workload in the very write that drops that workload's clusters.
+  const keepsWish = originOf(binding) === 'dependency' && work.spec.preserveResourcesOnDeletion;
+  const draft = keepsWish ? work : told(binding, work);
   const isTold = draft.spec.preserveResourcesOnDeletion === work.spec.preserveResourcesOnDeletion;
   return isTold && !isHeldBack ? remove(Work, work) : put(Work, work, draft);
 }
@@ -46,8 +49,9 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
   async function renderOn(cluster: string, binding: Binding, template: KubeObject): Promise<Rendering[]> {
     const slot = ledger.slotFor(cluster, template);
     const { stored } = slot;
-    // Another binding delivers this object there, or an earlier copy is still being removed.
-    if (stored && (isTerminating(stored) || bindingKeyOf(stored) !== keyOf(binding.metadata))) return [];
+    if (stored && isTerminating(stored)) return [{ cluster }];
+    // Another binding delivers this object there.
+    if (stored && bindingKeyOf(stored) !== keyOf(binding.metadata)) return [];
     try {
       return [{ cluster, stored, work: await renderForBinding(interpreter, binding, template, slot) }];
     } catch (error) {
@@ -88,10 +92,14 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
   const controller = new Controller(runtime, ownership, {
     name: 'works',
     keys: () => [...bindings.keys(), ...worksByBinding.values()],
+    groupOf: (key) => kindBoundBy(bindings.get(key)),
     async reconcile(key, { commit }) {
       await commit(await changesFor(key));
       const binding = bindings.get(key);
-      return binding && renderFaultOf(binding) ? { againAt: runtime.clock.now() + RENDER_RETRY } : 'done';
+      const fault = binding && !isTerminating(binding) && renderFaultOf(binding);
+      // A script or a webhook may fail for a reason that passes with no change here.
+      if (fault) throw new FlotillaError('Invalid', fault);
+      return 'done';
     },
   });
   const enqueueAll = (some: Binding[]) => controller.enqueueAll(some.map(({ metadata }) => keyOf(metadata)));
@@ -113,5 +121,8 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
       enqueueAll(bindingsByCluster.get(key).filter(({ spec }) => ledger.overrides.mayApplyTo(spec.resource)));
     }
   });
+  onRuleChange(runtime.cache, (concerns) =>
+    enqueueAll(bindings.values().filter(({ spec }) => concerns(spec.resource))),
+  );
   ledger.overrides.onChange((slot) => enqueueAll(bindingsByOverrideSlot.get(slot)));
 }

@@ -17,6 +17,7 @@ import {
   withClaim,
   withMarks,
   withOrigin,
+  withSettingsOf,
 } from '@flotilla/model';
 import type { Effect } from '@flotilla/runtime';
 import { type Operation, put, remove, unchanged } from '@flotilla/store';
@@ -67,7 +68,7 @@ export function claim(state: Claim, needs: Needs): Effect[] {
   return [
     ...common,
     put(kind, template, marked),
-    put(bindingKindOf(bindingName), binding, withOrigin(withClaim(bound, policy), 'policy')),
+    put(bindingKindOf(bindingName), binding, withSettingsOf(withOrigin(withClaim(bound, policy), 'policy'), policy)),
     takeSnapshot(bindingName, snapshot, marked),
     notice(template, 'ApplyPolicySucceed', `${nameOf(policy)} was applied`),
   ];

@@ -8,10 +8,13 @@ import {
   identityOf,
   type Interpreter,
   jsonEqual,
-  keyOf,
   kindsDefinedBy,
   type KubeObject,
-  numberAt,
+  groupKindOf,
+  isTerminating,
+  parseIdentity,
+  rankOf,
+  unlessEmpty,
   originOf,
   type Policy,
   policyIdOf,
@@ -19,9 +22,11 @@ import {
   slotOf,
   typeOf,
 } from '@flotilla/model';
-import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
+import { onRuleChange } from '@flotilla/rpc';
+import { Controller, type Ownership, type Runtime, type Turn } from '@flotilla/runtime';
 import { isOnItsWayOut } from './bindings.ts';
 import { type Claim, claim, refuse, release, releaseAndRemove } from './claim.ts';
+import type { Needs } from './policy-spec.ts';
 import type { Registry } from './registry.ts';
 
 /** Keeps each template, by its identity, with the policy that is entitled to it. */
@@ -31,59 +36,59 @@ export function claimTemplates(
   registry: Registry,
   interpreter: Interpreter,
 ): void {
-  const { templates, policies, overrides, bindings, bindingsByTemplate, templatesBySlot } = registry;
-  const priorityClasses = runtime.cache.view(builtIn.PriorityClass);
+  const { templates, policies, overrides, priorityClasses, bindings, bindingsByTemplate, templatesBySlot } = registry;
   const policiesByClass = policies.index(({ spec }) => [spec.schedulePriority?.priorityClassName]);
 
-  async function apply(state: Claim): Promise<Effect[]> {
-    const { template, policy } = state;
-    const missing = registry.missingOverridesOf(policy);
-    if (missing.length > 0) {
-      const why = `${policy.kind} ${keyOf(policy.metadata)} waits for its dependentOverrides: ${missing.join(', ')}`;
-      return refuse(state, 'ApplyPolicyFailed', why);
-    }
-    const className = template.metadata.namespace && policy.spec.schedulePriority?.priorityClassName;
-    const priorityClass = className ? priorityClasses.get(className) : undefined;
-    if (className && !priorityClass) {
-      return refuse(state, 'ApplyPolicyFailed', `the policy's PriorityClass "${className}" does not exist`);
-    }
-    const priority = priorityClass && (numberAt(priorityClass, 'value') ?? 0);
-    try {
-      return claim(state, { priority, demand: await interpreter.InterpretReplica(template) });
-    } catch (error) {
-      if (!hasCode(error, 'Invalid')) throw error;
-      return refuse(state, 'GetReplicasFailed', error.message);
-    }
+  async function needsOf(template: KubeObject, policy: Policy): Promise<Needs> {
+    const priority = template.metadata.namespace ? registry.priorityOf(policy) : undefined;
+    const components = unlessEmpty(await interpreter.InterpretComponent(template));
+    return {
+      priority,
+      components,
+      demand: components ? { replicas: 0 } : await interpreter.InterpretReplica(template),
+    };
+  }
+
+  async function apply(state: Claim, { commit }: Turn): Promise<void> {
+    const obstacle = registry.whyNotReady(state.policy, state.template);
+    if (obstacle) return commit(refuse(state, 'ApplyPolicyFailed', obstacle));
+    const needs = await needsOf(state.template, state.policy).catch(async (error: unknown) => {
+      if (hasCode(error, 'Invalid')) await commit(refuse(state, 'GetReplicasFailed', error.message));
+      throw error;
+    });
+    return commit(claim(state, needs));
   }
 
   /** The policy whose marks the binding has, if it asks for the copies to go with it. */
-  function removerOf(binding: Binding): Policy | undefined {
+  function removerOf(binding: Binding, template: KubeObject): Policy | undefined {
     const policy = originOf(binding) === 'policy' ? policies.get(claimantKeyOf(binding) ?? '') : undefined;
     const isHolder = policy && policyIdOf(policy) === claimantOf(binding);
-    return isHolder && settingOf(policy, 'flotilla.dev/on-release') === 'Delete' ? policy : undefined;
+    if (!isHolder || settingOf(policy, 'flotilla.dev/on-release') !== 'Delete') return undefined;
+    // A version that is no longer served is not the policy's doing.
+    const selectors = policy.spec.resourceSelectors.filter((one) => groupKindOf(one) === groupKindOf(template));
+    const wouldSelect = rankOf(selectors, { template, apiVersions: selectors.map(({ apiVersion }) => apiVersion) }) > 0;
+    return wouldSelect && !isTerminating(policy) ? undefined : policy;
   }
 
-  async function changesFor(identity: string): Promise<Effect[]> {
+  async function settle(identity: string, turn: Turn): Promise<void> {
     const found = templates.find(identity);
     const binding = registry.bindingFor(identity);
-    if (binding && isOnItsWayOut(binding, found?.object)) return [];
+    if (binding && isOnItsWayOut(binding, found?.object)) return;
     // An operator who narrows what is propagated has not asked for anything to be removed.
-    if (!found || registry.whyLeftAlone(found.object)) return release(found, binding);
+    if (!found || registry.whyLeftAlone(found.object)) return turn.commit(release(found, binding));
 
     const { kind, object: template } = found;
     const { winner: policy, holder } = registry.contestOver(template);
-    if (policy) return apply({ kind, template, policy, holder, ...registry.berthFor(template, binding) });
-    const remover = binding && removerOf(binding);
-    return remover ? releaseAndRemove(found, binding, remover) : release(found, binding);
+    if (policy) return apply({ kind, template, policy, holder, ...registry.berthFor(template, binding) }, turn);
+    const remover = binding && removerOf(binding, template);
+    return turn.commit(remover ? releaseAndRemove(found, binding, remover) : release(found, binding));
   }
 
   const controller = new Controller(runtime, ownership, {
     name: 'claims',
     keys: () => [...templates.all.values().map(identify), ...bindingsByTemplate.values()],
-    async reconcile(identity, { commit }) {
-      await commit(await changesFor(identity));
-      return 'done';
-    },
+    groupOf: (identity) => parseIdentity(identity).groupKind,
+    reconcile: (identity, turn) => settle(identity, turn).then(() => 'done'),
   });
 
   const withoutStatus = (object?: KubeObject) =>
@@ -97,6 +102,10 @@ export function claimTemplates(
   ];
   templates.all.onChange((change) => isNews(change) && onTemplate(change));
   bindings.onChange((change) => isNews(change) && onBinding(change));
+
+  onRuleChange(runtime.cache, (concerns) =>
+    controller.enqueueAll(templates.all.values().filter(concerns).map(identify)),
+  );
 
   // A selector may name a version that has only now come to be served.
   runtime.cache.view(builtIn.CustomResourceDefinition).onChange(({ object }) => {

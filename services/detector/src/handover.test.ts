@@ -32,6 +32,7 @@ async function startReplica(prefix) {
   const runtime = new Runtime(store, systemEnvironment, createLogger('silent'));
   onTestFinished(() => runtime.stop());
   await startDetector(runtime, new InProcessRpc().host('detector'), {
+    InterpretComponent: async () => undefined,
     InterpretReplica: async () => ({ replicas: 0 }),
   });
 

@@ -1,6 +1,7 @@
 // The part of a binding's spec that comes from its policy and its template.
 import {
   type Binding,
+  type Component,
   type Interpretation,
   isDivisible,
   type KubeObject,
@@ -13,6 +14,8 @@ import {
 /** What has to be looked up or asked for it. */
 export interface Needs {
   readonly demand: ReturnType<Interpretation['InterpretReplica']>;
+  /** For a kind that has them, they take the place of replicas. */
+  readonly components?: readonly Component[];
   /** The value of the policy's PriorityClass. */
   readonly priority?: number;
 }
@@ -36,7 +39,7 @@ function affinityGroupsOf(
 export function specFor(
   template: KubeObject,
   policy: Policy,
-  { demand, priority }: Needs,
+  { demand, components, priority }: Needs,
   binding: Binding | undefined,
 ): Omit<Binding['spec'], 'resource'> {
   const {
@@ -49,10 +52,11 @@ export function specFor(
   } = policy.spec;
   return {
     ...binding?.spec,
+    components,
     replicas: demand.replicas || undefined,
     // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
     replicaRequirements:
-      demand.requirements ?? (demand.replicas === 0 && binding && isDivisible(binding) ? {} : undefined),
+      demand.requirements ?? (demand.replicas === 0 && !components && binding && isDivisible(binding) ? {} : undefined),
     placement,
     schedulePriority: priority === undefined ? undefined : { priority },
     workloadAffinityGroups: affinityGroupsOf(template, placement),

@@ -1,7 +1,9 @@
 import {
   type Binding,
   BINDING_KINDS,
+  builtIn,
   claimantOf,
+  numberAt,
   CONTROL_PLANE_KINDS,
   type Exclusions,
   identify,
@@ -30,6 +32,7 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
   const templates = new Inventory(cache, CONTROL_PLANE_KINDS, isTemplateKind);
   const policies = cache.view(...POLICY_KINDS);
   const overrides = cache.view(...OVERRIDE_KINDS);
+  const priorityClasses = cache.view(builtIn.PriorityClass);
   const bindings = cache.view(...BINDING_KINDS);
   const snapshots = cache.view(...SNAPSHOT_KINDS);
   const policiesBySlot = policies.index(({ spec }) => spec.resourceSelectors.map(slotOf));
@@ -49,6 +52,22 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
   const overridesNeededBy = ({ metadata: { namespace }, spec }: Policy) =>
     spec.dependentOverrides?.map((name) => keyOf({ namespace, name })) ?? [];
   const missingOverridesOf = (policy: Policy) => overridesNeededBy(policy).filter((key) => !overrides.get(key));
+
+  function priorityOf({ spec: { schedulePriority } }: Policy): number | undefined {
+    const priorityClass = schedulePriority && priorityClasses.get(schedulePriority.priorityClassName);
+    return priorityClass && (numberAt(priorityClass, 'value') ?? 0);
+  }
+
+  /** What the policy lacks before it can be applied to the template. */
+  function whyNotReady(policy: Policy, template: KubeObject): string | undefined {
+    const missing = missingOverridesOf(policy).join(', ');
+    if (missing) return `${policy.kind} ${keyOf(policy.metadata)} waits for its dependentOverrides: ${missing}`;
+    const className = template.metadata.namespace && policy.spec.schedulePriority?.priorityClassName;
+    return className && priorityOf(policy) === undefined
+      ? `the policy's PriorityClass "${className}" does not exist`
+      : undefined;
+  }
+
   /** The policies that could select the template. */
   const candidatesFor = (template: KubeObject): Policy[] => [
     ...new Set(slotsCovering(referenceTo(template)).flatMap((slot) => policiesBySlot.get(slot))),
@@ -58,6 +77,7 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
     templates,
     policies,
     overrides,
+    priorityClasses,
     bindings,
     snapshots,
     bindingsByTemplate,
@@ -68,6 +88,8 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
     missingOverridesOf,
     subjectOf,
     whyNotTemplate,
+    whyNotReady,
+    priorityOf,
 
     berthFor(template: KubeObject, binding: Binding | undefined): Berth {
       const bindingName =
@@ -87,7 +109,7 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
       const binding = bindingFor(identify(template));
       // The binding's marks come first, because `kubectl replace` wipes the template's.
       const holderId = (binding && claimantOf(binding)) ?? claimantOf(template);
-      const isReady = (policy: Policy) => missingOverridesOf(policy).length === 0;
+      const isReady = (policy: Policy) => !whyNotReady(policy, template);
       return contestFor(subjectOf(template), candidatesFor(template), holderId, isReady);
     },
   };

@@ -122,7 +122,7 @@ async function run(edits, delays) {
   async function startReplica() {
     const runtime = new Runtime(slowStore, environment, createLogger('silent'));
     const InterpretReplica = () => dawdle().then(() => ({ replicas: 0 }));
-    await startDetector(runtime, new InProcessRpc().host('detector'), { InterpretReplica });
+    await startDetector(runtime, new InProcessRpc().host('detector'), { InterpretReplica, InterpretComponent: dawdle });
     return runtime;
   }
   /** What the api and binding services would do with the binding of a deleted template. */

@@ -3,18 +3,23 @@ import {
   Cluster,
   clusterOf,
   type Interpreter,
+  groupKindOf,
   isConditionTrue,
   jsonEqual,
   keyOf,
   manifestsOf,
   Work,
 } from '@flotilla/model';
+import { onRuleChange } from '@flotilla/rpc';
 import { Controller, LEASE_RENEWAL, type Ownership, type Runtime } from '@flotilla/runtime';
 import { Member } from './member.ts';
 import { workKeyOf } from './works/copy.ts';
 import { reconcileWork } from './works/reconcile.ts';
 
+/** For each member and kind. */
 const WORKS_AT_ONCE = 16;
+
+const kindsIn = (work: Work | undefined) => (work ? manifestsOf(work).map(groupKindOf).join() : '');
 
 export interface ExecutorOptions {
   readonly interpreter: Interpreter;
@@ -51,6 +56,7 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
       signal: member.signal,
       shardOf: () => name,
       keys: () => keysFor(name),
+      groupOf: (key) => kindsIn(works.get(key)),
       async reconcile(key, turn) {
         const [work, cluster] = [works.get(key), clusters.get(name)];
         // Nothing is ever done on account of a Work that is absent.
@@ -75,7 +81,14 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
       cluster.status?.apiEnablements,
     ];
   clusters.onChange(({ key, before, after }) => {
+    // At once, or deletions that a dead member has left hanging would go through when it came back.
+    if (before?.metadata.uid !== after?.metadata.uid) disconnect(key);
     if (!jsonEqual(abilityOf(before), abilityOf(after))) open.get(key)?.controller.enqueueAll(keysFor(key));
+  });
+  onRuleChange(cache, (concerns) => {
+    for (const work of works.values().filter((one) => manifestsOf(one).some(concerns))) {
+      open.get(clusterOf(work))?.controller.enqueue(keyOf(work.metadata), 'backlog');
+    }
   });
   runtime.every(LEASE_RENEWAL, () => {
     for (const [name, { member }] of open) {

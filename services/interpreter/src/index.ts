@@ -1,63 +1,72 @@
+import type { ScriptPool } from '@flotilla/lua';
 import {
-  type ClusterReport,
-  isList,
-  isObject,
-  type KubeObject,
+  builtIn,
+  hasCode,
   messageOf,
-  objectAt,
-  type Operation,
-  stringAt,
+  type ObjectType,
+  ResourceInterpreterCustomization,
+  ResourceInterpreterWebhookConfiguration,
+  Scope,
 } from '@flotilla/model';
-import { fromJsonBytes, Interpret, OPERATION_CODES, type wire, type RpcHost, toJsonBytes } from '@flotilla/rpc';
+import { Interpret, type RpcHost, toJsonBytes, type wire } from '@flotilla/rpc';
 import { Ownership, type Runtime } from '@flotilla/runtime';
-import { interpretationOf } from './interpret.ts';
+import { combined, completed } from './precedence.ts';
+import { resultOf } from './questions.ts';
+import { bundledRulesFor } from './rules/bundled.ts';
+import { scriptedRules } from './sources/scripts.ts';
+import { WebhookClient } from './sources/webhook-client.ts';
+import { webhookRules } from './sources/webhooks.ts';
 
-const OPERATIONS = new Map<unknown, Operation>(
-  Object.entries(OPERATION_CODES).map(([name, code]) => [code, name as Operation]),
-);
+export { offlineRulesFor } from './offline.ts';
+export type { SlowRules } from './rules/rule-set.ts';
+export type { ScriptHost } from './sources/scripts.ts';
 
-function asObject(value: unknown, field: string): KubeObject {
-  if (stringAt(value, 'apiVersion') && stringAt(value, 'kind') && objectAt(value, 'metadata')) {
-    return value as KubeObject;
+/** How long a question waits for its turn at a script. The answers that there are must go back, and a mended script take over. */
+const PATIENCE = 2000;
+
+const typeKey = ({ apiVersion, kind }: ObjectType) => `${apiVersion}/${kind}`;
+
+export async function startInterpreter(runtime: Runtime, host: RpcHost, pool: ScriptPool): Promise<void> {
+  const { cache, clock, objects, newUid } = runtime;
+  const customizations = cache.view(ResourceInterpreterCustomization);
+  const configurations = cache.view(ResourceInterpreterWebhookConfiguration);
+  const customizationsByType = customizations.index(({ spec }) => [typeKey(spec.target)]);
+  const client = new WebhookClient((name) => objects.get(builtIn.Service, name));
+  configurations.onChange(() => runtime.spawn(client.reset()));
+  runtime.signal.addEventListener('abort', () => void client.reset());
+
+  function rulesFor(type: ObjectType, signal: AbortSignal) {
+    const [scripts, webhooks] = [customizationsByType.get(typeKey(type)), configurations.values()];
+    return completed(
+      combined(
+        scripts.length > 0 ? scriptedRules(scripts, { pool, clock, signal }) : undefined,
+        webhooks.length > 0 ? webhookRules(webhooks, type, { post: client.post, newUid }) : undefined,
+        bundledRulesFor(type),
+      ),
+    );
   }
-  throw new Error(`${field} must be a JSON object with apiVersion, kind and metadata`);
-}
 
-function resultOf(question: wire.Question): unknown {
-  const operation = OPERATIONS.get(question.operation);
-  if (!operation) throw new Error('operation is required');
-  const object = asObject(fromJsonBytes(question.object), 'object');
-  const argument = fromJsonBytes(question.argument);
-  const rules = interpretationOf(object);
-  switch (operation) {
-    case 'ReviseReplica':
-      if (!Number.isInteger(argument) || Number(argument) < 0) throw new Error('argument must be a number of replicas');
-      return rules.ReviseReplica(object, Number(argument));
-    case 'Retain':
-      return rules.Retain(object, asObject(argument, 'argument'));
-    case 'AggregateStatus':
-      if (!isList(argument) || !argument.every(isObject)) {
-        throw new Error("argument must be a list of clusters' reports");
-      }
-      return rules.AggregateStatus(object, argument as ClusterReport[]);
-    default:
-      return rules[operation](object);
+  async function answer(question: wire.Question, signal: AbortSignal): Promise<wire.Answer> {
+    try {
+      return { result: toJsonBytes(await resultOf(question, (type) => rulesFor(type, signal), clock.now())) };
+    } catch (error) {
+      if (hasCode(error, 'InternalError')) throw error;
+      return error === signal.reason
+        ? { error: "the kind's scripts are busy", busy: true }
+        : { error: messageOf(error) };
+    }
   }
-}
 
-function answer(question: wire.Question) {
-  try {
-    return { result: toJsonBytes(resultOf(question)) };
-  } catch (error) {
-    return { error: messageOf(error) };
-  }
-}
-
-export async function startInterpreter(runtime: Runtime, host: RpcHost): Promise<void> {
-  const { cache } = runtime;
   await Ownership.start(runtime, 'interpreter', 0, host.address);
   host.handle(Interpret, async ({ questions = [], leastRevision = 0 }, { signal }) => {
     await cache.reached(leastRevision, signal);
-    return { answers: questions.map(answer), rulesRevision: cache.revision };
+    const rulesRevision = cache.revision;
+    const waiting = new Scope(signal);
+    const cancel = clock.after(PATIENCE, waiting.end);
+    const answers = await Promise.all(questions.map((question) => answer(question, waiting.signal))).finally(() => {
+      cancel();
+      waiting.end();
+    });
+    return { answers, rulesRevision };
   });
 }

@@ -128,6 +128,10 @@ test('replace and remove skip absent labels, and remove ignores the value', () =
   expect([labels, annotations]).toEqual([{ a: 'new' }, { note: 'hi' }]);
 });
 
+test('removing from a field that is not there makes nothing', () => {
+  expect(overridden(web, plain('remove', '/spec/template/spec/containers/0/livenessProbe/httpGet'))).toEqual(web);
+});
+
 test('a path may rely on a field that Kubernetes would have defaulted', () => {
   const { spec } = overridden(web, {
     plaintext: [

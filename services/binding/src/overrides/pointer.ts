@@ -35,9 +35,9 @@ function editedWithin(parent: unknown, schema: Schema | undefined, [token, ...re
   // Karmada's templates have Kubernetes' defaults filled in, and its users' paths count on that. Ours have not.
   const mayBeDefaulted =
     isObject(parent) && own(parent, token) === undefined && schema && own(resolve(schema).properties, token);
+  if (mayBeDefaulted && edit.type === 'remove') return parent;
   if (rest.length === 0) {
-    if (mayBeDefaulted) return edit.type === 'remove' ? parent : edited(parent, [token], edit);
-    if (edit.type === 'replace') childOf(parent, token);
+    if (edit.type === 'replace' && !mayBeDefaulted) childOf(parent, token);
     return edited(parent, [token], edit);
   }
   const child = mayBeDefaulted && resolve(mayBeDefaulted).properties ? {} : childOf(parent, token);

@@ -1,6 +1,9 @@
 import {
   type Binding,
+  distinctDependencies,
+  kindBoundBy,
   hasCode,
+  keyOf,
   type Interpreter,
   isTerminating,
   type KubeObject,
@@ -9,10 +12,11 @@ import {
   templateIn,
   warning,
 } from '@flotilla/model';
+import { onRuleChange } from '@flotilla/rpc';
 import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Registry } from '../registry.ts';
-import { listTextOf, wantsDependencies, withDependencies } from './list.ts';
+import { dependenciesOf, isAllCurrent, listTextOf, wantsDependencies, withDependencies } from './list.ts';
 
 /** Notes on each binding with `propagateDeps` what its template needs, going by the template that it delivers. */
 export function listDependencies(
@@ -26,7 +30,10 @@ export function listDependencies(
   async function listFor(binding: Binding, template: KubeObject): Promise<Effect[]> {
     const { namespace } = binding.metadata;
     const listed = await interpreter.InterpretDependency(template);
-    const dependencies = listed.map((one) => (one.namespace ? one : { ...one, namespace }));
+    const dependencies = distinctDependencies([
+      ...listed.map((one) => (one.namespace ? one : { ...one, namespace })),
+      ...(isAllCurrent(binding) ? [] : dependenciesOf(binding)),
+    ]);
     const foreign = dependencies.filter((one) => one.namespace !== namespace);
     const names = foreign.map(({ kind, namespace = '' }) => `a ${kind} in ${namespace}`).join(', ');
     return [
@@ -40,6 +47,7 @@ export function listDependencies(
   const controller = new Controller(runtime, ownership, {
     name: 'dependency-lists',
     keys: () => bindings.keys(),
+    groupOf: (key) => kindBoundBy(bindings.get(key)),
     async reconcile(key, { commit, tell }) {
       const binding = bindings.get(key);
       if (!binding || isTerminating(binding)) return 'done';
@@ -60,7 +68,16 @@ export function listDependencies(
 
   bindings.onChange(({ key, before, after }) => {
     const isNews = before?.spec.propagateDeps !== after?.spec.propagateDeps || listTextOf(before) !== listTextOf(after);
-    if (isNews) controller.enqueue(key);
+    const hasCaughtUp = before && after?.spec.propagateDeps && !isAllCurrent(before) && isAllCurrent(after);
+    if (isNews || hasCaughtUp) controller.enqueue(key);
+  });
+  onRuleChange(runtime.cache, (concerns) => {
+    controller.enqueueAll(
+      bindings
+        .values()
+        .filter(({ spec }) => spec.propagateDeps && concerns(spec.resource))
+        .map(({ metadata }) => keyOf(metadata)),
+    );
   });
   snapshots.onChange(({ key }) => {
     if (bindings.get(key)?.spec.propagateDeps) controller.enqueue(key);

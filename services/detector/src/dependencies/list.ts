@@ -3,6 +3,9 @@ import {
   type Binding,
   type Dependency,
   dependenciesIn,
+  conditionOf,
+  destinationsOf,
+  generationOf,
   isTerminating,
   own,
   stringifyJson,
@@ -14,6 +17,14 @@ const DEPENDENCIES = 'resourcebinding.karmada.io/dependencies';
 
 export const wantsDependencies = (binding: Binding): boolean =>
   binding.spec.propagateDeps === true && binding.metadata.namespace !== undefined && !isTerminating(binding);
+
+/** Whether no cluster still runs an earlier revision of the workload, which may need other objects. */
+export function isAllCurrent(binding: Binding): boolean {
+  const reports = binding.status?.aggregatedStatus ?? [];
+  const applied = conditionOf(binding, 'FullyApplied');
+  const isApplied = applied?.status === 'True' && applied.observedGeneration === generationOf(binding);
+  return reports.length === 0 || (isApplied && reports.length === destinationsOf(binding).length);
+}
 
 export const listTextOf = (binding: Binding | undefined) => own(binding?.metadata.annotations, DEPENDENCIES);
 

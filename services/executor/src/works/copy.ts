@@ -10,6 +10,7 @@ import {
   markAsManaged,
   own,
   type StringMap,
+  uidOf,
   withMarks,
   withMetadata,
   type Work,
@@ -22,9 +23,12 @@ export const stamped = (manifest: KubeObject, work: Work, controlPlane: string):
 export const workKeyOf = ({ metadata }: KubeObject): string | undefined =>
   keyIn(metadata.annotations, { namespace: Mark.workNamespace, name: Mark.workName });
 
-/** Whether the copy was put there by this Work, and by this control plane. */
-export const isOurs = (copy: KubeObject, work: Work, controlPlane: string): boolean =>
-  own(copy.metadata.annotations, Mark.controlPlane) === controlPlane && workKeyOf(copy) === keyOf(work.metadata);
+/** Whether the copy was put there by this Work, and by this control plane. `kubectl replace` leaves only its uid to tell. */
+export function isOurs(copy: KubeObject, work: Work, controlPlane: string): boolean {
+  const [marker, workKey] = [own(copy.metadata.annotations, Mark.controlPlane), workKeyOf(copy)];
+  if (marker !== undefined || workKey !== undefined) return marker === controlPlane && workKey === keyOf(work.metadata);
+  return work.status?.manifestStatuses?.some(({ delivered }) => delivered?.uid === uidOf(copy)) ?? false;
+}
 
 /** The parts of a copy that we answer for: its content, and the labels and annotations that we set. */
 export function ourPartOf(copy: KubeObject, desired: KubeObject): object {
@@ -54,6 +58,15 @@ const ALL_MARKS = [
   ...CLAIM_MARK_KEYS,
   ...BINDING_KINDS.flatMap(({ marks }) => Object.values(marks)),
 ];
+
+/** Whatever a script made of the manifest, it stays the same object, with our marks, for the version that was read. */
+export function withIdentityOf(manifest: KubeObject, retained: KubeObject): KubeObject {
+  const { apiVersion, kind, metadata } = manifest;
+  const { name, namespace, resourceVersion, labels, annotations } = metadata;
+  const ours = (marks: StringMap | undefined) => filterKeys(marks, (key) => ALL_MARKS.includes(key));
+  const same = withMetadata({ ...retained, apiVersion, kind }, { name, namespace, resourceVersion });
+  return withMarks(same, { labels: ours(labels), annotations: ours(annotations) });
+}
 
 /** The merge patch that leaves a copy running as the member's own. */
 export function disowningPatch({ metadata: { resourceVersion } }: KubeObject): object {

@@ -16,7 +16,7 @@ import {
   type Work,
 } from '@flotilla/model';
 import type { Member } from '../member.ts';
-import { disowningPatch, isOurs, ourPartOf, stamped, withMemberMetadata } from './copy.ts';
+import { disowningPatch, isOurs, ourPartOf, stamped, withIdentityOf, withMemberMetadata } from './copy.ts';
 import { differingFields, withoutRetained } from './difference.ts';
 
 export interface Target {
@@ -88,14 +88,17 @@ export async function deliver(parcel: Parcel): Promise<Receipt> {
   const ours = (object: KubeObject) => ourPartOf(object, desired);
   const resultOf = (copy: KubeObject, retained = desired) =>
     digestOf(withoutRetained(ours(copy), ours(retained), ours(desired)));
-  const retain = (copy: KubeObject) => interpreter.Retain(withMemberMetadata(desired, copy), copy);
+  const retain = async (copy: KubeObject) => {
+    const merged = withMemberMetadata(desired, copy);
+    return withIdentityOf(merged, await interpreter.Retain(merged, copy));
+  };
   const isAsDelivered = async (copy: KubeObject) =>
     delivered !== undefined &&
     !isTerminating(copy) &&
     (delivered.result === resultOf(copy) || delivered.result === resultOf(copy, await retain(copy)));
 
   function receiptFor(copy: KubeObject, before?: KubeObject, retained?: KubeObject): Receipt {
-    const receipt = { copy, delivered: { sent, result: resultOf(copy, retained) } };
+    const receipt = { copy, delivered: { sent, result: resultOf(copy, retained), uid: copy.metadata.uid } };
     if (!delivered) return { ...receipt, wrote: 'manifest' };
     member.repairs.count(keyOf(work.metadata));
     const repaired = before ? differingFields(ours(before), ours(copy)) : [];

@@ -46,9 +46,9 @@ async function statusOf(
   parcel: Parcel,
   ordinal: number,
   { copy, delivered }: Receipt,
-  { tell }: Turn,
+  onFault: (reason: string, error: FlotillaError) => void,
 ): Promise<ManifestStatus> {
-  const { work, manifest, type, interpreter } = parcel;
+  const { manifest, type, interpreter } = parcel;
   const { name, namespace } = manifest.metadata;
   const identifier = {
     ordinal,
@@ -61,7 +61,7 @@ async function statusOf(
   if (!copy) return { identifier, delivered, health: 'Unknown' };
   const telling = (reason: string) => (error: unknown) => {
     if (!hasCode(error, 'Invalid')) throw error;
-    tell(warning(work, reason, error.message));
+    onFault(reason, error);
     return undefined;
   };
   const [status, isHealthy] = await Promise.all([
@@ -114,6 +114,11 @@ export async function reconcileWork(
 
   const manifestStatuses: ManifestStatus[] = [];
   const errors: unknown[] = [];
+  const ruleFaults: FlotillaError[] = [];
+  const onFault = (reason: string, error: FlotillaError) => {
+    tell(warning(work, reason, error.message));
+    ruleFaults.push(error);
+  };
   let againAt = Infinity;
   for (const [ordinal, { manifest, parcel }] of parcels.entries()) {
     try {
@@ -124,7 +129,7 @@ export async function reconcileWork(
       writeNotices(work, receipt).forEach(tell);
       const isUnwatched = !work.spec.suspendDispatching && !receipt.delivered;
       againAt = Math.min(againAt, receipt.againAt ?? (isUnwatched ? clock.now() + UNWATCHED_INTERVAL : Infinity));
-      manifestStatuses.push(await statusOf(parcel, ordinal, receipt, turn));
+      manifestStatuses.push(await statusOf(parcel, ordinal, receipt, onFault));
     } catch (error) {
       if (signal.aborted || isInconclusive(work, error)) throw error;
       errors.push(error);
@@ -142,6 +147,6 @@ export async function reconcileWork(
     ...suspensionNotices(work),
     ...errors.flatMap((error) => failureNotices(work, error)),
   ]);
-  if (errors.length > 0) throw errors[0];
+  if (errors.length + ruleFaults.length > 0) throw [...errors, ...ruleFaults][0];
   return againAt < Infinity ? { againAt } : 'done';
 }

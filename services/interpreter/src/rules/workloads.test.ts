@@ -1,9 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { interpretationOf } from './interpret.ts';
+import { completed } from '../precedence.ts';
+import { bundledRulesFor } from './bundled.ts';
 
 const object = (apiVersion, kind, fields) => ({ apiVersion, kind, metadata: { name: 'a', generation: 2 }, ...fields });
 const cloneSet = (fields) => object('apps.kruise.io/v1alpha1', 'CloneSet', fields);
-const ask = (operation, subject, argument) => interpretationOf(subject)[operation](subject, argument);
+function ask(operation, subject, argument) {
+  const result = completed(bundledRulesFor(subject))[operation](subject, argument, 0);
+  return operation === 'AggregateStatus' ? result.status : result;
+}
 
 describe.each([
   ['Deployment', (fields) => object('apps/v1', 'Deployment', fields)],
@@ -182,7 +186,7 @@ test('an unknown kind has no replicas, is healthy, and reports its whole status'
     { replicas: 0 },
     true,
     { phase: 'Up' },
-    undefined,
+    { phase: 'Up' },
     widget,
   ]);
 });

@@ -1,0 +1,51 @@
+// From a question on the wire to its answer.
+import {
+  type ClusterReport,
+  isList,
+  isObject,
+  type KubeObject,
+  objectAt,
+  type Operation,
+  stringAt,
+} from '@flotilla/model';
+import { fromJsonBytes, OPERATION_CODES, type wire } from '@flotilla/rpc';
+import type { SlowRules } from './rules/rule-set.ts';
+
+const OPERATIONS_BY_CODE = new Map<unknown, Operation>(
+  Object.entries(OPERATION_CODES).map(([name, code]) => [code, name as Operation]),
+);
+
+function objectIn(value: unknown, field: string): KubeObject {
+  if (stringAt(value, 'apiVersion') && stringAt(value, 'kind') && objectAt(value, 'metadata')) {
+    return value as KubeObject;
+  }
+  throw new Error(`${field} must be a JSON object with apiVersion, kind and metadata`);
+}
+
+export async function resultOf(
+  question: wire.Question,
+  rulesFor: (object: KubeObject) => Required<SlowRules>,
+  now: number,
+): Promise<unknown> {
+  const operation = OPERATIONS_BY_CODE.get(question.operation);
+  if (!operation) throw new Error('operation is required');
+  const object = objectIn(fromJsonBytes(question.object), 'object');
+  const argument = fromJsonBytes(question.argument);
+  const rules = rulesFor(object);
+  switch (operation) {
+    case 'ReviseReplica':
+      if (!Number.isInteger(argument) || Number(argument) < 0) throw new Error('argument must be a number of replicas');
+      return rules.ReviseReplica(object, Number(argument));
+    case 'Retain':
+      return rules.Retain(object, objectIn(argument, 'argument'));
+    case 'AggregateStatus': {
+      if (!isList(argument) || !argument.every(isObject)) {
+        throw new Error("argument must be a list of clusters' reports");
+      }
+      const aggregated = await rules.AggregateStatus(object, argument as ClusterReport[], now);
+      return aggregated === object ? undefined : objectAt(aggregated, 'status');
+    }
+    default:
+      return rules[operation](object);
+  }
+}

@@ -1,0 +1,82 @@
+// The doors for what scripts and webhooks answer. Each checks the shape, and drops the fields that it does not know.
+import {
+  addQuantities,
+  type Component,
+  componentsSchema,
+  conform,
+  type Dependency,
+  dependenciesIn,
+  describeFields,
+  isObject,
+  jsonEqual,
+  type KubeObject,
+  mapValues,
+  objectAt,
+  type ReplicaRequirements,
+  requirementsSchema,
+  type Schema,
+  stringAt,
+  unlessEmpty,
+} from '@flotilla/model';
+
+const typeName = (value: unknown) =>
+  value === undefined ? 'nothing' : isObject(value) ? 'a table' : `a ${typeof value}`;
+const wrong = (wanted: string, value: unknown) => new Error(`the result must be ${wanted}, not ${typeName(value)}`);
+
+function conformed(name: string, value: unknown, schema: Schema): unknown {
+  const findings = conform({ [name]: value }, { type: 'object', properties: { [name]: schema } });
+  const faults = [...findings.mistyped, ...findings.invalid];
+  if (faults.length > 0) throw new Error(describeFields(faults));
+  return findings.value[name];
+}
+
+/** Lua cannot tell an empty list from an empty object. */
+const asList = (value: unknown) => (jsonEqual(value, {}) ? [] : value);
+
+const canonical = (requirements: ReplicaRequirements | undefined): ReplicaRequirements | undefined =>
+  requirements && {
+    nodeClaim: requirements.nodeClaim,
+    resourceRequest: unlessEmpty(mapValues(requirements.resourceRequest ?? {}, (one) => addQuantities(one))),
+    namespace: requirements.namespace || undefined,
+    priorityClassName: requirements.priorityClassName || undefined,
+  };
+
+export function asReplicas(count: unknown, requirements: unknown) {
+  if (typeof count !== 'number') throw wrong('a number', count);
+  if (count < 0 || count >= 2 ** 31) throw new Error(`replicas must be from 0 to 2147483647, not ${count}`);
+  return {
+    replicas: Math.trunc(count),
+    requirements: canonical(
+      conformed('requirements', requirements, requirementsSchema) as ReplicaRequirements | undefined,
+    ),
+  };
+}
+
+export const asComponents = (value: unknown): Component[] | undefined =>
+  (conformed('components', asList(value), componentsSchema) as Component[] | undefined)?.map((component) => ({
+    replicas: 0,
+    ...component,
+    replicaRequirements:
+      component.replicaRequirements && canonical({ ...component.replicaRequirements, namespace: undefined }),
+  }));
+
+export const asDependencies = (value: unknown): readonly Dependency[] => dependenciesIn(asList(value));
+
+export function asVerdict(value: unknown): boolean {
+  if (typeof value !== 'boolean') throw wrong('true or false', value);
+  return value;
+}
+
+export function asStatus(value: unknown) {
+  if (!isObject(value)) throw wrong('a table', value);
+  return value;
+}
+
+export function asObject(value: unknown): KubeObject {
+  if (!isObject(value)) throw wrong('an object', value);
+  if (!stringAt(value, 'kind')) throw new Error('the result has no kind');
+  if (value.metadata !== undefined && !objectAt(value, 'metadata')) {
+    throw new Error("the result's metadata is not an object");
+  }
+  return value as KubeObject;
+}
