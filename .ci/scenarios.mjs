@@ -3,7 +3,8 @@ const LEFT_OUT = {
   core: [],
   api: [/server-side apply/],
   placement: [],
-  propagation: [/^a Job/],
+  propagation: [],
+  interpreter: [],
 };
 
 const scenarios = {};

@@ -6,7 +6,16 @@ import { join } from './clusters/join.ts';
 import { unjoin } from './clusters/unjoin.ts';
 import { demo } from './demo/command.ts';
 import { init } from './init.ts';
-import { demoOptions, joinOptions, secretOptions, serveOptions, unjoinOptions, upOptions } from './options.ts';
+import { interpret } from './interpret/command.ts';
+import {
+  demoOptions,
+  interpretOptions,
+  joinOptions,
+  secretOptions,
+  serveOptions,
+  unjoinOptions,
+  upOptions,
+} from './options.ts';
 import { serve } from './serve.ts';
 import { up } from './up.ts';
 
@@ -39,6 +48,16 @@ command('unjoin', "take a cluster out of the fleet, and Flotilla's copies off it
   .argument('<name>')
   .addHelpText('after', examples('unjoin east --cluster-kubeconfig east.yaml', 'unjoin dead --wait 0 --force'))
   .action(unjoin);
+command('interpret', "try a kind's rules on files, with no control plane", interpretOptions())
+  .addHelpText(
+    'after',
+    examples(
+      'interpret -f rules.yaml --check',
+      'interpret -f rules.yaml --operation ReviseReplica --desired-file app.yaml --desired-replica 2',
+      'interpret --operation InterpretHealth --observed-file cloneset.yaml',
+    ),
+  )
+  .action(interpret);
 
 try {
   await program.parseAsync();

@@ -1,8 +1,9 @@
-import { messageOf, parseSkippedApis, parseSkippedNamespaces } from '@flotilla/model';
+import { messageOf, OPERATIONS, parseSkippedApis, parseSkippedNamespaces } from '@flotilla/model';
 import {
   LOG_LEVELS,
   type LogLevel,
-  parseDuration,
+  parseMilliseconds,
+  parseCount,
   parseHostAndPort,
   parseLabels,
   parseList,
@@ -25,7 +26,7 @@ export interface CommonOptions {
 }
 
 function option(flags: string, description: string, parse?: (text: string) => unknown): Option {
-  const made = new Option(flags, description).env(variableFor(flags.split(' ')[0] ?? ''));
+  const made = new Option(flags, description).env(variableFor(/--\S+/.exec(flags)?.[0] ?? ''));
   if (!parse) return made;
   return made.argParser((text) => {
     try {
@@ -120,14 +121,38 @@ export const joinOptions = (): Option[] => [
   option('--region <name>', "the cluster's region"),
   option('--zone <names>', 'its zones, separated by commas', parseList),
   option('--provider <name>', 'its provider'),
-  option('--wait <duration>', 'how long to wait for it to be ready; 0 does not', parseDuration).default(30_000, '30s'),
+  option('--wait <duration>', 'how long to wait for it to be ready; 0 does not', parseMilliseconds).default(
+    30_000,
+    '30s',
+  ),
   ...clientOptions(),
 ];
 
 export const unjoinOptions = (): Option[] => [
   memberKubeconfig(),
   memberContext(),
-  option('--wait <duration>', 'how long to wait for its copies to be removed', parseDuration).default(120_000, '2m'),
+  option('--wait <duration>', 'how long to wait for its copies to be removed', parseMilliseconds).default(
+    120_000,
+    '2m',
+  ),
   option('--force [on]', 'after that, leave the remaining copies on the member', parseSwitch),
   ...clientOptions(),
+];
+
+const fileOptions = (what: string) => [
+  option(
+    '-f, --filename <source>',
+    `${what}: a file, a directory, a URL, or - for standard input; may be repeated`,
+  ).argParser((source, earlier: string[] | undefined) => [...(earlier ?? []), source]),
+  option('-R, --recursive', "also read a directory's subdirectories"),
+];
+
+export const interpretOptions = (): Option[] => [
+  ...fileOptions('customizations'),
+  option('--operation <name>', `one of ${OPERATIONS.join(', ')}`),
+  option('--check', 'only compile the scripts').conflicts('operation'),
+  option('--desired-file <file>', 'the object as the control plane has it'),
+  option('--observed-file <file>', 'the object as a member has it'),
+  option('--status-file <file>', "for AggregateStatus: a document for each cluster's item"),
+  option('--desired-replica <n>', 'for ReviseReplica', parseCount).default(0),
 ];

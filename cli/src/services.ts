@@ -16,6 +16,7 @@ import type { Store } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from './write-kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
 import { type CommonOptions, GRPC_PORTS } from './options.ts';
+import { newScriptPool } from './script-pool.ts';
 
 export interface ServiceOptions extends CommonOptions {
   readonly host: string;
@@ -57,6 +58,8 @@ export async function startServices(
 
   const rpc = new GrpcClient(authority.cert, tokens.service);
   defer(() => rpc.close());
+  const scripts = newScriptPool();
+  defer(() => scripts.close());
   const runtime = new Runtime(store, systemEnvironment, log, `${hostname()}/${process.pid}`);
   defer(() => runtime.stop());
   runtime.metrics.includeProcess();
@@ -80,9 +83,9 @@ export async function startServices(
   };
 
   const port = runs('api')
-    ? await startApi(runtime, { ...security, address: { host, port: options.port } })
+    ? await startApi(runtime, { ...security, address: { host, port: options.port } }, scripts)
     : undefined;
-  if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc);
+  if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc, scripts);
   if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc);
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
   if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, exclusions);

@@ -1,6 +1,6 @@
 // YAML as kubectl reads it: version 1.1, so that `yes` is true and `0644` is octal, but with dates left as text.
 import { checkJsonLimits, FlotillaError, messageOf } from '@flotilla/model';
-import { isScalar, LineCounter, parseAllDocuments, type ScalarTag, type Tags, visit } from 'yaml';
+import { isScalar, LineCounter, parseAllDocuments, type ScalarTag, stringify, type Tags, visit } from 'yaml';
 
 export interface YamlDocument {
   readonly value: unknown;
@@ -51,3 +51,14 @@ export function parseYamlDocuments(file: string, text: string): YamlDocument[] {
     },
   );
 }
+
+/** As kubectl prints it: keys sorted, and the dashes of a list not indented. */
+export const formatYaml = (value: unknown): string =>
+  stringify(value ?? null, {
+    version: '1.1',
+    compat: 'core',
+    sortMapEntries: true,
+    indentSeq: false,
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+  });

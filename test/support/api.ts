@@ -5,7 +5,7 @@ import { Agent, request } from 'undici';
 import { parse } from 'yaml';
 
 const { signal } = new Scope();
-const pluralOf = (kind) => `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
+const pluralOf = (kind) => `${kind.toLowerCase().replace(/y$/, 'ie').replace(/s$/, 'se')}s`;
 
 export const pathTo = ({ apiVersion, kind, metadata }) => pathOf({ apiVersion, plural: pluralOf(kind) }, metadata);
 export const collectionPath = (object) => pathTo({ ...object, metadata: { namespace: object.metadata?.namespace } });

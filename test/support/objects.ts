@@ -105,3 +105,13 @@ export function mounting(workload, ...maps) {
   const { template } = workload.spec;
   return { ...workload, spec: { ...workload.spec, template: { ...template, spec: { ...template.spec, volumes } } } };
 }
+
+export const customization = (name, { apiVersion, kind }, scripts) => ({
+  apiVersion: 'config.karmada.io/v1alpha1',
+  kind: 'ResourceInterpreterCustomization',
+  metadata: { name },
+  spec: {
+    target: { apiVersion, kind },
+    customizations: Object.fromEntries(Object.entries(scripts).map(([key, luaScript]) => [key, { luaScript }])),
+  },
+});

@@ -57,15 +57,13 @@ export async function socksTo(port) {
 
 /** Stands in front of an API over plain HTTP. It records each request, and leaves unanswered those that `stalls` picks. */
 export async function frontOf(api) {
-  const front = { requests: [], watches: new Set(), stalls: () => false };
+  const front = { requests: [], pending: new Set(), stalls: () => false };
   const server = createServer((request, response) => {
     const line = `${request.method} ${request.url}`;
     front.requests.push(line);
+    front.pending.add(request);
+    response.on('close', () => front.pending.delete(request));
     if (front.stalls(line)) return;
-    if (line.includes('watch=true')) {
-      front.watches.add(request);
-      response.on('close', () => front.watches.delete(request));
-    }
     const { host, connection, ...headers } = request.headers;
     const onward = secureRequest(api.server + request.url, { method: request.method, headers, ca: api.ca }, (reply) => {
       response.writeHead(reply.statusCode, reply.headers).flushHeaders();

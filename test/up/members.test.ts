@@ -27,7 +27,10 @@ test('only our objects of the kinds in use are watched', async () => {
   const { front } = await joinThroughFront();
   const map = configMap(demo.ns, 'settings');
   const watched = () =>
-    [...front.watches].map(({ url }) => /\/(\w+)\?(labelSelector=[^&]*)?/.exec(url).slice(1).join(' ').trim()).sort();
+    [...front.pending]
+      .filter(({ url }) => url.includes('watch=true'))
+      .map(({ url }) => /\/(\w+)\?(labelSelector=[^&]*)?/.exec(url).slice(1).join(' ').trim())
+      .sort();
   const ours = 'labelSelector=karmada.io%2Fmanaged%3Dtrue';
   await demo.control.create(map, policy('settings', map, on(demo.ns)));
   await expect.poll(watched).toEqual([`configmaps ${ours}`, `namespaces ${ours}`, 'nodes', 'pods']);
@@ -44,6 +47,19 @@ test('a member that hangs delays no other', async () => {
   await expect.poll(() => demo.members.member1.list(maps[0])).toHaveLength(40);
   // Its first requests are all still waiting: none has timed out and made room for another.
   await expect.poll(stalled).toBe(16);
+});
+
+test('what was asked of a hanging member is called off as soon as its Cluster is gone', async () => {
+  const { front } = await joinThroughFront();
+  const [map, cluster] = [configMap(demo.ns, 'settings'), make.cluster(demo.ns)];
+  await demo.control.create(map, policy('settings', map, on(demo.ns)));
+  await demo.binding(map, (one) => conditionIn(one, 'FullyApplied')?.status).toBe('True');
+  front.stalls = () => true;
+  await demo.control.remove(cluster);
+  await expect.poll(() => [...front.pending].some(({ url }) => url.endsWith('/settings'))).toBe(true);
+  await demo.control.patch(cluster, { metadata: { finalizers: null } });
+  // Well before the 30 s after which they would time out.
+  await expect.poll(() => front.pending.size, { timeout: 15_000 }).toBe(0);
 });
 
 test("a field that is the member's to change causes no write", async () => {

@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { pathTo } from '../support/api.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import * as make from '../support/objects.ts';
 
@@ -56,6 +57,21 @@ describe('on-release: Delete', () => {
     await placed(map).toEqual({});
     await binding(map, (one) => one).toBeUndefined();
     expect((await control.get(map)).metadata.labels).toBeUndefined();
+  });
+
+  test('removes nothing because a version is no longer served', async () => {
+    const definition = make.definition(`${ns}.example`, 'v1', 'Widget');
+    const versionsWith = (served) => [
+      ...definition.spec.versions,
+      { ...definition.spec.versions[0], name: 'v1beta1', storage: false, served },
+    ];
+    const widget = { apiVersion: `${ns}.example/v1`, kind: 'Widget', metadata: { namespace: ns, name: 'w' } };
+    const origin = (one) => one?.metadata.annotations['flotilla.dev/origin'];
+    await control.create({ ...definition, spec: { ...definition.spec, versions: versionsWith(true) } });
+    await control.create(widget, removing(policy('old', { ...widget, apiVersion: `${ns}.example/v1beta1` })));
+    await binding(widget, origin).toBe('policy');
+    await control.patch(definition, { spec: { versions: versionsWith(false) } });
+    await binding(widget, origin).toBe('released');
   });
 
   test('removes nothing that a successor takes over', async () => {
@@ -119,6 +135,18 @@ test('dependentOverrides hold a claim back, with no fallback, and the first copy
   await control.create(override('small', map, replacing('/data/key', 'small')));
   expect(await arrivals).toMatchObject([{ object: { data: { key: 'small' } } }]);
   await read(map, note('not-propagated')).toBeUndefined();
+});
+
+test('a rival that lacks its PriorityClass does not preempt until it has it', async () => {
+  const schedulePriority = { priorityClassName: ns, priorityClassSource: 'KubePriorityClass' };
+  const rival = policy('rival', map, on('member2'), { priority: 1, preemption: 'Always', schedulePriority });
+  await control.create(map, policy('holder', map, on('member1')));
+  await placed(map).toEqual({ member1: true });
+  await control.create(rival);
+  await control.patch(map, { data: { key: 'edited' } });
+  await placed(map, valueOf).toEqual({ member1: 'edited' });
+  await control.create({ apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: ns }, value: 5 });
+  await placed(map).toEqual({ member2: true });
 });
 
 describe('an override', () => {
@@ -228,13 +256,26 @@ describe('a dependency', () => {
     await placed(map).toEqual({ member2: true });
   });
 
+  test('stays while a cluster still runs the revision that needs it', async () => {
+    const [[web, rule], next] = [parent('web', 'member1'), configMap(ns, 'next')];
+    await control.create(map, next, web, rule);
+    await binding(web, (one) => conditionIn(one, 'FullyApplied')?.status).toBe('True');
+    await control.patch(rule, { spec: { suspension: { dispatching: true } } });
+    await control.patch(web, { spec: mounting(web, next).spec });
+    await placed(next).toEqual({ member1: true });
+    expect((await control.get(bindingOf(map))).metadata.deletionTimestamp).toBeUndefined();
+    await control.patch(rule, { spec: { suspension: null } });
+    await placed(map).toEqual({});
+  });
+
   test('is preserved with its workload', async () => {
     const [web, rule] = parent('web', 'member1', { preserveResourcesOnDeletion: true });
-    await control.create(map, web, rule);
-    await placed(map).toEqual({ member1: true });
+    await control.create(map, web, rule, ...parent('other', 'member2'));
+    await placed(map).toEqual({ member1: true, member2: true });
     await control.remove(web);
     await placed(map, ({ metadata }) => metadata.labels?.['karmada.io/managed'] ?? 'its own').toEqual({
       member1: 'its own',
+      member2: 'true',
     });
   });
 });
@@ -250,6 +291,8 @@ test("a workload's events tell its way, and name the fields that drifted", async
   });
   await demo.members.member1.patch(map, { data: { key: 'tampered', extra: 'x' } });
   await events(map).toMatchObject({ DriftRepaired: 'Changed on member1, and put back: data.key, data.extra' });
+  await demo.members.member1.call('PUT', pathTo(map), { ...map, data: { key: 'replaced, marks and all' } });
+  await placed(map, valueOf).toEqual({ member1: 'value' });
 });
 
 test('a protected object is not deleted by way of its namespace or its owner', async () => {

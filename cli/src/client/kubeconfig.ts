@@ -61,8 +61,9 @@ async function pemIn({ fields, directory }: Section, field: string): Promise<str
     : path
       ? await readText(resolve(directory, path))
       : undefined;
-  if (pem?.includes('-----BEGIN ') === false)
+  if (pem?.includes('-----BEGIN ') === false) {
     throw refuse(`the kubeconfig's ${field}${data ? '-data' : ''} is not PEM`);
+  }
   return pem;
 }
 

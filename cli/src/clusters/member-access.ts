@@ -4,6 +4,8 @@ import { builtIn, CLUSTER_NAMESPACE, ignoring, type ObjectName, stringAt, SYSTEM
 import { type Api, poll } from '../client/api.ts';
 
 const TOKEN_CONTROLLER_PATIENCE = 3000;
+/** For one that an `unjoin` has just deleted. */
+const NAMESPACE_PATIENCE = 20_000;
 const TEN_YEARS = 10 * 365 * 86_400;
 
 const accountFor = (cluster: string) => ({ namespace: CLUSTER_NAMESPACE, name: `karmada-${cluster}` });
@@ -42,7 +44,13 @@ async function tokenOf(member: Api, account: ObjectName): Promise<string> {
 /** Makes what is missing, and returns the tokens. */
 export async function grantAccess(member: Api, cluster: string): Promise<{ token: string; impersonator: string }> {
   const [account, role] = [accountFor(cluster), roleFor(cluster)];
+  await poll(
+    NAMESPACE_PATIENCE,
+    async () => !(await member.get(builtIn.Namespace, { name: CLUSTER_NAMESPACE }))?.metadata.deletionTimestamp,
+  );
   await member.ensure(builtIn.Namespace, { metadata: ours({ name: CLUSTER_NAMESPACE }) });
+  // First, so that a namespace that is still being deleted leaves no rights behind.
+  await member.ensure(builtIn.ServiceAccount, { metadata: ours(account) });
   await member.ensure(builtIn.ClusterRole, {
     metadata: ours(role),
     rules: [

@@ -40,8 +40,14 @@ export async function unjoin(name: string, options: MemberOptions & { readonly f
   const { clusterKubeconfig, clusterContext, wait, force } = options;
   const control = await Api.open(options);
   const cluster = await control.get(Cluster, { name });
-  if (!cluster) throw new FlotillaError('NotFound', `there is no cluster "${name}"`);
-  const member = (clusterKubeconfig ?? clusterContext) ? await reachMember(cluster, options) : undefined;
+  const knowsMember = (clusterKubeconfig ?? clusterContext) !== undefined;
+  if (!cluster) {
+    if (!knowsMember) throw new FlotillaError('NotFound', `there is no cluster "${name}"`);
+    await revokeAccess(await openMember(options), name);
+    console.log(`there is no cluster "${name}", and the member now has no account for it`);
+    return;
+  }
+  const member = knowsMember ? await reachMember(cluster, options) : undefined;
 
   await control.remove(Cluster, { name });
   let last = cluster;

@@ -1,0 +1,45 @@
+// Objects from files, as people save them.
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { FlotillaError, isList, messageOf, stringAt, valueAt } from '@flotilla/model';
+import { readText } from './text-files.ts';
+import { parseYamlDocuments, type YamlDocument } from './yaml.ts';
+
+const DOWNLOAD_TIMEOUT = 30_000;
+
+async function download(url: string): Promise<string> {
+  try {
+    const reply = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT) });
+    if (!reply.ok) throw new Error(`the server answered ${reply.status}`);
+    return await reply.text();
+  } catch (error) {
+    const why = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+    throw new FlotillaError('BadRequest', `cannot read ${url}: ${why}`, { cause: error });
+  }
+}
+
+async function filesIn(path: string, recursive: boolean): Promise<string[]> {
+  if (path === '-' || !(await stat(path).catch(() => undefined))?.isDirectory()) return [path];
+  const names = (await readdir(path, { recursive })).filter((name) => /\.(ya?ml|json)$/i.test(name)).sort();
+  if (names.length === 0) throw new FlotillaError('BadRequest', `${path} holds no .yaml, .yml or .json file`);
+  return names.map((name) => join(path, name));
+}
+
+function withListsOpened({ value, place }: YamlDocument): YamlDocument[] {
+  const items = stringAt(value, 'kind')?.endsWith('List') ? valueAt(value, 'items') : undefined;
+  return isList(items) ? items.flatMap((item) => withListsOpened({ value: item, place })) : [{ value, place }];
+}
+
+/** Each source is a file, a directory, a URL, or `-` for standard input. */
+export async function readDocuments(sources: readonly string[], { recursive = false } = {}): Promise<YamlDocument[]> {
+  const documents: YamlDocument[] = [];
+  for (const source of sources) {
+    if (/^https?:\/\//.test(source)) documents.push(...parseYamlDocuments(source, await download(source)));
+    else {
+      for (const file of await filesIn(source, recursive)) {
+        documents.push(...parseYamlDocuments(file, await readText(file)));
+      }
+    }
+  }
+  return documents.flatMap(withListsOpened);
+}

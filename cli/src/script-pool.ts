@@ -1,0 +1,6 @@
+import { ScriptPool } from '@flotilla/lua';
+import { systemEnvironment } from '@flotilla/model';
+
+/** The build puts the worker beside the command. */
+export const newScriptPool = (onPrint?: (line: string) => void): ScriptPool =>
+  new ScriptPool(new URL('lua-worker.mjs', import.meta.url), systemEnvironment.clock, onPrint);
