@@ -125,9 +125,22 @@ importers:
       '@flotilla/model':
         specifier: workspace:*
         version: link:../model
+      '@flotilla/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+    devDependencies:
+      '@flotilla/store':
+        specifier: workspace:*
+        version: link:../store
 
   libs/kube-client:
     dependencies:
@@ -152,12 +165,18 @@ importers:
       '@flotilla/store':
         specifier: workspace:*
         version: link:../store
+      '@marcbachmann/cel-js':
+        specifier: ^8.0.0
+        version: 8.0.0
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
       protobufjs:
         specifier: ^7.5.4
         version: 7.6.6
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
 
   libs/lua:
     dependencies:
@@ -180,6 +199,9 @@ importers:
       '@sinclair/typebox':
         specifier: ^0.34.41
         version: 0.34.52
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   libs/rpc:
     dependencies:
@@ -255,6 +277,12 @@ importers:
       '@fastify/swagger':
         specifier: ^9.5.0
         version: 9.9.5
+      '@flotilla/auth':
+        specifier: workspace:*
+        version: link:../../libs/auth
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../../libs/kube-client
       '@flotilla/kube-server':
         specifier: workspace:*
         version: link:../../libs/kube-server
@@ -276,9 +304,15 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
 
   services/binding:
     dependencies:
+      '@flotilla/auth':
+        specifier: workspace:*
+        version: link:../../libs/auth
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
@@ -297,6 +331,9 @@ importers:
 
   services/detector:
     dependencies:
+      '@flotilla/auth':
+        specifier: workspace:*
+        version: link:../../libs/auth
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
@@ -394,6 +431,12 @@ importers:
       '@grpc/proto-loader':
         specifier: ^0.8.1
         version: 0.8.1
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
+      selfsigned:
+        specifier: ^5.5.0
+        version: 5.5.0
       testcontainers:
         specifier: ~11.14.0
         version: 11.14.0(bare-buffer@3.7.4)
@@ -756,6 +799,11 @@ packages:
 
   '@kwsites/file-exists@1.1.1':
     resolution: {integrity: sha512-m9/5YGR18lIwxSFDwfE3oA7bWuq9kdau6ugN4H2rJeyhFQZcG9AgSHkQtSD15a8WvTgfz9aikZMrKPHvbpqFiw==}
+
+  '@marcbachmann/cel-js@8.0.0':
+    resolution: {integrity: sha512-oaTrAziGr3zDLFiMt/yLU3nZuRMawyWQB5X1a0I7s9eGy3JYzX9l8ZXXHyMd64nzbeVFZTewuUShwsZQdK6UCA==}
+    engines: {node: '>=20.19.0'}
+    hasBin: true
 
   '@napi-rs/wasm-runtime@1.2.7':
     resolution: {integrity: sha512-zJccwplOAbgfZju95IUHazLnx9RAPtPN2YGJXI6UbrgeaR9QfPjGrQL6ERkSAtnVCA4Q+83ApGyaX5zdpCaKkQ==}
@@ -1944,6 +1992,9 @@ packages:
     resolution: {integrity: sha512-AC/7JofJvZGrrneWNaEnJeOLUx+JlGt7tNa0wZiRPT4MY1wmfKjt2+6O2p2uz2+skll8OZZmJMNqeke7kKbNgQ==}
     hasBin: true
 
+  jose@6.3.1:
+    resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
+
   json-schema-ref-resolver@3.0.1:
     resolution: {integrity: sha512-w+HwgljXpVwZ3IidoUR1qPZxSOQ+NRQWuVe6a5pe8XbHsNZE4UAwVPUvzZagn7yBKbJtt6UJnRFYbNTRPZI45Q==}
 
@@ -2292,6 +2343,10 @@ packages:
 
   quick-format-unescaped@4.0.4:
     resolution: {integrity: sha512-tYC1Q1hgyRuHgloV/YXs2w15unPVh8qfu/qCTfhTYamaw7fyhumKa2yGpdSo87vY32rIclj+4fWYQXUMs9EHvg==}
+
+  re2js@2.10.0:
+    resolution: {integrity: sha512-/P6FNnLbHjXJMRF1dPoZoVTyHvFcuVhbDpzml9DPMlbeErYlZ18GueAaG9GhYhAm/9AN7i7Y6crmDrLX0DeJ4Q==}
+    engines: {node: '>=20.0.0'}
 
   readable-stream@2.3.8:
     resolution: {integrity: sha512-8p0AUk4XODgIewSi0l8Epjs+EVnWiK7NoDIEGU0HhE7+ZyY8D1IMY7odu5lRrFXGg71L15KG8QrPmum45RTtdA==}
@@ -3056,6 +3111,8 @@ snapshots:
       debug: 4.4.3
     transitivePeerDependencies:
       - supports-color
+
+  '@marcbachmann/cel-js@8.0.0': {}
 
   '@napi-rs/wasm-runtime@1.2.7(@emnapi/core@2.0.0-beta.3)(@emnapi/runtime@2.0.0-beta.3)':
     dependencies:
@@ -4215,6 +4272,8 @@ snapshots:
 
   jiti@2.7.0: {}
 
+  jose@6.3.1: {}
+
   json-schema-ref-resolver@3.0.1:
     dependencies:
       dequal: 2.0.3
@@ -4577,6 +4636,8 @@ snapshots:
       hookified: 3.3.1
 
   quick-format-unescaped@4.0.4: {}
+
+  re2js@2.10.0: {}
 
   readable-stream@2.3.8:
     dependencies:

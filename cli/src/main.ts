@@ -2,13 +2,17 @@
 import { FlotillaError, messageOf, SERVICES } from '@flotilla/model';
 import { Argument, type Option, program } from 'commander';
 import { version } from '../../package.json';
+import { apply } from './apply.ts';
 import { join } from './clusters/join.ts';
 import { unjoin } from './clusters/unjoin.ts';
 import { demo } from './demo/command.ts';
 import { init } from './init.ts';
 import { interpret } from './interpret/command.ts';
 import {
+  applyOptions,
+  clientOptions,
   demoOptions,
+  tokenOptions,
   interpretOptions,
   joinOptions,
   secretOptions,
@@ -17,6 +21,7 @@ import {
   upOptions,
 } from './options.ts';
 import { serve } from './serve.ts';
+import { createToken, listTokens, revokeToken } from './tokens.ts';
 import { up } from './up.ts';
 
 program
@@ -24,8 +29,8 @@ program
   .description("Places Kubernetes workloads on a fleet of clusters, with Karmada's API.")
   .version(version);
 
-const command = (name: string, description: string, options: Option[]) =>
-  options.reduce((made, option) => made.addOption(option), program.command(name).description(description));
+const command = (name: string, description: string, options: Option[], parent = program) =>
+  options.reduce((made, option) => made.addOption(option), parent.command(name).description(description));
 
 const examples = (...lines: string[]) => ['\nExamples:', ...lines.map((line) => `  flotilla ${line}`)].join('\n');
 
@@ -58,6 +63,17 @@ command('interpret', "try a kind's rules on files, with no control plane", inter
     ),
   )
   .action(interpret);
+command('apply', 'create or update objects from files', applyOptions())
+  .addHelpText('after', examples('apply -f shop.yaml -n shop', 'apply -R -f manifests --dry-run'))
+  .action(apply);
+
+const token = command('token', 'make, list and revoke bearer tokens', []);
+command('create', 'make a token, and print it once', tokenOptions(), token)
+  .argument('<name>')
+  .addHelpText('after', examples('token create ann --groups shop --ttl 720h -o kubeconfig >ann.kubeconfig'))
+  .action(createToken);
+command('list', 'list the tokens', clientOptions(), token).action(listTokens);
+command('revoke', 'end a token at once', clientOptions(), token).argument('<name>').action(revokeToken);
 
 try {
   await program.parseAsync();

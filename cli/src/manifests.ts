@@ -1,9 +1,16 @@
 // Objects from files, as people save them.
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FlotillaError, isList, messageOf, stringAt, valueAt } from '@flotilla/model';
+import {
+  FlotillaError,
+  isList,
+  messageOf,
+  parseYamlDocuments,
+  stringAt,
+  valueAt,
+  type YamlDocument,
+} from '@flotilla/model';
 import { readText } from './text-files.ts';
-import { parseYamlDocuments, type YamlDocument } from './yaml.ts';
 
 const DOWNLOAD_TIMEOUT = 30_000;
 
@@ -25,9 +32,12 @@ async function filesIn(path: string, recursive: boolean): Promise<string[]> {
   return names.map((name) => join(path, name));
 }
 
-function withListsOpened({ value, place }: YamlDocument): YamlDocument[] {
+function withListsOpened({ value, placeOf }: YamlDocument): YamlDocument[] {
   const items = stringAt(value, 'kind')?.endsWith('List') ? valueAt(value, 'items') : undefined;
-  return isList(items) ? items.flatMap((item) => withListsOpened({ value: item, place })) : [{ value, place }];
+  if (!isList(items)) return [{ value, placeOf }];
+  return items.flatMap((item, index) =>
+    withListsOpened({ value: item, placeOf: (field = '') => placeOf(`items[${index}].${field}`) }),
+  );
 }
 
 /** Each source is a file, a directory, a URL, or `-` for standard input. */

@@ -22,6 +22,7 @@ export interface CommonOptions {
   readonly metricsPort?: number;
   readonly redisPrefix: string;
   readonly redisPasswordFile?: string;
+  readonly encryptionKeyFile?: string;
   readonly logLevel: LogLevel;
 }
 
@@ -40,6 +41,7 @@ function option(flags: string, description: string, parse?: (text: string) => un
 export const secretOptions = (): Option[] => [
   option('--data-dir <dir>', 'where credentials and the kubeconfig are kept').default('.flotilla'),
   option('--redis-password-file <file>', 'holds the password for --redis, so that it need not be in the URL'),
+  option('--encryption-key-file <file>', 'the keys for what is secret in Redis (default: in the data directory)'),
 ];
 
 const common = () => [
@@ -64,6 +66,24 @@ const exclusions = () => [
   ),
 ];
 
+const security = () => [
+  option('--tls-names <names>', 'more names for the certificate, separated by commas', parseList),
+  option('--tls-cert <file>', 'serve this certificate, which is read again when it changes'),
+  option('--tls-key <file>', 'its private key'),
+  option('--client-ca <file>', 'also take client certificates that this authority has signed'),
+  option(
+    '--audit-log <file>',
+    'where changes are recorded, or - for standard output (default for up: in the data directory)',
+  ),
+  option('--oidc-issuer-url <url>', 'take the ID tokens of this OpenID Connect issuer'),
+  option('--oidc-client-id <id>', 'the audience that they must have'),
+  option('--oidc-ca-file <file>', "the authority of the issuer's certificate, if not the system's"),
+  option('--oidc-username-claim <claim>', "the user's name (default: sub)"),
+  option('--oidc-username-prefix <text>', 'put before it; - for none (default: ISSUER#, or none for email)'),
+  option('--oidc-groups-claim <claim>', "the user's groups"),
+  option('--oidc-groups-prefix <text>', 'put before each'),
+];
+
 const apart = () => [
   option('--redis <url>', 'the Redis that the services share').makeOptionMandatory(),
   option('--host <address>', 'address to listen on').default('127.0.0.1'),
@@ -84,6 +104,7 @@ export const upOptions = (): Option[] => [
     GRPC_PORTS.scheduler,
   ),
   ...exclusions(),
+  ...security(),
   ...common(),
 ];
 
@@ -101,12 +122,12 @@ export const serveOptions = (): Option[] => [
     `127.0.0.1:${GRPC_PORTS.interpreter}`,
   ),
   option('--advertise <host:port>', 'how other schedulers reach this one, if not by --host', parseHostAndPort),
-  option('--tls-names <names>', 'more names for the certificate, separated by commas', parseList),
   ...exclusions(),
+  ...security(),
   ...common(),
 ];
 
-const clientOptions = () => [
+export const clientOptions = (): Option[] => [
   option('--kubeconfig <file>', "the control plane's kubeconfig (default: $KUBECONFIG or ~/.kube/config)"),
   option('--context <name>', 'the context to use in it'),
 ];
@@ -139,11 +160,10 @@ export const unjoinOptions = (): Option[] => [
   ...clientOptions(),
 ];
 
-const fileOptions = (what: string) => [
-  option(
-    '-f, --filename <source>',
-    `${what}: a file, a directory, a URL, or - for standard input; may be repeated`,
-  ).argParser((source, earlier: string[] | undefined) => [...(earlier ?? []), source]),
+const fileOptions = (what: string, { required = false } = {}) => [
+  option('-f, --filename <source>', `${what}: a file, a directory, a URL, or - for standard input; may be repeated`)
+    .argParser((source, earlier: string[] | undefined) => [...(earlier ?? []), source])
+    .makeOptionMandatory(required),
   option('-R, --recursive', "also read a directory's subdirectories"),
 ];
 
@@ -155,4 +175,19 @@ export const interpretOptions = (): Option[] => [
   option('--observed-file <file>', 'the object as a member has it'),
   option('--status-file <file>', "for AggregateStatus: a document for each cluster's item"),
   option('--desired-replica <n>', 'for ReviseReplica', parseCount).default(0),
+];
+
+export const applyOptions = (): Option[] => [
+  ...fileOptions('objects', { required: true }),
+  option('-n, --namespace <name>', "for objects that name none (default: the kubeconfig's)"),
+  option('--dry-run', 'check everything, and store nothing'),
+  ...clientOptions(),
+];
+
+export const tokenOptions = (): Option[] => [
+  option('--user <name>', "who its holder is (default: the token's name)"),
+  option('--groups <names>', 'the groups that they are in, separated by commas', parseList),
+  option('--ttl <duration>', 'how long it lasts, such as 720h (default: until it is revoked)', parseMilliseconds),
+  option('-o, --output <form>', 'what to print').choices(['token', 'kubeconfig']).default('token'),
+  ...clientOptions(),
 ];

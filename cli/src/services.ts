@@ -2,7 +2,7 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
-import { Gate, issueServerCertificate, loadCredentials } from '@flotilla/auth';
+import { INTERNAL_NAME } from '@flotilla/auth';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
@@ -17,9 +17,9 @@ import { localUrl, writeKubeconfig } from './write-kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
 import { type CommonOptions, GRPC_PORTS } from './options.ts';
 import { newScriptPool } from './script-pool.ts';
+import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
-export interface ServiceOptions extends CommonOptions {
-  readonly host: string;
+export interface ServiceOptions extends CommonOptions, SecurityOptions {
   readonly port: number;
   readonly grpcPort?: number;
   /** Where the interpreter is, unless it is in this process. */
@@ -27,7 +27,6 @@ export interface ServiceOptions extends CommonOptions {
   readonly advertise?: string;
   readonly skippedPropagatingApis?: Exclusions['apis'];
   readonly skippedPropagatingNamespaces?: Exclusions['namespaces'];
-  readonly tlsNames?: readonly string[];
 }
 
 const GRPC_SERVICES = {
@@ -37,7 +36,6 @@ const GRPC_SERVICES = {
   detector: 'flotilla.v1.Detector',
 } satisfies Record<keyof typeof GRPC_PORTS, ServiceName>;
 
-export const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
 export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
 
 /** Starts some of the services in this process. They share its cache and one gRPC port, and otherwise act as they do apart. */
@@ -50,11 +48,8 @@ export async function startServices(
 ) {
   const { host, dataDir, metricsPort, advertise } = options;
   const runs = (service: Service) => services.includes(service);
-  const { authority, tokens } = await loadCredentials(credentialsDirectory(dataDir));
-  const security = {
-    tls: await issueServerCertificate(authority, [host, ...(options.tlsNames ?? [])]),
-    gate: new Gate(tokens),
-  };
+  const credentials = await openCredentials(dataDir);
+  const { authority, tokens } = credentials;
 
   const rpc = new GrpcClient(authority.cert, tokens.service);
   defer(() => rpc.close());
@@ -63,6 +58,7 @@ export async function startServices(
   const runtime = new Runtime(store, systemEnvironment, log, `${hostname()}/${process.pid}`);
   defer(() => runtime.stop());
   runtime.metrics.includeProcess();
+  const security = await startSecurity(runtime, credentials, options);
 
   const offered = (Object.keys(GRPC_SERVICES) as (keyof typeof GRPC_SERVICES)[]).filter(runs);
   const [first] = offered;
@@ -95,7 +91,12 @@ export async function startServices(
   const server = port === undefined ? undefined : localUrl({ host, port });
   /** Tells the outside that the process is ready. */
   async function announce(): Promise<void> {
-    const access = server && { server, ca: authority.cert, token: tokens.admin };
+    const access = server && {
+      server,
+      ca: authority.cert,
+      token: tokens.admin,
+      serverName: options.tlsCert && INTERNAL_NAME,
+    };
     if (access) await writeKubeconfig(kubeconfigPath(dataDir), { flotilla: access });
     if (metricsPort !== undefined) await serveProbes(runtime, { host, port: metricsPort });
   }

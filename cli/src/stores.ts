@@ -2,9 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/model';
 import type { Logger } from '@flotilla/runtime';
-import { PrivateRedis, RedisStore, type Store } from '@flotilla/store';
+import { encryptingEnvelope, PrivateRedis, RedisStore, sealWithCurrentKey, type Store } from '@flotilla/store';
 import type { Lifetime } from './lifetime.ts';
 import type { CommonOptions } from './options.ts';
+import { encryptionKeysFor } from './security.ts';
 
 const REVIVAL_INTERVAL = 2000;
 
@@ -12,7 +13,7 @@ export async function openRedisStore(
   { defer }: Lifetime,
   log: Logger,
   url: string,
-  options: Pick<CommonOptions, 'redisPrefix' | 'redisPasswordFile'>,
+  options: CommonOptions,
 ): Promise<Store> {
   if (!URL.canParse(url) || !/^rediss?:$/.test(new URL(url).protocol)) {
     throw new FlotillaError('BadRequest', '--redis must be a URL such as redis://:PASSWORD@HOST:6379');
@@ -20,8 +21,10 @@ export async function openRedisStore(
   const { redisPrefix: prefix, redisPasswordFile } = options;
   const withPassword = new URL(url);
   if (redisPasswordFile) withPassword.password = encodeURIComponent((await readFile(redisPasswordFile, 'utf8')).trim());
-  const store = await RedisStore.open({ url: withPassword.href, prefix });
+  const keys = await encryptionKeysFor(options);
+  const store = await RedisStore.open({ url: withPassword.href, prefix, envelope: encryptingEnvelope(keys) });
   defer(() => store.close());
+  await sealWithCurrentKey(store, keys);
   const risks = await store.durabilityRisks();
   if (risks.length > 0) log.warn({ risks }, 'this Redis can lose acknowledged writes');
   return store;

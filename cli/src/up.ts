@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { FlotillaError, SERVICES, systemEnvironment } from '@flotilla/model';
 import { createLogger, type Logger, type Runtime } from '@flotilla/runtime';
 import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
@@ -18,11 +19,14 @@ interface UpOptions extends CommonOptions {
 }
 
 async function openStore(lifetime: Lifetime, log: Logger, options: UpOptions): Promise<Store> {
-  const { redis, redisPrefix, dataDir, demo } = options;
+  const { redis, dataDir, demo } = options;
   if (redis) return openRedisStore(lifetime, log, redis, options);
   const program = findRedisProgram();
   if (program) {
-    return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), { redisPrefix });
+    return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), {
+      ...options,
+      redisPasswordFile: undefined,
+    });
   }
   if (!demo) {
     throw new FlotillaError(
@@ -52,7 +56,11 @@ export function up(options: UpOptions): Promise<void> {
   return runUntilStopped(async (lifetime) => {
     const store = await openStore(lifetime, log, options);
     await rm(kubeconfig, { force: true });
-    const started = await startServices(lifetime, log, store, SERVICES, { ...options, host: '127.0.0.1' });
+    const started = await startServices(lifetime, log, store, SERVICES, {
+      auditLog: join(options.dataDir, 'audit.log'),
+      ...options,
+      host: '127.0.0.1',
+    });
     const demo = options.demo ? await startDemo(lifetime, started.runtime, options.dataDir) : undefined;
     await started.announce();
 

@@ -10,6 +10,8 @@ const GROUP_VERSIONS = [
   'admissionregistration.k8s.io/v1',
   'apiextensions.k8s.io/v1',
   'apps/v1',
+  'authentication.k8s.io/v1',
+  'authorization.k8s.io/v1',
   'autoscaling/v2',
   'batch/v1',
   'coordination.k8s.io/v1',
@@ -22,6 +24,7 @@ const GROUP_VERSIONS = [
   'storage.k8s.io/v1',
 ];
 const DELETE_OPTIONS = 'io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions';
+const SCALE = 'io.k8s.api.autoscaling.v1.Scale';
 const KEPT_KEYWORD = /^(type|format|x-kubernetes-(?!group-version-kind|unions).*)$/;
 
 /** @type {unknown[]} */
@@ -49,6 +52,8 @@ function structureOf(schema, refer) {
   const required = schema.required?.filter((key) => key === 'name' || !SCALARS.includes(properties?.[key]?.type));
   return {
     ...kept,
+    // Go sends an unset value as empty.
+    enum: Array.isArray(schema.enum) ? [...new Set(['', ...schema.enum.map(String)])] : undefined,
     $ref,
     required: required?.length ? required : undefined,
     properties:
@@ -64,6 +69,8 @@ export function readKinds(get) {
   const kinds = {};
   /** @type {Record<string, Schema>} */
   const schemas = {};
+  /** @type {Record<string, object>} */
+  const reviews = {};
 
   for (const apiVersion of GROUP_VERSIONS) {
     const path = apiVersion === 'v1' ? 'api/v1' : `apis/${apiVersion}`;
@@ -80,9 +87,11 @@ export function readKinds(get) {
       if (name.endsWith('Status')) delete schemas[name].required;
     };
     keep(DELETE_OPTIONS);
+    if (SCALE in components.schemas) keep(SCALE);
 
     for (const { name: plural, kind, namespaced, verbs, shortNames, categories } of resources) {
-      if (plural.includes('/') || !verbs.includes('watch')) continue;
+      const isReview = kind.endsWith('Review');
+      if (plural.includes('/') || !(isReview || verbs.includes('watch'))) continue;
       const schemaName = Object.keys(components.schemas).find(
         (name) => name.endsWith(`.${kind}`) && components.schemas[name]?.['x-kubernetes-group-version-kind'],
       );
@@ -91,8 +100,16 @@ export function readKinds(get) {
       /** @param {string} subresource */
       const has = (subresource) => resources.some(({ name }) => name === `${plural}/${subresource}`);
       const subresources = ['status', 'scale'].filter(has);
-      kinds[kind] = { apiVersion, plural, namespaced, shortNames, categories, subresources, schemaName };
+      (isReview ? reviews : kinds)[kind] = {
+        apiVersion,
+        plural,
+        namespaced,
+        shortNames,
+        categories,
+        subresources,
+        schemaName,
+      };
     }
   }
-  return { kinds, schemas };
+  return { kinds, reviews, schemas };
 }

@@ -114,7 +114,7 @@ export function adminQueries(currentStack) {
     ['policies?continue=nonsense', 400, 'continue: this is not a token'],
     ['clusters?labelSelector=a%20b', 400, 'labelSelector: cannot read'],
     ['absent', 404, 'nothing at /admin/v1/absent'],
-    ['summary', 401, 'a valid bearer token is required', { authorization: '' }],
+    ['summary', 401, 'a valid bearer token or client certificate is required', { authorization: '' }],
   ])('%s is refused with %i', async (query, code, message, headers = {}) => {
     const reply = await t.control.raw('GET', `/admin/v1/${query}`, undefined, headers);
     expect([reply.code, JSON.parse(reply.text)]).toMatchObject([

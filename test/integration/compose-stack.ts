@@ -49,6 +49,9 @@ export async function composeStack() {
         .withWaitStrategy('init-1', Wait.forOneShotStartup())
         .up();
       stack.control = (await apisFrom('kubeconfig')).flotilla;
+      stack.serviceToken = (
+        await compose('exec', '-T', 'api', 'cat', '/var/lib/flotilla/credentials/service.token')
+      ).trim();
       const members = Object.entries(await apisFrom('members.kubeconfig')).map(([name, access], index) => {
         const port = started.getContainer('demo-1').getMappedPort(FIRST_MEMBER_PORT + index);
         return [name, apiAt({ ...access, server: `https://127.0.0.1:${port}` })];

@@ -5,8 +5,15 @@ import { bindingOf, namespace, referenceTo, uniqueName } from '../support/object
 
 /** Gives each test a namespace, and the ways into the stack as it now is. */
 export function useStack(currentStack) {
-  const rpc = (service, headers) =>
-    grpcClient(service, currentStack().ports[service.toLowerCase()], currentStack().control, headers);
+  const rpc = (service, headers) => {
+    const { ports, control, serviceToken } = currentStack();
+    return grpcClient(
+      service,
+      ports[service.toLowerCase()],
+      service === 'Interpreter' ? { ...control, token: serviceToken } : control,
+      headers,
+    );
+  };
   const context = {
     ns: '',
     get control() {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort } from '@flotilla/store';
 import { startTestRedis } from '@flotilla/store/testing';
@@ -34,6 +35,7 @@ export async function processStack() {
       await redis.server.revive();
       await Promise.all(SERVICES.map(start));
       stack.control = apisIn(join(directory.path, 'kubeconfig')).flotilla;
+      stack.serviceToken = readFileSync(join(directory.path, 'credentials/service.token'), 'utf8').trim();
       stack.members = apisIn(join(directory.path, 'members.kubeconfig'));
     },
     async down() {

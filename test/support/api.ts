@@ -13,7 +13,7 @@ export const collectionPath = (object) => pathTo({ ...object, metadata: { namesp
 /** A Kubernetes API, addressed by objects. */
 export function apiAt(endpoint) {
   const client = connectTo(endpoint);
-  const dispatcher = new Agent({ connect: { ca: endpoint.ca } });
+  const dispatcher = new Agent({ connect: { ca: endpoint.ca, ...endpoint.clientCertificate } });
   const call = (method, path, body, contentType) => client.request(method, path, { signal, body, contentType });
   return {
     ...endpoint,

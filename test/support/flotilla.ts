@@ -48,15 +48,21 @@ export async function up(dataDir, args = [], env = {}) {
     ...process,
     control,
     grpcPort,
+    dataDir,
+    /** Another command, against this control plane. */
+    async run(...args) {
+      const command = flotilla(args, { KUBECONFIG: join(dataDir, 'kubeconfig') });
+      return [await command.exit, command.output().trim()];
+    },
     schedule: (request) => scheduler.call('Schedule', request),
     redisPid: () => Number(readFileSync(join(dataDir, 'redis/redis.pid'), 'utf8')),
   };
 }
 
 /** `flotilla up --demo` in a directory that `dispose` removes. */
-export async function demo() {
+export async function demo(...args) {
   const directory = temporaryDirectory();
-  const running = await up(directory.path, ['--demo']);
+  const running = await up(directory.path, ['--demo', ...args]);
   const members = apisIn(join(directory.path, 'members.kubeconfig'));
   return { ...running, members, dispose: () => running.stop().then(directory.remove) };
 }

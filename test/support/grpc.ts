@@ -12,10 +12,14 @@ const services = loadPackageDefinition(
 const describe = (error) => new Error(`${status[error.code]}: ${error.details}`);
 
 /** A client made from proto/ as a user would make one. A failed call rejects with `CODE: details`. */
-export function grpcClient(service, port, { ca, token }, headers = {}) {
+export function grpcClient(service, port, { ca, token, clientCertificate: pair }, headers = {}) {
   // A connection of its own, so that it does not inherit the backoff of an earlier client.
   const options = { 'grpc.use_local_subchannel_pool': 1 };
-  const client = new services[service](`localhost:${port}`, credentials.createSsl(Buffer.from(ca)), options);
+  const client = new services[service](
+    `localhost:${port}`,
+    credentials.createSsl(...[ca, pair?.key, pair?.cert].map((pem) => pem && Buffer.from(pem))),
+    options,
+  );
   const metadata = Metadata.fromHttp2Headers({ ...headers, ...(token && { authorization: `Bearer ${token}` }) });
   return {
     call: (method, request, callOptions = {}) =>

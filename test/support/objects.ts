@@ -115,3 +115,12 @@ export const customization = (name, { apiVersion, kind }, scripts) => ({
     customizations: Object.fromEntries(Object.entries(scripts).map(([key, luaScript]) => [key, { luaScript }])),
   },
 });
+
+/** Gives a user a ClusterRole: in one namespace, or with none everywhere. */
+export const roleBinding = (namespace, role, user) => ({
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: namespace ? 'RoleBinding' : 'ClusterRoleBinding',
+  metadata: { namespace, name: `${user}-${role}` },
+  roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: role },
+  subjects: [{ kind: 'User', name: user }],
+});

@@ -125,6 +125,15 @@ test('a script cannot send an object elsewhere, and a failed health rule gives U
   expect(await copiesOn(demo.members, withMetadata(gadget, { namespace: 'default' }))).toEqual({});
 });
 
+test('a kind that loses its rule for replicas goes whole, and is not taken to be scaled to zero', async () => {
+  const gadget = await gadgetWith({ size: 6 });
+  const rules = customization(ns, gadget, SIZED);
+  await control.create(rules, gadget, policy('g', gadget, twoWays));
+  await placed(gadget, sizeOf).toEqual({ member1: 3, member2: 3 });
+  await rewrite(rules, { replicaResource: '' });
+  await placed(gadget, sizeOf).toEqual({ member1: 6, member2: 6 });
+});
+
 test('components take the place of replicas', async () => {
   const gadget = await gadgetWith({ size: 9 });
   const componentResource =

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connectTo, type Endpoint, pathOf } from '@flotilla/kube-client';
+import { connectTo, type Endpoint, pathOf, type ResourceType } from '@flotilla/kube-client';
 import {
   FlotillaError,
   ignoring,
@@ -7,6 +7,9 @@ import {
   type KubeObject,
   listAt,
   type ObjectName,
+  type ObjectType,
+  stringAt,
+  valueAt,
   Scope,
   typeOf,
 } from '@flotilla/model';
@@ -17,25 +20,51 @@ const POLL_INTERVAL = 200;
 /** A Kubernetes API server, addressed by kinds and names. Its errors say which server it is. */
 export class Api {
   readonly #client;
+  readonly #resources = new Map<string, readonly unknown[]>();
   readonly #signal = new Scope().signal;
 
   constructor(
-    readonly endpoint: Endpoint,
+    readonly endpoint: Endpoint & { readonly namespace?: string },
     private readonly role: string,
   ) {
     this.#client = connectTo(endpoint);
+  }
+
+  /** The kubeconfig's. */
+  get namespace(): string {
+    return this.endpoint.namespace || 'default';
   }
 
   static async open(choice: KubeconfigChoice, role = 'the control plane'): Promise<Api> {
     return new Api(await loadKubeconfig(choice), role);
   }
 
-  async request(method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE', path: string, body?: object): Promise<unknown> {
-    const contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined;
+  async request(
+    method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+    path: string,
+    body?: object,
+    contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined,
+  ): Promise<unknown> {
     return this.#client.request(method, path, { signal: this.#signal, body, contentType }).catch((cause: unknown) => {
       if (!(cause instanceof FlotillaError)) throw cause;
       throw new FlotillaError(cause.code, `${this.role} at ${this.endpoint.server}: ${cause.message}`, { cause });
     });
+  }
+
+  /** Where objects of a kind are served. */
+  async typeOf({ apiVersion, kind }: ObjectType): Promise<ResourceType & { namespaced: boolean }> {
+    const find = () =>
+      this.#resources
+        .get(apiVersion)
+        ?.find((one) => stringAt(one, 'kind') === kind && !stringAt(one, 'name')?.includes('/'));
+    // Asked again, since it may just have been defined.
+    if (!find() && /^([\w.-]+\/)?\w+$/.test(apiVersion)) {
+      const list = await this.request('GET', pathOf({ apiVersion, plural: '' })).catch(ignoring('NotFound'));
+      this.#resources.set(apiVersion, listAt(list, 'resources'));
+    }
+    const plural = stringAt(find(), 'name');
+    if (!plural) throw new FlotillaError('NotFound', `${apiVersion} has no kind ${kind} here: is its CRD installed?`);
+    return { apiVersion, plural, namespaced: valueAt(find(), 'namespaced') === true };
   }
 
   get<T extends KubeObject>(kind: Kind<T>, name: ObjectName): Promise<T | undefined> {

@@ -3,8 +3,16 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import type { Endpoint } from '@flotilla/kube-client';
-import { FlotillaError, isObject, type JsonObject, listAt, objectAt, stringAt, valueAt } from '@flotilla/model';
-import { parseYamlDocuments } from '../yaml.ts';
+import {
+  FlotillaError,
+  isObject,
+  type JsonObject,
+  listAt,
+  objectAt,
+  parseYamlDocuments,
+  stringAt,
+  valueAt,
+} from '@flotilla/model';
 import { readText } from '../text-files.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 
@@ -91,7 +99,7 @@ function headersOf({ fields }: Section): Endpoint['headers'] {
   };
 }
 
-export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint> {
+export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint & { readonly namespace?: string }> {
   const files = await readFiles(choice);
   const current = files.map(({ content }) => stringAt(content, 'current-context')).find(Boolean);
   const context = sectionIn(files, 'context', choice.context ?? current ?? '').fields;
@@ -114,6 +122,7 @@ export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint
     'certificate-authority-data': ca && Buffer.from(ca).toString('base64'),
   };
   return {
+    namespace: stringAt(context, 'namespace'),
     server,
     ca,
     serverName,

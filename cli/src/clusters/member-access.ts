@@ -11,6 +11,7 @@ const TEN_YEARS = 10 * 365 * 86_400;
 const accountFor = (cluster: string) => ({ namespace: CLUSTER_NAMESPACE, name: `karmada-${cluster}` });
 const roleFor = (cluster: string) => ({ name: `karmada-controller-manager:karmada-${cluster}` });
 const IMPERSONATOR = { namespace: CLUSTER_NAMESPACE, name: 'karmada-impersonator' };
+const IMPERSONATING = { name: 'flotilla-impersonator' };
 const ours = (name: ObjectName) => ({ ...name, labels: SYSTEM_LABELS });
 
 /** Where no controller fills token Secrets, a token is asked for. It is bound to the Secret, and ends with it. */
@@ -41,6 +42,13 @@ async function tokenOf(member: Api, account: ObjectName): Promise<string> {
   return filled ? Buffer.from(filled, 'base64').toString() : requestToken(member, account);
 }
 
+const bind = (member: Api, role: ObjectName, account: ObjectName) =>
+  member.ensure(builtIn.ClusterRoleBinding, {
+    metadata: ours(role),
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', ...role },
+    subjects: [{ kind: 'ServiceAccount', ...account }],
+  });
+
 /** Makes what is missing, and returns the tokens. */
 export async function grantAccess(member: Api, cluster: string): Promise<{ token: string; impersonator: string }> {
   const [account, role] = [accountFor(cluster), roleFor(cluster)];
@@ -58,11 +66,13 @@ export async function grantAccess(member: Api, cluster: string): Promise<{ token
       { nonResourceURLs: ['*'], verbs: ['get'] },
     ],
   });
-  await member.ensure(builtIn.ClusterRoleBinding, {
-    metadata: ours(role),
-    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', ...role },
-    subjects: [{ kind: 'ServiceAccount', ...account }],
+  await bind(member, role, account);
+  // It can be anyone, and so is as strong as the other account. The control plane decides who may use it.
+  await member.ensure(builtIn.ClusterRole, {
+    metadata: ours(IMPERSONATING),
+    rules: [{ apiGroups: [''], resources: ['users', 'groups', 'serviceaccounts'], verbs: ['impersonate'] }],
   });
+  await bind(member, IMPERSONATING, IMPERSONATOR);
   const [token, impersonator] = await Promise.all([tokenOf(member, account), tokenOf(member, IMPERSONATOR)]);
   return { token, impersonator };
 }
@@ -74,6 +84,7 @@ export async function revokeAccess(member: Api, cluster: string): Promise<void> 
   for (const kind of [builtIn.Secret, builtIn.ServiceAccount]) await member.remove(kind, accountFor(cluster));
   const accounts = (await member.list(builtIn.ServiceAccount, CLUSTER_NAMESPACE).catch(ignoring('NotFound'))) ?? [];
   if (accounts.every(({ metadata }) => ['default', IMPERSONATOR.name].includes(metadata.name))) {
+    for (const kind of [builtIn.ClusterRoleBinding, builtIn.ClusterRole]) await member.remove(kind, IMPERSONATING);
     await member.remove(builtIn.Namespace, { name: CLUSTER_NAMESPACE });
   }
 }

@@ -11,8 +11,8 @@ import {
   scriptOf,
   splitApiVersion,
   stringAt,
+  type YamlDocument,
 } from '@flotilla/model';
-import type { YamlDocument } from '../yaml.ts';
 
 const PADDING = 3;
 

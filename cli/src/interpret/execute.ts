@@ -10,9 +10,10 @@ import {
   objectAt,
   type Operation,
   stringAt,
+  formatYaml,
+  type YamlDocument,
 } from '@flotilla/model';
 import { readDocuments } from '../manifests.ts';
-import { formatYaml, type YamlDocument } from '../yaml.ts';
 import { customizationIn } from './check.ts';
 
 export interface InputOptions {
@@ -35,16 +36,18 @@ async function objectIn(file: string | undefined): Promise<KubeObject | undefine
   if (!file) return undefined;
   const [first, ...others] = await readDocuments([file]);
   if (!first || others.length > 0) throw refuse(`${file} must hold one object, not ${first ? others.length + 1 : 0}`);
-  const { value, place } = first;
+  const { value, placeOf } = first;
   const [apiVersion, kind] = [stringAt(value, 'apiVersion'), stringAt(value, 'kind')];
-  if (!apiVersion || !kind) throw refuse(`${place}: the object has no ${kind ? 'apiVersion' : 'kind'}`);
+  if (!apiVersion || !kind) throw refuse(`${placeOf()}: the object has no ${kind ? 'apiVersion' : 'kind'}`);
   const metadata: object = objectAt(value, 'metadata') ?? {};
   return { ...objectAt(value), apiVersion, kind, metadata: metadata as KubeObject['metadata'] };
 }
 
 async function reportsIn(file: string | undefined): Promise<ClusterReport[]> {
-  return (await readDocuments(file ? [file] : [])).map(({ value, place }) => {
-    if (!isObject(value)) throw refuse(`${place}: each cluster's item must be a document of its own, not in a list`);
+  return (await readDocuments(file ? [file] : [])).map(({ value, placeOf }) => {
+    if (!isObject(value)) {
+      throw refuse(`${placeOf()}: each cluster's item must be a document of its own, not in a list`);
+    }
     return { clusterName: '', ...value };
   });
 }
@@ -94,9 +97,9 @@ async function resultsOf(
   }
 }
 
-function requireCustomization({ value, place }: YamlDocument): Customization {
+function requireCustomization({ value, placeOf }: YamlDocument): Customization {
   const customization = customizationIn(value);
-  if (typeof customization === 'string') throw refuse(`${place}: ${customization}`);
+  if (typeof customization === 'string') throw refuse(`${placeOf()}: ${customization}`);
   return customization;
 }
 

@@ -1,3 +1,4 @@
+import { createPublicKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { generate } from 'selfsigned';
 
@@ -8,32 +9,55 @@ export interface KeyPair {
 }
 
 const HOUR = 3_600_000;
-const TEN_YEARS = 3650 * 24 * HOUR;
-/** Every server's certificate has these names. The services verify each other by the first. */
-export const LOCAL_NAMES = ['localhost', '127.0.0.1', '::1'] as const;
+const AUTHORITY_LIFETIME = 3650 * 24 * HOUR;
+const SERVER_LIFETIME = 90 * 24 * HOUR;
+const AUTHORITY_NAME = 'Flotilla CA';
 
-async function issue(commonName: string, options: Parameters<typeof generate>[1]): Promise<KeyPair> {
+/** The name by which the services verify each other. */
+export const INTERNAL_NAME = 'flotilla.internal';
+const USUAL_NAMES = ['localhost', '127.0.0.1', '::1', INTERNAL_NAME];
+
+/** A certificate is renewed at half its life, so that there is long to notice if that fails. */
+export function isHalfSpent(cert: string, now: number): boolean {
+  const { validFrom, validTo } = new X509Certificate(cert);
+  return now > (Date.parse(validFrom) + Date.parse(validTo)) / 2;
+}
+
+async function issue(
+  commonName: string,
+  now: number,
+  lifetime: number,
+  options: Parameters<typeof generate>[1],
+): Promise<KeyPair> {
   const { private: key, cert } = await generate([{ name: 'commonName', value: commonName }], {
     keyType: 'ec',
     algorithm: 'sha256',
     // Backdated, for a client whose clock is a little behind.
-    notBeforeDate: new Date(Date.now() - HOUR),
-    notAfterDate: new Date(Date.now() + TEN_YEARS),
+    notBeforeDate: new Date(now - HOUR),
+    notAfterDate: new Date(now + lifetime),
     ...options,
   });
   return { key, cert };
 }
 
-export const createAuthority = (): Promise<KeyPair> =>
-  issue('Flotilla CA', {
+/** With the key of an earlier one, it is the same authority to those who trust either certificate. */
+export const createAuthority = (now = Date.now(), privateKey?: string): Promise<KeyPair> =>
+  issue(AUTHORITY_NAME, now, AUTHORITY_LIFETIME, {
+    keyPair: privateKey
+      ? { privateKey, publicKey: createPublicKey(privateKey).export({ type: 'spki', format: 'pem' }).toString() }
+      : undefined,
     extensions: [
       { name: 'basicConstraints', cA: true, critical: true },
       { name: 'keyUsage', keyCertSign: true, cRLSign: true, critical: true },
     ],
   });
 
-export const issueServerCertificate = (authority: KeyPair, otherNames: readonly string[] = []): Promise<KeyPair> =>
-  issue('flotilla', {
+export const issueServerCertificate = (
+  authority: KeyPair,
+  otherNames: readonly string[] = [],
+  now = Date.now(),
+): Promise<KeyPair> =>
+  issue('flotilla', now, SERVER_LIFETIME, {
     ca: authority,
     extensions: [
       { name: 'basicConstraints', cA: false },
@@ -41,7 +65,7 @@ export const issueServerCertificate = (authority: KeyPair, otherNames: readonly 
       { name: 'extKeyUsage', serverAuth: true },
       {
         name: 'subjectAltName',
-        altNames: [...LOCAL_NAMES, ...otherNames].map((name) =>
+        altNames: [...USUAL_NAMES, ...otherNames].map((name) =>
           isIP(name) ? { type: 7, ip: name } : { type: 2, value: name },
         ),
       },

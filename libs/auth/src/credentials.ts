@@ -1,10 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { link, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { FlotillaError } from '@flotilla/model';
-import type { Tokens } from './access.ts';
-import { createAuthority, type KeyPair } from './certificates.ts';
+import { FlotillaError, stringAt } from '@flotilla/model';
+import { createAuthority, isHalfSpent, type KeyPair } from './certificates.ts';
+
+export interface Tokens {
+  readonly admin: string;
+  /** What the services show each other. */
+  readonly service: string;
+}
 
 export interface Credentials {
   readonly authority: KeyPair;
@@ -47,4 +52,35 @@ export async function loadCredentials(directory: string): Promise<Credentials> {
     authority: { cert: `${await read('ca.crt')}\n`, key: await read('ca.key') },
     tokens: { admin: await read('admin.token'), service: await read('service.token') },
   };
+}
+
+/** Renews the authority's certificate if it is due. A service whose directory is read-only leaves that to the others. */
+export async function renewAuthority(directory: string, now: number): Promise<void> {
+  const { authority } = await loadCredentials(directory);
+  if (!isHalfSpent(authority.cert, now)) return;
+  const path = join(directory, 'ca.crt');
+  const { cert } = await createAuthority(now, authority.key);
+  try {
+    await writeFile(`${path}.${process.pid}`, `${cert.trim()}\n`, { mode: 0o600, flush: true });
+    await rename(`${path}.${process.pid}`, path);
+  } catch (error) {
+    if (!['EROFS', 'EACCES'].includes(stringAt(error, 'code') ?? '')) throw error;
+  }
+}
+
+/** The keys in a file, one to a line in hexadecimal. With `make`, a file that is missing is made. */
+export async function loadEncryptionKeys(path: string, { make }: { make: boolean }): Promise<Buffer[]> {
+  if (make && !existsSync(path)) {
+    const draft = `${path}.${randomBytes(8).toString('hex')}`;
+    await writeFile(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flush: true });
+    // Unlike a rename, this cannot replace a key that another service has just made.
+    await link(draft, path)
+      .catch((error: unknown) => (existsSync(path) ? undefined : Promise.reject(error as Error)))
+      .finally(() => rm(draft));
+  }
+  const lines = (await readFile(path, 'utf8')).split(/\s+/).filter(Boolean);
+  if (lines.length === 0 || lines.some((line) => !/^[0-9a-f]{64}$/i.test(line))) {
+    throw new FlotillaError('BadRequest', `${path} must hold keys of 64 hexadecimal digits, one to a line`);
+  }
+  return lines.map((line) => Buffer.from(line, 'hex'));
 }

@@ -1,4 +1,5 @@
 export * from './client.ts';
 export * from './discovery.ts';
-export type { Endpoint } from './endpoint.ts';
+export * from './cluster-endpoint.ts';
+export * from './endpoint.ts';
 export * from './mirror.ts';

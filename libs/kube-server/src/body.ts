@@ -1,10 +1,39 @@
-import { admit, checkJsonLimits, conform, FlotillaError, type KubeObject, parseUntrustedJson } from '@flotilla/model';
+import {
+  admit,
+  checkJsonLimits,
+  conform,
+  FlotillaError,
+  invalid,
+  type KubeObject,
+  parseUntrustedJson,
+  parseYamlDocuments,
+} from '@flotilla/model';
 import { decodeProtobuf, takesProtobuf } from './protobuf.ts';
-import type { ResourceRequest } from './request.ts';
+import { inVersion, type ResourceRequest } from './request.ts';
+import { checkValues } from './validation/keywords.ts';
+
+/** Reading YAML is slow, and clients send JSON, which is YAML too. */
+const MAX_YAML_BYTES = 256 << 10;
+
+export function decodeYaml(body: Buffer): unknown {
+  const text = body.toString();
+  try {
+    return parseUntrustedJson(text);
+  } catch (error) {
+    if (!(error instanceof Error && error.cause instanceof SyntaxError)) throw error;
+  }
+  if (body.length > MAX_YAML_BYTES) {
+    throw new FlotillaError('RequestEntityTooLarge', 'a YAML body may be 256 KiB: send JSON');
+  }
+  const documents = parseYamlDocuments('body', text);
+  if (documents.length !== 1) throw new FlotillaError('BadRequest', 'the body must be one YAML document');
+  return documents[0]?.value;
+}
 
 export function decodeBody({ contentType, body }: ResourceRequest, schemaName: string | undefined): unknown {
   // `kubectl scale` sends no Content-Type.
   if (contentType === 'application/json' || contentType === '') return parseUntrustedJson(body.toString());
+  if (contentType === 'application/yaml') return decodeYaml(body);
   if (contentType === 'application/vnd.kubernetes.protobuf' && takesProtobuf(schemaName)) {
     const value = decodeProtobuf(body, schemaName);
     checkJsonLimits(value);
@@ -21,7 +50,7 @@ export function isDryRun(values: readonly unknown[]): boolean {
   return values.length > 0;
 }
 
-function reportUnknown({ query, warnings }: ResourceRequest, paths: readonly string[]): void {
+export function reportUnknown({ query, warnings }: ResourceRequest, paths: readonly string[]): void {
   const complaints = paths.map((path) => `unknown field "${path}"`);
   const mode = query.get('fieldValidation') ?? 'Warn';
   if (!['Strict', 'Warn', 'Ignore'].includes(mode)) {
@@ -53,7 +82,10 @@ export function admitBody(request: ResourceRequest, sent: unknown, stored?: Kube
       throw new FlotillaError('BadRequest', `metadata.${field} is "${inBody}", but the URL says "${inUrl}"`);
     }
   }
-  // Field owners are not tracked, so a list of them could only go stale.
-  const metadata = { ...object.metadata, name: name || object.metadata.name, namespace, managedFields: undefined };
+  const metadata = { ...object.metadata, name: name || object.metadata.name, namespace };
+  const faults = kind.storedAs
+    ? [...checkValues({ ...object, metadata }, stored && inVersion(kind, stored), kind.schema, '')]
+    : [];
+  if (faults.length > 0) throw invalid(kind, metadata.name, faults);
   return { ...object, metadata };
 }

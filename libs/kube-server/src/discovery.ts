@@ -5,9 +5,9 @@ export const AGGREGATED_DISCOVERY = 'application/json;g=apidiscovery.k8s.io;v=v2
 const VERBS = ['create', 'delete', 'deletecollection', 'get', 'list', 'patch', 'update', 'watch'];
 const SUBRESOURCE_VERBS = ['get', 'patch', 'update'];
 
-export const verbsOf = (kind: Kind): string[] =>
+export const verbsOf = (kind: Kind): readonly string[] =>
   // One stray request must not be able to empty the whole control plane.
-  kind.plural === 'namespaces' ? VERBS.filter((verb) => verb !== 'deletecollection') : VERBS;
+  kind.plural === 'namespaces' ? VERBS.filter((verb) => verb !== 'deletecollection') : (kind.verbs ?? VERBS);
 
 export const pathOfVersion = (apiVersion: string): string => `${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}`;
 

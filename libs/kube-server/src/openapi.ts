@@ -10,7 +10,8 @@ import {
   referencedName,
   type Schema,
 } from '@flotilla/model';
-import { groupVersionKind, kindsIn, pathOfVersion } from './discovery.ts';
+import { APPLY_PATCH } from './apply.ts';
+import { groupVersionKind, kindsIn, pathOfVersion, verbsOf } from './discovery.ts';
 import { patchTypesOf } from './patch/patcher.ts';
 
 function schemaNameOf(kind: Kind): string {
@@ -45,8 +46,10 @@ function patchPath(kind: Kind): [string, object] {
   const patch = {
     'x-kubernetes-action': 'patch',
     'x-kubernetes-group-version-kind': groupVersionKind(kind),
-    parameters: ['dryRun', 'fieldValidation'].map((name) => parameter(name, 'query')),
-    requestBody: { content: Object.fromEntries([...patchTypesOf(kind).keys()].map((type) => [type, { schema: {} }])) },
+    parameters: ['dryRun', 'fieldManager', 'fieldValidation', 'force'].map((name) => parameter(name, 'query')),
+    requestBody: {
+      content: Object.fromEntries([...patchTypesOf(kind).keys(), APPLY_PATCH].map((type) => [type, { schema: {} }])),
+    },
     responses: { 200: { description: 'The patched object', content: { 'application/json': { schema } } } },
   };
   const path = `/${pathOfVersion(kind.apiVersion)}${kind.namespaced ? '/namespaces/{namespace}' : ''}/${kind.plural}/{name}`;
@@ -68,7 +71,7 @@ function documentOf(kinds: readonly Kind[]): object {
   return {
     openapi: '3.0.0',
     info: { title: 'Flotilla', version: KUBERNETES_VERSION },
-    paths: Object.fromEntries(kinds.map(patchPath)),
+    paths: Object.fromEntries(kinds.filter((kind) => verbsOf(kind).includes('patch')).map(patchPath)),
     components: { schemas: Object.fromEntries(schemas) },
   };
 }

@@ -4,7 +4,7 @@ import { facetOf } from './facets.ts';
 import { inVersion, type Reply, type ResourceRequest } from './request.ts';
 import { wholeNumber } from './route.ts';
 import { selectionOf } from './selectors.ts';
-import { present, tableOf, wantsTable } from './table.ts';
+import { present, presentList } from './table.ts';
 
 export async function readStored({ runtime, kind, namespace, name }: ResourceRequest): Promise<KubeObject> {
   const stored = await runtime.objects.get(kind, { namespace, name });
@@ -52,8 +52,5 @@ export async function list(request: ResourceRequest): Promise<Reply> {
   });
   const items = objects.map((object) => inVersion(kind, object));
   const metadata = { resourceVersion: String(revision), continue: next };
-  const body = wantsTable(request)
-    ? tableOf(request, items, metadata)
-    : { apiVersion: kind.apiVersion, kind: `${kind.kind}List`, metadata, items };
-  return { code: 200, body };
+  return { code: 200, body: presentList(request, items, metadata) };
 }

@@ -1,9 +1,11 @@
+import type { Caller } from '@flotilla/auth';
 import type { Kind, KubeObject } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
 
 export interface Column {
   readonly name: string;
-  readonly cell: (object: KubeObject) => unknown;
+  readonly cell: (object: KubeObject, now: number) => unknown;
+  readonly type?: string;
   /** Shown only with `-o wide`, after the age. */
   readonly wide?: boolean;
 }
@@ -18,7 +20,12 @@ export interface Customization {
   /** For the kinds that are not built in. */
   readonly columns?: Columns;
   /** Throws to refuse what a client has sent, for a reason that the kind's own rules cannot see. */
-  readonly checkWrite?: (kind: Kind, draft: KubeObject, stored: KubeObject | undefined) => Promise<void>;
+  readonly checkWrite?: (
+    kind: Kind,
+    draft: KubeObject,
+    stored: KubeObject | undefined,
+    caller: Caller,
+  ) => Promise<void>;
   /** Throws to refuse a client's deletion of this object. */
   readonly checkDelete?: (object: KubeObject) => void;
 }
@@ -27,6 +34,12 @@ export interface Customization {
 export interface ResourceRequest {
   readonly runtime: Runtime;
   readonly customization: Customization;
+  readonly caller: Caller;
+  /** Throws unless the caller may still do what was asked, or may do it by this other verb. */
+  readonly require: (verb?: string) => void;
+  /** Gives the audit log the name of an object that is being created. */
+  readonly noteName: (name: string) => void;
+  readonly userAgent: string;
   readonly kind: Kind;
   readonly namespace?: string;
   /** Empty for a collection. */

@@ -1,5 +1,5 @@
-import type { Action } from '@flotilla/auth';
-import { collectionOf, FlotillaError } from '@flotilla/model';
+import { type Action, actionOn, type ResourceAction } from '@flotilla/auth';
+import { FlotillaError } from '@flotilla/model';
 
 export interface ResourcePath {
   readonly apiVersion: string;
@@ -64,8 +64,20 @@ export function verbOf(method: string, { name }: ResourcePath, query: URLSearchP
   }
 }
 
+/** A namespace can be read by those who have rights in it. Changing it, which every member then gets, is not theirs. */
+export function scopeOf(action: ResourceAction): ResourceAction {
+  if (action.group !== '' || action.resource.split('/')[0] !== 'namespaces') return action;
+  return { ...action, namespace: action.verb === 'get' ? action.name : undefined };
+}
+
 export function actionOf(method: string, { path, query, resource }: Route): Action {
-  if (!resource) return { type: 'path', path };
-  const { namespace } = resource;
-  return { type: 'resource', verb: verbOf(method, resource, query), resource: collectionOf(resource), namespace };
+  if (!resource) return { verb: method.toLowerCase(), path };
+  const { namespace, plural, subresource } = resource;
+  const verb = verbOf(method, resource, query);
+  // A list or a watch of one name needs only the right to that name.
+  const selected = ['list', 'watch'].includes(verb)
+    ? /^metadata\.name==?([^,\\=]+)$/.exec(query.get('fieldSelector') ?? '')?.[1]
+    : undefined;
+  const action = actionOn(verb, resource, { namespace, name: resource.name || selected });
+  return scopeOf({ ...action, resource: subresource ? `${plural}/${subresource}` : plural });
 }

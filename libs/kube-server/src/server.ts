@@ -1,140 +1,123 @@
+import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Gate, KeyPair } from '@flotilla/auth';
-import { type Catalog, FlotillaError, type Kind, own, Scope, stringifyJson } from '@flotilla/model';
-import { type Address, followCatalog, listening, probesOf, type Runtime } from '@flotilla/runtime';
+import type { Duplex } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import type { Action, Audit, Gate, ServerTls } from '@flotilla/auth';
+import { FlotillaError, hasCode, Scope } from '@flotilla/model';
+import { type Address, listening, type Runtime } from '@flotilla/runtime';
 import { fastify, type FastifyPluginAsync, type FastifyReply, type FastifyRequest } from 'fastify';
-import { deleteCollection, deleteOne } from './delete.ts';
-import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
-import { openApi } from './openapi.ts';
-import { get, list } from './read.ts';
-import type { Customization, Reply, ResourceRequest } from './request.ts';
-import { actionOf, parseRoute, type ResourcePath, verbOf } from './route.ts';
-import { failureStatus, warningHeaders } from './status.ts';
-import { watch } from './watch.ts';
-import { create, patch, update } from './write.ts';
+import { newDoorman, type Visit } from './doorman.ts';
+import type { Customization } from './request.ts';
+import { resourceHandler, sendJson } from './resources.ts';
+import { actionOf, parseRoute } from './route.ts';
+import { failureStatus } from './status.ts';
 
 const BODY_LIMIT = 3 << 20;
+/** For a request to arrive whole. */
+const RECEIVING_TIMEOUT = 60_000;
 const SHUTDOWN_GRACE = 2000;
 
-const HANDLERS: Record<string, (request: ResourceRequest) => Promise<Reply>> = {
-  get,
-  list,
-  create,
-  update,
-  patch,
-  delete: deleteOne,
-  deletecollection: deleteCollection,
-};
+declare module 'fastify' {
+  interface FastifyRequest {
+    visit: Visit;
+  }
+  interface FastifyContextConfig {
+    /** What a caller must be allowed, if not what the method and the path say in Kubernetes' terms. */
+    readonly needs?: (request: FastifyRequest) => readonly Action[];
+    /** It counts as a watch, and is audited even if it only reads. */
+    readonly isTunnel?: boolean;
+  }
+}
 
 export interface KubeServerOptions extends Customization {
   readonly address: Address;
-  readonly tls: KeyPair;
+  readonly tls: ServerTls;
   readonly gate: Gate;
+  readonly audit: Audit;
   /** More routes, behind the same gate and with the same errors. */
-  readonly plugin?: FastifyPluginAsync;
+  readonly plugins?: readonly FastifyPluginAsync[];
+  /** Takes over a connection that asks for another protocol, and returns its status. It must check the caller's rights. */
+  readonly upgrade?: (request: IncomingMessage, socket: Duplex, visit: Visit) => Promise<number>;
 }
 
-const sendJson = (reply: FastifyReply, { code, body }: Reply, type = 'application/json') =>
-  reply
-    .code(code)
-    .type(type)
-    .send(Buffer.from(stringifyJson(body)));
-
-const nothingAt = (path: string) => new FlotillaError('NotFound', `the server has nothing at ${path || '/'}`);
-
-function checkVerb(verb: string, kind: Kind, { namespace, name, subresource }: ResourcePath): void {
-  const isRead = verb === 'list' || verb === 'watch';
-  const needsName = ['get', 'update', 'patch', 'delete'].includes(verb);
-  const fits =
-    verbsOf(kind).includes(verb) &&
-    (isRead || (needsName === (name !== '') && kind.namespaced === (namespace !== undefined))) &&
-    (subresource === undefined || ['get', 'update', 'patch'].includes(verb));
-  if (!fits) throw new FlotillaError('MethodNotAllowed', `${verb} is not possible at this path`);
-}
+const isChange = (action: Action) =>
+  !['get', 'list', 'watch'].includes(action.verb) && !('group' in action && /^auth\w+\.k8s\.io$/.test(action.group));
 
 /** Serves the Kubernetes REST protocol over the runtime's store, and returns the port. */
 export async function serveKubernetes(runtime: Runtime, options: KubeServerOptions): Promise<number> {
-  const { address, tls, gate } = options;
-  const catalog: () => Catalog = followCatalog(runtime.cache, options.kinds);
-  const probes = probesOf(runtime);
-  const watches = new Scope(runtime.signal);
+  const { address, tls, gate, audit, plugins = [], upgrade } = options;
+  const closing = new Scope(runtime.signal);
+  const letIn = newDoorman(gate, audit);
 
   function sendError(err: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const status = failureStatus(err);
     if (status.code === 500) runtime.log.error({ method: request.method, url: request.url, err }, 'request failed');
-    if (status.code === 503) reply.header('retry-after', 1);
+    if (hasCode(err, 'ServiceUnavailable', 'Fenced', 'TooManyRequests')) reply.header('retry-after', 1);
     sendJson(reply, { code: status.code, body: status });
   }
 
-  async function servePath(path: string, accept: string, reply: FastifyReply) {
-    const probed = await own(probes, path)?.();
-    if (probed) return reply.code(probed.code).send(probed.text);
-    // kubectl fetches this for a file of `kind: List`, and an empty protobuf message satisfies it.
-    if (path === '/openapi/v2') return reply.type('application/octet-stream').send(Buffer.alloc(0));
-    const whole = accept.includes(AGGREGATED_DISCOVERY) && aggregatedDiscovery(catalog(), path);
-    if (whole) return sendJson(reply, { code: 200, body: whole }, AGGREGATED_DISCOVERY);
-    const body = openApi(catalog(), path) ?? discovery(catalog(), path);
-    if (!body) throw nothingAt(path);
-    return sendJson(reply, { code: 200, body });
+  async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const { needs, isTunnel } = request.routeOptions.config;
+    const visit = (request.visit = await letIn(request.raw));
+    const actions = needs?.(request) ?? [actionOf(request.method, parseRoute(request.url))];
+    const change = isTunnel ? actions[0] : actions.find(isChange);
+    if (change) visit.note(change);
+    reply.raw.once('close', () => visit.leave());
+    visit.require(...actions);
+    if (reply.raw.destroyed) throw new FlotillaError('BadRequest', 'the client has gone');
+    visit.occupy(isTunnel || actions[0]?.verb === 'watch' ? 'watches' : 'requests');
   }
 
-  async function kindAt({ apiVersion, plural }: ResourcePath): Promise<Kind | undefined> {
-    // It may have been defined a moment ago, through another replica.
-    if (!catalog().byResource(apiVersion, plural)) await runtime.cache.sync(runtime.signal);
-    return catalog().byResource(apiVersion, plural);
-  }
-
-  async function serve({ method, url, headers, body }: FastifyRequest, reply: FastifyReply) {
-    const { path, query, resource } = parseRoute(url);
-    const { accept = '' } = headers;
-    if (!resource && method === 'GET') return servePath(path, accept, reply);
-    const kind = resource && (await kindAt(resource));
-    if (!kind || (resource.namespace && !kind.namespaced)) throw nothingAt(path);
-    const verb = verbOf(method, resource, query);
-    checkVerb(verb, kind, resource);
-
-    const request: ResourceRequest = {
-      ...resource,
-      runtime,
-      customization: options,
-      kind,
-      query,
-      accept,
-      contentType: headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '',
-      body: Buffer.isBuffer(body) ? body : Buffer.alloc(0),
-      warnings: new Set(),
-    };
-    const handler = own(HANDLERS, verb);
-    if (!handler) return watch(request)(reply.hijack().raw, watches.signal);
-    const result = await handler(request);
-    return sendJson(reply.header('warning', warningHeaders(request.warnings)), result);
+  async function switchProtocols(request: IncomingMessage, socket: Duplex): Promise<void> {
+    let visit: Visit | undefined;
+    const hangUp = () => socket.destroy();
+    closing.signal.addEventListener('abort', hangUp);
+    socket.on('error', hangUp).once('close', () => closing.signal.removeEventListener('abort', hangUp));
+    try {
+      visit = await letIn(request);
+      visit.occupy('watches');
+      visit.record((await upgrade?.(request, socket, visit)) ?? 0);
+      await finished(socket).catch(() => undefined);
+    } catch (error) {
+      const status = failureStatus(error);
+      visit?.record(status.code);
+      socket.end(
+        `HTTP/1.1 ${status.code} ${status.reason}\r\ncontent-type: application/json\r\nconnection: close\r\n\r\n${JSON.stringify(status)}`,
+      );
+    }
+    visit?.leave();
   }
 
   const server = fastify({
-    https: tls,
+    https: { ...tls.options, ...tls.context },
     bodyLimit: BODY_LIMIT,
+    requestTimeout: RECEIVING_TIMEOUT,
     exposeHeadRoutes: false,
     frameworkErrors: sendError,
     ajv: { customOptions: { removeAdditional: false } },
   });
+  tls.onChange((context) => server.server.setSecureContext(context));
+  if (upgrade) server.server.on('upgrade', (request, socket) => runtime.spawn(switchProtocols(request, socket)));
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   server.setErrorHandler(sendError);
-  server.addHook('onRequest', ({ method, url, headers }, _reply, done) => {
-    gate.admit(headers.authorization, actionOf(method, parseRoute(url)));
+  server.decorateRequest('visit');
+  server.addHook('onRequest', admit);
+  server.addHook('onSend', ({ visit }, { statusCode }, _payload, done) => {
+    (visit as Visit | undefined)?.record(statusCode);
     done();
   });
   server.addHook('onResponse', ({ method }, { statusCode }, done) => {
     runtime.metrics.requests.inc({ method, code: statusCode });
     done();
   });
-  server.all('/*', serve);
-  if (options.plugin) await server.register(options.plugin);
+  server.all('/*', resourceHandler(runtime, options, gate, closing.signal));
+  for (const plugin of plugins) await server.register(plugin);
 
   await runtime.cache.sync(runtime.signal);
   await listening(address, server.listen(address));
   runtime.closeOnStop(async () => {
-    watches.end();
+    closing.end();
     const cancel = runtime.clock.after(SHUTDOWN_GRACE, () => server.server.closeAllConnections());
     await server.close();
     cancel();

@@ -12,6 +12,7 @@ const HTTP_CODES: Record<ErrorCode, number> = {
   RequestEntityTooLarge: 413,
   UnsupportedMediaType: 415,
   Invalid: 422,
+  TooManyRequests: 429,
   InternalError: 500,
   ServiceUnavailable: 503,
   Fenced: 503,

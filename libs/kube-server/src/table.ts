@@ -1,100 +1,64 @@
-// What `kubectl get` prints.
-import { groupKindOf, type KubeObject, listAt, numberAt, objectAt, own, stringAt, valueAt } from '@flotilla/model';
-import type { Column, Columns, ResourceRequest } from './request.ts';
-import { formatLabelSelector } from './selectors.ts';
+// The forms in which objects are sent: whole, as their metadata alone, or as the table that `kubectl get` prints.
+import { groupKindOf, type KubeObject, own, typeOf } from '@flotilla/model';
+import { ageOf, BUILT_IN_COLUMNS, column, printerColumnsOf } from './columns.ts';
+import type { Column, ResourceRequest } from './request.ts';
 
-export const column = (name: string, path: string, absent: unknown = ''): Column => ({
-  name,
-  cell: (object) => valueAt(object, ...path.split('.')) ?? absent,
+const META = 'meta.k8s.io/v1';
+const AGE: Column = { name: 'Age', cell: ({ metadata }, now) => ageOf(metadata.creationTimestamp, now) };
+
+const partial = ({ metadata }: Pick<KubeObject, 'metadata'>) => ({
+  apiVersion: META,
+  kind: 'PartialObjectMetadata',
+  metadata,
 });
 
-export const wide = (narrow: Column): Column => ({ ...narrow, wide: true });
-
-const ready: Column = {
-  name: 'Ready',
-  cell: (object) => `${numberAt(object, 'status', 'readyReplicas') ?? 0}/${numberAt(object, 'spec', 'replicas') ?? 0}`,
-};
-const data: Column = { name: 'Data', cell: (object) => Object.keys(objectAt(object, 'data') ?? {}).length };
-const ofContainers = (name: string, field: string): Column =>
-  wide({
-    name,
-    cell: (object) =>
-      listAt(object, 'spec', 'template', 'spec', 'containers')
-        .map((one) => stringAt(one, field))
-        .join(','),
-  });
-const containers = [ofContainers('Containers', 'name'), ofContainers('Images', 'image')];
-const selector = wide({
-  name: 'Selector',
-  cell: (object) => formatLabelSelector(objectAt(object, 'spec', 'selector') ?? {}),
-});
-
-const BUILT_IN_COLUMNS: Columns = {
-  'Deployment.apps': [
-    ready,
-    column('Up-to-date', 'status.updatedReplicas', 0),
-    column('Available', 'status.availableReplicas', 0),
-    ...containers,
-    selector,
-  ],
-  'StatefulSet.apps': [ready, ...containers],
-  'Namespace.': [column('Status', 'status.phase')],
-  'Event.': [
-    column('Type', 'type'),
-    column('Reason', 'reason'),
-    {
-      name: 'Object',
-      cell: (event) => ['kind', 'name'].map((key) => stringAt(event, 'involvedObject', key)).join('/'),
-    },
-    column('Message', 'message'),
-    wide(column('Count', 'count')),
-  ],
-  'ConfigMap.': [data],
-  'Secret.': [column('Type', 'type'), data],
-  'Service.': [column('Type', 'spec.type')],
-};
-
-function ageOf({ metadata }: KubeObject, now: number): string {
-  const seconds = Math.max(0, (now - Date.parse(metadata.creationTimestamp ?? '')) / 1000);
-  const units = [
-    ['d', 86_400],
-    ['h', 3600],
-    ['m', 60],
-  ] as const;
-  const [unit, length] = units.find(([, size]) => seconds >= 2 * size) ?? ['s', 1];
-  return `${Math.floor(seconds / length)}${unit}`;
+/** The first of the client's choices that is JSON decides. */
+function formOf({ accept }: ResourceRequest): 'table' | 'metadata' | 'whole' {
+  const choice = accept.split(',').find((type) => type.includes('json') && !type.includes('v=v1beta1')) ?? '';
+  return choice.includes('as=Table') ? 'table' : choice.includes('as=PartialObjectMetadata') ? 'metadata' : 'whole';
 }
 
-export const wantsTable = ({ accept }: ResourceRequest): boolean => accept.includes('as=Table');
-
-export function tableOf(request: ResourceRequest, objects: readonly KubeObject[], metadata: object) {
-  const { kind, customization, runtime, query } = request;
+function columnsOf({ kind, customization }: ResourceRequest): Column[] {
+  if (kind.printerColumns?.length) return printerColumnsOf(kind);
   const particular = own({ ...BUILT_IN_COLUMNS, ...customization.columns }, groupKindOf(kind)) ?? [];
-  const columns: Column[] = [
-    column('Name', 'metadata.name'),
-    ...particular.filter((one) => !one.wide),
-    { name: 'Age', cell: (object) => ageOf(object, runtime.clock.now()) },
-    ...particular.filter((one) => one.wide),
-  ];
-  const rowObject = (object: KubeObject) =>
-    query.get('includeObject') === 'Object'
-      ? object
-      : { apiVersion: 'meta.k8s.io/v1', kind: 'PartialObjectMetadata', metadata: object.metadata };
+  return [...particular.filter((one) => !one.wide), AGE, ...particular.filter((one) => one.wide)];
+}
+
+function tableOf(request: ResourceRequest, objects: readonly KubeObject[], metadata: object) {
+  const columns = [column('Name', 'metadata.name'), ...columnsOf(request)];
+  const [now, included] = [request.runtime.clock.now(), request.query.get('includeObject')];
   return {
-    apiVersion: 'meta.k8s.io/v1',
+    apiVersion: META,
     kind: 'Table',
     metadata,
-    columnDefinitions: columns.map(({ name, wide }) => ({
+    columnDefinitions: columns.map(({ name, type = 'string', wide }, index) => ({
       name,
-      type: 'string',
-      format: name === 'Name' ? 'name' : '',
+      type,
+      format: index === 0 ? 'name' : '',
       description: '',
       priority: wide ? 1 : 0,
     })),
-    rows: objects.map((object) => ({ cells: columns.map(({ cell }) => cell(object)), object: rowObject(object) })),
+    rows: objects.map((object) => ({
+      cells: columns.map(({ cell }) => cell(object, now)),
+      object: included === 'Object' ? object : included === 'None' ? undefined : partial(object),
+    })),
   };
 }
 
-/** One object, as a table if that is what was asked for. */
-export const present = (request: ResourceRequest, object: KubeObject): object =>
-  wantsTable(request) ? tableOf(request, [object], { resourceVersion: object.metadata.resourceVersion }) : object;
+export function present(request: ResourceRequest, object: KubeObject): object {
+  const form = formOf(request);
+  if (form === 'table') return tableOf(request, [object], { resourceVersion: object.metadata.resourceVersion });
+  return form === 'metadata' ? partial(object) : object;
+}
+
+export function presentList(request: ResourceRequest, items: readonly KubeObject[], metadata: object): object {
+  const [form, { apiVersion, kind }] = [formOf(request), request.kind];
+  if (form === 'table') return tableOf(request, items, metadata);
+  return form === 'metadata'
+    ? { apiVersion: META, kind: 'PartialObjectMetadataList', metadata, items: items.map(partial) }
+    : { apiVersion, kind: `${kind}List`, metadata, items };
+}
+
+/** A bookmark has no row, but a client that watches metadata can decode only that. */
+export const bookmarkTypeOf = (request: ResourceRequest) =>
+  formOf(request) === 'metadata' ? { apiVersion: META, kind: 'PartialObjectMetadata' } : typeOf(request.kind);

@@ -1,13 +1,13 @@
-import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { type KubeObject, Scope, stringifyJson, typeOf } from '@flotilla/model';
+import { type KubeObject, Scope, stringifyJson } from '@flotilla/model';
+import { drained } from '@flotilla/runtime';
 import { objectEvents, type Selection } from '@flotilla/store';
 import { readSelected } from './read.ts';
 import { inVersion, type ResourceRequest } from './request.ts';
 import { isSet, wholeNumber } from './route.ts';
 import { selectionOf } from './selectors.ts';
 import { failureStatus } from './status.ts';
-import { present } from './table.ts';
+import { bookmarkTypeOf, present } from './table.ts';
 
 const LONGEST_WATCH_SECONDS = 3600;
 
@@ -24,7 +24,7 @@ async function* eventsOf(request: ResourceRequest, selection: Selection, from: n
   });
   const bookmark = (revision: number, annotations?: object): WatchEvent => ({
     type: 'BOOKMARK',
-    object: { ...typeOf(kind), metadata: { resourceVersion: String(revision), annotations } },
+    object: { ...bookmarkTypeOf(request), metadata: { resourceVersion: String(revision), annotations } },
   });
 
   let start = from;
@@ -56,15 +56,17 @@ export function watch(request: ResourceRequest): (response: ServerResponse, clos
     response.on('close', scope.end).writeHead(200, { 'content-type': 'application/json' }).flushHeaders();
     try {
       for await (const event of eventsOf(request, selection, from, scope.signal)) {
-        // A slow reader is not buffered for. It falls behind in the log, and is told so if it falls off the end.
-        if (!send(event)) await once(response, 'drain', { signal: scope.signal });
+        request.require();
+        if (!send(event)) await drained(response, runtime.clock, scope.signal);
       }
     } catch (error) {
       if (!scope.ended()) send({ type: 'ERROR', object: failureStatus(error) });
     } finally {
       cancelTimeout();
       scope.end();
-      response.end();
+      // Ending it politely would wait for a reader that has stopped.
+      if (response.writableNeedDrain) response.destroy();
+      else response.end();
     }
   };
 }

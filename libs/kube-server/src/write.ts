@@ -7,6 +7,7 @@ import {
   groupKindDefinedBy,
   hasCode,
   invalid,
+  isObject,
   isTerminating,
   type KubeObject,
   revisionOf,
@@ -15,9 +16,12 @@ import {
 import { create as creation, openNamespace, type Operation, put, retryingRaces, unchanged } from '@flotilla/store';
 import { admitBody, decodeBody, isDryRun } from './body.ts';
 import { facetOf } from './facets.ts';
+import { afterUpdateBy, type Writer } from './ownership/owners.ts';
 import { patcher } from './patch/patcher.ts';
 import { readStored } from './read.ts';
 import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+
+const SCALE = 'io.k8s.api.autoscaling.v1.Scale';
 
 /** The condition under which a custom object may be created: that its definition is not being deleted. */
 function openDefinition({ runtime, kind }: ResourceRequest): Operation[] {
@@ -55,12 +59,28 @@ async function commit(request: ResourceRequest, operation: Operation, conditions
   return object;
 }
 
-export async function create(request: ResourceRequest): Promise<Reply> {
-  const { runtime, kind, namespace } = request;
-  const sent = admitBody(request, decodeBody(request, kind.builtInSchemaName));
-  const draft = kind.hasStatus ? { ...sent, status: undefined } : sent;
+const MAX_MANAGER_LENGTH = 128;
+
+export function writerOf({ runtime, kind, query, userAgent, subresource }: ResourceRequest): Writer {
+  const named = query.get('fieldManager') ?? '';
+  if (named.length > MAX_MANAGER_LENGTH || /\p{Cc}/u.test(named)) {
+    throw new FlotillaError('BadRequest', `fieldManager must be at most ${MAX_MANAGER_LENGTH} printable characters`);
+  }
+  const manager = named || userAgent.split('/')[0]?.slice(0, MAX_MANAGER_LENGTH) || 'unknown';
+  return { manager, apiVersion: kind.apiVersion, subresource, now: runtime.clock.now() };
+}
+
+/** Owners go by what will be stored: a Secret's `data`, and not its `stringData`. */
+function withOwnersUpdated(request: ResourceRequest, stored: KubeObject | undefined, draft: KubeObject): KubeObject {
+  const { kind, runtime } = request;
+  return afterUpdateBy(writerOf(request), stored, kind.onWrite?.(draft, runtime) ?? draft, kind.schema);
+}
+
+export async function createFrom(request: ResourceRequest, draft: KubeObject): Promise<Reply> {
+  const { runtime, kind, namespace, caller } = request;
+  request.noteName(draft.metadata.name);
   if (kind === builtIn.CustomResourceDefinition) checkKindIsFree(request, draft as Definition);
-  await request.customization.checkWrite?.(kind, draft, undefined);
+  await request.customization.checkWrite?.(kind, draft, undefined, caller);
   const attempt = async () => {
     const conditions = [...(await openNamespace(runtime.objects, namespace)), ...openDefinition(request)];
     return commit(request, creation(kind, draft), conditions);
@@ -70,7 +90,24 @@ export async function create(request: ResourceRequest): Promise<Reply> {
     attempt,
     (error) => hasCode(error, 'Conflict') || (!draft.metadata.name && hasCode(error, 'AlreadyExists')),
   );
+  request.noteName(object.metadata.name);
   return { code: 201, body: inVersion(kind, object) };
+}
+
+export async function replaceWith(
+  request: ResourceRequest,
+  stored: KubeObject,
+  draft: KubeObject,
+): Promise<KubeObject> {
+  await request.customization.checkWrite?.(request.kind, draft, stored, request.caller);
+  return commit(request, put(request.kind, stored, draft));
+}
+
+export function create(request: ResourceRequest): Promise<Reply> {
+  const { kind } = request;
+  const sent = decodeBody(request, kind.builtInSchemaName);
+  const draft = admitBody(request, kind.hasStatus && isObject(sent) ? { ...sent, status: undefined } : sent);
+  return createFrom(request, withOwnersUpdated(request, undefined, draft));
 }
 
 function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown): Promise<Reply> {
@@ -80,13 +117,15 @@ function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown):
     const sent = edit(facet.show(stored));
     const draft = facet.merge(stored, sent);
     checkPreconditions(stored, valueAt(sent, 'metadata'), 'metadata.');
-    await request.customization.checkWrite?.(request.kind, draft, stored);
-    return { code: 200, body: facet.show(await commit(request, put(request.kind, stored, draft))) };
+    return {
+      code: 200,
+      body: facet.show(await replaceWith(request, stored, withOwnersUpdated(request, stored, draft))),
+    };
   });
 }
 
 export function update(request: ResourceRequest): Promise<Reply> {
-  const sent = decodeBody(request, request.subresource === 'scale' ? undefined : request.kind.builtInSchemaName);
+  const sent = decodeBody(request, request.subresource === 'scale' ? SCALE : request.kind.builtInSchemaName);
   return change(request, () => sent);
 }
 

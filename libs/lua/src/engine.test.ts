@@ -43,6 +43,12 @@ describe('values', () => {
     expect(result(body, { list: [1], map: {} }, { list: [] })).toEqual({ list: [], map: {} });
   });
 
+  test("do not take an emptied list's kind from its items", () => {
+    expect(result('table.remove(a.items) table.remove(a.items) return a', { kept: 1, items: [{ a: 1 }, {}] })).toEqual({
+      kept: 1,
+    });
+  });
+
   test('may share a table', () => {
     expect(result('local t = {1}; return {a = t, b = t}')).toEqual({ a: [1], b: [1] });
   });
@@ -167,6 +173,21 @@ test.each([
     'out of repeat',
     'local i = 0 repeat i = i + 1 if i == 9 then goto done end local last = i == 2 until last out = i .. "" ::done::',
     '2',
+  ],
+  [
+    'past a local that follows a break',
+    'for i = 1, 3 do if i > 9 then break end local w = i * 10 if i == 2 then goto c end out = out .. "x" ::c:: out = out .. w end',
+    'x1020x30',
+  ],
+  [
+    'with a local that until reads',
+    'local i = 0 repeat i = i + 1 if i > 9 then break end local d = i == 3 if d then goto c end out = out .. i ::c:: until d',
+    '12',
+  ],
+  [
+    'past a local that follows an outer jump',
+    'do if out ~= "" then goto e end local w = 1 goto c out = "no" ::c:: out = out .. w end ::e::',
+    '1',
   ],
   ['in a nested function', 'local function f() goto a; out = "no" ::a:: return "ok"; end out = f()', 'ok'],
 ])('goto works: %s', (_, body, expected) => {

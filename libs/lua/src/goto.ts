@@ -44,35 +44,48 @@ class Rewriter {
 
   /** Returns the labels that jumps out of the block may be on their way to. */
   block(statements: readonly Statement[], isLoopBody: boolean): Set<string> {
-    const pending = new Set<string>();
+    const labels = statements.flatMap((one) => (one.type === 'LabelStatement' ? one.label.name : []));
     /** What closes each `if` and `repeat` that has been opened. */
     const closers: string[] = [];
-    const labels = statements.flatMap((one) => (one.type === 'LabelStatement' ? one.label.name : []));
+    /** The jumps that are skipping statements, each with how much was open when it began. Locals from before stay in scope. */
+    const skipping = new Map<string, number>();
+    const escaping = new Set<string>();
+    const skip = (at: number, jumps: readonly string[]) => {
+      if (jumps.length === 0) return;
+      for (const label of jumps) skipping.set(label, Math.min(skipping.get(label) ?? Infinity, closers.length));
+      this.insert(at, `if not ${JUMP} then ${NOTHING}`);
+      closers.push('end');
+    };
+    const isInAddedLoop = () => closers.some((one) => one !== 'end');
+
     for (const [index, statement] of statements.entries()) {
       const [start, end] = rangeOf(statement);
       if (statement.type === 'LabelStatement') {
         const { name } = statement.label;
-        const ended = pending.delete(name) ? closers.splice(closers.findLastIndex((one) => one !== 'end') + 1) : [];
+        const depth = skipping.get(name) ?? closers.length;
+        const ended = closers.splice(Math.max(depth, closers.findLastIndex((one) => one !== 'end') + 1));
         const loops = jumpsTo(name, statements.slice(index));
         this.edits.push({ start, end, text: ` ${ended.join(' ')} ${loops ? 'repeat' : ''} ${landing(name)} ` });
         if (loops) closers.push(`until ${JUMP} ~= '${name}'`);
-      } else {
-        const leaving = this.#statement(statement);
-        for (const label of leaving) pending.add(label);
-        if (leaving.size === 0) continue;
+        skipping.delete(name);
+        skip(end, [...skipping.keys()]);
+        continue;
       }
-      if (pending.size === 0) continue;
+      const jumps = [...this.#statement(statement)];
+      const outward = jumps.filter((label) => !labels.includes(label));
+      for (const label of outward) escaping.add(label);
       // Leaving at once keeps the locals that an `until` reads in its scope.
-      const leavesNow = isLoopBody && labels.length === 0;
-      this.insert(end, leavesNow ? `if ${JUMP} then break end` : `if not ${JUMP} then ${NOTHING}`);
-      if (!leavesNow) closers.push('end');
+      const leavesNow = isLoopBody && !isInAddedLoop() && outward.length > 0;
+      if (leavesNow) {
+        this.insert(end, `if ${outward.map((label) => `${JUMP} == '${label}'`).join(' or ')} then break end`);
+      }
+      skip(end, leavesNow ? jumps.filter((label) => labels.includes(label)) : jumps);
     }
 
-    for (const label of labels) pending.delete(label);
     const last = statements.at(-1);
-    const leave = isLoopBody && pending.size > 0 ? [`if ${JUMP} then break end`] : [];
+    const leave = isLoopBody && escaping.size > 0 ? [`if ${JUMP} then break end`] : [];
     if (last) this.insert(rangeOf(last)[1], [...closers.reverse(), ...leave].join(' '));
-    return pending;
+    return escaping;
   }
 
   #statement(statement: Statement): Set<string> {

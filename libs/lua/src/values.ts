@@ -8,8 +8,9 @@ const MAX_DEPTH = 200;
 const MAX_RESULT_SIZE = 16 << 20;
 const SIZE_OF_A_VALUE = 16;
 
-/** Where a value is within its argument or result, with list indices left out. */
+/** Where a value is within its argument or result, with this for every index of a list. */
 type Path = readonly string[];
+const ITEM = '*';
 
 const isPresent = (value: unknown) => value !== null && value !== undefined;
 const faultAt = (path: Path, fault: string) => new Error(`${path.join('.') || 'the result'} ${fault}`);
@@ -51,7 +52,7 @@ export class Values {
     c._lua_createtable(state, 0, 0);
     if (isList(value)) {
       value.filter(isPresent).forEach((item, index) => {
-        this.push(item, path);
+        this.push(item, path && [...path, ITEM]);
         c._lua_rawseti(state, -2, index + 1);
       });
     } else {
@@ -125,7 +126,7 @@ export class Values {
         fields.set(key, this.#read(top + 1, [...path, key], own(fieldsBefore, key)));
       } else {
         const place = keyType === Type.number ? c._lua_tonumber(state, top) : NaN;
-        items.set(place, this.#read(top + 1, path, itemsBefore[place - 1]));
+        items.set(place, this.#read(top + 1, [...path, ITEM], itemsBefore[place - 1]));
       }
       c._lua_settop(state, top);
     }

@@ -11,6 +11,7 @@ export type ErrorCode =
   | 'RequestEntityTooLarge'
   | 'UnsupportedMediaType'
   | 'Invalid'
+  | 'TooManyRequests'
   | 'InternalError'
   | 'ServiceUnavailable'
   /** The writer no longer holds its lease. */
@@ -21,6 +22,8 @@ export type ErrorCode =
 export interface FieldError {
   readonly field: string;
   readonly message: string;
+  /** Kubernetes' type of cause, if not `FieldValueInvalid`. */
+  readonly reason?: string;
 }
 
 interface ErrorDetails {

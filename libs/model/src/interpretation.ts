@@ -5,8 +5,12 @@ import type { KubeObject } from './object.ts';
 
 /** The questions that give a kind its meaning. */
 export interface Interpretation {
-  /** How many replicas a template asks for, and what each needs. */
-  InterpretReplica(object: KubeObject): { replicas: number; requirements?: ReplicaRequirements };
+  /** How many replicas a template asks for, and what each needs. `scaledToZero` tells a 0 from a kind that has none. */
+  InterpretReplica(object: KubeObject): {
+    replicas: number;
+    requirements?: ReplicaRequirements;
+    scaledToZero?: boolean;
+  };
   /** The same for each part of a kind that has several pod templates. */
   InterpretComponent(object: KubeObject): Binding['spec']['components'];
   /** The objects that it cannot run without. */

@@ -11,6 +11,17 @@ export interface OwnerReference {
   readonly blockOwnerDeletion?: boolean;
 }
 
+/** The fields that one client has set. */
+export interface ManagedFields {
+  readonly manager?: string;
+  readonly operation?: string;
+  readonly apiVersion?: string;
+  readonly subresource?: string;
+  readonly time?: string;
+  readonly fieldsType?: string;
+  readonly fieldsV1?: unknown;
+}
+
 export interface ObjectName {
   readonly namespace?: string;
   readonly name: string;
@@ -28,7 +39,7 @@ export interface ObjectMeta extends ObjectName {
   readonly annotations?: StringMap;
   readonly finalizers?: readonly string[];
   readonly ownerReferences?: readonly OwnerReference[];
-  readonly managedFields?: unknown;
+  readonly managedFields?: readonly ManagedFields[];
 }
 
 export interface KubeObject {

@@ -1,9 +1,8 @@
 // The life of one call on the gRPC server: its id, its cancellation, its status, its log line and its count.
-import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { type Caller, isService } from '@flotilla/auth';
+import type { Audit, Caller, Gate } from '@flotilla/auth';
 import { FlotillaError, Notifier, Scope } from '@flotilla/model';
-import type { Runtime } from '@flotilla/runtime';
+import { drained, type Runtime } from '@flotilla/runtime';
 import {
   type handleBidiStreamingCall,
   type handleUnaryCall,
@@ -12,6 +11,7 @@ import {
   type ServerUnaryCall,
   status,
 } from '@grpc/grpc-js';
+import { CallAccess } from './call-access.ts';
 import { CALL_ID_HEADER, FORWARDED_HEADER, toGrpcStatus } from './grpc-wire.ts';
 import type { Call, Handler, StreamHandler } from './transport.ts';
 
@@ -19,6 +19,8 @@ const USABLE_ID = /^[!-~]{1,128}$/;
 
 interface Answering {
   readonly runtime: Runtime;
+  readonly gate: Gate;
+  readonly audit: Audit;
   readonly callers: WeakMap<Metadata, Caller>;
   /** Ends the streams, which would otherwise hold a shutdown up. */
   readonly closing: AbortSignal;
@@ -39,11 +41,12 @@ function interruptionOf(incoming: Incoming): Failure {
 }
 
 async function supervise(
-  { runtime, callers, handler }: Answering,
+  answering: Answering,
   incoming: Incoming,
   until: AbortSignal,
-  work: (handler: unknown, call: Call) => Promise<void>,
+  work: (handler: unknown, call: Call, access: CallAccess) => Promise<void>,
 ): Promise<Failure | undefined> {
+  const { runtime, callers, handler } = answering;
   const { metadata } = incoming;
   const given = metadata
     .get(CALL_ID_HEADER)
@@ -52,6 +55,7 @@ async function supervise(
   const [id, method, startedAt] = [given ?? runtime.newUid(), incoming.getPath(), runtime.clock.now()];
   const caller = callers.get(metadata) as Caller;
   const log = runtime.log.child({ callId: id, method, caller: caller.name });
+  const access = new CallAccess(answering, caller, method, incoming.getPeer().replace(/:\d+$/, ''));
   const scope = new Scope(until);
   incoming.once('cancelled', scope.end);
   incoming.sendMetadata(Metadata.fromHttp2Headers({ [CALL_ID_HEADER]: id }));
@@ -59,7 +63,17 @@ async function supervise(
   let failure: Failure | undefined;
   try {
     if (!handler()) throw new FlotillaError('ServiceUnavailable', 'the service is starting');
-    await work(handler(), { id, caller, signal: scope.signal, forwarded: metadata.get(FORWARDED_HEADER).length > 0 });
+    await work(
+      handler(),
+      {
+        id,
+        caller,
+        require: access.require,
+        signal: scope.signal,
+        forwarded: metadata.get(FORWARDED_HEADER).length > 0,
+      },
+      access,
+    );
   } catch (err) {
     failure = scope.ended() ? interruptionOf(incoming) : toGrpcStatus(err);
     if (failure.code === status.INTERNAL) log.error({ err }, 'RPC failed');
@@ -67,9 +81,10 @@ async function supervise(
   scope.end();
 
   const code = status[failure?.code ?? status.OK];
+  access.ended(code);
   runtime.metrics.rpcs.inc({ method, code });
   // The controllers' own questions are too many to be of interest.
-  log[isService(caller) && !given ? 'debug' : 'info']({ code, ms: runtime.clock.now() - startedAt }, 'RPC ended');
+  log[caller.isService && !given ? 'debug' : 'info']({ code, ms: runtime.clock.now() - startedAt }, 'RPC ended');
   return failure;
 }
 
@@ -77,8 +92,8 @@ export const answerUnary =
   (answering: Answering): handleUnaryCall<object, object> =>
   (incoming, respond) => {
     const { runtime } = answering;
-    const ended = supervise(answering, incoming, runtime.signal, async (handler, call) => {
-      respond(null, await (handler as Handler<object, object>)(incoming.request, call));
+    const ended = supervise(answering, incoming, runtime.signal, async (handler, call, access) => {
+      respond(null, await (handler as Handler<object, object>)(access.admit(incoming.request), call));
     });
     runtime.spawn(ended.then((failure) => failure && respond(failure)));
   };
@@ -86,10 +101,11 @@ export const answerUnary =
 export const answerStream =
   (answering: Answering): handleBidiStreamingCall<object, object> =>
   (stream) => {
-    const ended = supervise(answering, stream, answering.closing, async (handler, call) => {
-      const { signal } = call;
-      for await (const response of (handler as StreamHandler<object, object>)(arrivals(stream, signal), call)) {
-        if (!stream.write(response)) await once(stream, 'drain', { signal });
+    const ended = supervise(answering, stream, answering.closing, async (handler, call, access) => {
+      const [{ signal }, { runtime }] = [call, answering];
+      for await (const response of (handler as StreamHandler<object, object>)(arrivals(stream, access, signal), call)) {
+        access.answered();
+        if (!stream.write(response)) await drained(stream, runtime.clock, signal);
       }
     });
     // grpc-js sends the status of an 'error' event after the responses that are still queued.
@@ -102,7 +118,7 @@ export const answerStream =
   };
 
 /** Unlike the stream's own iterator, this can be interrupted, and leaves the other direction open. */
-async function* arrivals(stream: Readable, signal: AbortSignal): AsyncIterable<object> {
+async function* arrivals(stream: Readable, access: CallAccess, signal: AbortSignal): AsyncIterable<object> {
   const activity = new Notifier();
   let events = 0;
   for (const event of ['readable', 'end']) {
@@ -113,7 +129,7 @@ async function* arrivals(stream: Readable, signal: AbortSignal): AsyncIterable<o
   }
   for (;;) {
     const [request, seen] = [stream.read() as object | null, events];
-    if (request) yield request;
+    if (request) yield access.admit(request);
     else if (stream.readableEnded) return;
     else await activity.until(() => events > seen, signal);
   }

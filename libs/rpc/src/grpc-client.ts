@@ -1,4 +1,4 @@
-import { LOCAL_NAMES } from '@flotilla/auth';
+import { INTERNAL_NAME } from '@flotilla/auth';
 import { Client, credentials, Metadata } from '@grpc/grpc-js';
 import { CALL_ID_HEADER, FORWARDED_HEADER, fromGrpcError, MESSAGE_LIMITS } from './grpc-wire.ts';
 import type { CallOptions, Method, RpcClient } from './transport.ts';
@@ -8,8 +8,8 @@ const DEADLINE = 20_000;
 const CHANNEL_OPTIONS = {
   ...MESSAGE_LIMITS,
   // The CA signs for no one but Flotilla, so the name that a replica is reached by does not matter.
-  'grpc.ssl_target_name_override': LOCAL_NAMES[0],
-  'grpc.default_authority': LOCAL_NAMES[0],
+  'grpc.ssl_target_name_override': INTERNAL_NAME,
+  'grpc.default_authority': INTERNAL_NAME,
   'grpc.enable_http_proxy': 0,
   'grpc.initial_reconnect_backoff_ms': 100,
   'grpc.max_reconnect_backoff_ms': 2000,

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { promisify } from 'node:util';
-import type { Caller, Gate, KeyPair } from '@flotilla/auth';
+import { ANONYMOUS, type Audit, type Caller, type Gate, type ServerTls } from '@flotilla/auth';
 import { Scope } from '@flotilla/model';
 import { type Address, formatAddress, isWildcard, listening, type Runtime } from '@flotilla/runtime';
 import * as grpc from '@grpc/grpc-js';
@@ -12,18 +12,22 @@ import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
 import type { RpcHost } from './transport.ts';
 
 const HEALTH_INTERVAL = 2000;
+const MAX_STREAMS_PER_CONNECTION = 1000;
 const SHUTDOWN_GRACE = 2000;
 
 export interface GrpcOptions {
   readonly address: Address;
   /** HOST:PORT by which other replicas reach this one, if not `address`. */
   readonly advertise?: string;
-  readonly tls: KeyPair;
+  readonly tls: ServerTls;
+  readonly audit: Audit;
   readonly gate: Gate;
   readonly services: readonly ServiceName[];
 }
 
-/** Checks every call before its message is read, those to reflection and health included. */
+const HEALTH = '/grpc.health.v1.Health/';
+
+/** Finds out who is calling before any message is read. Only health needs no credential. */
 const guard =
   (gate: Gate, callers: WeakMap<grpc.Metadata, Caller>): grpc.ServerInterceptor =>
   ({ path }, call) =>
@@ -31,17 +35,32 @@ const guard =
       start: (next) =>
         next({
           onReceiveMetadata(metadata, proceed) {
-            try {
-              const authorization = metadata.get('authorization')[0]?.toString();
-              callers.set(metadata, gate.admit(authorization, { type: 'rpc', method: path }));
-            } catch (error) {
-              call.sendStatus(toGrpcStatus(error));
-              return;
-            }
-            proceed(metadata);
+            const header = (name: string) => metadata.get(name).map(String);
+            const identified = path.startsWith(HEALTH)
+              ? Promise.resolve(ANONYMOUS)
+              : gate.identify({ header, certificate: call.getAuthContext().sslPeerCertificate });
+            identified.then(
+              (caller) => {
+                callers.set(metadata, caller);
+                proceed(metadata);
+              },
+              (error: unknown) => call.sendStatus(toGrpcStatus(error)),
+            );
           },
         }),
     });
+
+/** Unlike grpc-js's own, these take a client certificate without requiring one, and follow renewals. */
+class RenewingCredentials extends grpc.ServerCredentials {
+  constructor(tls: ServerTls) {
+    super(tls.options, tls.context);
+    tls.onChange((context) => this.updateSecureContextOptions(context));
+  }
+
+  _equals(other: grpc.ServerCredentials): boolean {
+    return this === other;
+  }
+}
 
 function addHealth(runtime: Runtime, server: grpc.Server, services: readonly string[], isHandled: () => boolean) {
   const health = new HealthImplementation();
@@ -56,16 +75,20 @@ function addHealth(runtime: Runtime, server: grpc.Server, services: readonly str
 
 /** Listens over TLS. A method answers UNAVAILABLE until its service has started and handles it. */
 export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise<RpcHost> {
-  const { address, tls, gate, services } = options;
+  const { address, tls, gate, audit, services } = options;
   const callers = new WeakMap<grpc.Metadata, Caller>();
   const handlers = new Map<string, unknown>();
   const methods = services.flatMap((service) => Object.values(methodsOf(service)));
-  const server = new grpc.Server({ ...MESSAGE_LIMITS, interceptors: [guard(gate, callers)] });
+  const server = new grpc.Server({
+    ...MESSAGE_LIMITS,
+    'grpc.max_concurrent_streams': MAX_STREAMS_PER_CONNECTION,
+    interceptors: [guard(gate, callers)],
+  });
 
   const closing = new Scope(runtime.signal);
   for (const method of methods) {
     const { path, responseSerialize, requestDeserialize, responseStream } = method;
-    const answering = { runtime, callers, closing: closing.signal, handler: () => handlers.get(path) };
+    const answering = { runtime, gate, audit, callers, closing: closing.signal, handler: () => handlers.get(path) };
     const answer = responseStream ? answerStream(answering) : answerUnary(answering);
     // On the wire, a call that takes one request is a stream of one.
     server.register(path, answer, responseSerialize, requestDeserialize, responseStream ? 'bidi' : 'unary');
@@ -75,12 +98,8 @@ export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise
 
   // A failure to bind is reported once, by the error below.
   grpc.setLogVerbosity(grpc.logVerbosity.NONE);
-  const keyPair = { private_key: Buffer.from(tls.key), cert_chain: Buffer.from(tls.cert) };
   const bind = promisify(server.bindAsync.bind(server));
-  const port = await listening(
-    address,
-    bind(formatAddress(address), grpc.ServerCredentials.createSsl(null, [keyPair])),
-  );
+  const port = await listening(address, bind(formatAddress(address), new RenewingCredentials(tls)));
   runtime.closeOnStop(async () => {
     closing.end();
     const cancel = runtime.clock.after(SHUTDOWN_GRACE, () => server.forceShutdown());

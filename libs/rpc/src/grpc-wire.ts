@@ -19,6 +19,7 @@ const GRPC_CODES: Record<ErrorCode, status> = {
   Conflict: status.ABORTED,
   Expired: status.OUT_OF_RANGE,
   RequestEntityTooLarge: status.RESOURCE_EXHAUSTED,
+  TooManyRequests: status.RESOURCE_EXHAUSTED,
   InternalError: status.INTERNAL,
   ServiceUnavailable: status.UNAVAILABLE,
   Fenced: status.UNAVAILABLE,

@@ -1,7 +1,7 @@
 import { FlotillaError } from '@flotilla/model';
 import type { CallOptions, Handler, Method, RpcClient, RpcHost } from './transport.ts';
 
-const caller = { name: 'flotilla:service', groups: [] };
+const caller = { name: 'flotilla:service', groups: [], isService: true };
 
 /** RPCs with no network, for tests and offline tools. Messages are still encoded, so they arrive as they would by gRPC. */
 export class InProcessRpc implements RpcClient {
@@ -22,7 +22,7 @@ export class InProcessRpc implements RpcClient {
     if (!handler) throw new FlotillaError('ServiceUnavailable', `nothing serves ${method.path} at ${address}`);
     const received = method.requestDeserialize(method.requestSerialize(request));
     return method.responseDeserialize(
-      method.responseSerialize(await handler(received, { id, caller, signal, forwarded })),
+      method.responseSerialize(await handler(received, { id, caller, require: () => undefined, signal, forwarded })),
     );
   }
 }

@@ -6,6 +6,7 @@ import {
   type KubeObject,
   type Operation,
   parseJson,
+  redacted,
   stringifyJson,
 } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
@@ -73,7 +74,7 @@ export function remoteInterpreter(runtime: Runtime, rpc: RpcClient, address: str
       if (error) {
         throw new FlotillaError(
           busy ? 'ServiceUnavailable' : 'Invalid',
-          `${operation} failed for ${object.kind}: ${error}`,
+          `${operation} failed for ${object.kind}: ${redacted(error, object)}`,
         );
       }
       return fromJsonBytes(result) as Result;

@@ -1,4 +1,4 @@
-import type { Caller } from '@flotilla/auth';
+import type { Action, Caller } from '@flotilla/auth';
 import type { MethodDefinition } from '@grpc/grpc-js';
 
 export type Method<Request, Response> = MethodDefinition<Request, Response>;
@@ -7,6 +7,8 @@ export interface Call {
   /** The caller's `x-request-id`, or a new one. It is on every line logged for the call, here and downstream. */
   readonly id: string;
   readonly caller: Caller;
+  /** Throws unless the caller may also do this. */
+  readonly require: (...actions: Action[]) => void;
   /** Aborts when the caller gives up or its deadline passes. */
   readonly signal: AbortSignal;
   /** Set when another replica has passed the call on, so that it is not passed on again. */

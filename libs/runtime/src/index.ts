@@ -1,3 +1,4 @@
+export * from './backpressure.ts';
 export * from './cache/cache.ts';
 export * from './cache/inventory.ts';
 export type { Listener, ObjectChange } from './cache/table.ts';

@@ -1,4 +1,4 @@
-import { createCredentials, Gate, issueServerCertificate } from '@flotilla/auth';
+import { createCredentials, Gate, ServerTls } from '@flotilla/auth';
 import { ensureNamespaces, serveKubernetes, startCleanup } from '@flotilla/kube-server';
 import { builtIn, type Environment, type KubeObject, PERMANENT_NAMESPACES, typeOf } from '@flotilla/model';
 import { type Address, formatAddress, type Logger, Runtime } from '@flotilla/runtime';
@@ -41,11 +41,12 @@ export async function startSimulatedMember(
   await simulateRollouts(runtime, kinds);
 
   const { authority, tokens } = await createCredentials();
-  const tls = await issueServerCertificate(authority, [hostname]);
+  const tls = await ServerTls.start(runtime, { authority, names: [hostname] });
   const port = await serveKubernetes(runtime, {
     address,
     tls,
-    gate: new Gate(tokens),
+    gate: new Gate(runtime, tokens),
+    audit: () => undefined,
     kinds,
   });
   return {

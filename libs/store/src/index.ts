@@ -7,3 +7,4 @@ export * from './objects.ts';
 export * from './operations.ts';
 export * from './redis/private-redis.ts';
 export * from './redis/redis-store.ts';
+export * from './redis/encryption.ts';

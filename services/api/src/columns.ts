@@ -26,6 +26,11 @@ export const KARMADA_COLUMNS: Columns = {
     column('Target-API-Version', 'spec.target.apiVersion'),
     column('Target-Kind', 'spec.target.kind'),
   ],
+  'AccessToken.flotilla.dev': [
+    column('User', 'spec.user'),
+    column('Groups', 'spec.groups[*]'),
+    column('Expires', 'spec.expiresAt', 'never'),
+  ],
   'Work.work.karmada.io': [
     { name: 'Workload-Kind', cell: (work) => stringAt(listAt(work, 'spec', 'workload', 'manifests')[0], 'kind') ?? '' },
     condition('Applied'),

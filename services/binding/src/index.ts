@@ -21,7 +21,7 @@ export async function startBinding(
   const ownership = await Ownership.start(runtime, 'binding', PARTITIONS, host.address);
   const interpreter = interpreterFor();
   renderWorks(runtime, ownership, ledger, interpreter);
-  reportStatus(runtime, ownership, ledger, templates, interpreter);
+  reportStatus(runtime, ownership, ledger, interpreter);
   propagateNamespaces(runtime, ownership, ledger, exclusions);
   serveBindings(runtime, host, ledger, interpreterFor);
 }

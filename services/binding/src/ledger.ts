@@ -49,6 +49,7 @@ export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
     clusters,
     works,
     overrides,
+    templates,
     worksByBinding: works.index((work) => [bindingKeyOf(work)]),
     bindingsByTemplate: bindings.index(({ spec }) => [identityOf(spec.resource)]),
     bindingsByCluster: bindings.index(destinationsOf),

@@ -12,6 +12,7 @@ import {
   isConditionTrue,
   clusterOf,
   keyOf,
+  isDivided,
   kindBoundBy,
   settingOf,
   notice,
@@ -22,21 +23,15 @@ import {
   unlessEmpty,
 } from '@flotilla/model';
 import { onRuleChange } from '@flotilla/rpc';
-import { Controller, type Effect, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
 import { type Operation, put } from '@flotilla/store';
 import { fullyApplied, reportsOf } from './aggregate.ts';
 import type { Ledger } from './ledger.ts';
 import { templateStatusOf } from './template-status.ts';
 
 /** Reports the Works' state on their binding and on its template, in one write. */
-export function reportStatus(
-  runtime: Runtime,
-  ownership: Ownership,
-  ledger: Ledger,
-  templates: Inventory,
-  interpreter: Interpreter,
-): void {
-  const { bindings, snapshots, clusters, works, worksByBinding, bindingsByTemplate } = ledger;
+export function reportStatus(runtime: Runtime, ownership: Ownership, ledger: Ledger, interpreter: Interpreter): void {
+  const { templates, bindings, snapshots, clusters, works, worksByBinding, bindingsByTemplate } = ledger;
   const worksOf = ({ metadata }: Binding) => worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
   const isReady = (name: string) => isConditionTrue(clusters.get(name) ?? {}, 'Ready');
 
@@ -71,7 +66,7 @@ export function reportStatus(
     // Until the decision, there may be clusters still to come.
     if (sharing.some((one) => awaitsDecision(one) && worksOf(one).length === 0)) return [];
     const reports = reportsOf(sharing.flatMap(worksOf), isReady, sharing.flatMap(ledger.targetsOf));
-    const leastReady = sharing.some((one) => settingOf(one, 'flotilla.dev/status') === 'LeastReady');
+    const leastReady = sharing.some((one) => settingOf(one, 'flotilla.dev/status') === 'LeastReady' && !isDivided(one));
     const status = await templateStatusOf(interpreter, found, reports, leastReady);
     return status ? [put(found.kind, found.object, { ...found.object, status })] : [];
   }

@@ -15,6 +15,8 @@ import {
   parseIdentity,
   rankOf,
   unlessEmpty,
+  withMetadata,
+  withoutMarks,
   originOf,
   type Policy,
   policyIdOf,
@@ -28,6 +30,7 @@ import { isOnItsWayOut } from './bindings.ts';
 import { type Claim, claim, refuse, release, releaseAndRemove } from './claim.ts';
 import type { Needs } from './policy-spec.ts';
 import type { Registry } from './registry.ts';
+import { FAULT } from './templates.ts';
 
 /** Keeps each template, by its identity, with the policy that is entitled to it. */
 export function claimTemplates(
@@ -91,8 +94,13 @@ export function claimTemplates(
     reconcile: (identity, turn) => settle(identity, turn).then(() => 'done'),
   });
 
+  // Not the note of a fault either: one whose words differ each time would defeat the backoff.
   const withoutStatus = (object?: KubeObject) =>
-    object && { ...object, metadata: { ...object.metadata, resourceVersion: undefined }, status: undefined };
+    object &&
+    withMetadata(
+      { ...withoutMarks(object, [FAULT]), status: undefined },
+      { resourceVersion: undefined, managedFields: undefined },
+    );
   const isNews = ({ before, after }: { before?: KubeObject; after?: KubeObject }) =>
     !jsonEqual(withoutStatus(before), withoutStatus(after));
 

@@ -1,3 +1,4 @@
+import { actionOn } from '@flotilla/auth';
 import {
   admit,
   afterCreate,
@@ -9,11 +10,12 @@ import {
   type KubeObject,
   notFound,
   parseUntrustedJson,
+  policyKindOf,
   referenceTo,
   stringAt,
   withMetadata,
 } from '@flotilla/model';
-import { invalidField, Match, required, type RpcHost, type wire, within } from '@flotilla/rpc';
+import { type Call, invalidField, Match, required, type RpcHost, type wire, within } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
 import { reasonFor } from './matching.ts';
 import type { Registry } from './registry.ts';
@@ -35,13 +37,14 @@ export function serveMatch(runtime: Runtime, host: RpcHost, registry: Registry):
 
   const namespaceFor = (kind: Kind, given = '') => (kind.namespaced ? given || 'default' : undefined);
 
-  function templateIn({ reference, manifest }: wire.MatchRequest): KubeObject {
+  function templateIn({ reference, manifest }: wire.MatchRequest, { require }: Call): KubeObject {
     if (reference) {
       const kind = kindIn('reference', reference);
       const name = {
         namespace: namespaceFor(kind, reference.namespace),
         name: required('reference.name', reference.name),
       };
+      require(actionOn('get', kind, name));
       const found = templates.find(identityOf({ apiVersion: kind.apiVersion, kind: kind.kind, ...name }));
       if (!found) throw notFound(kind, name.name);
       return found.object;
@@ -59,9 +62,11 @@ export function serveMatch(runtime: Runtime, host: RpcHost, registry: Registry):
     });
   }
 
-  host.handle(Match, async (request, { signal }) => {
-    await runtime.cache.sync(signal);
-    const template = templateIn(request);
+  host.handle(Match, async (request, call) => {
+    await runtime.cache.sync(call.signal);
+    const template = templateIn(request, call);
+    const { namespace } = template.metadata;
+    call.require(actionOn('list', policyKindOf(template.metadata), { namespace }));
     const obstacle = registry.whyLeftAlone(template);
     if (obstacle) return { message: `No policy may have it: ${obstacle}.` };
 

@@ -56,7 +56,7 @@ export function specFor(
     replicas: demand.replicas || undefined,
     // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
     replicaRequirements:
-      demand.requirements ?? (demand.replicas === 0 && !components && binding && isDivisible(binding) ? {} : undefined),
+      demand.requirements ?? (demand.scaledToZero && binding && isDivisible(binding) ? {} : undefined),
     placement,
     schedulePriority: priority === undefined ? undefined : { priority },
     workloadAffinityGroups: affinityGroupsOf(template, placement),

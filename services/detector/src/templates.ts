@@ -11,5 +11,11 @@ export const withoutNotes = (template: KubeObject): KubeObject => withoutMarks(t
 export const contentOf = (template: KubeObject): KubeObject =>
   withMetadata(
     { ...withoutNotes(template), status: undefined },
-    { resourceVersion: undefined, finalizers: undefined, ownerReferences: undefined, deletionTimestamp: undefined },
+    {
+      resourceVersion: undefined,
+      managedFields: undefined,
+      finalizers: undefined,
+      ownerReferences: undefined,
+      deletionTimestamp: undefined,
+    },
   );

@@ -9,7 +9,7 @@ import {
   stringAt,
 } from '@flotilla/model';
 import { fromJsonBytes, OPERATION_CODES, type wire } from '@flotilla/rpc';
-import type { SlowRules } from './rules/rule-set.ts';
+import { type SlowRules, UNKNOWN_KIND } from './rules/rule-set.ts';
 
 const OPERATIONS_BY_CODE = new Map<unknown, Operation>(
   Object.entries(OPERATION_CODES).map(([name, code]) => [code, name as Operation]),
@@ -36,6 +36,11 @@ export async function resultOf(
     case 'ReviseReplica':
       if (!Number.isInteger(argument) || Number(argument) < 0) throw new Error('argument must be a number of replicas');
       return rules.ReviseReplica(object, Number(argument));
+    case 'InterpretReplica': {
+      const demand = await rules.InterpretReplica(object);
+      const hasRule = rules.InterpretReplica !== UNKNOWN_KIND.InterpretReplica;
+      return hasRule && demand.replicas === 0 ? { ...demand, scaledToZero: true } : demand;
+    }
     case 'Retain':
       return rules.Retain(object, objectIn(argument, 'argument'));
     case 'AggregateStatus': {
@@ -43,7 +48,7 @@ export async function resultOf(
         throw new Error("argument must be a list of clusters' reports");
       }
       const aggregated = await rules.AggregateStatus(object, argument as ClusterReport[], now);
-      return aggregated === object ? undefined : objectAt(aggregated, 'status');
+      return aggregated === object ? undefined : (objectAt(aggregated, 'status') ?? (objectAt(object, 'status') && {}));
     }
     default:
       return rules[operation](object);

@@ -20,9 +20,11 @@ export function patcher(kind: Kind, contentType: string, body: Buffer): (origina
   const types = patchTypesOf(kind);
   const apply = types.get(contentType);
   if (!apply) {
-    const refused = contentType.includes('apply-patch') ? 'server-side apply' : `Content-Type "${contentType}"`;
     const accepted = [...types.keys()].join(', ');
-    throw new FlotillaError('UnsupportedMediaType', `${refused} is not supported: a ${kind.kind} takes ${accepted}`);
+    throw new FlotillaError(
+      'UnsupportedMediaType',
+      `Content-Type "${contentType}" is not supported: a ${kind.kind} takes ${accepted} or server-side apply`,
+    );
   }
   const patch = parseUntrustedJson(body.toString());
   return (original) => {

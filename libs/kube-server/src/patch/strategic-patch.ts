@@ -11,6 +11,7 @@ import {
   stringifyJson,
   valueAt,
 } from '@flotilla/model';
+import { arrange } from './arrange.ts';
 
 const ORDER = '$setElementOrder/';
 const DELETE_VALUES = '$deleteFromPrimitiveList/';
@@ -22,25 +23,6 @@ const identifierFor =
   ({ 'x-kubernetes-patch-merge-key': mergeKey }: Schema) =>
   (item: unknown) =>
     mergeKey ? valueAt(item, mergeKey) : item;
-
-/** Puts the items that `order` names in that order. The others stay ahead of those that they were ahead of. */
-function arrange(items: readonly unknown[], original: readonly unknown[], order: readonly unknown[], schema: Schema) {
-  const idOf = identifierFor(schema);
-  const positions = (list: readonly unknown[]) =>
-    new Map(list.map((item, index) => [idOf(item), index] as const).reverse());
-  const [wanted, was] = [positions(order), positions(original)];
-  const named = items.filter((item) => wanted.has(idOf(item)));
-  const others = items.filter((item) => !wanted.has(idOf(item)));
-  named.sort((a, b) => (wanted.get(idOf(a)) ?? 0) - (wanted.get(idOf(b)) ?? 0));
-
-  let next = 0;
-  const merged = named.flatMap((item) => {
-    const start = next;
-    while (next < others.length && (was.get(idOf(others[next])) ?? 0) < (was.get(idOf(item)) ?? -1)) next++;
-    return [...others.slice(start, next), item];
-  });
-  return [...merged, ...others.slice(next)];
-}
 
 function mergeList(original: readonly unknown[], patch: readonly unknown[], schema: Schema, name: string): unknown[] {
   const idOf = identifierFor(schema);
@@ -60,7 +42,7 @@ function mergeList(original: readonly unknown[], patch: readonly unknown[], sche
     places.set(idOf(change), at);
     items[at] = mergeValue(items[at], change, schema.items ?? {}, name);
   }
-  return arrange(items, kept, changes, schema);
+  return arrange(items, kept, changes, idOf);
 }
 
 function mergeFields(original: JsonObject, patch: JsonObject, schema: Schema): JsonObject {
@@ -84,7 +66,7 @@ function mergeFields(original: JsonObject, patch: JsonObject, schema: Schema): J
     const listed = listAt(patch, directive);
     if (directive.startsWith(DELETE_VALUES)) editList(key, (list) => list.filter((item) => !listed.includes(item)));
     if (directive.startsWith(ORDER)) {
-      editList(key, (list) => arrange(list, listAt(original, key), listed, schemaOf(key)));
+      editList(key, (list) => arrange(list, listAt(original, key), listed, identifierFor(schemaOf(key))));
     }
   }
   return Object.fromEntries(fields);

@@ -23,7 +23,7 @@ import {
   suspensionFields,
 } from './delivery.ts';
 import { type MarkingKind, marksFor } from './marking-kind.ts';
-import { tolerationSchema } from './placement.ts';
+import { strategyOf, tolerationSchema } from './placement.ts';
 import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
 
 const { count, flag, list, mapOf, struct, text, time } = s;
@@ -214,6 +214,10 @@ export const isComposite = ({ spec: { components = [], replicas } }: Binding): b
 /** Whether it has replicas to share out. */
 export const isDivisible = (binding: Binding): boolean =>
   !isComposite(binding) && ((binding.spec.replicas ?? 0) > 0 || binding.spec.replicaRequirements !== undefined);
+
+/** Whether its clusters each have a part of its replicas. */
+export const isDivided = (binding: Binding): boolean =>
+  isDivisible(binding) && strategyOf(binding.spec.placement ?? {}) !== 'Duplicated';
 
 /** A cluster's share of the binding: replicas, one set of components, or nothing that takes room. */
 export const shareOf = (binding: Binding, { replicas = 0 }: TargetCluster): number =>

@@ -8,7 +8,6 @@ import { type Amounts, parseAmounts, subtractAmounts, sumAmounts } from '../quan
 import { count, flag, int32, list, mapOf, oneOf, quantity, struct, text, time } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach, checkName, type Faults } from '../validation.ts';
-import { fieldsInUse } from './delivery.ts';
 import { DEFAULT_RESOURCE_MODELS, resourceModelSchema } from './resource-models.ts';
 
 const MAX_NAME_LENGTH = 48;
@@ -143,5 +142,4 @@ export const Cluster: Kind<Cluster> = {
     return { ...cluster, spec: { ...cluster.spec, ...moved, taints } };
   },
   validate: checkCluster,
-  ignoredFields: fieldsInUse('spec.impersonatorSecretRef'),
 };

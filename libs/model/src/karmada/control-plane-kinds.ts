@@ -1,3 +1,4 @@
+import { AccessToken } from '../kinds/access-token.ts';
 import { builtIn } from '../kinds/built-in.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { BINDING_KINDS } from './binding.ts';
@@ -16,6 +17,7 @@ export const CONTROL_PLANE_KINDS: readonly Kind[] = [
   ...BINDING_KINDS,
   Work,
   Cluster,
+  AccessToken,
   ResourceInterpreterCustomization,
   ResourceInterpreterWebhookConfiguration,
 ];

@@ -14,7 +14,7 @@ export const SKIP_NAMESPACE = 'namespace.karmada.io/skip-auto-propagation';
 export const CLUSTER_NAMESPACE = 'karmada-cluster';
 
 export const isTemplateKind = (kind: Kind): boolean =>
-  !splitApiVersion(kind.apiVersion).group.endsWith('.karmada.io') &&
+  !/\.karmada\.io$|^flotilla\.dev$/.test(splitApiVersion(kind.apiVersion).group) &&
   !['Event.', 'Lease.coordination.k8s.io'].includes(groupKindOf(kind));
 
 /** What the operator keeps from being propagated. */

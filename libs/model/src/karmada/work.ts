@@ -70,9 +70,9 @@ export const Work: Kind<Work> = {
 
 export const manifestsOf = (work: Work): readonly KubeObject[] => work.spec.workload?.manifests ?? [];
 
-/** The key of the binding that a Work was rendered for. */
-export const bindingKeyOf = ({ metadata }: Work): string | undefined =>
-  BINDING_KINDS.map(({ marks }) => keyIn(metadata.annotations, marks)).find((key) => key !== undefined);
+/** The key of the binding that a Work was rendered for. One in a user's namespace is nobody's, whatever it says. */
+export const bindingKeyOf = (work: Work): string | undefined =>
+  clusterOf(work) ? BINDING_KINDS.map(({ marks }) => keyIn(work.metadata.annotations, marks)).find(Boolean) : undefined;
 
 /** The namespace that holds a cluster's Works. */
 export const executionNamespace = (cluster: string): string => EXECUTION_PREFIX + cluster;

@@ -1,7 +1,9 @@
 // The defaults and rules of built-in kinds that Flotilla or its clients rely on. Members apply the rest.
-import { mapValues, numberAt, objectAt, stringAt, valueAt, withValueAt } from '../json.ts';
+import { jsonEqual, listAt, mapValues, numberAt, objectAt, stringAt, valueAt, withValueAt } from '../json.ts';
+import { checkLabelSelector, matchesLabels } from '../label-selector.ts';
 import { dnsLabel, pathSegment } from '../names.ts';
-import type { KubeObject } from '../object.ts';
+import type { KubeObject, StringMap } from '../object.ts';
+import { checkEach, type Faults } from '../validation.ts';
 import { definitionRules } from './definition.ts';
 import type { KindRules } from './kind.ts';
 import { namespaceRules } from './namespace.ts';
@@ -12,9 +14,26 @@ const withDefaults = (object: KubeObject, defaults: Record<string, unknown>): Ku
     return valueAt(result, ...path) === undefined ? withValueAt(result, path, value) : result;
   }, object);
 
+function* checkWorkload(workload: KubeObject, stored: KubeObject | undefined): Faults {
+  const containers = listAt(workload, 'spec', 'template', 'spec', 'containers');
+  yield* checkEach('spec.template.spec.containers', containers, function* (field, container) {
+    if (!stringAt(container, 'image')) yield { field: `${field}.image`, message: 'is required' };
+  });
+  const selector = objectAt(workload, 'spec', 'selector');
+  const labels = objectAt(workload, 'spec', 'template', 'metadata', 'labels') as StringMap | undefined;
+  yield* checkLabelSelector('spec.selector', selector);
+  if (!matchesLabels(selector, labels)) {
+    yield { field: 'spec.template.metadata.labels', message: 'do not match spec.selector' };
+  }
+  if (stored && !jsonEqual(selector, objectAt(stored, 'spec', 'selector'))) {
+    yield { field: 'spec.selector', message: 'field is immutable' };
+  }
+}
+
 const replicated = (defaultsFor: (object: KubeObject) => Record<string, unknown> = () => ({})): KindRules => ({
   onWrite: (object) => withDefaults(object, { 'spec.replicas': 1, ...defaultsFor(object) }),
-  *validate(object) {
+  *validate(object, stored) {
+    if (object.kind !== 'ReplicationController') yield* checkWorkload(object, stored);
     if (!objectAt(object, 'spec', 'template')) yield { field: 'spec.template', message: 'is required' };
     if ((numberAt(object, 'spec', 'replicas') ?? 0) < 0) {
       yield { field: 'spec.replicas', message: 'must be at least 0' };
@@ -41,13 +60,13 @@ export const builtInRules: Readonly<Record<string, KindRules>> = {
   Deployment: replicated(() => ({ 'spec.strategy.type': 'RollingUpdate' })),
   // Without a partition, `kubectl rollout status` does not wait for updated replicas.
   StatefulSet: replicated((set) =>
-    stringAt(set, 'spec', 'updateStrategy', 'type')
+    stringAt(set, 'spec', 'updateStrategy', 'type') === 'OnDelete'
       ? {}
       : { ...ROLLING_UPDATE, 'spec.updateStrategy.rollingUpdate.partition': 0 },
   ),
   ReplicaSet: replicated(),
   ReplicationController: replicated(),
-  DaemonSet: { onWrite: (daemonSet) => withDefaults(daemonSet, ROLLING_UPDATE) },
+  DaemonSet: { onWrite: (daemonSet) => withDefaults(daemonSet, ROLLING_UPDATE), validate: checkWorkload },
   Event: anyPathSegment,
   Role: anyPathSegment,
   RoleBinding: anyPathSegment,

@@ -14,7 +14,7 @@ interface Generated extends Pick<Kind, 'apiVersion' | 'plural' | 'namespaced' | 
 
 const SCALE = { specReplicas: ['spec', 'replicas'], statusReplicas: ['status', 'replicas'] };
 
-const kinds = mapValues<Generated, Kind>(kubernetes.kinds, ({ subresources, schemaName, ...names }, kind) => ({
+const kindOf = ({ subresources, schemaName, ...names }: Generated, kind: string): Kind => ({
   ...names,
   ...own(builtInRules, kind),
   kind,
@@ -22,9 +22,18 @@ const kinds = mapValues<Generated, Kind>(kubernetes.kinds, ({ subresources, sche
   builtInSchemaName: schemaName,
   hasStatus: subresources.includes('status'),
   scale: subresources.includes('scale') ? SCALE : undefined,
-}));
+});
 
 /** The kinds built into Kubernetes, by name. */
-export const builtIn = kinds as Omit<Record<Name, Kind>, 'CustomResourceDefinition'> & {
+export const builtIn = mapValues<Generated, Kind>(kubernetes.kinds, kindOf) as Omit<
+  Record<Name, Kind>,
+  'CustomResourceDefinition'
+> & {
   CustomResourceDefinition: Kind<Definition>;
 };
+
+/** The questions that a client asks by creating an object. None is stored. */
+export const reviews = mapValues<Generated, Kind>(kubernetes.reviews, (one, name) => ({
+  ...kindOf(one, name),
+  verbs: ['create'],
+})) as Record<keyof typeof kubernetes.reviews, Kind>;

@@ -5,13 +5,14 @@ import { dnsLabel } from '../names.ts';
 import { type Resource, splitApiVersion, withFinalizer } from '../object.ts';
 import { type Schema, withObjectHeader } from '../schema/schema.ts';
 import { checkEach, checkName, type Faults } from '../validation.ts';
-import type { Kind, KindRules } from './kind.ts';
+import type { Kind, KindRules, PrinterColumn } from './kind.ts';
 
 interface Version {
   readonly name: string;
   readonly served?: boolean;
   readonly storage?: boolean;
   readonly schema?: { readonly openAPIV3Schema?: Schema };
+  readonly additionalPrinterColumns?: readonly PrinterColumn[];
   readonly subresources?: {
     readonly status?: object;
     readonly scale?: { specReplicasPath?: string; statusReplicasPath?: string; labelSelectorPath?: string };
@@ -43,7 +44,9 @@ export type Definition = Resource<
 /** Holds a deleted definition until its objects have gone. */
 export const DEFINITION_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io';
 
-const BUILT_IN_GROUPS = new Set(Object.values(kubernetes.kinds).map((one) => splitApiVersion(one.apiVersion).group));
+const BUILT_IN_GROUPS = new Set(
+  Object.values({ ...kubernetes.kinds, ...kubernetes.reviews }).map((one) => splitApiVersion(one.apiVersion).group),
+);
 const isReserved = (group: string) => BUILT_IN_GROUPS.has(group) || /(^|\.)(karmada\.io|flotilla\.dev)$/.test(group);
 
 const storageVersionOf = ({ versions }: Spec) => versions.find(({ storage }) => storage)?.name ?? '';
@@ -117,24 +120,27 @@ const pathOf = (dotted = '') => dotted.split('.').slice(1);
 /** One kind for each version, served or not. */
 export function kindsDefinedBy({ spec }: Definition): { kind: Kind; served: boolean }[] {
   const { group = '', names } = spec;
-  return spec.versions.map(({ name, served = false, schema, subresources: { status, scale } = {} }) => ({
-    served,
-    kind: {
-      apiVersion: `${group}/${name}`,
-      storedAs: `${group}/${storageVersionOf(spec)}`,
-      kind: names.kind ?? '',
-      plural: names.plural ?? '',
-      singular: names.singular,
-      shortNames: names.shortNames,
-      categories: names.categories,
-      namespaced: spec.scope === 'Namespaced',
-      schema: withObjectHeader(schema?.openAPIV3Schema ?? {}),
-      hasStatus: status !== undefined,
-      scale: scale && {
-        specReplicas: pathOf(scale.specReplicasPath),
-        statusReplicas: pathOf(scale.statusReplicasPath),
-        selector: scale.labelSelectorPath ? pathOf(scale.labelSelectorPath) : undefined,
+  return spec.versions.map(
+    ({ name, served = false, schema, additionalPrinterColumns, subresources: { status, scale } = {} }) => ({
+      served,
+      kind: {
+        apiVersion: `${group}/${name}`,
+        storedAs: `${group}/${storageVersionOf(spec)}`,
+        kind: names.kind ?? '',
+        plural: names.plural ?? '',
+        singular: names.singular,
+        shortNames: names.shortNames,
+        categories: names.categories,
+        namespaced: spec.scope === 'Namespaced',
+        schema: withObjectHeader(schema?.openAPIV3Schema ?? {}),
+        printerColumns: additionalPrinterColumns,
+        hasStatus: status !== undefined,
+        scale: scale && {
+          specReplicas: pathOf(scale.specReplicasPath),
+          statusReplicas: pathOf(scale.statusReplicasPath),
+          selector: scale.labelSelectorPath ? pathOf(scale.labelSelectorPath) : undefined,
+        },
       },
-    },
-  }));
+    }),
+  );
 }

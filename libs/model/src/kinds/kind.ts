@@ -19,6 +19,13 @@ export interface KindRules<T extends KubeObject = KubeObject> {
   ignoredFields?(object: T): string[];
 }
 
+export interface PrinterColumn {
+  readonly name?: string;
+  readonly type?: string;
+  readonly jsonPath?: string;
+  readonly priority?: number;
+}
+
 /** One version of one kind of object. */
 export interface Kind<T extends KubeObject = KubeObject> extends KindRules<T> {
   readonly apiVersion: string;
@@ -28,7 +35,10 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindRules<T> {
   readonly namespaced: boolean;
   readonly shortNames?: readonly string[];
   readonly categories?: readonly string[];
+  /** If it does not take them all. */
+  readonly verbs?: readonly string[];
   readonly schema: Schema;
+  readonly printerColumns?: readonly PrinterColumn[];
   /** Set for the kinds built into Kubernetes, which alone take protobuf and strategic merge patches. */
   readonly builtInSchemaName?: string;
   readonly hasStatus: boolean;

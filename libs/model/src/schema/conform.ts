@@ -1,5 +1,5 @@
 import type { FieldError } from '../errors.ts';
-import { isList, isObject, type JsonObject, jsonEqual } from '../json.ts';
+import { isList, isObject, type JsonObject, jsonEqual, own } from '../json.ts';
 import { stringifyJson } from '../json-codec.ts';
 import { isQuantity } from '../quantity.ts';
 import { fieldSchema, resolve, type Schema, withObjectHeader } from './schema.ts';
@@ -14,6 +14,11 @@ interface Findings {
 }
 
 const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
+
+function isBase64(text: string): boolean {
+  const digits = text.replace(/[\r\n]/g, '');
+  return digits.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(digits);
+}
 
 function typeOf(value: unknown): string {
   if (value === null) return 'null';
@@ -30,7 +35,10 @@ function allowedTypes(schema: Schema): string[] | undefined {
 
 function scalarFault(value: unknown, { enum: choices, format, minimum, maximum }: Schema): string | undefined {
   if (choices && !choices.some((choice) => jsonEqual(choice, value))) {
-    return `unsupported value ${stringifyJson(value)}, must be one of ${choices.map(stringifyJson).join(', ')}`;
+    return `unsupported value ${stringifyJson(value)}, must be one of ${choices
+      .filter((choice) => choice !== '')
+      .map(stringifyJson)
+      .join(', ')}`;
   }
   if (format === 'quantity' && !isQuantity(String(value))) {
     return `${stringifyJson(value)} is not a quantity, such as 500m or 2Gi`;
@@ -38,6 +46,7 @@ function scalarFault(value: unknown, { enum: choices, format, minimum, maximum }
   if (typeof value === 'string' && format === 'date-time' && (!RFC_3339.test(value) || isNaN(Date.parse(value)))) {
     return `${stringifyJson(value)} is not a time, such as 2026-01-02T15:04:05Z`;
   }
+  if (typeof value === 'string' && format === 'byte' && !isBase64(value)) return 'must be base64';
   if (typeof value !== 'number' && typeof value !== 'bigint') return undefined;
   if (format === 'int32' && (value < -(2 ** 31) || value >= 2 ** 31)) return 'must fit in 32 bits';
   if (minimum !== undefined && value < minimum) return `must be at least ${minimum}`;
@@ -60,7 +69,9 @@ function conformFields(object: JsonObject, schema: Schema, path: string, finding
     fields.set(key, conformValue(child.default, child, at(key), findings));
   }
   for (const key of schema.required ?? []) {
-    if (!fields.has(key)) findings.invalid.push({ field: at(key), message: 'is required' });
+    if (!fields.has(key) && (own(object, key) ?? null) === null) {
+      findings.invalid.push({ field: at(key), message: 'is required' });
+    }
   }
   return Object.fromEntries(fields);
 }

@@ -1,6 +1,7 @@
 import {
   awaitsDecision,
   type Binding,
+  BINDING_KINDS,
   conditionOf,
   generationOf,
   isConditionTrue,
@@ -9,7 +10,7 @@ import {
 } from '@flotilla/model';
 import { type Static, Type } from '@sinclair/typebox';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
-import { adminQuery, passes } from './query.ts';
+import { adminQuery, listing, passes } from './query.ts';
 import { policyKeyOf } from './records.ts';
 
 export const OUTCOMES = ['Success', 'NoClusterFit', 'Unschedulable', 'Pending'];
@@ -88,6 +89,7 @@ export const bindingsQuery = adminQuery({
     outcome,
     observed,
   }),
+  needs: listing(...BINDING_KINDS),
   reply: pageSchema(item),
   answer(query, { bindings, bindingsByCluster }) {
     const matching = (query.cluster === undefined ? bindings.values() : bindingsByCluster.get(query.cluster)).filter(

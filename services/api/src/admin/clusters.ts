@@ -1,7 +1,7 @@
 import { parseLabelSelector } from '@flotilla/kube-server';
 import {
   type Binding,
-  type Cluster,
+  Cluster,
   conditionOf,
   formatAmounts,
   freeResourcesOf,
@@ -11,7 +11,7 @@ import {
 } from '@flotilla/model';
 import { type Static, Type } from '@sinclair/typebox';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
-import { adminQuery, passes } from './query.ts';
+import { adminQuery, listing, passes } from './query.ts';
 
 const strings = (description: string) =>
   Type.Unsafe<Readonly<Record<string, string>>>({
@@ -71,6 +71,7 @@ export const clustersQuery = adminQuery({
     region: Type.String(),
     labelSelector: Type.String({ description: 'As for kubectl, such as env=prod' }),
   }),
+  needs: () => listing(Cluster)({}),
   reply: pageSchema(item),
   answer(query, { clusters, bindingsByCluster }) {
     const selector = parseLabelSelector(query.labelSelector ?? '');

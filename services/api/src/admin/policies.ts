@@ -2,7 +2,7 @@ import { type Binding, compareText, identityOf, keyOf, type Policy, POLICY_KINDS
 import { type Static, Type } from '@sinclair/typebox';
 import { referenceSchema } from './bindings.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
-import { adminQuery, passes } from './query.ts';
+import { adminQuery, listing, passes } from './query.ts';
 
 const CLAIMS_SHOWN = 20;
 const kind = Type.String({ enum: POLICY_KINDS.map((one) => one.kind) });
@@ -44,6 +44,7 @@ export const policiesQuery = adminQuery({
     namespace: Type.String(),
     idle: Type.Boolean({ description: 'True for those that claim nothing' }),
   }),
+  needs: listing(...POLICY_KINDS),
   reply: pageSchema(item),
   answer(query, { policies, bindingsByPolicy }) {
     const keyFor = ({ metadata }: Policy) => keyOf(metadata);

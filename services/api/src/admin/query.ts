@@ -1,4 +1,6 @@
 import type { Static, TSchema } from '@sinclair/typebox';
+import { type Action, actionOn } from '@flotilla/auth';
+import { type Kind, stringAt } from '@flotilla/model';
 import type { Replica } from '@flotilla/runtime';
 import type { Records } from './records.ts';
 
@@ -12,12 +14,23 @@ export interface AdminQuery<Query extends TSchema = TSchema, Reply extends TSche
   readonly summary: string;
   readonly query: Query;
   readonly reply: Reply;
+  /** What a caller must be allowed to list, to be told this. It is asked before the query has been checked. */
+  needs(query: unknown): readonly Action[];
   answer(query: Static<Query>, sources: Sources): Static<Reply> | Promise<Static<Reply>>;
 }
 
 export const adminQuery = <Query extends TSchema, Reply extends TSchema>(
   query: AdminQuery<Query, Reply>,
 ): AdminQuery<Query, Reply> => query;
+
+/** Of these kinds, those that a query's `namespace` leaves. An empty one means the cluster-scoped ones. */
+export const listing =
+  (...kinds: readonly Kind[]) =>
+  (query: unknown): Action[] => {
+    const namespace = stringAt(query, 'namespace');
+    const asked = kinds.filter(({ namespaced }) => namespace === undefined || namespaced === (namespace !== ''));
+    return asked.map((kind) => actionOn('list', kind, { namespace }));
+  };
 
 /** A filter that was not given lets everything through. */
 export const passes = <T>(wanted: T | undefined, actual: T | undefined): boolean =>

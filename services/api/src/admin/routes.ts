@@ -44,11 +44,15 @@ export function adminRoutes(runtime: Runtime): FastifyPluginAsync {
     for (const route of QUERIES) {
       const response = { 200: { ...route.reply, description: route.summary }, default: failure };
       const schema = { summary: route.summary, operationId: route.path.slice(1), querystring: route.query, response };
-      server.get(PREFIX + route.path, { schema }, async ({ query }) => {
-        // So that a client sees its own writes.
-        await runtime.cache.sync(runtime.signal);
-        return route.answer(query, sources);
-      });
+      server.get(
+        PREFIX + route.path,
+        { schema, config: { needs: ({ query }) => route.needs(query) } },
+        async ({ query }) => {
+          // So that a client sees its own writes.
+          await runtime.cache.sync(runtime.signal);
+          return route.answer(query, sources);
+        },
+      );
     }
     server.get(`${PREFIX}/openapi.json`, { schema: { hide: true } }, () => server.swagger());
   };

@@ -41,6 +41,7 @@ export const servicesQuery = adminQuery({
   path: '/services',
   summary: "Each service's replicas, leases and lag",
   query: pagedQuery({ name: item.properties.name, available: item.properties.available }),
+  needs: () => [{ verb: 'get', path: '/admin/v1/services' }],
   reply: pageSchema(item),
   async answer(query, sources) {
     const all = await describeServices(sources);

@@ -1,7 +1,7 @@
-import { awaitsDecision, isConditionTrue, keyOf } from '@flotilla/model';
+import { awaitsDecision, BINDING_KINDS, Cluster, isConditionTrue, keyOf, POLICY_KINDS } from '@flotilla/model';
 import { Type } from '@sinclair/typebox';
 import { outcomeOf, OUTCOMES } from './bindings.ts';
-import { adminQuery } from './query.ts';
+import { adminQuery, listing } from './query.ts';
 import { describeServices } from './services.ts';
 
 const count = (description: string) => Type.Integer({ description });
@@ -11,6 +11,7 @@ export const summaryQuery = adminQuery({
   path: '/summary',
   summary: 'The fleet at a glance',
   query: Type.Object({}, { additionalProperties: false }),
+  needs: () => listing(Cluster, ...POLICY_KINDS, ...BINDING_KINDS)({}),
   reply: Type.Object({
     clusters: Type.Object({ total, ready: count('How many are Ready') }),
     policies: Type.Object({ total, idle: count('How many claim nothing') }),

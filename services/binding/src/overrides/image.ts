@@ -10,7 +10,7 @@ const TAG_AND_DIGEST = /^(?:(\w[\w.-]{0,127})(?:@|$))?([A-Za-z][\w+.-]*:[0-9a-fA
 
 export function overriddenImage(image: string, { component, operator, value = '' }: ImageOverrider): string {
   const [, registry = '', repository, tag = '', digest = ''] = IMAGE.exec(image) ?? [];
-  if (repository === undefined) throw new Error(`"${image}" is not an image reference`);
+  if (repository === undefined) throw new Error('it is not an image reference');
   const changed = (part: string) => (operator === 'add' ? part + value : operator === 'replace' ? value : '');
   const parts = { registry, repository, tag, digest };
 

@@ -1,3 +1,4 @@
+import { actionOn } from '@flotilla/auth';
 import {
   bindingKindOf,
   checkNotProtected,
@@ -64,8 +65,11 @@ export function serveBindings(
     await runtime.cache.sync(call.signal);
     const binding = ledger.bindings.get(keyOf(name));
     if (!binding) throw notFound(bindingKindOf(name), name.name);
-    const template = ledger.templateOf(binding);
+    const { resource } = binding.spec;
+    const kind = ledger.templates.kindOf(resource);
+    const template = kind && ledger.templateOf(binding);
     if (!template) throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" has no template to deliver`);
+    call.require(actionOn('get', kind, resource));
     const targets = ledger.targetsOf(binding).filter((target) => !request.cluster || target === request.cluster);
     if (request.cluster && targets.length === 0) {
       throw invalidField('cluster', `the binding is not placed on "${request.cluster}"`);

@@ -1,9 +1,9 @@
+import { endpointOf } from '@flotilla/kube-client';
 import { builtIn, Cluster, isConditionTrue, keyOf, uidOf } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Members } from '../members.ts';
 import { openAccounts } from './accounts.ts';
-import { endpointOf } from './endpoint.ts';
 import { type Probe, taintNotices, withProbe } from './readiness.ts';
 import { type Survey, withSurvey } from './survey.ts';
 
@@ -19,7 +19,7 @@ export function monitorClusters(runtime: Runtime, ownership: Ownership, members:
 
   async function examine(cluster: Cluster): Promise<{ probe: Probe; survey?: Survey }> {
     const { metadata, spec } = cluster;
-    const endpoint = endpointOf(cluster, spec.secretRef && secrets.get(keyOf(spec.secretRef)));
+    const endpoint = endpointOf(cluster, (key) => secrets.get(key));
     if ('fault' in endpoint) {
       members.disconnect(metadata.name);
       return { probe: { result: 'misconfigured', cause: endpoint.fault } };

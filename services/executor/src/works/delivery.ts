@@ -13,6 +13,7 @@ import {
   type ManifestStatus,
   Mark,
   own,
+  redacted,
   type Work,
 } from '@flotilla/model';
 import type { Member } from '../member.ts';
@@ -45,16 +46,20 @@ export interface Receipt {
 }
 
 const send = (
-  { member, type }: Parcel,
+  { member, type, manifest }: Parcel,
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   at: object,
   body?: object,
 ) =>
-  member.client.request(method, pathOf(type, at), {
-    body,
-    contentType: method === 'PATCH' ? 'application/merge-patch+json' : undefined,
-    signal: member.signal,
-  }) as Promise<KubeObject>;
+  member.client
+    .request(method, pathOf(type, at), {
+      body,
+      contentType: method === 'PATCH' ? 'application/merge-patch+json' : undefined,
+      signal: member.signal,
+    })
+    .catch((error: unknown) => {
+      throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
+    }) as Promise<KubeObject>;
 
 const isNamespace = (manifest: KubeObject) => groupKindOf(manifest) === 'Namespace.';
 

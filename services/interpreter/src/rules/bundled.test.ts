@@ -35,7 +35,9 @@ function kind(type, declare) {
   describe(type, () =>
     declare({
       replicas: (spec, replicas, wanted = requirements) =>
-        example('InterpretReplica', (ask) => expect(ask(object({ spec }))).toEqual({ replicas, requirements: wanted })),
+        example('InterpretReplica', (ask) =>
+          expect(ask(object({ spec }))).toEqual({ replicas, requirements: wanted ?? undefined }),
+        ),
       components: (spec, ...wanted) =>
         example('InterpretComponent', (ask) => expect(ask(object({ spec }))).toEqual(wanted)),
       revises: (spec, share, wanted) =>
@@ -340,6 +342,7 @@ kind('apps.kruise.io/v1alpha1/DaemonSet', (it) => daemon(it, { daemonSetHash: 'h
 kind('apps.kruise.io/v1alpha1/BroadcastJob', (it) => {
   const tally = (each) => counts('active succeeded failed desired', each);
   it.replicas({ template }, 1);
+  it.replicas({ parallelism: '50%' }, 0, null);
   it.revises({}, 2, { parallelism: 2 });
   it.needs({ template }, 'Secret/s');
   const labelled = { spec: { template: { metadata: { labels: { uid: 'u' } } } } };

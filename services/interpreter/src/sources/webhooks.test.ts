@@ -120,6 +120,12 @@ test("a Service's address is used, with its name for the certificate, and a stra
   expect(() => destinationOf({ service }, { spec: { clusterIP: 'None' } })).toThrow('is headless');
 });
 
+test('a webhook for every operation need not know of components', async () => {
+  expect(await ask('InterpretComponent', { successful: false })).toBeUndefined();
+  const rules = [{ ...everything, operations: ['InterpretComponent'] }];
+  await expect(ask('InterpretComponent', { successful: false }, undefined, { rules })).rejects.toThrow('it refused');
+});
+
 test('only the first match by name is called, and only for its operations', async () => {
   const at = (path, operations) =>
     webhook({

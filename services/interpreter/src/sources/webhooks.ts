@@ -28,7 +28,7 @@ export interface WebhookHost {
   readonly newUid: () => string;
 }
 
-function responseIn(reply: unknown, uid: string): JsonObject {
+function responseIn(reply: unknown, uid: string, mayDecline: boolean): JsonObject {
   const response = objectAt(reply, 'response');
   const isEnveloped = Object.entries(ENVELOPE).every(([field, value]) => stringAt(reply, field) === value);
   if (!response || !isEnveloped) {
@@ -36,6 +36,7 @@ function responseIn(reply: unknown, uid: string): JsonObject {
   }
   if (response.uid !== uid) throw new Error("response.uid is not the request's");
   if (response.successful === true) return response;
+  if (mayDecline) return {};
   const code = numberAt(response, 'status', 'code');
   throw new Error(
     `it refused${code ? ` with code ${code}` : ''}: ${stringAt(response, 'status', 'message') ?? 'no reason was given'}`,
@@ -70,6 +71,10 @@ export function webhookRules(
     .sort((a, b) => compareText(a.name, b.name));
   const hookFor = (operation: Operation) => hooks.find(({ webhook }) => isCalledFor(webhook, type, operation));
 
+  /** Karmada asks for components only behind a gate, so a webhook for `*` may never have heard of them. */
+  const mayDecline = (operation: Operation, { rules = [] }: Webhook) =>
+    operation === 'InterpretComponent' && !rules.some(({ operations }) => operations.includes(operation));
+
   async function ask<T>(
     operation: Operation,
     object: KubeObject,
@@ -81,7 +86,9 @@ export function webhookRules(
     const kind = { ...splitApiVersion(type.apiVersion), kind: type.kind };
     const request = { uid: host.newUid(), kind, name, namespace, operation, object, replicas: 0, ...more };
     try {
-      return read(responseIn(await host.post(webhook, { ...ENVELOPE, request }), request.uid));
+      return read(
+        responseIn(await host.post(webhook, { ...ENVELOPE, request }), request.uid, mayDecline(operation, webhook)),
+      );
     } catch (cause) {
       throw new Error(`webhook ${hookName}: ${messageOf(cause)}`, { cause });
     }

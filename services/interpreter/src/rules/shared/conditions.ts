@@ -15,7 +15,7 @@ export function holds(status: unknown, type: string, ...reasons: readonly string
   );
 }
 
-export const clustersWhere = (reports: readonly ClusterReport[], test: (status: unknown) => boolean): string[] =>
+const clustersWhere = (reports: readonly ClusterReport[], test: (status: unknown) => boolean): string[] =>
   reports.filter(({ status }) => test(status)).map(({ clusterName }) => clusterName);
 
 /** False of no clusters at all. */

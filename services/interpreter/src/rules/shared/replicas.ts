@@ -1,5 +1,5 @@
 import { type Component, type KubeObject, podRequirements } from '@flotilla/model';
-import type { Rules } from '../rule-set.ts';
+import type { Operations, Rules } from '../rule-set.ts';
 import { at, setAt } from './paths.ts';
 
 /** A number of replicas that a user has written, which may be anything. */
@@ -20,7 +20,11 @@ interface Replication {
 }
 
 /** For a kind that runs a number of like pods. */
-export const replicated = ({ path, absent, podSpecOf = templatePodSpec }: Replication): Rules => ({
+export const replicated = ({
+  path,
+  absent,
+  podSpecOf = templatePodSpec,
+}: Replication): Pick<Operations, 'InterpretReplica' | 'ReviseReplica'> => ({
   InterpretReplica: (object) => ({
     replicas: replicasAt(object, path) ?? absent ?? 0,
     requirements: podRequirements(podSpecOf(object)),

@@ -1,0 +1,31 @@
+import { type Cluster, keyOf, type KubeObject, stringAt } from '@flotilla/model';
+import type { Endpoint } from './endpoint.ts';
+
+/** How to reach a cluster, or why there is no way. As the impersonator, it uses that token if the cluster has one. */
+export function endpointOf(
+  { spec }: Cluster,
+  secretNamed: (key: string) => KubeObject | undefined,
+  role: 'executor' | 'impersonator' = 'executor',
+): Endpoint | { fault: string } {
+  const { secretRef, impersonatorSecretRef } = spec;
+  if (spec.syncMode !== 'Push') return { fault: 'only syncMode: Push is supported' };
+  if (!spec.apiEndpoint) return { fault: 'spec.apiEndpoint is not set' };
+  if (!secretRef) return { fault: 'spec.secretRef is not set' };
+  const bearer = (role === 'impersonator' && impersonatorSecretRef) || secretRef;
+  const missing = [secretRef, bearer].map(keyOf).find((key) => !secretNamed(key));
+  if (missing) return { fault: `Secret ${missing} does not exist` };
+  const read = (field: string, from = secretRef) =>
+    Buffer.from(stringAt(secretNamed(keyOf(from)), 'data', field) ?? '', 'base64')
+      .toString()
+      .trim();
+  const token = read('token', bearer);
+  if (!/^[!-~]+$/.test(token)) return { fault: `Secret ${keyOf(bearer)} has no usable "token"` };
+  return {
+    server: spec.apiEndpoint,
+    token,
+    ca: read('caBundle') || undefined,
+    serverName: read('serverName') || undefined,
+    proxy: spec.proxyURL ? { url: spec.proxyURL, headers: spec.proxyHeader } : undefined,
+    insecure: spec.insecureSkipTLSVerification,
+  };
+}

@@ -1,0 +1,67 @@
+import type { IncomingMessage } from 'node:http';
+import { TLSSocket } from 'node:tls';
+import type { Action, Audit, Caller, Gate } from '@flotilla/auth';
+import { FlotillaError } from '@flotilla/model';
+
+/** For each user, so that one cannot shut the others out. */
+const LIMITS = { requests: 1000, watches: 1000 };
+
+/** One request, once it is known who sent it. */
+export interface Visit {
+  readonly caller: Caller;
+  /** Throws unless the caller may do this. */
+  require(...actions: readonly Action[]): void;
+  /** Has this written to the audit log, with the outcome. It replaces what was noted before. */
+  note(action: Action): void;
+  /** Counts the request against its user's limit until it leaves. */
+  occupy(limit: keyof typeof LIMITS): void;
+  /** Writes what was noted, once. */
+  record(code: number): void;
+  leave(): void;
+}
+
+/** Node reads headers as Latin-1, and names are UTF-8. */
+const asText = (value: string) => Buffer.from(value, 'latin1').toString();
+
+/** Lets requests in: it finds out who they are from, limits how many there are, and keeps the audit log. */
+export function newDoorman(gate: Gate, audit: Audit) {
+  const present = new Map<string, number>();
+  const count = (key: string, change: number) => {
+    const total = (present.get(key) ?? 0) + change;
+    if (total === 0) present.delete(key);
+    else present.set(key, total);
+  };
+
+  return async ({ headersDistinct, socket, url = '' }: IncomingMessage): Promise<Visit> => {
+    const source = socket.remoteAddress;
+    const caller = await gate.identify({
+      header: (name) => headersDistinct[name]?.map(asText) ?? [],
+      certificate: socket instanceof TLSSocket && socket.authorized ? socket.getPeerCertificate() : undefined,
+    });
+    let noted: Action | undefined;
+    const taken: string[] = [];
+    return {
+      caller,
+      require: (...actions) => gate.check(caller, ...actions),
+      note: (action) => void (noted = action),
+      occupy(limit) {
+        const key = `${limit} ${(caller.impersonator ?? caller).name}`;
+        if ((present.get(key) ?? 0) >= LIMITS[limit]) {
+          throw new FlotillaError('TooManyRequests', `a user may have ${LIMITS[limit]} ${limit} open at once`);
+        }
+        count(key, 1);
+        taken.push(key);
+      },
+      leave() {
+        for (const key of taken.splice(0)) count(key, -1);
+      },
+      record(outcome) {
+        // Without the query, which for a command run in a pod may hold anything.
+        if (noted && !('path' in noted)) {
+          audit({ caller, action: noted, uri: url.split('?')[0] ?? '', source, outcome });
+        }
+        noted = undefined;
+      },
+    };
+  };
+}

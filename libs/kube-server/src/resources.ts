@@ -1,0 +1,100 @@
+// From a path to what answers it: discovery, or one of the verbs on a kind.
+import type { Gate } from '@flotilla/auth';
+import { FlotillaError, type Kind, own, reviews, stringifyJson } from '@flotilla/model';
+import { followCatalog, probesOf, type Runtime } from '@flotilla/runtime';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { apply, APPLY_PATCH } from './apply.ts';
+import { deleteCollection, deleteOne } from './delete.ts';
+import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
+import { openApi } from './openapi.ts';
+import { get, list } from './read.ts';
+import type { Customization, Reply, ResourceRequest } from './request.ts';
+import { review } from './reviews.ts';
+import { actionOf, parseRoute, type ResourcePath, verbOf } from './route.ts';
+import { warningHeaders } from './status.ts';
+import { watch } from './watch.ts';
+import { create, patch, update } from './write.ts';
+
+const REVIEWS = Object.values(reviews);
+
+const HANDLERS: Record<string, (request: ResourceRequest) => Promise<Reply>> = {
+  get,
+  list,
+  create,
+  update,
+  patch: (request) => (request.contentType === APPLY_PATCH ? apply : patch)(request),
+  delete: deleteOne,
+  deletecollection: deleteCollection,
+};
+
+export const sendJson = (reply: FastifyReply, { code, body }: Reply, type = 'application/json') =>
+  reply
+    .code(code)
+    .type(type)
+    .send(Buffer.from(stringifyJson(body)));
+
+const nothingAt = (path: string) => new FlotillaError('NotFound', `the server has nothing at ${path || '/'}`);
+
+function checkVerb(verb: string, kind: Kind, { namespace, name, subresource }: ResourcePath): void {
+  const isRead = verb === 'list' || verb === 'watch';
+  const needsName = ['get', 'update', 'patch', 'delete'].includes(verb);
+  const fits =
+    verbsOf(kind).includes(verb) &&
+    (isRead || (needsName === (name !== '') && kind.namespaced === (namespace !== undefined))) &&
+    (subresource === undefined || ['get', 'update', 'patch'].includes(verb));
+  if (!fits) throw new FlotillaError('MethodNotAllowed', `${verb} is not possible at this path`);
+}
+
+export function resourceHandler(runtime: Runtime, customization: Customization, gate: Gate, closing: AbortSignal) {
+  const catalog = followCatalog(runtime.cache, [...customization.kinds, ...REVIEWS]);
+  const probes = probesOf(runtime);
+
+  async function servePath(path: string, accept: string, reply: FastifyReply) {
+    const probed = await own(probes, path)?.();
+    if (probed) return reply.code(probed.code).send(probed.text);
+    // kubectl fetches this for a file of `kind: List`, and an empty protobuf message satisfies it.
+    if (path === '/openapi/v2') return reply.type('application/octet-stream').send(Buffer.alloc(0));
+    const whole = accept.includes(AGGREGATED_DISCOVERY) && aggregatedDiscovery(catalog(), path);
+    if (whole) return sendJson(reply, { code: 200, body: whole }, AGGREGATED_DISCOVERY);
+    const body = openApi(catalog(), path) ?? discovery(catalog(), path);
+    if (!body) throw nothingAt(path);
+    return sendJson(reply, { code: 200, body });
+  }
+
+  async function kindAt({ apiVersion, plural }: ResourcePath): Promise<Kind | undefined> {
+    // It may have been defined a moment ago, through another replica.
+    if (!catalog().byResource(apiVersion, plural)) await runtime.cache.sync(runtime.signal);
+    return catalog().byResource(apiVersion, plural);
+  }
+
+  return async ({ method, url, headers, body, visit }: FastifyRequest, reply: FastifyReply) => {
+    const route = parseRoute(url);
+    const { path, query, resource } = route;
+    const { accept = '' } = headers;
+    if (!resource && method === 'GET') return servePath(path, accept, reply);
+    const kind = resource && (await kindAt(resource));
+    if (!kind || (resource.namespace && !kind.namespaced)) throw nothingAt(path);
+    const verb = verbOf(method, resource, query);
+    checkVerb(verb, kind, resource);
+
+    const request: ResourceRequest = {
+      ...resource,
+      runtime,
+      customization,
+      caller: visit.caller,
+      require: (other = verb) => visit.require({ ...actionOf(method, route), verb: other }),
+      noteName: (name) => visit.note({ ...actionOf(method, route), name }),
+      userAgent: headers['user-agent'] ?? '',
+      kind,
+      query,
+      accept,
+      contentType: headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '',
+      body: Buffer.isBuffer(body) ? body : Buffer.alloc(0),
+      warnings: new Set(),
+    };
+    const handler = own(HANDLERS, verb);
+    if (!handler) return watch(request)(reply.hijack().raw, closing);
+    const result = await (REVIEWS.includes(kind) ? review(request, gate) : handler(request));
+    return sendJson(reply.header('warning', warningHeaders(request.warnings)), result);
+  };
+}

@@ -1,0 +1,57 @@
+// The questions about access that `kubectl auth` and other clients ask.
+import { type Action, type Caller, type Gate } from '@flotilla/auth';
+import { admit, FlotillaError, ignoring, type KubeObject, listAt, objectAt, reviews, stringAt } from '@flotilla/model';
+import { decodeBody } from './body.ts';
+import type { Reply, ResourceRequest } from './request.ts';
+import { scopeOf } from './route.ts';
+
+const userOf = ({ name, groups }: Caller) => ({ username: name, groups });
+
+function actionIn({ spec }: KubeObject): Action {
+  const attributes = objectAt(spec, 'resourceAttributes') ?? objectAt(spec, 'nonResourceAttributes');
+  if (!attributes) throw new FlotillaError('BadRequest', 'spec needs resourceAttributes or nonResourceAttributes');
+  const text = (field: string) => stringAt(attributes, field) ?? '';
+  if (!objectAt(spec, 'resourceAttributes')) return { verb: text('verb'), path: text('path') };
+  const resource = [text('resource'), text('subresource')].filter(Boolean).join('/');
+  return scopeOf({
+    verb: text('verb'),
+    group: text('group'),
+    resource,
+    namespace: text('namespace') || undefined,
+    name: text('name') || undefined,
+  });
+}
+
+async function answerTo(review: KubeObject, { kind, caller, namespace }: ResourceRequest, gate: Gate): Promise<object> {
+  const { spec } = review;
+  if (kind === reviews.SelfSubjectReview) return { userInfo: userOf(caller) };
+  if (kind === reviews.SelfSubjectAccessReview) return { allowed: gate.allows(caller, actionIn(review)) };
+  if (kind === reviews.SelfSubjectRulesReview) {
+    const rules = gate.rulesFor(caller, stringAt(spec, 'namespace'));
+    return {
+      resourceRules: rules.filter(({ resources }) => resources),
+      nonResourceRules: gate.rulesFor(caller, undefined).filter(({ nonResourceURLs }) => nonResourceURLs),
+      incomplete: false,
+    };
+  }
+  await gate.directory.refresh();
+  if (kind === reviews.TokenReview) {
+    const header = (name: string) => (name === 'authorization' ? [`Bearer ${stringAt(spec, 'token') ?? ''}`] : []);
+    const holder = await gate.identify({ header }).catch(ignoring('Unauthorized'));
+    return { authenticated: holder !== undefined, user: holder && userOf(holder) };
+  }
+  const action = actionIn(review);
+  if (namespace && ('path' in action || action.namespace !== namespace)) {
+    throw new FlotillaError('BadRequest', 'spec.resourceAttributes.namespace must be the namespace of the review');
+  }
+  return {
+    allowed: gate.allows({ name: stringAt(spec, 'user') ?? '', groups: listAt(spec, 'groups').map(String) }, action),
+  };
+}
+
+export async function review(request: ResourceRequest, gate: Gate): Promise<Reply> {
+  const { kind } = request;
+  const sent = objectAt(decodeBody(request, kind.builtInSchemaName));
+  const { object } = admit(kind, sent && { ...sent, status: undefined });
+  return { code: 201, body: { ...object, metadata: {}, status: await answerTo(object, request, gate) } };
+}

@@ -1,0 +1,97 @@
+// The keywords of a CRD's schema that constrain values, beyond the structure that `conform` checks.
+import { isIP } from 'node:net';
+import {
+  conform,
+  type Faults,
+  fieldSchema,
+  isList,
+  isObject,
+  jsonEqual,
+  listAt,
+  numberAt,
+  type Schema,
+  stringAt,
+  valueAt,
+} from '@flotilla/model';
+import { RE2JS } from 're2js';
+import { keysOf, stepTo } from '../ownership/structure.ts';
+import { checkRules } from './cel.ts';
+import { compiledOnce } from './compiled-once.ts';
+
+/** Go's syntax, and no backtracking, so that no value can make a pattern slow. */
+const patternOf = compiledOnce((pattern) => RE2JS.compile(pattern));
+
+const FORMATS = new Map<unknown, (text: string) => boolean>([
+  ['ipv4', (text) => isIP(text) === 4],
+  ['ipv6', (text) => isIP(text) === 6],
+  ['date', (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !isNaN(Date.parse(text))],
+  ['uuid', (text) => /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i.test(text)],
+]);
+
+function* sizeFaults(size: number, schema: Schema, what: 'Length' | 'Items' | 'Properties'): Iterable<string> {
+  const [least = 0, most = Infinity] = [numberAt(schema, `min${what}`), numberAt(schema, `max${what}`)];
+  const unit = what === 'Length' ? 'characters' : what.toLowerCase();
+  if (size < least) yield `must have at least ${least} ${unit}`;
+  if (size > most) yield `must have at most ${most} ${unit}`;
+}
+
+function* ownFaults(value: unknown, schema: Schema): Iterable<string> {
+  if (typeof value === 'string') {
+    const pattern = stringAt(schema, 'pattern');
+    yield* sizeFaults(Array.from(value).length, schema, 'Length');
+    if (pattern && patternOf(schema, pattern)?.matcher(value).find() === false) yield `must match '${pattern}'`;
+    if (FORMATS.get(schema.format)?.(value) === false) yield `must be of format ${schema.format ?? ''}`;
+  } else if (typeof value === 'number') {
+    const step = numberAt(schema, 'multipleOf');
+    if (valueAt(schema, 'exclusiveMinimum') && value === schema.minimum) yield `must be greater than ${value}`;
+    if (valueAt(schema, 'exclusiveMaximum') && value === schema.maximum) yield `must be less than ${value}`;
+    if (step && Math.abs(value / step - Math.round(value / step)) > 1e-9) yield `must be a multiple of ${step}`;
+  } else if (isList(value)) {
+    const keys = keysOf(schema);
+    yield* sizeFaults(value.length, schema, 'Items');
+    if (keys && new Set(value.map((item) => stepTo(item, keys))).size < value.length) {
+      yield `has two items with the same ${keys.join(' and ') || 'value'}`;
+    }
+  } else if (isObject(value)) yield* sizeFaults(Object.keys(value).length, schema, 'Properties');
+}
+
+function satisfies(value: unknown, schema: Schema): boolean {
+  const { mistyped, invalid } = conform({ value }, { properties: { value: schema } });
+  return mistyped.length + invalid.length === 0 && [...checkValues(value, undefined, schema, '')].length === 0;
+}
+
+function* choiceFaults(value: unknown, schema: Schema): Iterable<string> {
+  const met = (keyword: string) =>
+    listAt(schema, keyword)
+      .filter(isObject)
+      .map((one) => satisfies(value, one));
+  const [all, any, one] = [met('allOf'), met('anyOf'), met('oneOf')];
+  if (all.includes(false)) yield 'must satisfy every schema in allOf';
+  if (any.length > 0 && !any.includes(true)) yield 'must satisfy at least one schema in anyOf';
+  if (one.length > 0 && one.filter(Boolean).length !== 1) yield 'must satisfy exactly one schema in oneOf';
+  const forbidden = valueAt(schema, 'not');
+  if (isObject(forbidden) && satisfies(value, forbidden)) yield 'must not satisfy the schema in not';
+}
+
+/** As in Kubernetes, a value that an update leaves as it was is not held to its schema again. */
+export function* checkValues(value: unknown, before: unknown, schema: Schema, field: string): Faults {
+  if (value === null || value === undefined || jsonEqual(value, before)) return;
+  for (const message of [
+    ...ownFaults(value, schema),
+    ...choiceFaults(value, schema),
+    ...checkRules(value, before, schema),
+  ]) {
+    yield { field: field || '<root>', message };
+  }
+  if (isList(value) && schema.items) {
+    const keys = keysOf(schema);
+    const earlier = new Map(keys && isList(before) ? before.map((item) => [stepTo(item, keys), item]) : []);
+    for (const [index, item] of value.entries()) {
+      yield* checkValues(item, keys && earlier.get(stepTo(item, keys)), schema.items, `${field}[${index}]`);
+    }
+  }
+  for (const [key, child] of isObject(value) ? Object.entries(value) : []) {
+    const childSchema = fieldSchema(schema, key);
+    if (childSchema) yield* checkValues(child, valueAt(before, key), childSchema, field ? `${field}.${key}` : key);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Action, Audit, Caller, Gate, ResourceAction } from '@flotilla/auth';
+import { FlotillaError } from '@flotilla/model';
+import { Interpret, Schedule } from './methods.ts';
+import { PERMISSIONS } from './permissions.ts';
+
+const READS = ['get', 'list', 'watch'];
+/** What the services ask each other: the interpreter's questions, and a request that a scheduler has already let in. */
+const BETWEEN_SERVICES = [Interpret.path, Schedule.path];
+
+/** The rights of one call, checked for each of its messages, and the record of what it changed. */
+export class CallAccess {
+  /** For each request that has not been answered, in order, the change that it asks for. */
+  readonly #unanswered: (ResourceAction | undefined)[] = [];
+  #lastNeeds: readonly Action[] = [];
+
+  constructor(
+    private readonly server: { readonly gate: Gate; readonly audit: Audit },
+    private readonly caller: Caller,
+    private readonly uri: string,
+    private readonly source: string,
+  ) {}
+
+  readonly require = (...actions: readonly Action[]): void => this.server.gate.check(this.caller, ...actions);
+
+  admit<T extends object>(request: T): T {
+    if (this.caller.isService && BETWEEN_SERVICES.includes(this.uri)) return request;
+    const needs = PERMISSIONS.get(this.uri)?.(request);
+    if (!needs) throw new FlotillaError('Forbidden', "this RPC is internal, and needs the services' own credential");
+    this.#unanswered.push(needs.find(({ verb }) => !READS.includes(verb)));
+    this.#lastNeeds = needs;
+    this.require(...needs);
+    return request;
+  }
+
+  /** A watch is answered for a long time, in which its rights can be taken away. */
+  answered(): void {
+    if (this.#unanswered.length > 0) this.#record(this.#unanswered.shift(), 'OK');
+    else this.require(...this.#lastNeeds);
+  }
+
+  ended(outcome: string): void {
+    for (const action of this.#unanswered.splice(0)) this.#record(action, outcome);
+  }
+
+  #record(action: ResourceAction | undefined, outcome: string): void {
+    const { caller, uri, source } = this;
+    if (action) this.server.audit({ caller, action, uri, source, outcome });
+  }
+}

@@ -1,0 +1,77 @@
+import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { FlotillaError } from '@flotilla/model';
+import { ABSENT, type Store } from '../contract.ts';
+import { type Envelope, plainEnvelope } from './envelope.ts';
+
+const ENCRYPTED = 'e';
+const CIPHER = 'aes-256-gcm';
+const [ID_LENGTH, NONCE_BYTES, TAG_BYTES] = [8, 12, 16];
+
+/** One entry, which says with which key everything is sealed. Being sealed itself, it also shows up a wrong key at once. */
+const MARKER = { collection: 'encryption.flotilla.dev', key: 'key' };
+
+/** Overrides can carry a Secret's values, and a Cluster its proxy's password. */
+const ALWAYS = [
+  'secrets',
+  'overridepolicies.policy.karmada.io',
+  'clusteroverridepolicies.policy.karmada.io',
+  'clusters.cluster.karmada.io',
+  MARKER.collection,
+];
+const CARRIERS = ['works.work.karmada.io', 'templatesnapshots.flotilla.dev'];
+
+const isSensitive = (value: string, collection: string) =>
+  ALWAYS.includes(collection) || (CARRIERS.includes(collection) && value.includes('"kind":"Secret"'));
+
+const idOf = (key: Buffer) => createHash('sha256').update(key).digest('hex').slice(0, ID_LENGTH);
+
+/** `e<key id><base64 of nonce, tag and ciphertext>`, bound to its place in the store. The first key seals, and all open. */
+export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
+  const [current] = keys as [Buffer];
+  const [currentId, byId] = [idOf(current), new Map(keys.map((key) => [idOf(key), key]))];
+  const placeOf = (collection: string, key: string) => Buffer.from(`${collection} ${key}`);
+  return {
+    seal(value, collection, key) {
+      if (!isSensitive(value, collection)) return plainEnvelope.seal(value, collection, key);
+      const nonce = randomBytes(NONCE_BYTES);
+      const cipher = createCipheriv(CIPHER, current, nonce).setAAD(placeOf(collection, key));
+      const body = [cipher.update(value, 'utf8'), cipher.final()];
+      return ENCRYPTED + currentId + Buffer.concat([nonce, cipher.getAuthTag(), ...body]).toString('base64');
+    },
+
+    open(sealed, collection, key) {
+      if (!sealed.startsWith(ENCRYPTED)) return plainEnvelope.open(sealed, collection, key);
+      const secret = byId.get(sealed.slice(1, 1 + ID_LENGTH));
+      if (!secret) {
+        throw new FlotillaError(
+          'InternalError',
+          'this store is encrypted with a key that is not in the encryption key file',
+        );
+      }
+      const bytes = Buffer.from(sealed.slice(1 + ID_LENGTH), 'base64');
+      const decipher = createDecipheriv(CIPHER, secret, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+      try {
+        decipher.setAAD(placeOf(collection, key)).setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
+        return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]).toString();
+      } catch (cause) {
+        throw new FlotillaError('InternalError', `${collection} "${key}" has been altered in Redis`, { cause });
+      }
+    },
+  };
+}
+
+/** Seals again, with the first key, what was stored in the clear or under another. It throws if that other is missing. */
+export async function sealWithCurrentKey(store: Store, [current]: readonly Buffer[]): Promise<void> {
+  const [marker, id] = [await store.get(MARKER.collection, MARKER.key), idOf(current as Buffer)];
+  if (marker?.value === id) return;
+  for (const collection of [...ALWAYS, ...CARRIERS].filter((one) => one !== MARKER.collection)) {
+    const entries = (await store.list(collection)).entries.filter(({ value }) => isSensitive(value, collection));
+    // One that someone else has written in the meantime is sealed already.
+    await Promise.all(
+      entries.map(({ key, value, revision }) =>
+        store.commit([{ action: 'put', collection, key, value, expected: revision }]),
+      ),
+    );
+  }
+  await store.commit([{ action: 'put', ...MARKER, value: id, expected: marker?.revision ?? ABSENT }]);
+}

@@ -1,0 +1,171 @@
+// `clusters/<name>/proxy/...`: a member's own API, as the caller.
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { actionOn, type Caller, type ResourceAction } from '@flotilla/auth';
+import { dispatcherFor, type Endpoint, endpointOf } from '@flotilla/kube-client';
+import type { Visit } from '@flotilla/kube-server';
+import {
+  builtIn,
+  Cluster,
+  filterKeys,
+  FlotillaError,
+  jsonEqual,
+  messageOf,
+  notFound,
+  own,
+  Scope,
+} from '@flotilla/model';
+import type { Runtime } from '@flotilla/runtime';
+import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
+import type { Dispatcher } from 'undici';
+
+const PREFIX = `/apis/${Cluster.apiVersion}/${Cluster.plural}/`;
+const VERBS: Readonly<Record<string, string>> = {
+  GET: 'get',
+  HEAD: 'get',
+  POST: 'create',
+  PUT: 'update',
+  PATCH: 'patch',
+  DELETE: 'delete',
+};
+const RECHECK_INTERVAL = 5000;
+
+/** Lists of what passes, so that no credential does in either direction. */
+const REQUEST_HEADERS =
+  /^(accept|accept-encoding|content-type|user-agent|sec-websocket-[\w-]+|x-stream-protocol-version)$/;
+const REPLY_HEADERS =
+  /^(content-(type|encoding)|warning|retry-after|upgrade|sec-websocket-[\w-]+|x-stream-protocol-version)$/;
+
+function targetOf(url = ''): { name: string; path: string } {
+  const [, name, path] =
+    /^([^/?]+)\/proxy([/?].*)?$/s.exec(url.startsWith(PREFIX) ? url.slice(PREFIX.length) : '') ?? [];
+  if (!name) throw new FlotillaError('BadRequest', "only a cluster's proxy can switch protocols");
+  // An endpoint may have a path of its own, which this must not climb out of.
+  if (/(\/|%2f)(\.|%2e){2}($|\/|%2f)/i.test(path?.split('?')[0] ?? '')) {
+    throw new FlotillaError('BadRequest', 'the path may not hold ".."');
+  }
+  return { name, path: path?.startsWith('/') ? path : `/${path ?? ''}` };
+}
+
+const actionOf = (
+  { method = '', url }: IncomingMessage,
+  verb = own(VERBS, method) ?? method.toLowerCase(),
+): ResourceAction => ({
+  ...actionOn(verb, Cluster, targetOf(url)),
+  resource: 'clusters/proxy',
+});
+
+/** Headers are bytes, and names are UTF-8. */
+const asHeader = (text: string) => Buffer.from(text).toString('latin1');
+
+const headersFor = (sent: IncomingHttpHeaders, { name, groups }: Caller, { token = '' }: Endpoint) => ({
+  ...filterKeys(sent, (key) => REQUEST_HEADERS.test(key)),
+  authorization: `Bearer ${token}`,
+  'impersonate-user': asHeader(name),
+  'impersonate-group': groups.filter((group) => group !== 'system:authenticated').map(asHeader),
+});
+
+export function clusterProxy(runtime: Runtime) {
+  const { cache, clock } = runtime;
+  const [clusters, secrets] = [cache.view(Cluster), cache.view(builtIn.Secret)];
+  const open = new Map<string, { endpoint: Endpoint; dispatcher: Dispatcher }>();
+  const close = (name: string) => {
+    void open.get(name)?.dispatcher.destroy();
+    open.delete(name);
+  };
+  clusters.onChange(({ key, after }) => {
+    if (!after) close(key);
+  });
+  runtime.signal.addEventListener('abort', () => [...open.keys()].forEach(close));
+
+  /** The request as the member is to get it. It is called off when `connection` closes, or the caller loses the right. */
+  async function onward(
+    request: IncomingMessage,
+    connection: NodeJS.EventEmitter,
+    visit: Visit,
+    action: ResourceAction,
+  ) {
+    const { name, path } = targetOf(request.url);
+    const scope = new Scope(runtime.signal);
+    connection.once('close', scope.end);
+    await cache.sync(scope.signal);
+    const cluster = clusters.get(name);
+    if (!cluster) throw notFound(Cluster, name);
+    const endpoint = endpointOf(cluster, (key) => secrets.get(key), 'impersonator');
+    if ('fault' in endpoint) {
+      throw new FlotillaError('ServiceUnavailable', `cluster "${name}" cannot be reached: ${endpoint.fault}`);
+    }
+    if (!jsonEqual(open.get(name)?.endpoint, endpoint)) close(name);
+    const { dispatcher } = open.get(name) ?? { dispatcher: dispatcherFor(endpoint) };
+    open.set(name, { endpoint, dispatcher });
+
+    const recheck = () => {
+      try {
+        visit.require(action);
+        if (!scope.ended()) cancel = clock.after(RECHECK_INTERVAL, recheck);
+      } catch {
+        request.socket.destroy();
+      }
+    };
+    let cancel = clock.after(scope.ended() ? 0 : RECHECK_INTERVAL, recheck);
+    scope.signal.addEventListener('abort', () => cancel());
+
+    const { origin, pathname } = new URL(endpoint.server);
+    const headers = headersFor(request.headers, visit.caller, endpoint);
+    const options = {
+      origin,
+      path: pathname.replace(/\/$/, '') + path,
+      method: request.method ?? 'GET',
+      headers,
+      signal: scope.signal,
+    };
+    const unreachable = (cause: unknown): never => {
+      throw new FlotillaError('ServiceUnavailable', `cluster "${name}" did not answer: ${messageOf(cause)}`, { cause });
+    };
+    return { dispatcher, options, unreachable };
+  }
+
+  async function forward({ raw, body, visit }: FastifyRequest, reply: FastifyReply) {
+    const { dispatcher, options, unreachable } = await onward(raw, reply.raw, visit, actionOf(raw));
+    const answer = await dispatcher
+      .request({ ...options, body: Buffer.isBuffer(body) ? body : null, bodyTimeout: 0 })
+      .catch(unreachable);
+    visit.record(answer.statusCode);
+    // A page that a member serves must not run with this server's origin.
+    const headers = {
+      ...filterKeys(answer.headers, (key) => REPLY_HEADERS.test(key)),
+      'content-security-policy': 'sandbox',
+    };
+    reply.hijack().raw.writeHead(answer.statusCode, headers).flushHeaders();
+    await pipeline(answer.body, reply.raw).catch(() => undefined);
+  }
+
+  /** For exec, attach and port-forward. Whatever its method, it can change things. */
+  async function upgrade(request: IncomingMessage, socket: Duplex, visit: Visit): Promise<number> {
+    const action = actionOf(request, 'create');
+    visit.note(action);
+    visit.require(action);
+    const { dispatcher, options, unreachable } = await onward(request, socket, visit, action);
+    const answer = await dispatcher.upgrade({ ...options, protocol: request.headers.upgrade }).catch(unreachable);
+    const headers = Object.entries(answer.headers).filter(([key]) => REPLY_HEADERS.test(key));
+    socket.write(
+      [
+        'HTTP/1.1 101 Switching Protocols',
+        'connection: Upgrade',
+        ...headers.map((pair) => pair.join(': ')),
+        '',
+        '',
+      ].join('\r\n'),
+    );
+    void pipeline(socket, answer.socket, socket).catch(() => undefined);
+    return 101;
+  }
+
+  const plugin: FastifyPluginAsync = (server) => {
+    const config = { isTunnel: true, needs: ({ raw }: FastifyRequest) => [actionOf(raw)] };
+    for (const tail of ['', '/*']) server.all(`${PREFIX}:name/proxy${tail}`, { config }, forward);
+    return Promise.resolve();
+  };
+  return { plugin, upgrade };
+}
