@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { apisIn } from '../support/api.ts';
-import { flotilla, temporaryDirectory, up } from '../support/flotilla.ts';
+import { temporaryDirectory, up } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
 
 export const MEMBERS_KUBECONFIG = process.env.MEMBERS_KUBECONFIG;
@@ -18,10 +18,6 @@ export async function controlPlane(names = Object.keys(members)) {
     members,
     kubeconfig,
     directory: directory.path,
-    async run(...args) {
-      const command = flotilla(args, { KUBECONFIG: kubeconfig });
-      return [await command.exit, command.output().trim()];
-    },
     dispose: () => running.stop().then(directory.remove),
   };
 }

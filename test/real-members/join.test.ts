@@ -1,8 +1,10 @@
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { copiesOn } from '../support/api.ts';
+import { apiAt, copiesOn } from '../support/api.ts';
 import * as make from '../support/objects.ts';
 import { tunnelTo } from '../support/proxies.ts';
 import { controlPlane, members, MEMBERS_KUBECONFIG } from './fleet.ts';
@@ -35,7 +37,7 @@ async function deliverTo(name) {
   return map;
 }
 
-test('a cluster joins with its traits, is refused a second time, and leaves', async () => {
+test('a cluster joins with its traits, is refused a second time, is reached through the proxy, and leaves', async () => {
   const traits = ['--labels', 'env=prod,tier=edge', '--region', 'us', '--zone', 'a,b', '--provider', 'own'];
   expect(await fleet.run('join', 'east', ...from('member1'), ...traits)).toEqual([
     0,
@@ -60,6 +62,44 @@ test('a cluster joins with its traits, is refused a second time, and leaves', as
     expect.stringContaining('spec.region'),
   ]);
   expect(await members.member2.get(accountOf('west'))).toBeUndefined();
+
+  // Through the proxy, the member sees the caller and applies its own rules.
+  const [, token] = await fleet.run('token', 'create', 'ann', '--user', 'Ännchen', '--groups', 'ops');
+  const ann = apiAt({ ...fleet.control, token });
+  const proxied = (api, method, path, body) =>
+    api.call(method, `/apis/cluster.karmada.io/v1alpha1/clusters/east/proxy${path}`, body);
+  const pods = '/api/v1/namespaces/default/pods';
+  await expect(proxied(ann, 'GET', pods)).rejects.toThrow('cannot get resource "clusters/proxy"');
+  const rules = [
+    { apiGroups: ['cluster.karmada.io'], resources: ['clusters/proxy'], resourceNames: ['east'], verbs: ['*'] },
+  ];
+  await fleet.control.create({ ...make.clusterRole('proxy'), rules }, make.roleBinding(undefined, 'proxy', 'Ännchen'));
+  const whoami = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' };
+  expect(
+    (await proxied(ann, 'POST', '/apis/authentication.k8s.io/v1/selfsubjectreviews', whoami)).status.userInfo,
+  ).toEqual({ username: 'Ännchen', groups: ['ops', 'system:authenticated'] });
+  await expect(proxied(ann, 'GET', pods)).rejects.toThrow('User "Ännchen" cannot list resource "pods"');
+  const pod = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { namespace: 'default', name: make.uniqueName() },
+    spec: { containers: [{ name: 'main', image: 'app' }] },
+  };
+  await members.member1.create(pod);
+  const kubectl = (...args) =>
+    promisify(execFile)('kubectl', [
+      '--kubeconfig',
+      fleet.kubeconfig,
+      '--cache-dir',
+      fleet.directory,
+      '--server',
+      `${fleet.control.server}/apis/cluster.karmada.io/v1alpha1/clusters/east/proxy`,
+      ...args,
+    ]);
+  expect((await kubectl('get', 'pods')).stdout).toContain(pod.metadata.name);
+  // A pod with no node has an empty log.
+  expect((await kubectl('logs', pod.metadata.name)).stdout).toBe('');
+  await members.member1.remove(pod);
 
   const map = await deliverTo('east');
   expect(await fleet.run('unjoin', 'east', ...from('member2'))).toEqual([

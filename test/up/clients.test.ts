@@ -1,0 +1,215 @@
+// What clients other than plain kubectl rely on.
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { dispatcherFor } from '@flotilla/kube-client';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { stringify } from 'yaml';
+import { collectionPath, pathTo } from '../support/api.ts';
+import { useDemo } from '../support/demo-fixture.ts';
+import * as make from '../support/objects.ts';
+
+const { configMap, deployment, on, policy } = make;
+const demo = useDemo();
+
+let control, ns;
+beforeEach(() => void ({ control, ns } = demo));
+
+const getAs = async (path, form) =>
+  JSON.parse(
+    (
+      await control.raw('GET', path, undefined, {
+        accept: `application/vnd.kubernetes.protobuf;as=${form};g=meta.k8s.io;v=v1,application/json;as=${form};g=meta.k8s.io;v=v1`,
+      })
+    ).text,
+  );
+const apply = (object, query = 'fieldManager=a', subresource = '') =>
+  control.call('PATCH', `${pathTo(object)}${subresource}?${query}`, object, 'application/apply-patch+yaml');
+
+test('metadata can be had alone', async () => {
+  const { metadata } = await control.create(configMap(ns, 'a'));
+  const partial = { apiVersion: 'meta.k8s.io/v1', kind: 'PartialObjectMetadata', metadata };
+  expect(await getAs(pathTo(configMap(ns, 'a')), 'PartialObjectMetadata')).toEqual(partial);
+  expect(await getAs(collectionPath(configMap(ns)), 'PartialObjectMetadataList')).toMatchObject({
+    kind: 'PartialObjectMetadataList',
+    items: [partial],
+  });
+});
+
+test("a CRD's printer columns and rules hold", async () => {
+  const rules = [{ rule: 'self.size <= 9', message: 'is too big' }];
+  const spec = {
+    type: 'object',
+    properties: { size: { type: 'integer' }, code: { type: 'string', pattern: '^[a-z]+$' } },
+    'x-kubernetes-validations': rules,
+  };
+  const definition = make.definition(`${ns}.example`, 'v1', 'Widget', { type: 'object', properties: { spec } });
+  definition.spec.versions[0].additionalPrinterColumns = [
+    { name: 'Size', type: 'integer', jsonPath: '.spec.size', priority: 1 },
+  ];
+  const widget = (spec) => ({
+    apiVersion: `${ns}.example/v1`,
+    kind: 'Widget',
+    metadata: { namespace: ns, name: 'w' },
+    spec,
+  });
+  await control.create(definition);
+  await expect(control.create(widget({ size: 10, code: 'A' }))).rejects.toThrow(
+    "spec: is too big; spec.code: must match '^[a-z]+$'",
+  );
+  await control.create(widget({ size: 3 }));
+  expect(await getAs(collectionPath(widget()), 'Table')).toMatchObject({
+    columnDefinitions: [{ name: 'Name' }, { name: 'Size', type: 'integer', priority: 1 }],
+    rows: [{ cells: ['w', 3] }],
+  });
+});
+
+test("a typo in a built-in kind's value is caught at the door", async () => {
+  const web = deployment(ns, 'web', 1);
+  await expect(control.create({ ...web, spec: { ...web.spec, strategy: { type: 'Rolling' } } })).rejects.toThrow(
+    'must be one of "Recreate", "RollingUpdate"',
+  );
+  await expect(
+    control.create({ ...web, spec: { ...web.spec, selector: { matchLabels: { app: 'wbe' } } } }),
+  ).rejects.toThrow('do not match spec.selector');
+  await expect(control.create({ ...configMap(ns, 's', { key: 'not base64' }), kind: 'Secret' })).rejects.toThrow(
+    'data.key: must be base64',
+  );
+});
+
+describe('server-side apply', () => {
+  test("leaves the controllers' marks, drops a default with its parent, and writes nothing the second time", async () => {
+    const labelled = (object) => make.withMetadata(object, { labels: { mine: 'x' } });
+    const map = configMap(ns, 'settings');
+    const rule = policy('settings', map, on('member1'));
+    await apply(labelled({ ...rule, spec: { ...rule.spec, placement: { ...on('member1'), ...make.evenly } } }));
+    await apply(labelled(map));
+    await demo.placed(map).toEqual({ member1: true });
+
+    expect((await apply(rule)).spec.placement).toEqual(on('member1'));
+    const { metadata } = await apply(map);
+    expect(Object.keys(metadata.labels)).toContain('propagationpolicy.karmada.io/permanent-id');
+    expect([metadata.labels.mine, (await apply(map)).metadata]).toEqual([undefined, metadata]);
+  });
+
+  test('changes only the status by the door of the status', async () => {
+    const web = deployment(ns, 'web', 1);
+    await apply({ ...web, status: { replicas: 5 } });
+    const applied = await apply(
+      { ...deployment(ns, 'web', 9), status: { readyReplicas: 1 } },
+      'fieldManager=a',
+      '/status',
+    );
+    expect([applied.spec.replicas, applied.status]).toEqual([1, { readyReplicas: 1 }]);
+  });
+
+  test('takes YAML, and refuses a bomb of aliases', async () => {
+    const send = (text) =>
+      control.raw('PATCH', `${pathTo(configMap(ns, 'a'))}?fieldManager=a`, `apiVersion: v1\nkind: ConfigMap\n${text}`, {
+        'content-type': 'application/apply-patch+yaml',
+      });
+    expect(JSON.parse((await send('data: {__proto__: a}')).text).data).toEqual({ ['__proto__']: 'a' });
+    const doubling = Array.from({ length: 40 }, (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`);
+    expect(await send(['a0: &a0 [x]', ...doubling].join('\n'))).toMatchObject({
+      code: 400,
+      text: expect.stringContaining('alias'),
+    });
+  });
+});
+
+test('a user who has too many watches open is told to wait, and no one else is', async () => {
+  const [, token] = await demo.run('token', 'create', ns, '--groups', 'system:masters');
+  const dispatcher = dispatcherFor(control);
+  onTestFinished(() => dispatcher.destroy());
+  const path = `${collectionPath({ apiVersion: 'v1', kind: 'LimitRange', metadata: { namespace: ns } })}?watch=true`;
+  const watch = (bearer) => dispatcher.request({ method: 'GET', path, headers: { authorization: `Bearer ${bearer}` } });
+  const open = [];
+  while (open.length < 1000) open.push(...(await Promise.all(Array.from({ length: 50 }, () => watch(token)))));
+  for (const { body } of open) body.on('error', () => undefined);
+  expect(new Set(open.map(({ statusCode }) => statusCode))).toEqual(new Set([200]));
+
+  const outcomeFor = async (bearer) => {
+    const { statusCode, headers, body } = await watch(bearer);
+    body.on('error', () => undefined).destroy();
+    return [statusCode, headers['retry-after']];
+  };
+  expect([await outcomeFor(token), await outcomeFor(control.token)]).toEqual([
+    [429, '1'],
+    [200, undefined],
+  ]);
+  open[0].body.destroy();
+  await expect.poll(() => outcomeFor(token)).toEqual([200, undefined]);
+});
+
+test("the proxy switches protocols, and passes on no credential but the cluster's", async () => {
+  let seen;
+  const member = createServer((_, reply) => reply.end('{}')).on('upgrade', (request, socket) => {
+    seen = request;
+    socket.write('HTTP/1.1 101 Switching Protocols\r\nconnection: Upgrade\r\nupgrade: SPDY/3.1\r\n\r\n');
+    socket.on('error', () => undefined).pipe(socket);
+  });
+  await once(member.listen(0, '127.0.0.1'), 'listening');
+  const dispatcher = dispatcherFor(control);
+  const [secret, cluster] = make.joining(ns, {
+    server: `http://127.0.0.1:${member.address().port}/base`,
+    token: 'its-own',
+    ca: '',
+  });
+  onTestFinished(async () => {
+    await Promise.all([dispatcher.destroy(), control.patch(cluster, { spec: { apiEndpoint: null } })]);
+    member.close().closeAllConnections();
+  });
+  await control.create(secret, cluster);
+
+  const path = `${pathTo(cluster)}/proxy/api/v1/namespaces/a/pods/b/exec?command=ls`;
+  const headers = { authorization: `Bearer ${control.token}`, cookie: 'mine' };
+  const { socket } = await dispatcher.upgrade({ method: 'POST', path, protocol: 'SPDY/3.1', headers });
+  socket.write('echo');
+  expect(String(await once(socket, 'data'))).toBe('echo');
+  socket.destroy();
+  expect([seen.url, seen.headers.authorization, seen.headers['impersonate-user'], seen.headers.cookie]).toEqual([
+    '/base/api/v1/namespaces/a/pods/b/exec?command=ls',
+    'Bearer its-own',
+    'admin',
+    undefined,
+  ]);
+  await expect(dispatcher.upgrade({ path, protocol: 'SPDY/3.1' })).rejects.toThrow();
+  await expect(control.call('GET', `${pathTo(cluster)}/proxy/%2e%2e/other`)).rejects.toThrow('may not hold ".."');
+});
+
+describe('flotilla apply', () => {
+  function saved(name, content) {
+    mkdirSync(join(demo.dataDir, ns), { recursive: true });
+    writeFileSync(join(demo.dataDir, ns, name), content);
+    return join(demo.dataDir, ns, name);
+  }
+
+  test('takes a directory of files as people save them', async () => {
+    const list = { apiVersion: 'v1', kind: 'List', items: [configMap(undefined, 'listed'), make.namespace(ns)] };
+    saved('a.yaml', Buffer.from(`\ufeff---\n# nothing\n---\n${stringify(list)}`.replaceAll('\n', '\r\n'), 'utf16le'));
+    saved('b.json', ['one', 'two'].map((name) => JSON.stringify(configMap(undefined, name), null, '\t')).join('\n'));
+    saved('notes.txt', 'not: [yaml');
+    const lines = (verb) => ['listed', 'one', 'two'].map((name) => `configmap/${name} ${verb}`);
+    const run = async (...more) =>
+      (await demo.run('apply', '-n', ns, '-f', join(demo.dataDir, ns), ...more))[1].split('\n').slice(1);
+    expect(await run('--dry-run')).toEqual(lines('created (dry run)'));
+    expect(await run()).toEqual(lines('created'));
+    expect(await run()).toEqual(lines('unchanged'));
+  });
+
+  test('gives the file, the line and the cause, and goes on to the next object', async () => {
+    const header = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}, namespace: ${ns}}\n`;
+    const file = saved(
+      'faults.yaml',
+      [`${header('a')}data:\n  on: call\n  off: no\n`, `${header('b')}dtaa: {}\n`, header('c')].join('---\n'),
+    );
+    const [code, output] = await demo.run('apply', '-f', file);
+    expect([code, ...output.split('\n').sort()]).toEqual([
+      1,
+      'configmap/c created',
+      `error: ${file}:11: ConfigMap "b": strict decoding error: unknown field "dtaa"`,
+      `error: ${file}:6: ConfigMap "a": this is not a ConfigMap: data.false: must be of type string, not boolean`,
+    ]);
+  });
+});
