@@ -1,6 +1,7 @@
 import { pathOf } from '@flotilla/kube-client';
 import {
   FlotillaError,
+  groupKindOf,
   ignoring,
   jsonEqual,
   type KubeObject,
@@ -9,6 +10,7 @@ import {
   stringAt,
   valueAt,
   withMetadata,
+  withStringDataFolded,
   type YamlDocument,
 } from '@flotilla/model';
 import { Api } from './client/api.ts';
@@ -38,9 +40,17 @@ const FIRST = [
 ];
 const turnOf = ({ object: { kind } }: Manifest) => (FIRST.includes(kind) ? FIRST.indexOf(kind) : FIRST.length);
 
+/** Without what ties it to an earlier object. Nobody owns a Secret's `stringData`, so a key dropped from it would stay. */
+function asApplied(saved: KubeObject): KubeObject {
+  const object = withMetadata(saved, { managedFields: undefined, uid: undefined, resourceVersion: undefined });
+  const texts = objectAt(object, 'stringData');
+  const isText = texts && Object.values(texts).every((value) => typeof value === 'string');
+  return groupKindOf(object) === 'Secret.' && isText ? withStringDataFolded(object) : object;
+}
+
 function manifestIn({ value, placeOf }: YamlDocument): Manifest {
   const lacking = ['apiVersion', 'kind', 'metadata.name'].find((field) => !stringAt(value, ...field.split('.')));
-  if (!lacking) return { object: withMetadata(value as KubeObject, { managedFields: undefined }), placeOf };
+  if (!lacking) return { object: asApplied(value as KubeObject), placeOf };
   const why = objectAt(value)
     ? `${lacking} ${valueAt(value, ...lacking.split('.')) ? 'must be text' : 'is not set'}`
     : 'this is not an object';

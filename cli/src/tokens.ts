@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { pathOf } from '@flotilla/kube-client';
-import { AccessToken, digestOfToken, timestamp, tokenFor } from '@flotilla/model';
+import { AccessToken, digestOfToken, FlotillaError, timestamp, tokenFor } from '@flotilla/model';
 import { Api } from './client/api.ts';
 import type { KubeconfigChoice } from './client/kubeconfig.ts';
 import { formatTable } from './table.ts';
@@ -17,6 +17,9 @@ interface CreateOptions extends KubeconfigChoice {
 /** The token is made here and printed once. The control plane gets only its digest. */
 export async function createToken(name: string, options: CreateOptions): Promise<void> {
   const { user = name, groups, ttl, output } = options;
+  if (ttl === 0) {
+    throw new FlotillaError('BadRequest', '--ttl must be more than 0; without it, a token does not expire');
+  }
   const api = await Api.open(options);
   const token = tokenFor(name, randomBytes(32).toString('hex'));
   const expiresAt = ttl ? timestamp(Date.now() + ttl + 999) : undefined;

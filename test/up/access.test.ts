@@ -214,7 +214,25 @@ test('impersonation gives the rights of the other, to those who may, and is in t
       responseStatus: { reason: 'OK' },
     },
   ]);
+  await ann.remove(secret(ns, 'mine'), { dryRun: ['All'] });
+  const byAnn = () =>
+    log()
+      .trim()
+      .split('\n')
+      .map(JSON.parse)
+      .filter((entry) => entry.user.username === user);
+  await expect.poll(byAnn).toMatchObject([
+    { verb: 'impersonate', objectRef: { name: 'admin' }, responseStatus: { code: 403 } },
+    { verb: 'delete', annotations: { 'flotilla.dev/dry-run': 'true' } },
+  ]);
   expect(log()).not.toMatch(/hunter2|aHVudGVyMg/);
+});
+
+test('a default role is not replaced by someone who may only create', async () => {
+  const rules = [{ apiGroups: ['rbac.authorization.k8s.io'], resources: ['clusterroles'], verbs: ['create'] }];
+  await control.create({ ...make.clusterRole(ns), rules }, roleBinding(undefined, ns, user));
+  expect(await outcome(ann.create(make.clusterRole(`${ns}-more`)))).toBe('done');
+  expect(await outcome(ann.create(make.clusterRole('cluster-admin')))).toBe('Forbidden');
 });
 
 test("a tenant's policies, overrides, bindings and dependencies reach nothing outside its namespace", async () => {

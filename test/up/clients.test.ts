@@ -2,6 +2,8 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { get } from 'node:https';
+import { json } from 'node:stream/consumers';
 import { join } from 'node:path';
 import { dispatcherFor } from '@flotilla/kube-client';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -78,6 +80,78 @@ test("a typo in a built-in kind's value is caught at the door", async () => {
   );
 });
 
+test.each([
+  ['a key of a ConfigMap', () => [configMap(ns, 'a', { 'a b': '' })], 'data[a b]: a key must'],
+  [
+    'an immutable one',
+    () => [{ ...configMap(ns, 'a'), immutable: true }, { data: { key: 'new' } }],
+    'data: field is immutable',
+  ],
+  [
+    'an empty Deployment',
+    () => [{ ...deployment(ns, 'a'), spec: { selector: {}, template: {} } }],
+    'containers: is required; spec.selector: must not be empty',
+  ],
+  [
+    'the kind of a subject',
+    () => [{ ...make.roleBinding(ns, 'view', 'a'), subjects: [{ kind: 'user', name: 'a' }] }],
+    'subjects[0].kind: must be User or',
+  ],
+  [
+    'the role of a binding',
+    () => [make.roleBinding(ns, 'view', 'a'), { roleRef: { name: 'edit' } }],
+    'roleRef: cannot be changed',
+  ],
+  [
+    'a rule with no group',
+    () => [{ ...make.clusterRole(ns), rules: [{ verbs: ['get'], resources: ['pods'] }] }],
+    'rules[0].apiGroups',
+  ],
+])('a fault in %s is refused', async (_, made, message) => {
+  const [object, change] = made();
+  await expect(control.create(object).then(() => control.patch(object, change))).rejects.toThrow(message);
+});
+
+test('the defaults that kubectl and Helm dereference are there', async () => {
+  const metadata = { namespace: ns, name: 'a' };
+  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata, spec: { template: deployment(ns, 'a').spec.template } };
+  expect((await control.create(job)).spec).toMatchObject({ backoffLimit: 6, completions: 1, parallelism: 1 });
+  const slice = {
+    apiVersion: 'discovery.k8s.io/v1',
+    kind: 'EndpointSlice',
+    metadata,
+    addressType: 'IPv4',
+    endpoints: [],
+  };
+  expect((await control.create({ ...slice, ports: [{ port: 80 }] })).ports).toEqual([
+    { name: '', port: 80, protocol: 'TCP' },
+  ]);
+});
+
+test("a switch in the query is read as Python's client writes it", async () => {
+  const owner = await control.create(configMap(ns, 'owner'));
+  const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'owner', uid: owner.metadata.uid }];
+  const kid = await control.create(make.withMetadata(configMap(ns, 'kid'), { ownerReferences }));
+  await control.call('DELETE', `${pathTo(owner)}?orphanDependents=True`);
+  await demo.read(owner, Boolean).toBe(false);
+  expect(await control.list(kid, 'watch=False')).toMatchObject([{ metadata: { name: 'kid' } }]);
+});
+
+test("fields select by a CRD's selectableFields, and by one name with no token for the next", async () => {
+  const definition = make.definition(`${ns}.example`, 'v1', 'Widget');
+  definition.spec.versions[0].selectableFields = [{ jsonPath: '.spec.size' }];
+  const widget = (name, size) => ({
+    apiVersion: `${ns}.example/v1`,
+    kind: 'Widget',
+    metadata: { namespace: ns, name },
+    spec: { size },
+  });
+  await control.create(definition, widget('a', 1), widget('ab', 2), widget('abc', 3));
+  expect(await control.list(widget(), 'fieldSelector=spec.size=2')).toMatchObject([{ metadata: { name: 'ab' } }]);
+  const page = await control.call('GET', `${collectionPath(widget())}?fieldSelector=metadata.name=a&limit=2`);
+  expect([page.items.length, page.metadata.continue]).toEqual([1, undefined]);
+});
+
 describe('server-side apply', () => {
   test("leaves the controllers' marks, drops a default with its parent, and writes nothing the second time", async () => {
     const labelled = (object) => make.withMetadata(object, { labels: { mine: 'x' } });
@@ -144,11 +218,16 @@ test('a user who has too many watches open is told to wait, and no one else is',
 
 test("the proxy switches protocols, and passes on no credential but the cluster's", async () => {
   let seen;
-  const member = createServer((_, reply) => reply.end('{}')).on('upgrade', (request, socket) => {
-    seen = request;
-    socket.write('HTTP/1.1 101 Switching Protocols\r\nconnection: Upgrade\r\nupgrade: SPDY/3.1\r\n\r\n');
-    socket.on('error', () => undefined).pipe(socket);
-  });
+  const refuse = (reply) => reply.writeHead(403, { 'content-type': 'application/json' }).end('{"message":"not you"}');
+  const member = createServer(({ url }, reply) => (url.includes('/denied/') ? refuse(reply) : reply.end('{}'))).on(
+    'upgrade',
+    (request, socket) => {
+      if (request.url.includes('/denied/')) return socket.end('HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n');
+      seen = request;
+      socket.write('HTTP/1.1 101 Switching Protocols\r\nconnection: Upgrade\r\nupgrade: SPDY/3.1\r\n\r\n');
+      socket.on('error', () => undefined).pipe(socket);
+    },
+  );
   await once(member.listen(0, '127.0.0.1'), 'listening');
   const dispatcher = dispatcherFor(control);
   const [secret, cluster] = make.joining(ns, {
@@ -174,6 +253,9 @@ test("the proxy switches protocols, and passes on no credential but the cluster'
     'admin',
     undefined,
   ]);
+  const asking = { ca: control.ca, headers: { ...headers, connection: 'Upgrade', upgrade: 'SPDY/3.1' } };
+  const [refusal] = await once(get(control.server + path.replace('/b/', '/denied/'), asking), 'response');
+  expect([refusal.statusCode, (await json(refusal)).message]).toEqual([403, 'not you']);
   await expect(dispatcher.upgrade({ path, protocol: 'SPDY/3.1' })).rejects.toThrow();
   await expect(control.call('GET', `${pathTo(cluster)}/proxy/%2e%2e/other`)).rejects.toThrow('may not hold ".."');
 });
@@ -196,6 +278,18 @@ describe('flotilla apply', () => {
     expect(await run('--dry-run')).toEqual(lines('created (dry run)'));
     expect(await run()).toEqual(lines('created'));
     expect(await run()).toEqual(lines('unchanged'));
+  });
+
+  test("removes a key that has gone from a Secret's stringData, and takes a backup of what has been deleted", async () => {
+    const secret = {
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: { namespace: ns, name: 's', uid: 'old', resourceVersion: '1' },
+    };
+    for (const stringData of [{ a: 'x', b: 'y' }, { a: 'x' }]) {
+      await demo.run('apply', '-f', saved('s.yaml', stringify({ ...secret, stringData })));
+    }
+    expect((await control.get(secret)).data).toEqual({ a: btoa('x') });
   });
 
   test('gives the file, the line and the cause, and goes on to the next object', async () => {

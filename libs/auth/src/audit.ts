@@ -11,6 +11,7 @@ export interface AuditRecord {
   /** The path of a request, or the method of an RPC. */
   readonly uri: string;
   readonly source?: string;
+  readonly isDryRun?: boolean;
   /** An HTTP status, or the name of a gRPC one. */
   readonly outcome: number | string;
 }
@@ -18,7 +19,7 @@ export interface AuditRecord {
 export type Audit = (record: AuditRecord) => void;
 
 /** Shaped like Kubernetes' audit events at the level `Metadata`: who did what to which object, and never its content. */
-function eventOf({ caller, action, uri, source, outcome }: AuditRecord, now: number) {
+function eventOf({ caller, action, uri, source, isDryRun, outcome }: AuditRecord, now: number) {
   const userOf = ({ name, groups }: Caller) => ({ username: name, groups });
   const [resource, subresource] = action.resource.split('/');
   return {
@@ -34,6 +35,7 @@ function eventOf({ caller, action, uri, source, outcome }: AuditRecord, now: num
     sourceIPs: source && [source],
     objectRef: { apiGroup: action.group, resource, subresource, namespace: action.namespace, name: action.name },
     responseStatus: typeof outcome === 'number' ? { code: outcome } : { reason: outcome },
+    annotations: isDryRun ? { 'flotilla.dev/dry-run': 'true' } : undefined,
   };
 }
 

@@ -25,12 +25,15 @@ const { Secret, Role, RoleBinding, ResourceQuota, LimitRange, Endpoints, Endpoin
 const RBAC = [Role, RoleBinding];
 /** As in Kubernetes: a tenant sets neither its own limits, nor where a Service leads. */
 const READ_ONLY = [ResourceQuota, LimitRange, Endpoints, EndpointSlice, builtIn.CSIStorageCapacity];
-const EVERYDAY = [...Object.values(builtIn), PropagationPolicy, OverridePolicy, ResourceBinding].filter(
+const EVERYDAY = [...Object.values(builtIn), PropagationPolicy, ResourceBinding].filter(
   (kind) => kind.namespaced && ![Secret, ...RBAC, ...READ_ONLY].includes(kind),
 );
 
+/** An override can hold a Secret's values. */
+const CONFIDENTIAL = [Secret, OverridePolicy];
+
 const VIEW = on(READ, [...EVERYDAY, ...READ_ONLY, Namespace], 'status');
-const EDIT = [...VIEW, ...on(WRITE, EVERYDAY), ...on([...READ, ...WRITE], [Secret])];
+const EDIT = [...VIEW, ...on(WRITE, EVERYDAY), ...on([...READ, ...WRITE], CONFIDENTIAL)];
 
 function role(name: string, rules: readonly Rule[], ...aggregates: string[]): [string, KubeObject] {
   const clusterRoleSelectors = aggregates.map((one) => ({

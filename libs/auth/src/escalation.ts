@@ -12,7 +12,7 @@ import {
 } from '@flotilla/model';
 import { actionOn, describeAction } from './action.ts';
 import type { Caller } from './caller.ts';
-import { EVERYTHING } from './default-roles.ts';
+import { DEFAULT_ROLES, EVERYTHING } from './default-roles.ts';
 import { type Gate, impersonating } from './gate.ts';
 import { allows, grantsOf, type Rule } from './rules.ts';
 
@@ -62,6 +62,10 @@ function checkBinding(gate: Gate, caller: Caller, binding: KubeObject): void {
 export function checkEscalation(gate: Gate, caller: Caller, kind: Kind, draft: KubeObject, stored?: KubeObject): void {
   const changes = (read: (object: KubeObject) => unknown) => !stored || !jsonEqual(read(draft), read(stored));
   if (kind === builtIn.Role || kind === builtIn.ClusterRole) {
+    // Storing a default role replaces it, which can take rights away.
+    if (!stored && !kind.namespaced && DEFAULT_ROLES.has(draft.metadata.name)) {
+      gate.check(caller, actionOn('update', kind, draft.metadata));
+    }
     // Labels decide which aggregates a ClusterRole is part of.
     if (changes((role) => [role.rules, role.aggregationRule, !kind.namespaced && role.metadata.labels])) {
       checkRole(gate, caller, kind, draft);

@@ -49,7 +49,11 @@ export class Gate {
     ]);
   }
 
-  async identify({ header, certificate }: Proof): Promise<Caller> {
+  /** `onRefused` is told of a known caller who may not be who they ask to be. */
+  async identify(
+    { header, certificate }: Proof,
+    onRefused?: (caller: Caller, action: ResourceAction) => void,
+  ): Promise<Caller> {
     const token = /^Bearer +(\S+)$/i.exec(header('authorization')[0] ?? '')?.[1];
     const fixed = token ? this.#fixed.get(digestOfToken(token)) : undefined;
     const [user] = header('impersonate-user');
@@ -60,7 +64,11 @@ export class Gate {
     await this.directory.refresh();
     const caller = fixed ?? (await (token ? this.#holderOf(token) : this.#subjectOf(certificate)));
     if (!caller) throw unauthorized();
-    if (user) return this.#actingAs(caller, user, groups);
+    if (user) {
+      const refused = impersonating(user, groups).find((action) => !this.allows(caller, action));
+      if (refused) onRefused?.(caller, refused);
+      return this.#actingAs(caller, user, groups);
+    }
     if (groups.length > 0) throw new FlotillaError('BadRequest', 'Impersonate-Group needs Impersonate-User');
     return caller;
   }

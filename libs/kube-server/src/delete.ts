@@ -14,6 +14,7 @@ import { decodeBody, isDryRun } from './body.ts';
 import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from './cleanup/owners.ts';
 import { readSelected, readStored } from './read.ts';
 import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+import { isSet } from './route.ts';
 import { STATUS_HEADER } from './status.ts';
 
 const DELETE_OPTIONS = 'io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions';
@@ -27,9 +28,11 @@ function optionsOf(request: ResourceRequest) {
   const { body, query } = request;
   const sent = body.length > 0 ? decodeBody(request, DELETE_OPTIONS) : undefined;
   const policy = stringAt(sent, 'propagationPolicy') ?? query.get('propagationPolicy');
-  const finalizers = FINALIZERS.get(policy ?? (valueAt(sent, 'orphanDependents') === true ? 'Orphan' : 'Background'));
+  const orphans = valueAt(sent, 'orphanDependents') === true || isSet(query, 'orphanDependents');
+  const finalizers = FINALIZERS.get(policy ?? (orphans ? 'Orphan' : 'Background'));
   if (!finalizers) throw new FlotillaError('BadRequest', 'propagationPolicy must be Background, Foreground or Orphan');
   const dryRun = isDryRun([...listAt(sent, 'dryRun'), ...query.getAll('dryRun')]);
+  if (dryRun) request.noteDryRun();
   return { finalizers, dryRun, preconditions: valueAt(sent, 'preconditions') };
 }
 

@@ -13,6 +13,7 @@ export interface Visit {
   require(...actions: readonly Action[]): void;
   /** Has this written to the audit log, with the outcome. It replaces what was noted before. */
   note(action: Action): void;
+  noteDryRun(): void;
   /** Counts the request against its user's limit until it leaves. */
   occupy(limit: keyof typeof LIMITS): void;
   /** Writes what was noted, once. */
@@ -34,16 +35,23 @@ export function newDoorman(gate: Gate, audit: Audit) {
 
   return async ({ headersDistinct, socket, url = '' }: IncomingMessage): Promise<Visit> => {
     const source = socket.remoteAddress;
-    const caller = await gate.identify({
-      header: (name) => headersDistinct[name]?.map(asText) ?? [],
+    // Without the query, which for a command run in a pod may hold anything.
+    const [uri = ''] = url.split('?');
+    const proof = {
+      header: (name: string) => headersDistinct[name]?.map(asText) ?? [],
       certificate: socket instanceof TLSSocket && socket.authorized ? socket.getPeerCertificate() : undefined,
-    });
+    };
+    const caller = await gate.identify(proof, (known, action) =>
+      audit({ caller: known, action, uri, source, outcome: 403 }),
+    );
+    let isDryRun = false;
     let noted: Action | undefined;
     const taken: string[] = [];
     return {
       caller,
       require: (...actions) => gate.check(caller, ...actions),
       note: (action) => void (noted = action),
+      noteDryRun: () => void (isDryRun = true),
       occupy(limit) {
         const key = `${limit} ${(caller.impersonator ?? caller).name}`;
         if ((present.get(key) ?? 0) >= LIMITS[limit]) {
@@ -56,9 +64,8 @@ export function newDoorman(gate: Gate, audit: Audit) {
         for (const key of taken.splice(0)) count(key, -1);
       },
       record(outcome) {
-        // Without the query, which for a command run in a pod may hold anything.
         if (noted && !('path' in noted)) {
-          audit({ caller, action: noted, uri: url.split('?')[0] ?? '', source, outcome });
+          audit({ caller, action: noted, uri, source, isDryRun, outcome });
         }
         noted = undefined;
       },

@@ -38,6 +38,8 @@ export async function readSelected(
   const selection = selectionOf(kind, namespace, name, query);
   const { revision, entries, more } = await runtime.objects.store.list(collectionOf(kind), {
     ...page,
+    // A token would name the next object, which someone with the right to this name alone may not see.
+    ...(selection.isSingle && { limit: undefined }),
     prefix: selection.prefix,
   });
   const objects = entries.map(decodeObject).filter((object) => selection.matches(object));

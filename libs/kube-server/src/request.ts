@@ -39,6 +39,7 @@ export interface ResourceRequest {
   readonly require: (verb?: string) => void;
   /** Gives the audit log the name of an object that is being created. */
   readonly noteName: (name: string) => void;
+  readonly noteDryRun: () => void;
   readonly userAgent: string;
   readonly kind: Kind;
   readonly namespace?: string;

@@ -39,7 +39,8 @@ export function parseRoute(url: string): Route {
   return { path, query: new URLSearchParams(query), resource: isWellFormed ? resourceIn(segments) : undefined };
 }
 
-export const isSet = (query: URLSearchParams, name: string): boolean => ['true', '1'].includes(query.get(name) ?? '');
+/** Python's client sends `True`. */
+export const isSet = (query: URLSearchParams, name: string): boolean => !/^(0|false)$/i.test(query.get(name) ?? '0');
 
 /** Absent reads as 0, which every parameter of this sort takes to mean "none". */
 export function wholeNumber(query: URLSearchParams, name: string): number {

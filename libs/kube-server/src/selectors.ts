@@ -1,12 +1,13 @@
 import {
   checkRequirementText,
+  collectionOf,
   describeFields,
   FlotillaError,
   type Kind,
   type LabelSelector,
   matchesLabels,
   type Requirement,
-  stringAt,
+  valueAt,
 } from '@flotilla/model';
 import type { Selection } from '@flotilla/store';
 
@@ -41,16 +42,23 @@ export function formatLabelSelector({ matchLabels = {}, matchExpressions = [] }:
   return [...Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`), ...expressions].join(',');
 }
 
-const involved = ['kind', 'namespace', 'name', 'uid', 'apiVersion'].map((field) => `involvedObject.${field}`);
+const involved = ['kind', 'namespace', 'name', 'uid', 'apiVersion', 'resourceVersion', 'fieldPath'].map(
+  (field) => `involvedObject.${field}`,
+);
 const SELECTABLE_FIELDS = new Map([
-  ['events', [...involved, 'reason', 'type']],
+  ['events', [...involved, 'reason', 'type', 'reportingComponent']],
+  ['services', ['spec.type', 'spec.clusterIP']],
   ['secrets', ['type']],
   ['pods', ['spec.nodeName', 'status.phase']],
   ['namespaces', ['status.phase']],
 ]);
 
 function parseFieldSelector(kind: Kind, text: string) {
-  const selectable = ['metadata.name', 'metadata.namespace', ...(SELECTABLE_FIELDS.get(kind.plural) ?? [])];
+  const selectable = [
+    'metadata.name',
+    'metadata.namespace',
+    ...(kind.selectableFields ?? SELECTABLE_FIELDS.get(collectionOf(kind)) ?? []),
+  ];
   const terms = text.split(/(?<!\\),/).filter((term) => term !== '');
   return terms.map((term) => {
     const [, field = term, operator, value = ''] = /^([^!=]*)(==?|!=)(.*)$/s.exec(term) ?? [];
@@ -61,21 +69,25 @@ function parseFieldSelector(kind: Kind, text: string) {
   });
 }
 
-/** The objects that a list, a watch or a deletion of a collection is about. */
+const asText = (value: unknown) =>
+  typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
+
+/** The objects that a list, a watch or a deletion of a collection is about. `isSingle` if there can be only one. */
 export function selectionOf(
   kind: Kind,
   namespace: string | undefined,
   name: string,
   query: URLSearchParams,
-): Selection {
+): Selection & { isSingle: boolean } {
   const labels = parseLabelSelector(query.get('labelSelector') ?? '');
   const fields = parseFieldSelector(kind, query.get('fieldSelector') ?? '');
   if (name) fields.push({ path: ['metadata', 'name'], equal: true, value: name });
   const exactName = fields.find(({ path, equal }) => equal && path.join('.') === 'metadata.name')?.value ?? '';
   return {
+    isSingle: exactName !== '' && (namespace !== undefined || !kind.namespaced),
     prefix: namespace ? `${namespace}/${exactName}` : kind.namespaced ? '' : exactName,
     matches: (object) =>
       matchesLabels(labels, object.metadata.labels) &&
-      fields.every(({ path, equal, value }) => ((stringAt(object, ...path) ?? '') === value) === equal),
+      fields.every(({ path, equal, value }) => (asText(valueAt(object, ...path)) === value) === equal),
   };
 }

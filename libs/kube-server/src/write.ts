@@ -48,6 +48,7 @@ function checkKindIsFree({ runtime, kind }: ResourceRequest, definition: Definit
 async function commit(request: ResourceRequest, operation: Operation, conditions: readonly Operation[] = []) {
   const { runtime, kind, query, warnings, subresource } = request;
   const dryRun = isDryRun(query.getAll('dryRun'));
+  if (dryRun) request.noteDryRun();
   const object = await runtime.objects.write(operation, conditions, { dryRun });
   for (const field of subresource ? [] : (kind.ignoredFields?.(object) ?? [])) {
     warnings.add(`${field} is stored, but Flotilla does not act on it`);

@@ -31,6 +31,7 @@ export * from './kinds/access-token.ts';
 export * from './kinds/admit.ts';
 export * from './kinds/built-in.ts';
 export * from './kinds/catalog.ts';
+export { withStringDataFolded } from './kinds/data-rules.ts';
 export * from './kinds/definition.ts';
 export * from './kinds/guards.ts';
 export * from './kinds/kind.ts';

@@ -36,6 +36,7 @@ test('__proto__ and constructor are data', () => {
 
 test.each([
   ['{"a":', 'malformed JSON'],
+  ['{"a":hunter2}', /^malformed JSON: an unexpected character$/],
   ['{9007199254740993:1}', 'malformed JSON'],
   ['[1e999]', 'too large'],
   [`${'['.repeat(100_000)}${']'.repeat(100_000)}`, 'nested'],

@@ -47,7 +47,9 @@ export function parseUntrustedJson(text: string): unknown {
   try {
     value = JSON.parse(text);
   } catch (cause) {
-    throw new FlotillaError('BadRequest', `malformed JSON: ${messageOf(cause)}`, { cause });
+    // Some of the parser's messages quote the text, which may be secret.
+    const why = messageOf(cause).replace(/^Unexpected token .*is not valid JSON$/s, 'an unexpected character');
+    throw new FlotillaError('BadRequest', `malformed JSON: ${why}`, { cause });
   }
   checkJsonLimits(value);
   return MAY_HOLD_LONG_INTEGER.test(text) ? parseJson(text) : value;

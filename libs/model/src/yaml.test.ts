@@ -60,3 +60,11 @@ test.each([
 ])('a bomb is refused (%#)', (text, message) => {
   expect(() => read(text)).toThrow(message);
 });
+
+test.each(['|hunter2', '*hunter2'])('an error in %s gives the line, and not the text', (value) => {
+  expect(() => read(`a: 1\nb: ${value}\n`)).toThrow(/^f:2: (?!.*hunter2)/);
+});
+
+test('JSON objects may follow each other with nothing between', () => {
+  expect(read('{"a":"}{"}{"b":1}\n\n{"c":{}}')).toEqual([{ a: '}{' }, { b: 1 }, { c: {} }]);
+});

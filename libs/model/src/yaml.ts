@@ -1,6 +1,7 @@
 // YAML as kubectl reads it: version 1.1, so that `yes` is true and `0644` is octal, but with dates left as text.
 import {
   type Document,
+  isAlias,
   isMap,
   isNode,
   isScalar,
@@ -75,16 +76,40 @@ function offsetOf(node: unknown, steps: readonly string[], offset: number): numb
   return isNode(start) ? offsetOf(pair ? pair.value : item, rest, start.range?.[0] ?? offset) : offset;
 }
 
+/** Puts a document marker between one JSON object and the next. */
+const separated = (json: string) =>
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\}[ \t]*(\n\s*)?(?=\{)/g, (match, gap: string | undefined) =>
+    match.startsWith('"') ? match : `}${gap?.replace(/[^\n]/g, '') ?? '\n'}--- `,
+  );
+
+/** The first fault, and where it is. It quotes nothing, since the text may be secret. */
+function faultIn(document: Document): { offset: number; message: string } | undefined {
+  const [error] = document.errors;
+  if (error) return { offset: error.pos[0], message: error.message.replace(/: .*$/s, '') };
+  const anchors = new Set<string>();
+  let offset: number | undefined;
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node) && !anchors.has(node.source)) offset ??= node.range?.[0];
+      if (node.anchor) anchors.add(node.anchor);
+    },
+  });
+  return offset === undefined
+    ? undefined
+    : { offset, message: 'an alias has no anchor; text that starts with * needs quotes' };
+}
+
 /** The documents that are not empty. JSON is YAML too, and so is one JSON object after another. */
 export function parseYamlDocuments(file: string, saved: string): YamlDocument[] {
   const lines = saved.replace(/\r\n?/g, '\n');
-  const text = lines.startsWith('{') ? lines.replace(/\}(\n+)\{/g, '}$1--- {') : lines;
+  const text = lines.startsWith('{') ? separated(lines) : lines;
   const lineCounter = new LineCounter();
   const placeAt = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
 
   return parseAllDocuments(text, { ...OPTIONS, lineCounter, prettyErrors: false }).flatMap((document) => {
-    const { contents, errors } = document;
-    if (errors[0]) throw new FlotillaError('BadRequest', `${placeAt(errors[0].pos[0])}: ${errors[0].message}`);
+    const { contents } = document;
+    const fault = faultIn(document);
+    if (fault) throw new FlotillaError('BadRequest', `${placeAt(fault.offset)}: ${fault.message}`);
     if (!contents || (isScalar(contents) && contents.value === null)) return [];
     const placeOf = (field = '') => placeAt(offsetOf(contents, field.split(/[.[\]]+/), contents.range[0]));
     try {

@@ -29,7 +29,10 @@ const HEALTH = '/grpc.health.v1.Health/';
 
 /** Finds out who is calling before any message is read. Only health needs no credential. */
 const guard =
-  (gate: Gate, callers: WeakMap<grpc.Metadata, Caller>): grpc.ServerInterceptor =>
+  (
+    { gate, audit }: Pick<GrpcOptions, 'gate' | 'audit'>,
+    callers: WeakMap<grpc.Metadata, Caller>,
+  ): grpc.ServerInterceptor =>
   ({ path }, call) =>
     new grpc.ServerInterceptingCall(call, {
       start: (next) =>
@@ -38,7 +41,9 @@ const guard =
             const header = (name: string) => metadata.get(name).map(String);
             const identified = path.startsWith(HEALTH)
               ? Promise.resolve(ANONYMOUS)
-              : gate.identify({ header, certificate: call.getAuthContext().sslPeerCertificate });
+              : gate.identify({ header, certificate: call.getAuthContext().sslPeerCertificate }, (caller, action) =>
+                  audit({ caller, action, uri: path, source: call.getPeer(), outcome: 'PERMISSION_DENIED' }),
+                );
             identified.then(
               (caller) => {
                 callers.set(metadata, caller);
@@ -82,7 +87,7 @@ export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise
   const server = new grpc.Server({
     ...MESSAGE_LIMITS,
     'grpc.max_concurrent_streams': MAX_STREAMS_PER_CONNECTION,
-    interceptors: [guard(gate, callers)],
+    interceptors: [guard(options, callers)],
   });
 
   const closing = new Scope(runtime.signal);

@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { actionOn, type Caller, type ResourceAction } from '@flotilla/auth';
-import { dispatcherFor, type Endpoint, endpointOf } from '@flotilla/kube-client';
+import { dispatcherFor, type Endpoint, endpointOf, errorFromStatus } from '@flotilla/kube-client';
 import type { Visit } from '@flotilla/kube-server';
 import {
   builtIn,
@@ -147,7 +147,16 @@ export function clusterProxy(runtime: Runtime) {
     visit.note(action);
     visit.require(action);
     const { dispatcher, options, unreachable } = await onward(request, socket, visit, action);
-    const answer = await dispatcher.upgrade({ ...options, protocol: request.headers.upgrade }).catch(unreachable);
+    const answer = await dispatcher
+      .upgrade({ ...options, protocol: request.headers.upgrade })
+      .catch(async (cause: unknown) => {
+        // undici drops the reply to an upgrade that is refused. Without the upgrade nothing is run, and the refusal is the same.
+        if (messageOf(cause) !== 'bad upgrade' || !/\/(exec|attach|portforward)(\?|$)/.test(options.path)) {
+          return unreachable(cause);
+        }
+        const { statusCode, body } = await dispatcher.request(options).catch(unreachable);
+        throw errorFromStatus(statusCode, await body.json().catch(() => undefined));
+      });
     const headers = Object.entries(answer.headers).filter(([key]) => REPLY_HEADERS.test(key));
     socket.write(
       [

@@ -12,6 +12,7 @@ interface Version {
   readonly served?: boolean;
   readonly storage?: boolean;
   readonly schema?: { readonly openAPIV3Schema?: Schema };
+  readonly selectableFields?: readonly { readonly jsonPath?: string }[];
   readonly additionalPrinterColumns?: readonly PrinterColumn[];
   readonly subresources?: {
     readonly status?: object;
@@ -121,7 +122,14 @@ const pathOf = (dotted = '') => dotted.split('.').slice(1);
 export function kindsDefinedBy({ spec }: Definition): { kind: Kind; served: boolean }[] {
   const { group = '', names } = spec;
   return spec.versions.map(
-    ({ name, served = false, schema, additionalPrinterColumns, subresources: { status, scale } = {} }) => ({
+    ({
+      name,
+      served = false,
+      schema,
+      additionalPrinterColumns,
+      selectableFields,
+      subresources: { status, scale } = {},
+    }) => ({
       served,
       kind: {
         apiVersion: `${group}/${name}`,
@@ -134,6 +142,7 @@ export function kindsDefinedBy({ spec }: Definition): { kind: Kind; served: bool
         namespaced: spec.scope === 'Namespaced',
         schema: withObjectHeader(schema?.openAPIV3Schema ?? {}),
         printerColumns: additionalPrinterColumns,
+        selectableFields: selectableFields?.map(({ jsonPath }) => pathOf(jsonPath).join('.')),
         hasStatus: status !== undefined,
         scale: scale && {
           specReplicas: pathOf(scale.specReplicasPath),

@@ -39,6 +39,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindRules<T> {
   readonly verbs?: readonly string[];
   readonly schema: Schema;
   readonly printerColumns?: readonly PrinterColumn[];
+  /** The dotted paths, beyond name and namespace, that a definition lets field selectors use. */
+  readonly selectableFields?: readonly string[];
   /** Set for the kinds built into Kubernetes, which alone take protobuf and strategic merge patches. */
   readonly builtInSchemaName?: string;
   readonly hasStatus: boolean;
