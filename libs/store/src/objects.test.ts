@@ -10,7 +10,7 @@ const named = (name, metadata) => ({
   apiVersion: 'apps/v1',
   kind: 'Deployment',
   metadata: { namespace: 'shop', name, ...metadata },
-  spec: { template: {} },
+  spec: { template: { spec: { containers: [{ name: 'main', image: 'app:1' }] } } },
 });
 
 let objects;
