@@ -33,6 +33,7 @@ const FIRST = [
   'Namespace',
   'CustomResourceDefinition',
   'ResourceInterpreterCustomization',
+  'RolloutPolicy',
   'ClusterOverridePolicy',
   'OverridePolicy',
   'PropagationPolicy',

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
-import type { CommonOptions } from './options.ts';
+import type { CommonOptions } from './options/server.ts';
 import { encryptionKeysFor, openCredentials } from './security.ts';
 
 /** Makes the secrets that are missing, and keeps those that are there. */

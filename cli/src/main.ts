@@ -3,6 +3,7 @@ import { FlotillaError, messageOf, SERVICES } from '@flotilla/model';
 import { Argument, type Option, program } from 'commander';
 import { version } from '../../package.json';
 import { apply } from './apply.ts';
+import { cordon, drain, uncordon } from './clusters/drain.ts';
 import { join } from './clusters/join.ts';
 import { unjoin } from './clusters/unjoin.ts';
 import { demo } from './demo/command.ts';
@@ -11,15 +12,17 @@ import { interpret } from './interpret/command.ts';
 import {
   applyOptions,
   clientOptions,
-  demoOptions,
-  tokenOptions,
+  drainOptions,
   interpretOptions,
   joinOptions,
-  secretOptions,
-  serveOptions,
+  rolloutOptions,
+  tokenOptions,
   unjoinOptions,
-  upOptions,
-} from './options.ts';
+  workloadOptions,
+} from './options/client.ts';
+import { demoOptions, secretOptions, serveOptions, upOptions } from './options/server.ts';
+import { showHistory, showStatus } from './rollouts/show.ts';
+import { approve, pause, resume, undo } from './rollouts/steer.ts';
 import { serve } from './serve.ts';
 import { createToken, listTokens, revokeToken } from './tokens.ts';
 import { up } from './up.ts';
@@ -53,6 +56,14 @@ command('unjoin', "take a cluster out of the fleet, and Flotilla's copies off it
   .argument('<name>')
   .addHelpText('after', examples('unjoin east --cluster-kubeconfig east.yaml', 'unjoin dead --wait 0 --force'))
   .action(unjoin);
+command('cordon', 'keep new workloads off a cluster', clientOptions()).argument('<cluster>').action(cordon);
+command('uncordon', 'open a cluster again, and call off its drain', clientOptions())
+  .argument('<cluster>')
+  .action(uncordon);
+command('drain', "move a cluster's workloads elsewhere, each once its replacement is healthy", drainOptions())
+  .argument('<cluster>')
+  .addHelpText('after', examples('drain east', 'drain east --wait 0'))
+  .action(drain);
 command('interpret', "try a kind's rules on files, with no control plane", interpretOptions())
   .addHelpText(
     'after',
@@ -74,6 +85,27 @@ command('create', 'make a token, and print it once', tokenOptions(), token)
   .action(createToken);
 command('list', 'list the tokens', clientOptions(), token).action(listTokens);
 command('revoke', 'end a token at once', clientOptions(), token).argument('<name>').action(revokeToken);
+
+const rollout = command(
+  'rollout',
+  'follow and steer the rollout of a workload that a RolloutPolicy selects',
+  [],
+).addHelpText(
+  'after',
+  examples(
+    'rollout status deployment/web -n shop --watch',
+    'rollout approve deploy/web',
+    'rollout undo deploy/web --to-revision 3',
+  ),
+);
+const onWorkload = (name: string, description: string, options = workloadOptions()) =>
+  command(name, description, options, rollout).argument('<workload...>', 'KIND/NAME, such as deployment/web');
+onWorkload('status', 'show how far it is; fails if it has halted', rolloutOptions.status()).action(showStatus);
+onWorkload('history', 'list the revisions that are kept').action(showHistory);
+onWorkload('approve', 'let a stage begin', rolloutOptions.approve()).action(approve);
+onWorkload('pause', 'send changes to no more clusters').action(pause);
+onWorkload('resume', 'go on after a pause or a halt').action(resume);
+onWorkload('undo', 'go back to an earlier revision, on every cluster at once', rolloutOptions.undo()).action(undo);
 
 try {
   await program.parseAsync();

@@ -5,21 +5,21 @@ import { startApi } from '@flotilla/api';
 import { INTERNAL_NAME } from '@flotilla/auth';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
-import { startExecutor } from '@flotilla/executor';
+import { type ProbeSettings, startExecutor } from '@flotilla/executor';
 import { startInterpreter } from '@flotilla/interpreter';
 import { connectTo } from '@flotilla/kube-client';
 import { DEFAULT_EXCLUSIONS, type Exclusions, type Service, systemEnvironment } from '@flotilla/model';
 import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { type Logger, Runtime, serveProbes } from '@flotilla/runtime';
-import { startScheduler } from '@flotilla/scheduler';
+import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from './write-kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
-import { type CommonOptions, GRPC_PORTS } from './options.ts';
+import { type CommonOptions, GRPC_PORTS } from './options/server.ts';
 import { newScriptPool } from './script-pool.ts';
 import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
-export interface ServiceOptions extends CommonOptions, SecurityOptions {
+export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, ProbeSettings {
   readonly port: number;
   readonly grpcPort?: number;
   /** Where the interpreter is, unless it is in this process. */
@@ -82,10 +82,10 @@ export async function startServices(
     ? await startApi(runtime, { ...security, address: { host, port: options.port } }, scripts)
     : undefined;
   if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc, scripts);
-  if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc);
+  if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc, options);
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
   if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, exclusions);
-  if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo });
+  if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo }, options);
   await runtime.cache.sync(runtime.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });

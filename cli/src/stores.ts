@@ -4,7 +4,7 @@ import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/model'
 import type { Logger } from '@flotilla/runtime';
 import { encryptingEnvelope, PrivateRedis, RedisStore, sealWithCurrentKey, type Store } from '@flotilla/store';
 import type { Lifetime } from './lifetime.ts';
-import type { CommonOptions } from './options.ts';
+import type { CommonOptions } from './options/server.ts';
 import { encryptionKeysFor } from './security.ts';
 
 const REVIVAL_INTERVAL = 2000;

@@ -6,13 +6,11 @@ import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
 import { runExample } from './demo/example.ts';
 import { membersConfigPath, startMembers } from './demo/members.ts';
 import { type Lifetime, runUntilStopped } from './lifetime.ts';
-import type { CommonOptions } from './options.ts';
-import { kubeconfigPath, startServices } from './services.ts';
+import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
 import { shellPath } from './shell.ts';
 import { openRedisStore, runPrivateRedis } from './stores.ts';
 
-interface UpOptions extends CommonOptions {
-  readonly port: number;
+interface UpOptions extends Omit<ServiceOptions, 'host'> {
   readonly grpcPort: number;
   readonly redis?: string;
   readonly demo?: boolean;

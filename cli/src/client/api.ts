@@ -52,7 +52,10 @@ export class Api {
   }
 
   /** Where objects of a kind are served. */
-  async typeOf({ apiVersion, kind }: ObjectType): Promise<ResourceType & { namespaced: boolean }> {
+  async typeOf({
+    apiVersion,
+    kind,
+  }: ObjectType): Promise<ResourceType & { namespaced: boolean; aliases: readonly unknown[] }> {
     const find = () =>
       this.#resources
         .get(apiVersion)
@@ -64,7 +67,8 @@ export class Api {
     }
     const plural = stringAt(find(), 'name');
     if (!plural) throw new FlotillaError('NotFound', `${apiVersion} has no kind ${kind} here: is its CRD installed?`);
-    return { apiVersion, plural, namespaced: valueAt(find(), 'namespaced') === true };
+    const aliases = [plural, kind.toLowerCase(), stringAt(find(), 'singularName'), ...listAt(find(), 'shortNames')];
+    return { apiVersion, plural, aliases, namespaced: valueAt(find(), 'namespaced') === true };
   }
 
   get<T extends KubeObject>(kind: Kind<T>, name: ObjectName): Promise<T | undefined> {
@@ -85,8 +89,8 @@ export class Api {
     await this.create(kind, fields).catch(ignoring('AlreadyExists'));
   }
 
-  async patch(kind: Kind, name: ObjectName, change: object): Promise<void> {
-    await this.request('PATCH', pathOf(kind, name), change);
+  patch<T extends KubeObject>(kind: Kind<T>, name: ObjectName, change: object): Promise<T> {
+    return this.request('PATCH', pathOf(kind, name), change) as Promise<T>;
   }
 
   async remove(kind: Kind, name: ObjectName): Promise<void> {
@@ -97,12 +101,16 @@ export class Api {
 type Draft = Pick<KubeObject, 'metadata'> & Readonly<Record<string, unknown>>;
 
 /** Asks until there is an answer, or the time is up. */
-export async function poll<T>(milliseconds: number, ask: () => Promise<T | undefined | false>): Promise<T | undefined> {
+export async function poll<T>(
+  milliseconds: number,
+  ask: () => Promise<T | undefined | false>,
+  interval = POLL_INTERVAL,
+): Promise<T | undefined> {
   const deadline = Date.now() + milliseconds;
   for (;;) {
     const answer = await ask();
     if (answer) return answer;
     if (Date.now() >= deadline) return undefined;
-    await sleep(POLL_INTERVAL);
+    await sleep(interval);
   }
 }

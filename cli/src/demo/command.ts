@@ -1,7 +1,7 @@
 import { systemEnvironment } from '@flotilla/model';
 import { createLogger, Runtime, serveProbes } from '@flotilla/runtime';
 import { runUntilStopped } from '../lifetime.ts';
-import type { CommonOptions } from '../options.ts';
+import type { CommonOptions } from '../options/server.ts';
 import { openRedisStore } from '../stores.ts';
 import { runExample } from './example.ts';
 import { type MembersOptions, startMembers } from './members.ts';

@@ -6,6 +6,7 @@ import {
   OverridePolicy,
   PropagationPolicy,
   ResourceBinding,
+  RolloutPolicy,
   splitApiVersion,
   typeOf,
 } from '@flotilla/model';
@@ -25,7 +26,7 @@ const { Secret, Role, RoleBinding, ResourceQuota, LimitRange, Endpoints, Endpoin
 const RBAC = [Role, RoleBinding];
 /** As in Kubernetes: a tenant sets neither its own limits, nor where a Service leads. */
 const READ_ONLY = [ResourceQuota, LimitRange, Endpoints, EndpointSlice, builtIn.CSIStorageCapacity];
-const EVERYDAY = [...Object.values(builtIn), PropagationPolicy, ResourceBinding].filter(
+const EVERYDAY = [...Object.values(builtIn), PropagationPolicy, RolloutPolicy, ResourceBinding].filter(
   (kind) => kind.namespaced && ![Secret, ...RBAC, ...READ_ONLY].includes(kind),
 );
 

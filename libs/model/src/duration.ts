@@ -1,3 +1,5 @@
+import type { Faults } from './validation.ts';
+
 const MILLISECONDS_IN = new Map(
   Object.entries({ ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1000, m: 60_000, h: 3_600_000 }),
 );
@@ -7,4 +9,13 @@ export function parseDuration(text: string): number | undefined {
   if (!/^(0|(\d+(\.\d+)?([nuµm]?s|m|h))+)$/.test(text)) return undefined;
   const parts = [...text.matchAll(/([\d.]+)([^\d]+)/g)];
   return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (MILLISECONDS_IN.get(unit) ?? 0), 0);
+}
+
+/** A year. Any time that far ahead can still be written as a date. */
+const LONGEST = 365 * 24 * 3_600_000;
+
+export function* checkDuration(field: string, text: string | undefined): Faults {
+  if (text !== undefined && !((parseDuration(text) ?? NaN) <= LONGEST)) {
+    yield { field, message: 'must be a duration such as 45s, 5m or 1h30m, of at most a year' };
+  }
 }

@@ -13,12 +13,22 @@ export interface Environment {
   readonly newUid: () => string;
 }
 
+const LONGEST_TIMER = 2 ** 31 - 1;
+
 export const systemEnvironment: Environment = {
   newUid: randomUUID,
   clock: {
     now: Date.now,
     after(milliseconds, callback) {
-      const timer = setTimeout(callback, milliseconds);
+      let timer: NodeJS.Timeout;
+      // A longer delay than Node's timers take would end at once.
+      const wait = (left: number) => {
+        timer = setTimeout(
+          left > LONGEST_TIMER ? () => wait(left - LONGEST_TIMER) : callback,
+          Math.min(left, LONGEST_TIMER),
+        );
+      };
+      wait(milliseconds);
       return () => clearTimeout(timer);
     },
   },
@@ -26,6 +36,9 @@ export const systemEnvironment: Environment = {
 
 /** RFC 3339 in whole seconds, as Kubernetes writes times. */
 export const timestamp = (milliseconds: number): string => `${new Date(milliseconds).toISOString().slice(0, 19)}Z`;
+
+/** For a stored clock of our own, which must not run out early. */
+export const exactTimestamp = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
 /** Resolves after the delay, or as soon as the signal aborts. */
 export function pause(clock: Clock, milliseconds: number, signal: AbortSignal): Promise<void> {

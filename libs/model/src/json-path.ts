@@ -1,4 +1,5 @@
 // The JSONPath of printer columns and of kubectl: `.a.b`, `a\.b`, `['a']`, `[0]`, `[-1]`, `[*]` and `[?(@.a=="b")]`.
+import { stringifyJson } from './json-codec.ts';
 import { isList, isObject, own } from './json.ts';
 
 type Step = (value: unknown) => readonly unknown[];
@@ -40,4 +41,17 @@ export function compileJsonPath(written: string): ((root: unknown) => unknown[])
       (values, step) => values.flatMap(step).filter((value) => value !== undefined && value !== null),
       [root],
     );
+}
+
+/** Text with paths in braces, or one bare path. What it makes is nothing if a path finds nothing. */
+export function compileJsonTemplate(written: string): ((root: unknown) => string | undefined) | undefined {
+  const parts = (/^[.$]/.test(written) ? `{${written}}` : written).split(/(\{[^{}]*\})/);
+  const readers = parts.map((part, index) => (index % 2 === 0 ? () => [part] : compileJsonPath(part)));
+  if (parts.length === 1 || readers.includes(undefined)) return undefined;
+  return (root) => {
+    const found = readers.map((read) => read?.(root) ?? []);
+    if (found.some(({ length }) => length === 0)) return undefined;
+    const asText = (value: unknown) => (typeof value === 'string' ? value : stringifyJson(value));
+    return found.map((values) => values.map(asText).join(' ')).join('');
+  };
 }

@@ -110,6 +110,8 @@ export const withMetadata = <T extends KubeObject>(object: T, change: Partial<Ob
   metadata: { ...object.metadata, ...change },
 });
 
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 /** Labels and annotations that are set or removed together. */
 export interface Marks {
   readonly labels?: StringMap;

@@ -25,6 +25,16 @@ export function parseCount(text: string): number {
   return Number(text);
 }
 
+export function parseAmount(text: string): number {
+  if (!/^(\d{1,9}(\.\d*)?|\.\d+)$/.test(text)) throw expected('a number such as 0.5 or 20');
+  return Number(text);
+}
+
+export function parseFraction(text: string): number {
+  if (!/^(0(\.\d*)?|\.\d+|1(\.0*)?)$/.test(text)) throw expected('a number from 0 to 1');
+  return Number(text);
+}
+
 export function parseHostAndPort(text: string): string {
   if (!/^\S+:\d{1,5}$/.test(text)) throw expected('HOST:PORT');
   return text;
@@ -51,6 +61,11 @@ export function parseMilliseconds(text: string): number {
   const milliseconds = parseDuration(text);
   if (milliseconds === undefined) throw expected('a duration such as 45s, 2m or 1h30m');
   return milliseconds;
+}
+
+export function parseInterval(text: string): number {
+  if (parseMilliseconds(text) < 100) throw expected('at least 100ms');
+  return parseMilliseconds(text);
 }
 
 /** Names the address in the error of a server that could not take it. */

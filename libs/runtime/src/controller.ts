@@ -26,6 +26,7 @@ export interface Turn {
   readonly signal: AbortSignal;
 }
 
+/** `againAt` may be Infinity, for never. */
 export type Outcome = 'done' | { readonly againAt: number };
 
 export interface ControllerSpec extends QueueRules {
@@ -135,7 +136,8 @@ export class Controller {
     };
     const outcome = await this.spec.reconcile(key, { commit, tell, signal });
     this.#failures.delete(key);
-    if (outcome !== 'done' && !signal.aborted) this.#queue.addAfter(key, outcome.againAt - clock.now());
+    const againAt = outcome === 'done' ? Infinity : outcome.againAt;
+    if (againAt < Infinity && !signal.aborted) this.#queue.addAfter(key, againAt - clock.now());
     return 'done';
   }
 

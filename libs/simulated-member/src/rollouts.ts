@@ -5,28 +5,43 @@ import {
   type JsonObject,
   type Kind,
   type KubeObject,
+  listAt,
   numberAt,
   objectAt,
+  stringAt,
 } from '@flotilla/model';
 import { Controller, Inventory, Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
-/** What the object's controller would report once every pod was ready. */
+/** So that a failure can be tried out. */
+const isBroken = (object: KubeObject) =>
+  listAt(object, 'spec', 'template', 'spec', 'containers').some((one) => stringAt(one, 'image')?.endsWith(':broken'));
+
+/** What the object's controller would report once every pod had had time to start. */
 function rolledOut(object: KubeObject): JsonObject | undefined {
   const replicas = numberAt(object, 'spec', 'replicas');
   if (replicas === undefined) return undefined;
+  const ready = isBroken(object) ? 0 : replicas;
   const counts = {
     observedGeneration: generationOf(object),
     replicas,
     updatedReplicas: replicas,
-    readyReplicas: replicas,
-    availableReplicas: replicas,
+    readyReplicas: ready,
+    availableReplicas: ready,
   };
   if (object.kind === 'Deployment') {
-    const reasons = { Available: 'MinimumReplicasAvailable', Progressing: 'NewReplicaSetAvailable' };
     return {
       ...counts,
-      conditions: Object.entries(reasons).map(([type, reason]) => ({ type, status: 'True', reason })),
+      conditions:
+        ready < replicas
+          ? [
+              { type: 'Available', status: 'False', reason: 'MinimumReplicasUnavailable' },
+              { type: 'Progressing', status: 'True', reason: 'ReplicaSetUpdated' },
+            ]
+          : [
+              { type: 'Available', status: 'True', reason: 'MinimumReplicasAvailable' },
+              { type: 'Progressing', status: 'True', reason: 'NewReplicaSetAvailable' },
+            ],
     };
   }
   if (object.kind !== 'CloneSet') return counts;
@@ -34,7 +49,7 @@ function rolledOut(object: KubeObject): JsonObject | undefined {
   const labels = Object.entries(objectAt(object, 'spec', 'selector', 'matchLabels') ?? {});
   return {
     ...counts,
-    updatedReadyReplicas: replicas,
+    updatedReadyReplicas: ready,
     expectedUpdatedReplicas: replicas,
     currentRevision: revision,
     updateRevision: revision,
@@ -42,7 +57,7 @@ function rolledOut(object: KubeObject): JsonObject | undefined {
   };
 }
 
-/** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once. No pods are made. */
+/** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once, unless an image has the tag `broken`. No pods are made. */
 export async function simulateRollouts(runtime: Runtime, kinds: readonly Kind[]): Promise<void> {
   const workloads = new Inventory(runtime.cache, kinds, ({ hasStatus }) => hasStatus);
   const controller = new Controller(runtime, await Ownership.start(runtime, 'rollouts', 1), {

@@ -15,7 +15,12 @@ const policy = [
   wide(column('Selected', 'status.selectedTemplates')),
   wide(column('Held', 'status.heldTemplates')),
 ];
-const binding = [condition('Scheduled'), condition('FullyApplied')];
+const binding = [
+  condition('Scheduled'),
+  condition('FullyApplied'),
+  wide(column('Evicting', 'status.conditions[?(@.type=="Evicting")].reason')),
+  wide(column('Rollout', 'status.rollout.phase')),
+];
 
 export const KARMADA_COLUMNS: Columns = {
   'PropagationPolicy.policy.karmada.io': policy,
@@ -25,6 +30,15 @@ export const KARMADA_COLUMNS: Columns = {
   'ResourceInterpreterCustomization.config.karmada.io': [
     column('Target-API-Version', 'spec.target.apiVersion'),
     column('Target-Kind', 'spec.target.kind'),
+  ],
+  'RolloutPolicy.flotilla.dev': [
+    {
+      name: 'Stages',
+      cell: (rollout) =>
+        listAt(rollout, 'spec', 'stages')
+          .map((one) => stringAt(one, 'name'))
+          .join(','),
+    },
   ],
   'AccessToken.flotilla.dev': [
     column('User', 'spec.user'),

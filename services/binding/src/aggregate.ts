@@ -8,10 +8,11 @@ import {
   type ConditionUpdate,
   destinationsOf,
   generationOf,
+  isApplied,
+  isRenderedFor,
   keyOf,
   type Work,
 } from '@flotilla/model';
-import { isRenderedFor } from './render.ts';
 import { renderFaultOf } from './rendering.ts';
 import { asOutOfTouch } from './template-status.ts';
 
@@ -37,11 +38,6 @@ export function reportsOf(
   return [...reports, ...blanks].sort((a, b) => compareText(a.clusterName, b.clusterName));
 }
 
-function isApplied(work: Work): boolean {
-  const applied = conditionOf(work, 'Applied');
-  return applied?.status === 'True' && applied.observedGeneration === generationOf(work);
-}
-
 interface Delivery {
   readonly works: readonly Work[];
   readonly hasTemplate: boolean;
@@ -65,6 +61,10 @@ export function fullyApplied(binding: Binding, { works, hasTemplate, contested }
   if (contested.length > 0) {
     return says('False', 'DeliveredByAnother', `Another Work already delivers ${subject} to ${contested.join(', ')}`);
   }
+  const { rollout } = binding.status ?? {};
+  const behind =
+    rollout?.clusters?.filter(({ revision }) => revision !== rollout.revision).map(({ name }) => name) ?? [];
+  if (behind.length > 0) return says('False', 'HeldByRollout', `The rollout has not yet reached ${behind.join(', ')}`);
   const done = new Set(works.filter((work) => isRenderedFor(work, binding) && isApplied(work)).map(clusterOf));
   return clusters.length > 0 && clusters.every((name) => done.has(name))
     ? says('True', 'FullyAppliedSuccess', 'All works have been successfully applied')

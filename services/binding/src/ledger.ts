@@ -5,6 +5,7 @@ import {
   Cluster,
   clusterOf,
   executionNamespace,
+  History,
   identify,
   identityOf,
   isTerminating,
@@ -12,7 +13,10 @@ import {
   type KubeObject,
   manifestsOf,
   Mark,
+  type OverridePolicy,
   own,
+  RolloutPolicy,
+  slotOf,
   SNAPSHOT_KINDS,
   destinationsOf,
   notFound,
@@ -20,6 +24,7 @@ import {
   Work,
 } from '@flotilla/model';
 import type { Inventory, Runtime } from '@flotilla/runtime';
+import { standingOf } from './leaving.ts';
 import { openOverrides } from './overrides/index.ts';
 import type { Slot } from './render.ts';
 import { newWorkName } from './work-name.ts';
@@ -32,7 +37,9 @@ export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
   const snapshots = cache.view(...SNAPSHOT_KINDS);
   const clusters = cache.view(Cluster);
   const works = cache.view(Work);
+  const rolloutPolicies = cache.view(RolloutPolicy);
   const overrides = openOverrides(cache, templates);
+  const worksByBinding = works.index((work) => [bindingKeyOf(work)]);
   const worksByPlace = works.index((work) => manifestsOf(work).map((manifest) => placeOf(clusterOf(work), manifest)));
 
   /** The Work that carries an object to a cluster, whoever it belongs to. */
@@ -43,6 +50,8 @@ export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
     return cluster !== undefined && !isTerminating(cluster);
   };
 
+  const targetsOf = (binding: Binding) => destinationsOf(binding).filter(isOpen);
+
   return {
     bindings,
     snapshots,
@@ -50,19 +59,33 @@ export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
     works,
     overrides,
     templates,
-    worksByBinding: works.index((work) => [bindingKeyOf(work)]),
+    histories: cache.view(History),
+    rolloutPolicies,
+    rolloutPoliciesBySlot: rolloutPolicies.index(({ spec }) => spec.resourceSelectors.map(slotOf)),
+    worksByBinding,
     bindingsByTemplate: bindings.index(({ spec }) => [identityOf(spec.resource)]),
     bindingsByCluster: bindings.index(destinationsOf),
 
     /** Whether the cluster exists, and is not leaving. */
     isOpen,
-    targetsOf: (binding: Binding) => destinationsOf(binding).filter(isOpen),
+    targetsOf,
+    /** Its targets, and the clusters that it is evicted from and has nothing to replace. */
+    servedOn: (binding: Binding) => [
+      ...new Set([
+        ...targetsOf(binding),
+        ...worksByBinding
+          .get(keyOf(binding.metadata))
+          .filter((work) => !isTerminating(work))
+          .map(clusterOf)
+          .filter((cluster) => standingOf(binding, cluster) === 'serving' && isOpen(cluster)),
+      ]),
+    ],
     templateOf: (binding: Binding) => templateIn(snapshots.get(keyOf(binding.metadata)), binding),
 
     carrierOf,
 
     /** The Work that carries an object to a cluster, or else a place for a new one. */
-    slotFor(cluster: string, object: KubeObject): Slot {
+    slotFor(cluster: string, object: KubeObject, policies?: readonly OverridePolicy[]): Slot {
       const target = clusters.get(cluster);
       if (!target) throw notFound(Cluster, cluster);
       const stored = carrierOf(cluster, object);
@@ -70,7 +93,7 @@ export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
       const name =
         stored?.metadata.name ?? newWorkName(object, (name) => works.get(keyOf({ namespace, name })) !== undefined);
       const id = own(stored?.metadata.labels, Mark.workId) ?? newUid();
-      return { cluster, name: { namespace, name }, id, stored, override: overrides.on(target, object) };
+      return { cluster, name: { namespace, name }, id, stored, override: overrides.on(target, object, policies) };
     },
   };
 }

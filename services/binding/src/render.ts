@@ -1,6 +1,8 @@
 // From a template to the Work that carries it to one cluster.
 import {
+  AWAIT_EXIT,
   type Binding,
+  BINDING_GENERATION,
   bindingIdOf,
   bindingKindOf,
   controllerReference,
@@ -19,6 +21,7 @@ import {
   markAsManaged,
   type Marks,
   type ObjectName,
+  type OverridePolicy,
   own,
   SHARE_ANNOTATION,
   shareOf,
@@ -30,14 +33,22 @@ import {
   Work,
 } from '@flotilla/model';
 import { withCompletionsOn } from './completions.ts';
+import { asSeenFrom, PRESERVED_LABELS, preservedLabelsFor } from './leaving.ts';
 import { withAppliedOverrides } from './overrides/applied.ts';
 import type { Override } from './overrides/index.ts';
 import { prune } from './prune.ts';
 
 const ANY_OBJECT = withObjectHeader({});
 const BINDING_UID = 'resourcebinding.karmada.io/uid';
-/** The generation of its binding that a Work was rendered for. */
-const BINDING_GENERATION = 'flotilla.dev/binding-generation';
+/** On a Work under a RolloutPolicy: the id of the revision that it carries. */
+export const REVISION = 'flotilla.dev/revision';
+
+/** What a manifest is made from: the template and the overrides as they are now, or a revision of both. */
+export interface Source {
+  readonly template: KubeObject;
+  readonly overrides?: readonly OverridePolicy[];
+  readonly revision?: string;
+}
 
 /** Where a Work goes: the one that is there already, or a name and an id for a new one. */
 export interface Slot {
@@ -47,9 +58,6 @@ export interface Slot {
   readonly id: string;
   readonly stored?: Work;
 }
-
-export const isRenderedFor = (work: Work, binding: Binding): boolean =>
-  own(work.metadata.annotations, BINDING_GENERATION) === String(generationOf(binding));
 
 export const isSuspendedOn = ({ spec: { suspension } }: Binding, cluster: string): boolean =>
   suspension?.dispatching === true || (suspension?.dispatchingOnClusters?.clusterNames?.includes(cluster) ?? false);
@@ -114,11 +122,12 @@ function marksOf(binding: Binding, manifest: KubeObject): Marks {
 
 export async function renderForBinding(
   interpreter: Interpreter,
-  binding: Binding,
-  template: KubeObject,
+  whole: Binding,
+  { template, revision }: Source,
   slot: Slot,
 ): Promise<Work> {
   const { cluster } = slot;
+  const binding = asSeenFrom(cluster, whole);
   // On a cluster that only other workloads send it to, it has no share and goes whole.
   const target = binding.spec.clusters?.find(({ name }) => name === cluster);
   const share = target ? shareOf(binding, target) : 0;
@@ -126,12 +135,21 @@ export async function renderForBinding(
     target && isDivisible(binding)
       ? withCompletionsOn(cluster, await interpreter.ReviseReplica(template, share), binding)
       : template;
-  const work = render(template, revised, slot, (manifest) => marksOf(binding, manifest), handlingOn(binding, cluster));
-  return withMarks(withoutMarks(work, [SHARE_ANNOTATION]), {
+  const labels = preservedLabelsFor(cluster, whole, slot.stored);
+  const work = render(
+    template,
+    labels ? withMarks(revised, { labels }) : revised,
+    slot,
+    (manifest) => marksOf(binding, manifest),
+    handlingOn(binding, cluster),
+  );
+  return withMarks(withoutMarks(work, [SHARE_ANNOTATION, REVISION, AWAIT_EXIT]), {
     labels: { [BINDING_UID]: uidOf(binding) },
     annotations: {
       [BINDING_GENERATION]: String(generationOf(binding)),
       ...(share > 0 && { [SHARE_ANNOTATION]: String(share) }),
+      ...(revision && { [REVISION]: revision }),
+      ...(labels && { [PRESERVED_LABELS]: JSON.stringify(labels) }),
     },
   });
 }

@@ -59,16 +59,21 @@ function noticesOf(binding: Binding, renderings: readonly Rendering[], fault: st
   ];
 }
 
-/** Holds only while the binding is as it was read. */
-export function recordRendering(binding: Binding, renderings: readonly Rendering[], now: number): Effect[] {
+/** Holds only while the binding is as it was read, which is `stored`. */
+export function recordRendering(
+  stored: Binding,
+  binding: Binding,
+  renderings: readonly Rendering[],
+  now: number,
+): Effect[] {
   const faults = [...new Set(renderings.flatMap(({ fault }) => fault ?? []))].map((fault) => {
     const clusters = renderings.filter((one) => one.fault === fault).map(({ cluster }) => cluster);
     return `for ${clusters.join(', ')}: ${fault}`;
   });
   const message = faults.length > 0 ? `The manifest cannot be made ${faults.join('; ')}` : '';
   return [
-    put(bindingKindOf(binding.metadata), binding, withRenderFault(binding, message, now)),
-    ...renderings.flatMap(({ stored, work }) => (work ? [put(Work, stored, work)] : [])),
+    put(bindingKindOf(binding.metadata), stored, withRenderFault(binding, message, now)),
+    ...renderings.flatMap((one) => (one.work ? [put(Work, one.stored, one.work)] : [])),
     ...noticesOf(binding, renderings, message),
   ];
 }

@@ -126,7 +126,11 @@ export class Member {
       reduce: podFacts,
     });
     const [nodes, pods] = await Promise.all([this.#nodes.read(this.signal), this.#pods.read(this.signal)]);
-    return summarize([...nodes.values()], [...pods.values()], models);
+    const facts = [...pods.values()];
+    return {
+      summary: summarize([...nodes.values()], facts, models),
+      stuckPods: facts.flatMap(({ stuck }) => stuck ?? []),
+    };
   }
 
   #follow<T>(spec: MirrorSpec<T>, signal = this.signal): Mirror<T> {

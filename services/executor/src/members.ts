@@ -1,13 +1,16 @@
 import type { Endpoint, KubeClient } from '@flotilla/kube-client';
 import {
+  AWAIT_EXIT,
   Cluster,
   clusterOf,
   type Interpreter,
   groupKindOf,
   isConditionTrue,
+  isTerminating,
   jsonEqual,
   keyOf,
   manifestsOf,
+  own,
   Work,
 } from '@flotilla/model';
 import { onRuleChange } from '@flotilla/rpc';
@@ -60,7 +63,12 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
       async reconcile(key, turn) {
         const [work, cluster] = [works.get(key), clusters.get(name)];
         // Nothing is ever done on account of a Work that is absent.
-        if (!work || clusterOf(work) !== name || !cluster || !isConditionTrue(cluster, 'Ready')) return 'done';
+        if (!work || clusterOf(work) !== name || !cluster) return 'done';
+        // A copy that must not run twice is stopped as soon as its cluster answers.
+        const isPressing = isTerminating(work) && own(work.metadata.annotations, AWAIT_EXIT) !== undefined;
+        if (!isConditionTrue(cluster, 'Ready') && !(isPressing && isConditionTrue(cluster, 'Responding'))) {
+          return 'done';
+        }
         return reconcileWork(runtime, turn, { member, cluster, interpreter }, work);
       },
     });

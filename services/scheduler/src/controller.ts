@@ -9,8 +9,7 @@ import {
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-import { decide } from './decision/decide.ts';
-import { noticesOf, withDecision } from './record.ts';
+import { noticesOf, redecided } from './record.ts';
 import { changesEligibility, mattersTo, mayHaveMoreRoom } from './world/cluster-changes.ts';
 import { GROUP_RULES, groupKeyOf } from './world/groups.ts';
 import type { LiveWorld } from './world/live-world.ts';
@@ -30,7 +29,7 @@ export function scheduleBindings(runtime: Runtime, leadership: Ownership, world:
     async reconcile(key, { commit }) {
       const binding = bindings.get(key);
       if (!binding || whyNotScheduled(binding)) return 'done';
-      const decided = withDecision(binding, binding, decide(binding, world), runtime.clock.now());
+      const decided = redecided(binding, binding, world);
       if (jsonEqual(decided, binding)) return 'done';
       const release = world.promise(decided);
       await commit([put(bindingKindOf(binding.metadata), binding, decided), ...noticesOf(binding, decided)]).finally(

@@ -2,16 +2,30 @@ import { ignoring } from '@flotilla/model';
 import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
 import { Ownership, type Runtime } from '@flotilla/runtime';
 import { scheduleBindings } from './controller.ts';
+import { moveBindings } from './moves/controller.ts';
+import { DEFAULT_MOVE_SETTINGS } from './moves/situation.ts';
+import { rebalanceWorkloads } from './rebalancer.ts';
 import { findLeader } from './rpc/leader.ts';
 import { scheduleMany } from './rpc/many.ts';
 import { dryRun, submission } from './rpc/schedule.ts';
+import { applyTaintPolicies } from './taint-policies.ts';
 import { LiveWorld } from './world/live-world.ts';
 
+export { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/situation.ts';
+
 /** Room is fleet-wide, so one replica commits. The others answer dry runs and pass the rest on to it. */
-export async function startScheduler(runtime: Runtime, host: RpcHost, rpc: RpcClient): Promise<void> {
+export async function startScheduler(
+  runtime: Runtime,
+  host: RpcHost,
+  rpc: RpcClient,
+  settings = DEFAULT_MOVE_SETTINGS,
+): Promise<void> {
   const world = await LiveWorld.open(runtime);
   const leadership = await Ownership.start(runtime, 'scheduler', 1, host.address);
   scheduleBindings(runtime, leadership, world);
+  moveBindings(runtime, leadership, world, settings);
+  applyTaintPolicies(runtime, leadership);
+  rebalanceWorkloads(runtime, leadership);
 
   async function schedule(
     request: wire.ScheduleRequest,

@@ -15,7 +15,9 @@ import {
   unlessEmpty,
   withMarks,
 } from '@flotilla/model';
-import type { Decision } from './decision/decide.ts';
+import { decide, type Decision } from './decision/decide.ts';
+import type { World } from './decision/world.ts';
+import { withHandover } from './moves/handover.ts';
 
 function withAppliedPlacement(binding: Binding): Binding {
   const applied = stringifyJson(binding.spec.placement);
@@ -29,10 +31,13 @@ function withAppliedPlacement(binding: Binding): Binding {
 export function withDecision(stored: Binding | undefined, binding: Binding, decision: Decision, now: number): Binding {
   const { reason, message, clusters, affinityName, problem } = decision;
   const isPlaced = reason === 'Success';
-  const placed =
+  const moved =
     reason === 'Unschedulable'
       ? binding
       : withAppliedPlacement({ ...binding, spec: { ...binding.spec, clusters: unlessEmpty(clusters) } });
+  const displacedFrom = problem.displacedFrom.filter(({ cluster }) => !clusters.some(({ name }) => name === cluster));
+  const isReturn = displacedFrom.length < problem.displacedFrom.length;
+  const placed = isPlaced && (problem.isFresh || isReturn) ? withHandover(binding, moved, now) : moved;
 
   const observedGeneration = nextGeneration(bindingKindOf(binding.metadata), stored, placed);
   const condition = {
@@ -46,6 +51,7 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
     ...binding.status,
     conditions: conditionsWith(binding, now, condition),
     schedulerObservedGeneration: observedGeneration,
+    displacedFrom: unlessEmpty(displacedFrom),
     ...(isPlaced && { schedulerObservingAffinityName: affinityName }),
   };
   if (!isPlaced || (!problem.isFresh && jsonEqual(status, binding.status))) return { ...placed, status };
@@ -54,6 +60,10 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
   const afterTrigger = Date.parse(binding.spec.rescheduleTriggeredAt ?? '') + 1000;
   return { ...placed, status: { ...status, lastScheduledTime: timestamp(afterTrigger > now ? afterTrigger : now) } };
 }
+
+/** The draft of a stored binding, decided at once. */
+export const redecided = (stored: Binding, draft: Binding, world: World): Binding =>
+  withDecision(stored, draft, decide(draft, world), world.now());
 
 /** What is worth telling of a decision: a change of clusters or of verdict. */
 export function noticesOf(before: Binding, after: Binding): Notice[] {

@@ -1,6 +1,7 @@
 // kubectl's move from client-side to server-side apply, and back.
 import {
   type KubeObject,
+  LAST_APPLIED,
   own,
   parseUntrustedJson,
   type Schema,
@@ -10,8 +11,6 @@ import {
 } from '@flotilla/model';
 import { type FieldSet, pathTo } from './field-set.ts';
 import { compare, fieldsOf } from './merge.ts';
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 const lastAppliedTo = (live: KubeObject | undefined, manager: string) =>
   manager === 'kubectl' ? own(live?.metadata.annotations, LAST_APPLIED) : undefined;

@@ -12,19 +12,16 @@ import {
   withFinalizer,
   withMarks,
 } from '../object.ts';
+import { rolloutStatusSchema } from '../rollouts/status.ts';
 import * as s from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import type { Faults } from '../validation.ts';
-import {
-  DEFAULT_SCHEDULER,
-  deliveryFields,
-  fieldsInUse,
-  IGNORED_DELIVERY_FIELDS,
-  suspensionFields,
-} from './delivery.ts';
+import { DEFAULT_SCHEDULER, deliveryFields, suspensionFields } from './delivery.ts';
+import { displacementSchema, type EvictionTask, evictionTaskSchema, targetClusterSchema } from './eviction.ts';
 import { type MarkingKind, marksFor } from './marking-kind.ts';
 import { strategyOf, tolerationSchema } from './placement.ts';
 import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
+import { checkSettings } from './settings.ts';
 
 const { count, flag, list, mapOf, struct, text, time } = s;
 
@@ -53,25 +50,6 @@ export const componentsSchema = list(
   struct({ name: text }, { replicas: count, replicaRequirements: requirementsSchema }),
 );
 
-const targetCluster = struct(
-  { name: text },
-  { replicas: count, components: list(struct({ name: text }, { replicas: count })) },
-);
-
-const evictionTask = struct(
-  { fromCluster: text, producer: text, reason: text },
-  {
-    message: text,
-    replicas: count,
-    purgeMode: s.oneOf('Directly', 'Gracefully', 'Never'),
-    gracePeriodSeconds: s.int32,
-    suppressDeletion: flag,
-    preservedLabelState: mapOf(text),
-    clustersBeforeFailover: list(text),
-    creationTimestamp: time,
-  },
-);
-
 const spec = struct(
   {
     resource: struct(
@@ -84,9 +62,9 @@ const spec = struct(
     replicas: count,
     replicaRequirements: requirementsSchema,
     components: componentsSchema,
-    clusters: list(targetCluster),
-    gracefulEvictionTasks: list(evictionTask),
-    requiredBy: list(struct({ name: text }, { namespace: text, clusters: list(targetCluster) })),
+    clusters: list(targetClusterSchema),
+    gracefulEvictionTasks: list(evictionTaskSchema),
+    requiredBy: list(struct({ name: text }, { namespace: text, clusters: list(targetClusterSchema) })),
     rescheduleTriggeredAt: time,
     schedulerName: text,
     schedulePriority: struct({}, { priority: s.defaulting(s.int32, 0) }),
@@ -110,12 +88,16 @@ const status = struct(
     lastScheduledTime: time,
     schedulerObservedGeneration: s.int64,
     schedulerObservingAffinityName: text,
+    displacedFrom: list(displacementSchema),
+    /** The clocks of application failover. */
+    unhealthyCopies: list(struct({ cluster: text, since: time }, {})),
+    rollout: rolloutStatusSchema,
   },
 );
 
 /** A ResourceBinding or, with no namespace, a ClusterResourceBinding. */
 export type Binding = Resource<Static<typeof spec>, Static<typeof status>>;
-export type TargetCluster = Static<typeof targetCluster>;
+export type TargetCluster = Static<typeof targetClusterSchema>;
 export type ReplicaRequirements = Static<typeof requirementsSchema>;
 export type Component = Static<typeof componentsSchema>[number];
 export type ClusterReport = Static<typeof clusterReport>;
@@ -162,6 +144,7 @@ function* checkBinding({ metadata, spec }: Binding, stored: Binding | undefined,
   const names = spec.clusters?.map(({ name }) => name) ?? [];
   if (new Set(names).size < names.length) yield { field: 'spec.clusters', message: 'names a cluster twice' };
   yield* checkPlacement('spec.placement', spec.placement);
+  yield* checkSettings(metadata);
 }
 
 function bindingKind(names: Pick<BindingKind, 'kind' | 'shortNames' | 'namespaced' | 'finalizer'>): BindingKind {
@@ -178,7 +161,6 @@ function bindingKind(names: Pick<BindingKind, 'kind' | 'shortNames' | 'namespace
     onWrite: (binding, { newUid }) =>
       withBindingDefaults(bindingIdOf(binding) ? binding : withMarks(binding, { labels: { [marks.id]: newUid() } })),
     validate: checkBinding,
-    ignoredFields: fieldsInUse(...IGNORED_DELIVERY_FIELDS),
   };
 }
 
@@ -227,6 +209,9 @@ export const shareOf = (binding: Binding, { replicas = 0 }: TargetCluster): numb
 export function destinationsOf({ spec: { clusters = [], requiredBy = [] } }: Binding): string[] {
   return [...new Set([...clusters, ...requiredBy.flatMap((parent) => parent.clusters ?? [])].map(({ name }) => name))];
 }
+
+export const evictionFrom = ({ spec }: Binding, cluster: string): EvictionTask | undefined =>
+  spec.gracefulEvictionTasks?.find(({ fromCluster }) => fromCluster === cluster);
 
 /** The binding, and as much of its template as an event needs, for what is told of both. */
 export function withTemplateOf(binding: Binding): KubeObject[] {

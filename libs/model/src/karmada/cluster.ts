@@ -1,6 +1,6 @@
 import type { Static } from '@sinclair/typebox';
-import { conditionsSchema } from '../conditions.ts';
-import { timestamp } from '../environment.ts';
+import { conditionOf, conditionsSchema, isConditionTrue } from '../conditions.ts';
+import { exactTimestamp, timestamp } from '../environment.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { dnsLabel, labelValue, qualifiedName } from '../names.ts';
 import { type Resource, withFinalizer } from '../object.ts';
@@ -72,6 +72,8 @@ const status = struct(
     ),
     nodeRoom,
     remedyActions: list(text),
+    /** What the taints are, and since when. Failback waits from then. */
+    observedTaints: struct({ taints: text, since: time }, {}),
   },
 );
 
@@ -118,6 +120,21 @@ function* checkCluster({ spec }: Cluster): Faults {
   yield* checkEach('spec.taints', spec.taints, (field, { key }) => checkName(`${field}.key`, key, qualifiedName));
 }
 
+function withObservedTaints(cluster: Cluster, now: number): Cluster {
+  const taints = (cluster.spec.taints ?? [])
+    .map(({ key, effect }) => `${key}:${effect}`)
+    .sort()
+    .join();
+  if (taints === (cluster.status?.observedTaints?.taints ?? '')) return cluster;
+  return { ...cluster, status: { ...cluster.status, observedTaints: { taints, since: exactTimestamp(now) } } };
+}
+
+/** Whether its last probe was answered. `Ready` follows this only after a threshold. */
+export const isResponding = (cluster: Cluster): boolean => conditionOf(cluster, 'Responding')?.status !== 'False';
+
+export const isUp = (cluster: Cluster | undefined): boolean =>
+  cluster !== undefined && isConditionTrue(cluster, 'Ready') && isResponding(cluster);
+
 export const Cluster: Kind<Cluster> = {
   apiVersion: 'cluster.karmada.io/v1alpha1',
   kind: 'Cluster',
@@ -139,7 +156,7 @@ export const Cluster: Kind<Cluster> = {
       one.effect === 'NoExecute' ? { timeAdded: timestamp(clock.now()), ...one } : one,
     );
     const moved = zone && !zones?.length && { zone: undefined, zones: [zone] };
-    return { ...cluster, spec: { ...cluster.spec, ...moved, taints } };
+    return withObservedTaints({ ...cluster, spec: { ...cluster.spec, ...moved, taints } }, clock.now());
   },
   validate: checkCluster,
 };

@@ -1,6 +1,4 @@
 // The settings that a policy hands to its bindings as they are.
-import { valueAt } from '../json.ts';
-import type { KubeObject } from '../object.ts';
 import { defaulting, flag, list, oneOf, struct, text } from '../schema/builders.ts';
 import { failoverSchema } from './failover.ts';
 import { placementSchema } from './placement.ts';
@@ -16,11 +14,3 @@ export const deliveryFields = {
   propagateDeps: flag,
   failover: failoverSchema,
 };
-
-/** Picks those of these dotted paths at which an object asks for something. */
-export const fieldsInUse =
-  (...paths: string[]) =>
-  (object: KubeObject): string[] =>
-    paths.filter((path) => valueAt(object, ...path.split('.')));
-
-export const IGNORED_DELIVERY_FIELDS = ['spec.failover'];

@@ -1,4 +1,5 @@
 import type { Static } from '@sinclair/typebox';
+import { compileJsonTemplate } from '../json-path.ts';
 import { qualifiedName } from '../names.ts';
 import { defaulting, int32, list, oneOf, struct, text } from '../schema/builders.ts';
 import { checkEach, checkName, type Faults } from '../validation.ts';
@@ -36,9 +37,12 @@ export function* checkFailover(spec: { readonly failover?: Failover; readonly pr
   const { application, cluster } = spec.failover ?? {};
   for (const [cause, behaviour] of Object.entries({ application, cluster })) {
     const field = `spec.failover.${cause}.statePreservation.rules`;
-    yield* checkEach(field, behaviour?.statePreservation?.rules, (at, { aliasLabelName }) =>
-      checkName(`${at}.aliasLabelName`, aliasLabelName, qualifiedName),
-    );
+    yield* checkEach(field, behaviour?.statePreservation?.rules, function* (at, { aliasLabelName, jsonPath }) {
+      yield* checkName(`${at}.aliasLabelName`, aliasLabelName, qualifiedName);
+      if (!compileJsonTemplate(jsonPath)) {
+        yield { field: `${at}.jsonPath`, message: 'must be a JSONPath, such as {.job.id}' };
+      }
+    });
   }
   if (!application) return;
   if (!spec.propagateDeps) {

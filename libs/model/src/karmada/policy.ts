@@ -1,21 +1,16 @@
 import type { Static } from '@sinclair/typebox';
 import { conditionsSchema } from '../conditions.ts';
-import { filterKeys, own } from '../json.ts';
-import { type KubeObject, type ObjectName, type Resource, withFinalizer, withMarks, withoutMarks } from '../object.ts';
+import { own } from '../json.ts';
+import { type ObjectName, type Resource, withFinalizer, withMarks } from '../object.ts';
 import { count, defaulting, flag, int32, int64, list, oneOf, struct, text } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach, type Faults } from '../validation.ts';
-import {
-  DEFAULT_SCHEDULER,
-  deliveryFields,
-  fieldsInUse,
-  IGNORED_DELIVERY_FIELDS,
-  suspensionFields,
-} from './delivery.ts';
+import { DEFAULT_SCHEDULER, deliveryFields, suspensionFields } from './delivery.ts';
 import { checkFailover, withFailoverDefaults } from './failover.ts';
 import { type MarkingKind, marksFor } from './marking-kind.ts';
 import { checkPlacement, withPlacementDefaults } from './placement-rules.ts';
 import { checkSelectors, inNamespaceOf, type ResourceSelector, resourceSelectorSchema } from './resource-selector.ts';
+import { checkSettings } from './settings.ts';
 
 const spec = struct(
   { resourceSelectors: list(resourceSelectorSchema) },
@@ -47,21 +42,6 @@ const status = struct(
 /** A PropagationPolicy or, with no namespace, a ClusterPropagationPolicy. */
 export type Policy = Resource<Static<typeof spec>, Static<typeof status>>;
 
-/** Flotilla's own settings, which are annotations so that the spec stays Karmada's. The first value is the default. */
-const SETTINGS = {
-  'flotilla.dev/on-release': ['Keep', 'Delete'],
-  'flotilla.dev/status': ['Sum', 'LeastReady'],
-} as const;
-
-export const settingOf = <Key extends keyof typeof SETTINGS>({ metadata }: KubeObject, key: Key) =>
-  (own(metadata.annotations, key) ?? SETTINGS[key][0]) as (typeof SETTINGS)[Key][number];
-
-/** A binding has its policy's settings, so that it keeps them when it is released. */
-export const withSettingsOf = <T extends KubeObject>(binding: T, { metadata }: Policy): T =>
-  withMarks(withoutMarks(binding, Object.keys(SETTINGS)), {
-    annotations: filterKeys(metadata.annotations, (key) => Object.hasOwn(SETTINGS, key)),
-  });
-
 type PolicyKind = MarkingKind<Policy>;
 
 function* checkPolicy({ metadata, spec }: Policy): Faults {
@@ -77,11 +57,7 @@ function* checkPolicy({ metadata, spec }: Policy): Faults {
   });
   yield* checkPlacement('spec.placement', spec.placement);
   yield* checkFailover(spec);
-  for (const [key, choices] of Object.entries<readonly string[]>(SETTINGS)) {
-    const value = own(metadata.annotations, key);
-    if (value === undefined || choices.includes(value)) continue;
-    yield { field: `metadata.annotations[${key}]`, message: `must be ${choices.join(' or ')}` };
-  }
+  yield* checkSettings(metadata);
   if (suspension?.dispatching && suspension.dispatchingOnClusters?.clusterNames?.length) {
     const message = 'suspension dispatching cannot co-exist with dispatchingOnClusters.clusterNames';
     yield { field: 'spec.suspension', message };
@@ -133,7 +109,7 @@ function policyKind(
         yield { field: 'metadata.labels', message };
       }
     },
-    ignoredFields: fieldsInUse(...IGNORED_DELIVERY_FIELDS, 'spec.association'),
+    ignoredFields: ({ spec }) => (spec.association ? ['spec.association'] : []),
   };
 }
 

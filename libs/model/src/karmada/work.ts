@@ -3,7 +3,7 @@ import { conditionsSchema } from '../conditions.ts';
 import { stringAt } from '../json.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { keyIn, type KubeObject, type Resource, withFinalizer } from '../object.ts';
-import { embeddedObject, flag, freeForm, int32, list, struct, text } from '../schema/builders.ts';
+import { embeddedObject, flag, freeForm, int32, list, struct, text, time } from '../schema/builders.ts';
 import { withObjectHeader } from '../schema/schema.ts';
 import { checkEach } from '../validation.ts';
 import { BINDING_KINDS, healthSchema } from './binding.ts';
@@ -39,6 +39,8 @@ const status = struct(
     manifestStatuses: list(manifestStatus),
     /** How many of the copy's replicas the cluster's summary takes into account. */
     accountedReplicas: int32,
+    /** The copy's pods for which the member has found no node, and since when. */
+    unschedulable: list(struct({ since: time, replicas: int32 }, {})),
   },
 );
 

@@ -10,11 +10,12 @@ const [ID_LENGTH, NONCE_BYTES, TAG_BYTES] = [8, 12, 16];
 /** One entry, which says with which key everything is sealed. Being sealed itself, it also shows up a wrong key at once. */
 const MARKER = { collection: 'encryption.flotilla.dev', key: 'key' };
 
-/** Overrides can carry a Secret's values, and a Cluster its proxy's password. */
+/** Overrides and histories can carry a Secret's values, and a Cluster its proxy's password. */
 const ALWAYS = [
   'secrets',
   'overridepolicies.policy.karmada.io',
   'clusteroverridepolicies.policy.karmada.io',
+  'templatehistories.flotilla.dev',
   'clusters.cluster.karmada.io',
   MARKER.collection,
 ];

@@ -6,6 +6,8 @@ import type { Records } from './records.ts';
 
 export interface Sources extends Records {
   readonly replicasOf: (service: string) => Promise<Replica[]>;
+  /** Throws unless the caller may also do this. */
+  readonly require: (action: Action) => void;
 }
 
 /** One route. Its two schemas check the request, shape the reply, and make the OpenAPI document. */

@@ -1,5 +1,14 @@
-import { type Binding, BINDING_KINDS, claimantKeyOf, Cluster, originOf, POLICY_KINDS } from '@flotilla/model';
-import type { Runtime } from '@flotilla/runtime';
+import {
+  type Binding,
+  BINDING_KINDS,
+  claimantKeyOf,
+  Cluster,
+  CONTROL_PLANE_KINDS,
+  History,
+  originOf,
+  POLICY_KINDS,
+} from '@flotilla/model';
+import { followCatalog, type Runtime } from '@flotilla/runtime';
 
 /** The key of the policy that holds the binding, if one does. */
 export const policyKeyOf = (binding: Binding): string | undefined =>
@@ -12,6 +21,8 @@ export function openRecords({ cache }: Runtime) {
     bindings,
     clusters: cache.view(Cluster),
     policies: cache.view(...POLICY_KINDS),
+    histories: cache.view(History),
+    catalog: followCatalog(cache, CONTROL_PLANE_KINDS),
     bindingsByCluster: bindings.index(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
     bindingsByPolicy: bindings.index((binding) => [policyKeyOf(binding)]),
   };

@@ -8,11 +8,12 @@ import { clustersQuery } from './clusters.ts';
 import { policiesQuery } from './policies.ts';
 import type { AdminQuery, Sources } from './query.ts';
 import { openRecords } from './records.ts';
+import { revisionQuery } from './revision.ts';
 import { servicesQuery } from './services.ts';
 import { summaryQuery } from './summary.ts';
 
 const PREFIX = '/admin/v1';
-const QUERIES: AdminQuery[] = [summaryQuery, clustersQuery, bindingsQuery, policiesQuery, servicesQuery];
+const QUERIES: AdminQuery[] = [summaryQuery, clustersQuery, bindingsQuery, policiesQuery, servicesQuery, revisionQuery];
 
 const failure = Type.Object(
   { kind: Type.String(), reason: Type.String(), message: Type.String(), code: Type.Integer() },
@@ -27,7 +28,7 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
 }
 
 export function adminRoutes(runtime: Runtime): FastifyPluginAsync {
-  const sources: Sources = {
+  const sources: Omit<Sources, 'require'> = {
     ...openRecords(runtime),
     replicasOf: async (service) => replicasOf(service, await runtime.objects.store.leases()),
   };
@@ -47,10 +48,10 @@ export function adminRoutes(runtime: Runtime): FastifyPluginAsync {
       server.get(
         PREFIX + route.path,
         { schema, config: { needs: ({ query }) => route.needs(query) } },
-        async ({ query }) => {
+        async ({ query, visit }) => {
           // So that a client sees its own writes.
           await runtime.cache.sync(runtime.signal);
-          return route.answer(query, sources);
+          return route.answer(query, { ...sources, require: (action) => visit.require(action) });
         },
       );
     }

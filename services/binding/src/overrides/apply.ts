@@ -74,17 +74,19 @@ const STEPS = [
   step('plaintext', overrideText),
 ];
 
-/** Applies those of the policies that select the subject, the most particular last, so that it wins. */
-function applyGroup(subject: Subject, cluster: Cluster, policies: readonly OverridePolicy[]) {
+/** Those of the policies that select the subject, the most particular last, so that it wins. */
+function selecting(subject: Subject, policies: readonly OverridePolicy[]): OverridePolicy[] {
   const rankIn = ({ spec: { resourceSelectors: selectors = [] } }: OverridePolicy) =>
     selectors.length > 0 ? rankOf(selectors, subject) : 1;
-  const selecting = policies
+  return policies
     .filter((policy) => rankIn(policy) > 0)
     .sort((a, b) => rankIn(a) - rankIn(b) || compareText(a.metadata.name, b.metadata.name));
+}
 
+function applyGroup(subject: Subject, cluster: Cluster, policies: readonly OverridePolicy[]) {
   let manifest = subject.template;
   const applied: AppliedRule[] = [];
-  for (const policy of selecting) {
+  for (const policy of selecting(subject, policies)) {
     for (const { targetCluster = {}, overriders } of rulesOf(policy)) {
       if (!matchesAffinity(cluster, targetCluster) || Object.keys(overriders).length === 0) continue;
       try {
@@ -105,4 +107,22 @@ export function applyOverrides(subject: Subject, cluster: Cluster, policies: rea
   const first = applyGroup(subject, cluster, of(undefined));
   const second = applyGroup({ ...subject, template: first.manifest }, cluster, namespace ? of(namespace) : []);
   return { manifest: second.manifest, clusterWide: first.applied, namespaced: second.applied };
+}
+
+/** The policies that apply on some cluster or other. Where one that goes first can change labels, any later one may. */
+export function policiesInPlay(subject: Subject, policies: readonly OverridePolicy[]): OverridePolicy[] {
+  const first = selecting(
+    subject,
+    policies.filter(({ metadata }) => !metadata.namespace),
+  );
+  const mayRelabel = first
+    .flatMap(rulesOf)
+    .some(
+      ({ overriders: { labelsOverrider = [], plaintext = [] } }) =>
+        labelsOverrider.length > 0 || plaintext.some(({ path }) => path.startsWith('/metadata/labels')),
+    );
+  const second = policies.filter(({ metadata }) => metadata.namespace);
+  const certain = selecting(subject, second);
+  const possible = mayRelabel ? second.filter((one) => !certain.includes(one)) : [];
+  return [...first, ...certain, ...possible.sort((a, b) => compareText(a.metadata.name, b.metadata.name))];
 }

@@ -10,7 +10,7 @@ import {
   slotsCovering,
 } from '@flotilla/model';
 import type { Cache, Inventory, ObjectChange } from '@flotilla/runtime';
-import { applyOverrides, type Overridden } from './apply.ts';
+import { applyOverrides, type Overridden, policiesInPlay } from './apply.ts';
 
 /** Overrides one manifest for one cluster. It throws `Invalid` if an override cannot be applied. */
 export type Override = (manifest: KubeObject) => Overridden;
@@ -42,9 +42,18 @@ export function openOverrides(cache: Cache, templates: Inventory) {
   return {
     mayApplyTo: (object: ObjectReference) => candidatesFor(object).length > 0,
 
-    /** Takes the policies as they are now. */
-    on(cluster: Cluster, template: KubeObject): Override {
-      const candidates = candidatesFor(referenceTo(template));
+    selecting: (template: KubeObject) =>
+      policiesInPlay(
+        { template, apiVersions: templates.catalog().apiVersionsOf(template) },
+        candidatesFor(referenceTo(template)),
+      ),
+
+    /** Takes the policies as they are now, unless it is given them. */
+    on(
+      cluster: Cluster,
+      template: KubeObject,
+      candidates: readonly OverridePolicy[] = candidatesFor(referenceTo(template)),
+    ): Override {
       const apiVersions = templates.catalog().apiVersionsOf(template);
       return (manifest) => applyOverrides({ template: manifest, apiVersions }, cluster, candidates);
     },

@@ -26,6 +26,7 @@ import type { Runtime } from '@flotilla/runtime';
 import { remove, retryingRaces } from '@flotilla/store';
 import type { Ledger } from '../ledger.ts';
 import { renderForBinding } from '../render.ts';
+import { stage } from '../rollouts/index.ts';
 import { nameIn, toMessage } from './messages.ts';
 import { listBindings, readBinding, watchBindings } from './read.ts';
 
@@ -70,14 +71,22 @@ export function serveBindings(
     const template = kind && ledger.templateOf(binding);
     if (!template) throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" has no template to deliver`);
     call.require(actionOn('get', kind, resource));
-    const targets = ledger.targetsOf(binding).filter((target) => !request.cluster || target === request.cluster);
+    const served = ledger.servedOn(binding);
+    const targets = served.filter((target) => !request.cluster || target === request.cluster);
     if (request.cluster && targets.length === 0) {
       throw invalidField('cluster', `the binding is not placed on "${request.cluster}"`);
     }
 
     const interpreter = interpreterFor(call);
+    const { sourceFor } = await stage(ledger, interpreter, binding, template, served, runtime.clock.now());
     const manifests = targets.map(async (target) => {
-      const work = await renderForBinding(interpreter, binding, template, ledger.slotFor(target, template));
+      const source = sourceFor(target);
+      const work = await renderForBinding(
+        interpreter,
+        binding,
+        source,
+        ledger.slotFor(target, source.template, source.overrides),
+      );
       return { cluster: target, workName: work.metadata.name, manifest: toJsonBytes(manifestsOf(work)[0]) };
     });
     return { manifests: await Promise.all(manifests) };

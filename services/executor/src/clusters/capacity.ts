@@ -31,7 +31,15 @@ export interface NodeFacts {
   readonly allocatable: ResourceList;
 }
 
+/** A pod for which its cluster's scheduler has found no node. */
+export interface StuckPod {
+  readonly namespace?: string;
+  readonly labels?: StringMap;
+  readonly since: string;
+}
+
 export interface PodFacts {
+  readonly stuck?: StuckPod;
   readonly nodeName?: string;
   readonly requests: Amounts;
 }
@@ -49,7 +57,16 @@ export const nodeFacts = (node: KubeObject): NodeFacts => ({
 
 export const UNFINISHED_PODS = 'status.phase!=Succeeded,status.phase!=Failed';
 
+function asStuck(pod: KubeObject): StuckPod | undefined {
+  const { namespace, labels, creationTimestamp = '', deletionTimestamp } = pod.metadata;
+  const scheduled = listAt(pod, 'status', 'conditions').find((one) => stringAt(one, 'type') === 'PodScheduled');
+  const isStuck = stringAt(scheduled, 'status') === 'False' && stringAt(scheduled, 'reason') === 'Unschedulable';
+  const since = stringAt(scheduled, 'lastTransitionTime') ?? creationTimestamp;
+  return isStuck && !deletionTimestamp ? { namespace, labels, since } : undefined;
+}
+
 export const podFacts = (pod: KubeObject): PodFacts => ({
+  stuck: asStuck(pod),
   nodeName: stringAt(pod, 'spec', 'nodeName'),
   requests: new Map([...podRequests(pod.spec), ['pods', UNIT]]),
 });

@@ -4,18 +4,23 @@ import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Members } from '../members.ts';
 import { openAccounts } from './accounts.ts';
-import { type Probe, taintNotices, withProbe } from './readiness.ts';
+import { type Probe, type ProbeSettings, taintNotices, withProbe } from './readiness.ts';
 import { type Survey, withSurvey } from './survey.ts';
-
-const PROBE_INTERVAL = 10_000;
+import { unschedulableRecorder } from './unschedulable.ts';
 
 /** Connects to each cluster, and keeps its status and its health taint. */
-export function monitorClusters(runtime: Runtime, ownership: Ownership, members: Members): void {
+export function monitorClusters(
+  runtime: Runtime,
+  ownership: Ownership,
+  members: Members,
+  settings: ProbeSettings,
+): void {
   const { cache, clock } = runtime;
   const [clusters, secrets] = [cache.view(Cluster), cache.view(builtIn.Secret)];
   const clustersBySecret = clusters.index(({ spec }) => [spec.secretRef && keyOf(spec.secretRef)]);
 
   const accounts = openAccounts(runtime);
+  const recordUnschedulable = unschedulableRecorder(runtime);
 
   async function examine(cluster: Cluster): Promise<{ probe: Probe; survey?: Survey }> {
     const { metadata, spec } = cluster;
@@ -48,12 +53,15 @@ export function monitorClusters(runtime: Runtime, ownership: Ownership, members:
       const { probe, survey } = await examine(examined);
       const cluster = clusters.get(name);
       if (!cluster || uidOf(cluster) !== uidOf(examined)) return 'done';
-      const probed = withProbe(cluster, probe, clock.now());
+      const probed = withProbe(cluster, probe, clock.now(), settings);
       const usable = isConditionTrue(probed, 'Ready') ? survey : undefined;
       const surveyed = usable ? withSurvey(probed, usable, clock.now()) : probed;
       await commit([put(Cluster, cluster, surveyed), ...taintNotices(cluster, probed)]);
-      if (usable?.capacity.status === 'fulfilled') await accounts.record(reports, commit);
-      return { againAt: clock.now() + PROBE_INTERVAL };
+      if (usable?.capacity.status === 'fulfilled') {
+        await accounts.record(reports, commit);
+        await recordUnschedulable(name, usable.capacity.value.stuckPods, commit);
+      }
+      return { againAt: clock.now() + settings.clusterStatusUpdateFrequency };
     },
   });
 

@@ -8,9 +8,21 @@ import {
   unlessEmpty,
 } from '@flotilla/model';
 
-/** How long probes must disagree with Ready, without a break, before it changes. */
-const THRESHOLD = 30_000;
 const NOT_READY_TAINT = 'cluster.karmada.io/not-ready';
+
+/** In milliseconds. */
+export interface ProbeSettings {
+  readonly clusterStatusUpdateFrequency: number;
+  /** How long probes must disagree with Ready, without a break, before it turns false, and before it turns true. */
+  readonly clusterFailureThreshold: number;
+  readonly clusterSuccessThreshold: number;
+}
+
+export const DEFAULT_PROBE_SETTINGS: ProbeSettings = {
+  clusterStatusUpdateFrequency: 10_000,
+  clusterFailureThreshold: 30_000,
+  clusterSuccessThreshold: 30_000,
+};
 
 export type Probe =
   | { readonly result: 'healthy' }
@@ -38,7 +50,7 @@ function verdictOf(probe: Probe): Omit<ConditionUpdate, 'type'> {
 }
 
 /** `Responding` is the last probe and its cause. Its transition time is the stored clock by which `Ready` follows it. */
-export function withProbe(cluster: Cluster, probe: Probe, now: number): Cluster {
+export function withProbe(cluster: Cluster, probe: Probe, now: number, settings = DEFAULT_PROBE_SETTINGS): Cluster {
   const verdict = verdictOf(probe);
   const responding = { ...verdict, type: 'Responding', message: 'cause' in probe ? probe.cause : verdict.message };
   const probed = { status: { conditions: conditionsWith(cluster, now, responding) } };
@@ -47,7 +59,8 @@ export function withProbe(cluster: Cluster, probe: Probe, now: number): Cluster 
   const ready = conditionOf(cluster, 'Ready');
   // One that has never answered holds nothing, so there is nothing to protect from its flapping.
   const isNew = !ready || (ready.status !== 'True' && cluster.status?.kubernetesVersion === undefined);
-  const follows = isNew || ready.status === verdict.status || now - since >= THRESHOLD;
+  const threshold = verdict.status === 'True' ? settings.clusterSuccessThreshold : settings.clusterFailureThreshold;
+  const follows = isNew || ready.status === verdict.status || now - since >= threshold;
   const conditions = follows ? conditionsWith(probed, now, { ...verdict, type: 'Ready' }) : probed.status.conditions;
 
   const isReady = (follows ? verdict : ready).status === 'True';

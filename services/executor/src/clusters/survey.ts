@@ -1,11 +1,11 @@
 import { type ApiEnablement, type Cluster, conditionsWith, type ConditionUpdate, messageOf } from '@flotilla/model';
-import type { summarize } from './capacity.ts';
+import type { StuckPod, summarize } from './capacity.ts';
 
 /** What a healthy member says of itself. Each part can fail alone. */
 export interface Survey {
   readonly version: PromiseSettledResult<string | undefined>;
   readonly apis: PromiseSettledResult<ApiEnablement[]>;
-  readonly capacity: PromiseSettledResult<ReturnType<typeof summarize>>;
+  readonly capacity: PromiseSettledResult<{ summary: ReturnType<typeof summarize>; stuckPods: readonly StuckPod[] }>;
 }
 
 const valueOf = <T>(part: PromiseSettledResult<T>) => (part.status === 'fulfilled' ? part.value : undefined);
@@ -35,7 +35,7 @@ export function withSurvey(cluster: Cluster, survey: Survey, now: number): Clust
     ...cluster,
     status: {
       ...status,
-      ...valueOf(survey.capacity),
+      ...valueOf(survey.capacity)?.summary,
       kubernetesVersion: valueOf(survey.version) ?? status?.kubernetesVersion,
       apiEnablements: apis ?? status?.apiEnablements,
       conditions: conditionsWith(cluster, now, apiCondition(survey), capacityCondition(survey)),

@@ -1,6 +1,7 @@
 // The writes that bring one object on a member into line with its manifest.
 import { pathOf, type ResourceType } from '@flotilla/kube-client';
 import {
+  builtIn,
   type Cluster,
   digestOf,
   FlotillaError,
@@ -10,15 +11,18 @@ import {
   isTerminating,
   keyOf,
   type KubeObject,
+  listAt,
   type ManifestStatus,
   Mark,
   own,
   redacted,
   type Work,
 } from '@flotilla/model';
+import { UNFINISHED_PODS } from '../clusters/capacity.ts';
 import type { Member } from '../member.ts';
 import { disowningPatch, isOurs, ourPartOf, stamped, withIdentityOf, withMemberMetadata } from './copy.ts';
 import { differingFields, withoutRetained } from './difference.ts';
+import { podLabelsOf } from './pods.ts';
 
 export interface Target {
   readonly member: Member;
@@ -156,4 +160,17 @@ export async function withdraw(parcel: Parcel): Promise<void> {
         preconditions: { uid, resourceVersion },
       });
   await request.catch(ignoring('NotFound'));
+}
+
+/** Whether anything of a withdrawn copy may still run: the object, held by a finalizer, or its pods. */
+export async function lingers(parcel: Parcel): Promise<boolean> {
+  const { member, manifest, work, controlPlane } = parcel;
+  const live = await readLive(parcel);
+  if (live) return isOurs(live, work, controlPlane);
+  const labels = Object.entries(podLabelsOf(manifest) ?? {});
+  if (labels.length === 0) return false;
+  const labelSelector = labels.map((pair) => pair.join('=')).join();
+  const query = new URLSearchParams({ labelSelector, fieldSelector: UNFINISHED_PODS }).toString();
+  const path = pathOf(builtIn.Pod, { namespace: manifest.metadata.namespace });
+  return listAt(await member.client.request('GET', `${path}?${query}`, { signal: member.signal }), 'items').length > 0;
 }

@@ -1,4 +1,5 @@
 import {
+  AWAIT_EXIT,
   builtIn,
   conditionOf,
   conditionsWith,
@@ -9,6 +10,7 @@ import {
   type KubeObject,
   manifestsOf,
   type ManifestStatus,
+  own,
   warning,
   splitApiVersion,
   uidOf,
@@ -19,11 +21,12 @@ import {
 } from '@flotilla/model';
 import type { Outcome, Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-import { deliver, mirroredCopy, type Parcel, type Receipt, type Target, withdraw } from './delivery.ts';
+import { deliver, lingers, mirroredCopy, type Parcel, type Receipt, type Target, withdraw } from './delivery.ts';
 import { conditionsOf, failureNotices, suspensionNotices, writeNotices } from './report.ts';
 
 /** A member's own namespace has none of our labels, so no watch tells us if it goes. */
 const UNWATCHED_INTERVAL = 30_000;
+const EXIT_INTERVAL = 1000;
 
 /** Nothing if the member does not serve the manifest's kind. */
 function parcelOf(
@@ -104,6 +107,9 @@ export async function reconcileWork(
   if (isTerminating(work)) {
     try {
       for (const { parcel } of parcels) if (parcel) await withdraw(parcel);
+      for (const { parcel } of own(work.metadata.annotations, AWAIT_EXIT) ? parcels : []) {
+        if (parcel && (await lingers(parcel))) return { againAt: clock.now() + EXIT_INTERVAL };
+      }
     } catch (error) {
       if (!signal.aborted && !isInconclusive(work, error)) failureNotices(work, error).forEach(tell);
       throw error;
@@ -148,5 +154,5 @@ export async function reconcileWork(
     ...errors.flatMap((error) => failureNotices(work, error)),
   ]);
   if (errors.length + ruleFaults.length > 0) throw [...errors, ...ruleFaults][0];
-  return againAt < Infinity ? { againAt } : 'done';
+  return { againAt };
 }

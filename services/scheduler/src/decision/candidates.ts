@@ -39,7 +39,8 @@ export function rankCandidates(members: readonly Member[], problem: Problem, ter
   const takesRoom = problem.replicas > 0 || problem.form === 'components';
   const candidates = members.map(({ name, tiers, weight, groups }) => {
     const held = problem.held.get(name);
-    const room = takesRoom ? world.capacityOf(name).roomFor(problem.demand) : Infinity;
+    const reported = takesRoom ? world.capacityOf(name).roomFor(problem.demand) : Infinity;
+    const room = problem.full.includes(name) ? 0 : reported;
     return { name, weight, groups, tier: tiers[term] ?? 0, held, room, total: room + (held ?? 0) };
   });
   return candidates.sort(byRank);

@@ -2,8 +2,8 @@ import { type Binding, compareText, type TargetCluster } from '@flotilla/model';
 import { type Candidate, rankCandidates } from './candidates.ts';
 import { passesFilters, rejectionsOf } from './filters/index.ts';
 import { place } from './place.ts';
-import { type Problem, problemOf } from './problem.ts';
-import { termsOf } from './profile.ts';
+import { type Problem, problemOf, type Steer } from './problem.ts';
+import { termInUse, termsOf } from './profile.ts';
 import type { World } from './world.ts';
 
 export interface Decision {
@@ -55,16 +55,22 @@ function decideUnder(term: number, problem: Problem, world: World): Decision {
   };
 }
 
-/** Where a binding goes. Terms are tried from the one in use to the last, then round to those before it. */
-export function decide(binding: Binding, world: World): Decision {
-  const problem = problemOf(binding, world);
+/** Terms are tried from this one to the last, then round to those before it. */
+function decideFrom(first: number, problem: Problem, world: World): Decision {
   const terms = termsOf(problem.placement);
-  const inUse = terms.findIndex(({ affinityName }) => affinityName === binding.status?.schedulerObservingAffinityName);
-  const first = problem.isFresh ? 0 : Math.max(inUse, 0);
   const preferred = decideUnder(first, problem, world);
   for (let step = 1; step < terms.length && preferred.reason !== 'Success'; step++) {
     const fallback = decideUnder((first + step) % terms.length, problem, world);
     if (fallback.reason === 'Success') return fallback;
   }
   return preferred;
+}
+
+/** Where a binding goes. */
+export function decide(binding: Binding, world: World, steer?: Steer): Decision {
+  const problem = problemOf(binding, world, steer);
+  const first = problem.isFresh ? 0 : termInUse(binding);
+  const decision = decideFrom(first, problem, world);
+  const isLastResort = decision.reason !== 'Success' && problem.avoided.length > 0 && !steer?.avoided;
+  return isLastResort ? decideFrom(first, { ...problem, avoided: [] }, world) : decision;
 }

@@ -3,6 +3,9 @@ import {
   awaitsDecision,
   own,
   type Binding,
+  type Displacement,
+  EvictionReason,
+  failbackDelayOf,
   tiesDescendFor,
   isComposite,
   isConditionTrue,
@@ -43,12 +46,33 @@ export interface Problem {
   readonly isSettled: boolean;
   /** Half of all workloads break ties from the other end of the alphabet, so that odd replicas do not pile up. */
   readonly tiesDescend: boolean;
+  readonly now: number;
+  /** The clusters that it was moved off, and that still count. */
+  readonly displacedFrom: readonly Displacement[];
+  /** Clusters that are used only if it cannot be placed without them. */
+  readonly avoided: readonly string[];
+  /** Clusters that have no room for it, whatever they report. */
+  readonly full: readonly string[];
 }
 
-export function problemOf(binding: Binding, world: World): Problem {
+/** What a move asks of a decision, in place of what the binding does. */
+export type Steer = Partial<Pick<Problem, 'isFresh' | 'avoided' | 'full'>>;
+
+/** With failback, it keeps off each of them until that returns it. Without, only off one where it failed as it now is. */
+function memoryOf(binding: Binding, isFresh: boolean): Pick<Problem, 'displacedFrom' | 'avoided'> {
+  const all = isFresh ? [] : (binding.status?.displacedFrom ?? []);
+  const failsBack = all.length > 0 && failbackDelayOf(binding) !== undefined;
+  const isGrudge = ({ reason }: Displacement) => failsBack || reason === EvictionReason.application;
+  const displacedFrom = failsBack || !awaitsDecision(binding) ? all : all.filter((one) => !isGrudge(one));
+  return { displacedFrom, avoided: displacedFrom.filter(isGrudge).map(({ cluster }) => cluster) };
+}
+
+export function problemOf(binding: Binding, world: World, steer?: Steer): Problem {
   const { spec, status } = binding;
   const { placement = {}, resource } = spec;
   const form = isDivisible(binding) ? 'replicas' : isComposite(binding) ? 'components' : 'object';
+  // Times are in whole seconds, so a trigger in the second of the last decision may have come after it.
+  const isFresh = Date.parse(spec.rescheduleTriggeredAt ?? '') >= Date.parse(status?.lastScheduledTime ?? '');
   return {
     spec,
     api: `${resource.apiVersion}/${resource.kind}`,
@@ -61,10 +85,13 @@ export function problemOf(binding: Binding, world: World): Problem {
     held: new Map(spec.clusters?.map((target) => [target.name, shareOf(binding, target)])),
     friends: world.clustersOfPeers(binding, 'affinityGroup'),
     rivals: world.clustersOfPeers(binding, 'antiAffinityGroup'),
-    // Times are in whole seconds, so a trigger in the second of the last decision may have come after it.
-    isFresh: Date.parse(spec.rescheduleTriggeredAt ?? '') >= Date.parse(status?.lastScheduledTime ?? ''),
+    isFresh,
     wasDecided: own(binding.metadata.annotations, APPLIED_PLACEMENT) !== undefined,
     isSettled: isConditionTrue(binding, 'Scheduled') && !awaitsDecision(binding),
     tiesDescend: tiesDescendFor(resource.uid),
+    now: world.now(),
+    ...memoryOf(binding, isFresh),
+    full: [],
+    ...steer,
   };
 }

@@ -1,7 +1,10 @@
 // What a placement makes of a cluster, whichever binding has that placement.
 import {
   type AffinityTerm,
+  type Binding,
   type Cluster,
+  type Expiry,
+  firstExpiry,
   matchesAffinity,
   own,
   type Placement,
@@ -19,6 +22,8 @@ export interface Profile {
   readonly tiers: readonly number[];
   /** The first that is not tolerated. */
   readonly taint?: Taint;
+  /** The NoExecute taint whose toleration runs out first. */
+  readonly expiry?: Expiry;
   /** By the static weights. */
   readonly weight: number;
   /** Its group under each topology constraint, if it has one. */
@@ -27,6 +32,12 @@ export interface Profile {
 
 export const termsOf = ({ clusterAffinities = [], clusterAffinity = {} }: Placement): readonly Term[] =>
   clusterAffinities.length > 0 ? clusterAffinities : [clusterAffinity];
+
+export const termInUse = ({ spec: { placement = {} }, status }: Binding): number =>
+  Math.max(
+    termsOf(placement).findIndex(({ affinityName }) => affinityName === status?.schedulerObservingAffinityName),
+    0,
+  );
 
 export const topologyOf = ({ spreadConstraints = [] }: Placement): SpreadConstraint[] =>
   spreadConstraints.filter((constraint) => spreadSubjectOf(constraint) !== 'cluster');
@@ -54,6 +65,7 @@ export const profileOf = (cluster: Cluster, placement: Placement): Profile => ({
     [term, ...(term.overflowAffinities ?? [])].findIndex((one) => matchesAffinity(cluster, one)),
   ),
   taint: untoleratedTaint(cluster.spec.taints, placement.clusterTolerations),
+  expiry: firstExpiry(cluster.spec.taints, placement.clusterTolerations),
   weight: weightOf(cluster, placement),
   groups: topologyOf(placement).map((constraint) => groupOf(cluster, constraint)),
 });

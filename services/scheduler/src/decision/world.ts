@@ -7,16 +7,18 @@ export type GroupRule = 'affinityGroup' | 'antiAffinityGroup';
 /** All that a decision knows besides its binding. */
 export interface World {
   readonly fleet: Fleet;
+  now(): number;
   capacityOf(cluster: string): Capacity;
   /** The clusters that hold other bindings of this one's group. */
   clustersOfPeers(binding: Binding, rule: GroupRule): ReadonlySet<string>;
 }
 
 /** These clusters, with nothing in flight to them and no other binding on them. */
-export function worldOf(clusters: readonly Cluster[]): World {
+export function worldOf(clusters: readonly Cluster[], now = 0): World {
   const capacities = new Map(clusters.map((cluster) => [cluster.metadata.name, Capacity.of(cluster)]));
   return {
     fleet: new Fleet(clusters),
+    now: () => now,
     capacityOf: (name) => capacities.get(name) as Capacity,
     clustersOfPeers: () => new Set(),
   };

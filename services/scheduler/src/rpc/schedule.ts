@@ -68,7 +68,7 @@ export async function dryRun(
   const binding = bindingToDecide(runtime, name, stored, sent);
   // A client that has just changed a cluster expects the answer to show it.
   if (!supplied) await runtime.cache.sync(signal);
-  return responseTo(decide(binding, supplied ? worldOf(supplied) : world), stored);
+  return responseTo(decide(binding, supplied ? worldOf(supplied, runtime.clock.now()) : world), stored);
 }
 
 /** Checks the request at once, and returns what then decides and stores it under the leader's fence. */

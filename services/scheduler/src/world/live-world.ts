@@ -65,6 +65,15 @@ export class LiveWorld implements World {
     return (this.#fleet ??= new Fleet(this.clusters.values()));
   }
 
+  now(): number {
+    return this.runtime.clock.now();
+  }
+
+  /** The binding's Works, by cluster. */
+  copiesOf(key: string): Map<string, Work> {
+    return new Map(this.#worksByBinding.get(key).map((work) => [clusterOf(work), work]));
+  }
+
   capacityOf(name: string): Capacity {
     return this.#inFlight.capacityOf(this.clusters.get(name) as Cluster);
   }

@@ -2,7 +2,7 @@ import type { Member } from '../fleet.ts';
 import type { Problem } from '../problem.ts';
 import { withinAffinity } from './affinity.ts';
 import { servesApi } from './api.ts';
-import { notEvictedFrom, notTerminating } from './leaving.ts';
+import { notAvoided, notEvictedFrom, notTerminating } from './leaving.ts';
 import { taintsTolerated } from './taints.ts';
 import { hasTopology } from './topology.ts';
 import { apartFromItsGroup, withItsGroup } from './workload-affinity.ts';
@@ -15,6 +15,7 @@ const FILTERS = [
   withinAffinity,
   hasTopology,
   notEvictedFrom,
+  notAvoided,
   withItsGroup,
   apartFromItsGroup,
 ];

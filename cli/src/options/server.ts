@@ -1,17 +1,20 @@
-import { messageOf, OPERATIONS, parseSkippedApis, parseSkippedNamespaces } from '@flotilla/model';
+// The flags of the commands that run services.
+import { DEFAULT_PROBE_SETTINGS } from '@flotilla/executor';
+import { parseSkippedApis, parseSkippedNamespaces } from '@flotilla/model';
 import {
   LOG_LEVELS,
   type LogLevel,
-  parseMilliseconds,
-  parseCount,
+  parseAmount,
+  parseFraction,
   parseHostAndPort,
-  parseLabels,
+  parseInterval,
   parseList,
   parsePort,
   parseSwitch,
-  variableFor,
 } from '@flotilla/runtime';
-import { InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_MOVE_SETTINGS } from '@flotilla/scheduler';
+import type { Option } from 'commander';
+import { duration, option } from './option.ts';
 
 const API_PORT = 5443;
 export const GRPC_PORTS = { scheduler: 5444, interpreter: 5445, binding: 5446, detector: 5447 };
@@ -24,18 +27,6 @@ export interface CommonOptions {
   readonly redisPasswordFile?: string;
   readonly encryptionKeyFile?: string;
   readonly logLevel: LogLevel;
-}
-
-function option(flags: string, description: string, parse?: (text: string) => unknown): Option {
-  const made = new Option(flags, description).env(variableFor(/--\S+/.exec(flags)?.[0] ?? ''));
-  if (!parse) return made;
-  return made.argParser((text) => {
-    try {
-      return parse(text);
-    } catch (error) {
-      throw new InvalidArgumentError(messageOf(error));
-    }
-  });
 }
 
 export const secretOptions = (): Option[] => [
@@ -63,6 +54,44 @@ const exclusions = () => [
     '--skipped-propagating-namespaces <patterns>',
     'never propagate from these: regular expressions, separated by commas (default: kube-.*)',
     parseSkippedNamespaces,
+  ),
+];
+
+const [moves, probes] = [DEFAULT_MOVE_SETTINGS, DEFAULT_PROBE_SETTINGS];
+const failover = () => [
+  option('--cluster-status-update-frequency <duration>', 'how often each cluster is probed', parseInterval).default(
+    probes.clusterStatusUpdateFrequency,
+    '10s',
+  ),
+  duration(
+    '--cluster-failure-threshold',
+    'how long probes must fail before it is not Ready',
+    probes.clusterFailureThreshold,
+  ),
+  duration(
+    '--cluster-success-threshold',
+    'how long they must pass before it is Ready again',
+    probes.clusterSuccessThreshold,
+  ),
+  option(
+    '--resource-eviction-rate <n>',
+    'workloads moved a second, in the whole fleet; 0 moves none',
+    parseAmount,
+  ).default(moves.resourceEvictionRate),
+  option(
+    '--unhealthy-cluster-threshold <part>',
+    'evict nothing while more than this part of the fleet is down; 1 always evicts',
+    parseFraction,
+  ).default(moves.unhealthyClusterThreshold),
+  duration(
+    '--graceful-eviction-timeout',
+    'how long a failed copy waits for its replacement',
+    moves.gracefulEvictionTimeout,
+  ),
+  duration(
+    '--unschedulable-threshold',
+    'how long a replica may find no node before it moves',
+    moves.unschedulableThreshold,
   ),
 ];
 
@@ -104,6 +133,7 @@ export const upOptions = (): Option[] => [
     GRPC_PORTS.scheduler,
   ),
   ...exclusions(),
+  ...failover(),
   ...security(),
   ...common(),
 ];
@@ -123,71 +153,7 @@ export const serveOptions = (): Option[] => [
   ),
   option('--advertise <host:port>', 'how other schedulers reach this one, if not by --host', parseHostAndPort),
   ...exclusions(),
+  ...failover(),
   ...security(),
   ...common(),
-];
-
-export const clientOptions = (): Option[] => [
-  option('--kubeconfig <file>', "the control plane's kubeconfig (default: $KUBECONFIG or ~/.kube/config)"),
-  option('--context <name>', 'the context to use in it'),
-];
-
-const memberKubeconfig = () => option('--cluster-kubeconfig <file>', "the member's kubeconfig");
-const memberContext = () => option('--cluster-context <name>', 'the context to use in it, if not the current one');
-
-export const joinOptions = (): Option[] => [
-  memberKubeconfig().makeOptionMandatory(),
-  memberContext(),
-  option('--labels <labels>', 'labels for the Cluster, such as env=prod,tier=edge', parseLabels),
-  option('--region <name>', "the cluster's region"),
-  option('--zone <names>', 'its zones, separated by commas', parseList),
-  option('--provider <name>', 'its provider'),
-  option('--wait <duration>', 'how long to wait for it to be ready; 0 does not', parseMilliseconds).default(
-    30_000,
-    '30s',
-  ),
-  ...clientOptions(),
-];
-
-export const unjoinOptions = (): Option[] => [
-  memberKubeconfig(),
-  memberContext(),
-  option('--wait <duration>', 'how long to wait for its copies to be removed', parseMilliseconds).default(
-    120_000,
-    '2m',
-  ),
-  option('--force [on]', 'after that, leave the remaining copies on the member', parseSwitch),
-  ...clientOptions(),
-];
-
-const fileOptions = (what: string, { required = false } = {}) => [
-  option('-f, --filename <source>', `${what}: a file, a directory, a URL, or - for standard input; may be repeated`)
-    .argParser((source, earlier: string[] | undefined) => [...(earlier ?? []), source])
-    .makeOptionMandatory(required),
-  option('-R, --recursive', "also read a directory's subdirectories"),
-];
-
-export const interpretOptions = (): Option[] => [
-  ...fileOptions('customizations'),
-  option('--operation <name>', `one of ${OPERATIONS.join(', ')}`),
-  option('--check', 'only compile the scripts').conflicts('operation'),
-  option('--desired-file <file>', 'the object as the control plane has it'),
-  option('--observed-file <file>', 'the object as a member has it'),
-  option('--status-file <file>', "for AggregateStatus: a document for each cluster's item"),
-  option('--desired-replica <n>', 'for ReviseReplica', parseCount).default(0),
-];
-
-export const applyOptions = (): Option[] => [
-  ...fileOptions('objects', { required: true }),
-  option('-n, --namespace <name>', "for objects that name none (default: the kubeconfig's)"),
-  option('--dry-run', 'check everything, and store nothing'),
-  ...clientOptions(),
-];
-
-export const tokenOptions = (): Option[] => [
-  option('--user <name>', "who its holder is (default: the token's name)"),
-  option('--groups <names>', 'the groups that they are in, separated by commas', parseList),
-  option('--ttl <duration>', 'how long it lasts, such as 720h (default: until it is revoked)', parseMilliseconds),
-  option('-o, --output <form>', 'what to print').choices(['token', 'kubeconfig']).default('token'),
-  ...clientOptions(),
 ];

@@ -1,0 +1,55 @@
+import { pathOf } from '@flotilla/kube-client';
+import {
+  type Binding,
+  FlotillaError,
+  generationOf,
+  ignoring,
+  type KubeObject,
+  ResourceBinding,
+  RolloutPolicy,
+  type RolloutStatus,
+} from '@flotilla/model';
+import { type Api, poll } from '../client/api.ts';
+import { describeWorkload, findWorkload, type WorkloadOptions } from '../client/workload.ts';
+
+/** For the services to take in an edit that has only just been made. */
+const CATCHING_UP = 5000;
+
+export interface Found {
+  readonly api: Api;
+  readonly binding: Binding;
+  readonly rollout: RolloutStatus;
+  readonly subject: string;
+}
+
+export const pathToTemplate = async (api: Api, { spec: { resource } }: Binding): Promise<string> =>
+  pathOf(await api.typeOf(resource), resource);
+
+/** The rollout, once it reflects the template as it now is, so that a command that follows an edit means that edit. */
+export async function currentRollout(api: Api, known: Binding): Promise<Found> {
+  const subject = describeWorkload(known);
+  const template = (await api.request('GET', await pathToTemplate(api, known)).catch(ignoring('Forbidden'))) as
+    KubeObject | undefined;
+  let binding = known;
+  await poll(CATCHING_UP, async () => {
+    const read = await api.get(ResourceBinding, known.metadata);
+    if (!read) throw new FlotillaError('NotFound', `${subject} is no longer propagated`);
+    binding = read;
+    const rollout = binding.status?.rollout;
+    if (!rollout) return (await api.list(RolloutPolicy, known.metadata.namespace)).length === 0;
+    return (rollout.templateGeneration ?? 0) >= (template ? generationOf(template) : 0);
+  });
+  const rollout = binding.status?.rollout;
+  if (!rollout) {
+    throw new FlotillaError(
+      'NotFound',
+      `no RolloutPolicy selects ${subject}, so a change reaches all its clusters at once`,
+    );
+  }
+  return { api, binding, rollout, subject };
+}
+
+export async function findRollout(words: readonly string[], options: WorkloadOptions): Promise<Found> {
+  const { api, binding } = await findWorkload(words, options);
+  return currentRollout(api, binding);
+}

@@ -1,0 +1,27 @@
+import { actionOn } from '@flotilla/auth';
+import { FlotillaError, groupKindOf, keyOf, ResourceBinding, stringAt, stringifyJson } from '@flotilla/model';
+import { Type } from '@sinclair/typebox';
+import { adminQuery } from './query.ts';
+
+export const revisionQuery = adminQuery({
+  path: '/revision',
+  summary: 'The template of one revision that a RolloutPolicy has kept',
+  query: Type.Object(
+    { namespace: Type.String(), binding: Type.String(), revision: Type.Integer() },
+    { additionalProperties: false },
+  ),
+  needs: (query) => [
+    actionOn('get', ResourceBinding, { namespace: stringAt(query, 'namespace'), name: stringAt(query, 'binding') }),
+  ],
+  reply: Type.Object({
+    template: Type.String({ description: 'As JSON, with the replicas that the workload has now' }),
+  }),
+  answer({ namespace, binding, revision }, { histories, catalog, require }) {
+    const key = keyOf({ namespace, name: binding });
+    const template = histories.get(key)?.revisions.find(({ number }) => number === revision)?.template.value;
+    const kind = template && catalog().byGroupKind(groupKindOf(template));
+    if (!kind) throw new FlotillaError('NotFound', `binding "${key}" has no revision ${revision}`);
+    require(actionOn('get', kind, template.metadata));
+    return { template: stringifyJson(template) };
+  },
+});

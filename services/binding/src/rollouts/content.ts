@@ -1,0 +1,59 @@
+// What counts as a change to be staged.
+import {
+  type Binding,
+  CLAIM_MARK_KEYS,
+  type Content,
+  digestOf,
+  type History,
+  type Interpreter,
+  isDivisible,
+  jsonEqual,
+  keyOf,
+  type KubeObject,
+  LAST_APPLIED,
+  type OverridePolicy,
+  type Revision,
+  rulesOf,
+  withMetadata,
+  withoutMarks,
+} from '@flotilla/model';
+
+/** Its replicas are left out, and so is what only records how it came here. */
+export async function digestedTemplate(
+  interpreter: Interpreter,
+  binding: Binding,
+  template: KubeObject,
+  last: Revision | undefined,
+): Promise<Content['template']> {
+  if (last && jsonEqual(last.template.value, template)) return last.template;
+  const unscaled = isDivisible(binding) ? await interpreter.ReviseReplica(template, 0) : template;
+  const bare = withMetadata(withoutMarks(unscaled, [...CLAIM_MARK_KEYS, LAST_APPLIED]), { generation: undefined });
+  return { value: template, digest: digestOf(bare) };
+}
+
+/** `policies` are in the order in which they apply. Whom else they select is no change to this workload. */
+export const digestedOverrides = (policies: readonly OverridePolicy[]): Content['overrides'] => ({
+  value: policies.map(({ apiVersion, kind, metadata: { namespace, name }, spec }) => ({
+    apiVersion,
+    kind,
+    metadata: { namespace, name },
+    spec,
+  })),
+  digest: digestOf(policies.map((policy) => [keyOf(policy.metadata), rulesOf(policy)])),
+});
+
+/** The kept revisions, each with as many replicas as the workload has now. */
+export async function rescaled(
+  interpreter: Interpreter,
+  binding: Binding,
+  history: History,
+): Promise<readonly Revision[]> {
+  const { replicas } = binding.spec;
+  if (history.replicas === replicas || !isDivisible(binding)) return history.revisions;
+  return Promise.all(
+    history.revisions.map(async ({ template, ...revision }) => ({
+      ...revision,
+      template: { ...template, value: await interpreter.ReviseReplica(template.value, replicas ?? 0) },
+    })),
+  );
+}

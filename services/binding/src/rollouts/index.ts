@@ -1,0 +1,94 @@
+// Which revision each of a binding's clusters gets.
+import {
+  type Binding,
+  clusterOf,
+  compareText,
+  History,
+  type Interpreter,
+  isUp,
+  isUpAndRunning,
+  keyOf,
+  type KubeObject,
+  own,
+  typeOf,
+  uidOf,
+  type Work,
+} from '@flotilla/model';
+import type { Effect } from '@flotilla/runtime';
+import { put, remove } from '@flotilla/store';
+import type { Ledger } from '../ledger.ts';
+import { REVISION, type Source } from '../render.ts';
+import { digestedOverrides, digestedTemplate, rescaled } from './content.ts';
+import { heldRevision, idOf, latestOf, pruned, withLatest, withLatestCompleted } from './history.ts';
+import { policyFor } from './policy.ts';
+import { advance, COMPLETE } from './progress.ts';
+import { noticesOf, statusOf, withRollout } from './report.ts';
+
+export interface Staging {
+  /** With its progress. */
+  readonly binding: Binding;
+  readonly sourceFor: (cluster: string) => Source;
+  readonly effects: readonly Effect[];
+  readonly againAt: number;
+}
+
+const revisionIdOf = (work: Work | undefined) => own(work?.metadata.annotations, REVISION);
+
+export async function stage(
+  ledger: Ledger,
+  interpreter: Interpreter,
+  binding: Binding,
+  template: KubeObject,
+  targets: readonly string[],
+  now: number,
+): Promise<Staging> {
+  const { name, namespace, annotations: steering } = binding.metadata;
+  const key = keyOf(binding.metadata);
+  const [stored, subject] = [ledger.histories.get(key), `${uidOf(binding)} ${uidOf(template)}`];
+  const history = stored?.subject === subject ? stored : undefined;
+  const policy = policyFor(ledger, template, history);
+  if (!policy) {
+    const effects = stored ? [remove(History, stored)] : [];
+    return { binding: withRollout(binding, undefined), sourceFor: () => ({ template }), effects, againAt: Infinity };
+  }
+
+  const live = {
+    overrides: digestedOverrides(ledger.overrides.selecting(template)),
+    template: await digestedTemplate(interpreter, binding, template, history && latestOf(history)),
+  };
+  const revisions = history ? await rescaled(interpreter, binding, history) : [];
+  const past = withLatest({ undone: history?.undone, revisions }, live, steering, now);
+  const latest = latestOf(past);
+
+  const works = new Map(ledger.worksByBinding.get(key).map((work) => [clusterOf(work), work]));
+  const heldOn = (cluster: string) => heldRevision(past, revisionIdOf(works.get(cluster)));
+  const copies = targets.toSorted(compareText).flatMap((target) => {
+    const cluster = ledger.clusters.get(target);
+    const isHealthy = isUp(cluster) && isUpAndRunning(works.get(target));
+    return cluster ? { cluster, revision: heldOn(target).number, isHealthy } : [];
+  });
+  const before = binding.status?.rollout?.revision === latest.number ? binding.status.rollout : undefined;
+  const { progress, againAt } = latest.completed
+    ? { progress: COMPLETE, againAt: Infinity }
+    : advance(copies, { revision: latest.number, stages: policy.spec.stages, before, steering, now });
+
+  const isComplete = progress.phase === 'Complete';
+  const inUse = [...works.values()].map(revisionIdOf);
+  const kept = pruned(isComplete ? withLatestCompleted(past) : past, policy.spec.revisionHistoryLimit ?? 0, inUse);
+  const rollout = statusOf(policy, kept, progress);
+  const metadata = stored?.metadata ?? { namespace, name };
+  return {
+    binding: withRollout(binding, rollout),
+    sourceFor(cluster) {
+      const isSent =
+        isComplete || progress.clusters?.some((one) => one.name === cluster && one.revision === latest.number);
+      const revision = isSent ? latest : heldOn(cluster);
+      return { template: revision.template.value, overrides: revision.overrides.value, revision: idOf(revision) };
+    },
+    effects: [
+      put(History, stored, { ...typeOf(History), metadata, ...kept, subject, replicas: binding.spec.replicas }),
+      ...noticesOf(binding, rollout),
+    ],
+    againAt,
+  };
+}

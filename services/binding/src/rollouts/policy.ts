@@ -1,0 +1,27 @@
+import {
+  compareText,
+  type History,
+  type KubeObject,
+  rankOf,
+  referenceTo,
+  type RolloutPolicy,
+  slotsCovering,
+} from '@flotilla/model';
+import type { Ledger } from '../ledger.ts';
+
+/** The most particular. One that selected the last completed revision still counts, or a change of labels would escape it. */
+export function policyFor(
+  { rolloutPoliciesBySlot, templates }: Ledger,
+  template: KubeObject,
+  history?: History,
+): RolloutPolicy | undefined {
+  const candidates = slotsCovering(referenceTo(template)).flatMap((slot) => rolloutPoliciesBySlot.get(slot));
+  if (candidates.length === 0) return undefined;
+  const apiVersions = templates.catalog().apiVersionsOf(template);
+  const versions = [template, history?.revisions.findLast(({ completed }) => completed)?.template.value ?? template];
+  const rankIn = ({ spec }: RolloutPolicy) =>
+    Math.max(...versions.map((one) => rankOf(spec.resourceSelectors, { template: one, apiVersions })));
+  return candidates
+    .filter((policy) => rankIn(policy) > 0)
+    .sort((a, b) => rankIn(b) - rankIn(a) || compareText(a.metadata.name, b.metadata.name))[0];
+}

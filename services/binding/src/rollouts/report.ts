@@ -1,0 +1,47 @@
+// What is recorded on the binding, and told, of its rollout.
+import {
+  type Binding,
+  type Notice,
+  notice,
+  type RolloutPolicy,
+  type RolloutStatus,
+  Steering,
+  warning,
+  withoutMarks,
+  withTemplateOf,
+} from '@flotilla/model';
+import { latestOf, type Past } from './history.ts';
+import type { Progress } from './progress.ts';
+
+export function statusOf(policy: RolloutPolicy, past: Past, progress: Progress): RolloutStatus {
+  const { number, template } = latestOf(past);
+  return {
+    ...progress,
+    policy: policy.metadata.name,
+    revision: number,
+    templateGeneration: template.value.metadata.generation,
+    overridesUndone: past.undone && true,
+    history: past.revisions.map(({ number: revision, createdAt, cause, completed }) => ({
+      revision,
+      createdAt,
+      cause,
+      completed,
+    })),
+  };
+}
+
+/** What people said of one revision is dropped with it. A pause lasts for as long as there is a policy. */
+export function withRollout(binding: Binding, rollout: RolloutStatus | undefined): Binding {
+  const before = binding.status?.rollout;
+  if (!before && !rollout) return binding;
+  const spent = Object.values(Steering).filter((key) => !rollout || key !== Steering.paused);
+  const steered = before?.revision === rollout?.revision ? binding : withoutMarks(binding, spent);
+  return { ...steered, status: { ...binding.status, rollout } };
+}
+
+export function noticesOf(binding: Binding, { phase, revision, message }: RolloutStatus): Notice[] {
+  const before = binding.status?.rollout;
+  if (!before || (before.phase === phase && before.revision === revision)) return [];
+  const tell = phase === 'Halted' ? warning : notice;
+  return withTemplateOf(binding).map((about) => tell(about, `Rollout${phase}`, `Revision ${revision}: ${message}`));
+}

@@ -1,0 +1,52 @@
+// Tells the scheduler, through their Works, of the pods that a member cannot place.
+import {
+  clusterOf,
+  compareText,
+  jsonEqual,
+  keyOf,
+  manifestsOf,
+  own,
+  SHARE_ANNOTATION,
+  unlessEmpty,
+  Work,
+} from '@flotilla/model';
+import type { Runtime, Turn } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+import { ownsPodWith } from '../works/pods.ts';
+import type { StuckPod } from './capacity.ts';
+
+function reportFor(work: Work, pods: readonly StuckPod[]) {
+  const [manifest] = manifestsOf(work);
+  const counts = new Map<string, number>();
+  for (const { namespace, labels, since } of pods) {
+    const isOurs = manifest && namespace === manifest.metadata.namespace && ownsPodWith(manifest, labels);
+    if (isOurs) counts.set(since, (counts.get(since) ?? 0) + 1);
+  }
+  return unlessEmpty(
+    [...counts].map(([since, replicas]) => ({ since, replicas })).sort((a, b) => compareText(a.since, b.since)),
+  );
+}
+
+export function unschedulableRecorder({ cache }: Runtime) {
+  const works = cache.view(Work);
+  const placeOf = (cluster: string, namespace = '') => `${cluster}/${namespace}`;
+  const workloads = works.index((work) =>
+    own(work.metadata.annotations, SHARE_ANNOTATION)
+      ? [placeOf(clusterOf(work), manifestsOf(work)[0]?.metadata.namespace)]
+      : [],
+  );
+  const reported = works.index((work) => (work.status?.unschedulable ? [clusterOf(work)] : []));
+
+  return async (cluster: string, pods: readonly StuckPod[], commit: Turn['commit']): Promise<void> => {
+    const places = [...new Set(pods.map(({ namespace }) => placeOf(cluster, namespace)))];
+    for (const { metadata } of new Set([
+      ...reported.get(cluster),
+      ...places.flatMap((place) => workloads.get(place)),
+    ])) {
+      const work = works.get(keyOf(metadata));
+      const unschedulable = work && reportFor(work, pods);
+      if (!work || jsonEqual(unschedulable, work.status?.unschedulable)) continue;
+      await commit([put(Work, work, { ...work, status: { ...work.status, unschedulable } })]);
+    }
+  };
+}

@@ -1,0 +1,91 @@
+// The two things that evict a whole copy: a NoExecute taint, and the application's own failure.
+import {
+  type Binding,
+  describeTaint,
+  EvictionReason,
+  type EvictionTask,
+  exactTimestamp,
+  firstExpiry,
+  isConditionTrue,
+  isUpAndRunning,
+  reportIn,
+  unlessEmpty,
+} from '@flotilla/model';
+import type { Situation } from './situation.ts';
+
+type Behaviour = NonNullable<NonNullable<Binding['spec']['failover']>['cluster']>;
+
+export interface Cause {
+  readonly cluster: string;
+  readonly dueAt: number;
+  readonly task: Pick<EvictionTask, 'reason' | 'producer' | 'purgeMode'> & Partial<EvictionTask> & { message: string };
+  readonly statePreservation?: Behaviour['statePreservation'];
+}
+
+function taintCause({ spec }: Binding, cluster: string, { clusterNamed }: Situation): Cause | undefined {
+  const expiry = firstExpiry(clusterNamed(cluster)?.spec.taints, spec.placement?.clusterTolerations);
+  const { purgeMode = 'Gracefully', statePreservation } = spec.failover?.cluster ?? {};
+  if (!expiry) return undefined;
+  const message = `${cluster} has the taint ${describeTaint(expiry.taint)}`;
+  const task = { reason: EvictionReason.taint, producer: 'TaintManager', purgeMode, message };
+  return { cluster, dueAt: expiry.at, task, statePreservation };
+}
+
+function applicationCause({ metadata, spec, status }: Binding, cluster: string): Cause | undefined {
+  const since = status?.unhealthyCopies?.find((one) => one.cluster === cluster)?.since;
+  if (!since || !spec.failover?.application) return undefined;
+  const {
+    decisionConditions,
+    purgeMode = 'Gracefully',
+    gracePeriodSeconds,
+    statePreservation,
+  } = spec.failover.application;
+  const task = {
+    reason: EvictionReason.application,
+    producer: `${metadata.namespace ? '' : 'cluster-'}resource-binding-application-failover-controller`,
+    message: `the copy on ${cluster} is unhealthy`,
+    purgeMode,
+    gracePeriodSeconds,
+    suppressDeletion: purgeMode === 'Never' || undefined,
+    clustersBeforeFailover: spec.clusters?.map(({ name }) => name),
+  };
+  const dueAt = Date.parse(since) + (decisionConditions.tolerationSeconds ?? 0) * 1000;
+  return { cluster, dueAt, task, statePreservation };
+}
+
+/** For each of its clusters that has one, the cause that is due first. */
+export const causesOf = (binding: Binding, situation: Situation): Cause[] =>
+  (binding.spec.clusters ?? []).flatMap(({ name }) =>
+    [taintCause(binding, name, situation), applicationCause(binding, name)]
+      .filter((cause) => cause !== undefined)
+      .sort((a, b) => a.dueAt - b.dueAt)
+      .slice(0, 1),
+  );
+
+export function hasCauseGone(binding: Binding, { fromCluster, reason }: EvictionTask, situation: Situation): boolean {
+  const [cluster, copy] = [situation.clusterNamed(fromCluster), situation.copies.get(fromCluster)];
+  if ((taintCause(binding, fromCluster, situation)?.dueAt ?? Infinity) <= situation.now) return false;
+  if (reason !== EvictionReason.application) return reason === EvictionReason.taint;
+  if (!binding.spec.failover?.application || !copy) return true;
+  return isConditionTrue(cluster ?? {}, 'Ready') && isUpAndRunning(copy);
+}
+
+/** Starts the clock of each copy that has become unhealthy. Health, or doubt, stops it. */
+export function withHealthClocks(binding: Binding, { now, copies, clusterNamed }: Situation): Binding {
+  const { spec, status } = binding;
+  const isUnhealthy = (cluster: string) => {
+    return (
+      isConditionTrue(clusterNamed(cluster) ?? {}, 'Ready') && reportIn(copies.get(cluster))?.health === 'Unhealthy'
+    );
+  };
+  const unhealthyCopies = (spec.failover?.application ? (spec.clusters ?? []) : [])
+    .filter(({ name }) => isUnhealthy(name))
+    .map(
+      ({ name }) =>
+        status?.unhealthyCopies?.find(({ cluster }) => cluster === name) ?? {
+          cluster: name,
+          since: exactTimestamp(now),
+        },
+    );
+  return { ...binding, status: { ...status, unhealthyCopies: unlessEmpty(unhealthyCopies) } };
+}

@@ -1,0 +1,83 @@
+// How an eviction begins.
+import {
+  type Binding,
+  compileJsonTemplate,
+  type EvictionTask,
+  isConditionTrue,
+  labelValue,
+  reportIn,
+  type StringMap,
+  timestamp,
+  unlessEmpty,
+  warning,
+  withTemplateOf,
+} from '@flotilla/model';
+import { redecided } from '../record.ts';
+import { type Cause, causesOf } from './causes.ts';
+import { withTasks } from './handover.ts';
+import type { Finding, Move, Situation, Wait } from './situation.ts';
+
+function preservedStateOf(
+  { cluster, statePreservation }: Cause,
+  { copies }: Situation,
+): { labels: StringMap; fault?: string } {
+  const labels: [string, string][] = [];
+  for (const { aliasLabelName, jsonPath } of statePreservation?.rules ?? []) {
+    const value = compileJsonTemplate(jsonPath)?.(reportIn(copies.get(cluster))?.status);
+    if (value === undefined) return { labels: {}, fault: `its status has nothing at ${jsonPath}` };
+    if (labelValue(value)) return { labels: {}, fault: `its status has no valid label value at ${jsonPath}` };
+    labels.push([aliasLabelName, value]);
+  }
+  return { labels: Object.fromEntries(labels) };
+}
+
+function obstacleTo(cause: Cause, situation: Situation): Wait | undefined {
+  const { dueAt, task } = cause;
+  if (situation.now < dueAt) {
+    return {
+      reason: 'Tolerated',
+      message: `${task.message}, which is tolerated until ${timestamp(dueAt)}`,
+      until: dueAt,
+    };
+  }
+  // After an outage of our own, clusters become Ready one by one. The last must not be taken for the only one down.
+  const cluster = situation.clusterNamed(cause.cluster);
+  if (cluster && !isConditionTrue(cluster, 'Ready') && isConditionTrue(cluster, 'Responding')) {
+    return { reason: 'ClusterRecovering', message: `${task.message}, but it answers again and may soon be Ready` };
+  }
+  const { fault } = preservedStateOf(cause, situation);
+  return fault ? { reason: 'StateUnavailable', message: `${task.message}, but ${fault} to preserve` } : undefined;
+}
+
+/** All go at once, or one's replicas could be sent to the next. */
+function evict(binding: Binding, causes: readonly Cause[], situation: Situation): Move {
+  const { clusters = [], gracefulEvictionTasks = [] } = binding.spec;
+  const isEvicted = (name: string) => causes.some(({ cluster }) => cluster === name);
+  const tasks = causes.map((cause): EvictionTask => ({
+    ...cause.task,
+    fromCluster: cause.cluster,
+    replicas: clusters.find(({ name }) => name === cause.cluster)?.replicas || undefined,
+    preservedLabelState: unlessEmpty(preservedStateOf(cause, situation).labels),
+    creationTimestamp: timestamp(situation.now),
+    previous: { clusters, affinityName: binding.status?.schedulerObservingAffinityName },
+  }));
+  const evicted = withTasks(
+    { ...binding, spec: { ...binding.spec, clusters: unlessEmpty(clusters.filter(({ name }) => !isEvicted(name))) } },
+    [...gracefulEvictionTasks.filter(({ fromCluster }) => !isEvicted(fromCluster)), ...tasks],
+  );
+  const cause = causes.map(({ task }) => task.message).join(', and ');
+  return {
+    cause,
+    binding: redecided(binding, evicted, situation.world),
+    notices: withTemplateOf(binding).map((about) => warning(about, 'EvictionStarted', cause)),
+  };
+}
+
+export function evictionsDue(binding: Binding, situation: Situation): Finding {
+  const examined = causesOf(binding, situation).map((cause) => ({ cause, wait: obstacleTo(cause, situation) }));
+  const due = examined.flatMap(({ cause, wait }) => (wait ? [] : cause));
+  return {
+    move: due.length > 0 ? evict(binding, due, situation) : undefined,
+    waits: examined.flatMap(({ wait }) => wait ?? []),
+  };
+}

@@ -1,0 +1,77 @@
+// The way home, once a preferred cluster has been healthy for long enough.
+import {
+  type Binding,
+  type Cluster,
+  conditionOf,
+  failbackDelayOf,
+  isConditionTrue,
+  isUp,
+  notice,
+  timestamp,
+  withTemplateOf,
+} from '@flotilla/model';
+import { decide } from '../decision/decide.ts';
+import { passesFilters } from '../decision/filters/index.ts';
+import type { Member } from '../decision/fleet.ts';
+import { problemOf } from '../decision/problem.ts';
+import { termInUse } from '../decision/profile.ts';
+import { withDecision } from '../record.ts';
+import type { Finding, Situation, Wait } from './situation.ts';
+
+/** Any change of its taints, and any probe that failed, starts the clock again. */
+function steadySince(cluster: Cluster | undefined): number {
+  if (!cluster || !isUp(cluster)) return Infinity;
+  const times = ['Ready', 'Responding'].map((type) => conditionOf(cluster, type)?.lastTransitionTime);
+  return Math.max(...[...times, cluster.status?.observedTaints?.since].map((time) => Date.parse(time ?? '') || 0));
+}
+
+/** The clusters that it is not on, and that it was moved off or that its placement puts ahead of those it is on. */
+function preferredClusters(binding: Binding, { world }: Situation): string[] {
+  const problem = problemOf(binding, world, { avoided: [] });
+  const [members, inUse] = [world.fleet.seenBy(problem.placement), termInUse(binding)];
+  const lastTier = Math.max(...members.map(({ name, tiers }) => (problem.held.has(name) ? (tiers[inUse] ?? 0) : 0)));
+  const isPreferredUnder = (member: Member, term: number) =>
+    term < inUse ||
+    (term === inUse &&
+      ((member.tiers[term] ?? 0) < lastTier || problem.displacedFrom.some(({ cluster }) => cluster === member.name)));
+  return members
+    .filter(({ name, expiry }) => !problem.held.has(name) && !expiry)
+    .filter((member) =>
+      member.tiers.some((_, term) => isPreferredUnder(member, term) && passesFilters(member, problem, term)),
+    )
+    .map(({ name }) => name);
+}
+
+export function failback(binding: Binding, situation: Situation): Finding {
+  const { now, world, clusterNamed } = situation;
+  const delay = failbackDelayOf(binding);
+  const isOnTheMove = binding.spec.gracefulEvictionTasks?.some((task) => !task.suppressDeletion);
+  if (delay === undefined || isOnTheMove || !isConditionTrue(binding, 'Scheduled')) return { waits: [] };
+
+  const displacedFrom = binding.status?.displacedFrom ?? [];
+  const leftAt = (name: string) => Date.parse(displacedFrom.find(({ cluster }) => cluster === name)?.since ?? '') || 0;
+  const dueAt = (name: string) => Math.max(steadySince(clusterNamed(name)), leftAt(name)) + delay;
+  const preferred = preferredClusters(binding, situation);
+  const waits = preferred
+    .filter((name) => dueAt(name) > now && dueAt(name) < Infinity)
+    .map((name): Wait => {
+      const message = `It returns to ${name} at ${timestamp(dueAt(name))}, if that stays healthy`;
+      return { reason: 'AwaitingFailback', message, until: dueAt(name) };
+    });
+  const due = preferred.filter((name) => dueAt(name) <= now);
+  if (due.length === 0) return { waits };
+
+  const unsteady = world.fleet
+    .seenBy(binding.spec.placement ?? {})
+    .filter(({ name, expiry }) => expiry ?? dueAt(name) > now);
+  const decision = decide(binding, world, { isFresh: true, avoided: unsteady.map(({ name }) => name) });
+  const regained = due.filter(
+    (name) => decision.reason === 'Success' && decision.clusters.some((one) => one.name === name),
+  );
+  if (regained.length === 0) return { waits };
+  const cause = `it is due to return to ${regained.join(', ')}`;
+  const notices = withTemplateOf(binding).map((about) =>
+    notice(about, 'FailbackStarted', `Returning to ${regained.join(', ')}`),
+  );
+  return { move: { cause, canWait: true, binding: withDecision(binding, binding, decision, now), notices }, waits };
+}

@@ -1,0 +1,78 @@
+// What is next for a binding that may have to move.
+import {
+  type Binding,
+  type Cluster,
+  conditionOf,
+  conditionsWith,
+  EVICTING,
+  isTerminating,
+  isUp,
+  warning,
+} from '@flotilla/model';
+import { withHealthClocks } from './causes.ts';
+import { evictionsDue } from './eviction.ts';
+import { failback } from './failback.ts';
+import type { Change, Move, MoveSettings, Situation, Wait } from './situation.ts';
+import { advanceTasks } from './tasks.ts';
+import { unschedulableReplicas } from './unschedulable.ts';
+
+export interface Plan {
+  /** What to write if it is the binding's turn. */
+  readonly move?: Move;
+  /** What to write otherwise. */
+  readonly meanwhile: Change;
+  readonly againAt: number;
+}
+
+/** A cluster that has never answered, or is leaving, says nothing about an outage. */
+export function areMostDown(clusters: readonly Cluster[], { unhealthyClusterThreshold }: MoveSettings): boolean {
+  const counted = clusters.filter((one) => one.status?.kubernetesVersion !== undefined && !isTerminating(one));
+  return counted.filter((one) => !isUp(one)).length > counted.length * unhealthyClusterThreshold;
+}
+
+const sentence = (text: string) =>
+  text.replace(/^(the|it|replicas) /, (word) => word.charAt(0).toUpperCase() + word.slice(1)).replace(/\.?$/, '.');
+
+function saying(binding: Binding, waits: readonly Wait[], now: number): Binding {
+  const [first] = waits;
+  const conditions = first
+    ? conditionsWith(binding, now, {
+        type: EVICTING,
+        status: binding.spec.gracefulEvictionTasks ? 'True' : 'False',
+        reason: first.reason,
+        message: waits.map(({ message }) => sentence(message)).join(' '),
+      })
+    : binding.status?.conditions?.filter(({ type }) => type !== EVICTING);
+  return { ...binding, status: { ...binding.status, conditions } };
+}
+
+function waitFor({ cause }: Move, { mostClustersAreDown, settings }: Situation): Wait {
+  if (mostClustersAreDown) {
+    const message = `${cause}, but most clusters look down, so the fault may be ours and nothing is evicted`;
+    return { reason: 'MostClustersDown', message };
+  }
+  const limit = `--resource-eviction-rate is ${settings.resourceEvictionRate}`;
+  return { reason: 'RateLimited', message: `${cause}, and it waits its turn, since ${limit}` };
+}
+
+export function planMove(stored: Binding, situation: Situation): Plan {
+  const { now, mostClustersAreDown } = situation;
+  const binding = withHealthClocks(stored, situation);
+  const tasks = advanceTasks(binding, situation);
+  if (tasks.change) return { meanwhile: tasks.change, againAt: Infinity };
+
+  const findings = [evictionsDue, unschedulableReplicas, failback].map((find) => find(binding, situation));
+  const move = findings.find((finding) => finding.move)?.move;
+  const waits = [...(move ? [waitFor(move, situation)] : []), ...tasks.waits, ...findings.flatMap((one) => one.waits)];
+  const [first] = waits;
+  const isAlarming = first && ['MostClustersDown', 'NoReplacement', 'StateUnavailable'].includes(first.reason);
+  const isNews = isAlarming && first.reason !== conditionOf(binding, EVICTING)?.reason;
+  return {
+    move: mostClustersAreDown ? undefined : move,
+    meanwhile: {
+      binding: saying(binding, waits, now),
+      notices: isNews ? [warning(binding, 'EvictWorkloadFromClusterFailed', sentence(first.message))] : [],
+    },
+    againAt: Math.min(...waits.map(({ until = Infinity }) => until)),
+  };
+}

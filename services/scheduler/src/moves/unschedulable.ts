@@ -1,0 +1,102 @@
+// Replicas for which their cluster has found no node.
+import {
+  type Binding,
+  EvictionReason,
+  exactTimestamp,
+  heedsRoom,
+  isApplied,
+  isConditionTrue,
+  isDivisible,
+  isUp,
+  jsonEqual,
+  notice,
+  numberAt,
+  reportIn,
+  strategyOf,
+  type TargetCluster,
+  timestamp,
+  withTemplateOf,
+} from '@flotilla/model';
+import { sum } from '../decision/candidates.ts';
+import { decide } from '../decision/decide.ts';
+import { withDecision } from '../record.ts';
+import { withHandover } from './handover.ts';
+import type { Finding, Situation, Wait } from './situation.ts';
+
+/** After a change of shares, a member's report of its pods is out of date for up to this long. */
+const SETTLING = 30_000;
+
+/** How many of a share are overdue, never counting one that is ready, and when more will be. */
+function stuckOn({ name, replicas = 0 }: TargetCluster, binding: Binding, situation: Situation) {
+  const {
+    now,
+    copies,
+    clusterNamed,
+    settings: { unschedulableThreshold: threshold },
+  } = situation;
+  const copy = copies.get(name);
+  const unready = replicas - (numberAt(reportIn(copy)?.status, 'readyReplicas') ?? 0);
+  const reports =
+    copy && isApplied(copy) && isUp(clusterNamed(name)) && unready > 0 ? (copy.status?.unschedulable ?? []) : [];
+  const settledAt = (Date.parse(binding.status?.lastScheduledTime ?? '') || 0) + Math.min(threshold, SETTLING);
+  const groups = reports.map(({ since, replicas }) => ({
+    replicas,
+    dueAt: Math.max(Date.parse(since) + threshold, settledAt),
+  }));
+  const overdue = sum(groups, (group) => (group.dueAt <= now ? group.replicas : 0));
+  const nextAt = Math.min(...groups.map(({ dueAt }) => (dueAt > now ? dueAt : Infinity)));
+  return { name, overdue: Math.max(Math.min(overdue, unready), 0), nextAt };
+}
+
+type Stuck = ReturnType<typeof stuckOn>;
+
+/** The binding less its stuck replicas, or less only this many of them. */
+function relieved(binding: Binding, stuck: readonly Stuck[], most: number, now: number): Binding {
+  let left = most;
+  const shares = (binding.spec.clusters ?? []).map(({ name, replicas = 0 }) => {
+    const taken = Math.min(stuck.find((one) => one.name === name)?.overdue ?? 0, left);
+    left -= taken;
+    return { name, replicas: replicas - taken };
+  });
+  const displacedFrom = [
+    ...(binding.status?.displacedFrom ?? []),
+    ...shares
+      .filter(({ replicas }) => replicas === 0)
+      .map(({ name }) => ({ cluster: name, reason: EvictionReason.unschedulable, since: exactTimestamp(now) })),
+  ];
+  const clusters = shares.filter(({ replicas }) => replicas > 0);
+  return { ...binding, spec: { ...binding.spec, clusters }, status: { ...binding.status, displacedFrom } };
+}
+
+export function unschedulableReplicas(binding: Binding, situation: Situation): Finding {
+  const { now, world } = situation;
+  const { placement = {}, clusters = [] } = binding.spec;
+  const isMovable = isDivisible(binding) && heedsRoom(strategyOf(placement)) && isConditionTrue(binding, 'Scheduled');
+  const all = isMovable ? clusters.map((target) => stuckOn(target, binding, situation)) : [];
+  const stuck = all.filter(({ overdue }) => overdue > 0);
+  const waits = all
+    .filter(({ nextAt }) => nextAt < Infinity)
+    .map(({ name, nextAt }): Wait => {
+      const message = `Replicas on ${name} have found no node, which is tolerated until ${timestamp(nextAt)}`;
+      return { reason: 'Tolerated', message, until: nextAt };
+    });
+  if (stuck.length === 0) return { waits };
+
+  const cause = `replicas on ${stuck.map(({ name }) => name).join(', ')} have found no node`;
+  const full = all.filter(({ overdue, nextAt }) => overdue > 0 || nextAt < Infinity).map(({ name }) => name);
+  const attempt = (most: number) => {
+    const from = relieved(binding, stuck, most, now);
+    return { from, decision: decide(from, world, { full }) };
+  };
+  const whole = attempt(Infinity);
+  const room = sum(whole.decision.ranked, (candidate) => candidate.room);
+  const { from, decision } = whole.decision.reason === 'Success' || room === 0 ? whole : attempt(room);
+  if (decision.reason !== 'Success' || jsonEqual(decision.clusters, clusters)) {
+    return { waits: [{ reason: 'NoReplacement', message: `${cause}, and no other cluster has room` }, ...waits] };
+  }
+  const moved = withHandover(from, withDecision(binding, from, decision, now), now);
+  const notices = withTemplateOf(binding).map((about) =>
+    notice(about, 'DescheduleBindingSucceed', `Moved, since ${cause}`),
+  );
+  return { move: { cause, binding: moved, notices }, waits };
+}
