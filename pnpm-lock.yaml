@@ -410,15 +410,30 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../libs/auth
+      '@flotilla/binding':
+        specifier: workspace:*
+        version: link:../services/binding
+      '@flotilla/detector':
+        specifier: workspace:*
+        version: link:../services/detector
+      '@flotilla/interpreter':
+        specifier: workspace:*
+        version: link:../services/interpreter
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client
       '@flotilla/model':
         specifier: workspace:*
         version: link:../libs/model
+      '@flotilla/rpc':
+        specifier: workspace:*
+        version: link:../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../libs/runtime
+      '@flotilla/scheduler':
+        specifier: workspace:*
+        version: link:../services/scheduler
       '@flotilla/simulated-member':
         specifier: workspace:*
         version: link:../libs/simulated-member

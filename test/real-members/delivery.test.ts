@@ -27,12 +27,12 @@ test("a full quota shows the member's message, and the copy arrives once there i
 });
 
 test("an edit of an immutable field shows the member's message, and the copy stays", async () => {
-  const map = { ...configMap(fleet.ns, 'settings'), immutable: true };
-  await fleet.control.create(map, policy('settings', map, on('member1')));
-  await report(map).toMatchObject({ applied: true });
-  await fleet.control.patch(map, { data: { key: 'edited' } });
-  await fleet.events(map).toMatchObject({ SyncFailed: expect.stringContaining('field is immutable') });
-  expect((await member1.get(map)).data.key).toBe('value');
+  const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { namespace: fleet.ns, name: 'key' } };
+  await fleet.control.create(secret, policy('key', secret, on('member1')));
+  await report(secret).toMatchObject({ applied: true });
+  await fleet.control.patch(secret, { type: 'example.com/other' });
+  await fleet.events(secret).toMatchObject({ SyncFailed: expect.stringContaining('field is immutable') });
+  expect((await member1.get(secret)).type).toBe('Opaque');
 });
 
 test('a webhook that changes every write, and the defaults that the member adds, cause no second write', async () => {

@@ -8,9 +8,9 @@ if (!MEMBERS_KUBECONFIG) throw new Error('MEMBERS_KUBECONFIG must name a kubecon
 export const members = apisIn(MEMBERS_KUBECONFIG);
 
 /** A control plane that these members have joined. */
-export async function controlPlane(names = Object.keys(members)) {
+export async function controlPlane(names = Object.keys(members), args = []) {
   const directory = temporaryDirectory();
-  const running = await up(directory.path);
+  const running = await up(directory.path, args);
   const kubeconfig = join(directory.path, 'kubeconfig');
   await running.control.create(...names.flatMap((name) => make.joining(name, members[name])));
   return {

@@ -86,6 +86,10 @@ export const withMetadata = (object, metadata) => ({ ...object, metadata: { ...o
 
 export const on = (...clusterNames) => ({ clusterAffinity: { clusterNames } });
 export const evenly = { replicaScheduling: { replicaSchedulingType: 'Divided' } };
+export const inOrder = (...names) => ({
+  clusterAffinities: names.map((name) => ({ affinityName: name, clusterNames: [name] })),
+  ...evenly,
+});
 export const byRoom = { replicaScheduling: { weightPreference: { dynamicWeight: 'AvailableReplicas' } } };
 
 export const override = (name, target, ...overrideRules) => ({
@@ -123,4 +127,11 @@ export const roleBinding = (namespace, role, user) => ({
   metadata: { namespace, name: `${user}-${role}` },
   roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: role },
   subjects: [{ kind: 'User', name: user }],
+});
+
+export const rolloutPolicy = (name, target, ...stages) => ({
+  apiVersion: 'flotilla.dev/v1alpha1',
+  kind: 'RolloutPolicy',
+  metadata: { namespace: target.metadata.namespace, name },
+  spec: { resourceSelectors: [referenceTo(target)], stages },
 });

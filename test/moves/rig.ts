@@ -1,0 +1,163 @@
+// The deciding services on the memory store, with a clock that moves only when told to. The test is the members.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { startBinding } from '@flotilla/binding';
+import { startDetector } from '@flotilla/detector';
+import { startInterpreter } from '@flotilla/interpreter';
+import {
+  admit,
+  Cluster,
+  clusterOf,
+  conditionsWith,
+  CONTROL_PLANE_KINDS,
+  History,
+  identify,
+  isResponding,
+  manifestsOf,
+  ResourceBinding,
+  revisionOf,
+  withoutFinalizer,
+  Work,
+  WORK_FINALIZER,
+} from '@flotilla/model';
+import { manualEnvironment } from '@flotilla/model/testing';
+import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
+import { createLogger, LEASE_RENEWAL, Runtime } from '@flotilla/runtime';
+import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
+import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
+import { onTestFinished } from 'vitest';
+import * as make from '../support/objects.ts';
+
+/** Nothing here does I/O, so once this many turns pass with no write, none is coming. */
+const QUIET_TURNS = 8;
+const kindOf = ({ kind }) => CONTROL_PLANE_KINDS.find((one) => one.kind === kind);
+const apiEnablements = [
+  { groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] },
+  { groupVersion: 'v1', resources: [{ name: 'configmaps', kind: 'ConfigMap' }] },
+];
+export const imageOf = (copy) => copy.spec.template.spec.containers[0].image;
+
+export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
+  const environment = manualEnvironment();
+  const { clock } = environment;
+  const objects = new Objects(new MemoryStore(clock), environment);
+  /** By cluster: `false` while no copy there is ready, or what each reports. */
+  const reports = new Map();
+  let runtime;
+
+  async function start() {
+    runtime = new Runtime(objects.store, environment, createLogger('silent'));
+    const rpc = new InProcessRpc();
+    const interpreter = remoteInterpreter(runtime, rpc, 'interpreter');
+    await startInterpreter(runtime, rpc.host('interpreter'));
+    await startScheduler(runtime, rpc.host('scheduler'), rpc, { ...DEFAULT_MOVE_SETTINGS, ...settings });
+    await startDetector(runtime, rpc.host('detector'), interpreter);
+    await startBinding(runtime, rpc.host('binding'), () => interpreter);
+  }
+
+  function asExecuted(work) {
+    if (work.metadata.deletionTimestamp) return withoutFinalizer(work, WORK_FINALIZER);
+    const [manifest] = manifestsOf(work);
+    const [replicas, report] = [manifest.spec?.replicas, reports.get(clusterOf(work))];
+    const isSick = replicas !== undefined && (report === false || imageOf(manifest).endsWith(':broken'));
+    const { unschedulable, ...reported } = report || {};
+    const status = { replicas, updatedReplicas: replicas, readyReplicas: isSick ? 0 : replicas, ...reported };
+    const health = status.readyReplicas < replicas ? 'Unhealthy' : 'Healthy';
+    const identifier = { ordinal: 0, version: 'v1', kind: manifest.kind, resource: '', name: manifest.metadata.name };
+    const applied = {
+      type: 'Applied',
+      status: 'True',
+      reason: '',
+      message: '',
+      observedGeneration: work.metadata.generation,
+    };
+    const conditions = conditionsWith(work, clock.now(), applied);
+    return { ...work, status: { conditions, unschedulable, manifestStatuses: [{ identifier, health, status }] } };
+  }
+
+  async function quiet() {
+    for (let turns = 0, last; turns < QUIET_TURNS; await nextTurn()) {
+      const revision = await objects.store.revision();
+      [turns, last] = [revision === last ? turns + 1 : 0, revision];
+    }
+  }
+
+  async function settle() {
+    for (let rounds = 0; rounds < 100; rounds++) {
+      await quiet();
+      const answering = (await objects.list(Cluster)).filter(isResponding).map(({ metadata }) => metadata.name);
+      const works = (await objects.list(Work)).filter((work) => answering.includes(clusterOf(work)));
+      if (!(await objects.commit(works.map((work) => put(Work, work, asExecuted(work)))))) return;
+    }
+    throw new Error('it does not settle');
+  }
+
+  const get = (object) => objects.get(kindOf(object), object.metadata);
+  async function edit(object, change) {
+    const stored = await get(object);
+    const draft = structuredClone(stored);
+    change(draft);
+    await objects.write(put(kindOf(object), stored, draft));
+    await settle();
+  }
+
+  const rig = {
+    clock,
+    get,
+    edit,
+    /** Changes with any write to a binding, a Work or a history. */
+    revision: async () =>
+      (await Promise.all([ResourceBinding, Work, History].map((kind) => objects.list(kind))))
+        .flat()
+        .map(revisionOf)
+        .join(),
+    async create(...all) {
+      for (const object of all) await objects.write(create(kindOf(object), admit(kindOf(object), object).object));
+      await settle();
+    },
+    async remove(object) {
+      await objects.write(remove(kindOf(object), await get(object)));
+      await settle();
+    },
+    /** In steps, so that leases are renewed and no timer is made up for by a takeover. */
+    async pass(seconds) {
+      for (let left = seconds * 1000; left > 0; left -= LEASE_RENEWAL) {
+        clock.advance(Math.min(left, LEASE_RENEWAL));
+        await settle();
+      }
+    },
+    async restart() {
+      await runtime.stop();
+      await start();
+      await settle();
+    },
+    report: (cluster, report) => (reports.set(cluster, report), settle()),
+    taint: (name, ...taints) => edit(make.cluster(name), ({ spec }) => (spec.taints = taints)),
+    answer: (name, Responding, Ready = Responding) =>
+      edit(make.cluster(name), (cluster) => {
+        const updates = Object.entries({ Responding, Ready }).map(([type, is]) => ({
+          type,
+          status: is ? 'True' : 'False',
+          reason: '',
+          message: '',
+        }));
+        cluster.status.conditions = conditionsWith(cluster, clock.now(), ...updates);
+      }),
+    /** What each cluster has, or is still to delete. */
+    async copies(object, read = (copy) => copy.spec?.replicas ?? true) {
+      const works = (await objects.list(Work)).filter((work) => identify(manifestsOf(work)[0]) === identify(object));
+      return Object.fromEntries(works.map((work) => [clusterOf(work), read(manifestsOf(work)[0], work)]));
+    },
+    binding: (object) => get(make.bindingOf(object)),
+    evicting: async (object) => make.conditionIn(await rig.binding(object), 'Evicting'),
+  };
+
+  await start();
+  onTestFinished(() => runtime.stop());
+  await rig.create(make.namespace('shop'));
+  for (const name of names) {
+    const status = { kubernetesVersion: 'v1.34.0', apiEnablements, resourceSummary: { allocatable: { pods: 100 } } };
+    await rig.create({ ...make.cluster(name, { syncMode: 'Push' }), status });
+    await rig.answer(name, true);
+  }
+  return rig;
+}
