@@ -10,6 +10,12 @@ module.exports = {
       to: { path: '^(services|cli)/', pathNot: '^services/$1/' },
     },
     {
+      name: 'console-shares-only-types',
+      severity: 'error',
+      from: { path: '^console/' },
+      to: { path: '^(libs|services|cli)/', dependencyTypesNot: ['type-only'] },
+    },
+    {
       name: 'model-is-the-bottom',
       severity: 'error',
       from: { path: '^libs/model/' },

@@ -77,6 +77,9 @@ importers:
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client
+      '@flotilla/kube-server':
+        specifier: workspace:*
+        version: link:../libs/kube-server
       '@flotilla/lua':
         specifier: workspace:*
         version: link:../libs/lua
@@ -104,6 +107,16 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+
+  console:
+    dependencies:
+      preact:
+        specifier: ^11.3.0
+        version: 11.3.0
+    devDependencies:
+      '@flotilla/api':
+        specifier: workspace:*
+        version: link:../services/api
 
   examples/grpc-client:
     dependencies:
@@ -199,6 +212,9 @@ importers:
       '@sinclair/typebox':
         specifier: ^0.34.41
         version: 0.34.52
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -292,6 +308,9 @@ importers:
       '@flotilla/model':
         specifier: workspace:*
         version: link:../../libs/model
+      '@flotilla/rpc':
+        specifier: workspace:*
+        version: link:../../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -449,6 +468,9 @@ importers:
       jose:
         specifier: ^6.3.1
         version: 6.3.1
+      playwright-core:
+        specifier: ^1.64.1
+        version: 1.66.1
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0
@@ -1810,6 +1832,10 @@ packages:
   fast-uri@4.2.4:
     resolution: {integrity: sha512-ARrctoImibWG27hlPe0Gc93d6HwZBYipqd9QhnXyYzS101vKmqx2J/1R8kzhnnYTph0umtJqu9rqIuYtVDaAOg==}
 
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
+
   fastify-plugin@6.0.1:
     resolution: {integrity: sha512-4wW4RxSmvPXLrh5mgQEiu43qU3bw44N2ss4FTkTkQIbprUhE+/s43QX0j/ttcztdWK7PEkHqVthdc5GdEGDvjA==}
 
@@ -2293,9 +2319,22 @@ packages:
     resolution: {integrity: sha512-V9kOzaItwDgqlryhXysQsAXUEKi5O7kqWUaP3dXI7MLvkPqWWMb4wVb1QAtmEDCKI+XIAINsZoNKMFF7sZb1eg==}
     engines: {node: '>=16.0.0'}
 
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
+
+  preact@11.3.0:
+    resolution: {integrity: sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==}
+    peerDependencies:
+      preact-render-to-string: '>=6.7.0'
+    peerDependenciesMeta:
+      preact-render-to-string:
+        optional: true
 
   prelude-ls@1.2.1:
     resolution: {integrity: sha512-vkcDPrRZo1QZLbn5RLGPpg/WmIQ65qoWWhcGKf/b5eplkkarX0m9z8ppCat4mlOqUsWpyNuYgO3VRyrYHSzX5g==}
@@ -4094,6 +4133,8 @@ snapshots:
 
   fast-uri@4.2.4: {}
 
+  fastest-levenshtein@1.0.16: {}
+
   fastify-plugin@6.0.1: {}
 
   fastify@5.12.10:
@@ -4578,11 +4619,15 @@ snapshots:
       pvutils: 1.2.0
       tslib: 2.9.1
 
+  playwright-core@1.66.1: {}
+
   postcss@8.5.35:
     dependencies:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  preact@11.3.0: {}
 
   prelude-ls@1.2.1: {}
 

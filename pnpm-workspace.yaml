@@ -1,5 +1,6 @@
 packages:
   - cli
+  - console
   - examples/grpc-client
   - libs/*
   - services/*

@@ -46,3 +46,15 @@ const require = __createRequire(import.meta.url), __dirname = import.meta.dirnam
   },
 });
 cpSync(join(root, 'libs/lua/node_modules/wasmoon-lua5.1/dist/liblua5.1.wasm'), join(dist, 'liblua5.1.wasm'));
+
+await build({
+  absWorkingDir: root,
+  entryPoints: ['main.tsx', 'main.css', 'index.html', 'icon.svg'].map((file) => `console/src/${file}`),
+  outdir: join(dist, 'console'),
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: 'es2023',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  logLevel: 'warning',
+});

@@ -2,7 +2,7 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
-import { INTERNAL_NAME } from '@flotilla/auth';
+import { INTERNAL_NAME, newConsoleToken } from '@flotilla/auth';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { type ProbeSettings, startExecutor } from '@flotilla/executor';
@@ -14,6 +14,7 @@ import { type Logger, Runtime, serveProbes } from '@flotilla/runtime';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from './write-kubeconfig.ts';
+import { CONSOLE_FILES, linkToConsole } from './console.ts';
 import type { Lifetime } from './lifetime.ts';
 import { type CommonOptions, GRPC_PORTS } from './options/server.ts';
 import { newScriptPool } from './script-pool.ts';
@@ -22,6 +23,7 @@ import { openCredentials, type SecurityOptions, startSecurity } from './security
 export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, ProbeSettings {
   readonly port: number;
   readonly grpcPort?: number;
+  readonly consolePort?: number;
   /** Where the interpreter is, unless it is in this process. */
   readonly interpreter?: string;
   readonly advertise?: string;
@@ -78,9 +80,10 @@ export async function startServices(
     namespaces: options.skippedPropagatingNamespaces ?? DEFAULT_EXCLUSIONS.namespaces,
   };
 
-  const port = runs('api')
-    ? await startApi(runtime, { ...security, address: { host, port: options.port } }, scripts)
-    : undefined;
+  const api = { ...security, scripts, rpc, exclusions, consoleFiles: CONSOLE_FILES, consolePort: options.consolePort };
+  const { port, consolePort } = runs('api')
+    ? await startApi(runtime, { ...api, address: { host, port: options.port } })
+    : { port: undefined, consolePort: undefined };
   if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc, scripts);
   if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc, options);
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
@@ -100,5 +103,7 @@ export async function startServices(
     if (access) await writeKubeconfig(kubeconfigPath(dataDir), { flotilla: access });
     if (metricsPort !== undefined) await serveProbes(runtime, { host, port: metricsPort });
   }
-  return { runtime, server, grpcAddress: grpc?.address, announce };
+  const consoleLink =
+    consolePort && linkToConsole(`http://127.0.0.1:${consolePort}`, newConsoleToken(tokens.admin, runtime.clock.now()));
+  return { runtime, server, consoleLink, grpcAddress: grpc?.address, announce };
 }

@@ -1,17 +1,19 @@
+import { paint, printable, type Style } from './output.ts';
+
 const GAP = 3;
 
-/** Laid out as kubectl does. Users' text cannot move the cursor. */
-export function formatTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
-  const lines = [header, ...rows].map((cells) => cells.map((cell) => cell.replace(/\p{Cc}/gu, ' ')));
+export type Cell = string | { readonly text: string; readonly style: Style | undefined };
+
+const textOf = (cell: Cell) => printable(typeof cell === 'string' ? cell : cell.text);
+
+/** Laid out as kubectl does. */
+export function formatTable(header: readonly string[], rows: readonly (readonly Cell[])[]): string {
+  const lines = [header, ...rows];
   const widths = header.map((_, column) =>
-    lines.reduce((widest, cells) => Math.max(widest, cells[column]?.length ?? 0), 0),
+    lines.reduce((widest, cells) => Math.max(widest, textOf(cells[column] ?? '').length), 0),
   );
-  return lines
-    .map((cells) =>
-      cells
-        .map((cell, column) => cell.padEnd((widths[column] ?? 0) + GAP))
-        .join('')
-        .trimEnd(),
-    )
-    .join('\n');
+  const padded = (cell: Cell, column: number) =>
+    paint(typeof cell === 'string' ? undefined : cell.style, textOf(cell)) +
+    ' '.repeat((widths[column] ?? 0) + GAP - textOf(cell).length);
+  return lines.map((cells) => cells.map(padded).join('').trimEnd()).join('\n');
 }

@@ -7,7 +7,7 @@ import { runExample } from './demo/example.ts';
 import { membersConfigPath, startMembers } from './demo/members.ts';
 import { type Lifetime, runUntilStopped } from './lifetime.ts';
 import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
-import { shellPath } from './shell.ts';
+import { invocation, shellPath } from './shell.ts';
 import { openRedisStore, runPrivateRedis } from './stores.ts';
 
 interface UpOptions extends Omit<ServiceOptions, 'host'> {
@@ -42,7 +42,7 @@ async function startDemo(lifetime: Lifetime, runtime: Runtime, dataDir: string) 
     report: ['', ...(await runExample(runtime, members))],
     suggestions: [
       '  kubectl scale deployment web --replicas 9',
-      '  kubectl get resourcebinding web-deployment -o yaml',
+      `  ${invocation()} explain deployment/web`,
       `  kubectl --kubeconfig ${shellPath(membersConfigPath(dataDir))} --context member1 get deployments`,
     ],
   };
@@ -66,6 +66,7 @@ export function up(options: UpOptions): Promise<void> {
       'Flotilla is running. Ctrl-C stops it.',
       `  Kubernetes API  ${started.server ?? ''}`,
       `  gRPC            ${started.grpcAddress ?? ''}`,
+      `  Console         ${started.consoleLink || ''}`,
       ...(demo?.report ?? []),
       '',
       'Try, in another terminal:',

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Replies } from '@flotilla/api';
 import { connectTo, type Endpoint, pathOf, type ResourceType } from '@flotilla/kube-client';
 import {
   FlotillaError,
+  hasCode,
   ignoring,
   type Kind,
   type KubeObject,
@@ -22,6 +24,11 @@ export class Api {
   readonly #client;
   readonly #resources = new Map<string, readonly unknown[]>();
   readonly #signal = new Scope().signal;
+
+  readonly #blame = (cause: unknown): never => {
+    if (!(cause instanceof FlotillaError)) throw cause;
+    throw new FlotillaError(cause.code, `${this.role} at ${this.endpoint.server}: ${cause.message}`, { cause });
+  };
 
   constructor(
     readonly endpoint: Endpoint & { readonly namespace?: string },
@@ -45,10 +52,36 @@ export class Api {
     body?: object,
     contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined,
   ): Promise<unknown> {
-    return this.#client.request(method, path, { signal: this.#signal, body, contentType }).catch((cause: unknown) => {
-      if (!(cause instanceof FlotillaError)) throw cause;
-      throw new FlotillaError(cause.code, `${this.role} at ${this.endpoint.server}: ${cause.message}`, { cause });
+    return this.#client.request(method, path, { signal: this.#signal, body, contentType }).catch(this.#blame);
+  }
+
+  /** One of the admin queries. */
+  ask<Path extends keyof Replies>(
+    path: Path,
+    query: Readonly<Record<string, string | number | boolean | undefined>>,
+  ): Promise<Replies[Path]> {
+    const given = Object.entries(query).flatMap(([key, value]): [string, string][] =>
+      value === undefined ? [] : [[key, String(value)]],
+    );
+    const asking = this.#client.request('GET', `/admin/v1/${path}?${new URLSearchParams(given).toString()}`, {
+      signal: this.#signal,
     });
+    // These are answers about what was asked, and have nothing to do with which server gave them.
+    return asking.catch((error: unknown) =>
+      hasCode(error, 'NotFound', 'BadRequest') ? Promise.reject(error) : this.#blame(error),
+    ) as Promise<Replies[Path]>;
+  }
+
+  async *lines(path: string): AsyncIterable<string> {
+    try {
+      yield* this.#client.lines(path, this.#signal);
+    } catch (error) {
+      this.#blame(error);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
   }
 
   /** Where objects of a kind are served. */

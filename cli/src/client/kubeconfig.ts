@@ -35,9 +35,15 @@ interface Section {
 
 const refuse = (message: string) => new FlotillaError('BadRequest', message);
 
+const listedPaths = () => (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+const homePath = () => join(homedir(), '.kube', 'config');
+
+/** Whether one has been asked for, or lies in the usual place. */
+export const hasKubeconfig = ({ kubeconfig, context }: KubeconfigChoice): boolean =>
+  (kubeconfig ?? context ?? listedPaths()[0]) !== undefined || existsSync(homePath());
+
 async function readFiles({ kubeconfig }: KubeconfigChoice): Promise<ConfigFile[]> {
-  const listed = (process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
-  const usual = listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')];
+  const usual = listedPaths().length > 0 ? listedPaths() : [homePath()];
   const paths = kubeconfig ? [kubeconfig] : usual.filter((path) => existsSync(path));
   if (paths.length === 0) {
     throw refuse(`there is no kubeconfig at ${usual.join(' or ')}: set KUBECONFIG or --kubeconfig`);

@@ -1,3 +1,4 @@
+import { pathOf } from '@flotilla/kube-client';
 import { type Binding, FlotillaError, keyOf, ResourceBinding, splitApiVersion } from '@flotilla/model';
 import { Api } from './api.ts';
 import type { KubeconfigChoice } from './kubeconfig.ts';
@@ -6,28 +7,36 @@ export interface WorkloadOptions extends KubeconfigChoice {
   readonly namespace?: string;
 }
 
-/** `deployment.apps/web`, as kubectl prints it. */
-export const describeWorkload = ({ spec: { resource } }: Binding): string =>
-  `${[resource.kind.toLowerCase(), splitApiVersion(resource.apiVersion).group].filter(Boolean).join('.')}/${resource.name}`;
+/** As kubectl takes it: `deploy/web`, `deployments.apps/web` or `deployment web`. */
+export function parseWorkloadName(words: readonly string[]): { kind: string; name: string } {
+  const [, kind, name] = /^([^/]+)\/([^/]+)$/.exec(words.join('/')) ?? [];
+  if (kind && name) return { kind, name };
+  throw new FlotillaError(
+    'BadRequest',
+    `name the workload as KIND/NAME, such as deployment/web, not "${words.join(' ')}"`,
+  );
+}
 
-/** The binding of a workload that is named as kubectl takes it: `deploy/web`, `deployments.apps/web` or `deployment web`. */
 export async function findWorkload(
   words: readonly string[],
   options: WorkloadOptions,
 ): Promise<{ api: Api; binding: Binding }> {
-  const [, type = '', group, name] = /^([^./]+)(?:\.([^/]+))?\/([^/]+)$/.exec(words.join('/')) ?? [];
-  if (!name) {
-    throw new FlotillaError(
-      'BadRequest',
-      `name the workload as KIND/NAME, such as deployment/web, not "${words.join(' ')}"`,
-    );
-  }
+  const { kind, name } = parseWorkloadName(words);
+  const [alias, ...group] = kind.toLowerCase().split('.');
   const api = await Api.open(options);
   const namespace = options.namespace ?? api.namespace;
   for (const binding of await api.list(ResourceBinding, namespace)) {
     const { resource } = binding.spec;
-    if (resource.name !== name || (group && group !== splitApiVersion(resource.apiVersion).group)) continue;
-    if ((await api.typeOf(resource)).aliases.includes(type.toLowerCase())) return { api, binding };
+    if (
+      resource.name !== name ||
+      (group.length > 0 && group.join('.') !== splitApiVersion(resource.apiVersion).group)
+    ) {
+      continue;
+    }
+    if ((await api.typeOf(resource)).aliases.includes(alias)) return { api, binding };
   }
-  throw new FlotillaError('NotFound', `there is no ${type} "${keyOf({ namespace, name })}" that a policy propagates`);
+  throw new FlotillaError('NotFound', `there is no ${kind} "${keyOf({ namespace, name })}" that a policy propagates`);
 }
+
+export const pathToTemplate = async (api: Api, { spec: { resource } }: Binding): Promise<string> =>
+  pathOf(await api.typeOf(resource), resource);

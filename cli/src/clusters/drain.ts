@@ -10,6 +10,7 @@ import {
   hasCode,
   isTerminating,
   keyOf,
+  NEEDS_ATTENTION,
   type Taint,
   whyNotScheduled,
   bindingKeyOf,
@@ -19,15 +20,13 @@ import {
 import { retryingRaces } from '@flotilla/store';
 import { Api, poll } from '../client/api.ts';
 import type { KubeconfigChoice } from '../client/kubeconfig.ts';
-import { describeWorkload } from '../client/workload.ts';
+import { describeObject } from '../output.ts';
 import { formatTable } from '../table.ts';
 
 const CORDONED: Taint = { key: 'flotilla.dev/cordoned', effect: 'NoSchedule' };
-const DRAINING: Taint = { key: 'flotilla.dev/draining', effect: 'NoExecute' };
+export const DRAINING: Taint = { key: 'flotilla.dev/draining', effect: 'NoExecute' };
 /** Each look lists every binding. */
 const PROGRESS_INTERVAL = 1000;
-/** The waits that need someone to act. */
-const DEAD_ENDS = ['NoReplacement', 'DeletionSuppressed', 'StateUnavailable', 'MostClustersDown'];
 
 const isAmong = (taints: readonly Taint[]) => (taint: Taint) => taints.some(({ key }) => key === taint.key);
 
@@ -74,7 +73,7 @@ function obstacleTo(binding: Binding, { metadata: { name }, spec: { taints } }: 
     return `it tolerates the taint ${DRAINING.key}`;
   }
   const { reason = '', message } = conditionOf(binding, EVICTING) ?? {};
-  return DEAD_ENDS.includes(reason) ? message : undefined;
+  return NEEDS_ATTENTION.includes(reason) ? message : undefined;
 }
 
 /** The workloads that are still there. What only follows one of them leaves with it, and is not counted. */
@@ -120,7 +119,7 @@ export async function drain(name: string, options: KubeconfigChoice & { readonly
 
   const rows = remaining.map(({ binding, obstacle }) => [
     binding.metadata.namespace ?? '',
-    describeWorkload(binding),
+    describeObject(binding.spec.resource),
     obstacle ?? conditionOf(binding, EVICTING)?.message ?? 'its copy is being removed',
   ]);
   console.log(formatTable(['NAMESPACE', 'WORKLOAD', 'WHY IT IS STILL THERE'], rows));

@@ -1,6 +1,6 @@
 // The flags of the commands that talk to a control plane, or read files.
 import { OPERATIONS } from '@flotilla/model';
-import { parseCount, parseLabels, parseList, parseMilliseconds, parseSwitch } from '@flotilla/runtime';
+import { parseCount, parseInterval, parseLabels, parseList, parseMilliseconds, parseSwitch } from '@flotilla/runtime';
 import type { Option } from 'commander';
 import { duration, option } from './option.ts';
 
@@ -8,6 +8,12 @@ export const clientOptions = (): Option[] => [
   option('--kubeconfig <file>', "the control plane's kubeconfig (default: $KUBECONFIG or ~/.kube/config)"),
   option('--context <name>', 'the context to use in it'),
 ];
+
+const repeated = (flags: string, description: string) =>
+  option(flags, `${description}; may be repeated`).argParser((value, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
+    value,
+  ]);
 
 const memberKubeconfig = () => option('--cluster-kubeconfig <file>', "the member's kubeconfig");
 const memberContext = () => option('--cluster-context <name>', 'the context to use in it, if not the current one');
@@ -32,9 +38,10 @@ export const unjoinOptions = (): Option[] => [
 ];
 
 const fileOptions = (what: string, { required = false } = {}) => [
-  option('-f, --filename <source>', `${what}: a file, a directory, a URL, or - for standard input; may be repeated`)
-    .argParser((source, earlier: string[] | undefined) => [...(earlier ?? []), source])
-    .makeOptionMandatory(required),
+  repeated(
+    '-f, --filename <source>',
+    `${what}: a file, a directory, a URL, or - for standard input`,
+  ).makeOptionMandatory(required),
   option('-R, --recursive', "also read a directory's subdirectories"),
 ];
 
@@ -52,6 +59,8 @@ export const applyOptions = (): Option[] => [
   ...fileOptions('objects', { required: true }),
   option('-n, --namespace <name>', "for objects that name none (default: the kubeconfig's)"),
   option('--dry-run', 'check everything, and store nothing'),
+  option('--wait', 'show progress on each cluster until all is healthy'),
+  duration('--timeout', 'how long to --wait', 300_000),
   ...clientOptions(),
 ];
 
@@ -73,8 +82,50 @@ export const workloadOptions = (): Option[] => [
   ...clientOptions(),
 ];
 
+const output = (...more: string[]) =>
+  option('-o, --output <form>', 'print it in this form').choices(['json', 'yaml', ...more]);
+const allNamespaces = () => option('-A, --all-namespaces', 'in every namespace');
+
+export const explainOptions = (): Option[] => [output('wide'), ...workloadOptions()];
+
+export const statusOptions = (): Option[] => [
+  option('-n, --namespace <name>', 'only the workloads there (default: all that you may see)'),
+  allNamespaces(),
+  output('wide'),
+  ...clientOptions(),
+];
+
+export const planOptions = (): Option[] => [
+  ...fileOptions('the objects to be applied'),
+  repeated('--without-cluster <name>', 'as if this cluster had failed'),
+  option('--offline', 'use no control plane: the Clusters are among the files'),
+  repeated('--base <source>', 'offline, take these files as already applied'),
+  option('-n, --namespace <name>', "for objects that name none (default: the kubeconfig's)"),
+  output(),
+  ...clientOptions(),
+];
+
+const podChoice = () => [
+  repeated('--cluster <name>', 'only on this cluster'),
+  option('-l, --selector <labels>', 'only pods with these labels'),
+  ...workloadOptions(),
+];
+
+export const podsOptions = (): Option[] => [allNamespaces(), output('wide'), ...podChoice()];
+
+export const logsOptions = (): Option[] => [
+  option('-c, --container <name>', "the container (default: the pod's first)"),
+  option('-f, --follow', 'go on printing what these pods log'),
+  option('-p, --previous', "the log of the container's last run"),
+  option('--tail <lines>', "only so many of each pod's last lines", parseCount),
+  option('--since <duration>', 'only what is newer, such as 5m', parseInterval),
+  option('--timestamps', 'head each line with its time'),
+  ...podChoice(),
+];
+
 export const rolloutOptions = {
-  status: () => [option('-w, --watch', 'follow it until it is complete, or halts'), ...workloadOptions()],
+  history: () => [output(), ...workloadOptions()],
+  status: () => [output(), option('-w, --watch', 'follow it until it is complete, or halts'), ...workloadOptions()],
   approve: () => [option('--stage <name>', 'the stage, if not the next that needs approval'), ...workloadOptions()],
   undo: () => [
     option('--to-revision <n>', 'the revision, if not the last that was completed', parseCount),

@@ -132,6 +132,7 @@ export const upOptions = (): Option[] => [
   option('--grpc-port <n>', 'port of the Scheduler and the other gRPC services', parsePort).default(
     GRPC_PORTS.scheduler,
   ),
+  option('--console-port <n>', 'port of the console, over HTTP; 0 takes any', parsePort).default(0),
   ...exclusions(),
   ...failover(),
   ...security(),

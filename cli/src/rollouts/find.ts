@@ -1,4 +1,3 @@
-import { pathOf } from '@flotilla/kube-client';
 import {
   type Binding,
   FlotillaError,
@@ -10,7 +9,8 @@ import {
   type RolloutStatus,
 } from '@flotilla/model';
 import { type Api, poll } from '../client/api.ts';
-import { describeWorkload, findWorkload, type WorkloadOptions } from '../client/workload.ts';
+import { findWorkload, pathToTemplate, type WorkloadOptions } from '../client/workload.ts';
+import { describeObject } from '../output.ts';
 
 /** For the services to take in an edit that has only just been made. */
 const CATCHING_UP = 5000;
@@ -22,12 +22,9 @@ export interface Found {
   readonly subject: string;
 }
 
-export const pathToTemplate = async (api: Api, { spec: { resource } }: Binding): Promise<string> =>
-  pathOf(await api.typeOf(resource), resource);
-
 /** The rollout, once it reflects the template as it now is, so that a command that follows an edit means that edit. */
 export async function currentRollout(api: Api, known: Binding): Promise<Found> {
-  const subject = describeWorkload(known);
+  const subject = describeObject(known.spec.resource);
   const template = (await api.request('GET', await pathToTemplate(api, known)).catch(ignoring('Forbidden'))) as
     KubeObject | undefined;
   let binding = known;

@@ -1,13 +1,14 @@
 import { type Binding, type ClusterProgress, conditionOf, isConditionTrue, type RolloutStatus } from '@flotilla/model';
 import { poll } from '../client/api.ts';
 import type { WorkloadOptions } from '../client/workload.ts';
+import { type OutputOptions, print } from '../output.ts';
 import { formatTable } from '../table.ts';
 import { currentRollout, findRollout, type Found } from './find.ts';
 
 const NEXT_STEPS: Partial<Record<RolloutStatus['phase'], (subject: string) => string>> = {
   AwaitingApproval: (subject) => `To go on: flotilla rollout approve ${subject}`,
   Paused: (subject) => `To go on: flotilla rollout resume ${subject}`,
-  Halted: (subject) => `Mend the workload, or go back: flotilla rollout undo ${subject}`,
+  Halted: (subject) => `Apply a fix; go back with flotilla rollout undo ${subject}; or go on as it is with resume`,
 };
 
 function stateOf({ name, healthy }: ClusterProgress, binding: Binding): string {
@@ -35,25 +36,25 @@ const isOver = ({ rollout: { phase }, binding }: Found) =>
 
 export async function showStatus(
   words: string[],
-  options: WorkloadOptions & { readonly watch?: boolean },
+  options: WorkloadOptions & OutputOptions & { readonly watch?: boolean },
 ): Promise<void> {
   let found = await findRollout(words, options);
   let shown = '';
   await poll(Infinity, async () => {
     if (shown) found = await currentRollout(found.api, found.binding);
     const text = describe(found);
-    if (text !== shown) console.log(shown ? `\n${text}` : text);
+    if (text !== shown) print(found.rollout, options, () => [shown ? `\n${text}` : text]);
     shown = text;
     return !options.watch || isOver(found);
   });
   if (found.rollout.phase === 'Halted') process.exitCode = 1;
 }
 
-export async function showHistory(words: string[], options: WorkloadOptions): Promise<void> {
+export async function showHistory(words: string[], options: WorkloadOptions & OutputOptions): Promise<void> {
   const { rollout } = await findRollout(words, options);
   const rows = rollout.history.map(({ revision, createdAt, completed, cause }) => {
     const state = revision === rollout.revision ? rollout.phase : completed ? 'Complete' : 'Superseded';
     return [String(revision), createdAt, state, cause];
   });
-  console.log(formatTable(['REVISION', 'CREATED', 'STATE', 'CAUSE'], rows));
+  print(rollout.history, options, () => [formatTable(['REVISION', 'CREATED', 'STATE', 'CAUSE'], rows)]);
 }

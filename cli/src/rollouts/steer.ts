@@ -8,13 +8,12 @@ import {
   parseJson,
   ResourceBinding,
   Steering,
-  stringAt,
   type StringMap,
 } from '@flotilla/model';
 import { retryingRaces } from '@flotilla/store';
 import { poll } from '../client/api.ts';
-import type { WorkloadOptions } from '../client/workload.ts';
-import { findRollout, type Found, pathToTemplate } from './find.ts';
+import { pathToTemplate, type WorkloadOptions } from '../client/workload.ts';
+import { findRollout, type Found } from './find.ts';
 
 const TAKING_EFFECT = 10_000;
 
@@ -75,6 +74,7 @@ export async function undo(
 ): Promise<void> {
   const found = await findRollout(words, options);
   const { api, binding, rollout, subject } = found;
+  if (options.toRevision === rollout.revision) throw refuse(`${subject} is already at revision ${rollout.revision}`);
   const earlier = rollout.history.filter(({ revision }) => revision !== rollout.revision);
   const target = earlier.findLast(({ revision, completed }) =>
     options.toRevision ? revision === options.toRevision : completed,
@@ -85,9 +85,8 @@ export async function undo(
   }
 
   const { namespace = '', name } = binding.metadata;
-  const query = new URLSearchParams({ namespace, binding: name, revision: String(target.revision) }).toString();
   const old = parseJson(
-    stringAt(await api.request('GET', `/admin/v1/revision?${query}`), 'template') ?? '',
+    (await api.ask('revision', { namespace, binding: name, revision: target.revision })).template,
   ) as KubeObject;
   const path = await pathToTemplate(api, binding);
   const restore = (query = '') =>

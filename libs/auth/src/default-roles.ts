@@ -1,6 +1,9 @@
 // The ClusterRoles that can be bound without being stored. They are not stored, so that no policy sends them to members.
 import {
   builtIn,
+  Cluster,
+  ClusterPropagationPolicy,
+  ClusterResourceBinding,
   type Kind,
   type KubeObject,
   OverridePolicy,
@@ -57,6 +60,12 @@ export const DEFAULT_ROLES: ReadonlyMap<string, KubeObject> = new Map([
   role('edit', EDIT, 'edit', 'view'),
   role('view', VIEW, 'view'),
 ]);
+
+export const ONLOOKER_RULES: readonly Rule[] = [
+  ...VIEW,
+  ...on(READ, [Cluster, ClusterPropagationPolicy, ClusterResourceBinding]),
+  { verbs: ['get'], nonResourceURLs: ['/admin/v1/services'] },
+];
 
 /** What anyone with a credential may do. */
 export const BASIC_RULES: readonly Rule[] = [

@@ -3,8 +3,9 @@ import { digestOfToken, FlotillaError, jsonEqual, nameInToken } from '@flotilla/
 import type { Runtime } from '@flotilla/runtime';
 import { type Action, describeRefusal, type ResourceAction } from './action.ts';
 import { ADMINS, authenticated, type Caller } from './caller.ts';
+import { holderOfConsoleToken } from './console-token.ts';
 import type { Tokens } from './credentials.ts';
-import { BASIC_RULES, EVERYTHING } from './default-roles.ts';
+import { BASIC_RULES, EVERYTHING, ONLOOKER_RULES } from './default-roles.ts';
 import { type Directory, openDirectory } from './directory.ts';
 import { allows, type Rule } from './rules.ts';
 
@@ -39,7 +40,7 @@ export class Gate {
 
   constructor(
     runtime: Runtime,
-    tokens: Tokens,
+    private readonly tokens: Tokens,
     private readonly outsider?: Authenticator,
   ) {
     this.directory = openDirectory(runtime);
@@ -75,6 +76,7 @@ export class Gate {
 
   rulesFor(caller: Caller, namespace: string | undefined): readonly Rule[] {
     if (caller.isService) return [];
+    if (caller.isOnlooker) return [...BASIC_RULES, ...ONLOOKER_RULES];
     return caller.groups.includes(ADMINS)
       ? EVERYTHING
       : [...BASIC_RULES, ...this.directory.rulesFor(caller, namespace)];
@@ -94,8 +96,8 @@ export class Gate {
 
   async #holderOf(token: string): Promise<Caller | undefined> {
     const name = nameInToken(token);
-    if (!name) return this.outsider?.(token);
-    const { directory } = this;
+    const { directory, tokens } = this;
+    if (!name) return holderOfConsoleToken(token, tokens.admin, () => directory.now()) ?? this.outsider?.(token);
     const spec = directory.tokenNamed(name)?.spec;
     if (spec?.sha256 !== digestOfToken(token)) return undefined;
     const hasExpired = () => Date.parse(spec.expiresAt ?? '') <= directory.now();

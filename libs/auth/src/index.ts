@@ -2,6 +2,7 @@ export * from './action.ts';
 export * from './audit.ts';
 export * from './caller.ts';
 export * from './certificates.ts';
+export { newConsoleToken } from './console-token.ts';
 export * from './credentials.ts';
 export * from './escalation.ts';
 export * from './gate.ts';

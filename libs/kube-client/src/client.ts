@@ -43,6 +43,8 @@ export interface KubeClient {
   request(method: Dispatcher.HttpMethod, path: string, options: RequestOptions): Promise<unknown>;
   /** The JSON lines of a watch. It fails if the server is silent for this long. */
   stream(path: string, silenceMilliseconds: number, signal: AbortSignal): AsyncIterable<unknown>;
+  /** The lines of a log, for as long as it is open. */
+  lines(path: string, signal: AbortSignal): AsyncIterable<string>;
   close(): Promise<void>;
 }
 
@@ -106,12 +108,21 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
     }
   }
 
+  async function* lines(path: string, silenceMilliseconds: number, options: RequestOptions) {
+    const { body } = await open('GET', path, options, silenceMilliseconds).catch(unanswered);
+    try {
+      yield* linesOf(body);
+    } catch (error) {
+      unanswered(error);
+    }
+  }
+
   return {
+    lines: (path, signal) => lines(path, 0, { signal, accept: '*/*' }),
     request: (method, path, options) => open(method, path, options, REPLY_TIMEOUT).then(contentOf).catch(unanswered),
     async *stream(path, silenceMilliseconds, signal) {
-      const { body } = await open('GET', path, { signal }, silenceMilliseconds).catch(unanswered);
       try {
-        for await (const line of linesOf(body)) yield parseJson(line);
+        for await (const line of lines(path, silenceMilliseconds, { signal })) if (line) yield parseJson(line);
       } catch (error) {
         unanswered(error);
       }
@@ -128,6 +139,7 @@ async function* linesOf(body: AsyncIterable<Uint8Array>): AsyncIterable<string> 
     const [first = '', ...others] = decoder.decode(chunk, { stream: true }).split('\n');
     const lines = [unfinished + first, ...others];
     unfinished = lines.pop() ?? '';
-    yield* lines.filter((line) => line !== '');
+    yield* lines;
   }
+  if (unfinished) yield unfinished;
 }

@@ -1,4 +1,4 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
@@ -26,6 +26,8 @@ declare module 'fastify' {
     readonly needs?: (request: FastifyRequest) => readonly Action[];
     /** It counts as a watch, and is audited even if it only reads. */
     readonly isTunnel?: boolean;
+    /** It holds nothing of the store's, and needs no credential. */
+    readonly isPublic?: boolean;
   }
 }
 
@@ -36,6 +38,8 @@ export interface KubeServerOptions extends Customization {
   readonly audit: Audit;
   /** More routes, behind the same gate and with the same errors. */
   readonly plugins?: readonly FastifyPluginAsync[];
+  /** Is given the function that answers a request, once it is ready, to put behind another listener. */
+  readonly onReady?: (answer: RequestListener) => Promise<void>;
   /** Takes over a connection that asks for another protocol, and returns its status. It must check the caller's rights. */
   readonly upgrade?: (request: IncomingMessage, socket: Duplex, visit: Visit) => Promise<number>;
 }
@@ -57,7 +61,8 @@ export async function serveKubernetes(runtime: Runtime, options: KubeServerOptio
   }
 
   async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    const { needs, isTunnel } = request.routeOptions.config;
+    const { needs, isTunnel, isPublic } = request.routeOptions.config;
+    if (isPublic) return;
     const visit = (request.visit = await letIn(request.raw));
     const actions = needs?.(request) ?? [actionOf(request.method, parseRoute(request.url))];
     const change = isTunnel ? actions[0] : actions.find(isChange);
@@ -122,5 +127,6 @@ export async function serveKubernetes(runtime: Runtime, options: KubeServerOptio
     await server.close();
     cancel();
   });
+  await options.onReady?.((request, reply) => server.routing(request, reply));
   return (server.server.address() as AddressInfo).port;
 }

@@ -31,6 +31,9 @@ export function stringifyJson(value: unknown): string {
   }
 }
 
+/** Indented, for people. */
+export const formatJson = (value: unknown): string => JSON.stringify(value, replaceLong, 2).replace(MARKED, '$1');
+
 /** Refuses what the rest of the code, which recurses, could not handle or write back. */
 export function checkJsonLimits(value: unknown, depth = 0): void {
   if (depth > MAX_DEPTH) throw new FlotillaError('BadRequest', `JSON is nested more than ${MAX_DEPTH} levels deep`);

@@ -1,11 +1,11 @@
 import type { Action, Audit, Caller, Gate, ResourceAction } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/model';
-import { Interpret, Schedule } from './methods.ts';
+import { Interpret, Match, Schedule } from './methods.ts';
 import { PERMISSIONS } from './permissions.ts';
 
 const READS = ['get', 'list', 'watch'];
-/** What the services ask each other: the interpreter's questions, and a request that a scheduler has already let in. */
-const BETWEEN_SERVICES = [Interpret.path, Schedule.path];
+/** What the services ask each other: the interpreter's questions, and requests that one of them has already let in. */
+const BETWEEN_SERVICES = [Interpret.path, Match.path, Schedule.path];
 
 /** The rights of one call, checked for each of its messages, and the record of what it changed. */
 export class CallAccess {
@@ -20,10 +20,16 @@ export class CallAccess {
     private readonly source: string,
   ) {}
 
-  readonly require = (...actions: readonly Action[]): void => this.server.gate.check(this.caller, ...actions);
+  readonly require = (...actions: readonly Action[]): void => {
+    if (!this.#isBetweenServices) this.server.gate.check(this.caller, ...actions);
+  };
+
+  get #isBetweenServices(): boolean {
+    return this.caller.isService === true && BETWEEN_SERVICES.includes(this.uri);
+  }
 
   admit<T extends object>(request: T): T {
-    if (this.caller.isService && BETWEEN_SERVICES.includes(this.uri)) return request;
+    if (this.#isBetweenServices) return request;
     const needs = PERMISSIONS.get(this.uri)?.(request);
     if (!needs) throw new FlotillaError('Forbidden', "this RPC is internal, and needs the services' own credential");
     this.#unanswered.push(needs.find(({ verb }) => !READS.includes(verb)));

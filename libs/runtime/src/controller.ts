@@ -93,6 +93,8 @@ export class Controller {
     const { name } = this.spec;
     const { cache, metrics } = this.runtime;
     const { signal } = this.#scope;
+    const isBusy = () => this.#queue.isBusy || [...this.#failures.values()].some((count) => count < QUIET_FAILURES);
+    this.runtime.busyChecks.add(isBusy);
     try {
       await cache.reached(0, signal);
       this.enqueueAll(this.spec.keys());
@@ -104,6 +106,7 @@ export class Controller {
         if (key !== undefined) this.runtime.spawn(this.#work(key));
       }
     } finally {
+      this.runtime.busyChecks.delete(isBusy);
       this.#queue.cancelTimers();
       metrics.queueLength.remove({ controller: name });
     }

@@ -43,6 +43,10 @@ export class Queue {
     return this.#waiting.size;
   }
 
+  get isBusy(): boolean {
+    return this.#waiting.size + this.#out.size > 0;
+  }
+
   /** Whether `take` has a key to give. */
   get isReady(): boolean {
     return this.#nextLevel() !== undefined;

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Clock, type Environment, messageOf, pause, Scope } from '@flotilla/model';
 import { Objects, type Store } from '@flotilla/store';
 import { Cache } from './cache/cache.ts';
@@ -16,6 +17,8 @@ export class Runtime implements Environment {
   readonly #scope = new Scope();
   readonly signal = this.#scope.signal;
   readonly #tasks = new Set<Promise<void>>();
+  /** For each controller, whether it has a key waiting or out. */
+  readonly busyChecks = new Set<() => boolean>();
   readonly #servers: (() => Promise<void>)[] = [];
 
   constructor(
@@ -57,6 +60,17 @@ export class Runtime implements Environment {
   /** Registers a server, which is closed first so that the requests it has taken can still be answered. */
   closeOnStop(close: () => Promise<void>): void {
     this.#servers.push(close);
+  }
+
+  /** Waits until its controllers have nothing left to do but what is due later. For a process that has the store to itself. */
+  async settle(): Promise<void> {
+    for (let last; ;) {
+      await nextTurn();
+      await this.cache.sync(this.signal);
+      const revision = [...this.busyChecks].some((isBusy) => isBusy()) ? undefined : this.cache.revision;
+      if (revision !== undefined && revision === last) return;
+      last = revision;
+    }
   }
 
   async whyNotReady(): Promise<string | undefined> {

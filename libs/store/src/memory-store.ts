@@ -32,6 +32,16 @@ export class MemoryStore extends LoggedStore {
     this.head.advance(undefined, this.#floor);
   }
 
+  /** Takes in entries of another store, with their revisions. */
+  load(collection: string, entries: readonly Entry[]): void {
+    for (const entry of entries) this.#entries(collection).set(entry.key, entry);
+    this.head.advance(
+      undefined,
+      entries.reduce((latest, { revision }) => Math.max(latest, revision), this.head.revision),
+    );
+    this.beginEpoch();
+  }
+
   revision(): Promise<number> {
     return Promise.resolve(this.head.revision);
   }

@@ -1,34 +1,62 @@
 import { checkEscalation } from '@flotilla/auth';
 import { ensureNamespaces, type KubeServerOptions, serveKubernetes, startCleanup } from '@flotilla/kube-server';
 import type { ScriptPool } from '@flotilla/lua';
-import { CLUSTER_NAMESPACE, CONTROL_PLANE_KINDS, isProtected, PERMANENT_NAMESPACES } from '@flotilla/model';
+import {
+  CLUSTER_NAMESPACE,
+  CONTROL_PLANE_KINDS,
+  type Exclusions,
+  isProtected,
+  PERMANENT_NAMESPACES,
+} from '@flotilla/model';
+import type { RpcClient } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
 import { adminRoutes } from './admin/routes.ts';
+import { openSources } from './admin/sources.ts';
 import { clusterProxy } from './cluster-proxy.ts';
 import { KARMADA_COLUMNS } from './columns.ts';
+import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { guardDeletions } from './deletion-guard.ts';
 import { expireEvents } from './event-expiry.ts';
 import { admitScripts } from './script-admission.ts';
 
-/** Returns the port that it listens on. */
-export async function startApi(
-  runtime: Runtime,
-  options: Pick<KubeServerOptions, 'address' | 'tls' | 'gate' | 'audit'>,
-  scripts: ScriptPool,
-): Promise<number> {
+export type { Replies } from './admin/replies.ts';
+export type { StateHeader, StateLine } from './admin/state.ts';
+
+export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 'gate' | 'audit'> {
+  readonly scripts: ScriptPool;
+  readonly rpc: RpcClient;
+  /** The detector's, which a plan must know. */
+  readonly exclusions: Exclusions;
+  readonly consoleFiles: URL;
+  /** Also serves the console there, with no TLS and on loopback. */
+  readonly consolePort?: number;
+}
+
+/** Returns the ports that it listens on. */
+export async function startApi(runtime: Runtime, options: ApiOptions): Promise<{ port: number; consolePort?: number }> {
+  const { scripts, gate, rpc, exclusions, consoleFiles } = options;
+  let { consolePort } = options;
   await ensureNamespaces(runtime.objects, [...PERMANENT_NAMESPACES, 'karmada-system', CLUSTER_NAMESPACE]);
   expireEvents(runtime, await startCleanup(runtime, CONTROL_PLANE_KINDS, isProtected));
   const [proxy, checkScripts] = [clusterProxy(runtime), admitScripts(runtime, scripts)];
-  return serveKubernetes(runtime, {
+  const port = await serveKubernetes(runtime, {
     ...options,
     kinds: CONTROL_PLANE_KINDS,
     columns: KARMADA_COLUMNS,
     async checkWrite(kind, draft, stored, caller) {
-      checkEscalation(options.gate, caller, kind, draft, stored);
+      checkEscalation(gate, caller, kind, draft, stored);
       await checkScripts(kind, draft, stored);
     },
     checkDelete: guardDeletions(runtime),
-    plugins: [adminRoutes(runtime), proxy.plugin],
+    plugins: [
+      adminRoutes(runtime, openSources(runtime, gate, rpc), exclusions),
+      consoleRoutes(consoleFiles),
+      proxy.plugin,
+    ],
     upgrade: proxy.upgrade,
+    async onReady(answer) {
+      if (consolePort !== undefined) consolePort = await serveConsoleLocally(runtime, consolePort, answer);
+    },
   });
+  return { port, consolePort };
 }

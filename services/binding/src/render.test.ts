@@ -36,7 +36,7 @@ const binding = {
 const override = (manifest) => ({ manifest, clusterWide: [], namespaced: [] });
 const slot = { cluster: 'a', override, name: { namespace: 'karmada-es-a', name: 'nginx-687f7fb96f' }, id: 'w-id' };
 const render = (revised = template) =>
-  renderForBinding({ ReviseReplica: async () => revised }, binding, template, slot);
+  renderForBinding({ ReviseReplica: async () => revised }, binding, { template }, slot);
 
 test("a Work has Karmada's name where that is legal and free", () => {
   expect(newWorkName(template, () => false)).toBe('nginx-687f7fb96f');

@@ -27,6 +27,7 @@ import {
   shareOf,
   typeOf,
   uidOf,
+  withAppliedOverrides,
   withMarks,
   withMetadata,
   withoutMarks,
@@ -34,7 +35,6 @@ import {
 } from '@flotilla/model';
 import { withCompletionsOn } from './completions.ts';
 import { asSeenFrom, PRESERVED_LABELS, preservedLabelsFor } from './leaving.ts';
-import { withAppliedOverrides } from './overrides/applied.ts';
 import type { Override } from './overrides/index.ts';
 import { prune } from './prune.ts';
 

@@ -8,13 +8,13 @@ import {
   jsonEqual,
   type Notice,
   notice,
+  overridesAppliedTo,
   warning,
   withTemplateOf,
   Work,
 } from '@flotilla/model';
 import type { Effect } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-import { overridesAppliedTo } from './overrides/applied.ts';
 
 /** A binding has this condition only while it is false. */
 const RENDERED = 'Rendered';

@@ -13,8 +13,9 @@ import {
   type Snapshot,
   withMarks,
   withMetadata,
+  AWAITING_EDIT,
+  contentOf,
 } from '@flotilla/model';
-import { AWAITING_EDIT, contentOf } from './templates.ts';
 
 const isUsers = (key: string) => !key.includes('.karmada.io') || key === SKIP_NAMESPACE;
 

@@ -15,8 +15,8 @@ import {
   type Snapshot,
   typeOf,
   withMetadata,
+  contentOf,
 } from '@flotilla/model';
-import { contentOf } from './templates.ts';
 
 /** Where a template's binding is, or is to be. */
 export interface Berth {

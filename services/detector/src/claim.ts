@@ -18,6 +18,9 @@ import {
   withMarks,
   withOrigin,
   withSettingsOf,
+  contentOf,
+  NOT_PROPAGATED,
+  withoutNotes,
 } from '@flotilla/model';
 import type { Effect } from '@flotilla/runtime';
 import { type Operation, put, remove, unchanged } from '@flotilla/store';
@@ -25,7 +28,6 @@ import { awaitingEdit, awaitsEdit } from './activation.ts';
 import { type Berth, bindingOf } from './bindings.ts';
 import { type Needs, specFor } from './policy-spec.ts';
 import { takeSnapshot } from './snapshots.ts';
-import { contentOf, FAULT, withoutNotes } from './templates.ts';
 
 export interface Claim extends Berth {
   readonly kind: Kind;
@@ -77,14 +79,14 @@ export function claim(state: Claim, needs: Needs): Effect[] {
 /** Says on the template why the policy cannot have it as it is. What is already delivered stays. */
 export function refuse({ kind, template, policy, binding, snapshot }: Claim, reason: string, why: string): Effect[] {
   const keeper = binding && claimantOf(binding) === policyIdOf(policy) ? policy : undefined;
-  const noted = withMarks(withClaim(withoutNotes(template), keeper), { annotations: { [FAULT]: why } });
+  const noted = withMarks(withClaim(withoutNotes(template), keeper), { annotations: { [NOT_PROPAGATED]: why } });
   // This write must not pass for the edit that a Lazy policy waits for.
   const draft = awaitsEdit(template, policy, binding, snapshot) ? awaitingEdit(noted) : noted;
   return [put(kind, template, draft), ...remarked(binding, keeper), warning(template, reason, why)];
 }
 
 const isMarked = (template: KubeObject): boolean =>
-  claimantOf(template) !== undefined || own(template.metadata.annotations, FAULT) !== undefined;
+  claimantOf(template) !== undefined || own(template.metadata.annotations, NOT_PROPAGATED) !== undefined;
 
 const unmarked = (found: { kind: Kind; object: KubeObject } | undefined): Operation[] =>
   found && isMarked(found.object)

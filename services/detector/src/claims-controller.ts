@@ -23,6 +23,7 @@ import {
   settingOf,
   slotOf,
   typeOf,
+  NOT_PROPAGATED,
 } from '@flotilla/model';
 import { onRuleChange } from '@flotilla/rpc';
 import { Controller, type Ownership, type Runtime, type Turn } from '@flotilla/runtime';
@@ -30,7 +31,6 @@ import { isOnItsWayOut } from './bindings.ts';
 import { type Claim, claim, refuse, release, releaseAndRemove } from './claim.ts';
 import type { Needs } from './policy-spec.ts';
 import type { Registry } from './registry.ts';
-import { FAULT } from './templates.ts';
 
 /** Keeps each template, by its identity, with the policy that is entitled to it. */
 export function claimTemplates(
@@ -98,7 +98,7 @@ export function claimTemplates(
   const withoutStatus = (object?: KubeObject) =>
     object &&
     withMetadata(
-      { ...withoutMarks(object, [FAULT]), status: undefined },
+      { ...withoutMarks(object, [NOT_PROPAGATED]), status: undefined },
       { resourceVersion: undefined, managedFields: undefined },
     );
   const isNews = ({ before, after }: { before?: KubeObject; after?: KubeObject }) =>

@@ -17,7 +17,7 @@ import {
 } from '@flotilla/model';
 import { type Call, invalidField, Match, required, type RpcHost, type wire, within } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
-import { reasonFor } from './matching.ts';
+import { verdictOn } from './matching.ts';
 import type { Registry } from './registry.ts';
 
 export function serveMatch(runtime: Runtime, host: RpcHost, registry: Registry): void {
@@ -68,19 +68,19 @@ export function serveMatch(runtime: Runtime, host: RpcHost, registry: Registry):
     const { namespace } = template.metadata;
     call.require(actionOn('list', policyKindOf(template.metadata), { namespace }));
     const obstacle = registry.whyLeftAlone(template);
-    if (obstacle) return { message: `No policy may have it: ${obstacle}.` };
+    if (obstacle) return { message: `No policy may have it: ${obstacle}.`, obstacle };
 
     const contest = registry.contestOver(template);
     const { winner, selecting } = contest;
     return {
       policy: winner && referenceTo(winner),
       message: winner
-        ? `${winner.kind} ${keyOf(winner.metadata)} gets it: ${reasonFor(winner, contest)}.`
+        ? `${winner.kind} ${keyOf(winner.metadata)} gets it: ${verdictOn(winner, contest).reason}.`
         : 'No policy selects it.',
       verdicts: selecting.map((policy) => ({
         policy: referenceTo(policy),
         chosen: policy === winner,
-        reason: reasonFor(policy, contest),
+        ...verdictOn(policy, contest),
       })),
     };
   });

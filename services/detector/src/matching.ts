@@ -44,16 +44,23 @@ export function contestFor(
 }
 
 /** Why one of the selecting policies has won or lost. */
-export function reasonFor(policy: Policy, { selecting, holder, winner }: Contest): string {
+export function verdictOn(policy: Policy, { selecting, holder, winner }: Contest): { code: string; reason: string } {
   if (policy === winner) {
-    return !holder ? 'it is the best match' : holder === winner ? 'it holds the template' : 'it preempts the holder';
+    const reason = !holder
+      ? 'it is the best match'
+      : holder === winner
+        ? 'it holds the template'
+        : 'it preempts the holder';
+    return { code: 'Chosen', reason };
   }
-  if (!winner) return 'the template is being deleted';
+  if (!winner) return { code: 'Terminating', reason: 'the template is being deleted' };
   if (selecting.indexOf(policy) < selecting.indexOf(winner)) {
-    return 'the template is already claimed, and it does not preempt the holder';
+    return { code: 'AlreadyClaimed', reason: 'the template is already claimed, and it does not preempt the holder' };
   }
-  if (policy.kind !== winner.kind) return 'a PropagationPolicy comes before a ClusterPropagationPolicy';
+  if (policy.kind !== winner.kind) {
+    return { code: 'Namespaced', reason: 'a PropagationPolicy comes before a ClusterPropagationPolicy' };
+  }
   return byPrecedence(winner, policy) < 0
-    ? 'it has a lower priority'
-    : 'its selector is less particular, or its name sorts later';
+    ? { code: 'LowerPriority', reason: 'it has a lower priority' }
+    : { code: 'LessParticular', reason: 'its selector is less particular, or its name sorts later' };
 }

@@ -11,11 +11,11 @@ import {
   type Snapshot,
   snapshotKindOf,
   typeOf,
+  contentOf,
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import type { Registry } from './registry.ts';
-import { contentOf } from './templates.ts';
 
 export function takeSnapshot(
   { namespace, name }: ObjectName,

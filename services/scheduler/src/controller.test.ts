@@ -165,7 +165,9 @@ test('a heartbeat, a change of room and a change that a binding cannot see decid
   await addWorkload('bystander', { placement: { ...aggregated, clusterAffinity: { clusterNames: ['x'] } } });
   const runtime = await start();
   const counted = async (metric) =>
-    (await runtime.metrics[metric].get()).values.reduce((sum, { value }) => sum + value, 0);
+    (await runtime.metrics[metric].get()).values
+      .filter(({ labels }) => labels.controller !== 'taint-policies')
+      .reduce((sum, { value }) => sum + value, 0);
   // One decision, and one look at its own result.
   await expect.poll(() => counted('reconciles')).toBe(2);
 

@@ -54,7 +54,11 @@ export function scheduleBindings(runtime: Runtime, leadership: Ownership, world:
     // One that arrives decided is looked at too: the world may have changed while the decision was being written.
     const isNewVerdict =
       conditionOf(before ?? {}, 'Scheduled')?.status !== conditionOf(after ?? {}, 'Scheduled')?.status;
-    if (after && (isNewVerdict || before?.metadata.generation !== after.metadata.generation || needsDecision(after))) {
+    const isNewDemand = !jsonEqual(before?.status?.provedRequirements, after?.status?.provedRequirements);
+    if (
+      after &&
+      (isNewVerdict || isNewDemand || before?.metadata.generation !== after.metadata.generation || needsDecision(after))
+    ) {
       controller.enqueue(key);
     }
   });

@@ -1,5 +1,6 @@
 import {
   APPLIED_PLACEMENT,
+  awaitsDecision,
   type Binding,
   bindingKindOf,
   conditionOf,
@@ -17,7 +18,7 @@ import {
 } from '@flotilla/model';
 import { decide, type Decision } from './decision/decide.ts';
 import type { World } from './decision/world.ts';
-import { withHandover } from './moves/handover.ts';
+import { isExclusive, withHandover } from './moves/handover.ts';
 
 function withAppliedPlacement(binding: Binding): Binding {
   const applied = stringifyJson(binding.spec.placement);
@@ -37,7 +38,8 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
       : withAppliedPlacement({ ...binding, spec: { ...binding.spec, clusters: unlessEmpty(clusters) } });
   const displacedFrom = problem.displacedFrom.filter(({ cluster }) => !clusters.some(({ name }) => name === cluster));
   const isReturn = displacedFrom.length < problem.displacedFrom.length;
-  const placed = isPlaced && (problem.isFresh || isReturn) ? withHandover(binding, moved, now) : moved;
+  const placed =
+    isPlaced && (problem.isFresh || isReturn || isExclusive(binding)) ? withHandover(binding, moved, now) : moved;
 
   const observedGeneration = nextGeneration(bindingKindOf(binding.metadata), stored, placed);
   const condition = {
@@ -52,6 +54,7 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
     conditions: conditionsWith(binding, now, condition),
     schedulerObservedGeneration: observedGeneration,
     displacedFrom: unlessEmpty(displacedFrom),
+    failures: awaitsDecision(binding) ? undefined : binding.status?.failures,
     ...(isPlaced && { schedulerObservingAffinityName: affinityName }),
   };
   if (!isPlaced || (!problem.isFresh && jsonEqual(status, binding.status))) return { ...placed, status };

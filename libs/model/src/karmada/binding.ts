@@ -89,9 +89,13 @@ const status = struct(
     schedulerObservedGeneration: s.int64,
     schedulerObservingAffinityName: text,
     displacedFrom: list(displacementSchema),
-    /** The clocks of application failover. */
+    /** How often it has failed on some cluster since it was last edited. Failback waits longer for each. */
+    failures: count,
+    /** Since when each copy has been failing, where that starts or ends an eviction. */
     unhealthyCopies: list(struct({ cluster: text, since: time }, {})),
     rollout: rolloutStatusSchema,
+    /** Under a rollout: what a replica of the last completed revision needs, which is what new clusters get. */
+    provedRequirements: requirementsSchema,
   },
 );
 
@@ -212,6 +216,10 @@ export function destinationsOf({ spec: { clusters = [], requiredBy = [] } }: Bin
 
 export const evictionFrom = ({ spec }: Binding, cluster: string): EvictionTask | undefined =>
   spec.gracefulEvictionTasks?.find(({ fromCluster }) => fromCluster === cluster);
+
+/** The clusters that a rollout has sent a change to, and that are not healthy on it. */
+export const unprovedClustersOf = ({ status }: Binding): string[] =>
+  status?.rollout?.clusters?.filter(({ healthy }) => healthy === false).map(({ name }) => name) ?? [];
 
 /** The binding, and as much of its template as an event needs, for what is told of both. */
 export function withTemplateOf(binding: Binding): KubeObject[] {

@@ -95,6 +95,8 @@ export const NODE_NAME = 'metadata.name';
 /** Marks what is made for a cluster's sake, on it or on the control plane. */
 export const SYSTEM_LABELS = { 'karmada.io/system': 'true' };
 
+export const NOT_READY_TAINT = 'cluster.karmada.io/not-ready';
+
 export const CLUSTER_FINALIZER = 'karmada.io/cluster-controller';
 
 function endpointFault(text: string): string | undefined {

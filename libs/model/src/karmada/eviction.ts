@@ -25,7 +25,13 @@ export const evictionTaskSchema = struct(
   },
 );
 
-export const displacementSchema = struct({ cluster: text, reason: text, since: time }, {});
+export const displacementSchema = struct(
+  { cluster: text, reason: text, since: time },
+  {
+    /** The workload itself failed there, and has not been edited since. */
+    failed: flag,
+  },
+);
 
 export type EvictionTask = Static<typeof evictionTaskSchema>;
 /** A cluster that the workload was moved off against its placement, and has not returned to. */
@@ -41,3 +47,6 @@ export const EvictionReason = {
 
 /** A binding has this condition only while a copy is leaving (true) or is due to (false). It says what that waits for. */
 export const EVICTING = 'Evicting';
+
+/** The reasons of that condition that do not pass by themselves. */
+export const NEEDS_ATTENTION = ['NoReplacement', 'StateUnavailable', 'MostClustersDown', 'DeletionSuppressed'];

@@ -1,9 +1,12 @@
 // What becomes of an object when it is created, updated or deleted, whoever writes it.
 import { type Environment, timestamp } from '../environment.ts';
+import { digestOf } from '../hash.ts';
 import { jsonEqual, own, unlessEmpty } from '../json.ts';
+import { isTemplateKind } from '../karmada/templates.ts';
 import { dnsSubdomain } from '../names.ts';
-import { generationOf, hasFinalizer, isTerminating, type KubeObject, withMetadata } from '../object.ts';
+import { generationOf, hasFinalizer, isTerminating, keyOf, type KubeObject, withMetadata } from '../object.ts';
 import { checkMetadata } from '../validation.ts';
+import { tiesDescendFor } from '../webster.ts';
 import { invalid, type Kind } from './kind.ts';
 
 const GENERATED_STEM_LENGTH = 58;
@@ -24,6 +27,20 @@ function newFaults<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, o
   return faults.filter((fault) => !old.some((one) => jsonEqual(one, fault)));
 }
 
+/**
+ * Which of two equal clusters gets a workload's odd replica goes by its uid, as in Karmada. Drawing the uid so that this
+ * follows from the name is what lets a plan know it beforehand.
+ */
+function newUidFor(kind: Kind, object: KubeObject, { newUid }: Environment): string {
+  if (!kind.hasStatus || !isTemplateKind(kind)) return newUid();
+  const name = { name: object.metadata.name, namespace: kind.namespaced ? object.metadata.namespace : undefined };
+  const descends = tiesDescendFor(digestOf(keyOf(name)));
+  for (;;) {
+    const uid = newUid();
+    if (tiesDescendFor(uid) === descends) return uid;
+  }
+}
+
 /** Applies the kind's defaults and rules, and the metadata that only the system may set. */
 function complete<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, draft: T, environment: Environment): T {
   const object = kind.onWrite?.(draft, environment) ?? draft;
@@ -41,7 +58,7 @@ function complete<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, dr
     { ...object, apiVersion: kind.storedAs ?? kind.apiVersion },
     {
       namespace: kind.namespaced ? metadata.namespace : undefined,
-      uid: stored?.metadata.uid ?? environment.newUid(),
+      uid: stored?.metadata.uid ?? newUidFor(kind, object, environment),
       resourceVersion: stored?.metadata.resourceVersion,
       generation: hasGeneration(kind) ? nextGeneration(kind, stored, object) : undefined,
       creationTimestamp: stored?.metadata.creationTimestamp ?? timestamp(environment.clock.now()),

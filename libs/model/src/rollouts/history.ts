@@ -1,3 +1,4 @@
+import type { ReplicaRequirements } from '../karmada/binding.ts';
 import type { OverridePolicy } from '../karmada/override-policy.ts';
 import type { Kind } from '../kinds/kind.ts';
 import type { KubeObject } from '../object.ts';
@@ -17,6 +18,7 @@ export interface Revision extends Content {
   readonly number: number;
   readonly createdAt: string;
   readonly cause: string;
+  readonly requirements?: ReplicaRequirements;
   /** It has been through every stage, or was running before there were any. */
   readonly completed?: boolean;
 }

@@ -1,14 +1,7 @@
 import type { Static, TSchema } from '@sinclair/typebox';
 import { type Action, actionOn } from '@flotilla/auth';
 import { type Kind, stringAt } from '@flotilla/model';
-import type { Replica } from '@flotilla/runtime';
-import type { Records } from './records.ts';
-
-export interface Sources extends Records {
-  readonly replicasOf: (service: string) => Promise<Replica[]>;
-  /** Throws unless the caller may also do this. */
-  readonly require: (action: Action) => void;
-}
+import type { Sources } from './sources.ts';
 
 /** One route. Its two schemas check the request, shape the reply, and make the OpenAPI document. */
 export interface AdminQuery<Query extends TSchema = TSchema, Reply extends TSchema = TSchema> {
@@ -24,6 +17,8 @@ export interface AdminQuery<Query extends TSchema = TSchema, Reply extends TSche
 export const adminQuery = <Query extends TSchema, Reply extends TSchema>(
   query: AdminQuery<Query, Reply>,
 ): AdminQuery<Query, Reply> => query;
+
+export type ReplyOf<Query extends AdminQuery> = Static<Query['reply']>;
 
 /** Of these kinds, those that a query's `namespace` leaves. An empty one means the cluster-scoped ones. */
 export const listing =

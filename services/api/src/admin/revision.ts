@@ -1,5 +1,5 @@
 import { actionOn } from '@flotilla/auth';
-import { FlotillaError, groupKindOf, keyOf, ResourceBinding, stringAt, stringifyJson } from '@flotilla/model';
+import { FlotillaError, keyOf, ResourceBinding, stringAt, stringifyJson } from '@flotilla/model';
 import { Type } from '@sinclair/typebox';
 import { adminQuery } from './query.ts';
 
@@ -16,10 +16,10 @@ export const revisionQuery = adminQuery({
   reply: Type.Object({
     template: Type.String({ description: 'As JSON, with the replicas that the workload has now' }),
   }),
-  answer({ namespace, binding, revision }, { histories, catalog, require }) {
+  answer({ namespace, binding, revision }, { histories, inventory, require }) {
     const key = keyOf({ namespace, name: binding });
     const template = histories.get(key)?.revisions.find(({ number }) => number === revision)?.template.value;
-    const kind = template && catalog().byGroupKind(groupKindOf(template));
+    const kind = template && inventory.kindOf(template);
     if (!kind) throw new FlotillaError('NotFound', `binding "${key}" has no revision ${revision}`);
     require(actionOn('get', kind, template.metadata));
     return { template: stringifyJson(template) };

@@ -1,19 +1,36 @@
 import swagger from '@fastify/swagger';
-import { FlotillaError, listAt, stringAt } from '@flotilla/model';
-import { replicasOf, type Runtime } from '@flotilla/runtime';
+import type { Visit } from '@flotilla/kube-server';
+import { type Exclusions, FlotillaError, listAt, stringAt } from '@flotilla/model';
+import type { Runtime } from '@flotilla/runtime';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifySchemaValidationError } from 'fastify';
 import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
+import { explainPolicyQuery, explainQuery } from './explain.ts';
 import { policiesQuery } from './policies.ts';
-import type { AdminQuery, Sources } from './query.ts';
-import { openRecords } from './records.ts';
+import { type AdminQuery, listing } from './query.ts';
 import { revisionQuery } from './revision.ts';
 import { servicesQuery } from './services.ts';
+import { changesQuery, sessionQuery } from './session.ts';
+import type { Sources } from './sources.ts';
+import { DECIDING_KINDS, stateStream } from './state.ts';
 import { summaryQuery } from './summary.ts';
+import { workloadsQuery } from './workloads.ts';
 
 const PREFIX = '/admin/v1';
-const QUERIES: AdminQuery[] = [summaryQuery, clustersQuery, bindingsQuery, policiesQuery, servicesQuery, revisionQuery];
+const QUERIES: AdminQuery[] = [
+  summaryQuery,
+  clustersQuery,
+  bindingsQuery,
+  workloadsQuery,
+  policiesQuery,
+  servicesQuery,
+  explainQuery,
+  explainPolicyQuery,
+  revisionQuery,
+  sessionQuery,
+  changesQuery,
+];
 
 const failure = Type.Object(
   { kind: Type.String(), reason: Type.String(), message: Type.String(), code: Type.Integer() },
@@ -27,12 +44,11 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
   return `${instancePath.slice(1)}: ${choices.length > 0 ? `must be one of ${choices.join(', ')}` : message}`;
 }
 
-export function adminRoutes(runtime: Runtime): FastifyPluginAsync {
-  const sources: Omit<Sources, 'require'> = {
-    ...openRecords(runtime),
-    replicasOf: async (service) => replicasOf(service, await runtime.objects.store.leases()),
-  };
-
+export function adminRoutes(
+  runtime: Runtime,
+  sourcesFor: (visit: Visit) => Sources,
+  exclusions: Exclusions,
+): FastifyPluginAsync {
   return async (server) => {
     await server.register(swagger, {
       openapi: {
@@ -51,10 +67,15 @@ export function adminRoutes(runtime: Runtime): FastifyPluginAsync {
         async ({ query, visit }) => {
           // So that a client sees its own writes.
           await runtime.cache.sync(runtime.signal);
-          return route.answer(query, { ...sources, require: (action) => visit.require(action) });
+          return route.answer(query, sourcesFor(visit));
         },
       );
     }
+    const needs = () => listing(...DECIDING_KINDS)({});
+    server.get(`${PREFIX}/state`, { schema: { hide: true }, config: { needs } }, async ({ visit }, reply) => {
+      await runtime.cache.sync(runtime.signal);
+      return reply.type('application/jsonl').send(stateStream(sourcesFor(visit), exclusions));
+    });
     server.get(`${PREFIX}/openapi.json`, { schema: { hide: true } }, () => server.swagger());
   };
 }

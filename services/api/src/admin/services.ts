@@ -2,7 +2,8 @@ import { compareText, SERVICES } from '@flotilla/model';
 import type { Replica } from '@flotilla/runtime';
 import { type Static, Type } from '@sinclair/typebox';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
-import { adminQuery, passes, type Sources } from './query.ts';
+import { adminQuery, passes } from './query.ts';
+import type { Sources } from './sources.ts';
 
 const item = Type.Object({
   name: Type.String({ enum: SERVICES }),

@@ -1,5 +1,7 @@
 // From the override policies that could apply to a manifest to what one cluster gets.
 import {
+  type AppliedOverrides,
+  type AppliedRule,
   builtIn,
   type Cluster,
   compareText,
@@ -23,15 +25,8 @@ import { overrideField } from './field.ts';
 import { overrideImages } from './image.ts';
 import { at, editAt, editOf } from './pointer.ts';
 
-export interface AppliedRule {
-  readonly policyName: string;
-  readonly overriders: Overriders;
-}
-
-export interface Overridden {
+export interface Overridden extends AppliedOverrides {
   readonly manifest: KubeObject;
-  readonly clusterWide: readonly AppliedRule[];
-  readonly namespaced: readonly AppliedRule[];
 }
 
 const overrideMarks =

@@ -42,9 +42,14 @@ function causeOf(content: Content, last: Revision | undefined, earlier: Revision
 }
 
 /** The history with what is now wanted as its last revision. As in Kubernetes, one that comes back gets a new number. */
-export function withLatest(past: Past, live: Content, steering: StringMap | undefined, now: number): Past {
+export function withLatest(
+  past: Past,
+  live: Content & Pick<Revision, 'requirements'>,
+  steering: StringMap | undefined,
+  now: number,
+): Past {
   const undone = undoneIn(past, live, steering);
-  const content = { template: live.template, overrides: undone?.standIn ?? live.overrides };
+  const content = { ...live, overrides: undone?.standIn ?? live.overrides };
   const [last, earlier] = [past.revisions.at(-1), past.revisions.find((one) => idOf(one) === idOf(content))];
   const latest: Revision =
     last && last === earlier

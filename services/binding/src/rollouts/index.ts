@@ -3,13 +3,16 @@ import {
   type Binding,
   clusterOf,
   compareText,
+  EvictionReason,
   History,
   type Interpreter,
+  isDivisible,
   isUp,
   isUpAndRunning,
   keyOf,
   type KubeObject,
   own,
+  SHARE_ANNOTATION,
   typeOf,
   uidOf,
   type Work,
@@ -34,6 +37,20 @@ export interface Staging {
 
 const revisionIdOf = (work: Work | undefined) => own(work?.metadata.annotations, REVISION);
 
+/** A copy that was rendered with no replicas is healthy whatever is in it. */
+const wasIdle = (binding: Binding, work: Work | undefined) =>
+  work !== undefined &&
+  isDivisible(binding) &&
+  binding.spec.clusters?.some(({ name }) => name === clusterOf(work)) === true &&
+  own(work.metadata.annotations, SHARE_ANNOTATION) === undefined;
+
+const vacatedBy = ({ spec, status }: Binding) => [
+  ...(spec.gracefulEvictionTasks ?? [])
+    .filter(({ reason }) => reason !== EvictionReason.handover)
+    .map(({ fromCluster }) => fromCluster),
+  ...(status?.displacedFrom ?? []).map(({ cluster }) => cluster),
+];
+
 export async function stage(
   ledger: Ledger,
   interpreter: Interpreter,
@@ -53,6 +70,7 @@ export async function stage(
   }
 
   const live = {
+    requirements: binding.spec.replicaRequirements,
     overrides: digestedOverrides(ledger.overrides.selecting(template)),
     template: await digestedTemplate(interpreter, binding, template, history && latestOf(history)),
   };
@@ -64,13 +82,15 @@ export async function stage(
   const heldOn = (cluster: string) => heldRevision(past, revisionIdOf(works.get(cluster)));
   const copies = targets.toSorted(compareText).flatMap((target) => {
     const cluster = ledger.clusters.get(target);
-    const isHealthy = isUp(cluster) && isUpAndRunning(works.get(target));
+    const isHealthy = isUp(cluster) && isUpAndRunning(works.get(target)) && !wasIdle(binding, works.get(target));
     return cluster ? { cluster, revision: heldOn(target).number, isHealthy } : [];
   });
+  const vacated = vacatedBy(binding).flatMap((one) => ledger.clusters.get(one) ?? []);
+  const isIdle = isDivisible(binding) && !binding.spec.replicas;
   const before = binding.status?.rollout?.revision === latest.number ? binding.status.rollout : undefined;
   const { progress, againAt } = latest.completed
     ? { progress: COMPLETE, againAt: Infinity }
-    : advance(copies, { revision: latest.number, stages: policy.spec.stages, before, steering, now });
+    : advance(copies, { revision: latest.number, stages: policy.spec.stages, before, steering, vacated, isIdle, now });
 
   const isComplete = progress.phase === 'Complete';
   const inUse = [...works.values()].map(revisionIdOf);
@@ -78,7 +98,7 @@ export async function stage(
   const rollout = statusOf(policy, kept, progress);
   const metadata = stored?.metadata ?? { namespace, name };
   return {
-    binding: withRollout(binding, rollout),
+    binding: withRollout(binding, rollout, heldRevision(kept, undefined).requirements ?? {}),
     sourceFor(cluster) {
       const isSent =
         isComplete || progress.clusters?.some((one) => one.name === cluster && one.revision === latest.number);

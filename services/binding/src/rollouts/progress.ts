@@ -34,6 +34,10 @@ interface Rollout {
   readonly before: Progress | undefined;
   /** The binding's annotations. */
   readonly steering: StringMap | undefined;
+  /** The clusters that the workload has been evicted from, and has not returned to. */
+  readonly vacated: readonly Cluster[];
+  /** It has no replicas, so its health proves nothing. */
+  readonly isIdle: boolean;
   readonly now: number;
 }
 
@@ -41,6 +45,8 @@ interface Rollout {
 interface Group {
   readonly stage: Stage;
   readonly members: readonly ClusterProgress[];
+  /** If it is empty only because the workload was evicted from these, and so cannot vouch for the stages after it. */
+  readonly vacated?: string;
 }
 
 export const COMPLETE: Progress = { phase: 'Complete', message: 'Every cluster is sent this revision' };
@@ -64,30 +70,43 @@ const awaitsApproval = ({ stage, members }: Group, { revision, steering }: Rollo
   !own(steering, Steering.approved)?.split(',').includes(`${revision}/${stage.name}`);
 
 /** A stage soaks once. After that it only has to be healthy, so that scaling it does not start the wait again. */
-const isThrough = (group: Group, rollout: Rollout) =>
-  group.members.every(({ healthy }) => healthy) &&
-  (hadPassed(group.stage.name, rollout) || soakedAt(group) <= rollout.now);
+function isThrough(group: Group, rollout: Rollout): boolean {
+  const { stage, members, vacated } = group;
+  const wasCurrent = rollout.before?.stages?.some(({ name, phase }) => name === stage.name && phase === 'Current');
+  if (vacated) return hadPassed(stage.name, rollout) || (wasCurrent === true && isResumed(rollout));
+  return members.every(({ healthy }) => healthy) && (hadPassed(stage.name, rollout) || soakedAt(group) <= rollout.now);
+}
 
 function track(copy: Copy, stage: Stage, rollout: Rollout): ClusterProgress {
   const { revision, before, now } = rollout;
   const { name } = copy.cluster.metadata;
   const old = before?.clusters?.find((one) => one.name === name && isStarted(one));
   if (!old && copy.revision !== revision) return { name, stage: stage.name, revision: copy.revision };
+  if (rollout.isIdle) return { name, stage: stage.name, revision, healthy: false };
   const healthy = copy.revision === revision && copy.isHealthy;
-  const keepsClock = old?.healthy === healthy && (healthy || !isResumed(rollout));
+  const keepsClock = old?.since && old.healthy === healthy && (healthy || !isResumed(rollout));
   return { name, stage: stage.name, revision, healthy, since: keepsClock ? old.since : exactTimestamp(now) };
 }
 
 function groupsOf(copies: readonly Copy[], rollout: Rollout): Group[] {
   const stages = rollout.stages.at(-1)?.clusterAffinity ? [...rollout.stages, { name: LAST_STAGE }] : rollout.stages;
-  const stageOf = ({ cluster }: Copy) => stages.find((one) => matchesAffinity(cluster, one.clusterAffinity ?? {}));
-  return stages.map((stage) => ({
+  const stageOf = (cluster: Cluster) => stages.find((one) => matchesAffinity(cluster, one.clusterAffinity ?? {}));
+  const groups = stages.map((stage) => ({
     stage,
-    members: copies.filter((copy) => stageOf(copy) === stage).map((copy) => track(copy, stage, rollout)),
+    members: copies.filter(({ cluster }) => stageOf(cluster) === stage).map((copy) => track(copy, stage, rollout)),
   }));
+  return groups.map((group, index) => {
+    const guardsOthers = groups.slice(index + 1).some(({ members }) => !members.every(isStarted));
+    const left = rollout.vacated
+      .filter((cluster) => stageOf(cluster) === group.stage)
+      .map(({ metadata }) => metadata.name);
+    return group.members.length === 0 && guardsOthers && left.length > 0
+      ? { ...group, vacated: left.join(', ') }
+      : group;
+  });
 }
 
-function whyHalted(groups: readonly Group[], rollout: Rollout): string | undefined {
+function whyHalted(groups: readonly Group[], current: Group | undefined, rollout: Rollout): string | undefined {
   const { before, revision, now } = rollout;
   if (before?.haltedAt && !isResumed(rollout)) return before.message;
   for (const { stage, members } of groups) {
@@ -106,7 +125,10 @@ function whyHalted(groups: readonly Group[], rollout: Rollout): string | undefin
       return `Stage ${stage.name}: the workload left ${namesOf(gone)} before revision ${revision} had passed there`;
     }
   }
-  return undefined;
+  return (
+    current?.vacated &&
+    `Stage ${current.stage.name} cannot try revision ${revision}, since the workload was moved off ${current.vacated}`
+  );
 }
 
 /** What the first stage that is not through is doing, and the clusters that it starts on now. */
@@ -121,6 +143,9 @@ function stepIn(
   if (awaitsApproval(group, rollout)) {
     return { phase: 'AwaitingApproval', message: `Stage ${stage.name} needs approval` };
   }
+  if (rollout.isIdle) {
+    return { phase: 'Progressing', message: `Stage ${stage.name} waits for the workload to have replicas` };
+  }
   const unready = members.filter(isUnready);
   const starts = members
     .filter((one) => !isStarted(one))
@@ -134,8 +159,8 @@ function stepIn(
 export function advance(copies: readonly Copy[], rollout: Rollout): { progress: Progress; againAt: number } {
   const { revision, before, now } = rollout;
   const groups = groupsOf(copies, rollout);
-  const halt = whyHalted(groups, rollout);
   const current = groups.find((group) => !isThrough(group, rollout));
+  const halt = whyHalted(groups, current, rollout);
   if (!current && !halt) return { progress: COMPLETE, againAt: Infinity };
 
   const { starts = [], ...step } =
@@ -148,7 +173,9 @@ export function advance(copies: readonly Copy[], rollout: Rollout): { progress: 
   }));
   const stages = groups.flatMap((group, index): StageProgress[] => {
     const { name } = group.stage;
-    if (group.members.length === 0) return rollout.stages.includes(group.stage) ? [{ name, phase: 'Empty' }] : [];
+    if (group.members.length === 0 && !group.vacated) {
+      return rollout.stages.includes(group.stage) ? [{ name, phase: 'Empty' }] : [];
+    }
     const hasPassed = hadPassed(name, rollout) || !current || index < groups.indexOf(current);
     const phase = hasPassed ? 'Passed' : group === current ? 'Current' : 'Pending';
     return [{ name, phase, awaitsApproval: awaitsApproval(group, rollout) || undefined }];
@@ -165,6 +192,6 @@ export function advance(copies: readonly Copy[], rollout: Rollout): { progress: 
       clusters: started.flatMap(({ members }) => members),
       haltedAt: halt && (haltedAt ?? exactTimestamp(now)),
     },
-    againAt: halt ? Infinity : Math.min(...clocks),
+    againAt: halt || rollout.isIdle ? Infinity : Math.min(...clocks),
   };
 }

@@ -3,6 +3,7 @@ import {
   type Binding,
   type Notice,
   notice,
+  type ReplicaRequirements,
   type RolloutPolicy,
   type RolloutStatus,
   Steering,
@@ -31,12 +32,16 @@ export function statusOf(policy: RolloutPolicy, past: Past, progress: Progress):
 }
 
 /** What people said of one revision is dropped with it. A pause lasts for as long as there is a policy. */
-export function withRollout(binding: Binding, rollout: RolloutStatus | undefined): Binding {
+export function withRollout(
+  binding: Binding,
+  rollout: RolloutStatus | undefined,
+  provedRequirements?: ReplicaRequirements,
+): Binding {
   const before = binding.status?.rollout;
   if (!before && !rollout) return binding;
   const spent = Object.values(Steering).filter((key) => !rollout || key !== Steering.paused);
   const steered = before?.revision === rollout?.revision ? binding : withoutMarks(binding, spent);
-  return { ...steered, status: { ...binding.status, rollout } };
+  return { ...steered, status: { ...binding.status, rollout, provedRequirements } };
 }
 
 export function noticesOf(binding: Binding, { phase, revision, message }: RolloutStatus): Notice[] {

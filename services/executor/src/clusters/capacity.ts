@@ -58,11 +58,12 @@ export const nodeFacts = (node: KubeObject): NodeFacts => ({
 export const UNFINISHED_PODS = 'status.phase!=Succeeded,status.phase!=Failed';
 
 function asStuck(pod: KubeObject): StuckPod | undefined {
-  const { namespace, labels, creationTimestamp = '', deletionTimestamp } = pod.metadata;
   const scheduled = listAt(pod, 'status', 'conditions').find((one) => stringAt(one, 'type') === 'PodScheduled');
   const isStuck = stringAt(scheduled, 'status') === 'False' && stringAt(scheduled, 'reason') === 'Unschedulable';
+  if (!isStuck) return undefined;
+  const { namespace, labels, creationTimestamp = '', deletionTimestamp } = pod.metadata;
   const since = stringAt(scheduled, 'lastTransitionTime') ?? creationTimestamp;
-  return isStuck && !deletionTimestamp ? { namespace, labels, since } : undefined;
+  return deletionTimestamp ? undefined : { namespace, labels, since };
 }
 
 export const podFacts = (pod: KubeObject): PodFacts => ({

@@ -3,12 +3,11 @@ import {
   conditionOf,
   conditionsWith,
   type ConditionUpdate,
+  NOT_READY_TAINT,
   type Notice,
   notice,
   unlessEmpty,
 } from '@flotilla/model';
-
-const NOT_READY_TAINT = 'cluster.karmada.io/not-ready';
 
 /** In milliseconds. */
 export interface ProbeSettings {

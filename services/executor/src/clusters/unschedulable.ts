@@ -9,10 +9,10 @@ import {
   SHARE_ANNOTATION,
   unlessEmpty,
   Work,
+  ownsPodWith,
 } from '@flotilla/model';
 import type { Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-import { ownsPodWith } from '../works/pods.ts';
 import type { StuckPod } from './capacity.ts';
 
 function reportFor(work: Work, pods: readonly StuckPod[]) {

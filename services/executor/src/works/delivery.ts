@@ -17,12 +17,12 @@ import {
   own,
   redacted,
   type Work,
+  podLabelsOf,
 } from '@flotilla/model';
 import { UNFINISHED_PODS } from '../clusters/capacity.ts';
 import type { Member } from '../member.ts';
 import { disowningPatch, isOurs, ourPartOf, stamped, withIdentityOf, withMemberMetadata } from './copy.ts';
 import { differingFields, withoutRetained } from './difference.ts';
-import { podLabelsOf } from './pods.ts';
 
 export interface Target {
   readonly member: Member;

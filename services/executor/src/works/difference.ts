@@ -1,17 +1,10 @@
 // Comparisons of a copy with itself at another time, or with its manifest.
-import { isList, isObject, jsonEqual, own } from '@flotilla/model';
+import { differencesOf, isList, isObject, jsonEqual, own } from '@flotilla/model';
 
 const keysOf = (...objects: object[]) => [...new Set(objects.flatMap((object) => Object.keys(object)))];
 
 /** The paths at which two values differ, such as `spec.containers[0].image`. */
-export function differingFields(a: unknown, b: unknown, path = ''): string[] {
-  if (jsonEqual(a, b)) return [];
-  if (isList(a) && isList(b) && a.length === b.length) {
-    return a.flatMap((item, index) => differingFields(item, b[index], `${path}[${index}]`));
-  }
-  if (!isObject(a) || !isObject(b)) return [path];
-  return keysOf(a, b).flatMap((key) => differingFields(own(a, key), own(b, key), path ? `${path}.${key}` : key));
-}
+export const differingFields = (a: unknown, b: unknown): string[] => differencesOf(a, b).map(({ path }) => path);
 
 /**
  * The copy as it would be had the member not changed the fields that it may. Those are the ones at which `retained`, the

@@ -71,6 +71,7 @@ export function decide(binding: Binding, world: World, steer?: Steer): Decision 
   const problem = problemOf(binding, world, steer);
   const first = problem.isFresh ? 0 : termInUse(binding);
   const decision = decideFrom(first, problem, world);
-  const isLastResort = decision.reason !== 'Success' && problem.avoided.length > 0 && !steer?.avoided;
-  return isLastResort ? decideFrom(first, { ...problem, avoided: [] }, world) : decision;
+  const insisted = { avoided: steer?.avoided ?? [], full: steer?.full ?? [] };
+  const mayRelent = problem.avoided.length + problem.full.length > insisted.avoided.length + insisted.full.length;
+  return decision.reason !== 'Success' && mayRelent ? decideFrom(first, { ...problem, ...insisted }, world) : decision;
 }

@@ -4,17 +4,18 @@ import {
   own,
   type Binding,
   type Displacement,
-  EvictionReason,
   failbackDelayOf,
   tiesDescendFor,
   isComposite,
   isConditionTrue,
   isDivisible,
   type Placement,
+  unprovedClustersOf,
   shareOf,
   type SpreadConstraint,
   type Strategy,
   strategyOf,
+  stringifyJson,
 } from '@flotilla/model';
 import { topologyOf } from './profile.ts';
 import { type Demand, demandOf } from './room/demand.ts';
@@ -51,20 +52,23 @@ export interface Problem {
   readonly displacedFrom: readonly Displacement[];
   /** Clusters that are used only if it cannot be placed without them. */
   readonly avoided: readonly string[];
-  /** Clusters that have no room for it, whatever they report. */
+  /** Clusters that get no more of it, whatever room they report, unless it cannot be placed otherwise. */
   readonly full: readonly string[];
 }
 
 /** What a move asks of a decision, in place of what the binding does. */
 export type Steer = Partial<Pick<Problem, 'isFresh' | 'avoided' | 'full'>>;
 
-/** With failback, it keeps off each of them until that returns it. Without, only off one where it failed as it now is. */
+/** It keeps off a cluster where it has failed until it is edited, and with failback off each until that returns it. */
 function memoryOf(binding: Binding, isFresh: boolean): Pick<Problem, 'displacedFrom' | 'avoided'> {
-  const all = isFresh ? [] : (binding.status?.displacedFrom ?? []);
-  const failsBack = all.length > 0 && failbackDelayOf(binding) !== undefined;
-  const isGrudge = ({ reason }: Displacement) => failsBack || reason === EvictionReason.application;
-  const displacedFrom = failsBack || !awaitsDecision(binding) ? all : all.filter((one) => !isGrudge(one));
-  return { displacedFrom, avoided: displacedFrom.filter(isGrudge).map(({ cluster }) => cluster) };
+  const { metadata, spec, status } = binding;
+  const all = status?.displacedFrom;
+  if (!all || isFresh || own(metadata.annotations, APPLIED_PLACEMENT) !== stringifyJson(spec.placement)) {
+    return { displacedFrom: [], avoided: [] };
+  }
+  const displacedFrom = awaitsDecision(binding) ? all.map((one) => ({ ...one, failed: undefined })) : all;
+  const avoided = failbackDelayOf(binding) === undefined ? displacedFrom.filter(({ failed }) => failed) : displacedFrom;
+  return { displacedFrom, avoided: avoided.map(({ cluster }) => cluster) };
 }
 
 export function problemOf(binding: Binding, world: World, steer?: Steer): Problem {
@@ -91,7 +95,7 @@ export function problemOf(binding: Binding, world: World, steer?: Steer): Proble
     tiesDescend: tiesDescendFor(resource.uid),
     now: world.now(),
     ...memoryOf(binding, isFresh),
-    full: [],
+    full: unprovedClustersOf(binding),
     ...steer,
   };
 }

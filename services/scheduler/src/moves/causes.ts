@@ -8,6 +8,7 @@ import {
   firstExpiry,
   isConditionTrue,
   isUpAndRunning,
+  numberAt,
   reportIn,
   unlessEmpty,
 } from '@flotilla/model';
@@ -31,8 +32,11 @@ function taintCause({ spec }: Binding, cluster: string, { clusterNamed }: Situat
   return { cluster, dueAt: expiry.at, task, statePreservation };
 }
 
-function applicationCause({ metadata, spec, status }: Binding, cluster: string): Cause | undefined {
-  const since = status?.unhealthyCopies?.find((one) => one.cluster === cluster)?.since;
+export const failingSince = ({ status }: Binding, cluster: string): string | undefined =>
+  status?.unhealthyCopies?.find((one) => one.cluster === cluster)?.since;
+
+function applicationCause(binding: Binding, cluster: string): Cause | undefined {
+  const [{ metadata, spec }, since] = [binding, failingSince(binding, cluster)];
   if (!since || !spec.failover?.application) return undefined;
   const {
     decisionConditions,
@@ -70,22 +74,22 @@ export function hasCauseGone(binding: Binding, { fromCluster, reason }: Eviction
   return isConditionTrue(cluster ?? {}, 'Ready') && isUpAndRunning(copy);
 }
 
-/** Starts the clock of each copy that has become unhealthy. Health, or doubt, stops it. */
+/**
+ * Starts the clock of each copy that has become unhealthy, and of each evicted one that has nothing ready. Anything else,
+ * doubt included, stops it.
+ */
 export function withHealthClocks(binding: Binding, { now, copies, clusterNamed }: Situation): Binding {
   const { spec, status } = binding;
-  const isUnhealthy = (cluster: string) => {
-    return (
-      isConditionTrue(clusterNamed(cluster) ?? {}, 'Ready') && reportIn(copies.get(cluster))?.health === 'Unhealthy'
-    );
-  };
-  const unhealthyCopies = (spec.failover?.application ? (spec.clusters ?? []) : [])
-    .filter(({ name }) => isUnhealthy(name))
-    .map(
-      ({ name }) =>
-        status?.unhealthyCopies?.find(({ cluster }) => cluster === name) ?? {
-          cluster: name,
-          since: exactTimestamp(now),
-        },
-    );
+  const placed = (spec.clusters ?? []).map(({ name }) => name);
+  const isIdle = (cluster: string) => !numberAt(reportIn(copies.get(cluster))?.status, 'readyReplicas');
+  const evicted = (spec.gracefulEvictionTasks ?? [])
+    .map(({ fromCluster }) => fromCluster)
+    .filter((name) => !placed.includes(name));
+  const unhealthyCopies = [...(spec.failover?.application ? placed : []), ...evicted.filter(isIdle)]
+    .filter(
+      (name) =>
+        isConditionTrue(clusterNamed(name) ?? {}, 'Ready') && reportIn(copies.get(name))?.health === 'Unhealthy',
+    )
+    .map((cluster) => ({ cluster, since: failingSince(binding, cluster) ?? exactTimestamp(now) }));
   return { ...binding, status: { ...status, unhealthyCopies: unlessEmpty(unhealthyCopies) } };
 }

@@ -16,7 +16,11 @@ import type { Member } from '../decision/fleet.ts';
 import { problemOf } from '../decision/problem.ts';
 import { termInUse } from '../decision/profile.ts';
 import { withDecision } from '../record.ts';
+import { isExclusive } from './handover.ts';
 import type { Finding, Situation, Wait } from './situation.ts';
+
+const LEAST_RETRY = 1000;
+const MOST_DOUBLINGS = 10;
 
 /** Any change of its taints, and any probe that failed, starts the clock again. */
 function steadySince(cluster: Cluster | undefined): number {
@@ -42,15 +46,22 @@ function preferredClusters(binding: Binding, { world }: Situation): string[] {
     .map(({ name }) => name);
 }
 
+/** Where the workload itself has failed, each failure doubles the wait. Under `Directly` a try is an outage, so none is made. */
+function returnTime(name: string, binding: Binding, delay: number, { clusterNamed }: Situation): number {
+  const { displacedFrom, failures = 1 } = binding.status ?? {};
+  const { since = '', failed } = displacedFrom?.find(({ cluster }) => cluster === name) ?? {};
+  if (failed && isExclusive(binding)) return Infinity;
+  const wait = failed ? Math.max(delay, LEAST_RETRY) * 2 ** Math.min(failures - 1, MOST_DOUBLINGS) : delay;
+  return Math.max(steadySince(clusterNamed(name)) + delay, (Date.parse(since) || 0) + wait);
+}
+
 export function failback(binding: Binding, situation: Situation): Finding {
-  const { now, world, clusterNamed } = situation;
+  const { now, world } = situation;
   const delay = failbackDelayOf(binding);
   const isOnTheMove = binding.spec.gracefulEvictionTasks?.some((task) => !task.suppressDeletion);
   if (delay === undefined || isOnTheMove || !isConditionTrue(binding, 'Scheduled')) return { waits: [] };
 
-  const displacedFrom = binding.status?.displacedFrom ?? [];
-  const leftAt = (name: string) => Date.parse(displacedFrom.find(({ cluster }) => cluster === name)?.since ?? '') || 0;
-  const dueAt = (name: string) => Math.max(steadySince(clusterNamed(name)), leftAt(name)) + delay;
+  const dueAt = (name: string) => returnTime(name, binding, delay, situation);
   const preferred = preferredClusters(binding, situation);
   const waits = preferred
     .filter((name) => dueAt(name) > now && dueAt(name) < Infinity)

@@ -1,5 +1,6 @@
 import {
   type Binding,
+  type Displacement,
   EvictionReason,
   evictionFrom,
   type EvictionTask,
@@ -25,6 +26,21 @@ export const withTasks = (binding: Binding, tasks: readonly EvictionTask[]): Bin
   spec: { ...binding.spec, gracefulEvictionTasks: unlessEmpty(tasks) },
 });
 
+/** Whether it must never run twice. */
+export const isExclusive = ({ spec: { failover } }: Binding): boolean =>
+  failover?.cluster?.purgeMode === 'Directly' || failover?.application?.purgeMode === 'Directly';
+
+/** The binding, remembering that it was moved off these clusters. */
+export function withDisplacements(binding: Binding, added: readonly Displacement[]): Binding {
+  const { displacedFrom = [], failures = 0 } = binding.status ?? {};
+  const others = displacedFrom.filter(({ cluster }) => !added.some((one) => one.cluster === cluster));
+  const status = {
+    displacedFrom: [...others, ...added],
+    failures: failures + Number(added.some(({ failed }) => failed)) || undefined,
+  };
+  return { ...binding, status: { ...binding.status, ...status } };
+}
+
 function isServing({ status }: Binding, cluster: string): boolean {
   const report = status?.aggregatedStatus?.find(({ clusterName }) => clusterName === cluster);
   return report?.health === 'Healthy' || (numberAt(report?.status, 'readyReplicas') ?? 0) > 0;
@@ -35,14 +51,10 @@ function isServing({ status }: Binding, cluster: string): boolean {
  * workload that fails over `Directly` must not run twice for this either.
  */
 export function withHandover(before: Binding, after: Binding, now: number): Binding {
-  const [{ clusters: was = [] }, { clusters: is = [], failover, gracefulEvictionTasks = [] }] = [
-    before.spec,
-    after.spec,
-  ];
+  const [{ clusters: was = [] }, { clusters: is = [], gracefulEvictionTasks = [] }] = [before.spec, after.spec];
   if (aheadOf(is, was).length === 0) return after;
-  const isExclusive = [failover?.cluster, failover?.application].some((one) => one?.purgeMode === 'Directly');
   const needsTask = ({ name }: TargetCluster) =>
-    !evictionFrom(after, name) && (isExclusive ? !is.some((one) => one.name === name) : isServing(before, name));
+    !evictionFrom(after, name) && (isExclusive(after) ? !is.some((one) => one.name === name) : isServing(before, name));
   const tasks = aheadOf(was, is)
     .filter(needsTask)
     .map(({ name, replicas }): EvictionTask => ({
@@ -50,7 +62,7 @@ export function withHandover(before: Binding, after: Binding, now: number): Bind
       replicas: replicas || undefined,
       reason: EvictionReason.handover,
       producer: PRODUCER,
-      purgeMode: isExclusive ? 'Directly' : 'Gracefully',
+      purgeMode: isExclusive(after) ? 'Directly' : 'Gracefully',
       creationTimestamp: timestamp(now),
       previous: { clusters: was },
     }));

@@ -7,6 +7,7 @@ import {
   EVICTING,
   isTerminating,
   isUp,
+  NEEDS_ATTENTION,
   warning,
 } from '@flotilla/model';
 import { withHealthClocks } from './causes.ts';
@@ -65,7 +66,7 @@ export function planMove(stored: Binding, situation: Situation): Plan {
   const move = findings.find((finding) => finding.move)?.move;
   const waits = [...(move ? [waitFor(move, situation)] : []), ...tasks.waits, ...findings.flatMap((one) => one.waits)];
   const [first] = waits;
-  const isAlarming = first && ['MostClustersDown', 'NoReplacement', 'StateUnavailable'].includes(first.reason);
+  const isAlarming = first && NEEDS_ATTENTION.includes(first.reason);
   const isNews = isAlarming && first.reason !== conditionOf(binding, EVICTING)?.reason;
   return {
     move: mostClustersAreDown ? undefined : move,

@@ -20,7 +20,7 @@ import {
 import { sum } from '../decision/candidates.ts';
 import { decide } from '../decision/decide.ts';
 import { withDecision } from '../record.ts';
-import { withHandover } from './handover.ts';
+import { withDisplacements, withHandover } from './handover.ts';
 import type { Finding, Situation, Wait } from './situation.ts';
 
 /** After a change of shares, a member's report of its pods is out of date for up to this long. */
@@ -58,14 +58,16 @@ function relieved(binding: Binding, stuck: readonly Stuck[], most: number, now: 
     left -= taken;
     return { name, replicas: replicas - taken };
   });
-  const displacedFrom = [
-    ...(binding.status?.displacedFrom ?? []),
-    ...shares
-      .filter(({ replicas }) => replicas === 0)
-      .map(({ name }) => ({ cluster: name, reason: EvictionReason.unschedulable, since: exactTimestamp(now) })),
-  ];
+  const emptied = shares
+    .filter(({ replicas }) => replicas === 0)
+    .map(({ name }) => ({
+      cluster: name,
+      reason: EvictionReason.unschedulable,
+      since: exactTimestamp(now),
+      failed: true,
+    }));
   const clusters = shares.filter(({ replicas }) => replicas > 0);
-  return { ...binding, spec: { ...binding.spec, clusters }, status: { ...binding.status, displacedFrom } };
+  return withDisplacements({ ...binding, spec: { ...binding.spec, clusters } }, emptied);
 }
 
 export function unschedulableReplicas(binding: Binding, situation: Situation): Finding {

@@ -25,7 +25,9 @@ export interface Demand {
 }
 
 export function demandOf(binding: Binding): Demand {
-  const { components = [], replicaRequirements } = binding.spec;
+  const { components = [] } = binding.spec;
+  // A change that is held back must not hold up scaling or failover by what it would need.
+  const replicaRequirements = binding.status?.provedRequirements ?? binding.spec.replicaRequirements;
   const described = (isComposite(binding) ? components : [{ replicas: 1, replicaRequirements }]).map(
     ({ replicas = 0, replicaRequirements: needs }) => ({
       count: replicas,

@@ -1,4 +1,6 @@
-import { groupKindOf, type KubeObject, matchesLabels, objectAt, type StringMap, unlessEmpty } from '@flotilla/model';
+import { objectAt, unlessEmpty } from './json.ts';
+import { matchesLabels } from './label-selector.ts';
+import { groupKindOf, type KubeObject, type StringMap } from './object.ts';
 
 /** Labels that all of a workload's pods have. A kind with no pod template in the usual place has none that we know. */
 export function podLabelsOf(workload: KubeObject): StringMap | undefined {

@@ -1,13 +1,26 @@
 // The record that a Work keeps of the overrides that went into it.
-import { own, stringifyJson, withMarks, withoutMarks, type Work } from '@flotilla/model';
-import type { AppliedRule, Overridden } from './apply.ts';
+import { stringifyJson } from '../json-codec.ts';
+import { own } from '../json.ts';
+import { withMarks, withoutMarks } from '../object.ts';
+import type { Overriders } from './override-policy.ts';
+import type { Work } from './work.ts';
+
+export interface AppliedRule {
+  readonly policyName: string;
+  readonly overriders: Overriders;
+}
+
+export interface AppliedOverrides {
+  readonly clusterWide: readonly AppliedRule[];
+  readonly namespaced: readonly AppliedRule[];
+}
 
 const KEYS = [
   ['clusterWide', 'policy.karmada.io/applied-cluster-overrides'],
   ['namespaced', 'policy.karmada.io/applied-overrides'],
 ] as const;
 
-export const withAppliedOverrides = (work: Work, overridden: Overridden): Work =>
+export const withAppliedOverrides = (work: Work, overridden: AppliedOverrides): Work =>
   KEYS.reduce(
     (result, [scope, key]) =>
       overridden[scope].length > 0
@@ -16,7 +29,7 @@ export const withAppliedOverrides = (work: Work, overridden: Overridden): Work =
     work,
   );
 
-/** The names of the policies, for a Work that has just been rendered. */
+/** The names of the policies. */
 export const overridesAppliedTo = ({ metadata }: Work): string[] =>
   KEYS.flatMap(([, key]) => JSON.parse(own(metadata.annotations, key) ?? '[]') as AppliedRule[]).map(
     ({ policyName }) => policyName,

@@ -1,11 +1,12 @@
-import { type KubeObject, withMetadata, withoutMarks } from '@flotilla/model';
+import { type KubeObject, withMetadata, withoutMarks } from '../object.ts';
 
 /** On a template that a policy selects: why it, or its latest edit, goes nowhere. */
-export const FAULT = 'flotilla.dev/not-propagated';
+export const NOT_PROPAGATED = 'flotilla.dev/not-propagated';
 /** On a template whose Lazy policy has something to apply: a digest of the template as it was when the wait began. */
 export const AWAITING_EDIT = 'flotilla.dev/awaiting-edit';
 
-export const withoutNotes = (template: KubeObject): KubeObject => withoutMarks(template, [FAULT, AWAITING_EDIT]);
+export const withoutNotes = (template: KubeObject): KubeObject =>
+  withoutMarks(template, [NOT_PROPAGATED, AWAITING_EDIT]);
 
 /** The part of a template that is delivered. A change to the rest starts nothing. */
 export const contentOf = (template: KubeObject): KubeObject =>

@@ -1,0 +1,101 @@
+import type { Replies } from '../api.ts';
+import { useQuery } from '../live.ts';
+import { Badge, toneOf } from '../parts/badge.tsx';
+import { Findings } from '../parts/findings.tsx';
+import { Flow } from '../parts/flow.tsx';
+import { Loaded, Title } from '../parts/states.tsx';
+import { linkTo, type Route } from '../route.ts';
+
+type Explanation = Replies['explain'];
+
+const Rollout = ({
+  rollout: { policy, revision, phase, message, stages },
+}: {
+  rollout: NonNullable<Explanation['rollout']>;
+}) => (
+  <section class="card" aria-label="Rollout">
+    <div class="spread">
+      <h2>Rollout of revision {revision}</h2>
+      <Badge state={phase} />
+    </div>
+    <p class="muted">
+      {message}. Staged by RolloutPolicy {policy}.
+    </p>
+    {stages.length > 0 && (
+      <ol class="stages">
+        {stages.map((stage) => (
+          <li
+            key={stage.name}
+            class={stage.phase === 'Current' ? toneOf(phase) : stage.phase === 'Passed' ? 'good' : 'plain'}
+          >
+            <strong>{stage.name}</strong> <span class="muted">{stage.phase.toLowerCase()}</span>
+            {stage.clusters.map(({ name, revision: held, healthy }) => (
+              <small key={name}>
+                {name}: revision {held}, {healthy === undefined ? 'held back' : healthy ? 'healthy' : 'not healthy'}
+              </small>
+            ))}
+          </li>
+        ))}
+      </ol>
+    )}
+  </section>
+);
+
+const Events = ({ events }: Pick<Explanation, 'events'>) => (
+  <section class="card" aria-label="Events">
+    <h2>Events</h2>
+    {events.length === 0 ? (
+      <p class="muted">There are none from the last hour.</p>
+    ) : (
+      <table class="events">
+        <tbody>
+          {events.map(({ type, reason, message, count, lastTimestamp }) => (
+            <tr key={reason}>
+              <td class="muted number">
+                <time dateTime={lastTimestamp}>{new Date(lastTimestamp).toLocaleTimeString()}</time>
+              </td>
+              <th scope="row" class={type === 'Warning' ? 'warn' : undefined}>
+                {reason}
+              </th>
+              <td>
+                {message}
+                {count > 1 && <span class="muted"> ×{count}</span>}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    )}
+  </section>
+);
+
+export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pick<Route, 'query'>) {
+  const answer = useQuery('explain', { kind, namespace, name });
+  const above = (
+    <>
+      <a href={linkTo('workloads', { namespace })}>{namespace ?? 'Workloads'}</a> /{' '}
+      {answer.data?.workload.kind ?? kind.split('.')[0]}
+    </>
+  );
+  return (
+    <>
+      <Title text={name} above={above}>
+        {answer.data && <Badge state={answer.data.state} />}
+      </Title>
+      <Loaded answer={answer}>
+        {(explanation) => (
+          <>
+            <Findings findings={explanation.findings} />
+            {explanation.findings[0]?.reason !== 'NotFound' && (
+              <>
+                <Flow explanation={explanation} />
+                {explanation.rollout && <Rollout rollout={explanation.rollout} />}
+                <Events events={explanation.events} />
+              </>
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

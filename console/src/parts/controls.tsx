@@ -1,0 +1,73 @@
+import { useEffect, useRef } from 'preact/hooks';
+import type { Replies } from '../api.ts';
+import { filterBy, linkTo, type Route } from '../route.ts';
+
+export interface ListProps {
+  readonly session: Replies['session'];
+  readonly query: Route['query'];
+}
+
+export const PAGE_SIZE = 50;
+const EVERYWHERE = '*';
+
+export const NamespacePicker = ({ session: { seesEverywhere, namespaces }, query }: ListProps) => (
+  <select
+    aria-label="Namespace"
+    value={query.namespace ?? EVERYWHERE}
+    onChange={({ currentTarget: { value } }) => filterBy({ namespace: value === EVERYWHERE ? undefined : value })}
+  >
+    {seesEverywhere && <option value={EVERYWHERE}>All namespaces</option>}
+    {seesEverywhere && <option value="">Cluster-wide</option>}
+    {namespaces.map((name) => (
+      <option key={name}>{name}</option>
+    ))}
+  </select>
+);
+
+/** `/` goes to it from anywhere on the page. */
+export function Search({ value = '' }: { value: string | undefined }) {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      if (event.key !== '/' || event.target === input.current) return;
+      event.preventDefault();
+      input.current?.focus();
+    }
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+  // While someone types, the address trails behind them.
+  useEffect(() => {
+    if (input.current && document.activeElement !== input.current) input.current.value = value;
+  }, [value]);
+  return (
+    <input
+      ref={input}
+      type="search"
+      aria-label="Search"
+      placeholder="Search, or press /"
+      onInput={({ currentTarget }) => filterBy({ search: currentTarget.value || undefined })}
+    />
+  );
+}
+
+export function Pager({
+  page,
+  query,
+  shown,
+}: {
+  page: string;
+  query: Route['query'];
+  shown: { items: unknown[]; total: number; continue?: string };
+}) {
+  if (!query.continue && !shown.continue) return null;
+  return (
+    <nav class="pager" aria-label="Pages">
+      <span class="muted">
+        {shown.items.length} of {shown.total.toLocaleString()}
+      </span>
+      {query.continue && <a href={linkTo(page, { ...query, continue: undefined })}>First page</a>}
+      {shown.continue && <a href={linkTo(page, { ...query, continue: shown.continue })}>Next page</a>}
+    </nav>
+  );
+}

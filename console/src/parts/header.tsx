@@ -1,0 +1,67 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Replies } from '../api.ts';
+import { linkTo } from '../route.ts';
+
+const THEME = 'flotilla-theme';
+
+function ThemeSwitch() {
+  const preferred = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  const [chosen, setChosen] = useState(localStorage.getItem(THEME));
+  useLayoutEffect(() => {
+    if (!chosen) return;
+    localStorage.setItem(THEME, chosen);
+    document.documentElement.style.colorScheme = chosen;
+  }, [chosen]);
+  const other = (chosen ?? preferred) === 'dark' ? 'light' : 'dark';
+  return (
+    <button
+      type="button"
+      class="quiet"
+      aria-label={`Switch to ${other}`}
+      title={`Switch to ${other}`}
+      onClick={() => setChosen(other)}
+    >
+      <svg viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
+        <circle cx="8" cy="8" r="6.25" fill="none" stroke="currentColor" stroke-width="1.5" />
+        <path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" />
+      </svg>
+    </button>
+  );
+}
+
+interface Props {
+  readonly page: string;
+  readonly session: Replies['session'] | undefined;
+  readonly isConnected: boolean;
+  readonly onSignOut: () => void;
+}
+
+export function Header({ page, session, isConnected, onSignOut }: Props) {
+  const seesFleet = session?.seesClusters ?? true;
+  const sections = [
+    ...(seesFleet ? [{ title: 'Fleet', pages: ['fleet', ''] }] : []),
+    { title: 'Workloads', pages: ['workloads', 'workload', ...(seesFleet ? [] : [''])] },
+    { title: 'Policies', pages: ['policies', 'policy'] },
+  ];
+  return (
+    <header class="top">
+      <span class="brand">
+        <img src="icon.svg" alt="" width="24" height="24" />
+        Flotilla
+      </span>
+      <nav aria-label="Sections">
+        {sections.map(({ title, pages }) => (
+          <a key={title} href={linkTo(pages[0] ?? '')} aria-current={pages.includes(page) ? 'page' : undefined}>
+            {title}
+          </a>
+        ))}
+      </nav>
+      <span class={`pulse ${isConnected ? 'good' : 'bad'}`}>{isConnected ? 'Live' : 'Reconnecting'}</span>
+      <span class="muted user">{session?.user}</span>
+      <ThemeSwitch />
+      <button type="button" class="quiet" onClick={onSignOut}>
+        Sign out
+      </button>
+    </header>
+  );
+}

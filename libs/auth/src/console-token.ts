@@ -1,0 +1,20 @@
+// The token in the link that `flotilla up` prints. It is derived and not stored, so that a start writes nothing.
+import { createHmac } from 'node:crypto';
+import { digestOfToken } from '@flotilla/model';
+import { authenticated, type Caller } from './caller.ts';
+
+const LIFETIME = 24 * 3_600_000;
+
+const tokenUntil = (adminToken: string, expiry: number) =>
+  `console-${expiry}-${createHmac('sha256', adminToken).update(`console ${expiry}`).digest('hex').slice(0, 32)}`;
+
+export const newConsoleToken = (adminToken: string, now: number): string =>
+  tokenUntil(adminToken, Math.floor((now + LIFETIME) / 1000));
+
+/** Its holder may look at the whole fleet, and neither change anything nor read a Secret. */
+export function holderOfConsoleToken(token: string, adminToken: string, now: () => number): Caller | undefined {
+  const expiry = Number(/^console-(\d{1,12})-/.exec(token)?.[1]);
+  const isValid = () => now() < expiry * 1000;
+  if (!isValid() || digestOfToken(token) !== digestOfToken(tokenUntil(adminToken, expiry))) return undefined;
+  return { ...authenticated('flotilla:console', [], isValid), isOnlooker: true };
+}

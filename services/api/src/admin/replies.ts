@@ -1,0 +1,21 @@
+import type { clustersQuery } from './clusters.ts';
+import type { explainPolicyQuery, explainQuery } from './explain.ts';
+import type { policiesQuery } from './policies.ts';
+import type { ReplyOf } from './query.ts';
+import type { revisionQuery } from './revision.ts';
+import type { servicesQuery } from './services.ts';
+import type { changesQuery, sessionQuery } from './session.ts';
+import type { workloadsQuery } from './workloads.ts';
+
+/** By path, for the clients in this project. */
+export interface Replies {
+  changes: ReplyOf<typeof changesQuery>;
+  clusters: ReplyOf<typeof clustersQuery>;
+  explain: ReplyOf<typeof explainQuery>;
+  policies: ReplyOf<typeof policiesQuery>;
+  revision: ReplyOf<typeof revisionQuery>;
+  services: ReplyOf<typeof servicesQuery>;
+  session: ReplyOf<typeof sessionQuery>;
+  workloads: ReplyOf<typeof workloadsQuery>;
+  'explain-policy': ReplyOf<typeof explainPolicyQuery>;
+}

@@ -1,0 +1,49 @@
+// What a live view needs besides its data: who is looking, and when to look again.
+import { actionOn } from '@flotilla/auth';
+import {
+  BINDING_KINDS,
+  builtIn,
+  Cluster,
+  compareText,
+  isExecutionNamespace,
+  POLICY_KINDS,
+  ResourceBinding,
+} from '@flotilla/model';
+import { Type } from '@sinclair/typebox';
+import { adminQuery, listing } from './query.ts';
+
+/** A service that stops changes nothing in the store, and must still be noticed. */
+const LONGEST_WAIT = 10_000;
+
+export const sessionQuery = adminQuery({
+  path: '/session',
+  summary: 'The caller, and what they may look at',
+  query: Type.Object({}, { additionalProperties: false }),
+  needs: () => [],
+  reply: Type.Object({
+    user: Type.String(),
+    seesClusters: Type.Boolean(),
+    seesEverywhere: Type.Boolean({ description: 'They may list bindings and policies with no namespace' }),
+    namespaces: Type.Array(Type.String(), { description: 'Those in which they may list bindings' }),
+  }),
+  answer: (_query, { caller, allows, objectsOf }) => ({
+    user: caller.name,
+    seesClusters: listing(Cluster)({}).every(allows),
+    seesEverywhere: listing(...BINDING_KINDS, ...POLICY_KINDS)({}).every(allows),
+    namespaces: objectsOf(builtIn.Namespace)
+      .map(({ metadata }) => metadata.name)
+      .filter(
+        (namespace) => !isExecutionNamespace(namespace) && allows(actionOn('list', ResourceBinding, { namespace })),
+      )
+      .sort(compareText),
+  }),
+});
+
+export const changesQuery = adminQuery({
+  path: '/changes',
+  summary: `Answers once anything has changed since a revision, or after ${LONGEST_WAIT / 1000} s`,
+  query: Type.Object({ after: Type.Optional(Type.Integer({ minimum: 0 })) }, { additionalProperties: false }),
+  needs: () => [],
+  reply: Type.Object({ revision: Type.Integer() }),
+  answer: async ({ after = 0 }, { revisionAfter }) => ({ revision: await revisionAfter(after, LONGEST_WAIT) }),
+});

@@ -1,0 +1,69 @@
+import type { Action, Caller, Gate } from '@flotilla/auth';
+import type { Visit } from '@flotilla/kube-server';
+import { ignoring, Scope, type Service } from '@flotilla/model';
+import type { Method, RpcClient } from '@flotilla/rpc';
+import { type Replica, replicasOf, type Runtime } from '@flotilla/runtime';
+import { openRecords, type Records } from './records.ts';
+
+/** An answer that is to say why nothing happens must not hang on the service that is the cause. */
+const PATIENCE = 3000;
+
+/** What one request is answered from. */
+export interface Sources extends Records {
+  readonly caller: Caller;
+  /** Throws unless the caller may also do this. */
+  readonly require: (action: Action) => void;
+  readonly allows: (action: Action) => boolean;
+  readonly replicasOf: (service: string) => Promise<Replica[]>;
+  /** Nothing if no replica of the service answers, or the object has just gone. */
+  readonly ask: <Request, Response>(
+    service: Service,
+    method: Method<Request, Response>,
+    request: Request,
+  ) => Promise<Response | undefined>;
+  /** The store's revision, once that has passed this one or the time is up. */
+  readonly revisionAfter: (revision: number, milliseconds: number) => Promise<number>;
+}
+
+export function openSources(runtime: Runtime, gate: Gate, rpc: RpcClient): (visit: Visit) => Sources {
+  const { cache, clock, objects } = runtime;
+  const running = async (service: string) => replicasOf(service, await objects.store.leases());
+
+  async function within<T>(milliseconds: number, attempt: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    const scope = new Scope(runtime.signal);
+    const cancel = clock.after(milliseconds, scope.end);
+    try {
+      return await attempt(scope.signal);
+    } catch (error) {
+      if (scope.ended()) return undefined;
+      throw error;
+    } finally {
+      cancel();
+      scope.end();
+    }
+  }
+
+  const shared: Omit<Sources, 'caller' | 'require' | 'allows'> = {
+    ...openRecords(runtime),
+    replicasOf: running,
+    async ask(service, method, request) {
+      for (const { address = '' } of await running(service)) {
+        const answer = await within(PATIENCE, (signal) => rpc.call(address, method, request, { signal })).catch(
+          ignoring('ServiceUnavailable', 'NotFound'),
+        );
+        if (answer) return answer;
+      }
+      return undefined;
+    },
+    async revisionAfter(revision, milliseconds) {
+      await within(milliseconds, (signal) => cache.reached(revision + 1, signal));
+      return cache.revision;
+    },
+  };
+  return (visit) => ({
+    ...shared,
+    caller: visit.caller,
+    require: (action) => visit.require(action),
+    allows: (action) => gate.allows(visit.caller, action),
+  });
+}

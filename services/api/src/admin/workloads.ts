@@ -1,0 +1,140 @@
+import { actionOn } from '@flotilla/auth';
+import {
+  type Binding,
+  BINDING_KINDS,
+  claimantOf,
+  destinationsOf,
+  groupKindOf,
+  identify,
+  isTemplateKind,
+  keyOf,
+  type Kind,
+  numberAt,
+  type ObjectReference,
+  own,
+  referenceTo,
+  NOT_PROPAGATED,
+} from '@flotilla/model';
+import { type Static, Type } from '@sinclair/typebox';
+import { blocked, type Finding, notPropagated, STATES, stateSchema } from '../explain/explanation.ts';
+import { referenceSchema } from './bindings.ts';
+import { pagedQuery, pageOf, pageSchema } from './paging.ts';
+import { adminQuery, listing, passes } from './query.ts';
+import type { Sources } from './sources.ts';
+import { policyKeyOf } from './records.ts';
+import { standingOf } from './standing.ts';
+
+const RUN_PODS = ['DaemonSet.apps', 'Job.batch', 'CronJob.batch'];
+
+/** Anything else, such as a ConfigMap, may well be meant to stay on the control plane. */
+const runsPods = (kind: Kind): boolean => kind.scale !== undefined || RUN_PODS.includes(groupKindOf(kind));
+
+const item = Type.Object({
+  workload: referenceSchema,
+  policy: Type.Optional(Type.String()),
+  state: stateSchema,
+  reason: Type.String(),
+  message: Type.String(),
+  clusters: Type.Array(
+    Type.Object({
+      name: Type.String(),
+      replicas: Type.Optional(Type.Integer()),
+      readyReplicas: Type.Optional(Type.Integer()),
+      health: Type.String({ description: 'Healthy, Unhealthy, Failed, Leaving or Unknown' }),
+    }),
+  ),
+});
+
+interface Row {
+  readonly workload: ObjectReference;
+  readonly standing: Finding;
+  readonly binding?: Binding;
+}
+
+function cellsOf(binding: Binding): Static<typeof item>['clusters'] {
+  const reports = new Map(binding.status?.aggregatedStatus?.map((report) => [report.clusterName, report]));
+  const destinations = destinationsOf(binding);
+  return [...new Set([...destinations, ...reports.keys()])].map((name) => {
+    const { health = 'Unknown', appliedMessage, status } = reports.get(name) ?? {};
+    return {
+      name,
+      replicas: binding.spec.clusters?.find((one) => one.name === name)?.replicas,
+      readyReplicas: numberAt(status, 'replicas') === undefined ? undefined : (numberAt(status, 'readyReplicas') ?? 0),
+      health: !destinations.includes(name) ? 'Leaving' : appliedMessage ? 'Failed' : health,
+    };
+  });
+}
+
+function unboundIn(
+  namespace: string | undefined,
+  { inventory, objectsOf, bindingsByTemplate, allows }: Sources,
+): Row[] {
+  return inventory
+    .catalog()
+    .stored.filter((kind) => isTemplateKind(kind) && runsPods(kind) && allows(actionOn('list', kind, { namespace })))
+    .flatMap(objectsOf)
+    .filter(
+      (template) => passes(namespace, template.metadata.namespace ?? '') && !bindingsByTemplate.has(identify(template)),
+    )
+    .map((template) => {
+      const fault = own(template.metadata.annotations, NOT_PROPAGATED);
+      const lazy = claimantOf(template) && blocked('LazyPolicy', 'its policy takes effect at its next edit');
+      const standing = fault
+        ? blocked('PolicyNotReady', fault)
+        : lazy || notPropagated('NoPolicy', 'no policy holds it');
+      return { workload: referenceTo(template), standing };
+    });
+}
+
+/** What needs attention comes first. */
+const orderOf = ({ workload, standing, binding }: Row) =>
+  `${STATES.indexOf(standing.state)} ${keyOf(workload)} ${groupKindOf(workload)} ${binding?.metadata.name ?? ''}`;
+
+export const workloadsQuery = adminQuery({
+  path: '/workloads',
+  summary: 'What is propagated, and what runs pods and is not, the gravest first',
+  query: pagedQuery({
+    namespace: Type.String({ description: 'Empty for the cluster-scoped ones' }),
+    search: Type.String({ description: 'Part of kind/namespace/name, in any case' }),
+    cluster: Type.String(),
+    state: stateSchema,
+  }),
+  needs: listing(...BINDING_KINDS),
+  reply: Type.Object({
+    ...pageSchema(item).properties,
+    counts: Type.Record(Type.String(), Type.Integer(), { description: 'By state, under the other filters' }),
+  }),
+  answer(query, sources) {
+    const { namespace, cluster, search = '' } = query;
+    const bound = sources.bindings
+      .values()
+      .filter(
+        (binding) =>
+          passes(namespace, binding.metadata.namespace ?? '') &&
+          (!cluster || destinationsOf(binding).includes(cluster)),
+      )
+      .map((binding): Row => ({ workload: binding.spec.resource, standing: standingOf(binding), binding }));
+    const rows = [...bound, ...(cluster ? [] : unboundIn(namespace, sources))].filter(
+      ({ workload }) => !search || `${workload.kind}/${keyOf(workload)}`.toLowerCase().includes(search.toLowerCase()),
+    );
+    const describe = ({ workload, standing: { state, reason, message }, binding }: Row) => ({
+      workload,
+      policy: binding && policyKeyOf(binding),
+      state,
+      reason,
+      message,
+      clusters: binding ? cellsOf(binding) : [],
+    });
+    return {
+      ...pageOf(
+        rows.filter(({ standing }) => passes(query.state, standing.state)),
+        orderOf,
+        describe,
+        query,
+      ),
+      counts: Object.fromEntries(
+        STATES.map((state) => [state, rows.filter(({ standing }) => standing.state === state).length]),
+      ),
+    };
+  },
+});

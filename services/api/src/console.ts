@@ -1,0 +1,57 @@
+// The web console's files. They hold no data, so they need no credential: the page asks for that itself.
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { listening, type Runtime } from '@flotilla/runtime';
+import type { FastifyPluginAsync } from 'fastify';
+
+const FILES = [
+  ['', 'index.html', 'text/html'],
+  ['main.js', 'main.js', 'text/javascript'],
+  ['main.css', 'main.css', 'text/css'],
+  ['icon.svg', 'icon.svg', 'image/svg+xml'],
+] as const;
+
+const HEADERS = {
+  'content-security-policy':
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  'cache-control': 'no-cache',
+};
+
+export const consoleRoutes =
+  (directory: URL): FastifyPluginAsync =>
+  (server) => {
+    const config = { isPublic: true };
+    for (const [path, file, type] of FILES) {
+      server.get(`/console/${path}`, { config }, async (_request, reply) =>
+        reply
+          .headers(HEADERS)
+          .type(`${type}; charset=utf-8`)
+          .send(await readFile(new URL(file, directory))),
+      );
+    }
+    server.get('/console', { config }, (_request, reply) => reply.redirect('console/'));
+    return Promise.resolve();
+  };
+
+/**
+ * The console and its queries again, over plain HTTP on loopback. No browser knows the control plane's authority, and a
+ * first look at Flotilla should not begin with a warning.
+ */
+export async function serveConsoleLocally(runtime: Runtime, port: number, answer: RequestListener): Promise<number> {
+  const address = { host: '127.0.0.1', port };
+  const server = createServer((request, reply) => {
+    const isConsoles = /^\/(console\/[\w.]*|admin\/v1\/(?!state|revision)[\w-]+(\?.*)?)$/s.test(request.url ?? '');
+    if (request.method === 'GET' && isConsoles) answer(request, reply);
+    else reply.writeHead(request.url === '/' ? 302 : 404, { location: '/console/' }).end();
+  });
+  await listening(address, once(server.listen(address), 'listening'));
+  runtime.closeOnStop(async () => {
+    server.close().closeAllConnections();
+    await once(server, 'close');
+  });
+  return (server.address() as AddressInfo).port;
+}

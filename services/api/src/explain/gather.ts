@@ -1,0 +1,169 @@
+// Collects what is known of a workload, from the cache and from the services that decide.
+import { actionOn } from '@flotilla/auth';
+import {
+  type Binding,
+  bindingKindOf,
+  builtIn,
+  claimantKeyOf,
+  compareText,
+  destinationsOf,
+  identityOf,
+  isAlike,
+  keyOf,
+  type Kind,
+  type KubeObject,
+  nearMissOf,
+  numberAt,
+  objectAt,
+  type ObjectName,
+  type ObjectReference,
+  originOf,
+  podDependencies,
+  type Policy,
+  policyKindOf,
+  referenceTo,
+  stringAt,
+  templateIn,
+  typeOf,
+} from '@flotilla/model';
+import { Match, Schedule, type wire } from '@flotilla/rpc';
+import type { Sources } from '../admin/sources.ts';
+import { describeServices } from '../admin/services.ts';
+import type { Explanation } from './explanation.ts';
+import type { Facts } from './facts.ts';
+
+/** For a template that no policy holds. One that is held shows only what looks like a slip, or holds nothing at all. */
+const MOST_NEAR_MISSES = 5;
+const MOST_NAMESAKES = 3;
+const MOST_EVENTS = 20;
+
+export const matchOf = (template: KubeObject, { ask }: Sources): Promise<wire.MatchResponse | undefined> =>
+  ask('detector', Match, { reference: referenceTo(template) });
+
+export const missAsVerdict = ({ misses }: NonNullable<ReturnType<typeof nearMissOf>>) => ({
+  holds: false,
+  reason: misses[0]?.reason ?? '',
+  message: misses.map(({ message }) => message).join('; and '),
+});
+
+function policiesFor(template: KubeObject, match: wire.MatchResponse | undefined, sources: Sources): Facts['policies'] {
+  const { policies, inventory, bindingsByPolicy, allows } = sources;
+  const subject = { template, apiVersions: inventory.catalog().apiVersionsOf(template) };
+  const isIdle = ({ metadata }: Policy) => !bindingsByPolicy.has(keyOf(metadata));
+  const nearMisses = policies
+    .values()
+    .flatMap((policy) => {
+      const miss = nearMissOf(policy.spec.resourceSelectors, subject);
+      return miss && (!match?.policy || miss.remoteness === 1 || isIdle(policy)) ? { policy, miss } : [];
+    })
+    .filter(({ policy: { metadata } }) => allows(actionOn('get', policyKindOf(metadata), metadata)))
+    .sort(
+      (a, b) =>
+        a.miss.remoteness - b.miss.remoteness ||
+        Number(isIdle(b.policy)) - Number(isIdle(a.policy)) ||
+        compareText(keyOf(a.policy.metadata), keyOf(b.policy.metadata)),
+    );
+  return [
+    ...(match?.verdicts ?? []).map(({ policy, chosen = false, code = '', reason = '' }) => ({
+      policy: policy as ObjectReference,
+      holds: chosen,
+      reason: code,
+      message: reason,
+    })),
+    ...nearMisses
+      .slice(0, MOST_NEAR_MISSES)
+      .map(({ policy, miss }) => ({ policy: referenceTo(policy), ...missAsVerdict(miss) })),
+  ];
+}
+
+function namesakesOf(kind: Kind, { namespace, name }: ObjectName, { objectsOf, allows }: Sources): ObjectReference[] {
+  return objectsOf(kind)
+    .filter(({ metadata }) =>
+      metadata.namespace === namespace ? isAlike(metadata.name, name) : metadata.name === name,
+    )
+    .filter(({ metadata }) => allows(actionOn('list', kind, { namespace: metadata.namespace })))
+    .slice(0, MOST_NAMESAKES)
+    .map(referenceTo);
+}
+
+const bindingOf = (identity: string, { bindingsByTemplate }: Sources): Binding | undefined =>
+  bindingsByTemplate
+    .get(identity)
+    .sort((a, b) => Number(originOf(a) === 'submitted') - Number(originOf(b) === 'submitted'))[0];
+
+function needsOf(template: KubeObject | undefined, sources: Sources): Facts['needs'] {
+  return podDependencies(objectAt(template, 'spec', 'template', 'spec'), template?.metadata.namespace).map((need) => {
+    const object = { ...need, name: need.name ?? '' };
+    const binding = bindingOf(identityOf(object), sources);
+    return {
+      object,
+      exists: sources.inventory.has(identityOf(object)),
+      sentTo: binding ? destinationsOf(binding) : [],
+    };
+  });
+}
+
+export async function gather(kind: Kind, name: ObjectName, sources: Sources): Promise<Facts> {
+  const { inventory, require, ask } = sources;
+  const workload = { ...typeOf(kind), ...name };
+  const identity = identityOf(workload);
+  // A binding tells as much of its template as an explanation does.
+  require(actionOn('list', bindingKindOf(name), { namespace: name.namespace }));
+  require(actionOn('list', policyKindOf(name), { namespace: name.namespace }));
+  if (!bindingOf(identity, sources)) require(actionOn('get', kind, name));
+
+  const [known, bound] = [inventory.find(identity)?.object, bindingOf(identity, sources)];
+  const [match, decision, services] = await Promise.all([
+    known && matchOf(known, sources),
+    bound?.spec.placement &&
+      ask('scheduler', Schedule, {
+        binding: { metadata: { namespace: bound.metadata.namespace, name: bound.metadata.name } },
+        dryRun: true,
+      }),
+    describeServices(sources),
+  ]);
+
+  // Read again, and all in one turn, so that the parts of the story agree.
+  const [template, binding] = [inventory.find(identity)?.object, bindingOf(identity, sources)];
+  const key = binding ? keyOf(binding.metadata) : '';
+  const unanswered = known && !match ? ['detector'] : [];
+  return {
+    workload,
+    template,
+    namesakes: template ? [] : namesakesOf(kind, name, sources),
+    match,
+    policies: template && !match?.obstacle ? policiesFor(template, match, sources) : [],
+    holder: sources.policies.get(
+      (match?.policy ? keyOf(match.policy as ObjectReference) : binding && claimantKeyOf(binding)) ?? '',
+    ),
+    binding,
+    delivered: binding && templateIn(sources.snapshots.get(key), binding),
+    verdicts: decision?.verdicts ?? [],
+    clusters: sources.clusters.values(),
+    works: sources.worksByBinding.get(key),
+    needs: needsOf(template, sources),
+    servicesDown: [...unanswered, ...services.filter(({ replicas }) => replicas.length === 0).map((one) => one.name)],
+  };
+}
+
+/** The latest first. The same thing is often told of both the template and its binding. */
+export function eventsOf(
+  { template, binding, workload }: Facts,
+  { eventsByUid, allows }: Sources,
+): Explanation['events'] {
+  if (!allows(actionOn('list', builtIn.Event, { namespace: workload.namespace ?? 'default' }))) return [];
+  const events = [binding, template]
+    .flatMap((one) => eventsByUid.get(one?.metadata.uid ?? ''))
+    .map((event) => {
+      const [type = '', reason = '', message = '', lastTimestamp = ''] = [
+        'type',
+        'reason',
+        'message',
+        'lastTimestamp',
+      ].map((field) => stringAt(event, field));
+      return { type, reason, message, lastTimestamp, count: numberAt(event, 'count') ?? 1 };
+    });
+  return [...new Map(events.map((event) => [event.reason, event])).values()]
+    .sort((a, b) => compareText(b.lastTimestamp, a.lastTimestamp) || compareText(a.reason, b.reason))
+    .slice(0, MOST_EVENTS);
+}

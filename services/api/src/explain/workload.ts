@@ -1,0 +1,45 @@
+// The whole story of one workload.
+import { type Binding, originOf } from '@flotilla/model';
+import { claimFindings } from './claim-findings.ts';
+import { clustersOf } from './copies.ts';
+import { deliveryFindings, listed } from './delivery-findings.ts';
+import { type Explanation, healthy, told } from './explanation.ts';
+import type { Facts } from './facts.ts';
+import { placementFindings } from './placement-findings.ts';
+
+function rolloutOf({ status }: Binding): Explanation['rollout'] {
+  if (!status?.rollout) return undefined;
+  const { stages = [], clusters = [] } = status.rollout;
+  return {
+    ...status.rollout,
+    stages: stages.map((stage) => ({ ...stage, clusters: clusters.filter((one) => one.stage === stage.name) })),
+  };
+}
+
+export function explainWorkload(facts: Facts): Omit<Explanation, 'events'> {
+  const { workload, policies, binding } = facts;
+  const clusters = clustersOf(facts);
+  const findings = [
+    ...claimFindings(facts),
+    ...(binding && facts.template
+      ? [...placementFindings(binding, facts), ...deliveryFindings(binding, clusters, facts)]
+      : []),
+  ];
+  const homes = clusters.filter(({ chosen }) => chosen).map(({ name }) => name);
+  const isWell = findings.every(({ state, reason }) => state === 'Healthy' && reason !== 'ScaledToZero');
+  return {
+    workload,
+    ...told(
+      isWell ? [healthy('Healthy', `It is healthy on ${listed(homes) || 'no cluster'}.`), ...findings] : findings,
+    ),
+    binding: binding && {
+      name: binding.metadata.name,
+      origin: originOf(binding),
+      replicas: binding.spec.replicas,
+      requiredBy: binding.spec.requiredBy?.map(({ name }) => name) ?? [],
+    },
+    policies,
+    clusters,
+    rollout: binding && rolloutOf(binding),
+  };
+}
