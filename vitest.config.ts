@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{cli,libs,services,test}/**/*.test.ts'],
-    exclude: ['**/node_modules/**', 'test/real-members/**'],
+    exclude: ['**/node_modules/**', 'test/real-members/**', 'test/console/**'],
     benchmark: { include: ['services/*/src/**/*.bench.ts'] },
     // These only end a test that hangs: every wait is on a condition.
     testTimeout: 60_000,

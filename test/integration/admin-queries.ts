@@ -89,7 +89,9 @@ export function adminQueries(currentStack) {
   test('the OpenAPI document describes each query, its filters and its reply', async () => {
     const { paths } = await admin('openapi.json');
     expect(Object.keys(paths).sort()).toEqual(
-      ['bindings', 'clusters', 'policies', 'services', 'summary'].map((name) => `/admin/v1/${name}`),
+      'bindings changes clusters explain explain-policy policies revision services session summary workloads'
+        .split(' ')
+        .map((name) => `/admin/v1/${name}`),
     );
     const { parameters, responses } = paths['/admin/v1/bindings'].get;
     expect(parameters.map(({ name }) => name)).toEqual([

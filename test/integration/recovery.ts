@@ -20,6 +20,8 @@ export function recovery(currentStack) {
     await waiting().toEqual(['web-deployment']);
     await expect(schedule({ binding: bindingOf(web) })).rejects.toThrow('UNAVAILABLE');
     await expect.poll(async () => (await admin('summary')).services.unavailable).toEqual(['scheduler']);
+    const explanation = await admin(`explain?kind=deploy&namespace=${t.ns}&name=web`);
+    expect([explanation.findings[0].reason, explanation.policies[0].holds]).toEqual(['ServiceDown', true]);
     await placed(web).toEqual({ member1: 1, member2: 1 });
 
     await currentStack().start('scheduler');

@@ -105,7 +105,14 @@ describe('a graceful eviction', () => {
     await rig.taint('a', outage);
     await rig.pass(700);
     expect([await rig.copies(web), (await rig.evicting(web)).reason]).toEqual([{ a: 4, b: 4 }, 'AwaitingReplacement']);
+    await rig.answer('a', false, true);
+    await rig.answer('a', true);
+    await rig.report('a', { readyReplicas: 3 });
+    await rig.pass(700);
     await rig.report('a', false);
+    await rig.pass(598);
+    expect(await rig.copies(web)).toEqual({ a: 4, b: 4 });
+    await rig.pass(2);
     expect(await rig.copies(web)).toEqual({ b: 4 });
   });
 
@@ -183,6 +190,15 @@ describe('Directly', () => {
     expect([await rig.copies(web), (await rig.evicting(web)).reason]).toEqual([{ a: 4 }, 'AwaitingRemoval']);
   });
 
+  test('holds for an edit of the placement too', async () => {
+    const rig = await running(on('a'), { failover: { cluster: { purgeMode: 'Directly' } } });
+    await rig.answer('a', false, true);
+    await rig.edit(policy('web', web), ({ spec }) => (spec.placement = on('b')));
+    expect(await rig.copies(web)).toEqual({ a: 4 });
+    await rig.answer('a', true);
+    expect(await rig.copies(web)).toEqual({ b: 4 });
+  });
+
   test('does not begin until there is state to preserve', async () => {
     const rig = await running(inOrder('a', 'b'), directly);
     await rig.taint('a', outage);
@@ -211,6 +227,7 @@ describe('application failover', () => {
     const rig = await running({ ...on('a', 'b'), ...evenly }, onFailure());
     await rig.report('a', false);
     await rig.pass(300);
+    await rig.report('a', {});
     expect(await rig.copies(web)).toEqual({ b: 4 });
     await rig.edit(web, setImage('app:2'));
     expect(await rig.copies(web)).toEqual({ a: 2, b: 2 });
@@ -342,10 +359,43 @@ describe('failback', () => {
     await rig.restart();
     await rig.pass(298);
     expect([await rig.copies(web), (await rig.evicting(web)).reason]).toEqual([{ b: 4 }, 'AwaitingFailback']);
-    await rig.pass(702);
+    await rig.pass(302);
     expect(await rig.copies(web)).toEqual({ a: home.a, b: 4 });
     await rig.report('a', {});
     expect([await rig.copies(web), await rig.evicting(web)]).toEqual([home, undefined]);
+  });
+
+  test('is called off if the workload does not start there, and is tried ever more rarely until an edit', async () => {
+    const rig = await startRig({ gracefulEvictionTimeout: 60_000 });
+    await rig.create(web, failingBack(policy('web', web, inOrder('a', 'b')), '1m'));
+    await rig.taint('a', outage);
+    await rig.report('a', false);
+    await rig.taint('a');
+    const tries = [];
+    for (let minute = 1; minute <= 11; minute++) {
+      await rig.pass(60);
+      const { a, b } = await rig.copies(web);
+      if (a) tries.push(minute);
+      expect(b).toBe(4);
+    }
+    expect(tries).toEqual([1, 3, 6, 11]);
+    await rig.pass(120);
+    await rig.report('a', {});
+    await rig.edit(web, setImage('app:2'));
+    expect(await rig.copies(web)).toEqual({ a: 4 });
+  });
+
+  test('does not stop a workload that runs Directly, to try a cluster where it has failed', async () => {
+    const rig = await startRig();
+    await rig.create(
+      web,
+      failingBack(policy('web', web, inOrder('a', 'b'), onFailure({ purgeMode: 'Directly' })), '1m'),
+    );
+    await rig.report('a', false);
+    await rig.pass(60);
+    const revision = await rig.revision();
+    await rig.pass(900);
+    expect([await rig.copies(web), await rig.revision()]).toEqual([{ b: 4 }, revision]);
   });
 
   test('brings home what never was there', async () => {

@@ -91,7 +91,7 @@ describe('a broken image', () => {
     });
     await rig.send('broken');
     await rig.taint('b', outage);
-    expect([await rig.tags(), await rig.copies(web)]).toEqual(['abroken b1 c1', { a: 3, b: 3, c: 3 }]);
+    expect([await rig.tags(), await rig.copies(web)]).toEqual(['abroken c1', { a: 3, c: 3 }]);
   });
 
   test('does not get past its stage by failing over out of it', async () => {
@@ -100,6 +100,39 @@ describe('a broken image', () => {
     await rig.send('broken');
     await rig.pass(60);
     expect([await rig.tags(), (await rig.rollout()).phase]).toEqual(['b1 c1', 'Halted']);
+  });
+
+  test('is not sent on by the next edit while its stage is drained, unless someone says so', async () => {
+    const rig = await staged([canary()], {});
+    await rig.send('broken');
+    await rig.taint('a', outage);
+    await rig.edit(web, ({ metadata }) => (metadata.labels.more = 'yes'));
+    expect([await rig.tags(), (await rig.rollout()).message]).toEqual([
+      'b1 c1',
+      'Stage canary cannot try revision 3, since the workload was moved off a',
+    ]);
+    await rig.send(2);
+    await rig.steer('resumed', (await rig.rollout()).haltedAt);
+    expect(await rig.tags()).toBe('b2 c2');
+  });
+
+  test('is not proved by a spell with no replicas', async () => {
+    const rig = await staged([canary()], {});
+    await rig.send('broken');
+    await rig.scale(0);
+    await rig.pass(700);
+    await rig.scale(2);
+    expect([await rig.tags(), (await rig.rollout()).phase]).toEqual(['abroken b1 c1', 'Progressing']);
+  });
+
+  test.each([
+    [{}, { a: 6, c: 6 }],
+    [make.byRoom, { a: 2, c: 4 }],
+  ])("neither stalls another cluster's drain nor is given its replicas (%#)", async (placement, shares) => {
+    const rig = await staged([canary()], placement);
+    await rig.send('broken');
+    await rig.taint('b', outage);
+    expect(await rig.copies(web)).toEqual(shares);
   });
 
   test('is undone everywhere at once by the old template, and staged again if it comes back', async () => {
@@ -113,6 +146,14 @@ describe('a broken image', () => {
     await rig.send('broken');
     expect([await rig.tags(), (await rig.rollout()).phase]).toEqual(['a1 b1 c1', 'AwaitingApproval']);
   });
+});
+
+test('what a held-back change would need does not hold up scaling', async () => {
+  const rig = await staged([canary()], make.byRoom);
+  await rig.steer('paused', 'true');
+  await rig.edit(web, ({ spec }) => (spec.template.spec.containers[0].resources = { requests: { cpu: '100' } }));
+  await rig.scale(9);
+  expect(await rig.copies(web)).toEqual({ a: 3, b: 3, c: 3 });
 });
 
 test('a halt lasts until it is lifted, even if the stage recovers', async () => {

@@ -105,6 +105,11 @@ test('replicas whose pods find no node move to a member with room', async () => 
   const conditions = [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable' }];
   await member2.patch(await member2.create(podOf(web, 'web-1')), { status: { conditions } }, '/status');
   await fleet.placed(web).toEqual({ member2: 1, member3: 3 });
+  const admins = make.roleBinding(fleet.ns, 'cluster-admin', 'admin');
+  await Promise.all([member2.create(admins), member3.create(admins)]);
+  await expect
+    .poll(() => fleet.run('pods', 'deploy/web', '-n', fleet.ns))
+    .toEqual([0, expect.stringMatching(/\nmember2 +web-1 +0\/1 +Unschedulable/)]);
   await member2.remove(podOf(web, 'web-1'));
 });
 

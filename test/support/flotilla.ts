@@ -49,6 +49,7 @@ export async function up(dataDir, args = [], env = {}) {
     control,
     grpcPort,
     dataDir,
+    consoleLink: /Console +(\S+)/.exec(process.output())[1],
     /** Another command, against this control plane. */
     async run(...args) {
       const command = flotilla(args, { KUBECONFIG: join(dataDir, 'kubeconfig') });

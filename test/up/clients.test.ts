@@ -292,6 +292,19 @@ describe('flotilla apply', () => {
     expect((await control.get(secret)).data).toEqual({ a: btoa('x') });
   });
 
+  test('removes what kubectl had applied and the file no longer has', async () => {
+    const map = configMap(ns, 'a', { kept: '1', dropped: '2' });
+    const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(map) };
+    await control.call(
+      'POST',
+      `${collectionPath(map)}?fieldManager=kubectl-client-side-apply`,
+      make.withMetadata(map, { annotations }),
+    );
+    await demo.run('apply', '-f', saved('a.yaml', stringify({ ...map, data: { kept: '1' } })));
+    const { data, metadata } = await control.get(map);
+    expect([data, JSON.parse(Object.values(metadata.annotations)[0]).data]).toEqual([{ kept: '1' }, { kept: '1' }]);
+  });
+
   test('gives the file, the line and the cause, and goes on to the next object', async () => {
     const header = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}, namespace: ${ns}}\n`;
     const file = saved(

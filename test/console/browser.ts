@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+
+function findChromium() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const found = process.env.PATH.split(delimiter)
+    .flatMap((directory) => names.map((name) => join(directory, name)))
+    .find(existsSync);
+  if (!process.env.CHROMIUM && !found) throw new Error('put chromium on the PATH, or set CHROMIUM to a browser');
+  return process.env.CHROMIUM ?? found;
+}
+
+/** Gives a function that opens a page. Each fails its test if it throws, or asks any other server for anything. */
+export function useBrowser() {
+  let browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({
+      executablePath: findChromium(),
+      args: ['--disable-background-networking', '--disable-component-update', '--disable-sync'],
+    });
+  });
+  afterAll(() => browser.close());
+
+  return async function open(link, options) {
+    const context = await browser.newContext({ ignoreHTTPSErrors: true, ...options });
+    const page = await context.newPage();
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
+    page.on(
+      'request',
+      (request) => new URL(request.url()).origin !== new URL(link).origin && faults.push(request.url()),
+    );
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(link);
+    return Object.assign(page, {
+      visit: (hash) => page.goto(link.split('#')[0] + hash),
+      /** Its text, with each run of white space as one space. */
+      reads: (locator) =>
+        expect.poll(async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' ').trim()),
+    });
+  };
+}
