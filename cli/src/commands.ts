@@ -1,6 +1,7 @@
 import { SERVICES } from '@flotilla/model';
 import { Argument, type Command, type Option } from 'commander';
 import { apply } from './apply/command.ts';
+import { backup, restore } from './backup.ts';
 import { cordon, drain, uncordon } from './clusters/drain.ts';
 import { join } from './clusters/join.ts';
 import { unjoin } from './clusters/unjoin.ts';
@@ -171,6 +172,21 @@ function addControlPlaneCommands(root: Command): void {
     server.secretOptions(),
     '--data-dir /var/lib/flotilla',
   ).action(init);
+  add(
+    root,
+    'backup <file>',
+    'save the whole store as it is at one moment; - is standard output',
+    server.backupOptions(),
+    'fleet.backup --data-dir /var/lib/flotilla',
+    '- --redis redis://localhost:6379 >fleet.backup',
+  ).action(backup);
+  add(
+    root,
+    'restore <file>',
+    'load a backup into an empty store; - is standard input',
+    server.backupOptions(),
+    'fleet.backup --data-dir /var/lib/flotilla',
+  ).action(restore);
 
   const token = add(root, 'token', 'make, list and revoke bearer tokens', [], 'list');
   add(

@@ -33,6 +33,8 @@ export interface SecurityOptions {
 
 const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
 
+export const defaultKeyFile = (dataDir: string): string => join(credentialsDirectory(dataDir), 'encryption.keys');
+
 export async function openCredentials(dataDir: string) {
   await renewAuthority(credentialsDirectory(dataDir), Date.now());
   return loadCredentials(credentialsDirectory(dataDir));
@@ -47,10 +49,10 @@ export async function encryptionKeysFor({
 }) {
   if (encryptionKeyFile) return loadEncryptionKeys(encryptionKeyFile, { make: false });
   await loadCredentials(credentialsDirectory(dataDir));
-  return loadEncryptionKeys(join(credentialsDirectory(dataDir), 'encryption.keys'), { make: true });
+  return loadEncryptionKeys(defaultKeyFile(dataDir), { make: true });
 }
 
-function together<T>(flags: string, a: T | undefined, b: T | undefined): [T, T] | undefined {
+export function together<T>(flags: string, a: T | undefined, b: T | undefined): [T, T] | undefined {
   if ((a === undefined) !== (b === undefined)) throw new FlotillaError('BadRequest', `${flags} go together`);
   return a === undefined || b === undefined ? undefined : [a, b];
 }

@@ -10,7 +10,7 @@ import { startInterpreter } from '@flotilla/interpreter';
 import { connectTo } from '@flotilla/kube-client';
 import { DEFAULT_EXCLUSIONS, type Exclusions, type Service, systemEnvironment } from '@flotilla/model';
 import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
-import { type Logger, Runtime, serveProbes } from '@flotilla/runtime';
+import { inRotation, type Logger, Runtime, serveProbes } from '@flotilla/runtime';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from './write-kubeconfig.ts';
@@ -24,7 +24,7 @@ export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSett
   readonly port: number;
   readonly grpcPort?: number;
   readonly consolePort?: number;
-  /** Where the interpreter is, unless it is in this process. */
+  /** Where the interpreter is, if not where its leases say. */
   readonly interpreter?: string;
   readonly advertise?: string;
   readonly skippedPropagatingApis?: Exclusions['apis'];
@@ -72,8 +72,11 @@ export async function startServices(
       advertise,
       services: offered.map((service) => GRPC_SERVICES[service]),
     }));
-  const interpreterFor = (call?: Call) =>
-    remoteInterpreter(runtime, rpc, options.interpreter ?? grpc?.address ?? '', call);
+  const nextInterpreter = inRotation('interpreter', () => runtime.leases);
+  const interpreter =
+    options.interpreter ??
+    (grpc && runs('interpreter') ? grpc.address : () => nextInterpreter() ?? `127.0.0.1:${GRPC_PORTS.interpreter}`);
+  const interpreterFor = (call?: Call) => remoteInterpreter(runtime, rpc, interpreter, call);
 
   const exclusions = {
     apis: options.skippedPropagatingApis ?? DEFAULT_EXCLUSIONS.apis,

@@ -1,28 +1,57 @@
-import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/model';
 import type { Logger } from '@flotilla/runtime';
-import { encryptingEnvelope, PrivateRedis, RedisStore, sealWithCurrentKey, type Store } from '@flotilla/store';
+import {
+  encryptingEnvelope,
+  PrivateRedis,
+  RedisStore,
+  type RedisStoreOptions,
+  sealWithCurrentKey,
+  type Store,
+} from '@flotilla/store';
 import type { Lifetime } from './lifetime.ts';
-import type { CommonOptions } from './options/server.ts';
-import { encryptionKeysFor } from './security.ts';
+import type { StoreOptions } from './options/server.ts';
+import { encryptionKeysFor, together } from './security.ts';
+import { readText } from './text-files.ts';
 
 const REVIVAL_INTERVAL = 2000;
+
+export const privateRedisDirectory = (dataDir: string): string => resolve(dataDir, 'redis');
+
+export const noRedisProgram = (): FlotillaError =>
+  new FlotillaError(
+    'BadRequest',
+    'neither redis-server nor valkey-server is on the PATH: install one, or pass --redis URL',
+  );
+
+/** With no `options.redis`, the URL is the private Redis's, to which the other flags do not apply. */
+export async function redisAccess(url: string, options: StoreOptions & { redis?: string }): Promise<RedisStoreOptions> {
+  const prefix = options.redisPrefix;
+  if (!options.redis) return { url, prefix };
+  together('--redis-cert-file and --redis-key-file', options.redisCertFile, options.redisKeyFile);
+  const [password, sentinelPassword, ca, cert, key] = await Promise.all(
+    [
+      options.redisPasswordFile,
+      options.redisSentinelPasswordFile,
+      options.redisCaFile,
+      options.redisCertFile,
+      options.redisKeyFile,
+    ].map(async (file) => (file ? (await readText(file)).trim() : undefined)),
+  );
+  return { url, prefix, password, sentinelPassword, tls: { ca, cert, key }, replicas: options.redisWaitReplicas };
+}
 
 export async function openRedisStore(
   { defer }: Lifetime,
   log: Logger,
   url: string,
-  options: CommonOptions,
+  options: StoreOptions & { redis?: string },
 ): Promise<Store> {
-  if (!URL.canParse(url) || !/^rediss?:$/.test(new URL(url).protocol)) {
-    throw new FlotillaError('BadRequest', '--redis must be a URL such as redis://:PASSWORD@HOST:6379');
+  if (options.redisWaitReplicas && !options.redis) {
+    throw new FlotillaError('BadRequest', '--redis-wait-replicas needs --redis: the private Redis has no replicas');
   }
-  const { redisPrefix: prefix, redisPasswordFile } = options;
-  const withPassword = new URL(url);
-  if (redisPasswordFile) withPassword.password = encodeURIComponent((await readFile(redisPasswordFile, 'utf8')).trim());
-  const keys = await encryptionKeysFor(options);
-  const store = await RedisStore.open({ url: withPassword.href, prefix, envelope: encryptingEnvelope(keys) });
+  const [access, keys] = [await redisAccess(url, options), await encryptionKeysFor(options)];
+  const store = await RedisStore.open({ ...access, envelope: encryptingEnvelope(keys) });
   defer(() => store.close());
   await sealWithCurrentKey(store, keys);
   const risks = await store.durabilityRisks();
@@ -37,7 +66,7 @@ export async function runPrivateRedis(
   program: string,
   dataDir: string,
 ): Promise<string> {
-  const redis = await PrivateRedis.open(program, resolve(dataDir, 'redis'));
+  const redis = await PrivateRedis.open(program, privateRedisDirectory(dataDir));
   const scope = new Scope(lifetime.signal);
   async function supervise() {
     for (;;) {

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FlotillaError, SERVICES, systemEnvironment } from '@flotilla/model';
+import { SERVICES, systemEnvironment } from '@flotilla/model';
 import { createLogger, type Logger, type Runtime } from '@flotilla/runtime';
 import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
 import { runExample } from './demo/example.ts';
@@ -8,7 +8,7 @@ import { membersConfigPath, startMembers } from './demo/members.ts';
 import { type Lifetime, runUntilStopped } from './lifetime.ts';
 import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
 import { invocation, shellPath } from './shell.ts';
-import { openRedisStore, runPrivateRedis } from './stores.ts';
+import { noRedisProgram, openRedisStore, runPrivateRedis } from './stores.ts';
 
 interface UpOptions extends Omit<ServiceOptions, 'host'> {
   readonly grpcPort: number;
@@ -20,18 +20,8 @@ async function openStore(lifetime: Lifetime, log: Logger, options: UpOptions): P
   const { redis, dataDir, demo } = options;
   if (redis) return openRedisStore(lifetime, log, redis, options);
   const program = findRedisProgram();
-  if (program) {
-    return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), {
-      ...options,
-      redisPasswordFile: undefined,
-    });
-  }
-  if (!demo) {
-    throw new FlotillaError(
-      'BadRequest',
-      'neither redis-server nor valkey-server is on the PATH: install one, or pass --redis URL',
-    );
-  }
+  if (program) return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), options);
+  if (!demo) throw noRedisProgram();
   console.log('There is no redis-server here, so the demo runs in memory: nothing is kept when it stops.\n');
   return new MemoryStore(systemEnvironment.clock);
 }

@@ -5,6 +5,7 @@ import {
   LOG_LEVELS,
   type LogLevel,
   parseAmount,
+  parseCount,
   parseFraction,
   parseHostAndPort,
   parseInterval,
@@ -19,13 +20,21 @@ import { duration, option } from './option.ts';
 const API_PORT = 5443;
 export const GRPC_PORTS = { scheduler: 5444, interpreter: 5445, binding: 5446, detector: 5447 };
 
-/** What every command that runs a server takes. */
-export interface CommonOptions {
+export interface StoreOptions {
   readonly dataDir: string;
-  readonly metricsPort?: number;
   readonly redisPrefix: string;
   readonly redisPasswordFile?: string;
+  readonly redisSentinelPasswordFile?: string;
+  readonly redisCaFile?: string;
+  readonly redisCertFile?: string;
+  readonly redisKeyFile?: string;
+  readonly redisWaitReplicas?: number;
   readonly encryptionKeyFile?: string;
+}
+
+/** What every command that runs a server takes. */
+export interface CommonOptions extends StoreOptions {
+  readonly metricsPort?: number;
   readonly logLevel: LogLevel;
 }
 
@@ -35,10 +44,24 @@ export const secretOptions = (): Option[] => [
   option('--encryption-key-file <file>', 'the keys for what is secret in Redis (default: in the data directory)'),
 ];
 
-const common = () => [
+const store = () => [
   ...secretOptions(),
-  option('--metrics-port <n>', 'also serve /metrics, /livez and /readyz here, over HTTP and with no token', parsePort),
+  option('--redis-sentinel-password-file <file>', "holds the Sentinels' password"),
+  option('--redis-ca-file <file>', "the authority of Redis's certificate, if not the system's"),
+  option('--redis-cert-file <file>', 'a client certificate for Redis'),
+  option('--redis-key-file <file>', 'its private key'),
   option('--redis-prefix <text>', 'prefix of the keys in Redis').default('flotilla'),
+];
+
+export const backupOptions = (): Option[] => [
+  option('--redis <url>', 'this Redis, and not the private one in the data directory'),
+  ...store(),
+];
+
+const common = () => [
+  ...store(),
+  option('--redis-wait-replicas <n>', 'acknowledge a write once this many of its replicas have it', parseCount),
+  option('--metrics-port <n>', 'also serve /metrics, /livez and /readyz here, over HTTP and with no token', parsePort),
   option('--log-level <level>', 'least level that is logged').choices(LOG_LEVELS).default('info'),
 ];
 
@@ -149,10 +172,8 @@ export const serveOptions = (): Option[] => [
       .join(', ')})`,
     parsePort,
   ),
-  option('--interpreter <host:port>', 'where the interpreter is', parseHostAndPort).default(
-    `127.0.0.1:${GRPC_PORTS.interpreter}`,
-  ),
-  option('--advertise <host:port>', 'how other schedulers reach this one, if not by --host', parseHostAndPort),
+  option('--interpreter <host:port>', 'where the interpreter is (default: any that is running)', parseHostAndPort),
+  option('--advertise <host:port>', 'how other services reach this one, if not by --host', parseHostAndPort),
   ...exclusions(),
   ...failover(),
   ...security(),

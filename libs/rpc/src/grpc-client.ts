@@ -13,6 +13,9 @@ const CHANNEL_OPTIONS = {
   'grpc.enable_http_proxy': 0,
   'grpc.initial_reconnect_backoff_ms': 100,
   'grpc.max_reconnect_backoff_ms': 2000,
+  // Calls to a replica that hangs then end with its lease, and not at their deadline.
+  'grpc.keepalive_time_ms': 2000,
+  'grpc.keepalive_timeout_ms': 6000,
 };
 
 export class GrpcClient implements RpcClient {

@@ -42,7 +42,12 @@ export const fromJsonBytes = (bytes: Buffer | undefined): unknown =>
  * An interpreter behind an RPC. The questions about one kind that are asked in one turn of the event loop travel
  * together. Kinds travel apart, because a batch is as slow as its slowest script.
  */
-export function remoteInterpreter(runtime: Runtime, rpc: RpcClient, address: string, onBehalfOf?: Call): Interpreter {
+export function remoteInterpreter(
+  runtime: Runtime,
+  rpc: RpcClient,
+  address: string | (() => string),
+  onBehalfOf?: Call,
+): Interpreter {
   const { signal, id }: CallOptions = onBehalfOf ?? runtime;
   const open = new Map<string, Batch>();
 
@@ -51,7 +56,8 @@ export function remoteInterpreter(runtime: Runtime, rpc: RpcClient, address: str
     const reply = nextTurn().then(() => {
       if (open.get(kind)?.questions === questions) open.delete(kind);
       // The interpreter must know at least what the caller does, or it could take a kind for unknown.
-      return rpc.call(address, Interpret, { questions, leastRevision: runtime.cache.revision }, { signal, id });
+      const request = { questions, leastRevision: runtime.cache.revision };
+      return rpc.call(typeof address === 'string' ? address : address(), Interpret, request, { signal, id });
     });
     return { questions, reply, bytes: 0 };
   }

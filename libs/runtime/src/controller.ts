@@ -1,8 +1,8 @@
 import { backoff, hasCode, type Notice, Notifier, Scope } from '@flotilla/model';
-import type { Fence, Operation } from '@flotilla/store';
+import { fenced, type Operation } from '@flotilla/store';
 import type { Listener } from './cache/table.ts';
 import type { Logger } from './log.ts';
-import type { Ownership } from './ownership.ts';
+import type { Ownership, Tenure } from './ownership.ts';
 import { type Lane, Queue, type QueueRules } from './queue.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -23,6 +23,10 @@ export interface Turn {
   readonly commit: (effects: readonly Effect[]) => Promise<void>;
   /** Tells of something that has happened outside the store. */
   readonly tell: (notice: Notice) => void;
+  /** Throws if the lease has run out. A write outside the store, which nothing fences, comes right after it. */
+  readonly checkLease: () => void;
+  /** Before this time, another replica may have had the key. */
+  readonly heldSince: number;
   readonly signal: AbortSignal;
 }
 
@@ -85,7 +89,7 @@ export class Controller {
     };
   }
 
-  #fenceFor(key: string): Fence | undefined {
+  #fenceFor(key: string): Tenure | undefined {
     return this.ownership.fenceFor(this.spec.shardOf?.(key) ?? key);
   }
 
@@ -127,7 +131,10 @@ export class Controller {
     const { cache, clock, objects, events } = this.runtime;
     const { signal } = this.#scope;
     const fence = this.#fenceFor(key);
-    if (!fence) return 'not_held';
+    if (!fence) {
+      this.#failures.delete(key);
+      return 'not_held';
+    }
     const tell = (notice: Notice) => events.record(notice, this.ownership.service);
     const commit = async (effects: readonly Effect[]) => {
       const operations = effects.filter((effect): effect is Operation => !isNotice(effect));
@@ -137,7 +144,10 @@ export class Controller {
       // So that the next turn for this key sees this write.
       await cache.reached(revision, signal);
     };
-    const outcome = await this.spec.reconcile(key, { commit, tell, signal });
+    const checkLease = () => {
+      if (this.#fenceFor(key)?.token !== fence.token) throw fenced(fence);
+    };
+    const outcome = await this.spec.reconcile(key, { commit, tell, checkLease, heldSince: fence.since, signal });
     this.#failures.delete(key);
     const againAt = outcome === 'done' ? Infinity : outcome.againAt;
     if (againAt < Infinity && !signal.aborted) this.#queue.addAfter(key, againAt - clock.now());

@@ -8,5 +8,6 @@ export * from './controller.ts';
 export * from './log.ts';
 export * from './ownership.ts';
 export * from './probes.ts';
-export { type Replica, replicasOf } from './replicas.ts';
+export type { Lane } from './queue.ts';
+export { inRotation, type Replica, replicasOf } from './replicas.ts';
 export * from './runtime.ts';

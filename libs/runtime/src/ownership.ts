@@ -1,5 +1,5 @@
 import { fnv1a, jsonEqual, Notifier, pause } from '@flotilla/model';
-import type { Fence, Lease } from '@flotilla/store';
+import type { Lease } from '@flotilla/store';
 import { encodeReport, partitionLease, presenceLease, replicasOf, reportOf } from './replicas.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -19,6 +19,11 @@ export function fairShare(
   return [...held, ...free].slice(0, Math.ceil(partitions.length / Math.max(replicas, 1)));
 }
 
+/** A lease, and when this replica first saw its holder have it. */
+export interface Tenure extends Lease {
+  readonly since: number;
+}
+
 /** A controller, as its service's leases see it. */
 interface Worker {
   onGain(): void;
@@ -35,7 +40,7 @@ export class Ownership {
   readonly #workers = new Set<Worker>();
   readonly #changed = new Notifier();
   #asked: readonly string[] = [];
-  #leases = new Map<string, Lease>();
+  #leases = new Map<string, Tenure>();
   #validUntil = 0;
 
   private constructor(
@@ -65,7 +70,7 @@ export class Ownership {
   }
 
   /** The proof to commit with, if this replica holds the shard. */
-  fenceFor(shard: string): Fence | undefined {
+  fenceFor(shard: string): Tenure | undefined {
     const lease = this.#leaseFor(shard);
     return lease?.holder.id === this.#id ? lease : undefined;
   }
@@ -80,7 +85,7 @@ export class Ownership {
     return this.#changed.until(condition, signal);
   }
 
-  #leaseFor(shard: string): Lease | undefined {
+  #leaseFor(shard: string): Tenure | undefined {
     if (this.runtime.clock.now() >= this.#validUntil) return undefined;
     return this.#leases.get(this.#partitions[fnv1a(shard) % this.#partitions.length] ?? '');
   }
@@ -123,7 +128,10 @@ export class Ownership {
       clock.now() >= this.#validUntil || held.some(({ name, token }) => this.#leases.get(name)?.token !== token);
     // The last holder's writes must be in the cache before anything is decided here.
     if (gained) await cache.sync(signal);
-    this.#leases = new Map(live.map((lease) => [lease.name, lease]));
+    const sinceOf = ({ name, token }: Lease) =>
+      this.#leases.get(name)?.token === token ? this.#leases.get(name)?.since : undefined;
+    this.#leases = new Map(live.map((lease) => [lease.name, { ...lease, since: sinceOf(lease) ?? clock.now() }]));
+    this.runtime.leases = live;
     this.#validUntil = validUntil;
     metrics.partitionsHeld.set({ service: this.service }, held.length);
     if (gained) for (const worker of this.#workers) worker.onGain();

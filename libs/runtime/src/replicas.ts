@@ -36,3 +36,15 @@ export function replicasOf(service: string, live: readonly Lease[]): Replica[] {
     return { id, ...reportOf(presence), leases };
   });
 }
+
+/** Gives the addresses of a service's live replicas in turn. */
+export function inRotation(service: string, leases: () => readonly Lease[]): () => string | undefined {
+  let [known, addresses, turns]: [readonly Lease[], string[], number] = [[], [], 0];
+  return () => {
+    if (known !== leases()) {
+      known = leases();
+      addresses = replicasOf(service, known).flatMap(({ address }) => address ?? []);
+    }
+    return addresses[turns++ % addresses.length];
+  };
+}

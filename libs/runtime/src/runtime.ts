@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Clock, type Environment, messageOf, pause, Scope } from '@flotilla/model';
-import { Objects, type Store } from '@flotilla/store';
+import { type Lease, Objects, type Store } from '@flotilla/store';
 import { Cache } from './cache/cache.ts';
 import { Events } from './events.ts';
 import type { Logger } from './log.ts';
@@ -19,6 +19,8 @@ export class Runtime implements Environment {
   readonly #tasks = new Set<Promise<void>>();
   /** For each controller, whether it has a key waiting or out. */
   readonly busyChecks = new Set<() => boolean>();
+  /** As of the last renewal of any in this process. */
+  leases: readonly Lease[] = [];
   readonly #servers: (() => Promise<void>)[] = [];
 
   constructor(
@@ -76,7 +78,7 @@ export class Runtime implements Environment {
   async whyNotReady(): Promise<string | undefined> {
     if (this.signal.aborted) return 'shutting down';
     if (!this.cache.isFilled) return 'the cache is being filled';
-    return this.objects.store.revision().then(() => undefined, messageOf);
+    return this.objects.store.commit([]).then(() => undefined, messageOf);
   }
 
   async stop(): Promise<void> {

@@ -70,7 +70,7 @@ export interface Store {
   get(collection: string, key: string): Promise<Entry | undefined>;
   /** Entries in key order as they were at one revision, by default the current one. */
   list(collection: string, options?: Partial<KeyRange> & { readonly revision?: number }): Promise<Page>;
-  /** Takes all of the steps or none. Throws `Fenced` if the fence has lapsed. */
+  /** Takes all of the steps or none. Throws `Fenced` if the fence has lapsed. With no steps, it tests the store. */
   commit(steps: readonly Step[], fence?: Fence): Promise<CommitResult>;
   /** Every change after a revision, once and in order. A batch with no changes reports progress elsewhere. */
   follow(collections: readonly string[], after: number, signal: AbortSignal): AsyncIterable<Batch>;

@@ -1,5 +1,10 @@
+export * from './backup/backup.ts';
+export * from './backup/file.ts';
+export * from './backup/restore.ts';
+export * from './backup/take.ts';
 export * from './client-writes.ts';
 export * from './contract.ts';
+export { fenced } from './logged-store.ts';
 export * from './memory-store.ts';
 export * from './object-codec.ts';
 export * from './object-events.ts';
@@ -7,4 +12,4 @@ export * from './objects.ts';
 export * from './operations.ts';
 export * from './redis/private-redis.ts';
 export * from './redis/redis-store.ts';
-export * from './redis/encryption.ts';
+export { encryptingEnvelope, sealWithCurrentKey } from './redis/encryption.ts';

@@ -78,10 +78,13 @@ export class Objects {
   /** Commits a transaction and returns its revision. One that would change nothing is not sent. */
   async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<number | undefined> {
     const planned = operations.map((operation) => plan(operation, this.environment));
-    return this.#send(planned, options);
+    return planned.every(({ step }) => step.action === 'check') ? undefined : this.#send(planned, options);
   }
 
-  /** Commits one operation, on these conditions, and returns the object as it then is or last was. */
+  /**
+   * Commits one operation, on these conditions, and returns the object as it then is or last was. It is sent even if it
+   * changes nothing, so that the answer waits for Redis's replicas like any other.
+   */
   async write<T extends KubeObject>(
     operation: Operation<T>,
     conditions: readonly Operation[] = [],
@@ -95,7 +98,6 @@ export class Objects {
   }
 
   async #send(planned: readonly Planned[], { fence, dryRun }: CommitOptions): Promise<number | undefined> {
-    if (planned.every(({ step }) => step.action === 'check')) return undefined;
     const steps = planned.map(({ step }): Step => (dryRun ? { ...step, action: 'check' } : step));
     const result = await this.store.commit(steps, fence);
     if (result.outcome === 'committed') return dryRun ? undefined : result.revision;

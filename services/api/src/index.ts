@@ -1,13 +1,7 @@
 import { checkEscalation } from '@flotilla/auth';
-import { ensureNamespaces, type KubeServerOptions, serveKubernetes, startCleanup } from '@flotilla/kube-server';
+import { type KubeServerOptions, serveKubernetes, startCleanup } from '@flotilla/kube-server';
 import type { ScriptPool } from '@flotilla/lua';
-import {
-  CLUSTER_NAMESPACE,
-  CONTROL_PLANE_KINDS,
-  type Exclusions,
-  isProtected,
-  PERMANENT_NAMESPACES,
-} from '@flotilla/model';
+import { CONTROL_PLANE_KINDS, type Exclusions, isProtected } from '@flotilla/model';
 import type { RpcClient } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
 import { adminRoutes } from './admin/routes.ts';
@@ -18,6 +12,7 @@ import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { guardDeletions } from './deletion-guard.ts';
 import { expireEvents } from './event-expiry.ts';
 import { admitScripts } from './script-admission.ts';
+import { keepSystemNamespaces } from './system-namespaces.ts';
 
 export type { Replies } from './admin/replies.ts';
 export type { StateHeader, StateLine } from './admin/state.ts';
@@ -36,8 +31,9 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
 export async function startApi(runtime: Runtime, options: ApiOptions): Promise<{ port: number; consolePort?: number }> {
   const { scripts, gate, rpc, exclusions, consoleFiles } = options;
   let { consolePort } = options;
-  await ensureNamespaces(runtime.objects, [...PERMANENT_NAMESPACES, 'karmada-system', CLUSTER_NAMESPACE]);
-  expireEvents(runtime, await startCleanup(runtime, CONTROL_PLANE_KINDS, isProtected));
+  const ownership = await startCleanup(runtime, CONTROL_PLANE_KINDS, isProtected);
+  await keepSystemNamespaces(runtime, ownership);
+  expireEvents(runtime, ownership);
   const [proxy, checkScripts] = [clusterProxy(runtime), admitScripts(runtime, scripts)];
   const port = await serveKubernetes(runtime, {
     ...options,

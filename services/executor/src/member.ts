@@ -36,6 +36,8 @@ export class Member {
   readonly #scope: Scope;
   readonly #copies = new Map<string, { mirror: Mirror<KubeObject>; scope: Scope }>();
   readonly repairs: Repairs;
+  /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
+  doubtAt = -Infinity;
   #nodes?: Mirror<NodeFacts>;
   #pods?: Mirror<PodFacts>;
 
@@ -52,6 +54,10 @@ export class Member {
 
   get signal(): AbortSignal {
     return this.#scope.signal;
+  }
+
+  noteDoubt(): void {
+    this.doubtAt = this.runtime.clock.now();
   }
 
   close(): void {

@@ -3,6 +3,7 @@ import {
   AWAIT_EXIT,
   Cluster,
   clusterOf,
+  executionNamespace,
   type Interpreter,
   groupKindOf,
   isConditionTrue,
@@ -11,13 +12,15 @@ import {
   keyOf,
   manifestsOf,
   own,
+  parseKey,
   Work,
 } from '@flotilla/model';
 import { onRuleChange } from '@flotilla/rpc';
-import { Controller, LEASE_RENEWAL, type Ownership, type Runtime } from '@flotilla/runtime';
+import { Controller, type Lane, LEASE_RENEWAL, type Ownership, type Runtime } from '@flotilla/runtime';
 import { Member } from './member.ts';
 import { workKeyOf } from './works/copy.ts';
-import { reconcileWork } from './works/reconcile.ts';
+import { reconcileWork, withdrawAgain } from './works/reconcile.ts';
+import { keepWithdrawals } from './works/withdrawals.ts';
 
 /** For each member and kind. */
 const WORKS_AT_ONCE = 16;
@@ -34,11 +37,17 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
   const { cache } = runtime;
   const [works, clusters] = [cache.view(Work), cache.view(Cluster)];
   const worksByCluster = works.index((work) => [clusterOf(work)]);
-  const worksByType = works.index((work) =>
-    manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`),
-  );
-  const keysFor = (name: string) => worksByCluster.get(name).map(({ metadata }) => keyOf(metadata));
   const open = new Map<string, { member: Member; controller: Controller }>();
+  const enqueue = (work: Work, lane?: Lane) =>
+    open.get(clusterOf(work))?.controller.enqueue(keyOf(work.metadata), lane);
+  const withdrawals = keepWithdrawals(runtime, ownership, enqueue);
+  const typeIndexes = [works, withdrawals.records].map((view) =>
+    view.index((work) => manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`)),
+  );
+  const keysFor = (name: string) => [
+    ...worksByCluster.get(name).map(({ metadata }) => keyOf(metadata)),
+    ...withdrawals.keysOn(name),
+  ];
 
   function disconnect(name: string): void {
     open.get(name)?.member.close();
@@ -62,25 +71,32 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
       groupOf: (key) => kindsIn(works.get(key)),
       async reconcile(key, turn) {
         const [work, cluster] = [works.get(key), clusters.get(name)];
-        // Nothing is ever done on account of a Work that is absent.
-        if (!work || clusterOf(work) !== name || !cluster) return 'done';
+        if (!cluster || parseKey(key).namespace !== executionNamespace(name)) return 'done';
+        const target = { member, cluster, interpreter, checkLease: turn.checkLease };
+        // Nothing is ever done on account of a Work that is merely absent.
+        if (!work) {
+          const withdrawn = isConditionTrue(cluster, 'Ready') ? withdrawals.under(key) : [];
+          for (const one of withdrawn) await withdrawAgain(runtime, target, one);
+          return 'done';
+        }
         // A copy that must not run twice is stopped as soon as its cluster answers.
         const isPressing = isTerminating(work) && own(work.metadata.annotations, AWAIT_EXIT) !== undefined;
         if (!isConditionTrue(cluster, 'Ready') && !(isPressing && isConditionTrue(cluster, 'Responding'))) {
           return 'done';
         }
-        return reconcileWork(runtime, turn, { member, cluster, interpreter }, work);
+        return reconcileWork(runtime, turn, target, work);
       },
     });
+    // Its requests were cut off, and may still arrive.
+    if (current) member.noteDoubt();
     open.set(name, { member, controller });
     return member;
   }
 
-  works.onChange(({ key, object, before, after }) => {
+  works.onChange(({ object, before, after }) => {
     const isNews =
-      after &&
-      (before?.metadata.generation !== after.metadata.generation || before?.metadata.uid !== after.metadata.uid);
-    if (isNews) open.get(clusterOf(object))?.controller.enqueue(key);
+      before?.metadata.generation !== after?.metadata.generation || before?.metadata.uid !== after?.metadata.uid;
+    if (isNews) enqueue(object);
   });
   const abilityOf = (cluster?: Cluster) =>
     cluster && [
@@ -94,13 +110,11 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
     if (!jsonEqual(abilityOf(before), abilityOf(after))) open.get(key)?.controller.enqueueAll(keysFor(key));
   });
   onRuleChange(cache, (concerns) => {
-    for (const work of works.values().filter((one) => manifestsOf(one).some(concerns))) {
-      open.get(clusterOf(work))?.controller.enqueue(keyOf(work.metadata), 'backlog');
-    }
+    for (const work of works.values().filter((one) => manifestsOf(one).some(concerns))) enqueue(work, 'backlog');
   });
   runtime.every(LEASE_RENEWAL, () => {
     for (const [name, { member }] of open) {
-      if (ownership.fenceFor(name)) member.tidy((type) => worksByType.has(`${name} ${type}`));
+      if (ownership.fenceFor(name)) member.tidy((type) => typeIndexes.some((index) => index.has(`${name} ${type}`)));
       else disconnect(name);
     }
   });

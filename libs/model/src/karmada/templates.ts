@@ -2,6 +2,7 @@
 import { FlotillaError } from '../errors.ts';
 import { own } from '../json.ts';
 import type { Kind } from '../kinds/kind.ts';
+import { PERMANENT_NAMESPACES } from '../kinds/namespace.ts';
 import { groupKindOf, identify, type KubeObject, splitApiVersion } from '../object.ts';
 import { isExecutionNamespace } from './work.ts';
 
@@ -12,6 +13,9 @@ export const SKIP_NAMESPACE = 'namespace.karmada.io/skip-auto-propagation';
 
 /** Where members' credentials are kept. */
 export const CLUSTER_NAMESPACE = 'karmada-cluster';
+
+/** Those that the control plane makes for itself. */
+export const SYSTEM_NAMESPACES = [...PERMANENT_NAMESPACES, 'karmada-system', CLUSTER_NAMESPACE];
 
 export const isTemplateKind = (kind: Kind): boolean =>
   !/\.karmada\.io$|^flotilla\.dev$/.test(splitApiVersion(kind.apiVersion).group) &&

@@ -55,7 +55,7 @@ export function collectionOf({ apiVersion, plural }: Pick<Kind, 'apiVersion' | '
   return group ? `${plural}.${group}` : plural;
 }
 
-export const typeOf = ({ apiVersion, kind }: Kind) => ({ apiVersion, kind });
+export const typeOf = ({ apiVersion, kind }: Pick<Kind, 'apiVersion' | 'kind'>) => ({ apiVersion, kind });
 
 function errorAbout(code: 'NotFound' | 'AlreadyExists' | 'Conflict', message: (subject: string) => string) {
   return (kind: Kind, name: string) =>

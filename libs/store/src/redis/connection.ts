@@ -1,16 +1,26 @@
 import { FlotillaError, messageOf } from '@flotilla/model';
 import { Redis, type RedisOptions } from 'ioredis';
+import { locate, type RedisAccess } from './location.ts';
 
 const COMMAND_TIMEOUT = 5000;
+const SENTINEL_TIMEOUT = 2000;
 const LONGEST_RECONNECT_DELAY = 1000;
 const OLDEST_MAJOR_VERSION = 7;
 const DURABLE_SETTINGS = { appendonly: 'yes', appendfsync: 'always', 'maxmemory-policy': 'noeviction' };
 
 /** Connects, or says why it cannot. From then on it reconnects by itself, and fails commands at once while it is down. */
-export async function connect(url: string, options: Pick<RedisOptions, 'enableAutoPipelining'> = {}): Promise<Redis> {
+export async function connect(
+  access: RedisAccess | string,
+  options: Pick<RedisOptions, 'enableAutoPipelining'> = {},
+): Promise<Redis> {
+  const location = locate(typeof access === 'string' ? { url: access } : access);
   let connectedOnce = false;
   let lastError: unknown;
-  const redis = new Redis(url, {
+  let demotedAt = 0;
+  const retryStrategy = (attempts: number) =>
+    connectedOnce ? Math.min((attempts - 1) * 100, LONGEST_RECONNECT_DELAY) : null;
+  const redis = new Redis({
+    ...location.options,
     ...options,
     lazyConnect: true,
     enableOfflineQueue: false,
@@ -18,17 +28,29 @@ export async function connect(url: string, options: Pick<RedisOptions, 'enableAu
     // By default a command whose reply was lost is sent again, and so runs twice.
     autoResendUnfulfilledCommands: false,
     commandTimeout: COMMAND_TIMEOUT,
-    retryStrategy: (attempts) => (connectedOnce ? Math.min(attempts * 100, LONGEST_RECONNECT_DELAY) : null),
+    // A Redis that hangs is hung up on, so that later commands fail at once and a successor is looked for.
+    socketTimeout: COMMAND_TIMEOUT,
+    connectTimeout: COMMAND_TIMEOUT,
+    retryStrategy,
+    sentinelRetryStrategy: retryStrategy,
+    sentinelReconnectStrategy: () => LONGEST_RECONNECT_DELAY,
+    sentinelCommandTimeout: SENTINEL_TIMEOUT,
+    failoverDetector: true,
+    // The same name may by now lead to the new primary. Between tries, the old one still serves reads.
+    reconnectOnError({ message }) {
+      const isDue = message.includes('READONLY') && Date.now() > demotedAt + COMMAND_TIMEOUT;
+      if (isDue) demotedAt = Date.now();
+      return isDue;
+    },
   });
-  redis.on('error', (error) => (lastError = error));
+  for (const event of ['error', 'sentinelError']) {
+    redis.on(event, (error: unknown) => (lastError = event === 'error' ? (lastError ?? error) : error));
+  }
   try {
     await redis.connect();
   } catch (error) {
     const cause = lastError ?? error;
-    const { host = '', port = 0 } = redis.options;
-    throw new FlotillaError('ServiceUnavailable', `cannot use Redis at ${host}:${port}: ${messageOf(cause)}`, {
-      cause,
-    });
+    throw new FlotillaError('ServiceUnavailable', `cannot use ${location.name}: ${messageOf(cause)}`, { cause });
   }
   connectedOnce = true;
   return redis;
@@ -48,4 +70,12 @@ export async function durabilityRisks(redis: Redis): Promise<string[]> {
     return actual === wanted ? [] : [`${name} is ${actual}, not ${wanted}`];
   });
   return (await Promise.all(risks)).flat();
+}
+
+export async function keysUnder(redis: Redis, prefix: string): Promise<string[]> {
+  const found = new Set<string>();
+  for await (const keys of redis.scanStream({ match: `${prefix}*`, count: 1000 }) as AsyncIterable<string[]>) {
+    for (const key of keys) found.add(key);
+  }
+  return [...found];
 }

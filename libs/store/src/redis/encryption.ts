@@ -8,7 +8,7 @@ const CIPHER = 'aes-256-gcm';
 const [ID_LENGTH, NONCE_BYTES, TAG_BYTES] = [8, 12, 16];
 
 /** One entry, which says with which key everything is sealed. Being sealed itself, it also shows up a wrong key at once. */
-const MARKER = { collection: 'encryption.flotilla.dev', key: 'key' };
+export const MARKER = { collection: 'encryption.flotilla.dev', key: 'key' };
 
 /** Overrides and histories can carry a Secret's values, and a Cluster its proxy's password. */
 const ALWAYS = [

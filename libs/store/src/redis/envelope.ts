@@ -6,6 +6,9 @@ export interface Envelope {
   open(sealed: string, collection: string, key: string): string;
 }
 
+/** Leaves values as they are in Redis, for a backup. */
+export const unopened: Envelope = { seal: (sealed) => sealed, open: (sealed) => sealed };
+
 const PLAIN = 'p';
 
 export const plainEnvelope: Envelope = {

@@ -28,6 +28,11 @@ async function otherClients(url: string): Promise<number | undefined> {
   return info === undefined ? undefined : Number(/connected_clients:(\d+)/.exec(info)?.[1]) - 1;
 }
 
+function urlIn(config: string): string {
+  const [, port, password] = /^port (\d+)\nrequirepass (\w+)$/m.exec(config) ?? [];
+  return port && password ? `redis://:${password}@127.0.0.1:${port}` : '';
+}
+
 /** A durable Redis on loopback, with its files and its password in one directory. */
 export class PrivateRedis {
   #child?: ChildProcess;
@@ -38,18 +43,18 @@ export class PrivateRedis {
     readonly url: string,
   ) {}
 
+  /** The server that is running in a directory, if one is. */
+  static async find(directory: string): Promise<{ url: string; clients: number } | undefined> {
+    const url = urlIn(await readFile(join(directory, 'redis.conf'), 'utf8').catch(() => ''));
+    const clients = url ? await otherClients(url) : undefined;
+    return clients === undefined ? undefined : { url, clients };
+  }
+
   /** Starts the server, or takes over the one that a killed process left running. */
   static async open(program: string, directory: string): Promise<PrivateRedis> {
-    const file = join(directory, 'redis.conf');
-    const urlIn = (config: string) => {
-      const [, port, password] = /^port (\d+)\nrequirepass (\w+)$/m.exec(config) ?? [];
-      return port && password ? `redis://:${password}@127.0.0.1:${port}` : '';
-    };
-
-    const previous = urlIn(await readFile(file, 'utf8').catch(() => ''));
-    const others = previous ? await otherClients(previous) : undefined;
-    if (others === 0) return new PrivateRedis(program, directory, previous);
-    if (others) throw new FlotillaError('Conflict', `${directory} is in use by another process`);
+    const previous = await PrivateRedis.find(directory);
+    if (previous?.clients === 0) return new PrivateRedis(program, directory, previous.url);
+    if (previous) throw new FlotillaError('Conflict', `${directory} is in use by another process`);
 
     const config = [
       `port ${await freePort()}`,
@@ -64,7 +69,7 @@ export class PrivateRedis {
       'set-proc-title no',
     ].join('\n');
     await mkdir(directory, { recursive: true, mode: 0o700 });
-    await writeFile(file, `${config}\n`, { mode: 0o600 });
+    await writeFile(join(directory, 'redis.conf'), `${config}\n`, { mode: 0o600 });
     const redis = new PrivateRedis(program, directory, urlIn(config));
     await redis.start();
     return redis;

@@ -2,8 +2,11 @@ import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/model'
 import type { Redis } from 'ioredis';
 import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step } from '../contract.ts';
 import { DEFAULT_RETENTION, expired, fenced, LoggedStore, type Retention } from '../logged-store.ts';
-import { connect, durabilityRisks, requireSupportedVersion } from './connection.ts';
+import { connect, durabilityRisks, keysUnder, requireSupportedVersion } from './connection.ts';
 import { type Envelope, plainEnvelope } from './envelope.ts';
+import { keyPrefixOf } from './format.ts';
+import type { RedisAccess } from './location.ts';
+import { Replication } from './replication.ts';
 import { defineScripts, type RunScript } from './scripts.ts';
 
 // One read holds Redis up for no more than this.
@@ -12,12 +15,13 @@ const READ_BYTES = 4 << 20;
 const TAIL_BLOCK = 2000;
 const TAIL_RETRY = 100;
 
-export interface RedisStoreOptions {
-  readonly url: string;
+export interface RedisStoreOptions extends RedisAccess {
   /** Keeps several control planes apart in one Redis. */
   readonly prefix?: string;
   readonly envelope?: Envelope;
   readonly retention?: Retention;
+  /** A commit is acknowledged once this many replicas have it. */
+  readonly replicas?: number;
 }
 
 const rowsOf = (flat: readonly string[], width: number): string[][] =>
@@ -35,23 +39,22 @@ export class RedisStore extends LoggedStore {
     private readonly prefix: string,
     private readonly envelope: Envelope,
     private readonly retention: Retention,
+    private readonly replication: Replication,
   ) {
     super();
-    this.#run = defineScripts(redis, prefix);
+    this.#run = defineScripts(redis, prefix, () => this.head.revision);
   }
 
   static async open(options: RedisStoreOptions): Promise<RedisStore> {
-    const { url, prefix = 'flotilla', envelope = plainEnvelope, retention = DEFAULT_RETENTION } = options;
-    if (!/^[\w.-]+$/.test(prefix)) {
-      throw new FlotillaError('BadRequest', "a Redis prefix must consist of letters, digits, '-', '_' or '.'");
-    }
+    const { envelope = plainEnvelope, retention = DEFAULT_RETENTION, replicas = 0 } = options;
+    const prefix = keyPrefixOf(options.prefix);
     // Commands issued in one turn of the event loop go out together, and Redis syncs its file once for all of them.
-    const redis = await connect(url, { enableAutoPipelining: true });
+    const redis = await connect(options, { enableAutoPipelining: true });
     let listener: Redis | undefined;
     try {
       await requireSupportedVersion(redis);
-      listener = await connect(url);
-      const store = new RedisStore(redis, listener, `{${prefix}}:`, envelope, retention);
+      listener = await connect(options);
+      const store = new RedisStore(redis, listener, prefix, envelope, retention, new Replication(redis, replicas));
       store.head.advance(undefined, await store.revision());
       store.#tailing = store.#tail();
       return store;
@@ -64,6 +67,12 @@ export class RedisStore extends LoggedStore {
 
   durabilityRisks(): Promise<string[]> {
     return durabilityRisks(this.redis);
+  }
+
+  /** Every collection that has been written to. */
+  async collections(): Promise<string[]> {
+    const names = (await keysUnder(this.redis, this.prefix)).map((key) => /^[^:]*:(?:log|keys):(.*)$/s.exec(key)?.[1]);
+    return [...new Set(names.flatMap((name) => name ?? []))].sort();
   }
 
   async revision(): Promise<number> {
@@ -104,14 +113,24 @@ export class RedisStore extends LoggedStore {
       ];
     });
     const { commits, bytes } = this.retention;
+    const replicated = this.replication.begin();
     const [verdict, result] = await this.#run('commit', [
       fence?.name ?? '',
       fence?.token ?? '',
       commits,
       bytes,
+      this.replication.needed,
       ...flat,
     ]);
     if (verdict === 'fenced') throw fenced(fence);
+    if (verdict === 'unreplicated') {
+      throw new FlotillaError(
+        'ServiceUnavailable',
+        `Redis has ${result ?? 0} replicas online, and writes wait for ${this.replication.needed}`,
+      );
+    }
+    // A conflict too: a client takes "already exists" to mean that its earlier try is safe.
+    await replicated();
     return verdict === 'ok'
       ? { outcome: 'committed', revision: Number(result) }
       : { outcome: 'conflict', index: Number(result) };

@@ -1,5 +1,6 @@
 import { FlotillaError, mapValues, messageOf } from '@flotilla/model';
 import type { Redis } from 'ioredis';
+import { FORMAT, RESTORING, tooNew } from './format.ts';
 import commit from './lua/commit.lua?raw';
 import get from './lua/get.lua?raw';
 import holdLeases from './lua/hold-leases.lua?raw';
@@ -7,27 +8,39 @@ import prelude from './lua/prelude.lua?raw';
 import readLog from './lua/read-log.lua?raw';
 import scan from './lua/scan.lua?raw';
 
-const SCRIPTS = mapValues({ commit, get, holdLeases, readLog, scan }, (body) => prelude + body);
+/** With this first line, a Redis that is full or read-only refuses the script before any of it runs. */
+const WRITES = '#!lua\n';
+
+const SCRIPTS = mapValues(
+  { commit, get, holdLeases, readLog, scan },
+  (body) => `${body === commit || body === holdLeases ? WRITES : ''}local FORMAT = '${FORMAT}'\n${prelude}${body}`,
+);
 type Name = 'commit' | 'get' | 'holdLeases' | 'readLog' | 'scan';
 type Arguments = readonly (string | number)[];
 
 /** Runs a script, and returns its verdict followed by its results. */
 export type RunScript = (name: Name, args: Arguments) => Promise<string[]>;
 
-export function defineScripts(redis: Redis, prefix: string): RunScript {
+/** Redis has refused the command, or ioredis has not sent it. */
+const hasNotRun = (cause: unknown) =>
+  cause instanceof Error && (cause.name === 'ReplyError' || cause.message.startsWith("Stream isn't writeable"));
+
+export function defineScripts(redis: Redis, prefix: string, heardOf: () => number): RunScript {
   for (const [name, lua] of Object.entries(SCRIPTS)) redis.defineCommand(`flotilla_${name}`, { lua, numberOfKeys: 1 });
-  const commands = redis as Redis & Record<`flotilla_${Name}`, (key: string, args: Arguments) => Promise<string[]>>;
+  const commands = redis as Redis &
+    Record<`flotilla_${Name}`, (key: string, args: Arguments, heardOf: number) => Promise<string[]>>;
 
   return async (name, args) => {
     if (redis.status !== 'ready') throw new FlotillaError('ServiceUnavailable', 'Redis is not reachable');
-    const reply = await commands[`flotilla_${name}`](prefix, args).catch((cause: unknown) => {
-      const answered = cause instanceof Error && cause.name === 'ReplyError';
-      throw name === 'commit' && !answered
+    const reply = await commands[`flotilla_${name}`](prefix, args, heardOf()).catch((cause: unknown) => {
+      throw name === 'commit' && !hasNotRun(cause)
         ? new FlotillaError('OutcomeUnknown', 'Redis did not reply, so the write may or may not be stored', { cause })
         : new FlotillaError('ServiceUnavailable', `Redis failed: ${messageOf(cause)}`, { cause });
     });
     const [verdict, format = ''] = reply;
     if (verdict !== 'format') return reply;
-    throw new FlotillaError('InternalError', `the store has format ${format}, which needs a newer release of Flotilla`);
+    throw format === RESTORING
+      ? new FlotillaError('ServiceUnavailable', 'the store is being restored; if that was cut off, run it again')
+      : tooNew('the store', format);
   };
 }

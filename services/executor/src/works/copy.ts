@@ -23,11 +23,23 @@ export const stamped = (manifest: KubeObject, work: Work, controlPlane: string):
 export const workKeyOf = ({ metadata }: KubeObject): string | undefined =>
   keyIn(metadata.annotations, { namespace: Mark.workNamespace, name: Mark.workName });
 
+const wasDeliveredBy = ({ status }: Work, copy: KubeObject) =>
+  status?.manifestStatuses?.some(({ delivered }) => delivered?.uid === uidOf(copy)) ?? false;
+
 /** Whether the copy was put there by this Work, and by this control plane. `kubectl replace` leaves only its uid to tell. */
 export function isOurs(copy: KubeObject, work: Work, controlPlane: string): boolean {
   const [marker, workKey] = [own(copy.metadata.annotations, Mark.controlPlane), workKeyOf(copy)];
   if (marker !== undefined || workKey !== undefined) return marker === controlPlane && workKey === keyOf(work.metadata);
-  return work.status?.manifestStatuses?.some(({ delivered }) => delivered?.uid === uidOf(copy)) ?? false;
+  return wasDeliveredBy(work, copy);
+}
+
+/**
+ * Whether the copy is this very Work's, and not that of a later one with the same name. A replica that was paused, or a
+ * store that has lost writes, can still hold a Work whose successor has been delivered.
+ */
+export function isOursToRemove(copy: KubeObject, manifest: KubeObject, work: Work, controlPlane: string): boolean {
+  const idOf = ({ metadata }: KubeObject) => own(metadata.labels, Mark.workId);
+  return isOurs(copy, work, controlPlane) && (idOf(copy) === idOf(manifest) || wasDeliveredBy(work, copy));
 }
 
 /** The parts of a copy that we answer for: its content, and the labels and annotations that we set. */

@@ -6,6 +6,7 @@ import {
   digestOf,
   FlotillaError,
   groupKindOf,
+  hasCode,
   ignoring,
   type Interpreter,
   isTerminating,
@@ -21,13 +22,22 @@ import {
 } from '@flotilla/model';
 import { UNFINISHED_PODS } from '../clusters/capacity.ts';
 import type { Member } from '../member.ts';
-import { disowningPatch, isOurs, ourPartOf, stamped, withIdentityOf, withMemberMetadata } from './copy.ts';
+import {
+  disowningPatch,
+  isOurs,
+  isOursToRemove,
+  ourPartOf,
+  stamped,
+  withIdentityOf,
+  withMemberMetadata,
+} from './copy.ts';
 import { differingFields, withoutRetained } from './difference.ts';
 
 export interface Target {
   readonly member: Member;
   readonly cluster: Cluster;
   readonly interpreter: Interpreter;
+  readonly checkLease: () => void;
 }
 
 /** One manifest of a Work, on its way to the member. */
@@ -49,21 +59,25 @@ export interface Receipt {
   readonly againAt?: number;
 }
 
-const send = (
-  { member, type, manifest }: Parcel,
+async function send(
+  { member, type, manifest, checkLease }: Parcel,
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   at: object,
   body?: object,
-) =>
-  member.client
-    .request(method, pathOf(type, at), {
+): Promise<KubeObject> {
+  checkLease();
+  const contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined;
+  try {
+    return (await member.client.request(method, pathOf(type, at), {
       body,
-      contentType: method === 'PATCH' ? 'application/merge-patch+json' : undefined,
+      contentType,
       signal: member.signal,
-    })
-    .catch((error: unknown) => {
-      throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
-    }) as Promise<KubeObject>;
+    })) as KubeObject;
+  } catch (error) {
+    if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt();
+    throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
+  }
+}
 
 const isNamespace = (manifest: KubeObject) => groupKindOf(manifest) === 'Namespace.';
 
@@ -149,7 +163,7 @@ export async function deliver(parcel: Parcel): Promise<Receipt> {
 export async function withdraw(parcel: Parcel): Promise<void> {
   const { manifest, work, controlPlane, cluster } = parcel;
   const live = await readLive(parcel);
-  if (!live || !isOurs(live, work, controlPlane)) return;
+  if (!live || !isOursToRemove(live, manifest, work, controlPlane)) return;
   const { uid, resourceVersion } = live.metadata;
   // Deleting a namespace would take the leaving member's own objects with it, and those that were to be preserved.
   const isKept = work.spec.preserveResourcesOnDeletion === true || (isNamespace(manifest) && isTerminating(cluster));
@@ -166,7 +180,7 @@ export async function withdraw(parcel: Parcel): Promise<void> {
 export async function lingers(parcel: Parcel): Promise<boolean> {
   const { member, manifest, work, controlPlane } = parcel;
   const live = await readLive(parcel);
-  if (live) return isOurs(live, work, controlPlane);
+  if (live) return isOursToRemove(live, manifest, work, controlPlane);
   const labels = Object.entries(podLabelsOf(manifest) ?? {});
   if (labels.length === 0) return false;
   const labelSelector = labels.map((pair) => pair.join('=')).join();

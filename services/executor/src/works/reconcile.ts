@@ -5,6 +5,7 @@ import {
   conditionsWith,
   FlotillaError,
   hasCode,
+  hasFinalizer,
   IDENTITY_NAMESPACE,
   isTerminating,
   type KubeObject,
@@ -23,6 +24,7 @@ import type { Outcome, Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { deliver, lingers, mirroredCopy, type Parcel, type Receipt, type Target, withdraw } from './delivery.ts';
 import { conditionsOf, failureNotices, suspensionNotices, writeNotices } from './report.ts';
+import { recordOfWithdrawal } from './withdrawals.ts';
 
 /** A member's own namespace has none of our labels, so no watch tells us if it goes. */
 const UNWATCHED_INTERVAL = 30_000;
@@ -87,22 +89,28 @@ const receiptOf = async (parcel: Parcel): Promise<Receipt> =>
 /** A lost race says nothing about the copy. Nor does a lack of any answer, about one that is already in place. */
 function isInconclusive(work: Work, error: unknown): boolean {
   const wasApplied = conditionOf(work, 'Applied')?.status === 'True';
-  return hasCode(error, 'Conflict', 'AlreadyExists') || (wasApplied && hasCode(error, 'ServiceUnavailable'));
+  return hasCode(error, 'Conflict', 'AlreadyExists', 'Fenced') || (wasApplied && hasCode(error, 'ServiceUnavailable'));
 }
 
-export async function reconcileWork(
-  { cache, clock }: Runtime,
-  turn: Turn,
-  target: Target,
-  work: Work,
-): Promise<Outcome> {
-  const { commit, tell, signal } = turn;
+function parcelsOf({ cache }: Runtime, target: Target, work: Work) {
   const identity = cache.view(builtIn.Namespace).get(IDENTITY_NAMESPACE);
   if (!identity) throw new FlotillaError('ServiceUnavailable', 'the api service has not set the control plane up yet');
-  const parcels = manifestsOf(work).map((manifest, ordinal) => ({
+  return manifestsOf(work).map((manifest, ordinal) => ({
     manifest,
     parcel: parcelOf(target, uidOf(identity), work, manifest, ordinal),
   }));
+}
+
+/** For a Work that has gone: removes a copy of it that has turned up since. */
+export async function withdrawAgain(runtime: Runtime, target: Target, work: Work): Promise<void> {
+  for (const { parcel } of parcelsOf(runtime, target, work)) {
+    if (parcel && (await mirroredCopy(parcel))) await withdraw(parcel);
+  }
+}
+
+export async function reconcileWork(runtime: Runtime, turn: Turn, target: Target, work: Work): Promise<Outcome> {
+  const [{ clock }, { commit, tell, signal }] = [runtime, turn];
+  const parcels = parcelsOf(runtime, target, work);
 
   if (isTerminating(work)) {
     try {
@@ -114,7 +122,9 @@ export async function reconcileWork(
       if (!signal.aborted && !isInconclusive(work, error)) failureNotices(work, error).forEach(tell);
       throw error;
     }
-    await commit([put(Work, work, withoutFinalizer(work, WORK_FINALIZER))]);
+    const doubtAt = Math.max(turn.heldSince, target.member.doubtAt);
+    const record = hasFinalizer(work, WORK_FINALIZER) ? recordOfWithdrawal(work, doubtAt, clock.now()) : [];
+    await commit([put(Work, work, withoutFinalizer(work, WORK_FINALIZER)), ...record]);
     return 'done';
   }
 

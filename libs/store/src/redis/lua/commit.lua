@@ -1,12 +1,13 @@
 -- Writes several values, and their log entries, as one transaction.
 --
--- ARGV    lease name or "", lease token, commits to retain, bytes to retain,
+-- ARGV    lease name or "", lease token, commits to retain, bytes to retain, replicas needed,
 --         then for each step: "put", "delete" or "check", collection, key, expected revision, envelope or ""
 -- Result  { "ok", the revision of the last write }
 --         { "conflict", the index of the step, from 0 }
 --         { "fenced" }
+--         { "unreplicated", how many replicas are online }
 
-local FIRST_STEP, STEP_LENGTH = 5, 5
+local FIRST_STEP, STEP_LENGTH = 6, 5
 
 -- A script that fails keeps what it has written, so every check comes first.
 if ARGV[1] ~= '' then
@@ -14,6 +15,17 @@ if ARGV[1] ~= '' then
   if token ~= ARGV[2] or tonumber(expiry) <= microseconds() / 1000 then
     return { 'fenced' }
   end
+end
+
+local needed = tonumber(ARGV[5])
+local _, online = string.gsub(needed > 0 and replication or '', 'state=online', '')
+if online < needed then
+  return { 'unreplicated', digits(online) }
+end
+
+-- WAIT covers what this connection has written, and an answer that writes nothing must be as safe as one that does.
+if needed > 0 then
+  redis.call('HSET', meta, 'format', FORMAT)
 end
 
 local writes = {}

@@ -7,10 +7,12 @@
 --   log:<collection>   stream: <revision>-0 -> key, before, after ("" for nothing)
 --   commits            stream: <last revision>-0 -> previous revision, collections, bytes
 --   leases             hash: name -> "<expiry in ms> <token> <holder id> <holder note>"
+-- ARGV     last of all, the newest revision that the caller has heard of
+-- FORMAT   is put in front by scripts.ts
 --
 -- Result when the format is another: { "format", <the stored format> }
 
-local FORMAT = '1'
+local heardOf = tonumber(table.remove(ARGV))
 local prefix = KEYS[1]
 local meta, commits, leases = prefix .. 'meta', prefix .. 'commits', prefix .. 'leases'
 
@@ -37,9 +39,10 @@ end
 local revision, floor, logBytes = tonumber(state[3] or 0), tonumber(state[4] or 0), tonumber(state[5] or 0)
 
 -- Redis takes a new replication id when it restarts or is promoted, which is when writes may have been lost.
-local epoch = string.match(redis.call('INFO', 'replication'), 'master_replid:(%x+)')
-if state[2] ~= epoch then
-  revision = math.max(revision + 1, microseconds())
+local replication = redis.call('INFO', 'replication')
+local epoch = string.match(replication, 'master_replid:(%x+)')
+if state[2] ~= epoch or heardOf > revision then
+  revision = math.max(revision + 1, heardOf + 1, microseconds())
   floor = revision
   redis.call('XADD', commits, digits(revision) .. '-0', 'previous', '', 'collections', '', 'bytes', 0)
   redis.call('HSET', meta, 'format', FORMAT, 'epoch', epoch, 'revision', digits(revision), 'floor', digits(floor))

@@ -1,0 +1,35 @@
+-- One step of a restore. From the first to the last the format is "restoring", so that no service reads half a store.
+--
+-- KEYS[1]  the key prefix
+-- ARGV     "begin", token, the revision at which the store was found empty, key to delete, key to delete, ...
+--          "load", token, then for each entry: collection, key, stored value
+--          "finish", token, format, the backup's revision
+-- Result   "ok", or "overtaken" if something else has written in the meantime
+
+local prefix, step, token = KEYS[1], ARGV[1], ARGV[2]
+local meta = prefix .. 'meta'
+local format, restorer, revision = unpack(redis.call('HMGET', meta, 'format', 'restorer', 'revision'))
+
+if step == 'begin' then
+  if format ~= 'restoring' and revision ~= ARGV[3] then
+    return 'overtaken'
+  end
+  redis.call('HSET', meta, 'format', 'restoring', 'restorer', token)
+  for index = 4, #ARGV do
+    if ARGV[index] ~= meta then
+      redis.call('UNLINK', ARGV[index])
+    end
+  end
+elseif restorer ~= token then
+  return 'overtaken'
+elseif step == 'load' then
+  for index = 3, #ARGV, 3 do
+    redis.call('HSET', prefix .. 'data:' .. ARGV[index], ARGV[index + 1], ARGV[index + 2])
+    redis.call('ZADD', prefix .. 'keys:' .. ARGV[index], 0, ARGV[index + 1])
+  end
+else
+  -- With no epoch, the next script begins one, beyond every revision of the backup and of this store.
+  redis.call('DEL', meta)
+  redis.call('HSET', meta, 'format', ARGV[3], 'revision', tonumber(revision) > tonumber(ARGV[4]) and revision or ARGV[4])
+end
+return 'ok'
