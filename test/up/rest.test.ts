@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { connect } from 'node:tls';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { collectionPath, pathTo } from '../support/api.ts';
 import { demo } from '../support/flotilla.ts';
@@ -71,6 +74,16 @@ describe('bad input is refused with its cause, and changes nothing', () => {
       expected,
     );
     expect(await control.list(configMap(ns))).toEqual([]);
+  });
+
+  test('a body far over the limit, from a client that reads nothing until it has sent it all', async () => {
+    const { hostname: host, port } = new URL(control.server);
+    const [socket, length] = [connect({ host, port, ca: control.ca }).pause(), 32 << 20];
+    const head = [`POST ${collectionPath(configMap(ns))} HTTP/1.1`, `host: ${host}`, `content-length: ${length}`];
+    socket.write([...head, `authorization: Bearer ${control.token}`, 'content-type: application/json', '', ''].join('\r\n'));
+    await promisify(socket.write).call(socket, Buffer.alloc(length));
+    expect(String(await once(socket.resume(), 'data'))).toContain('413');
+    socket.destroy();
   });
 
   test('a policy that breaks a rule', async () => {

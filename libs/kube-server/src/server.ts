@@ -57,6 +57,8 @@ export async function serveKubernetes(runtime: Runtime, options: KubeServerOptio
     const status = failureStatus(err);
     if (status.code === 500) runtime.log.error({ method: request.method, url: request.url, err }, 'request failed');
     if (hasCode(err, 'ServiceUnavailable', 'Fenced', 'TooManyRequests')) reply.header('retry-after', 1);
+    // Fastify would hang up, and a client that is still sending its body would get a broken pipe and not this answer.
+    reply.removeHeader('connection');
     sendJson(reply, { code: status.code, body: status });
   }
 
