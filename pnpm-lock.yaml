@@ -435,12 +435,18 @@ importers:
       '@flotilla/detector':
         specifier: workspace:*
         version: link:../services/detector
+      '@flotilla/executor':
+        specifier: workspace:*
+        version: link:../services/executor
       '@flotilla/interpreter':
         specifier: workspace:*
         version: link:../services/interpreter
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client
+      '@flotilla/kube-server':
+        specifier: workspace:*
+        version: link:../libs/kube-server
       '@flotilla/model':
         specifier: workspace:*
         version: link:../libs/model
@@ -471,6 +477,9 @@ importers:
       playwright-core:
         specifier: ^1.64.1
         version: 1.66.1
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0

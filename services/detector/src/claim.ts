@@ -2,6 +2,7 @@
 import {
   type Binding,
   bindingKindOf,
+  CLAIM_MARK_KEYS,
   claimantOf,
   jsonEqual,
   keyOf,
@@ -85,8 +86,9 @@ export function refuse({ kind, template, policy, binding, snapshot }: Claim, rea
   return [put(kind, template, draft), ...remarked(binding, keeper), warning(template, reason, why)];
 }
 
-const isMarked = (template: KubeObject): boolean =>
-  claimantOf(template) !== undefined || own(template.metadata.annotations, NOT_PROPAGATED) !== undefined;
+/** An edit that replaces the labels leaves the annotations, and the other way round. */
+const isMarked = ({ metadata: { labels, annotations } }: KubeObject): boolean =>
+  [...CLAIM_MARK_KEYS, NOT_PROPAGATED].some((key) => (own(labels, key) ?? own(annotations, key)) !== undefined);
 
 const unmarked = (found: { kind: Kind; object: KubeObject } | undefined): Operation[] =>
   found && isMarked(found.object)

@@ -1,0 +1,103 @@
+// What must hold all through a run, and at its end.
+import { identify, identityOf, isTerminating, jsonEqual, manifestsOf, Mark } from '@flotilla/model';
+import * as make from '../support/objects.ts';
+import { ANCHORS } from './events.ts';
+
+const placeOf = (cluster, identity) => `${identity} on ${cluster}`;
+const workIdOf = ({ metadata }) => metadata.labels[Mark.workId];
+const namesIn = (targets = []) => targets.map(({ name }) => name);
+const isAnchor = (object) => ANCHORS.map(identify).includes(identify(object));
+
+/** Its own clusters, and those of the workloads that need it. */
+const clustersOf = ({ spec }) => [spec, ...(spec.requiredBy ?? [])].flatMap(({ clusters }) => namesIn(clusters));
+const evictingFrom = ({ spec }) => spec.gracefulEvictionTasks?.map(({ fromCluster }) => fromCluster) ?? [];
+
+function wantedPlaces({ list, get }) {
+  const hasTemplate = ({ spec: { resource } }) => get({ ...resource, metadata: resource })?.metadata.uid === resource.uid;
+  const bindings = list('ResourceBinding').filter((binding) => !isTerminating(binding) && hasTemplate(binding));
+  return new Set(bindings.flatMap((one) => clustersOf(one).map((name) => placeOf(name, identityOf(one.spec.resource)))));
+}
+
+/**
+ * A copy may be deleted only if, at some time since its Work was made, no binding wanted it there. It returns the ids of
+ * the Works that the store has lost, whose copies nothing knows of any more.
+ */
+export function watchDeletions(world) {
+  const [unwanted, lost] = [new Set(), new Set()];
+  let known = [];
+  world.database.onWrite = ({ isLoss }) => {
+    const [wanted, works] = [wantedPlaces(world), world.list('Work')];
+    for (const work of works) {
+      const cluster = work.metadata.namespace.replace('karmada-es-', '');
+      if (!wanted.has(placeOf(cluster, identify(manifestsOf(work)[0])))) unwanted.add(workIdOf(work));
+    }
+    if (isLoss) for (const id of known) if (!works.map(workIdOf).includes(id)) lost.add(id);
+    known = [...new Set([...known, ...works.map(workIdOf)])];
+  };
+  for (const member of world.members) {
+    member.onDelete = (copy) => {
+      const place = placeOf(member.name, identify(copy));
+      world.tell(`  Flotilla deletes ${place}`);
+      if (isAnchor(copy) || !unwanted.has(workIdOf(copy))) world.fail(`${place} was deleted while it was wanted`);
+    };
+  }
+  return lost;
+}
+
+const contentOf = ({ spec, data }) => data ?? [spec.replicas, spec.template.spec, spec.minReadySeconds];
+
+function expectedOn(cluster, binding, { get }) {
+  const { resource, clusters, replicas } = binding.spec;
+  const live = get({ ...resource, metadata: resource });
+  const isReleased = binding.metadata.annotations?.['flotilla.dev/origin'] === 'released';
+  const template = isReleased ? get({ ...binding, kind: 'TemplateSnapshot' }).template : live;
+  if (!template.spec) return contentOf(template);
+  const override = get(make.override(resource.name, template));
+  const isOverridden = override?.spec.overrideRules[0].targetCluster.clusterNames.includes(cluster);
+  const share = clusters.find(({ name }) => name === cluster).replicas ?? replicas;
+  return contentOf({ spec: { ...template.spec, replicas: share, minReadySeconds: isOverridden ? 7 : undefined } });
+}
+
+function* copyFaults(world, lostWorks) {
+  const bindings = world.list('ResourceBinding');
+  for (const member of world.members) {
+    const copies = new Map(['deployments', 'configmaps'].flatMap((one) => member.list(one)).map((one) => [identify(one), one]));
+    for (const binding of bindings) {
+      const identity = identityOf(binding.spec.resource);
+      const [copy, place] = [copies.get(identity), placeOf(member.name, identity)];
+      if (evictingFrom(binding).includes(member.name)) copies.delete(identity);
+      if (!clustersOf(binding).includes(member.name)) continue;
+      copies.delete(identity);
+      const [is, shouldBe] = [copy && contentOf(copy), expectedOn(member.name, binding, world)];
+      if (!jsonEqual(is, shouldBe)) yield `${place} is ${JSON.stringify(is)}, not ${JSON.stringify(shouldBe)}`;
+    }
+    for (const [identity, copy] of copies) {
+      if (!lostWorks.has(workIdOf(copy))) yield `${placeOf(member.name, identity)} is wanted by no binding`;
+    }
+  }
+}
+
+function* statusFaults({ list, get }) {
+  for (const template of list('Deployment')) {
+    const { name, generation, labels, annotations } = template.metadata;
+    const selecting = list('PropagationPolicy').filter(({ spec: { resourceSelectors: [selector] } }) =>
+      selector.name ? selector.name === name : labels.team === 'shop',
+    );
+    const holder = annotations?.['propagationpolicy.karmada.io/name'];
+    if (holder ? !selecting.some(({ metadata }) => metadata.name === holder) : selecting.length > 0) {
+      yield `${name} is held by ${holder ?? 'no policy'}`;
+    }
+    if (!holder) continue;
+    const { metadata, spec, status } = get(make.bindingOf(template));
+    if (status?.schedulerObservedGeneration !== metadata.generation) yield `the binding of ${name} is not decided`;
+    if (spec.replicas !== template.spec.replicas) yield `the binding of ${name} has ${spec.replicas} replicas`;
+    if (spec.clusters && template.status?.observedGeneration !== generation) {
+      yield `${name} has observed generation ${template.status?.observedGeneration} of ${generation}`;
+    }
+  }
+  const leaving = ['PropagationPolicy', 'ResourceBinding', 'Work'].flatMap(list).filter(isTerminating);
+  for (const object of leaving) yield `${identify(object)} is still being deleted`;
+}
+
+/** For a world that has settled. */
+export const faultsIn = (world, lostWorks) => [...copyFaults(world, lostWorks), ...statusFaults(world)];

@@ -1,0 +1,130 @@
+// As much of a Kubernetes API server as the executor uses, with no socket.
+import { FlotillaError, jsonEqual, keyOf, Mark, Notifier, withMetadata } from '@flotilla/model';
+
+const TIMEOUT = 30_000;
+const KINDS = {
+  namespaces: ['v1', 'Namespace'],
+  configmaps: ['v1', 'ConfigMap'],
+  nodes: ['v1', 'Node'],
+  pods: ['v1', 'Pod'],
+  deployments: ['apps/v1', 'Deployment'],
+};
+const PATH = /^\/apis?(?:\/apps)?\/v1(?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
+
+function discoveryOf(name, apiVersion) {
+  const resources = Object.entries(KINDS)
+    .filter(([, type]) => type[0] === apiVersion)
+    .map(([resource, [, kind]]) => ({ resource, responseKind: { kind } }));
+  return { kind: 'APIGroupDiscoveryList', items: [{ metadata: { name }, versions: [{ version: 'v1', resources }] }] };
+}
+const FIXED = {
+  '/readyz': 'ok',
+  '/version': { gitVersion: 'v1.34.0' },
+  '/api': discoveryOf('', 'v1'),
+  '/apis': discoveryOf('apps', 'apps/v1'),
+};
+
+const isListed = (plural, object) => plural === 'nodes' || object.metadata.labels?.[Mark.managed] === 'true';
+
+export class Member {
+  isDown = false;
+  /** Is told of each deletion that the control plane asks for. */
+  onDelete = () => undefined;
+  /** Every change. Its length is the resourceVersion. */
+  readonly log = [];
+  readonly #objects = Object.fromEntries(Object.keys(KINDS).map((plural) => [plural, new Map()]));
+  readonly #changed = new Notifier();
+
+  constructor(
+    readonly name,
+    private readonly time,
+    private readonly chance,
+  ) {
+    const status = { allocatable: { cpu: '64', pods: '500' }, conditions: [{ type: 'Ready', status: 'True' }] };
+    this.put('nodes', { apiVersion: 'v1', kind: 'Node', metadata: { name: 'node' }, status });
+  }
+
+  list(plural) {
+    return [...this.#objects[plural].values()];
+  }
+
+  put(plural, draft) {
+    const stored = this.#objects[plural].get(keyOf(draft.metadata));
+    const isNewSpec = !jsonEqual(stored?.spec, draft.spec);
+    const object = withMetadata(draft, {
+      uid: stored?.metadata.uid ?? this.chance.uid(),
+      generation: (stored?.metadata.generation ?? 0) + Number(isNewSpec),
+      resourceVersion: String(this.log.length + 1),
+    });
+    this.#objects[plural].set(keyOf(object.metadata), object);
+    this.#record(plural, 'MODIFIED', object);
+    if (plural === 'deployments' && isNewSpec) this.time.after(this.chance.between(0, 2000), () => this.#rollOut(object));
+    return object;
+  }
+
+  remove(plural, object) {
+    this.#objects[plural].delete(keyOf(object.metadata));
+    this.#record(plural, 'DELETED', withMetadata(object, { resourceVersion: String(this.log.length + 1) }));
+  }
+
+  connect(network, clock) {
+    return {
+      request: (method, url, { body, signal }) =>
+        network.call(clock, () => this.serve(method, url, body), { timeout: TIMEOUT, signal }),
+      stream: (url, _silence, signal) => network.stream(clock, this.#watch(url, signal)),
+      close: async () => undefined,
+    };
+  }
+
+  serve(method, url, body) {
+    if (this.isDown) throw new FlotillaError('ServiceUnavailable', `${this.name} is down`);
+    const [path] = url.split('?');
+    if (FIXED[path]) return FIXED[path];
+    const [, namespace, plural, name = body?.metadata.name] = PATH.exec(path);
+    if (!name) {
+      const [apiVersion, kind] = KINDS[plural];
+      const items = this.list(plural).filter((object) => isListed(plural, object));
+      return { apiVersion, kind: `${kind}List`, metadata: { resourceVersion: String(this.log.length) }, items };
+    }
+
+    const stored = this.#objects[plural].get(keyOf({ namespace, name }));
+    if (method === 'POST') {
+      if (stored) throw new FlotillaError('AlreadyExists', `${name} exists`);
+      if (namespace && !this.#objects.namespaces.has(namespace)) throw new FlotillaError('NotFound', 'no namespace');
+      return this.put(plural, body);
+    }
+    if (!stored) throw new FlotillaError('NotFound', `${name} does not exist`);
+    if (method === 'GET') return stored;
+    const { resourceVersion = stored.metadata.resourceVersion } = body.preconditions ?? body.metadata;
+    if (resourceVersion !== stored.metadata.resourceVersion) throw new FlotillaError('Conflict', `${name} has changed`);
+    if (method === 'PUT') return this.put(plural, { ...body, status: stored.status });
+    if (method !== 'DELETE') throw new Error(`the simulated member does not serve ${method}`);
+    this.onDelete(stored);
+    this.remove(plural, stored);
+    return {};
+  }
+
+  async *#watch(url, signal) {
+    const [path, query] = url.split('?');
+    const [, , plural] = PATH.exec(path);
+    for (let seen = Number(new URLSearchParams(query).get('resourceVersion')); ; seen++) {
+      await this.#changed.until(() => this.log.length > seen, signal);
+      if (this.isDown) throw new FlotillaError('ServiceUnavailable', `${this.name} is down`);
+      const event = this.log[seen];
+      if (event.plural === plural && isListed(plural, event.object)) yield event;
+    }
+  }
+
+  #record(plural, type, object) {
+    this.log.push({ plural, type, object });
+    this.#changed.notify();
+  }
+
+  #rollOut({ metadata }) {
+    const object = this.#objects.deployments.get(keyOf(metadata));
+    if (object?.metadata.uid !== metadata.uid || object.metadata.generation !== metadata.generation) return;
+    const { replicas } = object.spec;
+    const counts = { replicas, updatedReplicas: replicas, readyReplicas: replicas, availableReplicas: replicas };
+    this.put('deployments', { ...object, status: { observedGeneration: metadata.generation, ...counts } });
+  }
+}

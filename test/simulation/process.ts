@@ -1,0 +1,92 @@
+// The real services, wired as `flotilla serve` wires them, but to the simulated world.
+import { startBinding } from '@flotilla/binding';
+import { startDetector } from '@flotilla/detector';
+import { startExecutor } from '@flotilla/executor';
+import { startInterpreter } from '@flotilla/interpreter';
+import { startCleanup } from '@flotilla/kube-server';
+import { CONTROL_PLANE_KINDS, FlotillaError } from '@flotilla/model';
+import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
+import { createLogger, inRotation, Runtime } from '@flotilla/runtime';
+import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
+import { ProcessClock } from './time.ts';
+
+const RPC_TIMEOUT = 8000;
+const RESTART_DELAY = 1000;
+// Short, so that a run gets past them.
+const SETTINGS = {
+  ...DEFAULT_MOVE_SETTINGS,
+  gracefulEvictionTimeout: 20_000,
+  clusterStatusUpdateFrequency: 5000,
+  clusterFailureThreshold: 10_000,
+  clusterSuccessThreshold: 10_000,
+};
+
+/** What would end a real process is a finding here. */
+class WatchedRuntime extends Runtime {
+  spawn(task) {
+    super.spawn(task.catch((err) => err?.name === 'AbortError' || this.log.error({ err }, 'a task failed')));
+  }
+}
+
+export class Process {
+  constructor(
+    private readonly world,
+    readonly name,
+    readonly services,
+  ) {}
+
+  start() {
+    const clock = (this.clock = new ProcessClock(this.world.time));
+    this.#startServices(clock).catch((error) => {
+      if (!(error instanceof FlotillaError)) this.world.fail(`${this.name} did not start: ${error.stack}`);
+      this.kill(RESTART_DELAY);
+    });
+  }
+
+  /** What it has sent may still arrive. */
+  kill(downFor) {
+    if (this.clock.isDead) return;
+    this.clock.isDead = true;
+    this.world.time.after(downFor, () => this.start());
+  }
+
+  pause(milliseconds) {
+    const { clock } = this;
+    clock.pause();
+    this.world.time.after(milliseconds, () => clock.resume());
+  }
+
+  async #startServices(clock) {
+    const { chance, network, database, members, processes, fail } = this.world;
+    const log = createLogger('error', { write: (line) => fail(`${this.name} logged ${line}`) });
+    const runtime = new WatchedRuntime(database.connect(network, clock), { clock, newUid: chance.uid }, log);
+    const host = (this.handlers = new InProcessRpc()).host(this.name);
+    const rpc = {
+      call: (address, method, request, options) =>
+        network.call(
+          clock,
+          () => processes.find(({ name }) => name === address).#answer(method, request, options),
+          { timeout: RPC_TIMEOUT, signal: options.signal },
+        ),
+    };
+    const nextInterpreter = inRotation('interpreter', () => runtime.leases);
+    const interpreter = remoteInterpreter(runtime, rpc, () => nextInterpreter() ?? this.name);
+    const connect = ({ server }) => members.find(({ name }) => server === `https://${name}`).connect(network, clock);
+    const starts = {
+      api: () => startCleanup(runtime, CONTROL_PLANE_KINDS),
+      interpreter: () => startInterpreter(runtime, host),
+      scheduler: () => startScheduler(runtime, host, rpc, SETTINGS),
+      detector: () => startDetector(runtime, host, interpreter),
+      binding: () => startBinding(runtime, host, () => interpreter),
+      executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
+    };
+    for (const service of this.services) await starts[service]();
+  }
+
+  async #answer(method, request, options) {
+    const { clock, handlers, name } = this;
+    if (clock.isDead) throw new FlotillaError('ServiceUnavailable', `${name} is not running`);
+    await new Promise((resolve) => clock.deliver(resolve));
+    return handlers.call(name, method, request, options);
+  }
+}

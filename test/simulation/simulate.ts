@@ -1,0 +1,46 @@
+import { faultsIn, watchDeletions } from './checks.ts';
+import { EDITS, FAULTS, OPENING } from './events.ts';
+import { worldFrom } from './world.ts';
+
+const EVENTS = 30;
+/** Longer than any backoff, and than any message is late. */
+const QUIET = 45_000;
+const PATIENCE = 10;
+
+/** Whether a time comes after which nothing is written, to the store or to a member. */
+async function settles({ time, database, members }) {
+  const writes = () => members.reduce((sum, { log }) => sum + log.length, database.writes);
+  for (let rounds = 0, last; rounds < PATIENCE; rounds++) {
+    last = writes();
+    await time.pass(QUIET);
+    if (writes() === last) return true;
+  }
+  return false;
+}
+
+/** One run: edits among faults, and then a calm in which all must come right. `meddle` is for testing the checks. */
+export async function simulate(seed, meddle) {
+  const world = await worldFrom(seed);
+  const { time, chance, network, database, tell, fail } = world;
+  const lostWorks = watchDeletions(world);
+  for (const object of OPENING) await world.apply(object);
+  database.secure();
+  await time.pass(chance.between(0, 3000));
+
+  network.isRough = true;
+  for (let count = 0; count < EVENTS; count++) {
+    tell(await chance.pick(chance.oneIn(4) ? FAULTS : EDITS)(world));
+    // Often so soon that the last event is still on its way through the services.
+    await time.pass(chance.between(0, chance.pick([10, 100, 1000, 6000])));
+  }
+  network.isRough = false;
+  tell('the faults end');
+
+  if (!(await settles(world))) fail('it does not settle');
+  await meddle?.(world);
+  faultsIn(world, lostWorks).forEach(fail);
+  return world;
+}
+
+export const reportOf = (seed, { violations }) =>
+  violations.map((violation) => `seed ${seed}: ${violation} (replay it with: npm run simulate -- --seed ${seed})`);

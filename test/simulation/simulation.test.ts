@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { reportOf, simulate } from './simulate.ts';
+
+const anchorOn = (member) => member.list('deployments').find(({ metadata }) => metadata.name === 'anchor');
+
+test('a seed gives the same run each time, and another seed another', async () => {
+  const outcomeOf = ({ story, members, database }) => [story, members.map(({ log }) => log), database.contents];
+  const [first, again, other] = [await simulate(7), await simulate(7), await simulate(8)];
+  expect(outcomeOf(again)).toEqual(outcomeOf(first));
+  expect(other.story).not.toEqual(first.story);
+});
+
+test.each([
+  [
+    'a deletion of what is wanted',
+    ({ members: [a] }) => a.serve('DELETE', '/apis/apps/v1/namespaces/shop/deployments/anchor', { preconditions: {} }),
+    'Deployment.apps/shop/anchor on a was deleted while it was wanted',
+  ],
+  [
+    'a copy that differs',
+    ({ members: [a] }) => a.put('deployments', { ...anchorOn(a), spec: { ...anchorOn(a).spec, replicas: 50 } }),
+    'Deployment.apps/shop/anchor on a is [50,',
+  ],
+  [
+    'a copy too many',
+    ({ members: [a] }) => a.put('deployments', { ...anchorOn(a), metadata: { ...anchorOn(a).metadata, name: 'stray' } }),
+    'Deployment.apps/shop/stray on a is wanted by no binding',
+  ],
+  [
+    'a generation that is not observed',
+    ({ get, apply }) => apply({ ...get({ kind: 'Deployment', metadata: { namespace: 'shop', name: 'anchor' } }), status: {} }),
+    'anchor has observed generation undefined',
+  ],
+])('the checks find %s, and say how to replay it', async (_, meddle, expected) => {
+  const [first] = reportOf(2, await simulate(2, meddle));
+  expect(first).toContain(expected);
+  expect(first).toContain('npm run simulate -- --seed 2');
+});

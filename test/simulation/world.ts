@@ -1,0 +1,71 @@
+import { ensureNamespaces } from '@flotilla/kube-server';
+import { admit, collectionOf, CONTROL_PLANE_KINDS, keyOf, SERVICES, SNAPSHOT_KINDS, SYSTEM_NAMESPACES } from '@flotilla/model';
+import { decodeObject, Objects, put, remove } from '@flotilla/store';
+import * as make from '../support/objects.ts';
+import { chanceFrom } from './chance.ts';
+import { Database } from './database.ts';
+import { Member } from './member.ts';
+import { Network } from './network.ts';
+import { Process } from './process.ts';
+import { VirtualTime } from './time.ts';
+
+export const CLUSTERS = ['a', 'b', 'c'];
+
+const kindNamed = (name) => [...CONTROL_PLANE_KINDS, ...SNAPSHOT_KINDS].find(({ kind }) => kind === name);
+
+/** Two replicas of each service, spread over two to six processes. */
+function layoutFrom(chance) {
+  return ['left', 'right'].flatMap((side) => {
+    const groups = Array.from({ length: chance.between(1, 3) }, () => []);
+    for (const service of SERVICES) chance.pick(groups).push(service);
+    return groups.filter(({ length }) => length > 0).map((services) => [`${side}-${services.join('-')}`, services]);
+  });
+}
+
+/** A control plane and three members, in which all time and chance come from the seed. */
+export async function worldFrom(seed) {
+  const [time, chance] = [new VirtualTime(), chanceFrom(seed)];
+  const database = new Database(time);
+  const objects = new Objects(database, { clock: time, newUid: chance.uid });
+  const decoded = new WeakMap();
+  const objectIn = (entry) => decoded.get(entry) ?? decoded.set(entry, decodeObject(entry)).get(entry);
+  const entriesOf = (kind) => database.contents.get(collectionOf(kindNamed(kind))) ?? new Map();
+
+  const world = {
+    time,
+    chance,
+    database,
+    network: new Network(time, chance, chance.pick([30, 100, 1000])),
+    members: CLUSTERS.map((name) => new Member(name, time, chance)),
+    story: [],
+    violations: [],
+    tell: (event) => world.story.push(`${((time.now() - time.start) / 1000).toFixed(3).padStart(8)} ${event}`),
+    fail(violation) {
+      world.tell(`VIOLATION: ${violation}`);
+      world.violations.push(violation);
+    },
+
+    // Users and checks reach the store at once and without fail, so what was asked for is known at every instant.
+    list: (kind) => [...entriesOf(kind).values()].map(objectIn),
+    get({ kind, metadata }) {
+      const entry = entriesOf(kind).get(keyOf(metadata));
+      return entry && objectIn(entry);
+    },
+    async apply(object) {
+      const [kind, stored] = [kindNamed(object.kind), world.get(object)];
+      const { metadata, ...content } = admit(kind, object).object;
+      await objects.write(put(kind, stored, { ...stored, ...content, metadata: { ...stored?.metadata, ...metadata } }));
+    },
+    async remove(object) {
+      const stored = world.get(object);
+      if (stored) await objects.write(remove(kindNamed(object.kind), stored));
+    },
+  };
+
+  await ensureNamespaces(objects, SYSTEM_NAMESPACES);
+  const joining = CLUSTERS.flatMap((name) => make.joining(name, { server: `https://${name}`, ca: '', token: name }));
+  for (const object of joining) await world.apply(object);
+  world.processes = layoutFrom(chance).map(([name, services]) => new Process(world, name, services));
+  for (const process of world.processes) process.start();
+  return world;
+}
