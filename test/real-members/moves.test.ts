@@ -1,9 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { copiesOn } from '../support/api.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import * as make from '../support/objects.ts';
+import { realMember } from '../support/real-member.ts';
 import { controlPlane, members } from './fleet.ts';
-import { ownMember } from './own-member.ts';
 
 const { deployment, inOrder, policy } = make;
 const { member1, member2, member3 } = members;
@@ -41,7 +41,7 @@ test(
   { timeout: 180_000 },
   async () => {
     const { control, ns } = fleet;
-    const own = await ownMember();
+    const own = await realMember(onTestFinished);
     const web = deployment(ns, 'web', 2);
     const rule = make.withMetadata(policy('web', web, inOrder('own', 'member2')), {
       annotations: { 'flotilla.dev/failback-after': '3s' },

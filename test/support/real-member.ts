@@ -1,31 +1,42 @@
-// A real API server, with its own etcd, that a test may stop and start again.
-import { spawn } from 'node:child_process';
+// A real API server, with its own etcd, that may be stopped and started again.
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createCredentials, issueServerCertificate } from '@flotilla/auth';
 import { freePort } from '@flotilla/store';
-import { expect, onTestFinished } from 'vitest';
-import { apiAt } from '../support/api.ts';
-import { temporaryDirectory } from '../support/flotilla.ts';
+import { apiAt } from './api.ts';
+import { temporaryDirectory } from './flotilla.ts';
+import { until } from './until.ts';
 
-export async function ownMember() {
+export function requireMemberPrograms() {
+  const missing = ['etcd', 'kube-apiserver'].filter((program) => spawnSync(program, ['--version']).error);
+  if (missing.length === 0) return;
+  throw new Error(
+    `real members need ${missing.join(' and ')} on the PATH: conda-forge has them in etcd and kubernetes-server`,
+  );
+}
+
+/** `defer` is given what to undo, the last of it first. `flags` are more for kube-apiserver. */
+export async function realMember(defer, flags = {}) {
+  requireMemberPrograms();
+  const { authority, tokens } = await createCredentials();
+  const { cert, key } = await issueServerCertificate(authority);
+  const [port, ...etcdPorts] = await Promise.all([freePort(), freePort(), freePort()]);
+
   const directory = temporaryDirectory();
-  onTestFinished(directory.remove);
+  defer(directory.remove);
   function run(program, flags) {
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
     const child = spawn(program, args, { cwd: directory.path, stdio: 'ignore' });
     const exit = once(child, 'exit');
     const kill = () => (child.kill('SIGKILL'), exit);
-    onTestFinished(kill);
+    defer(kill);
     return kill;
   }
 
-  const { authority, tokens } = await createCredentials();
-  const { cert, key } = await issueServerCertificate(authority);
   const files = { cert, key, tokens: `${tokens.admin},admin,admin,system:masters` };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(directory.path, name), content);
-  const [port, ...etcdPorts] = await Promise.all([freePort(), freePort(), freePort()]);
   const [store, peer] = etcdPorts.map((one) => `http://127.0.0.1:${one}`);
   run('etcd', { 'listen-client-urls': store, 'advertise-client-urls': store, 'listen-peer-urls': peer });
 
@@ -44,8 +55,9 @@ export async function ownMember() {
         'service-account-issuer': 'https://own',
         'service-account-key-file': 'cert',
         'service-account-signing-key-file': 'key',
+        ...flags,
       });
-      await expect.poll(() => member.call('GET', '/readyz').catch(String), { interval: 100 }).toBe('ok');
+      await until('kube-apiserver is ready', async () => (await member.call('GET', '/readyz')) === 'ok');
     },
   };
   await member.start();
