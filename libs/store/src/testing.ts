@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findRedisProgram, PrivateRedis } from './redis/private-redis.ts';
 
+export { connect } from './redis/connection.ts';
+
 /** A real Redis in a directory of its own, which `dispose` removes. */
 export async function startTestRedis() {
   const program = findRedisProgram();
