@@ -72,10 +72,9 @@ export async function startServices(
       advertise,
       services: offered.map((service) => GRPC_SERVICES[service]),
     }));
-  const nextInterpreter = inRotation('interpreter', () => runtime.leases);
   const interpreter =
     options.interpreter ??
-    (grpc && runs('interpreter') ? grpc.address : () => nextInterpreter() ?? `127.0.0.1:${GRPC_PORTS.interpreter}`);
+    (grpc && runs('interpreter') ? grpc.address : inRotation('interpreter', () => runtime.leases));
   const interpreterFor = (call?: Call) => remoteInterpreter(runtime, rpc, interpreter, call);
 
   const exclusions = {

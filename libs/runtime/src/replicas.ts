@@ -1,5 +1,5 @@
 // What the leases say of who is running.
-import { parseJson, stringifyJson } from '@flotilla/model';
+import { FlotillaError, parseJson, stringifyJson } from '@flotilla/model';
 import type { Lease } from '@flotilla/store';
 
 /** What a replica says of itself each time that it renews its leases. */
@@ -37,14 +37,20 @@ export function replicasOf(service: string, live: readonly Lease[]): Replica[] {
   });
 }
 
-/** Gives the addresses of a service's live replicas in turn. */
-export function inRotation(service: string, leases: () => readonly Lease[]): () => string | undefined {
+/**
+ * Gives the addresses of a service's live replicas in turn. A new epoch ends every lease and no process, so while there
+ * is none it keeps to those that it last knew.
+ */
+export function inRotation(service: string, leases: () => readonly Lease[]): () => string {
   let [known, addresses, turns]: [readonly Lease[], string[], number] = [[], [], 0];
   return () => {
     if (known !== leases()) {
       known = leases();
-      addresses = replicasOf(service, known).flatMap(({ address }) => address ?? []);
+      const live = replicasOf(service, known).flatMap(({ address }) => address ?? []);
+      if (live.length > 0) addresses = live;
     }
-    return addresses[turns++ % addresses.length];
+    const address = addresses[turns++ % addresses.length];
+    if (!address) throw new FlotillaError('ServiceUnavailable', `no ${service} is running`);
+    return address;
   };
 }
