@@ -75,7 +75,9 @@ export async function startServices(
   const interpreter =
     options.interpreter ??
     (grpc && runs('interpreter') ? grpc.address : inRotation('interpreter', () => runtime.leases));
-  const interpreterFor = (call?: Call) => remoteInterpreter(runtime, rpc, interpreter, call);
+  // The controllers share one, so that their questions share calls.
+  const shared = remoteInterpreter(runtime, rpc, interpreter);
+  const interpreterFor = (call?: Call) => (call ? remoteInterpreter(runtime, rpc, interpreter, call) : shared);
 
   const exclusions = {
     apis: options.skippedPropagatingApis ?? DEFAULT_EXCLUSIONS.apis,

@@ -58,7 +58,8 @@ export class Member {
     });
     this.#objects[plural].set(keyOf(object.metadata), object);
     this.#record(plural, 'MODIFIED', object);
-    if (plural === 'deployments' && isNewSpec) this.time.after(this.chance.between(0, 2000), () => this.#rollOut(object));
+    if (plural === 'deployments' && isNewSpec)
+      this.time.after(this.chance.between(0, 2000), () => this.#rollOut(object));
     return object;
   }
 
@@ -71,7 +72,7 @@ export class Member {
     return {
       request: (method, url, { body, signal }) =>
         network.call(clock, () => this.serve(method, url, body), { timeout: TIMEOUT, signal }),
-      stream: (url, _silence, signal) => network.stream(clock, this.#watch(url, signal)),
+      stream: (url, _silence, signal) => network.stream(clock, this.watch(url, signal)),
       close: async () => undefined,
     };
   }
@@ -104,7 +105,7 @@ export class Member {
     return {};
   }
 
-  async *#watch(url, signal) {
+  async *watch(url, signal) {
     const [path, query] = url.split('?');
     const [, , plural] = PATH.exec(path);
     for (let seen = Number(new URLSearchParams(query).get('resourceVersion')); ; seen++) {

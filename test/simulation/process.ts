@@ -63,14 +63,16 @@ export class Process {
     const host = (this.handlers = new InProcessRpc()).host(this.name);
     const rpc = {
       call: (address, method, request, options) =>
-        network.call(
-          clock,
-          () => processes.find(({ name }) => name === address).#answer(method, request, options),
-          { timeout: RPC_TIMEOUT, signal: options.signal },
-        ),
+        network.call(clock, () => processes.find(({ name }) => name === address).#answer(method, request, options), {
+          timeout: RPC_TIMEOUT,
+          signal: options.signal,
+        }),
     };
-    const nextInterpreter = inRotation('interpreter', () => runtime.leases);
-    const interpreter = remoteInterpreter(runtime, rpc, () => nextInterpreter() ?? this.name);
+    const interpreter = remoteInterpreter(
+      runtime,
+      rpc,
+      inRotation('interpreter', () => runtime.leases),
+    );
     const connect = ({ server }) => members.find(({ name }) => server === `https://${name}`).connect(network, clock);
     const starts = {
       api: () => startCleanup(runtime, CONTROL_PLANE_KINDS),

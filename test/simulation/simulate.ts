@@ -7,15 +7,23 @@ const EVENTS = 30;
 const QUIET = 45_000;
 const PATIENCE = 10;
 
-/** Whether a time comes after which nothing is written, to the store or to a member. */
-async function settles({ time, database, members }) {
+async function staysQuiet({ time, database, members }) {
   const writes = () => members.reduce((sum, { log }) => sum + log.length, database.writes);
-  for (let rounds = 0, last; rounds < PATIENCE; rounds++) {
-    last = writes();
-    await time.pass(QUIET);
-    if (writes() === last) return true;
-  }
+  const before = writes();
+  await time.pass(QUIET);
+  return writes() === before;
+}
+
+/** Whether a time comes after which nothing is written, to the store or to a member. */
+async function settles(world) {
+  for (let rounds = 0; rounds < PATIENCE; rounds++) if (await staysQuiet(world)) return true;
   return false;
+}
+
+/** A restart looks at everything afresh, and so finds whatever a listener failed to pass on. */
+function restartsQuietly(world) {
+  for (const process of world.processes) process.kill(0);
+  return staysQuiet(world);
 }
 
 /** One run: edits among faults, and then a calm in which all must come right. `meddle` is for testing the checks. */
@@ -37,6 +45,7 @@ export async function simulate(seed, meddle) {
   tell('the faults end');
 
   if (!(await settles(world))) fail('it does not settle');
+  else if (!(await restartsQuietly(world))) fail('a restart found something to write');
   await meddle?.(world);
   faultsIn(world, lostWorks).forEach(fail);
   return world;

@@ -15,12 +15,15 @@ export function temporaryDirectory() {
   return { path, remove: () => rmSync(path, { recursive: true, force: true }) };
 }
 
-export function flotilla(args, env) {
-  const child = spawn(process.execPath, [COMMAND, ...args.map(String)], { env: { ...process.env, ...env } });
+export function flotilla(args, env, nodeFlags = []) {
+  const child = spawn(process.execPath, [...nodeFlags, COMMAND, ...args.map(String)], {
+    env: { ...process.env, ...env },
+  });
   const exit = once(child, 'close').then(([code]) => code);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));
   return {
+    pid: child.pid,
     exit,
     output: () => output,
     /** Resolves once it has printed this. */
@@ -39,8 +42,8 @@ export function flotilla(args, env) {
 }
 
 /** `flotilla up`, on ports that the system picks. */
-export async function up(dataDir, args = [], env = {}) {
-  const process = flotilla(['up', '--data-dir', dataDir, '--port', 0, '--grpc-port', 0, ...args], env);
+export async function up(dataDir, args = [], env = {}, nodeFlags = []) {
+  const process = flotilla(['up', '--data-dir', dataDir, '--port', 0, '--grpc-port', 0, ...args], env, nodeFlags);
   const [, grpcPort] = await process.printed(/gRPC.* 127.0.0.1:(\d+)[^]*Try/);
   const control = apisIn(join(dataDir, 'kubeconfig')).flotilla;
   const scheduler = grpcClient('Scheduler', grpcPort, control);

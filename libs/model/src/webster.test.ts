@@ -10,7 +10,7 @@ function seatBySeat(seats, parties, tiesDescend) {
     state.toSorted((a, b) => b.weight * (2 * a.seats + 1) - a.weight * (2 * b.seats + 1) || a.seats - b.seats)[0]
       .seats++;
   }
-  return new Map(state.map(({ name, seats }) => [name, seats]));
+  return new Map(state.filter(({ seats }) => seats > 0).map(({ name, seats }) => [name, seats]));
 }
 
 test('gives what handing out every seat in turn gives', () => {
@@ -22,6 +22,15 @@ test('gives what handing out every seat in turn gives', () => {
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+test('tells apart quotients that are the same as doubles', () => {
+  // b's second seat is worth a third of a unit more than a's first.
+  const parties = [
+    { name: 'a', weight: 3e15 },
+    { name: 'b', weight: 9e15 + 1 },
+  ];
+  expect(webster(2, parties, false)).toEqual(new Map([['b', 2]]));
 });
 
 test('shares out two billion seats', () => {

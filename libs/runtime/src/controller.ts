@@ -1,5 +1,5 @@
-import { backoff, hasCode, type Notice, Notifier, Scope } from '@flotilla/model';
-import { fenced, type Operation } from '@flotilla/store';
+import { backoff, hasCode, type KubeObject, type Notice, Notifier, revisionOf, Scope } from '@flotilla/model';
+import { type Committed, fenced, type Operation } from '@flotilla/store';
 import type { Listener } from './cache/table.ts';
 import type { Logger } from './log.ts';
 import type { Ownership, Tenure } from './ownership.ts';
@@ -51,6 +51,8 @@ export class Controller {
   readonly #scope: Scope;
   readonly #log: Logger;
   readonly #failures = new Map<string, number>();
+  /** By key, what its turn has committed and the cache has yet to show. */
+  readonly #written = new Map<string, Committed>();
   readonly #activity = new Notifier();
 
   constructor(
@@ -87,6 +89,12 @@ export class Controller {
     return ({ before, after, listed }) => {
       for (const object of [before, after]) if (object) this.enqueue(keyOf(object), listed ? 'backlog' : 'urgent');
     };
+  }
+
+  /** For a listener that need not hear of a key's own writes. It may miss one, which costs only a turn. */
+  hasJustWritten(key: string | undefined, object: KubeObject | undefined): boolean {
+    const written = this.#written.get(key ?? '');
+    return Boolean(object && written && written.first <= revisionOf(object) && revisionOf(object) <= written.last);
   }
 
   #fenceFor(key: string): Tenure | undefined {
@@ -138,11 +146,12 @@ export class Controller {
     const tell = (notice: Notice) => events.record(notice, this.ownership.service);
     const commit = async (effects: readonly Effect[]) => {
       const operations = effects.filter((effect): effect is Operation => !isNotice(effect));
-      const revision = await objects.commit(operations, { fence });
-      if (revision === undefined) return;
+      const written = await objects.commit(operations, { fence });
+      if (!written) return;
       effects.filter(isNotice).forEach(tell);
+      this.#written.set(key, written);
       // So that the next turn for this key sees this write.
-      await cache.reached(revision, signal);
+      await cache.reached(written.last, signal).finally(() => this.#written.delete(key));
     };
     const checkLease = () => {
       if (this.#fenceFor(key)?.token !== fence.token) throw fenced(fence);

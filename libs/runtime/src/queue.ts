@@ -30,7 +30,7 @@ export class Queue {
   /** The keys that are out, each with the lane to go back to if it has been added again meanwhile. */
   readonly #out = new Map<string, { group: string; lane?: Lane }>();
   readonly #outByGroup = new Map<string, number>();
-  readonly #timers = new Map<string, () => void>();
+  readonly #timers = new Map<string, { at: number; cancel: () => void }>();
   #turns = 0;
 
   constructor(
@@ -72,19 +72,18 @@ export class Queue {
 
   /** Adds the key later, unless it is taken before then. */
   addAfter(key: string, milliseconds: number): void {
-    this.#timers.get(key)?.();
-    this.#timers.set(
-      key,
-      this.clock.after(milliseconds, () => {
-        this.#timers.delete(key);
-        this.add(key, 'urgent');
-      }),
-    );
+    this.#timers.get(key)?.cancel();
+    const cancel = this.clock.after(milliseconds, () => {
+      this.#timers.delete(key);
+      this.add(key, 'urgent');
+    });
+    this.#timers.set(key, { at: this.clock.now() + milliseconds, cancel });
   }
 
-  /** Adds the key later, unless it is already due to be. */
+  /** Adds the key later, unless it is already due to be by then. */
   addWithin(key: string, milliseconds: number): void {
-    if (!this.#timers.has(key) && !this.#waiting.has(key)) this.addAfter(key, milliseconds);
+    const isLater = (this.#timers.get(key)?.at ?? Infinity) > this.clock.now() + milliseconds;
+    if (isLater && !this.#waiting.has(key)) this.addAfter(key, milliseconds);
   }
 
   /** The next key, which is out until `done`. */
@@ -94,7 +93,7 @@ export class Queue {
     const { urgent, backlog } = level;
     const [key = ''] = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0) ? backlog : urgent;
     this.#remove(key);
-    this.#timers.get(key)?.();
+    this.#timers.get(key)?.cancel();
     this.#timers.delete(key);
     this.#out.set(key, { group: level.group });
     this.#countOut(level.group, 1);
@@ -110,7 +109,7 @@ export class Queue {
   }
 
   cancelTimers(): void {
-    for (const cancel of this.#timers.values()) cancel();
+    for (const { cancel } of this.#timers.values()) cancel();
   }
 
   #nextLevel(): Level | undefined {

@@ -23,6 +23,12 @@ export interface CommitOptions {
   readonly dryRun?: boolean;
 }
 
+/** The revisions that a transaction's writes took. */
+export interface Committed {
+  readonly first: number;
+  readonly last: number;
+}
+
 interface Planned {
   readonly operation: Operation;
   readonly name: string;
@@ -75,10 +81,12 @@ export class Objects {
     return entries.map(decodeObject) as T[];
   }
 
-  /** Commits a transaction and returns its revision. One that would change nothing is not sent. */
-  async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<number | undefined> {
+  /** Commits a transaction. One that would change nothing is not sent. */
+  async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<Committed | undefined> {
     const planned = operations.map((operation) => plan(operation, this.environment));
-    return planned.every(({ step }) => step.action === 'check') ? undefined : this.#send(planned, options);
+    const writes = planned.filter(({ step }) => step.action !== 'check').length;
+    const last = writes > 0 ? await this.#send(planned, options) : undefined;
+    return last === undefined ? undefined : { first: last - writes + 1, last };
   }
 
   /**

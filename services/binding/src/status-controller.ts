@@ -3,6 +3,7 @@ import {
   type Binding,
   bindingKeyOf,
   bindingKindOf,
+  conditionOf,
   conditionsWith,
   identify,
   identityOf,
@@ -27,13 +28,24 @@ import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla
 import { type Operation, put } from '@flotilla/store';
 import { fullyApplied, reportsOf } from './aggregate.ts';
 import type { Ledger } from './ledger.ts';
+import { renderFaultOf } from './rendering.ts';
 import { templateStatusOf } from './template-status.ts';
+
+/** How long a new binding's first report waits for all of its clusters, so that it is one write and not five. */
+const FIRST_REPORT_WAIT = 3000;
 
 /** Reports the Works' state on their binding and on its template, in one write. */
 export function reportStatus(runtime: Runtime, ownership: Ownership, ledger: Ledger, interpreter: Interpreter): void {
   const { templates, bindings, snapshots, clusters, works, worksByBinding, bindingsByTemplate } = ledger;
   const worksOf = ({ metadata }: Binding) => worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
   const isReady = (name: string) => isConditionTrue(clusters.get(name) ?? {}, 'Ready');
+
+  /** Whether there is only to say, for the first time, that copies are on their way. */
+  function isJustSettingOut(binding: Binding): boolean {
+    if (conditionOf(binding, 'FullyApplied') || renderFaultOf(binding) || !ledger.templateOf(binding)) return false;
+    const reported = worksOf(binding).flatMap((work) => (work.status ? clusterOf(work) : []));
+    return ledger.targetsOf(binding).some((cluster) => isReady(cluster) && !reported.includes(cluster));
+  }
 
   function bindingStatus(binding: Binding): Effect[] {
     const template = ledger.templateOf(binding);
@@ -79,6 +91,8 @@ export function reportStatus(runtime: Runtime, ownership: Ownership, ledger: Led
       const binding = bindings.get(key);
       // Until the first decision there is nothing to report, and a write would only race the scheduler's.
       if (!binding || isTerminating(binding) || (!binding.status && awaitsDecision(binding))) return 'done';
+      const againAt = Date.parse(binding.status?.lastScheduledTime ?? '') + FIRST_REPORT_WAIT;
+      if (runtime.clock.now() < againAt && isJustSettingOut(binding)) return { againAt };
       const aggregated = await templateStatus(binding).catch(async (error: unknown) => {
         if (!hasCode(error, 'Invalid')) throw error;
         for (const about of withTemplateOf(binding)) tell(warning(about, 'AggregateStatusFailed', error.message));
@@ -93,7 +107,7 @@ export function reportStatus(runtime: Runtime, ownership: Ownership, ledger: Led
   const enqueueBindingsOf = (identity: string) => {
     for (const { metadata } of bindingsByTemplate.get(identity)) controller.enqueue(keyOf(metadata));
   };
-  bindings.onChange(({ key }) => controller.enqueue(key));
+  bindings.onChange(({ key, after }) => controller.hasJustWritten(key, after) || controller.enqueue(key));
   snapshots.onChange(({ key }) => controller.enqueue(key));
   works.onChange(({ object }) => {
     controller.enqueue(bindingKeyOf(object));

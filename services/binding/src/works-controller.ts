@@ -62,7 +62,8 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
     const isNews =
       before?.metadata.generation !== after?.metadata.generation ||
       !jsonEqual(before?.metadata.annotations, after?.metadata.annotations);
-    if (isNews || isRollingOut(bindings.get(key ?? ''))) controller.enqueue(key);
+    const isOwn = !before && controller.hasJustWritten(key, after);
+    if ((isNews && !isOwn) || isRollingOut(bindings.get(key ?? ''))) controller.enqueue(key);
     if (!after) for (const manifest of manifestsOf(object)) enqueueAll(bindingsByTemplate.get(identify(manifest)));
   });
   clusters.onChange((change) => {

@@ -7,7 +7,6 @@ import {
   identify,
   identityOf,
   type Interpreter,
-  jsonEqual,
   kindsDefinedBy,
   type KubeObject,
   groupKindOf,
@@ -15,20 +14,18 @@ import {
   parseIdentity,
   rankOf,
   unlessEmpty,
-  withMetadata,
-  withoutMarks,
   originOf,
   type Policy,
   policyIdOf,
   settingOf,
   slotOf,
   typeOf,
-  NOT_PROPAGATED,
 } from '@flotilla/model';
 import { onRuleChange } from '@flotilla/rpc';
-import { Controller, type Ownership, type Runtime, type Turn } from '@flotilla/runtime';
+import { Controller, type Listener, type Ownership, type Runtime, type Turn } from '@flotilla/runtime';
 import { isOnItsWayOut } from './bindings.ts';
 import { type Claim, claim, refuse, release, releaseAndRemove } from './claim.ts';
+import { isNews, isOnlyDecided } from './news.ts';
 import type { Needs } from './policy-spec.ts';
 import type { Registry } from './registry.ts';
 
@@ -44,12 +41,11 @@ export function claimTemplates(
 
   async function needsOf(template: KubeObject, policy: Policy): Promise<Needs> {
     const priority = template.metadata.namespace ? registry.priorityOf(policy) : undefined;
+    // Asked together, they share a call.
+    const demand = interpreter.InterpretReplica(template);
+    demand.catch(() => undefined);
     const components = unlessEmpty(await interpreter.InterpretComponent(template));
-    return {
-      priority,
-      components,
-      demand: components ? { replicas: 0 } : await interpreter.InterpretReplica(template),
-    };
+    return { priority, components, demand: components ? { replicas: 0 } : await demand };
   }
 
   async function apply(state: Claim, { commit }: Turn): Promise<void> {
@@ -94,22 +90,15 @@ export function claimTemplates(
     reconcile: (identity, turn) => settle(identity, turn).then(() => 'done'),
   });
 
-  // Not the note of a fault either: one whose words differ each time would defeat the backoff.
-  const withoutStatus = (object?: KubeObject) =>
-    object &&
-    withMetadata(
-      { ...withoutMarks(object, [NOT_PROPAGATED]), status: undefined },
-      { resourceVersion: undefined, managedFields: undefined },
-    );
-  const isNews = ({ before, after }: { before?: KubeObject; after?: KubeObject }) =>
-    !jsonEqual(withoutStatus(before), withoutStatus(after));
-
-  const [onTemplate, onBinding] = [
-    controller.on(identify),
-    controller.on<Binding>(({ spec }) => identityOf(spec.resource)),
-  ];
-  templates.all.onChange((change) => isNews(change) && onTemplate(change));
-  bindings.onChange((change) => isNews(change) && onBinding(change));
+  function on<T extends KubeObject>(identityFor: (object: T) => string): Listener<T> {
+    const enqueue = controller.on(identityFor);
+    return (change) => {
+      if (!controller.hasJustWritten(identityFor(change.object), change.after) && isNews(change)) enqueue(change);
+    };
+  }
+  templates.all.onChange(on(identify));
+  const onBinding = on<Binding>(({ spec }) => identityOf(spec.resource));
+  bindings.onChange((change) => isOnlyDecided(change) || onBinding(change));
 
   onRuleChange(runtime.cache, (concerns) =>
     controller.enqueueAll(templates.all.values().filter(concerns).map(identify)),

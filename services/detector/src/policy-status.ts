@@ -21,8 +21,9 @@ import { put } from '@flotilla/store';
 import { specRevisionOf } from './activation.ts';
 import type { Registry } from './registry.ts';
 
+const LEAST_DELAY = 500;
 /** Counting is as dear as the policy is wide, and each write makes the claims under way start again. */
-const COUNTING_DELAY = 500;
+const countingDelayOf = ({ status }: Policy) => Math.min(LEAST_DELAY + 10 * (status?.selectedTemplates ?? 0), 10_000);
 
 interface Findings {
   readonly selected: readonly KubeObject[];
@@ -100,13 +101,17 @@ export function reportPolicyStatus(runtime: Runtime, ownership: Ownership, regis
     },
   });
 
-  const recount = ({ metadata }: Policy) => controller.enqueueWithin(keyOf(metadata), COUNTING_DELAY);
+  const recount = (policy: Policy) => controller.enqueueWithin(keyOf(policy.metadata), countingDelayOf(policy));
   policies.onChange(({ after }) => {
-    if (after && after.status?.observedGeneration !== generationOf(after)) recount(after);
+    if (after && after.status?.observedGeneration !== generationOf(after))
+      controller.enqueueWithin(keyOf(after.metadata), LEAST_DELAY);
   });
   templates.all.onChange(({ object, before, after }) => {
     const standingOf = (template?: KubeObject) => template && [template.metadata.labels, claimantKeyOf(template)];
-    if (!jsonEqual(standingOf(before), standingOf(after))) registry.candidatesFor(object).forEach(recount);
+    if (jsonEqual(standingOf(before), standingOf(after))) return;
+    const subjects = [before, after].flatMap((template) => (template ? registry.subjectOf(template) : []));
+    const selects = ({ spec }: Policy) => subjects.some((subject) => rankOf(spec.resourceSelectors, subject) > 0);
+    registry.candidatesFor(object).filter(selects).forEach(recount);
   });
   overrides.onChange(({ key }) => registry.policiesByOverride.get(key).forEach(recount));
   runtime.cache.view(builtIn.CustomResourceDefinition).onChange(() => policies.values().forEach(recount));

@@ -22,13 +22,15 @@ import type { Runtime } from '@flotilla/runtime';
 import { nodeFacts, type NodeFacts, podFacts, type PodFacts, summarize, UNFINISHED_PODS } from './clusters/capacity.ts';
 import type { Probe } from './clusters/readiness.ts';
 import type { Survey } from './clusters/survey.ts';
+import { workKeyOf } from './works/copy.ts';
+import { Echoes } from './works/echoes.ts';
 import { Repairs } from './works/repairs.ts';
 
 type ResourceModels = Cluster['spec']['resourceModels'];
 
 export interface MemberEvents {
   onNodesChanged(): void;
-  onCopyChanged(copy: KubeObject): void;
+  onCopyChanged(workKey: string): void;
 }
 
 /** The connection to one cluster, and what is mirrored from it. It is replaced whole when the credentials change. */
@@ -36,6 +38,7 @@ export class Member {
   readonly #scope: Scope;
   readonly #copies = new Map<string, { mirror: Mirror<KubeObject>; scope: Scope }>();
   readonly repairs: Repairs;
+  readonly echoes = new Echoes();
   /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
   doubtAt = -Infinity;
   #nodes?: Mirror<NodeFacts>;
@@ -112,7 +115,9 @@ export class Member {
       selectors: { labelSelector: `${Mark.managed}=true` },
       reduce: (copy) => withMetadata(copy, { managedFields: undefined }),
       onChange: (before, after) => {
-        for (const copy of [before, after]) if (copy) this.events.onCopyChanged(copy);
+        for (const key of new Set([before, after].map((copy) => copy && workKeyOf(copy)))) {
+          if (key) this.echoes.unlessEcho(key, after, () => this.events.onCopyChanged(key));
+        }
       },
     };
     return { scope, mirror: this.#follow(spec, scope.signal) };

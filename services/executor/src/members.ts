@@ -18,7 +18,6 @@ import {
 import { onRuleChange } from '@flotilla/rpc';
 import { Controller, type Lane, LEASE_RENEWAL, type Ownership, type Runtime } from '@flotilla/runtime';
 import { Member } from './member.ts';
-import { workKeyOf } from './works/copy.ts';
 import { reconcileWork, withdrawAgain } from './works/reconcile.ts';
 import { keepWithdrawals } from './works/withdrawals.ts';
 
@@ -60,7 +59,7 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
     disconnect(name);
     const member = new Member(runtime, endpoint, connect(endpoint), {
       onNodesChanged,
-      onCopyChanged: (copy) => controller.enqueue(workKeyOf(copy)),
+      onCopyChanged: (key) => controller.enqueue(key),
     });
     const controller: Controller = new Controller(runtime, ownership, {
       name: `works/${name}`,

@@ -11,6 +11,8 @@ import { dryRun, submission } from './rpc/schedule.ts';
 import { applyTaintPolicies } from './taint-policies.ts';
 import { LiveWorld } from './world/live-world.ts';
 
+export { decide } from './decision/decide.ts';
+export { worldOf } from './decision/world.ts';
 export { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/situation.ts';
 
 /** Room is fleet-wide, so one replica commits. The others answer dry runs and pass the rest on to it. */

@@ -97,8 +97,10 @@ export function collectGarbage(
     },
   });
 
+  const standingOf = (object: KubeObject) => [uidOf(object), ownersOf(object), isProtected(object)];
   inventory.all.onChange(({ before, after }) => {
-    if (after && isOfInterest(after)) controller.enqueue(identify(after));
+    const isAsItWas = before && after && !isTerminating(after) && jsonEqual(standingOf(before), standingOf(after));
+    if (after && isOfInterest(after) && !isAsItWas) controller.enqueue(identify(after));
     if (before && (!after || isTerminating(after) || uidOf(after) !== uidOf(before))) {
       for (const dependent of byOwner.get(uidOf(before))) controller.enqueue(identify(dependent));
     }

@@ -60,19 +60,18 @@ export interface Receipt {
 }
 
 async function send(
-  { member, type, manifest, checkLease }: Parcel,
+  { member, type, work, manifest, checkLease }: Parcel,
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   at: object,
   body?: object,
 ): Promise<KubeObject> {
   checkLease();
   const contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined;
+  const options = { body, contentType, signal: member.signal };
+  const reply = member.client.request(method, pathOf(type, at), options) as Promise<KubeObject>;
+  if (method === 'POST' || method === 'PUT') member.echoes.expect(keyOf(work.metadata), reply);
   try {
-    return (await member.client.request(method, pathOf(type, at), {
-      body,
-      contentType,
-      signal: member.signal,
-    })) as KubeObject;
+    return await reply;
   } catch (error) {
     if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt();
     throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
@@ -109,8 +108,8 @@ export async function deliver(parcel: Parcel): Promise<Receipt> {
   const sent = digestOf(desired);
   const delivered = recorded?.delivered?.sent === sent ? recorded.delivered : undefined;
   const ours = (object: KubeObject) => ourPartOf(object, desired);
-  const resultOf = (copy: KubeObject, retained = desired) =>
-    digestOf(withoutRetained(ours(copy), ours(retained), ours(desired)));
+  const resultOf = (copy: KubeObject, retained?: KubeObject) =>
+    digestOf(retained ? withoutRetained(ours(copy), ours(retained), ours(desired)) : ours(copy));
   const retain = async (copy: KubeObject) => {
     const merged = withMemberMetadata(desired, copy);
     return withIdentityOf(merged, await interpreter.Retain(merged, copy));

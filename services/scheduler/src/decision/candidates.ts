@@ -4,7 +4,10 @@ import type { Problem } from './problem.ts';
 import type { World } from './world.ts';
 
 /** A cluster that has passed the filters. */
-export interface Candidate extends Pick<Member, 'name' | 'weight' | 'groups'> {
+export interface Candidate {
+  readonly name: string;
+  readonly weight: number;
+  readonly groups: readonly (string | undefined)[];
   /** 0 for the affinity term itself, then its overflows. */
   readonly tier: number;
   /** The share that it has now, if the workload is there. */
@@ -20,7 +23,7 @@ export interface Shortfall {
   readonly shortfall: string;
 }
 
-export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
+export function sum<T>(items: readonly T[], valueOf: (item: T) => number): number {
   let total = 0;
   for (const item of items) total += valueOf(item);
   return total;
@@ -34,17 +37,32 @@ const byRank = (a: Candidate, b: Candidate) =>
   Number(b.held !== undefined) - Number(a.held !== undefined) ||
   descending(a.total, b.total);
 
-/** The best first. Members come in name order, which settles what ties are left. */
-export function rankCandidates(members: readonly Member[], problem: Problem, term: number, world: World): Candidate[] {
+export function candidatesAmong(members: readonly Member[], problem: Problem, term: number, world: World): Candidate[] {
   const takesRoom = problem.replicas > 0 || problem.form === 'components';
-  const candidates = members.map(({ name, tiers, weight, groups }) => {
+  const { weights, groups, tiers } = problem.profile;
+  return members.map(({ name, index }) => {
     const held = problem.held.get(name);
     const reported = takesRoom ? world.capacityOf(name).roomFor(problem.demand) : Infinity;
     const room = problem.full.includes(name) ? 0 : reported;
-    return { name, weight, groups, tier: tiers[term] ?? 0, held, room, total: room + (held ?? 0) };
+    const tier = tiers[term]?.[index] ?? 0;
+    return {
+      name,
+      weight: weights[index] ?? 0,
+      groups: groups[index] ?? [],
+      tier,
+      held,
+      room,
+      total: room + (held ?? 0),
+    };
   });
-  return candidates.sort(byRank);
 }
+
+/** The best first. Candidates come in name order, which settles what ties are left. */
+export const ranking = (candidates: readonly Candidate[]): Candidate[] => candidates.toSorted(byRank);
+
+/** Under the other strategies every candidate is selected, and its share does not depend on their order. */
+export const goesByRank = ({ placement, strategy, form }: Problem): boolean =>
+  strategy === 'Aggregated' || form === 'components' || Boolean(placement.spreadConstraints?.length);
 
 /** The candidates as they will rank once they hold these shares. */
 export const asHolding = (ranked: readonly Candidate[], shares: ReadonlyMap<string, number>): Candidate[] =>

@@ -1,6 +1,6 @@
 import { type Binding, compareText, type TargetCluster } from '@flotilla/model';
-import { type Candidate, rankCandidates } from './candidates.ts';
-import { passesFilters, rejectionsOf } from './filters/index.ts';
+import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidates.ts';
+import { checksFor, passes, rejectionsOf } from './filters/index.ts';
 import { place } from './place.ts';
 import { type Problem, problemOf, type Steer } from './problem.ts';
 import { termInUse, termsOf } from './profile.ts';
@@ -15,7 +15,8 @@ export interface Decision {
   readonly problem: Problem;
   /** The rules that each cluster of the fleet failed, worked out when asked for. A candidate failed none. */
   readonly rejections: () => ReadonlyMap<string, readonly string[]>;
-  readonly ranked: readonly Candidate[];
+  /** In name order. */
+  readonly candidates: readonly Candidate[];
   readonly selected: readonly Candidate[];
 }
 
@@ -28,31 +29,27 @@ function noClusterFit(rejections: ReadonlyMap<string, readonly string[]>): strin
 
 /** Filter, rank, select, divide. */
 function decideUnder(term: number, problem: Problem, world: World): Decision {
-  const members = world.fleet.seenBy(problem.placement);
-  const rejections = () => new Map(members.map((member) => [member.name, rejectionsOf(member, problem, term)]));
-  const ranked = rankCandidates(
-    members.filter((member) => passesFilters(member, problem, term)),
+  const [{ members }, checks] = [world.fleet, checksFor(problem, term)];
+  const rejections = () => new Map(members.map((member) => [member.name, rejectionsOf(member, checks)]));
+  const passing = members.filter((member) => passes(member, checks));
+  const candidates = candidatesAmong(passing, problem, term, world);
+  const failure = (reason: Decision['reason'], message: string, clusters: Decision['clusters'] = []): Decision => ({
+    reason,
+    message,
+    clusters,
     problem,
-    term,
-    world,
-  );
-  const findings = { problem, rejections, ranked, selected: [] };
-  if (ranked.length === 0) {
-    return { ...findings, reason: 'NoClusterFit', message: noClusterFit(rejections()), clusters: [] };
-  }
+    rejections,
+    candidates,
+    selected: [],
+  });
+  if (candidates.length === 0) return failure('NoClusterFit', noClusterFit(rejections()));
 
-  const placed = place(ranked, problem);
-  if ('shortfall' in placed) {
-    return { ...findings, reason: 'Unschedulable', message: placed.shortfall, clusters: problem.spec.clusters ?? [] };
-  }
+  const placed = place(goesByRank(problem) ? ranking(candidates) : candidates, problem);
+  if ('shortfall' in placed) return failure('Unschedulable', placed.shortfall, problem.spec.clusters);
+  const { clusters, selected } = placed;
   const { affinityName } = termsOf(problem.placement)[term] ?? {};
-  return {
-    ...findings,
-    ...placed,
-    reason: 'Success',
-    message: 'Binding has been scheduled successfully.',
-    affinityName,
-  };
+  const message = 'Binding has been scheduled successfully.';
+  return { reason: 'Success', message, clusters, affinityName, problem, rejections, candidates, selected };
 }
 
 /** Terms are tried from this one to the last, then round to those before it. */

@@ -4,27 +4,20 @@ import { divideByRoom } from './divide-by-room.ts';
 import type { Problem } from './problem.ts';
 import { reachMinGroups } from './spread/min-groups.ts';
 
-const isHeld = (shares: Shares, { held }: Problem) =>
-  [...shares].every(([name, share]) => (held.get(name) ?? 0) === share);
+const isHeld = (shares: Shares, selected: readonly Candidate[]) =>
+  selected.every(({ name, held = 0 }) => held === (shares.get(name) ?? 0));
 
-function sharesOf(selected: readonly Candidate[], problem: Problem): Shares | Shortfall {
-  const { strategy, replicas, tiesDescend } = problem;
-  switch (strategy) {
-    case 'Duplicated':
-      return new Map(selected.map(({ name }) => [name, replicas]));
-    case 'StaticWeight': {
-      const hasWeights = selected.some(({ weight }) => weight > 0);
-      const parties = hasWeights ? selected : selected.map(({ name }) => ({ name, weight: 1 }));
-      const shares = webster(replicas, parties, tiesDescend);
-      if (!problem.wasDecided || problem.isFresh || isHeld(shares, problem)) return shares;
-      // A template that is restored, or brought over from Karmada, has a new uid. That is no reason to move a replica.
-      const reversed = webster(replicas, parties, !tiesDescend);
-      return isHeld(reversed, problem) ? reversed : shares;
-    }
-    case 'DynamicWeight':
-    case 'Aggregated':
-      return divideByRoom(selected, problem);
-  }
+function divideByWeight(
+  selected: readonly Candidate[],
+  { replicas, tiesDescend, wasDecided, isFresh }: Problem,
+): Shares {
+  const weighted = selected.filter(({ weight }) => weight > 0);
+  const parties = weighted.length > 0 ? weighted : selected.map(({ name }) => ({ name, weight: 1 }));
+  const shares = webster(replicas, parties, tiesDescend);
+  if (!wasDecided || isFresh || isHeld(shares, selected)) return shares;
+  // A template that is restored, or brought over from Karmada, has a new uid. That is no reason to move a replica.
+  const reversed = webster(replicas, parties, !tiesDescend);
+  return isHeld(reversed, selected) ? reversed : shares;
 }
 
 /**
@@ -51,11 +44,14 @@ export function divide(selected: readonly Candidate[], problem: Problem): readon
   if (problem.replicas === 0) {
     return byName(selected.filter(({ held }) => held !== undefined).map(({ name }) => ({ name })));
   }
-  const shares = sharesOf(selected, problem);
+  const { strategy, replicas } = problem;
+  if (strategy === 'Duplicated') return byName(selected.map(({ name }) => ({ name, replicas })));
+  const shares = strategy === 'StaticWeight' ? divideByWeight(selected, problem) : divideByRoom(selected, problem);
   if ('shortfall' in shares) return shares;
   const spread = reachMinGroups(shares, selected, problem);
-  const targets = [...(isOnlyAnotherTieBreak(spread, selected, problem) ? problem.held : spread)].map(
-    ([name, replicas]) => ({ name, replicas }),
-  );
-  return byName(targets.filter(({ replicas }) => replicas > 0));
+  const targets: TargetCluster[] = [];
+  (isOnlyAnotherTieBreak(spread, selected, problem) ? problem.held : spread).forEach((share, name) => {
+    if (share > 0) targets.push({ name, replicas: share });
+  });
+  return byName(targets);
 }

@@ -1,48 +1,41 @@
-import { type Cluster, compareText, isTerminating, type Placement, stringifyJson } from '@flotilla/model';
-import { type Profile, profileOf } from './profile.ts';
+import { type Cluster, compareText, isTerminating, stringifyJson } from '@flotilla/model';
+import { Memo } from './memo.ts';
 
-/** Bounds the memory that remembered placements take, in profiles. */
-const MOST_PROFILES = 500_000;
+/** Bound the memory that the columns of one fact take. */
+const MOST_CELLS = 2_000_000;
+const MOST_COLUMNS = 20_000;
 
-/** A cluster as one placement sees it. It leaves out room, which changes far more often than the rest. */
-export interface Member extends Profile {
+export interface Member {
   readonly name: string;
+  /** Its place in every column. */
+  readonly index: number;
   readonly isLeaving: boolean;
-  /** Each as `apiVersion/Kind`. */
-  readonly apis: ReadonlySet<string>;
 }
 
-export const apisOf = ({ status }: Cluster): Set<string> =>
-  new Set(
-    status?.apiEnablements?.flatMap(({ groupVersion, resources = [] }) =>
-      resources.map(({ kind }) => `${groupVersion}/${kind}`),
-    ),
-  );
+/** One fact about each member. */
+export type Column<T> = readonly T[];
 
-/** The clusters, compiled once. Each placement is compiled against them once too, however many bindings have it. */
+/** The clusters, without their room, which changes far more often than the rest. */
 export class Fleet {
-  readonly #clusters: readonly { cluster: Cluster; apis: ReadonlySet<string> }[];
-  readonly #byPlacement = new Map<string, readonly Member[]>();
+  /** In name order. */
+  readonly members: readonly Member[];
+  readonly #clusters: readonly Cluster[];
+  readonly #columns = new Map<unknown, Memo<Column<unknown>>>();
 
   constructor(clusters: readonly Cluster[]) {
-    this.#clusters = clusters
-      .toSorted((a, b) => compareText(a.metadata.name, b.metadata.name))
-      .map((cluster) => ({ cluster, apis: apisOf(cluster) }));
+    this.#clusters = clusters.toSorted((a, b) => compareText(a.metadata.name, b.metadata.name));
+    this.members = this.#clusters.map((cluster, index) => ({
+      name: cluster.metadata.name,
+      index,
+      isLeaving: isTerminating(cluster),
+    }));
   }
 
-  /** In name order. */
-  seenBy(placement: Placement): readonly Member[] {
-    const key = stringifyJson(placement);
-    const known = this.#byPlacement.get(key);
-    if (known) return known;
-    if (this.#byPlacement.size * (this.#clusters.length + 1) > MOST_PROFILES) this.#byPlacement.clear();
-    const members = this.#clusters.map(({ cluster, apis }) => ({
-      name: cluster.metadata.name,
-      isLeaving: isTerminating(cluster),
-      apis,
-      ...profileOf(cluster, placement),
-    }));
-    this.#byPlacement.set(key, members);
-    return members;
+  /** Worked out once, however many bindings ask it of the same input. */
+  column<Input, T>(fact: (cluster: Cluster, input: Input) => T, input: Input): Column<T> {
+    const make = () => this.#clusters.map((cluster) => fact(cluster, input));
+    let known = this.#columns.get(fact);
+    if (!known) this.#columns.set(fact, (known = new Memo(Math.min(MOST_CELLS / this.members.length, MOST_COLUMNS))));
+    return known.get(input === undefined ? '' : stringifyJson(input), make) as Column<T>;
   }
 }

@@ -17,15 +17,14 @@ import {
   strategyOf,
   stringifyJson,
 } from '@flotilla/model';
-import { topologyOf } from './profile.ts';
+import { type Profile, profileOf, topologyOf } from './profile.ts';
 import { type Demand, demandOf } from './room/demand.ts';
 import type { World } from './world.ts';
 
 /** A binding, in the terms that the rules use. */
 export interface Problem {
   readonly spec: Binding['spec'];
-  /** `apiVersion/Kind`. */
-  readonly api: string;
+  readonly profile: Profile;
   readonly placement: Placement;
   readonly topology: readonly SpreadConstraint[];
   readonly strategy: Strategy;
@@ -76,10 +75,12 @@ export function problemOf(binding: Binding, world: World, steer?: Steer): Proble
   const { placement = {}, resource } = spec;
   const form = isDivisible(binding) ? 'replicas' : isComposite(binding) ? 'components' : 'object';
   // Times are in whole seconds, so a trigger in the second of the last decision may have come after it.
-  const isFresh = Date.parse(spec.rescheduleTriggeredAt ?? '') >= Date.parse(status?.lastScheduledTime ?? '');
+  const trigger = spec.rescheduleTriggeredAt;
+  const isFresh = trigger !== undefined && Date.parse(trigger) >= Date.parse(status?.lastScheduledTime ?? '');
+  const { displacedFrom, avoided } = memoryOf(binding, isFresh);
   return {
     spec,
-    api: `${resource.apiVersion}/${resource.kind}`,
+    profile: profileOf(binding, world.fleet),
     placement,
     topology: topologyOf(placement),
     strategy: strategyOf(placement),
@@ -89,13 +90,13 @@ export function problemOf(binding: Binding, world: World, steer?: Steer): Proble
     held: new Map(spec.clusters?.map((target) => [target.name, shareOf(binding, target)])),
     friends: world.clustersOfPeers(binding, 'affinityGroup'),
     rivals: world.clustersOfPeers(binding, 'antiAffinityGroup'),
-    isFresh,
+    isFresh: steer?.isFresh ?? isFresh,
     wasDecided: own(binding.metadata.annotations, APPLIED_PLACEMENT) !== undefined,
     isSettled: isConditionTrue(binding, 'Scheduled') && !awaitsDecision(binding),
     tiesDescend: tiesDescendFor(resource.uid),
     now: world.now(),
-    ...memoryOf(binding, isFresh),
-    full: unprovedClustersOf(binding),
-    ...steer,
+    displacedFrom,
+    avoided: steer?.avoided ?? avoided,
+    full: steer?.full ?? unprovedClustersOf(binding),
   };
 }

@@ -1,33 +1,40 @@
-// What a placement makes of a cluster, whichever binding has that placement.
+// What a binding makes of each cluster, whatever it holds there.
 import {
   type AffinityTerm,
   type Binding,
   type Cluster,
-  type Expiry,
+  type ClusterAffinity,
+  describeTaint,
   firstExpiry,
   matchesAffinity,
+  type ObjectType,
   own,
   type Placement,
   type SpreadConstraint,
   spreadSubjectOf,
   strategyOf,
-  type Taint,
   untoleratedTaint,
 } from '@flotilla/model';
+import type { Column, Fleet } from './fleet.ts';
 
 export type Term = Partial<AffinityTerm>;
 
-export interface Profile {
-  /** For each affinity term: 0 if the cluster matches it, else which of its overflows it matches, from 1, else -1. */
-  readonly tiers: readonly number[];
+interface Taints {
   /** The first that is not tolerated. */
-  readonly taint?: Taint;
+  readonly barring?: string;
   /** The NoExecute taint whose toleration runs out first. */
-  readonly expiry?: Expiry;
+  readonly expiry?: { readonly taint: string; readonly at: number };
+}
+
+export interface Profile {
+  readonly servesApi: Column<boolean>;
+  /** For each affinity term: 0 if the cluster matches it, else which of its overflows it matches, from 1, else -1. */
+  readonly tiers: readonly Column<number>[];
+  readonly taints: Column<Taints | undefined>;
   /** By the static weights. */
-  readonly weight: number;
+  readonly weights: Column<number>;
   /** Its group under each topology constraint, if it has one. */
-  readonly groups: readonly (string | undefined)[];
+  readonly groups: Column<readonly (string | undefined)[]>;
 }
 
 export const termsOf = ({ clusterAffinities = [], clusterAffinity = {} }: Placement): readonly Term[] =>
@@ -42,30 +49,50 @@ export const termInUse = ({ spec: { placement = {} }, status }: Binding): number
 export const topologyOf = ({ spreadConstraints = [] }: Placement): SpreadConstraint[] =>
   spreadConstraints.filter((constraint) => spreadSubjectOf(constraint) !== 'cluster');
 
-function groupOf(
-  { metadata, spec }: Cluster,
-  { spreadByField, spreadByLabel = '' }: SpreadConstraint,
-): string | undefined {
-  if (!spreadByField) return own(metadata.labels, spreadByLabel);
-  const value = spreadByField === 'zone' ? spec.zones?.[0] : spreadByField === 'region' ? spec.region : spec.provider;
-  return value === '' ? undefined : value;
+const serves = ({ status }: Cluster, { apiVersion, kind }: ObjectType): boolean =>
+  status?.apiEnablements?.some(
+    ({ groupVersion, resources }) => groupVersion === apiVersion && resources?.some((one) => one.kind === kind),
+  ) ?? false;
+
+function tierOf(cluster: Cluster, term: Term): number {
+  if (matchesAffinity(cluster, term)) return 0;
+  const overflow = term.overflowAffinities?.findIndex((one) => matchesAffinity(cluster, one)) ?? -1;
+  return overflow < 0 ? -1 : overflow + 1;
 }
 
-function weightOf(cluster: Cluster, placement: Placement): number {
-  const rules =
-    strategyOf(placement) === 'StaticWeight' ? placement.replicaScheduling?.weightPreference?.staticWeightList : [];
-  return (rules ?? []).reduce(
+function taintsOf({ spec }: Cluster, tolerations: Placement['clusterTolerations']): Taints | undefined {
+  const [barring, expiry] = [untoleratedTaint(spec.taints, tolerations), firstExpiry(spec.taints, tolerations)];
+  if (!barring && !expiry) return undefined;
+  return {
+    barring: barring && describeTaint(barring),
+    expiry: expiry && { taint: describeTaint(expiry.taint), at: expiry.at },
+  };
+}
+
+const weightOf = (
+  cluster: Cluster,
+  rules: readonly { targetCluster: ClusterAffinity; weight: number }[] = [],
+): number =>
+  rules.reduce(
     (most, { targetCluster, weight }) => (weight > most && matchesAffinity(cluster, targetCluster) ? weight : most),
     0,
   );
-}
 
-export const profileOf = (cluster: Cluster, placement: Placement): Profile => ({
-  tiers: termsOf(placement).map((term) =>
-    [term, ...(term.overflowAffinities ?? [])].findIndex((one) => matchesAffinity(cluster, one)),
-  ),
-  taint: untoleratedTaint(cluster.spec.taints, placement.clusterTolerations),
-  expiry: firstExpiry(cluster.spec.taints, placement.clusterTolerations),
-  weight: weightOf(cluster, placement),
-  groups: topologyOf(placement).map((constraint) => groupOf(cluster, constraint)),
-});
+const groupsOf = ({ metadata, spec }: Cluster, topology: readonly SpreadConstraint[] = []): (string | undefined)[] =>
+  topology.map(({ spreadByField, spreadByLabel = '' }) => {
+    if (!spreadByField) return own(metadata.labels, spreadByLabel);
+    const value = spreadByField === 'zone' ? spec.zones?.[0] : spreadByField === 'region' ? spec.region : spec.provider;
+    return value === '' ? undefined : value;
+  });
+
+export function profileOf({ spec: { placement = {}, resource } }: Binding, fleet: Fleet): Profile {
+  const { staticWeightList } = placement.replicaScheduling?.weightPreference ?? {};
+  const topology = topologyOf(placement);
+  return {
+    servesApi: fleet.column(serves, { apiVersion: resource.apiVersion, kind: resource.kind }),
+    tiers: termsOf(placement).map((term) => fleet.column(tierOf, term)),
+    taints: fleet.column(taintsOf, placement.clusterTolerations),
+    weights: fleet.column(weightOf, strategyOf(placement) === 'StaticWeight' ? staticWeightList : undefined),
+    groups: fleet.column(groupsOf, topology.length > 0 ? topology : undefined),
+  };
+}

@@ -1,3 +1,4 @@
+import { ranking } from './candidates.ts';
 import type { Decision } from './decide.ts';
 
 export interface Verdict {
@@ -10,9 +11,10 @@ export interface Verdict {
 }
 
 /** What became of each cluster of the fleet, and why. */
-export function verdictsOf({ reason, message, clusters, problem, rejections, ranked, selected }: Decision): Verdict[] {
+export function verdictsOf(decision: Decision): Verdict[] {
+  const { reason, message, clusters, problem, rejections, selected } = decision;
   const candidates = new Map(
-    ranked.map((candidate, index) => [candidate.name, { room: candidate.room, rank: index + 1 }]),
+    ranking(decision.candidates).map((candidate, index) => [candidate.name, { room: candidate.room, rank: index + 1 }]),
   );
   const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
   const selectedNames = new Set(selected.map(({ name }) => name));

@@ -16,10 +16,11 @@ export interface World {
 /** These clusters, with nothing in flight to them and no other binding on them. */
 export function worldOf(clusters: readonly Cluster[], now = 0): World {
   const capacities = new Map(clusters.map((cluster) => [cluster.metadata.name, Capacity.of(cluster)]));
+  const nowhere = new Set<string>();
   return {
     fleet: new Fleet(clusters),
     now: () => now,
     capacityOf: (name) => capacities.get(name) as Capacity,
-    clustersOfPeers: () => new Set(),
+    clustersOfPeers: () => nowhere,
   };
 }

@@ -11,10 +11,9 @@ import {
   withTemplateOf,
 } from '@flotilla/model';
 import { decide } from '../decision/decide.ts';
-import { passesFilters } from '../decision/filters/index.ts';
-import type { Member } from '../decision/fleet.ts';
+import { checksFor, passes } from '../decision/filters/index.ts';
 import { problemOf } from '../decision/problem.ts';
-import { termInUse } from '../decision/profile.ts';
+import { profileOf, termInUse } from '../decision/profile.ts';
 import { withDecision } from '../record.ts';
 import { isExclusive } from './handover.ts';
 import type { Finding, Situation, Wait } from './situation.ts';
@@ -32,17 +31,17 @@ function steadySince(cluster: Cluster | undefined): number {
 /** The clusters that it is not on, and that it was moved off or that its placement puts ahead of those it is on. */
 function preferredClusters(binding: Binding, { world }: Situation): string[] {
   const problem = problemOf(binding, world, { avoided: [] });
-  const [members, inUse] = [world.fleet.seenBy(problem.placement), termInUse(binding)];
-  const lastTier = Math.max(...members.map(({ name, tiers }) => (problem.held.has(name) ? (tiers[inUse] ?? 0) : 0)));
-  const isPreferredUnder = (member: Member, term: number) =>
-    term < inUse ||
-    (term === inUse &&
-      ((member.tiers[term] ?? 0) < lastTier || problem.displacedFrom.some(({ cluster }) => cluster === member.name)));
+  const [{ members }, { profile, held, displacedFrom }, inUse] = [world.fleet, problem, termInUse(binding)];
+  const tierOf = (index: number) => profile.tiers[inUse]?.[index] ?? 0;
+  const lastTier = Math.max(...members.map(({ name, index }) => (held.has(name) ? tierOf(index) : 0)));
+  const checksByTerm = profile.tiers.map((_, term) => checksFor(problem, term));
   return members
-    .filter(({ name, expiry }) => !problem.held.has(name) && !expiry)
-    .filter((member) =>
-      member.tiers.some((_, term) => isPreferredUnder(member, term) && passesFilters(member, problem, term)),
-    )
+    .filter((member) => {
+      const { name, index } = member;
+      if (held.has(name) || profile.taints[index]?.expiry) return false;
+      const isAhead = tierOf(index) < lastTier || displacedFrom.some(({ cluster }) => cluster === name);
+      return checksByTerm.slice(0, inUse + Number(isAhead)).some((checks) => passes(member, checks));
+    })
     .map(({ name }) => name);
 }
 
@@ -72,9 +71,8 @@ export function failback(binding: Binding, situation: Situation): Finding {
   const due = preferred.filter((name) => dueAt(name) <= now);
   if (due.length === 0) return { waits };
 
-  const unsteady = world.fleet
-    .seenBy(binding.spec.placement ?? {})
-    .filter(({ name, expiry }) => expiry ?? dueAt(name) > now);
+  const { taints } = profileOf(binding, world.fleet);
+  const unsteady = world.fleet.members.filter(({ name, index }) => taints[index]?.expiry ?? dueAt(name) > now);
   const decision = decide(binding, world, { isFresh: true, avoided: unsteady.map(({ name }) => name) });
   const regained = due.filter(
     (name) => decision.reason === 'Success' && decision.clusters.some((one) => one.name === name),

@@ -7,7 +7,7 @@ import {
   isTerminating,
   jsonEqual,
 } from '@flotilla/model';
-import { apisOf } from '../decision/fleet.ts';
+import { Fleet } from '../decision/fleet.ts';
 import { profileOf } from '../decision/profile.ts';
 
 /** All that the filters and the spread read of a cluster. */
@@ -38,17 +38,15 @@ export function mayHaveMoreRoom(before: Cluster, after: Cluster): boolean {
 
 /** Tells the bindings that see a difference between the cluster as it was and as it is. */
 export function mattersTo(before: Cluster | undefined, after: Cluster | undefined): (binding: Binding) => boolean {
-  const sides = [before, after].map((cluster) => cluster && { cluster, apis: apisOf(cluster) });
+  const sides = [before, after].map((cluster) => cluster && { cluster, alone: new Fleet([cluster]) });
   return (binding) => {
-    const { placement = {}, resource, clusters } = binding.spec;
     const [was, is] = sides.map((side) => {
       if (!side) return undefined;
-      const profile = profileOf(side.cluster, placement);
+      const profile = profileOf(binding, side.alone);
       // The message of one that is not placed counts every cluster.
-      const isIrrelevant = profile.tiers.every((tier) => tier < 0) && isConditionTrue(binding, 'Scheduled');
-      const isHeld = clusters?.some(({ name }) => name === side.cluster.metadata.name);
-      if (isIrrelevant && !isHeld) return undefined;
-      return [profile, isTerminating(side.cluster), side.apis.has(`${resource.apiVersion}/${resource.kind}`)];
+      const isIrrelevant = profile.tiers.every(([tier = -1]) => tier < 0) && isConditionTrue(binding, 'Scheduled');
+      const isHeld = binding.spec.clusters?.some(({ name }) => name === side.cluster.metadata.name);
+      return isIrrelevant && !isHeld ? undefined : [profile, isTerminating(side.cluster)];
     });
     return !jsonEqual(was, is);
   };

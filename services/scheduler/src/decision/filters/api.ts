@@ -1,5 +1,7 @@
 import type { Filter } from './filter.ts';
 
 /** A cluster that holds the workload passes, so that a gap in its discovery moves nothing. */
-export const servesApi: Filter = ({ name, apis }, { held, api }) =>
-  apis.has(api) || held.has(name) ? undefined : 'cluster(s) did not have the API resource';
+export const servesApi: Filter =
+  ({ profile, held }) =>
+  ({ name, index }) =>
+    profile.servesApi[index] || held.has(name) ? undefined : 'cluster(s) did not have the API resource';

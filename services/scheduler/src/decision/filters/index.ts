@@ -2,6 +2,7 @@ import type { Member } from '../fleet.ts';
 import type { Problem } from '../problem.ts';
 import { withinAffinity } from './affinity.ts';
 import { servesApi } from './api.ts';
+import type { Check } from './filter.ts';
 import { notAvoided, notEvictedFrom, notTerminating } from './leaving.ts';
 import { taintsTolerated } from './taints.ts';
 import { hasTopology } from './topology.ts';
@@ -20,8 +21,13 @@ const FILTERS = [
   apartFromItsGroup,
 ];
 
-export const passesFilters = (member: Member, problem: Problem, term: number): boolean =>
-  FILTERS.every((filter) => filter(member, problem, term) === undefined);
+export const checksFor = (problem: Problem, term: number): Check[] =>
+  FILTERS.map((filter) => filter(problem, term)).filter((check) => check !== undefined);
 
-export const rejectionsOf = (member: Member, problem: Problem, term: number): string[] =>
-  FILTERS.map((filter) => filter(member, problem, term)).filter((reason) => reason !== undefined);
+export function passes(member: Member, checks: readonly Check[]): boolean {
+  for (const check of checks) if (check(member) !== undefined) return false;
+  return true;
+}
+
+export const rejectionsOf = (member: Member, checks: readonly Check[]): string[] =>
+  checks.map((check) => check(member)).filter((reason) => reason !== undefined);

@@ -1,10 +1,13 @@
 import { spreadSubjectOf } from '@flotilla/model';
 import type { Filter } from './filter.ts';
 
-export const hasTopology: Filter = ({ groups }, { topology }) => {
-  const lacking = topology.find((_, index) => groups[index] === undefined);
-  return (
-    lacking &&
-    `cluster(s) did not have ${lacking.spreadByField === 'zone' ? 'zones' : spreadSubjectOf(lacking)} property`
-  );
+export const hasTopology: Filter = ({ profile, topology }) => {
+  if (topology.length === 0) return undefined;
+  return ({ index }) => {
+    const lacking = topology[profile.groups[index]?.indexOf(undefined) ?? -1];
+    return (
+      lacking &&
+      `cluster(s) did not have ${lacking.spreadByField === 'zone' ? 'zones' : spreadSubjectOf(lacking)} property`
+    );
+  };
 };

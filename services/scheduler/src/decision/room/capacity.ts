@@ -104,7 +104,9 @@ export class Capacity {
 
   /** How many more units fit. */
   roomFor(demand: Demand): number {
-    const room = this.#rooms.get(demand.signature) ?? this.#measure(demand);
+    const known = this.#rooms.get(demand.signature);
+    if (known !== undefined) return known;
+    const room = this.#measure(demand);
     if (this.#rooms.size < MOST_REMEMBERED) this.#rooms.set(demand.signature, room);
     return room;
   }

@@ -7,6 +7,7 @@ import {
   stringifyJson,
   UNIT,
 } from '@flotilla/model';
+import { Memo } from '../memo.ts';
 
 /** So many pods that are alike. */
 export interface Part {
@@ -24,6 +25,9 @@ export interface Demand {
   readonly parts: readonly Part[];
 }
 
+/** Most workloads are one of a few sizes. */
+const known = new Memo<Demand>(1000);
+
 export function demandOf(binding: Binding): Demand {
   const { components = [] } = binding.spec;
   // A change that is held back must not hold up scaling or failover by what it would need.
@@ -35,14 +39,15 @@ export function demandOf(binding: Binding): Demand {
       claim: needs?.nodeClaim,
     }),
   );
-  const parts = described
-    .filter(({ count }) => count > 0)
-    .map((part) => {
-      const requested = [...parseAmounts(part.request)].filter(([, amount]) => amount > 0n);
-      return { ...part, request: new Map([['pods', UNIT], ...requested]) };
-    });
-  return {
-    signature: stringifyJson(described),
-    parts: parts.sort((a, b) => Number((b.request.get('cpu') ?? 0n) - (a.request.get('cpu') ?? 0n))),
-  };
+  const signature = stringifyJson(described);
+  return known.get(signature, () => {
+    const parts = described
+      .filter(({ count }) => count > 0)
+      .map((part) => {
+        const requested = [...parseAmounts(part.request)].filter(([, amount]) => amount > 0n);
+        return { ...part, request: new Map([['pods', UNIT], ...requested]) };
+      });
+    const cpuOf = ({ request }: Part) => request.get('cpu') ?? 0n;
+    return { signature, parts: parts.sort((a, b) => Number(cpuOf(b) - cpuOf(a))) };
+  });
 }

@@ -9,7 +9,7 @@ export const roomIn = (candidates: readonly Candidate[]): number => sum(candidat
  */
 export function fill(seeds: readonly Candidate[], pool: readonly Candidate[], { clusters, room }: Bounds): Candidate[] {
   const seeded = new Set(seeds);
-  const untaken = pool.filter((one) => !seeded.has(one));
+  const untaken = seeds.length > 0 ? pool.filter((one) => !seeded.has(one)) : [...pool];
   const taken = untaken.splice(0, clusters.max - seeds.length);
   let missing = room - roomIn(seeds) - roomIn(taken);
   for (const [place, current] of [...taken.entries()].reverse()) {

@@ -35,10 +35,10 @@ class Tally {
 
 /** Moves replicas from the largest shares to empty groups until each `minGroups` is met, or none can be spared. */
 export function reachMinGroups(divided: Shares, selected: readonly Candidate[], problem: Problem): Shares {
+  if (!problem.placement.spreadConstraints?.some(({ minGroups = 1 }) => minGroups > 1)) return divided;
   const bounds = boundsOf(problem);
   const shares = new Tally(bounds.clusters.min, ({ name }) => name);
   const tallies = [...bounds.groups.map(({ min }, index) => new Tally(min, ({ groups }) => groups[index])), shares];
-  if (tallies.every(({ min }) => min <= 1)) return divided;
   const add = (candidate: Candidate, replicas: number) => tallies.forEach((tally) => tally.add(candidate, replicas));
   for (const candidate of selected) add(candidate, divided.get(candidate.name) ?? 0);
 

@@ -1,0 +1,34 @@
+// Which changes can alter a claim.
+import { APPLIED_PLACEMENT, type Binding, jsonEqual, type KubeObject, NOT_PROPAGATED } from '@flotilla/model';
+
+interface Change<T> {
+  readonly before?: T;
+  readonly after?: T;
+}
+
+const metadataWithout = ({ metadata }: KubeObject, annotation: string) => ({
+  ...metadata,
+  annotations: { ...metadata.annotations, [annotation]: undefined },
+  resourceVersion: undefined,
+  managedFields: undefined,
+});
+
+/** Not a status. Nor the note of a fault: one whose words differ each time would defeat the backoff. */
+export function isNews({ before, after }: Change<KubeObject>): boolean {
+  const [was, is] = [before, after].map(
+    (object) => object && { ...object, metadata: metadataWithout(object, NOT_PROPAGATED), status: undefined },
+  );
+  return !jsonEqual(was, is);
+}
+
+/** Whether nothing has changed but what the scheduler writes, which a claim keeps as it is. */
+export function isOnlyDecided({ before, after }: Change<Binding>): boolean {
+  const [was, is] = [before, after].map(
+    (binding) =>
+      binding && [
+        { ...metadataWithout(binding, APPLIED_PLACEMENT), generation: undefined },
+        { ...binding.spec, clusters: undefined, gracefulEvictionTasks: undefined },
+      ],
+  );
+  return jsonEqual(was, is);
+}

@@ -1,0 +1,65 @@
+// npm run bench -- [--only SUITE,...] [--json FILE] [--plot FILE] [--workloads N] [--churn-minutes N] [--profile DIR]
+import { writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { decisions } from './decisions.ts';
+import { delivery } from './delivery.ts';
+import { plotOf } from './plot.ts';
+import { showProgress, tableOf } from './report.ts';
+import { scale } from './scale.ts';
+import { submissions } from './submissions.ts';
+
+const SUITES = { decisions, submissions, delivery, scale };
+const text = (fallback) => ({ type: 'string', default: fallback });
+const { values: options } = parseArgs({
+  options: {
+    only: text(Object.keys(SUITES).join()),
+    json: text('bench.json'),
+    plot: text(''),
+    profile: text(''),
+    workloads: text('50000'),
+    'churn-minutes': text('10'),
+  },
+});
+const chosen = options.only.split(',');
+const [workloads, churnMinutes] = [options.workloads, options['churn-minutes']].map(Number);
+if (
+  !chosen.every((name) => Object.hasOwn(SUITES, name)) ||
+  !(workloads % 100 === 0 && workloads > 0 && churnMinutes > 0)
+) {
+  console.error(`--only takes ${Object.keys(SUITES).join(', ')}; --workloads hundreds; --churn-minutes a number`);
+  process.exit(2);
+}
+
+const machine = { cpu: cpus()[0].model, cores: cpus().length, node: process.version };
+const results = { machine, figures: [], series: {} };
+const cleanups = [];
+async function cleanUp() {
+  while (cleanups.length > 0) await cleanups.pop()();
+}
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void cleanUp().then(() => process.exit(130)));
+
+for (const suite of chosen) {
+  try {
+    await SUITES[suite]({
+      workloads,
+      churnMinutes,
+      profile: options.profile,
+      cleanUp,
+      defer: (cleanup) => cleanups.push(cleanup),
+      progress: (step, done, total) => showProgress(`${suite}: ${step}`, done, total),
+      record: (name, value, unit, reach) => results.figures.push({ suite, name, value, unit, reach }),
+      series: (name, points) => (results.series[name] = points),
+    });
+  } catch (error) {
+    console.error(`\n${suite} failed:`, error);
+    process.exitCode = 1;
+  }
+  await cleanUp();
+  writeFileSync(options.json, `${JSON.stringify(results, undefined, 2)}\n`);
+}
+if (options.plot) writeFileSync(options.plot, plotOf(results.series));
+showProgress(`The figures are also in ${options.json}.\n`);
+console.log(tableOf(results.figures));
+// Watches are still open.
+process.exit();

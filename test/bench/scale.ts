@@ -1,0 +1,115 @@
+// How cost grows with the fleet's contents, and what a change, a rest and a restart take. The members are simulated.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inParallel } from './control-plane.ts';
+import { estate } from './estate.ts';
+
+const STEPS = 10;
+/** Longer than the time between two surveys of a cluster, each of which may have something to record. */
+const LONG_QUIET = 12_000;
+const REST = 30_000;
+const CHURN_RATE = 15;
+const SAMPLES = 40;
+
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+async function grow({ workloads, progress, record, series }, { plane, workload, copiesMade, untilMembers }) {
+  const step = workloads / STEPS;
+  const [times, sizes] = [[], []];
+  for (let count = step; count <= workloads; count += step) {
+    const [start, cpuBefore] = [performance.now(), plane.cpu()];
+    await inParallel(step, (index) => plane.api.create(workload(count - step + index)));
+    await untilMembers(() => {
+      progress('workloads', Math.floor(copiesMade() / 3), workloads);
+      return copiesMade() >= 3 * count;
+    });
+    const elapsed = (await plane.settled()) - start;
+    times.push({ workloads: count, elapsed: elapsed / step, CPU: (plane.cpu() - cpuBefore) / step });
+    sizes.push({ workloads: count, ...plane.memory() });
+  }
+  const [first, last] = [times[0].elapsed, times.at(-1).elapsed];
+  const [least, most] = [sizes[0], sizes.at(-1)].map(({ flotilla, redis }) => flotilla + redis);
+  record(`Time for each of the first ${step} workloads`, first, 'ms');
+  record(`Time for each of the last ${step}`, last, 'ms');
+  record('Growth of that time', 100 * (last / first - 1), '%', { most: 50 });
+  record(`Memory with ${workloads} workloads`, most, 'MiB');
+  record(`Memory, as a multiple of that with ${step}`, most / least, 'times', { most: STEPS });
+  series('Milliseconds for each workload', times);
+  series('MiB as the fleet fills', sizes);
+}
+
+async function rest({ progress, record }, { plane }) {
+  progress('at rest');
+  await plane.settled(LONG_QUIET);
+  const before = plane.cpu();
+  const writes = await plane.writesDuring(() => sleep(REST));
+  record('At rest: share of a core', (100 * (plane.cpu() - before)) / REST, '%', { most: 5 });
+  record('At rest: writes', writes.length, '', { most: 0 });
+}
+
+async function change({ workloads, progress, record }, { plane, clusters, policyOf, placementOn, teamOf, cellOf }) {
+  async function measure(what, target, patch, isAffected) {
+    progress(what);
+    const before = await plane.reconciles();
+    const keys = await plane.writesDuring(() => plane.api.patch(target, patch).then(() => plane.settled(LONG_QUIET)));
+    const touched = new Set(keys.flatMap((key) => /\/app-(\d+)/.exec(key)?.[1] ?? []).map(Number));
+    const affected = Array.from({ length: workloads }, (_, index) => index).filter(isAffected);
+    if (!affected.every((index) => touched.has(index))) throw new Error(`${what} did not reach all that it should`);
+    record(`${what}, which affects ${affected.length}: others written`, touched.size - affected.length, '', {
+      most: 0,
+    });
+    record(`${what}: reconciles`, (await plane.reconciles()) - before, '');
+  }
+  const labelling = (labels) => ({ metadata: { labels } });
+  await measure('A label that no policy reads', clusters[1], labelling({ colour: 'red' }), () => false);
+  await measure('A label that adds a cluster', clusters.at(-1), labelling({ cell: '0' }), (one) => cellOf(one) === 0);
+  await measure('A policy edit', policyOf(1), { spec: { placement: placementOn(2) } }, (one) => teamOf(one) === 1);
+}
+
+/** Each round makes a workload, scales an old one, and deletes the one made a while ago. */
+async function churn({ workloads, churnMinutes, progress, record, series }, { plane, workload }) {
+  const [rounds, start, samples] = [(churnMinutes * 60 * CHURN_RATE) / 3, performance.now(), []];
+  const passing = (round) => workload(round, `passing-${round}`);
+  for (let round = 1; round <= rounds; round++) {
+    await Promise.all([
+      plane.api.create(passing(round)),
+      plane.api.patch(workload(round % workloads), { spec: { replicas: 16 + 4 * Math.floor(round / workloads) } }),
+      plane.api.remove(passing(Math.max(round - 20, 0))),
+      sleep(Math.max(start + (round * 3000) / CHURN_RATE - performance.now(), 0)),
+    ]);
+    progress('churn', round, rounds);
+    const minutes = (churnMinutes * round) / rounds;
+    if (samples.length < Math.floor((SAMPLES * round) / rounds)) samples.push({ minutes, ...plane.memory() });
+  }
+  for (const part of ['flotilla', 'redis']) {
+    const [early, late] = [samples.slice(0, SAMPLES / 4), samples.slice(-SAMPLES / 4)].map((some) =>
+      mean(some.map((sample) => sample[part])),
+    );
+    record(`Churn: growth of ${part}, first quarter to last`, 100 * (late / early - 1), '%', { most: 5 });
+  }
+  series('MiB under churn', samples);
+}
+
+async function restart({ progress, record }, { plane, workload, writes, untilMembers }) {
+  progress('a restart');
+  await plane.settled(LONG_QUIET);
+  await plane.stop();
+  const [edited, earlier] = [workload(2), writes.length];
+  const isOfEdit = (path) => /\/app-2\b/.test(path);
+  const keys = await plane.writesDuring(async () => {
+    const start = performance.now();
+    await plane.start();
+    const readyAt = performance.now();
+    await plane.api.patch(edited, { spec: { replicas: 3 } });
+    await untilMembers(() => writes.slice(earlier).filter(isOfEdit).length >= 3);
+    record('Restart: until ready', (readyAt - start) / 1000, 's', { most: 30 });
+    record('Restart: an edit made then, until it is on its members', (performance.now() - readyAt) / 1000, 's');
+    record('Restart: until all is checked', ((await plane.settled(LONG_QUIET)) - start) / 1000, 's', { most: 30 });
+  });
+  const others = [...keys, ...writes.slice(earlier)].filter((key) => !isOfEdit(key));
+  record('Restart: other writes, to the store or to members', others.length, '', { most: 0 });
+}
+
+export async function scale(bench) {
+  const fleet = await estate(bench);
+  for (const stage of [grow, rest, change, churn, restart]) await stage(bench, fleet);
+}
