@@ -1,13 +1,14 @@
-import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { createWriteStream, existsSync } from 'node:fs';
+import { realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { loadEncryptionKeys } from '@flotilla/auth';
 import { builtIn, collectionOf, FlotillaError, messageOf, SYSTEM_NAMESPACES } from '@flotilla/model';
 import {
   type Backup,
   encryptingEnvelope,
   findRedisProgram,
+  parseBackup,
   PrivateRedis,
-  readBackup,
   type RedisStoreOptions,
   restoreBackup,
   sizeOf,
@@ -17,6 +18,7 @@ import {
 import type { StoreOptions } from './options/server.ts';
 import { defaultKeyFile } from './security.ts';
 import { noRedisProgram, privateRedisDirectory, redisAccess } from './stores.ts';
+import { readBytes, whyFileFailed } from './text-files.ts';
 
 interface BackupOptions extends StoreOptions {
   readonly redis?: string;
@@ -24,8 +26,10 @@ interface BackupOptions extends StoreOptions {
 
 const keyFileOf = ({ encryptionKeyFile, dataDir }: BackupOptions) => encryptionKeyFile ?? defaultKeyFile(dataDir);
 
-const isMadeAtStart = (collection: string, key: string) =>
-  collection === collectionOf(builtIn.Namespace) && SYSTEM_NAMESPACES.includes(key);
+/** What running services write to an empty store by themselves. */
+const isDisposable = (collection: string, key: string) =>
+  collection === collectionOf(builtIn.Event) ||
+  (collection === collectionOf(builtIn.Namespace) && SYSTEM_NAMESPACES.includes(key));
 
 /** A private Redis that is not running is started for the occasion. */
 async function withRedis<T>(options: BackupOptions, use: (access: RedisStoreOptions) => Promise<T>): Promise<T> {
@@ -47,10 +51,12 @@ async function save(taken: Backup, file: string): Promise<void> {
   if (file === '-') return writeBackup(taken, process.stdout);
   // Such as a pipe, which a rename would replace.
   if (existsSync(file) && !(await stat(file)).isFile()) return writeBackup(taken, createWriteStream(file));
-  const draft = `${file}.${process.pid}`;
+  // A link stays a link. /dev/stdout is one.
+  const target = existsSync(file) ? await realpath(file) : file;
+  const draft = `${target}.${process.pid}`;
   try {
     await writeBackup(taken, createWriteStream(draft, { mode: 0o600, flush: true }));
-    await rename(draft, file);
+    await rename(draft, target);
   } finally {
     await rm(draft, { force: true });
   }
@@ -63,7 +69,13 @@ export async function backup(file: string, options: BackupOptions): Promise<void
   }
   const taken = await withRedis(options, takeBackup);
   if (sizeOf(taken) === 0) throw new FlotillaError('NotFound', `Redis has nothing under "${options.redisPrefix}"`);
-  await save(taken, file);
+  await save(taken, file).catch((cause: unknown) => {
+    throw new FlotillaError(
+      'BadRequest',
+      `cannot write ${file}: ${existsSync(dirname(file)) ? whyFileFailed(cause) : 'there is no such directory'}`,
+      { cause },
+    );
+  });
   console.error(`Saved ${sizeOf(taken)} objects. A restore also needs ${keyFileOf(options)}, which is not among them.`);
 }
 
@@ -84,8 +96,8 @@ async function requireKeysTo({ collections }: Backup, keyFile: string): Promise<
 }
 
 export async function restore(file: string, options: BackupOptions): Promise<void> {
-  const read = await (file === '-' ? readBackup(process.stdin, 'the input') : readBackup(createReadStream(file), file));
+  const read = parseBackup(await readBytes(file), file === '-' ? 'the input' : file);
   await requireKeysTo(read, keyFileOf(options));
-  await withRedis(options, (access) => restoreBackup(access, read, isMadeAtStart));
+  await withRedis(options, (access) => restoreBackup(access, read, isDisposable));
   console.log(`Restored ${sizeOf(read)} objects, as they were at ${read.takenAt}.`);
 }

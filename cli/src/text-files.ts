@@ -10,12 +10,15 @@ function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(encoding).decode(bytes);
 }
 
+export const whyFileFailed = (cause: unknown): string => own(CAUSES, stringAt(cause, 'code') ?? '') ?? messageOf(cause);
+
 /** `-` is standard input. */
-export async function readText(path: string): Promise<string> {
+export async function readBytes(path: string): Promise<Buffer> {
   try {
-    return decodeText(await (path === '-' ? buffer(process.stdin) : readFile(path)));
+    return await (path === '-' ? buffer(process.stdin) : readFile(path));
   } catch (cause) {
-    const why = own(CAUSES, stringAt(cause, 'code') ?? '') ?? messageOf(cause);
-    throw new FlotillaError('BadRequest', `cannot read ${path}: ${why}`, { cause });
+    throw new FlotillaError('BadRequest', `cannot read ${path}: ${whyFileFailed(cause)}`, { cause });
   }
 }
+
+export const readText = async (path: string): Promise<string> => decodeText(await readBytes(path));

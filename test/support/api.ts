@@ -34,6 +34,7 @@ export function apiAt(endpoint) {
       const reply = await request(endpoint.server + path, { method, body, headers: all, dispatcher });
       return { code: reply.statusCode, headers: reply.headers, text: await reply.body.text() };
     },
+    stream: (path) => client.stream(path, 30_000, signal),
     async watch(like, query, count) {
       const events = [];
       for await (const event of client.stream(`${collectionPath(like)}?watch=true&${query}`, 30_000, signal)) {

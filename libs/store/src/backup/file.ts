@@ -1,8 +1,8 @@
 // A backup on disk: gzipped JSON lines, a header and then one for each entry.
-import { createInterface } from 'node:readline';
-import { PassThrough, Readable, type Writable } from 'node:stream';
+import { createHash } from 'node:crypto';
+import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { createGunzip, createGzip } from 'node:zlib';
+import { createGzip, gunzipSync } from 'node:zlib';
 import { FlotillaError, messageOf, numberAt, stringAt } from '@flotilla/model';
 import type { Entry } from '../contract.ts';
 import { FORMAT, tooNew } from '../redis/format.ts';
@@ -11,22 +11,37 @@ import { type Backup, sizeOf } from './backup.ts';
 const KIND = 'FlotillaBackup';
 const GZIP_MAGIC = 0x1f;
 
+function* entryLines({ collections }: Backup): Iterable<string> {
+  for (const [collection, entries] of collections) {
+    for (const { key, revision, value } of entries) yield `${JSON.stringify({ collection, key, revision, value })}\n`;
+  }
+}
+
+/** gzip's own checksum is lost if something unpacks the file on its way. */
+function digestOf(backup: Backup): string {
+  const hash = createHash('sha256').update(`${backup.revision}\n`);
+  for (const line of entryLines(backup)) hash.update(line);
+  return hash.digest('hex');
+}
+
 export function writeBackup(backup: Backup, output: Writable): Promise<void> {
-  const { revision, takenAt, collections } = backup;
+  const { revision, takenAt } = backup;
+  const header = { kind: KIND, format: FORMAT, revision, takenAt, entries: sizeOf(backup), sha256: digestOf(backup) };
   function* lines() {
-    yield `${JSON.stringify({ kind: KIND, format: FORMAT, revision, takenAt, entries: sizeOf(backup) })}\n`;
-    for (const [collection, entries] of collections) {
-      for (const entry of entries) yield `${JSON.stringify({ collection, ...entry })}\n`;
-    }
+    yield `${JSON.stringify(header)}\n`;
+    yield* entryLines(backup);
   }
   return pipeline(Readable.from(lines()), createGzip(), output);
 }
 
-/** Whether it is still gzipped or not. */
-async function* linesIn(input: Readable): AsyncIterable<string> {
-  const chunks = (await input.toArray()) as Buffer[];
-  const text = chunks[0]?.[0] === GZIP_MAGIC ? createGunzip() : new PassThrough();
-  yield* createInterface({ input: Readable.from(chunks).pipe(text), crlfDelay: Infinity });
+/** Not `readline`, which also ends a line at U+2028, nor one string, which the whole may be too long for. */
+function* linesIn(bytes: Buffer): Iterable<string> {
+  for (let start = 0; start < bytes.length;) {
+    const found = bytes.indexOf('\n', start);
+    const end = found < 0 ? bytes.length : found;
+    yield bytes.toString('utf8', start, end).trim();
+    start = end + 1;
+  }
 }
 
 function parsed(line: string): unknown {
@@ -37,36 +52,43 @@ function parsed(line: string): unknown {
   }
 }
 
-/** Reads and checks all of it. */
-export async function readBackup(input: Readable, name: string): Promise<Backup> {
-  const foreign = new FlotillaError('BadRequest', `${name} is not a file that flotilla backup wrote`);
-  const damaged = (why: string) => new FlotillaError('BadRequest', `${name} is damaged: ${why}`);
-  const collections = new Map<string, Entry[]>();
-  let [header, number]: [unknown, number] = [undefined, 0];
+const damaged = (name: string, why: string) => new FlotillaError('BadRequest', `${name} is damaged: ${why}`);
+
+function unpacked(bytes: Buffer, name: string): Buffer {
   try {
-    for await (const line of linesIn(input)) {
-      number++;
-      if (!line.trim()) continue;
-      const record = parsed(line.trim());
-      if (header === undefined) {
-        header = record;
-        const format = numberAt(header, 'format');
-        if (stringAt(header, 'kind') !== KIND || !format) throw foreign;
-        if (format > FORMAT) throw tooNew(name, format);
-        continue;
-      }
-      const [collection, key, value] = ['collection', 'key', 'value'].map((field) => stringAt(record, field));
-      const revision = numberAt(record, 'revision');
-      if (!collection || !key || !value || !revision) throw damaged(`line ${number} is not an entry`);
-      if (!collections.has(collection)) collections.set(collection, []);
-      collections.get(collection)?.push({ key, revision, value });
-    }
+    return bytes[0] === GZIP_MAGIC ? gunzipSync(bytes) : bytes;
   } catch (error) {
-    throw stringAt(error, 'code')?.startsWith('Z_') ? damaged(messageOf(error)) : error;
+    throw damaged(name, messageOf(error));
   }
-  const [revision, expected] = [numberAt(header, 'revision'), numberAt(header, 'entries')];
-  if (!revision) throw foreign;
-  const backup = { revision, takenAt: stringAt(header, 'takenAt') ?? '', collections };
-  if (sizeOf(backup) !== expected) throw damaged(`it has ${sizeOf(backup)} of ${expected ?? 0} entries`);
+}
+
+/** Reads and checks all of it, whether it is still gzipped or not. */
+export function parseBackup(bytes: Buffer, name: string): Backup {
+  const [first = '', ...lines] = linesIn(unpacked(bytes, name));
+  const header = parsed(first);
+  const format = numberAt(header, 'format');
+  if (stringAt(header, 'kind') !== KIND || !format) {
+    throw new FlotillaError('BadRequest', `${name} is not a file as flotilla backup wrote it`);
+  }
+  if (format > FORMAT) throw tooNew(name, format);
+
+  const collections = new Map<string, Entry[]>();
+  for (const [index, line] of lines.entries()) {
+    if (!line) continue;
+    const record = parsed(line);
+    const [collection, key, value] = ['collection', 'key', 'value'].map((field) => stringAt(record, field));
+    const revision = numberAt(record, 'revision');
+    if (!collection || !key || !value || !revision) throw damaged(name, `line ${index + 2} is not an entry`);
+    if (!collections.has(collection)) collections.set(collection, []);
+    collections.get(collection)?.push({ key, revision, value });
+  }
+  const backup = {
+    revision: numberAt(header, 'revision') ?? 0,
+    takenAt: stringAt(header, 'takenAt') ?? '',
+    collections,
+  };
+  const expected = numberAt(header, 'entries') ?? 0;
+  if (sizeOf(backup) !== expected) throw damaged(name, `it has ${sizeOf(backup)} of ${expected} entries`);
+  if (digestOf(backup) !== stringAt(header, 'sha256')) throw damaged(name, 'its checksum does not match');
   return backup;
 }

@@ -10,6 +10,9 @@ import type { Backup } from './backup.ts';
 
 const STEP_ENTRIES = 500;
 const STEP_BYTES = 4 << 20;
+const MAX_ATTEMPTS = 10;
+
+const overtaken = () => new FlotillaError('Conflict', 'something else is writing to the store: try again');
 
 /** Tells what the services make by themselves in an empty store. */
 type IsDisposable = (collection: string, key: string) => boolean;
@@ -22,7 +25,11 @@ async function requireEmpty(options: RedisStoreOptions, isDisposable: IsDisposab
     for (const collection of (await store.collections()).filter((one) => one !== MARKER.collection)) {
       const { entries } = await store.list(collection, { limit: STEP_ENTRIES });
       const kept = entries.find(({ key }) => !isDisposable(collection, key));
-      if (kept) throw new FlotillaError('Conflict', `the store is not empty: it has ${collection} "${kept.key}"`);
+      if (kept)
+        throw new FlotillaError(
+          'Conflict',
+          `the store is not empty: it has ${collection} "${kept.key}". Restore into a new Redis, or under another --redis-prefix`,
+        );
     }
     return revision;
   } finally {
@@ -52,16 +59,22 @@ export async function restoreBackup(
 ): Promise<void> {
   const [prefix, token] = [keyPrefixOf(options.prefix), randomUUID()];
   const redis = await connect(options);
+  const failed = (cause: unknown) => {
+    throw new FlotillaError('ServiceUnavailable', `Redis failed, so restore again: ${messageOf(cause)}`, { cause });
+  };
+  const attempt = async (step: string, args: readonly (string | number)[]) =>
+    (await redis.eval(script, 1, prefix, step, token, ...args).catch(failed)) === 'ok';
   async function run(step: string, args: readonly (string | number)[]): Promise<void> {
-    const verdict = await redis.eval(script, 1, prefix, step, token, ...args).catch((cause: unknown) => {
-      throw new FlotillaError('ServiceUnavailable', `Redis failed, so restore again: ${messageOf(cause)}`, { cause });
-    });
-    if (verdict !== 'ok') throw new FlotillaError('Conflict', 'something else is writing to the store: try again');
+    if (!(await attempt(step, args))) throw overtaken();
+  }
+  async function begin(): Promise<boolean> {
+    const wasCutOff = (await redis.hget(`${prefix}meta`, 'format').catch(failed)) === RESTORING;
+    return attempt('begin', [wasCutOff ? 0 : await requireEmpty(options, isDisposable)]);
   }
   try {
-    const wasCutOff = (await redis.hget(`${prefix}meta`, 'format')) === RESTORING;
-    const revision = wasCutOff ? 0 : await requireEmpty(options, isDisposable);
-    await run('begin', [revision, ...(await keysUnder(redis, prefix))]);
+    // Running services may be setting the empty store up.
+    for (let attempts = 1; !(await begin()); attempts++) if (attempts === MAX_ATTEMPTS) throw overtaken();
+    await run('clear', await keysUnder(redis, prefix).catch(failed));
     for (const step of stepsOf(backup)) await run('load', step);
     await run('finish', [FORMAT, backup.revision]);
   } finally {

@@ -27,9 +27,13 @@ async function read(store: RedisStore, names: readonly string[], from: number) {
 
   const end = await store.revision();
   const log = [...batches];
-  for await (const batch of store.follow(names, log.at(-1)?.revision ?? from, new Scope().signal)) {
-    log.push(batch);
-    if (batch.revision >= end) break;
+  const reached = () => log.at(-1)?.revision ?? from;
+  while (reached() < end) {
+    // Only a follower's first batch is read at once. It would wait for a later one as long as Redis is down.
+    for await (const batch of store.follow(names, reached(), scope.signal)) {
+      log.push(batch);
+      break;
+    }
   }
   // A change that a list had already seen does no harm, since each key ends with its last.
   for (const { collection, key, after } of log.flatMap(({ changes }) => changes)) {
@@ -37,7 +41,7 @@ async function read(store: RedisStore, names: readonly string[], from: number) {
     else tables.get(collection)?.delete(key);
   }
   const collections = new Map([...tables].map(([name, table]) => [name, [...table.values()]]));
-  return { revision: log.at(-1)?.revision ?? end, collections };
+  return { revision: reached(), collections };
 }
 
 /** It holds no writer up. */

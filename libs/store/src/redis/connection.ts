@@ -1,12 +1,35 @@
 import { FlotillaError, messageOf } from '@flotilla/model';
 import { Redis, type RedisOptions } from 'ioredis';
-import { locate, type RedisAccess } from './location.ts';
+import { locate, type Location, type RedisAccess } from './location.ts';
 
 const COMMAND_TIMEOUT = 5000;
 const SENTINEL_TIMEOUT = 2000;
 const LONGEST_RECONNECT_DELAY = 1000;
 const OLDEST_MAJOR_VERSION = 7;
 const DURABLE_SETTINGS = { appendonly: 'yes', appendfsync: 'always', 'maxmemory-policy': 'noeviction' };
+
+/** ioredis tells only that its connection to a Sentinel closed, be the cause a refusal or a certificate. */
+async function sentinelFault({ options }: Location, error: unknown): Promise<unknown> {
+  const { sentinels: [first] = [], tls, family } = options;
+  if (!first || !/sentinel .* Connection is closed/.test(messageOf(error))) return undefined;
+  const probe = new Redis({
+    ...first,
+    tls,
+    family,
+    lazyConnect: true,
+    retryStrategy: null,
+    connectTimeout: SENTINEL_TIMEOUT,
+    commandTimeout: SENTINEL_TIMEOUT,
+  });
+  let fault: unknown;
+  probe.on('error', (cause) => (fault ??= cause));
+  await probe.connect().then(
+    () => probe.disconnect(),
+    () => undefined,
+  );
+  // A reply, such as a demand for the password, means that this is not what went wrong.
+  return fault instanceof Error && fault.name === 'ReplyError' ? undefined : fault;
+}
 
 /** Connects, or says why it cannot. From then on it reconnects by itself, and fails commands at once while it is down. */
 export async function connect(
@@ -48,8 +71,11 @@ export async function connect(
   }
   try {
     await redis.connect();
+    // ioredis would carry on in database 0.
+    if (location.options.db) await redis.select(location.options.db);
   } catch (error) {
-    const cause = lastError ?? error;
+    if (redis.status !== 'end') redis.disconnect();
+    const cause = (await sentinelFault(location, lastError)) ?? lastError ?? error;
     throw new FlotillaError('ServiceUnavailable', `cannot use ${location.name}: ${messageOf(cause)}`, { cause });
   }
   connectedOnce = true;
@@ -57,7 +83,11 @@ export async function connect(
 }
 
 export async function requireSupportedVersion(redis: Redis): Promise<void> {
-  const version = /^redis_version:(\S+)/m.exec(await redis.info('server'))?.[1] ?? 'unknown';
+  const info = await redis.info('server');
+  if (/^\w+_mode:sentinel/m.test(info)) {
+    throw new FlotillaError('BadRequest', 'this is a Sentinel, whose URL is redis+sentinel://HOST:PORT/NAME');
+  }
+  const version = /^redis_version:(\S+)/m.exec(info)?.[1] ?? 'unknown';
   if (parseInt(version) >= OLDEST_MAJOR_VERSION) return;
   throw new FlotillaError('BadRequest', `Redis ${OLDEST_MAJOR_VERSION}.0 or later is needed, and this is ${version}`);
 }

@@ -1,4 +1,5 @@
 // From the URL that a user gives to what ioredis needs.
+import { isIP } from 'node:net';
 import { FlotillaError } from '@flotilla/model';
 import type { RedisOptions } from 'ioredis';
 
@@ -6,6 +7,8 @@ const [REDIS_PORT, SENTINEL_PORT] = [6379, 26_379];
 /** Not `URL`, which takes one host only. */
 const FORM = /^redis(s?)(\+sentinel)?:\/\/(?:([^:@/]*)(?::(.*))?@)?([^@/?]+)(?:\/([^?]*))?(?:\?(.*))?$/s;
 const HOST = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i;
+const PARAMETERS = ['db', 'family', 'username', 'password'];
+const SENTINEL_PARAMETERS = ['sentinelUsername', 'sentinelPassword'];
 
 export interface RedisAccess {
   readonly url: string;
@@ -22,7 +25,7 @@ export interface Location {
   readonly options: Omit<RedisOptions, 'replyMapping'>;
 }
 
-const malformed = (why: string) =>
+const malformed = (why = '') =>
   new FlotillaError(
     'BadRequest',
     `--redis must be a URL such as redis://:PASSWORD@HOST:6379 or redis+sentinel://HOST:26379,HOST:26379/NAME${why && `: ${why}`}`,
@@ -38,7 +41,7 @@ function unescaped(text: string): string {
 
 function addressIn(text: string, defaultPort: number) {
   const [, bracketed, host = bracketed, port = defaultPort] = HOST.exec(text) ?? [];
-  if (!host || Number(port) > 65_535) throw malformed('');
+  if (!host || Number(port) > 65_535) throw malformed();
   return { host, port: Number(port) };
 }
 
@@ -47,48 +50,62 @@ function databaseIn(text = ''): number {
   return Number(text);
 }
 
+/** Not `URLSearchParams`, which would turn a password's + into a space. */
+function parametersIn(query: string, known: readonly string[]): Partial<Record<string, string>> {
+  const pairs = query
+    .split('&')
+    .filter(Boolean)
+    .map((pair) => pair.split(/=(.*)/s, 2).map(unescaped));
+  // The stray one is not named, as it may be the rest of a password.
+  if (pairs.some(([name = '']) => !known.includes(name))) throw malformed(`its parameters are ${known.join(', ')}`);
+  return Object.fromEntries(pairs) as Record<string, string>;
+}
+
+function familyIn(text = '0'): number {
+  if (!/^[046]$/.test(text)) throw malformed('the family must be 4 or 6');
+  return Number(text);
+}
+
 export function locate(access: RedisAccess): Location {
-  const [, secure, viaSentinel, user = '', secret = '', hosts, path = '', query] = FORM.exec(access.url) ?? [];
-  if (!hosts) throw malformed('');
+  const [, secure, viaSentinel, user = '', secret = '', hosts, path = '', query = ''] =
+    FORM.exec(access.url.trim()) ?? [];
+  if (!hosts) throw malformed();
+  if (/[?&](sentinel)?(username|password)=/i.test(`${user}:${secret}`)) throw malformed('write @ as %40');
   if (!secure && Object.values(access.tls ?? {}).some(Boolean)) {
     throw new FlotillaError('BadRequest', 'certificates for Redis need a URL that starts with rediss');
   }
-  const parameters = new URLSearchParams(query);
-  const [username, password] = [unescaped(user), access.password ?? unescaped(secret)];
-  const tlsTo = (host?: string) =>
-    secure ? { ...access.tls, ...(host && /^[^:]*[a-z][^:]*$/i.test(host) && { servername: host }) } : undefined;
+  const parameters = parametersIn(query, viaSentinel ? [...PARAMETERS, ...SENTINEL_PARAMETERS] : PARAMETERS);
+  const tls = secure ? { ...access.tls } : undefined;
+  const common = {
+    username: unescaped(user) || parameters.username,
+    password: access.password ?? (unescaped(secret) || parameters.password),
+    family: familyIn(parameters.family),
+  };
 
   if (!viaSentinel) {
-    const address = addressIn(hosts, REDIS_PORT);
-    // ioredis reads its own settings from the query.
-    const options = { ...Object.fromEntries(parameters), ...address, tls: tlsTo(address.host) };
+    if (hosts.includes(',')) throw malformed('several hosts need redis+sentinel');
+    const { host, port } = addressIn(hosts, REDIS_PORT);
+    // Hosted services route by the name in the handshake, where an address may not stand.
+    const servername = isIP(host) ? undefined : host;
     return {
-      name: `Redis at ${address.host}:${address.port}`,
-      options: {
-        ...options,
-        ...(path && { db: databaseIn(path) }),
-        ...(username && { username }),
-        ...(password && { password }),
-      },
+      name: `Redis at ${host}:${port}`,
+      options: { ...common, host, port, db: databaseIn(path || parameters.db), tls: tls && { ...tls, servername } },
     };
   }
 
-  const [name, database] = path.split('/').map(unescaped);
+  const [, name, database] = /^([^/]+)(?:\/(.*))?$/s.exec(path) ?? [];
   if (!name) throw malformed('the name of the primary is missing');
-  const stray = [...parameters.keys()].find((key) => key !== 'sentinelUsername' && key !== 'sentinelPassword');
-  if (stray) throw malformed('its parameters are sentinelUsername and sentinelPassword');
   return {
-    name: `Redis "${name}" by the Sentinels at ${hosts}`,
+    name: `Redis "${unescaped(name)}" by the Sentinels at ${hosts}`,
     options: {
+      ...common,
       sentinels: hosts.split(',').map((one) => addressIn(one, SENTINEL_PORT)),
-      name,
-      db: databaseIn(database),
-      username,
-      password,
-      sentinelUsername: parameters.get('sentinelUsername') ?? undefined,
-      sentinelPassword: access.sentinelPassword ?? parameters.get('sentinelPassword') ?? undefined,
-      tls: tlsTo(),
-      sentinelTLS: tlsTo(),
+      name: unescaped(name),
+      db: databaseIn(database ?? parameters.db),
+      sentinelUsername: parameters.sentinelUsername,
+      sentinelPassword: access.sentinelPassword ?? parameters.sentinelPassword,
+      tls,
+      sentinelTLS: tls,
       enableTLSForSentinelMode: Boolean(secure),
     },
   };

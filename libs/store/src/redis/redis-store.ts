@@ -163,15 +163,18 @@ export class RedisStore extends LoggedStore {
 
   /** Keeps the head up with every writer's commits. */
   async #tail(): Promise<void> {
-    while (!this.#scope.ended()) {
+    for (let stored = 0; !this.#scope.ended();) {
       try {
         const from = [`${this.prefix}commits`, `${this.head.revision}-0`];
         const reply = await this.listener.xread('COUNT', READ_COMMITS, 'BLOCK', TAIL_BLOCK, 'STREAMS', ...from);
         for (const [id, [, previous, , collections]] of reply?.[0]?.[1] ?? []) {
           this.head.advance(previous ? Number(previous) : undefined, parseInt(id), collections?.split(' '));
         }
+        if (reply) continue;
+        // The listener has missed a commit, so it is on a server that the other connection has left.
+        if (stored > this.head.revision) this.listener.disconnect(true);
         // Only a script begins a new epoch, and an idle process may run no other.
-        if (!reply) await this.revision();
+        stored = await this.revision();
       } catch {
         // Callers learn of an outage from their own commands.
         await pause(systemEnvironment.clock, TAIL_RETRY, this.#scope.signal);

@@ -8,6 +8,8 @@
 --         { "unreplicated", how many replicas are online }
 
 local FIRST_STEP, STEP_LENGTH = 6, 5
+-- In seconds. A replica reports every second, and Redis calls one that hangs online for a minute.
+local LONGEST_SILENCE = 2
 
 -- A script that fails keeps what it has written, so every check comes first.
 if ARGV[1] ~= '' then
@@ -17,8 +19,10 @@ if ARGV[1] ~= '' then
   end
 end
 
-local needed = tonumber(ARGV[5])
-local _, online = string.gsub(needed > 0 and replication or '', 'state=online', '')
+local needed, online = tonumber(ARGV[5]), 0
+for silence in string.gmatch(needed > 0 and replication or '', 'state=online,offset=%d+,lag=(%d+)') do
+  online = online + (tonumber(silence) <= LONGEST_SILENCE and 1 or 0)
+end
 if online < needed then
   return { 'unreplicated', digits(online) }
 end

@@ -1,7 +1,8 @@
 -- One step of a restore. From the first to the last the format is "restoring", so that no service reads half a store.
 --
 -- KEYS[1]  the key prefix
--- ARGV     "begin", token, the revision at which the store was found empty, key to delete, key to delete, ...
+-- ARGV     "begin", token, the revision at which the store was found empty
+--          "clear", token, key to delete, key to delete, ...
 --          "load", token, then for each entry: collection, key, stored value
 --          "finish", token, format, the backup's revision
 -- Result   "ok", or "overtaken" if something else has written in the meantime
@@ -15,13 +16,14 @@ if step == 'begin' then
     return 'overtaken'
   end
   redis.call('HSET', meta, 'format', 'restoring', 'restorer', token)
-  for index = 4, #ARGV do
+elseif restorer ~= token then
+  return 'overtaken'
+elseif step == 'clear' then
+  for index = 3, #ARGV do
     if ARGV[index] ~= meta then
       redis.call('UNLINK', ARGV[index])
     end
   end
-elseif restorer ~= token then
-  return 'overtaken'
 elseif step == 'load' then
   for index = 3, #ARGV, 3 do
     redis.call('HSET', prefix .. 'data:' .. ARGV[index], ARGV[index + 1], ARGV[index + 2])
