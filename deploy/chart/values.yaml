@@ -1,0 +1,37 @@
+# Required. No image is published: build the Dockerfile and push it.
+image: ''
+imagePullSecrets: []
+
+# The Secret that holds the files which `flotilla init` makes.
+credentials: flotilla-credentials
+
+# More Secrets. Each is mounted at /etc/flotilla/NAME, for flags that name a file.
+secrets: []
+
+# Flags of `flotilla serve`, without their dashes, for every service.
+flags:
+  # Required. Whoever can read pods can read this, so give passwords as files.
+  redis: ''
+
+# More names for the certificates, besides those of the Services.
+tlsNames: []
+
+# Set this where a pod's first address is IPv6.
+ipv6: false
+
+# Each may also have `resources`, and each but the executor the `type` and `annotations` of its Service.
+services:
+  api: { replicas: 2 }
+  detector: { replicas: 2 }
+  scheduler: { replicas: 2 }
+  binding: { replicas: 2 }
+  interpreter: { replicas: 2 }
+  executor: { replicas: 2 }
+
+# There is no limit, because a service's memory grows with the objects that it caches.
+resources:
+  requests: { cpu: 100m, memory: 256Mi }
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
