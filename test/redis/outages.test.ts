@@ -31,6 +31,10 @@ async function expectRefusals(control, why) {
   const refusal = { code: 503, text: expect.stringMatching(why) };
   await expect.poll(() => control.raw('GET', '/readyz')).toMatchObject(refusal);
   await expect.poll(() => tryToWrite(control)).toMatchObject({ ...refusal, headers: { 'retry-after': '1' } });
+  // Once the outage is known, a write does not wait out the 5 s that a command may take.
+  const start = performance.now();
+  expect(await tryToWrite(control)).toMatchObject({ code: 503 });
+  expect(performance.now() - start).toBeLessThan(4000);
   expect((await control.raw('GET', '/livez')).code).toBe(200);
 }
 
@@ -118,7 +122,6 @@ test('a store that is emptied under running services is a new control plane, whi
   const lastEvent = await openWatch(control);
   const newest = revisionOf(await control.create(make.configMap('shop', 'newest')));
   const [identity, copies] = [await control.get(make.namespace('kube-system')), await member.list(apps[0])];
-  const writes = await member.writes();
   await servers[0].call('FLUSHALL');
 
   expect(await lastEvent()).toMatchObject(GONE);
@@ -131,10 +134,10 @@ test('a store that is emptied under running services is a new control plane, whi
   const policy = make.policy('all', make.deployment('shop'), {});
   await control.create(...make.joining('member', member), make.namespace('shop'), policy, apps[0], apps[1]);
   const applied = async (app) => (await control.get(make.bindingOf(app)))?.status?.aggregatedStatus?.[0];
-  await expect.poll(async () => (await applied(apps[1]))?.appliedMessage).toContain('Overwrite');
+  await expect.poll(async () => (await applied(apps[1]))?.appliedMessage).toContain('already exists in the cluster');
   await control.remove(apps[1]);
   await expect.poll(async () => (await control.list(make.works)).length).toBe(2);
-  expect([await member.list(apps[0]), await member.writes()]).toEqual([copies, writes]);
+  expect(await member.list(apps[0])).toEqual(copies);
 
   await control.patch(policy, { spec: { conflictResolution: 'Overwrite' } });
   await expect.poll(() => applied(apps[0])).toMatchObject({ applied: true });

@@ -82,8 +82,8 @@ test('a backup taken under writes is the store as it was at one revision, betwee
 
 const sample = backupOf({
   a: [
-    { key: 'ключ', revision: 7, value: 'p{"text":"line\u2028separator\\n😀","big":9007199254740993}' },
     { key: 'other', revision: 9, value: 'p{"replicas":2}' },
+    { key: 'ключ', revision: 7, value: 'p{"text":"line\u2028separator\\n😀","big":9007199254740993}' },
   ],
 });
 
@@ -97,7 +97,7 @@ const edited = (from, to) => (bytes) => Buffer.from(gunzipSync(bytes).toString()
 test.each([
   ['file is damaged: unexpected end of file', (bytes) => bytes.subarray(0, -20)],
   ['file is damaged: incorrect data check', (bytes) => bytes.with(-6, bytes.at(-6) ^ 1)],
-  ['file is damaged: it has 1 of 2 entries', edited(/.*\n$/, '')],
+  ['file is damaged: it has 1 of 2 entries', edited(/[^\n]*\n$/, '')],
   ['file is damaged: line 3 is not an entry', edited(/..\n$/, '')],
   ['file is damaged: its checksum does not match', edited('replicas\\":2', 'replicas\\":0')],
   ['file has format 2, which needs a newer release of Flotilla', edited('"format":1', '"format":2')],
