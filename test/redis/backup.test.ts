@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { flotilla } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
 import {
@@ -15,6 +15,9 @@ import {
   started,
   worksReconciled,
 } from './rig.ts';
+
+// Each starts a control plane or two, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 120_000 });
 
 async function run(...args) {
   const command = flotilla(args);

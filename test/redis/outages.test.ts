@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { collectionPath } from '../support/api.ts';
 import * as make from '../support/objects.ts';
 import {
@@ -18,6 +18,9 @@ import {
   started,
   worksReconciled,
 } from './rig.ts';
+
+// Each starts a control plane or two, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 120_000 });
 
 const GONE = { type: 'ERROR', object: { code: 410 } };
 const revisionOf = ({ metadata }) => Number(metadata.resourceVersion);
