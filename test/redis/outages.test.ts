@@ -128,8 +128,9 @@ test('a store that is emptied under running services is a new control plane, whi
   await servers[0].call('FLUSHALL');
 
   expect(await lastEvent()).toMatchObject(GONE);
-  for (const name of ['kube-system', 'karmada-cluster'])
+  for (const name of ['kube-system', 'karmada-cluster']) {
     await expect.poll(() => control.get(make.namespace(name))).toBeDefined();
+  }
   const remade = await control.get(make.namespace('kube-system'));
   expect(remade.metadata.uid).not.toBe(identity.metadata.uid);
   expect(revisionOf(remade)).toBeGreaterThan(newest);

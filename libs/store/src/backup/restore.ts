@@ -25,11 +25,12 @@ async function requireEmpty(options: RedisStoreOptions, isDisposable: IsDisposab
     for (const collection of (await store.collections()).filter((one) => one !== MARKER.collection)) {
       const { entries } = await store.list(collection, { limit: STEP_ENTRIES });
       const kept = entries.find(({ key }) => !isDisposable(collection, key));
-      if (kept)
+      if (kept) {
         throw new FlotillaError(
           'Conflict',
           `the store is not empty: it has ${collection} "${kept.key}". Restore into a new Redis, or under another --redis-prefix`,
         );
+      }
     }
     return revision;
   } finally {
