@@ -43,6 +43,7 @@ function addWorkloadCommands(root: Command): void {
     client.explainOptions(),
     'deployment/web -n shop',
     'policy/web -n shop',
+    'overridepolicy/mirror -n shop',
   ).action(explain);
   add(
     root,

@@ -2,7 +2,9 @@
 import { FlotillaError, messageOf } from '@flotilla/model';
 import { program } from 'commander';
 import { version } from '../../package.json';
+import { normalizeArguments } from './arguments.ts';
 import { addCommands } from './commands.ts';
+import { printError } from './output.ts';
 
 program
   .name('flotilla')
@@ -17,10 +19,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(normalizeArguments(program, process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   // A stack trace is for a bug, not for a setting or a file that is wrong.
   const isExpected = error instanceof FlotillaError || (error instanceof Error && 'syscall' in error);
-  console.error(isExpected ? `error: ${messageOf(error)}` : error);
+  if (isExpected) printError(messageOf(error));
+  else console.error(error);
   process.exitCode = 1;
 }

@@ -13,6 +13,9 @@ const isColourful = () => process.stdout.isTTY && !process.env.NO_COLOR && proce
 /** Users' text cannot move the cursor. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
 
+export const printError = (message: string): void =>
+  console.error(`error: ${message}`.split('\n').map(printable).join('\n'));
+
 export const paint = (style: Style | undefined, text: string): string =>
   style && isColourful() ? styleText(style, printable(text)) : printable(text);
 
@@ -30,10 +33,10 @@ export const styleOf = (state: string | undefined): Style | undefined => STYLES[
 
 /** `deployment.apps/web`, as kubectl prints it. */
 export const describeObject = ({ apiVersion, kind, name }: ObjectReference): string =>
-  `${[kind.toLowerCase(), splitApiVersion(apiVersion).group].filter(Boolean).join('.')}/${name}`;
+  printable(`${[kind.toLowerCase(), splitApiVersion(apiVersion).group].filter(Boolean).join('.')}/${name}`);
 
 export const withNamespace = (reference: ObjectReference): string =>
-  describeObject(reference) + (reference.namespace ? ` in ${reference.namespace}` : '');
+  describeObject(reference) + (reference.namespace ? ` in ${printable(reference.namespace)}` : '');
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -27,14 +27,15 @@ export function usePulse(): { pulse: number; isConnected: boolean } {
 }
 
 export interface Answer<T> {
-  /** The last that came, which after a change of the query is still the earlier query's. */
+  /** The last that came, which after a change of the query is the earlier query's until this one is answered or fails. */
   readonly data?: T;
   readonly refusal?: Refusal;
 }
 
 export function useQuery<Path extends keyof Replies>(path: Path, query: Query = {}): Answer<Replies[Path]> {
   const pulse = useContext(Pulse);
-  const [answer, setAnswer] = useState<Answer<Replies[Path]>>({});
+  const [answer, setAnswer] = useState<Answer<Replies[Path]> & { asked?: string }>({});
+  const asked = `${path}?${toSearch(query)}`;
   const refresh = useRef<() => void>(undefined);
 
   useEffect(() => {
@@ -44,11 +45,12 @@ export function useQuery<Path extends keyof Replies>(path: Path, query: Query = 
     async function load() {
       isQueued = false;
       const next = await ask(path, query, controller.signal).then(
-        (data) => () => ({ data }),
-        (error: unknown) => (last: Answer<Replies[Path]>) => {
+        (data) => () => ({ data, asked }),
+        (error: unknown) => (last: typeof answer) => {
           const refusal = error as Refusal;
-          // Through an outage, what was last known is better than nothing.
-          return { refusal, data: refusal.code === 0 || refusal.code >= 500 ? last.data : undefined };
+          // Through an outage, what was last known is better than nothing, if it answers the same question.
+          const isOutage = refusal.code === 0 || refusal.code >= 500;
+          return isOutage && last.asked === asked ? { ...last, refusal } : { refusal };
         },
       );
       if (!controller.signal.aborted) setAnswer(next);
@@ -60,7 +62,7 @@ export function useQuery<Path extends keyof Replies>(path: Path, query: Query = 
     };
     refresh.current();
     return () => controller.abort();
-  }, [path, toSearch(query)]);
+  }, [asked]);
 
   useEffect(() => refresh.current?.(), [pulse]);
   return answer;

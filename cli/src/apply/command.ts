@@ -1,7 +1,10 @@
-import { FlotillaError, type KubeObject, referenceTo } from '@flotilla/model';
+import { FlotillaError, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/model';
 import { Api } from '../client/api.ts';
 import type { KubeconfigChoice } from '../client/kubeconfig.ts';
-import { describeObject } from '../output.ts';
+import { isPropagationPolicy } from '../client/policies.ts';
+import { describeObject, printError } from '../output.ts';
+import { affectedUntilNow } from './awaited.ts';
+import { awaitClaims } from './claims.ts';
 import { readManifests } from './manifest.ts';
 import { sendManifest, type SendOptions } from './send.ts';
 import { waitFor } from './wait.ts';
@@ -20,16 +23,27 @@ export async function apply(options: ApplyOptions): Promise<void> {
   }
   const manifests = await readManifests(options.filename, options);
   const api = await Api.open(options);
-  const applied: KubeObject[] = [];
-  for (const manifest of manifests) {
+  const [applied, earlier]: [KubeObject[], ObjectReference[][]] = [[], []];
+  const lastPolicy = manifests.findLastIndex(({ object }) => isPropagationPolicy(object));
+  let isDetectorAwaited = !options.dryRun;
+  for (const [index, manifest] of manifests.entries()) {
+    if (options.wait) earlier.push(await affectedUntilNow(api, manifest.object, options.namespace ?? api.namespace));
     const sent = await sendManifest(api, manifest, options);
     if ('refusal' in sent) {
-      console.error(`error: ${sent.refusal}`);
+      printError(sent.refusal);
       process.exitCode = 1;
-    } else {
-      applied.push(sent.object);
-      console.log(`${describeObject(referenceTo(sent.object))} ${sent.outcome}${options.dryRun ? ' (dry run)' : ''}`);
+      continue;
+    }
+    const reference = referenceTo(sent.object);
+    applied.push(sent.object);
+    console.log(`${describeObject(reference)} ${sent.outcome}${options.dryRun ? ' (dry run)' : ''}`);
+    if (isDetectorAwaited && index < lastPolicy && isPropagationPolicy(reference) && sent.outcome !== 'unchanged') {
+      isDetectorAwaited = await awaitClaims(api, reference);
+      if (!isDetectorAwaited)
+        console.error(
+          'warning: the detector is not keeping up, so a template may go to another policy than was planned',
+        );
     }
   }
-  if (options.wait && !process.exitCode) await waitFor(api, applied, options.timeout);
+  if (options.wait && !process.exitCode) await waitFor(api, applied, earlier.flat(), options.timeout);
 }

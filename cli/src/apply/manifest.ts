@@ -11,24 +11,11 @@ import {
   type YamlDocument,
 } from '@flotilla/model';
 import { readDocuments } from '../manifests.ts';
+import { inSendingOrder } from './order.ts';
 
 export interface Manifest extends Pick<YamlDocument, 'placeOf'> {
   readonly object: KubeObject;
 }
-
-/** What other objects need, or are changed by, goes first. Otherwise a first copy could go out wrong. */
-const FIRST = [
-  'Namespace',
-  'CustomResourceDefinition',
-  'Cluster',
-  'ResourceInterpreterCustomization',
-  'RolloutPolicy',
-  'ClusterOverridePolicy',
-  'OverridePolicy',
-  'PropagationPolicy',
-  'ClusterPropagationPolicy',
-];
-const turnOf = ({ object: { kind } }: Manifest) => (FIRST.includes(kind) ? FIRST.indexOf(kind) : FIRST.length);
 
 /** Without what ties it to an earlier object. Nobody owns a Secret's `stringData`, so a key dropped from it would stay. */
 function asApplied(saved: KubeObject): KubeObject {
@@ -51,7 +38,7 @@ export async function readManifests(
   sources: readonly string[],
   options: { readonly recursive?: boolean },
 ): Promise<Manifest[]> {
-  const manifests = (await readDocuments(sources, options)).map(manifestIn).sort((a, b) => turnOf(a) - turnOf(b));
+  const manifests = inSendingOrder((await readDocuments(sources, options)).map(manifestIn));
   if (manifests.length === 0) throw new FlotillaError('BadRequest', `there is no object in ${sources.join(', ')}`);
   return manifests;
 }

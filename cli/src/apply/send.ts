@@ -30,9 +30,19 @@ export interface Sent {
   readonly outcome: 'created' | 'configured' | 'unchanged';
 }
 
-/** The first field that the server's message names. */
+/** The messages that are about a field without naming it. */
+const IMPLIED_FIELDS = [
+  [/has no kind \S+ here/, 'kind'],
+  [
+    /^its namespace is|^namespaces "[^"]*" not found|namespace \S+ because it is being terminated/,
+    'metadata.namespace',
+  ],
+] as const;
+
+/** The first field that the message is about. */
 const fieldIn = (message: string) =>
-  /unknown field "([^"]+)"|(?:is invalid|this is not a \w+): ([^\s:]+): /.exec(message)?.slice(1).find(Boolean);
+  /unknown field "([^"]+)"|(?:is invalid|this is not a \w+): ([^\s:]+): /.exec(message)?.slice(1).find(Boolean) ??
+  IMPLIED_FIELDS.find(([pattern]) => pattern.test(message))?.[1];
 
 const contentOf = (object: KubeObject) =>
   withMetadata(withoutMarks({ ...object, status: undefined }, [LAST_APPLIED]), {

@@ -1,53 +1,37 @@
 import type { Replies } from '@flotilla/api';
-import {
-  FlotillaError,
-  groupKindOf,
-  identityOf,
-  ignoring,
-  type KubeObject,
-  type ObjectReference,
-  POLICY_KINDS,
-  podLabelsOf,
-  referenceTo,
-} from '@flotilla/model';
+import { FlotillaError, groupKindOf, ignoring, type KubeObject, type ObjectReference } from '@flotilla/model';
 import { type Api, poll } from '../client/api.ts';
+import { explainPolicy } from '../client/policies.ts';
 import { readinessOf } from '../inspect/explain.ts';
 import { describeObject, paint, styleOf } from '../output.ts';
+import { type Awaited, awaitedFor, mayStay } from './awaited.ts';
 
 type Explanation = Replies['explain'];
 
 /** Waiting longer will not mend these. */
 const FINAL = ['RolloutHalted', 'LazyPolicy', 'AlreadyOnMember'];
+const AT_ONCE = 8;
 
-/** What the user is waiting for: the templates among the objects, and those that the policies among them hold. */
-async function awaitedFor(
-  api: Api,
-  objects: readonly KubeObject[],
-): Promise<Map<string, { workload: ObjectReference; mustRun: boolean }>> {
-  const awaited = new Map<string, { workload: ObjectReference; mustRun: boolean }>();
-  for (const object of objects) {
-    const { namespace = '', name } = object.metadata;
-    const isPolicy = POLICY_KINDS.some((kind) => groupKindOf(kind) === groupKindOf(object));
-    const selected = isPolicy
-      ? (await api.ask('explain-policy', { namespace, name })).templates.filter(
-          ({ holds, reason }) => holds || reason === 'NotYetApplied',
-        )
-      : [];
-    for (const { workload } of selected) awaited.set(identityOf(workload), { workload, mustRun: false });
-    const workload = referenceTo(object);
-    // A namespace goes everywhere with no policy.
-    if (!isPolicy && object.kind !== 'Namespace') {
-      awaited.set(identityOf(workload), { workload, mustRun: podLabelsOf(object) !== undefined });
-    }
-  }
-  return awaited;
+interface Watch extends Awaited {
+  /** None for a kind that belongs to the control plane. */
+  latest?: Explanation;
+  shown: readonly string[];
+  /** How many rounds in a row it has been healthy. */
+  healthyRounds: number;
 }
+
+const isHopeless = ({ state, findings }: Explanation) =>
+  state === 'NotPropagated' || FINAL.includes(findings[0]?.reason ?? '');
+
+const isExcused = ({ workload, isNamed, latest }: Watch) =>
+  !latest || (latest.state === 'NotPropagated' && (!isNamed || mayStay(workload)));
 
 function progressOf({ workload, clusters, state, findings }: Explanation): string[] {
   const subject = describeObject(workload);
   const copies = clusters.flatMap((cluster) => {
     const { copy, name } = cluster;
-    const detail = [readinessOf(cluster), copy?.message].filter(Boolean).join(', ');
+    // The replicas of a copy that has yet to get the change are those of the one before.
+    const detail = [copy?.state !== 'Pending' && readinessOf(cluster), copy?.message].filter(Boolean).join(', ');
     return copy
       ? `${subject} on ${name}: ${paint(styleOf(copy.state), copy.state)}${detail && paint(undefined, ` (${detail})`)}`
       : [];
@@ -57,40 +41,55 @@ function progressOf({ workload, clusters, state, findings }: Explanation): strin
   return isToldAbove ? copies : [...copies, `${subject}: ${paint(styleOf(state), message)}`];
 }
 
-export async function waitFor(api: Api, objects: readonly KubeObject[], timeout: number): Promise<void> {
-  const awaited = await awaitedFor(api, objects);
-  const shown = new Map<string, readonly string[]>();
-  let unready: Explanation[] = [];
-  let rounds = 0;
-  const isHopeless = ({ state, findings }: Explanation) =>
-    state === 'NotPropagated' || FINAL.includes(findings[0]?.reason ?? '');
+async function lookAt(api: Api, watch: Watch): Promise<void> {
+  const { namespace, name } = watch.workload;
+  const query = { kind: groupKindOf(watch.workload), namespace, name };
+  watch.latest = await api.ask('explain', query).catch(ignoring('BadRequest'));
+  watch.healthyRounds = (watch.latest?.state ?? 'Healthy') === 'Healthy' ? watch.healthyRounds + 1 : 0;
+  const lines = watch.latest && !isExcused(watch) ? progressOf(watch.latest) : [];
+  for (const line of lines.filter((one) => !watch.shown.includes(one))) console.log(line);
+  watch.shown = lines;
+}
 
+function note(subject: ObjectReference, [first]: Explanation['findings']): void {
+  if (first && first.state !== 'Healthy' && first.reason !== 'Excluded') {
+    console.log(paint(undefined, `Note: ${describeObject(subject)}: ${first.message}`));
+  }
+}
+
+/** `earlier` is what the policies among the objects affected before they were applied. */
+export async function waitFor(
+  api: Api,
+  objects: readonly KubeObject[],
+  earlier: readonly ObjectReference[],
+  timeout: number,
+): Promise<void> {
+  const { awaited, idlePolicies } = await awaitedFor(api, objects, earlier);
+  const watches = awaited.map((one): Watch => ({ ...one, shown: [], healthyRounds: 0 }));
+  const unready = () =>
+    watches.flatMap((watch) => (watch.latest && watch.healthyRounds === 0 && !isExcused(watch) ? watch.latest : []));
+  let rounds = 0;
+
+  // Each outcome must be seen twice in a row, since an edit that has only just been made may not show yet.
   await poll(timeout, async () => {
-    unready = [];
-    for (const [identity, { workload, mustRun }] of awaited) {
-      const { namespace, name } = workload;
-      const explanation = await api
-        .ask('explain', { kind: groupKindOf(workload), namespace, name })
-        .catch(ignoring('BadRequest'));
-      if (!explanation || (explanation.state === 'NotPropagated' && !mustRun)) continue;
-      const lines = progressOf(explanation);
-      for (const line of lines.filter((one) => !shown.get(identity)?.includes(one))) console.log(line);
-      shown.set(identity, lines);
-      if (explanation.state !== 'Healthy') unready.push(explanation);
+    const open = watches.filter(({ healthyRounds }) => healthyRounds < 2);
+    for (let start = 0; start < open.length; start += AT_ONCE) {
+      await Promise.all(open.slice(start, start + AT_ONCE).map((watch) => lookAt(api, watch)));
     }
-    rounds = unready.every(isHopeless) ? rounds + 1 : 0;
-    // Twice in a row, since an edit that has only just been made may not show yet.
+    rounds = unready().every(isHopeless) ? rounds + 1 : 0;
     return rounds > 1;
   });
-  if (unready.length === 0) {
+  for (const policy of idlePolicies) note(policy, (await explainPolicy(api, policy)).findings);
+  for (const { workload, latest } of watches.filter(isExcused)) note(workload, latest?.findings ?? []);
+  if (unready().length === 0) {
     console.log('Everything that is propagated is healthy.');
     return;
   }
-  const causes = unready.map(({ workload, findings: [first] }) =>
-    `${describeObject(workload)}: ${first?.message ?? ''} ${first?.advice ?? ''}`.trim(),
+  const causes = unready().map(({ workload, findings: [first] }) =>
+    paint(undefined, `${describeObject(workload)}: ${first?.message ?? ''} ${first?.advice ?? ''}`.trim()),
   );
   throw new FlotillaError(
     'ServiceUnavailable',
-    [unready.every(isHopeless) ? 'it will not become healthy by itself' : 'timed out', ...causes].join('\n  '),
+    [unready().every(isHopeless) ? 'it will not become healthy by itself' : 'timed out', ...causes].join('\n  '),
   );
 }

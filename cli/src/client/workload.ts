@@ -1,5 +1,5 @@
 import { pathOf } from '@flotilla/kube-client';
-import { type Binding, FlotillaError, keyOf, ResourceBinding, splitApiVersion } from '@flotilla/model';
+import { type Binding, FlotillaError, keyOf, parseWrittenKind, ResourceBinding } from '@flotilla/model';
 import { Api } from './api.ts';
 import type { KubeconfigChoice } from './kubeconfig.ts';
 
@@ -22,17 +22,12 @@ export async function findWorkload(
   options: WorkloadOptions,
 ): Promise<{ api: Api; binding: Binding }> {
   const { kind, name } = parseWorkloadName(words);
-  const [alias, ...group] = kind.toLowerCase().split('.');
+  const { alias, admits } = parseWrittenKind(kind);
   const api = await Api.open(options);
   const namespace = options.namespace ?? api.namespace;
   for (const binding of await api.list(ResourceBinding, namespace)) {
     const { resource } = binding.spec;
-    if (
-      resource.name !== name ||
-      (group.length > 0 && group.join('.') !== splitApiVersion(resource.apiVersion).group)
-    ) {
-      continue;
-    }
+    if (resource.name !== name || !admits(resource.apiVersion)) continue;
     if ((await api.typeOf(resource)).aliases.includes(alias)) return { api, binding };
   }
   throw new FlotillaError('NotFound', `there is no ${kind} "${keyOf({ namespace, name })}" that a policy propagates`);

@@ -1,15 +1,14 @@
 import type { Replies } from '@flotilla/api';
-import { keyOf } from '@flotilla/model';
+import { keyOf, type Kind, OVERRIDE_KINDS, parseWrittenKind, POLICY_KINDS, typeOf } from '@flotilla/model';
 import { Api } from '../client/api.ts';
+import { explainPolicy, isOverride } from '../client/policies.ts';
 import { parseWorkloadName, type WorkloadOptions } from '../client/workload.ts';
-import { counted, type OutputOptions, paint, print, styleOf, withNamespace } from '../output.ts';
+import { counted, type OutputOptions, paint, print, printable, styleOf, withNamespace } from '../output.ts';
 import { type Cell, formatTable } from '../table.ts';
 
 type Explanation = Replies['explain'];
 type ClusterStory = Explanation['clusters'][number];
 
-const POLICY = /^(polic(y|ies)|pp|propagationpolic(y|ies))(\.policy\.karmada\.io)?$/i;
-const CLUSTER_POLICY = /^(cpp|clusterpropagationpolic(y|ies))(\.policy\.karmada\.io)?$/i;
 /** Beyond this many, clusters with the same verdict and no copy share a row. */
 const MOST_ROWS = 12;
 
@@ -64,18 +63,23 @@ function clusterTable(clusters: readonly ClusterStory[], { output }: OutputOptio
 }
 
 function workloadSections(explanation: Explanation, options: OutputOptions) {
-  const { workload, policies, clusters, binding, events } = explanation;
+  const { workload, policies, overrides, clusters, binding, events } = explanation;
   const verdicts = policies.map(({ policy, holds, message }) => [
     `${policy.kind} ${keyOf(policy)}`,
     holds ? 'yes' : 'no',
     message,
   ]);
+  // Those that apply are named beside their copies.
+  const idle = overrides
+    .filter(({ holds }) => !holds)
+    .map(({ policy, message }) => [`${policy.kind} ${keyOf(policy)}`, message]);
   const shown = options.output === 'wide' ? events : [];
   return [
     story(withNamespace(workload), explanation),
     verdicts.length > 0 && formatTable(['POLICY', 'HOLDS', 'WHY'], verdicts),
-    binding?.origin === 'submitted' && `Its binding, ${binding.name}, was submitted, and needs no policy.`,
-    Boolean(binding?.requiredBy.length) && `It follows ${binding?.requiredBy.join(', ') ?? ''}.`,
+    idle.length > 0 && formatTable(['OVERRIDE NOT APPLIED', 'WHY'], idle),
+    binding?.origin === 'submitted' && printable(`Its binding, ${binding.name}, was submitted, and needs no policy.`),
+    Boolean(binding?.requiredBy.length) && printable(`It follows ${binding?.requiredBy.join(', ') ?? ''}.`),
     clusters.length > 0 && clusterTable(clusters, options),
     shown.length > 0 &&
       formatTable(
@@ -93,29 +97,38 @@ function policySections(explanation: Replies['explain-policy']) {
     stateCell(state),
     message,
   ]);
+  const [isHeld, holds, isEligible] = isOverride(policy)
+    ? ['CHANGED', 'changes', 'TARGETED']
+    : ['HELD', 'holds', 'ELIGIBLE'];
   const unlisted = held - templates.filter(({ holds }) => holds).length;
   return [
     story(`${policy.kind} ${keyOf(policy)}`, explanation),
-    rows.length > 0 && formatTable(['TEMPLATE', 'HELD', 'STATE', 'WHY'], rows),
-    unlisted > 0 && `It holds ${counted(unlisted, 'more template')}.`,
+    rows.length > 0 && formatTable(['TEMPLATE', isHeld, 'STATE', 'WHY'], rows),
+    unlisted > 0 && `It ${holds} ${counted(unlisted, 'more template')}.`,
     clusters.length > 0 &&
       formatTable(
-        ['CLUSTER', 'ELIGIBLE', 'WHY'],
+        ['CLUSTER', isEligible, 'WHY'],
         folded(clusters, () => false).map((one) => [one.name, one.eligible ? 'yes' : 'no', one.verdict]),
       ),
   ];
+}
+
+function policyKindNamed(written: string): Kind | undefined {
+  const { alias, admits } = parseWrittenKind(written.replace(/^polic(y|ies)\b/i, 'pp').replace(/^overrides?\b/i, 'op'));
+  return [...POLICY_KINDS, ...OVERRIDE_KINDS].find(
+    ({ apiVersion, kind, plural, shortNames = [] }) =>
+      [kind.toLowerCase(), plural, ...shortNames].includes(alias) && admits(apiVersion),
+  );
 }
 
 export async function explain(words: string[], options: WorkloadOptions & OutputOptions): Promise<void> {
   const { kind, name } = parseWorkloadName(words);
   const api = await Api.open(options);
   const namespace = options.namespace ?? api.namespace;
-  if (POLICY.test(kind) || CLUSTER_POLICY.test(kind)) {
-    print(
-      await api.ask('explain-policy', { namespace: POLICY.test(kind) ? namespace : '', name }),
-      options,
-      policySections,
-    );
+  const policyKind = policyKindNamed(kind);
+  if (policyKind) {
+    const policy = { ...typeOf(policyKind), namespace: policyKind.namespaced ? namespace : undefined, name };
+    print(await explainPolicy(api, policy), options, policySections);
     return;
   }
   const explanation = await api.ask('explain', { kind, namespace, name });

@@ -28,7 +28,7 @@ function pathToLog(
     follow,
     previous,
     timestamps,
-    tailLines: tail,
+    tailLines: tail === Infinity ? undefined : tail,
     sinceSeconds,
   };
   const query = Object.entries(asked).flatMap(([key, value]): [string, string][] =>

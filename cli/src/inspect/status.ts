@@ -2,7 +2,7 @@ import type { Replies } from '@flotilla/api';
 import { describeTaint, ignoring, parseQuantity } from '@flotilla/model';
 import { Api } from '../client/api.ts';
 import type { WorkloadOptions } from '../client/workload.ts';
-import { counted, describeObject, type OutputOptions, paint, print, styleOf } from '../output.ts';
+import { counted, describeObject, type OutputOptions, paint, print, printable, styleOf } from '../output.ts';
 import { formatTable } from '../table.ts';
 
 type ClusterItem = Replies['clusters']['items'][number];
@@ -61,7 +61,7 @@ export async function status(
               clusters.map(clusterRow),
             )
           : 'No cluster has joined: see flotilla join --help.'),
-      `${counted(workloads.total, 'workload')}${namespace ? ` in ${namespace}` : ''}${counts.length > 0 ? ': ' : ''}${counts.map(([state, count]) => paint(styleOf(state), `${count} ${state}`)).join(', ')}`,
+      `${counted(workloads.total, 'workload')}${namespace ? ` in ${printable(namespace)}` : ''}${counts.length > 0 ? ': ' : ''}${counts.map(([state, count]) => paint(styleOf(state), `${count} ${state}`)).join(', ')}`,
       troubles.length > 0 &&
         formatTable(
           ['NAMESPACE', 'WORKLOAD', 'STATE', 'WHY'],

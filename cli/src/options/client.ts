@@ -55,10 +55,17 @@ export const interpretOptions = (): Option[] => [
   option('--desired-replica <n>', 'for ReviseReplica', parseCount).default(0),
 ];
 
+/** kubectl's `client` and `server` are alike here, since only the server knows the kinds. */
+function parseDryRun(text: string): boolean {
+  if (/^(server|client|true|1)$/.test(text)) return true;
+  if (/^(none|false|0|)$/.test(text)) return false;
+  throw new Error('must be server, client or none.');
+}
+
 export const applyOptions = (): Option[] => [
   ...fileOptions('objects', { required: true }),
   option('-n, --namespace <name>', "for objects that name none (default: the kubeconfig's)"),
-  option('--dry-run', 'check everything, and store nothing'),
+  option('--dry-run [mode]', 'check everything on the server, and store nothing', parseDryRun),
   option('--wait', 'show progress on each cluster until all is healthy'),
   duration('--timeout', 'how long to --wait', 300_000),
   ...clientOptions(),
@@ -117,7 +124,9 @@ export const logsOptions = (): Option[] => [
   option('-c, --container <name>', "the container (default: the pod's first)"),
   option('-f, --follow', 'go on printing what these pods log'),
   option('-p, --previous', "the log of the container's last run"),
-  option('--tail <lines>', "only so many of each pod's last lines", parseCount),
+  option('--tail <lines>', "only so many of each pod's last lines; -1 is all", (text) =>
+    text === '-1' ? Infinity : parseCount(text),
+  ),
   option('--since <duration>', 'only what is newer, such as 5m', parseInterval),
   option('--timestamps', 'head each line with its time'),
   ...podChoice(),

@@ -5,20 +5,23 @@ import {
   FlotillaError,
   groupKindOf,
   identify,
+  identityOf,
   ignoring,
   type KubeObject,
-  podLabelsOf,
-  referenceTo,
+  type ObjectReference,
 } from '@flotilla/model';
+import { affectedUntilNow } from '../apply/awaited.ts';
 import { type Manifest, readManifests } from '../apply/manifest.ts';
 import { sendManifest } from '../apply/send.ts';
 import { Api } from '../client/api.ts';
 import { hasKubeconfig } from '../client/kubeconfig.ts';
 import type { WorkloadOptions } from '../client/workload.ts';
-import { type OutputOptions, print, withNamespace } from '../output.ts';
+import { type OutputOptions, print } from '../output.ts';
 import { failClusters } from './failure.ts';
+import { leftBehind } from './left-behind.ts';
 import { emptyState, liveState } from './live-state.ts';
-import { changesBetween, pictureOf, type WorkloadChange } from './outcome.ts';
+import { changesBetween, type WorkloadChange } from './outcome.ts';
+import { pictureOf } from './picture.ts';
 import { planOf, sectionsOf } from './print.ts';
 import { type Sandbox, withSandbox } from './sandbox.ts';
 
@@ -39,52 +42,31 @@ async function applyAll(
   namespace: string | undefined,
   isOffline: boolean,
 ) {
-  const [applied, refusals]: [KubeObject[], string[]] = [[], []];
+  const [applied, earlier, refusals]: [KubeObject[], ObjectReference[][], string[]] = [[], [], []];
   for (const manifest of manifests) {
     const { object } = manifest;
     const name = object.metadata.namespace ?? namespace;
     if (isOffline && name) await api.ensure(builtIn.Namespace, { metadata: { name } }).catch(ignoring('Invalid'));
+    earlier.push(await affectedUntilNow(api, object, namespace ?? api.namespace));
     const sent = await sendManifest(api, manifest, { namespace });
     await runtime.settle();
     if ('refusal' in sent) refusals.push(sent.refusal);
     else applied.push(sent.object);
     if ('object' in sent && groupKindOf(object) === groupKindOf(Cluster)) {
-      await members.describe(object.metadata.name, isOffline ? admit(Cluster, object).object.status : undefined);
+      // What a cluster that has joined says of itself comes before what a file says.
+      const isDescribed = isOffline || sent.outcome === 'created';
+      await members.describe(object.metadata.name, isDescribed ? admit(Cluster, object).object.status : undefined);
       await runtime.settle();
     }
   }
   if (refusals.length > 0) throw new FlotillaError('Invalid', refusals.join('\nerror: '));
-  return applied;
-}
-
-/** What the files hold that goes nowhere, or whose edit does, in the words of `explain`. */
-async function leftBehind(
-  { api }: Sandbox,
-  applied: readonly KubeObject[],
-): Promise<{ notes: string[]; refused: WorkloadChange[] }> {
-  const [notes, refused]: [string[], WorkloadChange[]] = [[], []];
-  for (const object of applied.filter((one) => podLabelsOf(one))) {
-    const workload = referenceTo(object);
-    const { findings } = await api.ask('explain', {
-      kind: groupKindOf(object),
-      namespace: workload.namespace,
-      name: workload.name,
-    });
-    for (const { state, reason, message } of findings) {
-      if (['PolicyNotReady', 'InterpreterFailed'].includes(reason)) {
-        refused.push({ workload, problem: { reason, message }, clusters: [] });
-      } else if (state === 'NotPropagated' || ['LazyPolicy', 'DispatchingSuspended'].includes(reason)) {
-        notes.push(`${withNamespace(workload)}: ${message}`);
-      }
-    }
-  }
-  return { notes, refused };
+  return { applied, earlier: earlier.flat() };
 }
 
 export async function plan(options: PlanOptions): Promise<void> {
   const { filename, base, withoutCluster: failed = [] } = options;
   if (!filename && failed.length === 0) throw new FlotillaError('BadRequest', 'give -f, or --without-cluster, or both');
-  const [earlier, manifests] = [
+  const [baseManifests, manifests] = [
     base ? await readManifests(base, options) : [],
     filename ? await readManifests(filename, options) : [],
   ];
@@ -94,25 +76,24 @@ export async function plan(options: PlanOptions): Promise<void> {
 
   const made = await withSandbox(state, live?.namespace, async (sandbox) => {
     const { runtime, members } = sandbox;
-    await applyAll(sandbox, earlier, options.namespace, !live);
+    const { applied: ofBase } = await applyAll(sandbox, baseManifests, options.namespace, !live);
     const before = pictureOf(runtime);
-    const applied = await applyAll(sandbox, manifests, options.namespace, !live);
-    const { notes, refused } = await leftBehind(sandbox, applied);
+    const { applied, earlier } = await applyAll(sandbox, manifests, options.namespace, !live);
+    const { named, refusals, notes } = await leftBehind(sandbox, applied, earlier, pictureOf(runtime));
     const ofFailure = failed.length > 0 ? await failClusters(runtime, failed) : [];
-    const after = pictureOf(runtime);
-    const changes = changesBetween(before, after, {
-      named: new Set(applied.map(identify)),
-      failed,
-      rolloutPolicies: [...members.rolloutPolicies.values()],
-    });
-    const assumed = [...members.assumed].join(', ');
+    const rolloutPolicies = [...members.rolloutPolicies.values()];
+    const changes = changesBetween(before, pictureOf(runtime), { named, refusals, failed, rolloutPolicies });
+    const inFiles = new Set([...ofBase, ...applied].map(identify));
+    const isMadeUp = ({ workload }: WorkloadChange) =>
+      !live && workload.kind === 'Namespace' && !inFiles.has(identityOf(workload));
+    const boundless = [...members.boundless].join(', ');
     return planOf(
-      [...changes, ...refused],
+      changes.filter((change) => !isMadeUp(change)),
       [
         ...(live || isAsked ? [] : ['There is no kubeconfig, so this is planned from the files alone.']),
         ...state.notes,
-        ...(assumed
-          ? [`With no status to go by, these are taken to be Ready and to have room for anything: ${assumed}.`]
+        ...(boundless
+          ? [`With no status.resourceSummary to go by, these are taken to have room for anything: ${boundless}.`]
           : []),
         ...notes,
         ...ofFailure,

@@ -18,6 +18,7 @@ import {
   kindsDefinedBy,
   manifestsOf,
   RolloutPolicy,
+  unlessEmpty,
   withoutFinalizer,
   Work,
   WORK_FINALIZER,
@@ -28,15 +29,17 @@ import { put, remove } from '@flotilla/store';
 const PLENTY = '1P';
 
 export interface IdealMembers {
-  /** Gives a cluster the status that its file has. With none, it is Ready, serves every kind and has room for anything. */
+  /** Gives a cluster the status that its file has. As far as that is silent, it is Ready, serves every kind and has room for anything. */
   describe(name: string, status: ClusterStatus | undefined): Promise<void>;
-  readonly assumed: ReadonlySet<string>;
+  /** The clusters whose room is not known. */
+  readonly boundless: ReadonlySet<string>;
   /** They are taken out of the store, since a plan is of the end of a rollout. */
   readonly rolloutPolicies: ReadonlyMap<string, RolloutPolicy>;
 }
 
 function asDelivered(work: Work, now: number): Work {
   if (isTerminating(work)) return withoutFinalizer(work, WORK_FINALIZER);
+  if (work.spec.suspendDispatching) return work;
   const applied = {
     type: 'Applied',
     status: 'True',
@@ -63,6 +66,14 @@ function serving(known: readonly ApiEnablement[] = [], kinds: readonly Kind[]): 
   ];
 }
 
+/** Every replica takes a pod, so a file that gives only cpu and memory would otherwise have room for nothing. */
+function withRoomForPods(status: ClusterStatus): ClusterStatus {
+  const allocatable = unlessEmpty(status.resourceSummary?.allocatable);
+  return allocatable
+    ? { ...status, resourceSummary: { ...status.resourceSummary, allocatable: { pods: PLENTY, ...allocatable } } }
+    : status;
+}
+
 export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers> {
   const { cache, clock, objects } = runtime;
   const [works, clusters, bindings] = [cache.view(Work), cache.view(Cluster), cache.view(...BINDING_KINDS)];
@@ -75,7 +86,8 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
   const resources = bindings.index(({ spec }) =>
     [spec, ...(spec.components ?? [])].flatMap((one) => Object.keys(one.replicaRequirements?.resourceRequest ?? {})),
   );
-  const [assumed, rolloutPolicies] = [new Set<string>(), new Map<string, RolloutPolicy>()];
+  const [boundless, servingAll] = [new Set<string>(), new Set<string>()];
+  const rolloutPolicies = new Map<string, RolloutPolicy>();
   const ownership = await Ownership.start(runtime, 'executor', 1);
 
   function withIdealStatus(cluster: Cluster): Cluster {
@@ -88,16 +100,13 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
       .flatMap(definitionsIn)
       .flatMap(kindsDefinedBy)
       .map(({ kind }) => kind);
-    if (!assumed.has(name)) {
-      return sent.length > 0
-        ? { ...cluster, status: { ...status, apiEnablements: serving(status?.apiEnablements, sent) } }
-        : cluster;
-    }
+    const apiEnablements = servingAll.has(name) ? serving([], catalog().served) : serving(status?.apiEnablements, sent);
     const allocatable = Object.fromEntries(['pods', ...resources.values()].map((resource) => [resource, PLENTY]));
-    return {
-      ...cluster,
-      status: { ...status, apiEnablements: serving([], catalog().served), resourceSummary: { allocatable } },
+    const assumed = {
+      ...((servingAll.has(name) || sent.length > 0) && { apiEnablements }),
+      ...(boundless.has(name) && { resourceSummary: { allocatable } }),
     };
+    return unlessEmpty(assumed) ? { ...cluster, status: { ...status, ...assumed } } : cluster;
   }
 
   const stand = <T extends Work | Cluster | RolloutPolicy>(kind: Kind<T>, change: (stored: T) => T | undefined) => {
@@ -120,19 +129,24 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
   const surveyor = stand(Cluster, withIdealStatus);
   works.onChange(({ object }) => definitionsIn(object).length > 0 && surveyor.enqueue(clusterOf(object)));
   for (const view of [bindings, cache.view(builtIn.CustomResourceDefinition)]) {
-    view.onChange(() => surveyor.enqueueAll(assumed));
+    view.onChange(() => surveyor.enqueueAll([...boundless, ...servingAll]));
   }
 
   return {
-    assumed,
+    boundless,
     rolloutPolicies,
     async describe(name, given) {
       const cluster = clusters.get(name);
       if (!cluster || (cluster.status?.conditions && !given)) return;
-      if (given?.apiEnablements) assumed.delete(name);
-      else assumed.add(name);
+      for (const [names, isKnown] of [
+        [servingAll, given?.apiEnablements],
+        [boundless, given?.resourceSummary],
+      ] as const) {
+        if (isKnown) names.delete(name);
+        else names.add(name);
+      }
       const ready = { type: 'Ready', status: 'True', reason: 'Assumed', message: '' } as const;
-      const status = { conditions: conditionsWith({}, clock.now(), ready), ...given };
+      const status = { conditions: conditionsWith({}, clock.now(), ready), ...(given && withRoomForPods(given)) };
       await objects.write(put(Cluster, cluster, { ...cluster, status }));
     },
   };

@@ -1,53 +1,37 @@
-// Where everything is, and how two such pictures differ.
+// How two pictures differ.
 import {
-  type Binding,
-  BINDING_KINDS,
-  bindingKeyOf,
   CLAIM_MARK_KEYS,
   claimantKeyOf,
-  clusterOf,
   compareText,
   conditionOf,
-  destinationsOf,
   type Difference,
   differencesOf,
   EVICTING,
   filterKeys,
   groupKindOf,
   identityOf,
-  isTerminating,
-  keyOf,
   type KubeObject,
   LAST_APPLIED,
-  manifestsOf,
   type ObjectReference,
   rankOf,
   type RolloutPolicy,
-  SNAPSHOT_KINDS,
-  Work,
 } from '@flotilla/model';
-import type { Runtime } from '@flotilla/runtime';
+import type { Copy, Picture, Placed } from './picture.ts';
 
-interface Placed {
-  readonly binding: Binding;
-  readonly template?: KubeObject;
-  readonly manifests: ReadonlyMap<string, KubeObject | undefined>;
-}
-
-/** By the key of the binding. */
-export type Picture = ReadonlyMap<string, Placed>;
-
-interface Problem {
+export interface Problem {
   readonly reason: string;
   readonly message: string;
 }
 
 export interface ClusterChange {
   readonly name: string;
-  readonly change: 'add' | 'remove' | 'change' | 'none';
+  /** With `suspended` it would change but for a suspension, and with `resume` it gets what one has held back. */
+  readonly change: 'add' | 'remove' | 'change' | 'resume' | 'suspended' | 'none';
   /** Replicas, for a workload that has some. */
   readonly before?: number;
   readonly after?: number;
+  /** What the scheduler gives it, if an override makes `after` something else. */
+  readonly share?: number;
   /** From the manifest that it has, or for a new copy from the template. */
   readonly differences: readonly Difference[];
 }
@@ -64,27 +48,6 @@ export interface WorkloadChange {
   readonly clusters: readonly ClusterChange[];
 }
 
-export function pictureOf({ cache }: Runtime): Picture {
-  const manifests = new Map(
-    cache
-      .view(Work)
-      .values()
-      .map((work) => [`${bindingKeyOf(work) ?? ''} ${clusterOf(work)}`, manifestsOf(work)[0]]),
-  );
-  const snapshots = cache.view(...SNAPSHOT_KINDS);
-  const bindings = cache
-    .view(...BINDING_KINDS)
-    .values()
-    .filter((binding) => !isTerminating(binding));
-  return new Map(
-    bindings.map((binding) => {
-      const key = keyOf(binding.metadata);
-      const sent = new Map(destinationsOf(binding).map((name) => [name, manifests.get(`${key} ${name}`)]));
-      return [key, { binding, template: snapshots.get(key)?.template, manifests: sent }];
-    }),
-  );
-}
-
 const isBookkeeping = (key: string) =>
   /^(\w+\.)?karmada\.io\/(?!retain)/.test(key) || [LAST_APPLIED, ...CLAIM_MARK_KEYS].includes(key);
 
@@ -96,7 +59,8 @@ function bare({ metadata: { labels, annotations }, ...object }: KubeObject) {
 
 function differencesBetween(before: KubeObject | undefined, after: KubeObject | undefined): Difference[] {
   if (!before || !after || before === after) return [];
-  const differences = differencesOf(bare(before), bare(after)).filter(({ path }) => path !== 'spec.replicas');
+  const isShownAsCount = (one: Difference) => one.path === 'spec.replicas' && typeof one.after === 'number';
+  const differences = differencesOf(bare(before), bare(after)).filter((one) => !isShownAsCount(one));
   const hide = (value: unknown) => (value === undefined ? undefined : '(secret)');
   const isSecret = ({ path }: Difference) => groupKindOf(after) === 'Secret.' && !path.startsWith('metadata.');
   return differences.map((one) =>
@@ -104,16 +68,31 @@ function differencesBetween(before: KubeObject | undefined, after: KubeObject | 
   );
 }
 
-function clusterChange(name: string, was: Placed | undefined, is: Placed | undefined): ClusterChange {
-  const [before, after] = [was, is].map(
-    (one) => one?.binding.spec.clusters?.find((target) => target.name === name)?.replicas,
-  );
-  if (!is?.manifests.has(name)) return { name, change: 'remove', before, differences: [] };
-  if (!was?.manifests.has(name)) {
-    return { name, change: 'add', after, differences: differencesBetween(is.template, is.manifests.get(name)) };
+function clusterChange(
+  name: string,
+  was: Copy | undefined,
+  is: Copy | undefined,
+  template?: KubeObject,
+): ClusterChange {
+  const exists = was !== undefined && was.frozen?.exists !== false;
+  const before = exists ? (was.frozen?.replicas ?? was.replicas) : undefined;
+  if (!is) return { name, change: exists ? 'remove' : 'none', before, differences: [] };
+  const differences = exists
+    ? differencesBetween(was.manifest, is.manifest)
+    : differencesBetween(template, is.manifest);
+  if (is.frozen) {
+    const isAsBefore =
+      was?.frozen &&
+      was.replicas === is.replicas &&
+      was.share === is.share &&
+      differencesBetween(was.manifest, is.manifest).length === 0;
+    return { name, change: isAsBefore ? 'none' : 'suspended', before, after: before, differences: [] };
   }
-  const differences = differencesBetween(was.manifests.get(name), is.manifests.get(name));
-  return { name, change: before === after && differences.length === 0 ? 'none' : 'change', before, after, differences };
+  const { replicas: after } = is;
+  const counts = { before, after, share: is.share === after ? undefined : is.share };
+  if (!exists) return { name, change: 'add', ...counts, differences };
+  const change = was.frozen ? 'resume' : before === after && differences.length === 0 ? 'none' : 'change';
+  return { name, change, ...counts, differences };
 }
 
 function problemOf(placed: Placed | undefined, failed: readonly string[]): Problem | undefined {
@@ -121,15 +100,17 @@ function problemOf(placed: Placed | undefined, failed: readonly string[]): Probl
     .flatMap((type) => conditionOf(placed?.binding ?? {}, type) ?? [])
     .filter(({ status }) => status === 'False');
   if (fault) return { reason: fault.reason, message: fault.message };
-  const stuck = failed.filter((name) => placed?.binding.spec.clusters?.some((one) => one.name === name));
+  const stuck = failed.filter((name) => placed?.binding?.spec.clusters?.some((one) => one.name === name));
   const why =
     conditionOf(placed?.binding ?? {}, EVICTING)?.message ?? 'It tolerates the taint, or is not scheduled here.';
   return stuck.length > 0 ? { reason: 'Stranded', message: `It stays on ${stuck.join(', ')}. ${why}` } : undefined;
 }
 
 interface Circumstances {
-  /** The objects in the files, by identity. A problem that was there before counts only for these. */
+  /** By identity, the objects in the files and what the policies there affect. An old problem counts only for these. */
   readonly named: ReadonlySet<string>;
+  /** By identity, the problems that no binding tells of. */
+  readonly refusals: ReadonlyMap<string, { readonly workload: ObjectReference; readonly problem: Problem }>;
   readonly failed: readonly string[];
   readonly rolloutPolicies: readonly RolloutPolicy[];
 }
@@ -142,26 +123,35 @@ const stagerOf = (template: KubeObject | undefined, policies: readonly RolloutPo
 export function changesBetween(
   before: Picture,
   after: Picture,
-  { named, failed, rolloutPolicies }: Circumstances,
+  { named, refusals, failed, rolloutPolicies }: Circumstances,
 ): WorkloadChange[] {
-  return [...new Set([...before.keys(), ...after.keys()])].sort(compareText).flatMap((key) => {
-    const [was, is] = [before.get(key), after.get(key)];
-    const { apiVersion, kind, namespace, name } = ((is ?? was) as Placed).binding.spec.resource;
-    const workload = { apiVersion, kind, namespace, name };
-    const names = [...new Set([was, is].flatMap((one) => [...(one?.manifests.keys() ?? [])]))].sort(compareText);
-    const clusters = names.map((cluster) => clusterChange(cluster, was, is));
-    const [previousPolicy, policy] = [was, is].map((one) => one && claimantKeyOf(one.binding));
-    const problem = problemOf(is, failed);
-    const isNewProblem = problem && (named.has(identityOf(workload)) || problem.reason !== problemOf(was, [])?.reason);
-    if (!isNewProblem && previousPolicy === policy && clusters.every(({ change }) => change === 'none')) return [];
-    const isEdited = clusters.some(({ change, differences }) => change === 'change' && differences.length > 0);
-    return {
-      workload,
-      policy,
-      stagedBy: isEdited ? stagerOf(is?.template, rolloutPolicies) : undefined,
-      previousPolicy: previousPolicy === policy ? undefined : previousPolicy,
-      problem,
-      clusters,
-    };
-  });
+  const changes = [...new Set([...before.keys(), ...after.keys()])]
+    .sort(compareText)
+    .flatMap((key): WorkloadChange | [] => {
+      const [was, is] = [before.get(key), after.get(key)];
+      const { workload } = (is ?? was) as Placed;
+      const names = [...new Set([was, is].flatMap((one) => [...(one?.copies.keys() ?? [])]))].sort(compareText);
+      const clusters = names.map((cluster) =>
+        clusterChange(cluster, was?.copies.get(cluster), is?.copies.get(cluster), is?.template),
+      );
+      const [previousPolicy, policy] = [was, is].map((one) => one?.binding && claimantKeyOf(one.binding));
+      const problem = refusals.get(identityOf(workload))?.problem ?? problemOf(is, failed);
+      const isNewProblem =
+        problem && (named.has(identityOf(workload)) || problem.reason !== problemOf(was, [])?.reason);
+      if (!isNewProblem && previousPolicy === policy && clusters.every(({ change }) => change === 'none')) return [];
+      const isEdited = clusters.some(({ change, differences }) => change === 'change' && differences.length > 0);
+      return {
+        workload,
+        policy,
+        stagedBy: isEdited ? stagerOf(is?.template, rolloutPolicies) : undefined,
+        previousPolicy: previousPolicy === policy ? undefined : previousPolicy,
+        problem,
+        clusters,
+      };
+    });
+  const listed = new Set(changes.map(({ workload }) => identityOf(workload)));
+  return [
+    ...changes,
+    ...[...refusals].filter(([identity]) => !listed.has(identity)).map(([, one]) => ({ ...one, clusters: [] })),
+  ];
 }

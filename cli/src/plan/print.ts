@@ -14,25 +14,44 @@ export interface Plan {
 }
 
 const LONGEST_VALUE = 100;
-const MARKS = { add: ['+', 'green'], remove: ['-', 'red'], change: ['~', 'yellow'], none: [' ', 'dim'] } as const;
+/** How much of what two long values share is shown before they part. */
+const LEAD = 20;
+const MARKS = {
+  add: ['+', 'green'],
+  remove: ['-', 'red'],
+  change: ['~', 'yellow'],
+  resume: ['~', 'yellow'],
+  suspended: ['=', 'dim'],
+  none: [' ', 'dim'],
+} as const;
 
 export function planOf(workloads: readonly WorkloadChange[], notes: readonly string[]): Plan {
   const growth = workloads.flatMap(({ clusters }) => clusters.map(({ before = 0, after = 0 }) => after - before));
   const total = (sign: number) => growth.reduce((sum, one) => sum + Math.max(sign * one, 0), 0);
   const unplaceable = workloads.filter(({ problem }) => problem).length;
-  const changed = workloads.filter(({ clusters }) => clusters.some(({ change }) => change !== 'none')).length;
+  const changed = workloads.filter(({ clusters }) =>
+    clusters.some(({ change }) => change !== 'none' && change !== 'suspended'),
+  ).length;
   return { workloads, notes, summary: { changed, unplaceable, replicasAdded: total(1), replicasRemoved: total(-1) } };
 }
 
-function shown(value: unknown): string {
-  const text = value === undefined ? '(none)' : stringifyJson(value);
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+/** Long values are cut to the stretch in which they begin to differ. */
+function excerpts(before: string, after: string): string[] {
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  const start = Math.max(before.length, after.length) > LONGEST_VALUE ? Math.max(0, shared - LEAD) : 0;
+  const end = start + LONGEST_VALUE;
+  return [before, after].map(
+    (text) => `${start > 0 ? '…' : ''}${text.slice(start, end)}${text.length > end ? '…' : ''}`,
+  );
 }
 
-const differenceLine = ({ path, before, after }: Difference) =>
-  paint(undefined, `      ${path}: ${shown(before)} → ${shown(after)}`);
+const textOf = (value: unknown) => (value === undefined ? '(none)' : stringifyJson(value));
 
-function clusterLines({ name, change, before, after, differences }: ClusterChange, width: number): string[] {
+const differenceLine = ({ path, before, after }: Difference) =>
+  paint(undefined, `      ${path}: ${excerpts(textOf(before), textOf(after)).join(' → ')}`);
+
+function clusterLines({ name, change, before, after, share, differences }: ClusterChange, width: number): string[] {
   const [mark, style] = MARKS[change];
   const [was = 0, is = 0] = [before, after];
   const replicas =
@@ -41,7 +60,14 @@ function clusterLines({ name, change, before, after, differences }: ClusterChang
         ? counted(is, 'replica')
         : ''
       : `${was} → ${counted(is, 'replica')} (${is > was ? '+' : ''}${is - was})`;
-  return [paint(style, `  ${mark} ${name.padEnd(width)}  ${replicas}`.trimEnd()), ...differences.map(differenceLine)];
+  const remark =
+    change === 'suspended'
+      ? 'dispatching is suspended, so nothing is sent'
+      : change === 'resume'
+        ? 'dispatching resumes'
+        : share !== undefined && `overridden from its share of ${share}`;
+  const line = `  ${mark} ${name.padEnd(width)}  ${[replicas, remark].filter(Boolean).join('; ')}`;
+  return [paint(style, line.trimEnd()), ...differences.map(differenceLine)];
 }
 
 function section({ workload, policy, previousPolicy, problem, stagedBy, clusters }: WorkloadChange): string {

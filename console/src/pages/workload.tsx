@@ -1,6 +1,6 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
-import { Badge, toneOf } from '../parts/badge.tsx';
+import { Badge, sentence, toneOf } from '../parts/badge.tsx';
 import { Findings } from '../parts/findings.tsx';
 import { Flow } from '../parts/flow.tsx';
 import { Loaded, Title } from '../parts/states.tsx';
@@ -40,6 +40,30 @@ const Rollout = ({
     )}
   </section>
 );
+
+/** Those that apply are named beside their copies. */
+function IdleOverrides({ overrides }: Pick<Explanation, 'overrides'>) {
+  const idle = overrides.filter(({ holds }) => !holds);
+  if (idle.length === 0) return null;
+  return (
+    <section class="card" aria-label="Overrides that do not apply">
+      <h2>Overrides that do not apply</h2>
+      <table>
+        <tbody>
+          {idle.map(({ policy: { kind, namespace, name }, message }) => (
+            <tr key={`${namespace ?? ''}/${name}`}>
+              <th scope="row">
+                {name}
+                <small>{[kind, namespace].filter(Boolean).join(' · ')}</small>
+              </th>
+              <td class="wide muted">{sentence(message)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
 
 const Events = ({ events }: Pick<Explanation, 'events'>) => (
   <section class="card" aria-label="Events">
@@ -89,6 +113,7 @@ export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pic
             {explanation.findings[0]?.reason !== 'NotFound' && (
               <>
                 <Flow explanation={explanation} />
+                <IdleOverrides overrides={explanation.overrides} />
                 {explanation.rollout && <Rollout rollout={explanation.rollout} />}
                 <Events events={explanation.events} />
               </>

@@ -16,14 +16,18 @@ const WITHOUT_POLICY: Readonly<Record<string, string>> = {
   released: 'Its last policy has let it go',
 };
 
-function Policies({ policies, binding }: Explanation) {
+function Policies({ policies, binding, clusters }: Explanation) {
+  // Only a Namespace has clusters and no binding.
+  const isPlaced = binding !== undefined || clusters.length > 0;
   const holder = policies.find(({ holds }) => holds);
   return (
     <ul class="column">
       {!holder && (
-        <li class={`node ${binding ? 'linked' : 'absent'}`}>
+        <li class={`node ${isPlaced ? 'linked' : 'absent'}`}>
           <strong>No policy</strong>
-          <small>{WITHOUT_POLICY[binding?.origin ?? ''] ?? 'Nothing selects it'}</small>
+          <small>
+            {WITHOUT_POLICY[binding?.origin ?? ''] ?? (isPlaced ? 'A namespace needs none' : 'Nothing selects it')}
+          </small>
         </li>
       )}
       {policies

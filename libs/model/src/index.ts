@@ -46,6 +46,7 @@ export * from './kinds/guards.ts';
 export * from './kinds/kind.ts';
 export * from './kinds/lifecycle.ts';
 export * from './kinds/namespace.ts';
+export * from './kinds/written-kind.ts';
 export * from './label-selector.ts';
 export * from './names.ts';
 export * from './notice.ts';

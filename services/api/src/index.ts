@@ -45,7 +45,7 @@ export async function startApi(runtime: Runtime, options: ApiOptions): Promise<{
     },
     checkDelete: guardDeletions(runtime),
     plugins: [
-      adminRoutes(runtime, openSources(runtime, gate, rpc), exclusions),
+      adminRoutes(runtime, openSources(runtime, gate, rpc, exclusions)),
       consoleRoutes(consoleFiles),
       proxy.plugin,
     ],

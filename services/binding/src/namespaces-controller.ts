@@ -4,13 +4,10 @@ import {
   hasCode,
   isOwnedBy,
   isTerminating,
-  type KubeObject,
   manifestsOf,
-  own,
   referenceTo,
-  SKIP_NAMESPACE,
   warning,
-  whyNotPropagated,
+  whyNotEverywhere,
   Work,
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
@@ -18,16 +15,6 @@ import { put, unchanged } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
 import { changesTargeting, overrideSlotsCovering } from './overrides/index.ts';
 import { renderForNamespace } from './render.ts';
-
-function goesEverywhere(namespace: KubeObject, exclusions: Exclusions): boolean {
-  const { name, labels } = namespace.metadata;
-  return (
-    !isTerminating(namespace) &&
-    name !== 'default' &&
-    !whyNotPropagated(namespace, exclusions) &&
-    own(labels, SKIP_NAMESPACE)?.toLowerCase() !== 'true'
-  );
-}
 
 /** Sends each namespace to every cluster, with no binding. Its Works are owned by it, and are collected when it goes. */
 export function propagateNamespaces(
@@ -44,7 +31,7 @@ export function propagateNamespaces(
     keys: () => namespaces.keys(),
     async reconcile(name, { commit, tell }) {
       const namespace = namespaces.get(name);
-      if (!namespace || !goesEverywhere(namespace, exclusions)) return 'done';
+      if (!namespace || whyNotEverywhere(namespace, exclusions)) return 'done';
       const slots = ledger.clusters
         .keys()
         .filter(ledger.isOpen)

@@ -16,6 +16,7 @@ import {
   withObjectHeader,
   type Interpreter,
   isDivisible,
+  isSuspendedOn,
   type KubeObject,
   Mark,
   markAsManaged,
@@ -58,9 +59,6 @@ export interface Slot {
   readonly id: string;
   readonly stored?: Work;
 }
-
-export const isSuspendedOn = ({ spec: { suspension } }: Binding, cluster: string): boolean =>
-  suspension?.dispatching === true || (suspension?.dispatchingOnClusters?.clusterNames?.includes(cluster) ?? false);
 
 /** How the executor is to treat the binding's Work on a cluster. */
 export const handlingOn = (binding: Binding, cluster: string): Work['spec'] => ({

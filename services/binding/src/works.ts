@@ -10,6 +10,7 @@ import {
   History,
   identify,
   type Interpreter,
+  isSuspendedOn,
   isTerminating,
   keyOf,
   type KubeObject,
@@ -25,7 +26,7 @@ import type { Effect } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import { holdsUpReplacement, standingOf } from './leaving.ts';
 import type { Ledger } from './ledger.ts';
-import { handlingOn, isSuspendedOn, renderForBinding, type Source } from './render.ts';
+import { handlingOn, renderForBinding, type Source } from './render.ts';
 import { recordRendering, type Rendering } from './rendering.ts';
 import { stage, type Staging } from './rollouts/index.ts';
 

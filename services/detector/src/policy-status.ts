@@ -4,6 +4,7 @@ import {
   claimantOf,
   conditionsWith,
   type ConditionUpdate,
+  faultOfKind,
   generationOf,
   isTerminating,
   jsonEqual,
@@ -64,18 +65,6 @@ function statusOf(policy: Policy, { selected, kindFaults, missingOverrides }: Fi
 export function reportPolicyStatus(runtime: Runtime, ownership: Ownership, registry: Registry): void {
   const { templates, policies, overrides, templatesBySlot } = registry;
 
-  function faultOfKind(selector: ResourceSelector): string | undefined {
-    const { apiVersion, kind } = selector;
-    const served = templates.catalog().served.filter((one) => one.kind.toLowerCase() === kind.toLowerCase());
-    const named = served.find((one) => one.apiVersion === apiVersion && one.kind === kind);
-    if (!named) {
-      const near = served.map((one) => `${one.apiVersion} ${one.kind}`).join(', ');
-      return `${apiVersion} ${kind} is not served${near && `, but ${near} is`}`;
-    }
-    if (!templates.kindOf(named)) return `${kind} is never propagated`;
-    return selector.namespace && !named.namespaced ? `${kind} is not served in namespaces` : undefined;
-  }
-
   function findingsOn(policy: Policy): Findings {
     const { resourceSelectors: selectors } = policy.spec;
     const selects = (selector: ResourceSelector) => (template: KubeObject) =>
@@ -83,7 +72,7 @@ export function reportPolicyStatus(runtime: Runtime, ownership: Ownership, regis
     const selected = selectors.flatMap((selector) => templatesBySlot.get(slotOf(selector)).filter(selects(selector)));
     return {
       selected: [...new Set(selected)],
-      kindFaults: [...new Set(selectors.flatMap((selector) => faultOfKind(selector) ?? []))],
+      kindFaults: [...new Set(selectors.flatMap((selector) => faultOfKind(selector, templates.catalog()) ?? []))],
       missingOverrides: registry.missingOverridesOf(policy),
     };
   }

@@ -1,5 +1,5 @@
 // The record that a Work keeps of the overrides that went into it.
-import { stringifyJson } from '../json-codec.ts';
+import { parseJson, stringifyJson } from '../json-codec.ts';
 import { own } from '../json.ts';
 import { withMarks, withoutMarks } from '../object.ts';
 import type { Overriders } from './override-policy.ts';
@@ -29,8 +29,15 @@ export const withAppliedOverrides = (work: Work, overridden: AppliedOverrides): 
     work,
   );
 
-/** The names of the policies. */
-export const overridesAppliedTo = ({ metadata }: Work): string[] =>
-  KEYS.flatMap(([, key]) => JSON.parse(own(metadata.annotations, key) ?? '[]') as AppliedRule[]).map(
-    ({ policyName }) => policyName,
+export function appliedOverridesOf({ metadata }: Work): AppliedOverrides {
+  const [clusterWide = [], namespaced = []] = KEYS.map(
+    ([, key]) => parseJson(own(metadata.annotations, key) ?? '[]') as AppliedRule[],
   );
+  return { clusterWide, namespaced };
+}
+
+/** The names of the policies. */
+export function overridesAppliedTo(work: Work): string[] {
+  const { clusterWide, namespaced } = appliedOverridesOf(work);
+  return [...clusterWide, ...namespaced].map(({ policyName }) => policyName);
+}

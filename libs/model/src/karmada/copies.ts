@@ -20,6 +20,12 @@ export function isApplied(work: Work): boolean {
 
 export const reportIn = (work: Work | undefined) => work?.status?.manifestStatuses?.[0];
 
+export const hasOldReplicas = (status: unknown): boolean =>
+  (numberAt(status, 'replicas') ?? 0) > (numberAt(status, 'updatedReplicas') ?? Infinity);
+
+export const isSuspendedOn = ({ spec: { suspension } }: Binding, cluster: string): boolean =>
+  suspension?.dispatching === true || (suspension?.dispatchingOnClusters?.clusterNames?.includes(cluster) ?? false);
+
 /**
  * Whether the copy is healthy as the Work now stands. Health alone is not enough: a Deployment of one replica passes
  * for healthy while its old pod serves and its new one cannot start.
@@ -27,6 +33,5 @@ export const reportIn = (work: Work | undefined) => work?.status?.manifestStatus
 export function isUpAndRunning(work: Work | undefined): boolean {
   if (!work || isTerminating(work) || !isApplied(work)) return false;
   const { health, status } = reportIn(work) ?? {};
-  const hasOldReplicas = (numberAt(status, 'replicas') ?? 0) > (numberAt(status, 'updatedReplicas') ?? Infinity);
-  return health === 'Healthy' && !hasOldReplicas;
+  return health === 'Healthy' && !hasOldReplicas(status);
 }

@@ -1,8 +1,10 @@
 // Why a selector does not select a template that it may have been meant for.
 import { distance } from 'fastest-levenshtein';
 import { own } from '../json.ts';
+import type { Catalog } from '../kinds/catalog.ts';
 import { meetsRequirement, type Requirement } from '../label-selector.ts';
 import type { ResourceSelector, Subject } from './resource-selector.ts';
+import { isTemplateKind } from './templates.ts';
 
 export interface Miss {
   readonly reason: 'WrongKind' | 'WrongApiVersion' | 'WrongNamespace' | 'WrongName' | 'WrongLabels';
@@ -74,4 +76,16 @@ export function nearMissOf(selectors: readonly ResourceSelector[], subject: Subj
     .map((misses) => ({ misses, remoteness: misses.reduce((sum, { weight }) => sum + weight, 0) }))
     .sort((a, b) => a.remoteness - b.remoteness || 0);
   return closest && closest.remoteness > 0 && closest.remoteness <= FARTHEST ? closest : undefined;
+}
+
+/** Why a selector can select nothing whatever, if its kind is the cause. */
+export function faultOfKind({ apiVersion, kind, namespace }: ResourceSelector, catalog: Catalog): string | undefined {
+  const served = catalog.served.filter((one) => one.kind.toLowerCase() === kind.toLowerCase());
+  const named = served.find((one) => one.apiVersion === apiVersion && one.kind === kind);
+  if (!named) {
+    const near = served.map((one) => `${one.apiVersion} ${one.kind}`).join(', ');
+    return `${apiVersion} ${kind} is not served${near && `, but ${near} is`}`;
+  }
+  if (!isTemplateKind(named)) return `${kind} is never propagated`;
+  return namespace && !named.namespaced ? `${kind} is not served in namespaces` : undefined;
 }

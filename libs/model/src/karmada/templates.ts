@@ -3,7 +3,7 @@ import { FlotillaError } from '../errors.ts';
 import { own } from '../json.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { PERMANENT_NAMESPACES } from '../kinds/namespace.ts';
-import { groupKindOf, identify, type KubeObject, splitApiVersion } from '../object.ts';
+import { groupKindOf, identify, isTerminating, type KubeObject, splitApiVersion } from '../object.ts';
 import { isExecutionNamespace } from './work.ts';
 
 const CLAIMED_ELSEWHERE = 'resourcetemplate.karmada.io/claimed-by';
@@ -65,4 +65,13 @@ export function whyNotPropagated(object: KubeObject, { apis, namespaces }: Exclu
   }
   if (identify(object) === MEMBERS_OWN_CONFIG) return 'each cluster has its own';
   return own(metadata.labels, CLAIMED_ELSEWHERE) ? `it has the label ${CLAIMED_ELSEWHERE}` : undefined;
+}
+
+/** Why a Namespace does not go to every cluster by itself, if it does not. */
+export function whyNotEverywhere(namespace: KubeObject, exclusions: Exclusions): string | undefined {
+  const { name, labels } = namespace.metadata;
+  if (isTerminating(namespace)) return 'it is being deleted';
+  if (name === 'default') return 'each cluster has its own';
+  if (own(labels, SKIP_NAMESPACE)?.toLowerCase() === 'true') return `it has the label ${SKIP_NAMESPACE}`;
+  return whyNotPropagated(namespace, exclusions);
 }

@@ -1,15 +1,23 @@
 import {
+  AWAITING_EDIT,
   type Binding,
   BINDING_KINDS,
   bindingKeyOf,
   builtIn,
   claimantKeyOf,
   Cluster,
+  clusterOf,
   CONTROL_PLANE_KINDS,
   History,
+  identify,
   identityOf,
   type Kind,
+  type KubeObject,
+  manifestsOf,
+  NOT_PROPAGATED,
   originOf,
+  OVERRIDE_KINDS,
+  own,
   POLICY_KINDS,
   SNAPSHOT_KINDS,
   stringAt,
@@ -21,21 +29,35 @@ import { Inventory, type Runtime } from '@flotilla/runtime';
 export const policyKeyOf = (binding: Binding): string | undefined =>
   originOf(binding) === 'policy' ? claimantKeyOf(binding) : undefined;
 
+const isNoted = ({ metadata: { annotations } }: KubeObject) =>
+  [NOT_PROPAGATED, AWAITING_EDIT].some((note) => own(annotations, note) !== undefined);
+
+/** The Namespace that a Work carries, if it carries one. */
+const namespacesIn = (work: Work) =>
+  clusterOf(work)
+    ? manifestsOf(work).map(({ kind, metadata }) => (kind === 'Namespace' ? metadata.name : undefined))
+    : [];
+
 /** What the admin queries look up in the cache. */
 export function openRecords({ cache }: Runtime) {
   const bindings = cache.view(...BINDING_KINDS);
+  const inventory = new Inventory(cache, CONTROL_PLANE_KINDS);
   return {
     bindings,
-    inventory: new Inventory(cache, CONTROL_PLANE_KINDS),
+    inventory,
+    /** By identity, the templates on which the detector has noted why it holds back. */
+    notedTemplates: inventory.all.index((object) => (isNoted(object) ? [identify(object)] : [])),
     objectsOf: (kind: Kind) => [...cache.table(kind).contents.values()],
     clusters: cache.view(Cluster),
     policies: cache.view(...POLICY_KINDS),
+    overrides: cache.view(...OVERRIDE_KINDS),
     snapshots: cache.view(...SNAPSHOT_KINDS),
     histories: cache.view(History),
     bindingsByCluster: bindings.index(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
     bindingsByPolicy: bindings.index((binding) => [policyKeyOf(binding)]),
     bindingsByTemplate: bindings.index(({ spec }) => [identityOf(spec.resource)]),
     worksByBinding: cache.view(Work).index((work) => [bindingKeyOf(work)]),
+    worksByNamespace: cache.view(Work).index(namespacesIn),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),
   };
 }

@@ -1,5 +1,6 @@
+import type { affectedQuery } from './affected.ts';
 import type { clustersQuery } from './clusters.ts';
-import type { explainPolicyQuery, explainQuery } from './explain.ts';
+import type { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import type { policiesQuery } from './policies.ts';
 import type { ReplyOf } from './query.ts';
 import type { revisionQuery } from './revision.ts';
@@ -9,6 +10,7 @@ import type { workloadsQuery } from './workloads.ts';
 
 /** By path, for the clients in this project. */
 export interface Replies {
+  affected: ReplyOf<typeof affectedQuery>;
   changes: ReplyOf<typeof changesQuery>;
   clusters: ReplyOf<typeof clustersQuery>;
   explain: ReplyOf<typeof explainQuery>;
@@ -17,5 +19,6 @@ export interface Replies {
   services: ReplyOf<typeof servicesQuery>;
   session: ReplyOf<typeof sessionQuery>;
   workloads: ReplyOf<typeof workloadsQuery>;
+  'explain-override': ReplyOf<typeof explainOverrideQuery>;
   'explain-policy': ReplyOf<typeof explainPolicyQuery>;
 }

@@ -1,12 +1,13 @@
 import swagger from '@fastify/swagger';
 import type { Visit } from '@flotilla/kube-server';
-import { type Exclusions, FlotillaError, listAt, stringAt } from '@flotilla/model';
+import { FlotillaError, listAt, stringAt } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifySchemaValidationError } from 'fastify';
+import { affectedQuery } from './affected.ts';
 import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
-import { explainPolicyQuery, explainQuery } from './explain.ts';
+import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import { policiesQuery } from './policies.ts';
 import { type AdminQuery, listing } from './query.ts';
 import { revisionQuery } from './revision.ts';
@@ -27,6 +28,8 @@ const QUERIES: AdminQuery[] = [
   servicesQuery,
   explainQuery,
   explainPolicyQuery,
+  explainOverrideQuery,
+  affectedQuery,
   revisionQuery,
   sessionQuery,
   changesQuery,
@@ -44,11 +47,7 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
   return `${instancePath.slice(1)}: ${choices.length > 0 ? `must be one of ${choices.join(', ')}` : message}`;
 }
 
-export function adminRoutes(
-  runtime: Runtime,
-  sourcesFor: (visit: Visit) => Sources,
-  exclusions: Exclusions,
-): FastifyPluginAsync {
+export function adminRoutes(runtime: Runtime, sourcesFor: (visit: Visit) => Sources): FastifyPluginAsync {
   return async (server) => {
     await server.register(swagger, {
       openapi: {
@@ -74,7 +73,7 @@ export function adminRoutes(
     const needs = () => listing(...DECIDING_KINDS)({});
     server.get(`${PREFIX}/state`, { schema: { hide: true }, config: { needs } }, async ({ visit }, reply) => {
       await runtime.cache.sync(runtime.signal);
-      return reply.type('application/jsonl').send(stateStream(sourcesFor(visit), exclusions));
+      return reply.type('application/jsonl').send(stateStream(sourcesFor(visit)));
     });
     server.get(`${PREFIX}/openapi.json`, { schema: { hide: true } }, () => server.swagger());
   };

@@ -1,6 +1,6 @@
 import type { Action, Caller, Gate } from '@flotilla/auth';
 import type { Visit } from '@flotilla/kube-server';
-import { ignoring, Scope, type Service } from '@flotilla/model';
+import { type Exclusions, ignoring, Scope, type Service } from '@flotilla/model';
 import type { Method, RpcClient } from '@flotilla/rpc';
 import { type Replica, replicasOf, type Runtime } from '@flotilla/runtime';
 import { openRecords, type Records } from './records.ts';
@@ -11,6 +11,7 @@ const PATIENCE = 3000;
 /** What one request is answered from. */
 export interface Sources extends Records {
   readonly caller: Caller;
+  readonly exclusions: Exclusions;
   /** Throws unless the caller may also do this. */
   readonly require: (action: Action) => void;
   readonly allows: (action: Action) => boolean;
@@ -25,7 +26,12 @@ export interface Sources extends Records {
   readonly revisionAfter: (revision: number, milliseconds: number) => Promise<number>;
 }
 
-export function openSources(runtime: Runtime, gate: Gate, rpc: RpcClient): (visit: Visit) => Sources {
+export function openSources(
+  runtime: Runtime,
+  gate: Gate,
+  rpc: RpcClient,
+  exclusions: Exclusions,
+): (visit: Visit) => Sources {
   const { cache, clock, objects } = runtime;
   const running = async (service: string) => replicasOf(service, await objects.store.leases());
 
@@ -45,6 +51,7 @@ export function openSources(runtime: Runtime, gate: Gate, rpc: RpcClient): (visi
 
   const shared: Omit<Sources, 'caller' | 'require' | 'allows'> = {
     ...openRecords(runtime),
+    exclusions,
     replicasOf: running,
     async ask(service, method, request) {
       for (const { address = '' } of await running(service)) {

@@ -8,7 +8,6 @@ import {
   CLUSTER_NAMESPACE,
   ClusterTaintPolicy,
   collectionOf,
-  type Exclusions,
   groupKindOf,
   isTemplateKind,
   type Kind,
@@ -53,7 +52,8 @@ export const DECIDING_KINDS: readonly Kind[] = [
 ];
 
 /** JSON lines: a header, and then the objects. Snapshots and Works go to whoever may list the templates in them. */
-export function stateStream({ inventory, objectsOf, allows }: Sources, { apis, namespaces }: Exclusions): Readable {
+export function stateStream({ inventory, objectsOf, allows, exclusions }: Sources): Readable {
+  const { apis, namespaces } = exclusions;
   const templateKinds = inventory
     .catalog()
     .stored.filter((kind) => isTemplateKind(kind) && !DECIDING_KINDS.includes(kind));

@@ -2,7 +2,7 @@ import { actionOn } from '@flotilla/auth';
 import {
   type Binding,
   BINDING_KINDS,
-  claimantOf,
+  clusterOf,
   destinationsOf,
   groupKindOf,
   identify,
@@ -11,18 +11,19 @@ import {
   type Kind,
   numberAt,
   type ObjectReference,
-  own,
   referenceTo,
-  NOT_PROPAGATED,
+  type Work,
 } from '@flotilla/model';
 import { type Static, Type } from '@sinclair/typebox';
-import { blocked, type Finding, notPropagated, STATES, stateSchema } from '../explain/explanation.ts';
+import { replicasOf } from '../explain/copies.ts';
+import { type Finding, notPropagated, STATES, stateSchema } from '../explain/explanation.ts';
 import { referenceSchema } from './bindings.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import type { Sources } from './sources.ts';
 import { policyKeyOf } from './records.ts';
-import { standingOf } from './standing.ts';
+import { searchFor } from './search.ts';
+import { notedStandingOf, standingOf } from './standing.ts';
 
 const RUN_PODS = ['DaemonSet.apps', 'Job.batch', 'CronJob.batch'];
 
@@ -38,7 +39,7 @@ const item = Type.Object({
   clusters: Type.Array(
     Type.Object({
       name: Type.String(),
-      replicas: Type.Optional(Type.Integer()),
+      replicas: Type.Optional(Type.Integer({ description: 'Its share, unless something overrides that' })),
       readyReplicas: Type.Optional(Type.Integer()),
       health: Type.String({ description: 'Healthy, Unhealthy, Failed, Leaving or Unknown' }),
     }),
@@ -51,14 +52,15 @@ interface Row {
   readonly binding?: Binding;
 }
 
-function cellsOf(binding: Binding): Static<typeof item>['clusters'] {
+function cellsOf(binding: Binding, works: readonly Work[]): Static<typeof item>['clusters'] {
   const reports = new Map(binding.status?.aggregatedStatus?.map((report) => [report.clusterName, report]));
   const destinations = destinationsOf(binding);
   return [...new Set([...destinations, ...reports.keys()])].map((name) => {
     const { health = 'Unknown', appliedMessage, status } = reports.get(name) ?? {};
+    const work = works.find((one) => clusterOf(one) === name);
     return {
       name,
-      replicas: binding.spec.clusters?.find((one) => one.name === name)?.replicas,
+      replicas: (work && replicasOf(work)) ?? binding.spec.clusters?.find((one) => one.name === name)?.replicas,
       readyReplicas: numberAt(status, 'replicas') === undefined ? undefined : (numberAt(status, 'readyReplicas') ?? 0),
       health: !destinations.includes(name) ? 'Leaving' : appliedMessage ? 'Failed' : health,
     };
@@ -76,14 +78,10 @@ function unboundIn(
     .filter(
       (template) => passes(namespace, template.metadata.namespace ?? '') && !bindingsByTemplate.has(identify(template)),
     )
-    .map((template) => {
-      const fault = own(template.metadata.annotations, NOT_PROPAGATED);
-      const lazy = claimantOf(template) && blocked('LazyPolicy', 'its policy takes effect at its next edit');
-      const standing = fault
-        ? blocked('PolicyNotReady', fault)
-        : lazy || notPropagated('NoPolicy', 'no policy holds it');
-      return { workload: referenceTo(template), standing };
-    });
+    .map((template) => ({
+      workload: referenceTo(template),
+      standing: notedStandingOf(template) ?? notPropagated('NoPolicy', 'no policy holds it'),
+    }));
 }
 
 /** What needs attention comes first. */
@@ -95,7 +93,7 @@ export const workloadsQuery = adminQuery({
   summary: 'What is propagated, and what runs pods and is not, the gravest first',
   query: pagedQuery({
     namespace: Type.String({ description: 'Empty for the cluster-scoped ones' }),
-    search: Type.String({ description: 'Part of kind/namespace/name, in any case' }),
+    search: Type.String({ description: 'Words, each part of kind/namespace/name or such as deploy/web, in any case' }),
     cluster: Type.String(),
     state: stateSchema,
   }),
@@ -113,9 +111,10 @@ export const workloadsQuery = adminQuery({
           passes(namespace, binding.metadata.namespace ?? '') &&
           (!cluster || destinationsOf(binding).includes(cluster)),
       )
-      .map((binding): Row => ({ workload: binding.spec.resource, standing: standingOf(binding), binding }));
-    const rows = [...bound, ...(cluster ? [] : unboundIn(namespace, sources))].filter(
-      ({ workload }) => !search || `${workload.kind}/${keyOf(workload)}`.toLowerCase().includes(search.toLowerCase()),
+      .map((binding): Row => ({ workload: binding.spec.resource, standing: standingOf(binding, sources), binding }));
+    const isSought = searchFor(search, sources.inventory.catalog());
+    const rows = [...bound, ...(cluster ? [] : unboundIn(namespace, sources))].filter(({ workload }) =>
+      isSought(workload),
     );
     const describe = ({ workload, standing: { state, reason, message }, binding }: Row) => ({
       workload,
@@ -123,7 +122,7 @@ export const workloadsQuery = adminQuery({
       state,
       reason,
       message,
-      clusters: binding ? cellsOf(binding) : [],
+      clusters: binding ? cellsOf(binding, sources.worksByBinding.get(keyOf(binding.metadata))) : [],
     });
     return {
       ...pageOf(

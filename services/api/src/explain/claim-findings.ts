@@ -1,19 +1,19 @@
 // From the template to its binding.
 import {
   AWAITING_EDIT,
+  type Binding,
   contentOf,
   isTerminating,
   jsonEqual,
-  keyOf,
   NOT_PROPAGATED,
   type ObjectReference,
   originOf,
   own,
+  type Policy,
 } from '@flotilla/model';
 import { blocked, code, type Finding, notPropagated, progressing } from './explanation.ts';
 import type { Facts } from './facts.ts';
-
-export const nameOf = (reference: ObjectReference): string => `${reference.kind} ${keyOf(reference)}`;
+import { nameOf } from './words.ts';
 
 /** Something is a service's to do next. That is a fault only if the service is not running. */
 export const awaiting = (service: string, what: string, { servicesDown }: Facts): Finding =>
@@ -25,7 +25,7 @@ export const awaiting = (service: string, what: string, { servicesDown }: Facts)
       )
     : progressing('InProgress', `The ${service} service is about to ${what}.`);
 
-function unselected({ policies, workload, binding }: Facts): Finding {
+function unselected({ policies, workload, binding, asNamespace }: Facts): Finding {
   const [closest] = policies;
   const selector = `{apiVersion: ${workload.apiVersion}, kind: ${workload.kind}, name: ${workload.name}}`;
   const policyKind = workload.namespace
@@ -41,8 +41,25 @@ function unselected({ policies, workload, binding }: Facts): Finding {
       advice,
     );
   }
+  if (asNamespace?.whyNotEverywhere) {
+    const message = `It is not sent to every cluster, as other namespaces are: ${asNamespace.whyNotEverywhere}.`;
+    return notPropagated(
+      'Excluded',
+      message + nearly,
+      workload.name === 'default' ? undefined : `Remove the label, or create ${anew}.`,
+    );
+  }
   return notPropagated(closest?.reason ?? 'NoPolicy', `No policy selects it.${nearly}`, advice);
 }
+
+/** The part of a policy that its bindings get as it is, and that decides what is sent where. */
+const termsIn = ({ spec: { placement = {}, suspension, propagateDeps, conflictResolution } }: Binding | Policy) => [
+  placement,
+  suspension?.dispatching,
+  suspension?.dispatchingOnClusters,
+  propagateDeps,
+  conflictResolution,
+];
 
 export function claimFindings(facts: Facts): Finding[] {
   const { workload, template, namesakes, match, binding, delivered } = facts;
@@ -95,7 +112,8 @@ export function claimFindings(facts: Facts): Finding[] {
       ),
     ];
   }
+  const { holder } = facts;
   const isApplied =
-    isCurrent && origin === 'policy' && jsonEqual(binding?.spec.placement, facts.holder?.spec.placement ?? {});
+    isCurrent && origin === 'policy' && binding && holder && jsonEqual(termsIn(binding), termsIn(holder));
   return isApplied ? [] : [awaiting('detector', `apply ${policy} to it`, facts)];
 }

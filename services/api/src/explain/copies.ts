@@ -7,12 +7,13 @@ import {
   conditionOf,
   destinationsOf,
   evictionFrom,
-  isApplied,
+  generationOf,
   isConditionTrue,
   isRenderedFor,
   isTerminating,
   isUpAndRunning,
   listAt,
+  manifestsOf,
   numberAt,
   overridesAppliedTo,
   own,
@@ -34,31 +35,51 @@ function complaintIn(work: Work): string | undefined {
   return said.map((one) => stringAt(one, 'message') ?? stringAt(one, 'reason')).findLast(Boolean);
 }
 
-function stateOf(work: Work, binding: Binding, cluster: Cluster | undefined): Pick<CopyStory, 'state' | 'message'> {
+interface Expectation {
+  /** The cluster is one of the template's destinations. */
+  readonly isWanted: boolean;
+  /** The Work is of the template and the policies as they now are. What is said of any other is out of date. */
+  readonly isCurrent: boolean;
+}
+
+function stateOf(
+  work: Work,
+  { isWanted, isCurrent }: Expectation,
+  cluster: Cluster | undefined,
+): Pick<CopyStory, 'state' | 'message'> {
   const applied = conditionOf(work, 'Applied');
-  if (!isConditionTrue(cluster ?? {}, 'Ready')) {
-    return {
-      state: 'Unknown',
-      message: conditionOf(cluster ?? {}, 'Responding')?.message ?? 'it has not been probed yet',
-    };
-  }
+  const isReady = isConditionTrue(cluster ?? {}, 'Ready');
+  const silence = isReady
+    ? undefined
+    : (conditionOf(cluster ?? {}, 'Responding')?.message ?? 'it has not been probed yet');
+  if (isTerminating(work)) return { state: 'Leaving', message: silence };
+  if (!isReady && isWanted) return { state: 'Unknown', message: silence };
   if (work.spec.suspendDispatching) return { state: 'Suspended' };
-  if (isTerminating(work) || !destinationsOf(binding).includes(clusterOf(work))) return { state: 'Leaving' };
-  if (applied?.status === 'False') {
+  if (!isWanted) return { state: 'Leaving', message: silence };
+  if (!isCurrent || applied?.observedGeneration !== generationOf(work)) return { state: 'Pending' };
+  if (applied.status === 'False') {
     return { state: 'Failed', message: applied.message.replace(/^Failed to apply all manifests \(\d+\/\d+\): /, '') };
   }
-  if (!isApplied(work) || !isRenderedFor(work, binding)) return { state: 'Pending' };
   if (isUpAndRunning(work)) return { state: 'Healthy' };
   return { state: reportIn(work)?.health === 'Unknown' ? 'Unknown' : 'Unhealthy', message: complaintIn(work) };
 }
 
-function copyOf(work: Work, binding: Binding, cluster: Cluster | undefined): CopyStory {
-  const replicas = Number(own(work.metadata.annotations, SHARE_ANNOTATION)) || undefined;
+/** How many replicas a copy is to have. An override, or an autoscaler on the member, can make that other than its share. */
+export function replicasOf(work: Work): number | undefined {
+  const share = Number(own(work.metadata.annotations, SHARE_ANNOTATION)) || undefined;
+  const sent = numberAt(manifestsOf(work)[0], 'spec', 'replicas') ?? share;
+  const running = sent && isUpAndRunning(work) ? numberAt(reportIn(work)?.status, 'replicas') : undefined;
+  return share === undefined && !sent ? undefined : (running ?? sent);
+}
+
+export function copyOf(work: Work, expectation: Expectation, { clusters }: Facts): CopyStory {
+  const cluster = clusters.find(({ metadata }) => metadata.name === clusterOf(work));
+  const replicas = replicasOf(work);
   const { status } = reportIn(work) ?? {};
   const countsReplicas = replicas !== undefined && numberAt(status, 'replicas') !== undefined;
-  const state = stateOf(work, binding, cluster);
-  const readyReplicas =
-    countsReplicas && state.state !== 'Unknown' ? (numberAt(status, 'readyReplicas') ?? 0) : undefined;
+  const state = stateOf(work, expectation, cluster);
+  const isHeard = state.state !== 'Unknown' && isConditionTrue(cluster ?? {}, 'Ready');
+  const readyReplicas = countsReplicas && isHeard ? (numberAt(status, 'readyReplicas') ?? 0) : undefined;
   return { ...state, replicas, readyReplicas, overrides: [...new Set(overridesAppliedTo(work))] };
 }
 
@@ -77,26 +98,24 @@ function verdictOn(name: string, binding: Binding, { verdicts }: Facts): string 
   return room || (verdict?.reasons?.map(ofOneCluster).join('; ') ?? 'not chosen');
 }
 
-/** Those that have a copy come first. */
-export function clustersOf(facts: Facts): ClusterStory[] {
-  const { binding, works, clusters, verdicts } = facts;
+/** Those that have a copy come first. With `awaitsDetector`, every copy is of an earlier template or policy. */
+export function clustersOf(facts: Facts, awaitsDetector: boolean): ClusterStory[] {
+  const { binding, works, outdated, verdicts } = facts;
   if (!binding) return [];
   const destinations = destinationsOf(binding);
   const names = new Set([...destinations, ...works.map(clusterOf), ...verdicts.map(({ name = '' }) => name)]);
   const stories = [...names].map((name) => {
     const work = works.find((one) => clusterOf(one) === name);
+    const isWanted = destinations.includes(name);
+    // After a fault no Work is rendered again, and each still tells the truth of its copy.
+    const isRendered = work && (isRenderedFor(work, binding) || conditionOf(binding, 'Rendered') !== undefined);
+    const isCurrent = isRendered === true && !awaitsDetector && !outdated.includes(name);
     return {
       name,
-      chosen: destinations.includes(name),
+      chosen: isWanted,
       replicas: binding.spec.clusters?.find((one) => one.name === name)?.replicas,
       verdict: verdictOn(name, binding, facts),
-      copy:
-        work &&
-        copyOf(
-          work,
-          binding,
-          clusters.find(({ metadata }) => metadata.name === name),
-        ),
+      copy: work && copyOf(work, { isWanted, isCurrent }, facts),
     };
   });
   const isInvolved = ({ chosen, copy }: ClusterStory) => Number(chosen || copy !== undefined);

@@ -1,6 +1,6 @@
 // From the clusters to what runs there.
 import { type Binding, conditionOf, keyOf } from '@flotilla/model';
-import { awaiting, nameOf } from './claim-findings.ts';
+import { awaiting } from './claim-findings.ts';
 import {
   blocked,
   type ClusterStory,
@@ -12,13 +12,7 @@ import {
   unhealthy,
 } from './explanation.ts';
 import type { Facts } from './facts.ts';
-
-const MOST_NAMED = 5;
-
-export function listed(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED;
-  return more > 1 ? `${names.slice(0, MOST_NAMED).join(', ')} and ${more} more` : names.join(', ');
-}
+import { listed, nameOf } from './words.ts';
 
 /** The command that takes this workload, as the user would type it. */
 const command = (verb: string, { workload: { kind, name, namespace } }: Facts) =>
@@ -126,21 +120,10 @@ function findingsOn(names: readonly string[], { state, message }: CopyStory, fac
   }
 }
 
-export function deliveryFindings(binding: Binding, clusters: readonly ClusterStory[], facts: Facts): Finding[] {
-  const fault = conditionOf(binding, 'Rendered')?.message;
-  const applied = conditionOf(binding, 'FullyApplied');
-  if (fault) {
-    return [blocked('RenderFailed', `${fault}.`, 'Mend that override or script. The copies stay as they were.')];
-  }
-  if (applied?.reason === 'DeliveredByAnother') {
-    return [
-      blocked(
-        applied.reason,
-        `${applied.message}.`,
-        `Delete one of the two bindings. This one is ${keyOf(binding.metadata)}.`,
-      ),
-    ];
-  }
+export const renderFailed = (fault: string): Finding =>
+  blocked('RenderFailed', `${fault}.`, 'Mend that override or script. The copies stay as they were.');
+
+export function copyFindings(clusters: readonly ClusterStory[], facts: Facts): Finding[] {
   const alike = new Map<string, { copy: CopyStory; names: string[] }>();
   for (const { name, copy } of clusters) {
     const key = `${copy?.state ?? ''} ${copy?.message ?? ''}`;
@@ -150,10 +133,25 @@ export function deliveryFindings(binding: Binding, clusters: readonly ClusterSto
     .filter(({ chosen, copy }) => chosen && (!copy || copy.state === 'Leaving'))
     .map(({ name }) => name);
   return [
-    ...rolloutFindings(binding, facts),
     ...[...alike.values()].flatMap(({ names, copy }) => findingsOn(names, copy, facts)),
-    ...(unsent.length > 0 && !binding.spec.gracefulEvictionTasks
+    ...(unsent.length > 0 && !facts.binding?.spec.gracefulEvictionTasks
       ? [awaiting('binding', `make its manifest for ${listed(unsent)}`, facts)]
       : []),
   ];
+}
+
+export function deliveryFindings(binding: Binding, clusters: readonly ClusterStory[], facts: Facts): Finding[] {
+  const fault = conditionOf(binding, 'Rendered')?.message;
+  const applied = conditionOf(binding, 'FullyApplied');
+  if (fault) return [renderFailed(fault)];
+  if (applied?.reason === 'DeliveredByAnother') {
+    return [
+      blocked(
+        applied.reason,
+        `${applied.message}.`,
+        `Delete one of the two bindings. This one is ${keyOf(binding.metadata)}.`,
+      ),
+    ];
+  }
+  return [...rolloutFindings(binding, facts), ...copyFindings(clusters, facts)];
 }

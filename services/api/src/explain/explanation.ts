@@ -29,7 +29,7 @@ const copy = Type.Object({
     'Failed: the member has refused it',
   ),
   message: Type.Optional(Type.String({ description: "In the member's own words, where it has any" })),
-  replicas: Type.Optional(Type.Integer()),
+  replicas: Type.Optional(Type.Integer({ description: "Its cluster's share, unless something overrides that" })),
   readyReplicas: Type.Optional(Type.Integer()),
   overrides: Type.Array(Type.String(), { description: 'The override policies that went into it' }),
 });
@@ -79,6 +79,9 @@ export const explanationSchema = Type.Object({
   ),
   policies: Type.Array(verdict({ policy: referenceSchema }), {
     description: 'Its holder, its rivals, and the near misses',
+  }),
+  overrides: Type.Array(verdict({ policy: referenceSchema }), {
+    description: 'The override policies that select it or nearly do. One holds if it has gone into a copy.',
   }),
   clusters: Type.Array(cluster),
   rollout: Type.Optional(rollout),

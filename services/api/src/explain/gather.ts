@@ -25,12 +25,15 @@ import {
   stringAt,
   templateIn,
   typeOf,
+  whyNotEverywhere,
 } from '@flotilla/model';
 import { Match, Schedule, type wire } from '@flotilla/rpc';
 import type { Sources } from '../admin/sources.ts';
 import { describeServices } from '../admin/services.ts';
 import type { Explanation } from './explanation.ts';
 import type { Facts } from './facts.ts';
+import { namespaceRenderFault, outdatedBy, outdatedOnRecord, overridesFor, renderingOf } from './gather-overrides.ts';
+import { isNamespace, missAsVerdict } from './templates.ts';
 
 /** For a template that no policy holds. One that is held shows only what looks like a slip, or holds nothing at all. */
 const MOST_NEAR_MISSES = 5;
@@ -39,12 +42,6 @@ const MOST_EVENTS = 20;
 
 export const matchOf = (template: KubeObject, { ask }: Sources): Promise<wire.MatchResponse | undefined> =>
   ask('detector', Match, { reference: referenceTo(template) });
-
-export const missAsVerdict = ({ misses }: NonNullable<ReturnType<typeof nearMissOf>>) => ({
-  holds: false,
-  reason: misses[0]?.reason ?? '',
-  message: misses.map(({ message }) => message).join('; and '),
-});
 
 function policiesFor(template: KubeObject, match: wire.MatchResponse | undefined, sources: Sources): Facts['policies'] {
   const { policies, inventory, bindingsByPolicy, allows } = sources;
@@ -113,13 +110,14 @@ export async function gather(kind: Kind, name: ObjectName, sources: Sources): Pr
   if (!bindingOf(identity, sources)) require(actionOn('get', kind, name));
 
   const [known, bound] = [inventory.find(identity)?.object, bindingOf(identity, sources)];
-  const [match, decision, services] = await Promise.all([
+  const [match, decision, rendering, services] = await Promise.all([
     known && matchOf(known, sources),
     bound?.spec.placement &&
       ask('scheduler', Schedule, {
         binding: { metadata: { namespace: bound.metadata.namespace, name: bound.metadata.name } },
         dryRun: true,
       }),
+    bound && renderingOf(bound, sources),
     describeServices(sources),
   ]);
 
@@ -127,12 +125,29 @@ export async function gather(kind: Kind, name: ObjectName, sources: Sources): Pr
   const [template, binding] = [inventory.find(identity)?.object, bindingOf(identity, sources)];
   const key = binding ? keyOf(binding.metadata) : '';
   const unanswered = known && !match ? ['detector'] : [];
+  const subject = template && { template, apiVersions: inventory.catalog().apiVersionsOf(template) };
+  const whyNot = template && isNamespace(template) ? whyNotEverywhere(template, sources.exclusions) : undefined;
+  const goesEverywhere = subject !== undefined && isNamespace(subject.template) && !whyNot;
+  const works = goesEverywhere ? sources.worksByNamespace.get(name.name) : sources.worksByBinding.get(key);
+  const policies = template && !match?.obstacle ? policiesFor(template, match, sources) : [];
+  const outdated =
+    binding && rendering && !goesEverywhere
+      ? outdatedBy(rendering, binding, works)
+      : subject && !binding?.status?.rollout && outdatedOnRecord(subject, works, sources);
   return {
     workload,
+    kind,
     template,
     namesakes: template ? [] : namesakesOf(kind, name, sources),
     match,
-    policies: template && !match?.obstacle ? policiesFor(template, match, sources) : [],
+    // No policy was meant for what needs none.
+    policies: goesEverywhere && !match?.policy ? [] : policies,
+    overrides: subject && !match?.obstacle ? overridesFor(subject, works, sources) : [],
+    asNamespace: goesEverywhere
+      ? { renderFault: namespaceRenderFault(subject, works, sources) }
+      : whyNot
+        ? { whyNotEverywhere: whyNot }
+        : undefined,
     holder: sources.policies.get(
       (match?.policy ? keyOf(match.policy as ObjectReference) : binding && claimantKeyOf(binding)) ?? '',
     ),
@@ -140,7 +155,8 @@ export async function gather(kind: Kind, name: ObjectName, sources: Sources): Pr
     delivered: binding && templateIn(sources.snapshots.get(key), binding),
     verdicts: decision?.verdicts ?? [],
     clusters: sources.clusters.values(),
-    works: sources.worksByBinding.get(key),
+    works,
+    outdated: outdated || [],
     needs: needsOf(template, sources),
     servicesDown: [...unanswered, ...services.filter(({ replicas }) => replicas.length === 0).map((one) => one.name)],
   };

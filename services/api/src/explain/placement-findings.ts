@@ -5,9 +5,14 @@ import {
   type Cluster,
   conditionOf,
   EVICTING,
-  likeliest,
+  isComposite,
   isDivisible,
+  isTerminating,
+  type KubeObject,
+  likeliest,
+  manifestsOf,
   NEEDS_ATTENTION,
+  numberAt,
   type Placement,
   whyNotScheduled,
 } from '@flotilla/model';
@@ -27,10 +32,16 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
   [/property/, 'Give the clusters the region, zone, provider or label that the spread constraint names.'],
 ];
 
-/** Says which of the clusters that a placement names do not exist, if any. */
-export function unknownClustersIn(placement: Placement | undefined, clusters: readonly Cluster[]): string | undefined {
+type Term = { readonly clusterNames?: readonly string[] } | undefined;
+
+export const termsOf = (placement: Placement | undefined): Term[] => [
+  placement?.clusterAffinity,
+  ...(placement?.clusterAffinities ?? []),
+];
+
+/** Says which of the clusters that the terms name do not exist, if any. */
+export function unknownClustersIn(terms: readonly Term[], clusters: readonly Cluster[]): string | undefined {
   const known = clusters.map(({ metadata }) => metadata.name);
-  const terms = [placement?.clusterAffinity, ...(placement?.clusterAffinities ?? [])];
   const unknown = [...new Set(terms.flatMap((term) => term?.clusterNames ?? []))].filter(
     (name) => !known.includes(name),
   );
@@ -73,7 +84,7 @@ function unplaced(binding: Binding, { clusters, verdicts }: Facts): Finding[] {
   const wanted = all.filter((one) => !one.includes('affinity constraint'));
   const causes = wanted.length > 0 ? wanted : ['affinity constraint'];
   const remedies = REMEDIES.filter(([pattern]) => causes.some((one) => pattern.test(one))).map(([, remedy]) => remedy);
-  const advice = unknownClustersIn(binding.spec.placement, clusters) ?? remedies.join(' ');
+  const advice = unknownClustersIn(termsOf(binding.spec.placement), clusters) ?? remedies.join(' ');
   return [blocked('NoClusterFit', `No cluster fits: ${message}`, advice || undefined)];
 }
 
@@ -88,6 +99,15 @@ function moving(binding: Binding): Finding[] {
   return [find(reason, message, reason === 'MostClustersDown' ? "Check the control plane's own network." : undefined)];
 }
 
+/** With no requests, the binding of a workload at zero is like that of an object which has no replicas at all. */
+function isScaledToZero(binding: Binding, { kind, delivered, works }: Facts): boolean {
+  const countIn = (object: KubeObject | undefined) =>
+    numberAt(object, ...(kind.scale?.specReplicas ?? ['spec', 'replicas']));
+  const isOverridden = works.some((work) => !isTerminating(work) && countIn(manifestsOf(work)[0]));
+  const hasReplicas = isDivisible(binding) || (!isComposite(binding) && countIn(delivered) === 0);
+  return hasReplicas && !binding.spec.replicas && !isOverridden;
+}
+
 export function placementFindings(binding: Binding, facts: Facts): Finding[] {
   const ignored = binding.spec.placement && whyNotScheduled(binding);
   if (ignored && !binding.metadata.deletionTimestamp) {
@@ -99,11 +119,10 @@ export function placementFindings(binding: Binding, facts: Facts): Finding[] {
       : [blocked(reason, `It is not scheduled: ${ignored}.`, advice)];
   }
   if (awaitsDecision(binding)) return [awaiting('scheduler', 'place it', facts)];
-  const isIdle = isDivisible(binding) && !binding.spec.replicas;
   return [
     ...unplaced(binding, facts),
     ...moving(binding),
-    ...(isIdle
+    ...(isScaledToZero(binding, facts)
       ? [healthy('ScaledToZero', 'It has 0 replicas, so nothing runs.', 'Give it some with `kubectl scale`.')]
       : []),
   ];

@@ -1,37 +1,60 @@
 // The same story, from a policy's side.
-import { actionOn } from '@flotilla/auth';
 import {
   claimantKeyOf,
+  type Cluster,
   compareText,
-  conditionOf,
   describeTaint,
   identify,
-  isTemplateKind,
   keyOf,
   type KubeObject,
   matchesAffinity,
-  nearMissOf,
   type ObjectReference,
   type Policy,
   rankOf,
   referenceTo,
   untoleratedTaint,
-  type Cluster,
-  own,
-  AWAITING_EDIT,
 } from '@flotilla/model';
 import type { Sources } from '../admin/sources.ts';
-import { standingOf } from '../admin/standing.ts';
-import { nameOf } from './claim-findings.ts';
-import { blocked, type Finding, healthy, notPropagated, type PolicyExplanation, STATES, told } from './explanation.ts';
-import { matchOf, missAsVerdict } from './gather.ts';
-import { unknownClustersIn } from './placement-findings.ts';
+import { notedStandingOf, standingOf } from '../admin/standing.ts';
+import {
+  blocked,
+  type Finding,
+  healthy,
+  notPropagated,
+  type PolicyExplanation,
+  progressing,
+  STATES,
+  told,
+} from './explanation.ts';
+import { matchOf } from './gather.ts';
+import { termsOf, unknownClustersIn } from './placement-findings.ts';
+import { type Candidate, candidatesIn, kindFindings, mayRead, nearlySelected } from './templates.ts';
+import { nameOf, templatesInWords } from './words.ts';
 
 type Verdict = PolicyExplanation['templates'][number];
 
-const MOST = { held: 50, lost: 10, missed: 5 };
+export const MOST = { held: 50, lost: 10 };
 
-const counted = (count: number) => `${count} template${count === 1 ? '' : 's'}`;
+export const gravestFirst = (a: Verdict, b: Verdict): number =>
+  STATES.indexOf(a.state ?? 'Healthy') - STATES.indexOf(b.state ?? 'Healthy') ||
+  compareText(keyOf(a.workload), keyOf(b.workload));
+
+const instanceOf = (other: Verdict | undefined) => (other ? ` For ${nameOf(other.workload)}, ${other.message}.` : '');
+
+export const selectsNothing = (closest: Verdict | undefined): Finding =>
+  notPropagated(
+    closest?.reason ?? 'NothingSelected',
+    `It selects nothing.${instanceOf(closest)}`,
+    'Correct its resourceSelectors, or create what they name.',
+  );
+
+/** The trouble of the template that is worst off, if any has some. */
+export function worstOf(templates: readonly Verdict[]): Finding[] {
+  const [worst] = templates.toSorted(gravestFirst);
+  if (!worst?.state || worst.state === 'Healthy') return [];
+  const message = `${nameOf(worst.workload)}: ${worst.message.replace(/\.$/, '')}.`;
+  return [{ state: worst.state, reason: worst.reason, message, advice: 'Explain that workload for more.' }];
+}
 
 function verdictOnCluster(
   cluster: Cluster,
@@ -49,11 +72,11 @@ function verdictOnCluster(
   return { name, eligible: true, verdict: term ? `it matches the affinity ${term.affinityName}` : 'it may be used' };
 }
 
-function heldVerdict(template: KubeObject, { bindingsByTemplate }: Sources): Verdict {
-  const [binding] = bindingsByTemplate.get(identify(template));
-  const isLazy = own(template.metadata.annotations, AWAITING_EDIT) !== undefined;
+function heldVerdict(template: KubeObject, sources: Sources): Verdict {
+  const [binding] = sources.bindingsByTemplate.get(identify(template));
   const standing =
-    binding && !isLazy ? standingOf(binding) : blocked('LazyPolicy', 'the policy takes effect at its next edit');
+    notedStandingOf(template) ??
+    (binding ? standingOf(binding, sources) : progressing('InProgress', 'it is being bound'));
   return {
     workload: referenceTo(template),
     holds: true,
@@ -69,7 +92,12 @@ async function lostVerdict(template: KubeObject, policy: Policy, sources: Source
   const lost = { workload: referenceTo(template), holds: false };
   if (match?.obstacle) return { ...lost, reason: 'Excluded', message: match.obstacle };
   if (!ours || ours.chosen) {
-    return { ...lost, reason: 'NotYetApplied', message: 'the policy has not been applied to it' };
+    const {
+      state,
+      reason = 'NotYetApplied',
+      message = 'the policy has not been applied to it',
+    } = notedStandingOf(template) ?? {};
+    return { ...lost, state, reason, message };
   }
   return {
     ...lost,
@@ -78,78 +106,57 @@ async function lostVerdict(template: KubeObject, policy: Policy, sources: Source
   };
 }
 
-function findingsOn(
-  policy: Policy,
-  story: Omit<PolicyExplanation, 'state' | 'findings'>,
-  clusters: readonly Cluster[],
-): Finding[] {
+const PREEMPT = 'To take a template from another policy, name it, and set a higher priority and `preemption: Always`.';
+/** What would win a template from its holder, by the reason for which it is lost. */
+const REMEDIES: Readonly<Record<string, string>> = {
+  AlreadyClaimed: PREEMPT,
+  LowerPriority: PREEMPT,
+  LessParticular: PREEMPT,
+  Namespaced: 'No priority changes that. Edit the PropagationPolicy, or delete it.',
+};
+
+function holdsNothing(selected: number, other: Verdict | undefined): Finding {
+  const { reason = 'NothingHeld' } = other ?? {};
+  const message = `It selects ${templatesInWords(selected)}, and holds none.${instanceOf(other)}`;
+  return reason === 'NotYetApplied' ? progressing(reason, message) : notPropagated(reason, message, REMEDIES[reason]);
+}
+
+function findingsOn(policy: Policy, story: Omit<PolicyExplanation, 'state' | 'findings'>, sources: Sources): Finding[] {
   const { selected, held, templates } = story;
-  const [kinds, overrides] = ['KindsServed', 'OverridesPresent'].map((type) => conditionOf(policy, type));
-  const [other, worst] = [templates.find(({ holds }) => !holds), templates.find(({ holds }) => holds)];
-  const instance = other ? ` For ${nameOf(other.workload)}, ${other.message}.` : '';
-  const unknown = unknownClustersIn(policy.spec.placement, clusters);
+  const { resourceSelectors, placement, dependentOverrides = [] } = policy.spec;
+  const missing = dependentOverrides
+    .map((name) => keyOf({ namespace: policy.metadata.namespace, name }))
+    .filter((key) => !sources.overrides.get(key));
+  const other = templates.find(({ holds }) => !holds);
+  const unknown = unknownClustersIn(termsOf(placement), sources.clusters.values());
+  // A policy that waits claims and preempts nothing, and the wait is all that there is to mend.
+  const waits = missing.length > 0;
   return [
-    kinds?.status === 'False' &&
-      blocked('KindNotServed', `${kinds.message}.`, 'Correct the selector, or install the CRD.'),
-    overrides?.status === 'False' &&
-      blocked('PolicyNotReady', `${overrides.message}.`, 'Create them, or take them out of dependentOverrides.'),
-    selected === 0 &&
-      notPropagated(
-        other?.reason ?? 'NothingSelected',
-        `It selects nothing.${instance}`,
-        'Correct its resourceSelectors, or create what they name.',
+    ...kindFindings(resourceSelectors, sources),
+    waits &&
+      blocked(
+        'PolicyNotReady',
+        `It waits for ${missing.join(', ')}.`,
+        'Create them, or take them out of dependentOverrides.',
       ),
-    selected > 0 &&
-      held === 0 &&
-      notPropagated(
-        other?.reason ?? 'NothingHeld',
-        `It selects ${counted(selected)}, and holds none.${instance}`,
-        other?.reason === 'Excluded'
-          ? undefined
-          : 'To take a template from another policy, name it, and set a higher priority and `preemption: Always`.',
-      ),
+    selected === 0 && selectsNothing(other),
+    selected > 0 && held === 0 && !waits && !other?.state && holdsNothing(selected, other),
     !story.clusters.some(({ eligible }) => eligible) &&
       blocked('NoClusterFit', 'No cluster fits its placement.', unknown),
-    worst?.state &&
-      worst.state !== 'Healthy' && {
-        state: worst.state,
-        reason: worst.reason,
-        message: `${nameOf(worst.workload)}: ${worst.message.replace(/\.$/, '')}.`,
-        advice: 'Explain that workload for more.',
-      },
-    held > 0 && healthy('Holding', `It selects ${counted(selected)}, and holds ${held}.`, unknown),
+    ...worstOf(waits ? templates.filter(({ reason }) => reason !== 'PolicyNotReady') : templates),
+    held > 0 && healthy('Holding', `It selects ${templatesInWords(selected)}, and holds ${held}.`, unknown),
   ].filter((finding) => typeof finding === 'object');
 }
 
 export async function explainPolicy(policy: Policy, sources: Sources): Promise<PolicyExplanation> {
-  const { inventory, objectsOf, allows } = sources;
   const { resourceSelectors: selectors } = policy.spec;
-  const catalog = inventory.catalog();
-  const subjects = catalog.stored
-    .filter(isTemplateKind)
-    .flatMap((kind) =>
-      objectsOf(kind).map((template) => ({ kind, template, apiVersions: catalog.apiVersionsOf(kind) })),
-    );
-  const mayRead = ({ kind, template }: (typeof subjects)[number]) => allows(actionOn('get', kind, template.metadata));
-  const selected = subjects.filter((subject) => rankOf(selectors, subject) > 0);
-  const isHeld = ({ template }: (typeof subjects)[number]) => claimantKeyOf(template) === keyOf(policy.metadata);
-  const missed = subjects
-    .flatMap((subject) => {
-      const miss = nearMissOf(selectors, subject);
-      return miss && (selected.length === 0 || miss.remoteness === 1) ? { subject, miss } : [];
-    })
-    .sort((a, b) => a.miss.remoteness - b.miss.remoteness)
-    .filter(({ subject }) => mayRead(subject));
-
+  const selected = candidatesIn(policy.metadata.namespace, sources).filter((one) => rankOf(selectors, one) > 0);
+  const isHeld = ({ template }: Candidate) => claimantKeyOf(template) === keyOf(policy.metadata);
   const held = selected
     .filter(isHeld)
     .map(({ template }) => heldVerdict(template, sources))
-    .sort(
-      (a, b) =>
-        STATES.indexOf(a.state ?? 'Healthy') - STATES.indexOf(b.state ?? 'Healthy') ||
-        compareText(keyOf(a.workload), keyOf(b.workload)),
-    );
-  const lost = selected.filter((subject) => !isHeld(subject) && mayRead(subject)).slice(0, MOST.lost);
+    .sort(gravestFirst);
+  const lost = selected.filter((one) => !isHeld(one) && mayRead(one, sources)).slice(0, MOST.lost);
   const clusters = sources.clusters.values().sort((a, b) => compareText(a.metadata.name, b.metadata.name));
   const story = {
     policy: referenceTo(policy),
@@ -158,11 +165,9 @@ export async function explainPolicy(policy: Policy, sources: Sources): Promise<P
     templates: [
       ...held.slice(0, MOST.held),
       ...(await Promise.all(lost.map(({ template }) => lostVerdict(template, policy, sources)))),
-      ...missed
-        .slice(0, MOST.missed)
-        .map(({ subject, miss }) => ({ workload: referenceTo(subject.template), ...missAsVerdict(miss) })),
+      ...nearlySelected(selectors, selected.length === 0, sources),
     ],
     clusters: clusters.map((cluster) => verdictOnCluster(cluster, policy)),
   };
-  return { ...story, ...told(findingsOn(policy, story, clusters)) };
+  return { ...story, ...told(findingsOn(policy, story, sources)) };
 }

@@ -2,10 +2,12 @@
 import { type Binding, originOf } from '@flotilla/model';
 import { claimFindings } from './claim-findings.ts';
 import { clustersOf } from './copies.ts';
-import { deliveryFindings, listed } from './delivery-findings.ts';
+import { deliveryFindings } from './delivery-findings.ts';
 import { type Explanation, healthy, told } from './explanation.ts';
 import type { Facts } from './facts.ts';
+import { namespaceStory } from './namespace.ts';
 import { placementFindings } from './placement-findings.ts';
+import { listed } from './words.ts';
 
 function rolloutOf({ status }: Binding): Explanation['rollout'] {
   if (!status?.rollout) return undefined;
@@ -16,15 +18,22 @@ function rolloutOf({ status }: Binding): Explanation['rollout'] {
   };
 }
 
+function boundStory(facts: Facts): Pick<Explanation, 'clusters' | 'findings'> {
+  const { binding, template } = facts;
+  const ofClaim = claimFindings(facts);
+  const clusters = clustersOf(
+    facts,
+    ofClaim.some(({ reason }) => reason === 'InProgress'),
+  );
+  const ofBinding =
+    binding && template ? [...placementFindings(binding, facts), ...deliveryFindings(binding, clusters, facts)] : [];
+  return { clusters, findings: [...ofClaim, ...ofBinding] };
+}
+
 export function explainWorkload(facts: Facts): Omit<Explanation, 'events'> {
-  const { workload, policies, binding } = facts;
-  const clusters = clustersOf(facts);
-  const findings = [
-    ...claimFindings(facts),
-    ...(binding && facts.template
-      ? [...placementFindings(binding, facts), ...deliveryFindings(binding, clusters, facts)]
-      : []),
-  ];
+  const { workload, policies, overrides, binding, asNamespace } = facts;
+  const { clusters, findings } =
+    asNamespace && !asNamespace.whyNotEverywhere ? namespaceStory(facts) : boundStory(facts);
   const homes = clusters.filter(({ chosen }) => chosen).map(({ name }) => name);
   const isWell = findings.every(({ state, reason }) => state === 'Healthy' && reason !== 'ScaledToZero');
   return {
@@ -39,6 +48,7 @@ export function explainWorkload(facts: Facts): Omit<Explanation, 'events'> {
       requiredBy: binding.spec.requiredBy?.map(({ name }) => name) ?? [],
     },
     policies,
+    overrides,
     clusters,
     rollout: binding && rolloutOf(binding),
   };

@@ -1,0 +1,20 @@
+// What the control plane says of a policy, be it for propagation or for overrides.
+import type { Replies } from '@flotilla/api';
+import { groupKindOf, type ObjectReference, type ObjectType, OVERRIDE_KINDS, POLICY_KINDS } from '@flotilla/model';
+import type { Api } from './api.ts';
+
+const isAmong = (kinds: readonly ObjectType[]) => (type: ObjectType) =>
+  kinds.some((kind) => groupKindOf(kind) === groupKindOf(type));
+
+export const isPropagationPolicy = isAmong(POLICY_KINDS);
+export const isOverride = isAmong(OVERRIDE_KINDS);
+export const isPolicy = isAmong([...POLICY_KINDS, ...OVERRIDE_KINDS]);
+
+export const explainPolicy = (
+  api: Api,
+  { namespace, name, ...type }: ObjectReference,
+): Promise<Replies['explain-policy']> =>
+  api.ask(isOverride(type) ? 'explain-override' : 'explain-policy', { namespace, name });
+
+export const affectedBy = (api: Api, { kind, namespace, name }: ObjectReference): Promise<Replies['affected']> =>
+  api.ask('affected', { kind, namespace, name });

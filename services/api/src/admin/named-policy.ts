@@ -1,0 +1,38 @@
+import { actionOn } from '@flotilla/auth';
+import {
+  bindingKindOf,
+  FlotillaError,
+  keyOf,
+  type Kind,
+  type KubeObject,
+  type ObjectName,
+  ResourceBinding,
+} from '@flotilla/model';
+import { Type } from '@sinclair/typebox';
+import type { Sources } from './sources.ts';
+
+export const policyName = {
+  namespace: Type.Optional(
+    Type.String({ description: 'If that has no policy of this name, a cluster-wide one is meant' }),
+  ),
+  name: Type.String({ minLength: 1 }),
+};
+
+/** The policy of one of these twin kinds, for a caller who may read it and the bindings that it bears on. */
+export function namedPolicy<T extends KubeObject>(
+  kinds: readonly Kind<T>[],
+  stored: { get(key: string): T | undefined },
+  { namespace, name }: ObjectName,
+  { require, allows }: Sources,
+): T {
+  const reading = (one: ObjectName) =>
+    kinds.filter(({ namespaced }) => namespaced === Boolean(one.namespace)).map((kind) => actionOn('get', kind, one));
+  const asked = { namespace: namespace || undefined, name };
+  const policy = stored.get(keyOf(asked)) ?? (reading({ name }).every(allows) ? stored.get(name) : undefined);
+  const { metadata = asked } = policy ?? {};
+  reading(metadata).forEach(require);
+  if (!policy) throw new FlotillaError('NotFound', `there is no policy "${keyOf(asked)}"`);
+  require(actionOn('list', bindingKindOf(metadata), { namespace: metadata.namespace }));
+  if (!metadata.namespace) require(actionOn('list', ResourceBinding, {}));
+  return policy;
+}

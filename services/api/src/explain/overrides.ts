@@ -1,0 +1,60 @@
+// What override policies have to do with a template and its copies.
+import {
+  type AppliedRule,
+  appliedOverridesOf,
+  type Cluster,
+  clusterOf,
+  jsonEqual,
+  matchesAffinity,
+  type OverridePolicy,
+  type OverrideRule,
+  rankOf,
+  rulesOf,
+  type Subject,
+  unlessEmpty,
+  type Work,
+} from '@flotilla/model';
+import { listed } from './words.ts';
+
+/** One with no selectors takes all that is in its reach. */
+export function overrideSelects({ metadata: { namespace }, spec }: OverridePolicy, subject: Subject): boolean {
+  const selectors = unlessEmpty(spec.resourceSelectors);
+  return selectors ? rankOf(selectors, subject) > 0 : !namespace || namespace === subject.template.metadata.namespace;
+}
+
+const rulesFor = (policy: OverridePolicy, cluster: Cluster): OverrideRule[] =>
+  rulesOf(policy).filter(
+    ({ targetCluster = {}, overriders }) => matchesAffinity(cluster, targetCluster) && unlessEmpty(overriders),
+  );
+
+export const targets = (policy: OverridePolicy, cluster: Cluster): boolean => rulesFor(policy, cluster).length > 0;
+
+function recordedRules({ metadata: { namespace, name } }: OverridePolicy, work: Work): AppliedRule[] {
+  const { namespaced, clusterWide } = appliedOverridesOf(work);
+  return (namespace ? namespaced : clusterWide).filter(({ policyName }) => policyName === name);
+}
+
+/** The Work must be of a template in the policy's reach, since it records only names. */
+export const wentInto = (policy: OverridePolicy, work: Work): boolean => recordedRules(policy, work).length > 0;
+
+/** Whether the Work was made with the rules that the policy now has for the cluster. */
+export const isUpToDateWith = (policy: OverridePolicy, work: Work, cluster: Cluster): boolean =>
+  jsonEqual(
+    recordedRules(policy, work).map(({ overriders }) => overriders),
+    rulesFor(policy, cluster).map(({ overriders }) => overriders),
+  );
+
+/** For a policy that selects the template which these Works carry, or has gone into one of them. */
+export function verdictOnOverride(policy: OverridePolicy, works: readonly Work[], clusters: readonly Cluster[]) {
+  const where = (some: readonly Work[]) => listed(some.map(clusterOf).sort());
+  const changed = works.filter((work) => wentInto(policy, work));
+  if (changed.length > 0) return { holds: true, reason: 'Applied', message: `it applies on ${where(changed)}` };
+  const unapplied = (reason: string, message: string) => ({ holds: false, reason, message });
+  if (works.length === 0) return unapplied('NoCopy', 'it selects the object, which has no copy on any cluster');
+  const due = works.filter((work) =>
+    clusters.some((cluster) => cluster.metadata.name === clusterOf(work) && targets(policy, cluster)),
+  );
+  return due.length > 0
+    ? unapplied('NotYetApplied', `it selects the object, and has not gone into the manifest for ${where(due)}`)
+    : unapplied('WrongCluster', `it selects the object, but none of its rules targets ${where(works)}`);
+}
