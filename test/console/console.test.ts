@@ -51,6 +51,7 @@ test('the matrix shows replicas and health, as they change, and what no policy h
 test("a workload's page draws its way, its rollout and its events", async () => {
   await control.create(
     policy('rival', web, {}, { priority: -1 }),
+    make.override('typo', deployment(ns, 'wev'), make.replacing('/spec/replicas', 1)),
     make.rolloutPolicy('web', web, { name: 'canary', ...on('member1'), deadline: '1s' }),
   );
   const page = await open(demo.consoleLink);
@@ -60,6 +61,9 @@ test("a workload's page draws its way, its rollout and its events", async () => 
     .toMatch(
       /web 4 replicas .* web It holds the template .* rival It has a lower priority .* member1 2 replicas Healthy 2 of 2 ready .* member3 It did not match/,
     );
+  await page
+    .reads(page.getByRole('region', { name: 'Overrides that do not apply' }))
+    .toMatch(/typo .* It selects the name wev, not web/);
   await page.reads(page.getByRole('region', { name: 'Rollout' })).toContain('Complete');
   await control.patch(web, { spec: { template: { spec: { containers: [{ name: 'main', image: 'app:broken' }] } } } });
   await page
@@ -107,6 +111,32 @@ test('the keyboard alone finds a workload and opens it, and changes the theme', 
   expect(await background()).toBe('rgb(14, 17, 24)');
   await tabTo('Switch to light', 'Shift+Tab');
   await expect.poll(background).toBe('rgb(245, 246, 249)');
+});
+
+test('a search takes a name as kubectl writes it, and stray spaces', async () => {
+  await control.create(deployment(ns, 'cart', 1));
+  const page = await open(demo.consoleLink);
+  await page.visit(`#/workloads?namespace=${ns}`);
+  for (const [text, name] of [
+    ['deployment/web', 'web'],
+    ['cart ', 'cart'],
+    [' deploy/web', 'web'],
+  ]) {
+    await page.getByRole('searchbox').fill(text);
+    await page.reads(page.getByRole('rowheader')).toBe(`${name} Deployment · ${ns}`);
+  }
+});
+
+test("in an outage the last rows stay, but not under another namespace's name", async () => {
+  const page = await open(demo.consoleLink);
+  await page.visit(`#/workloads?namespace=${ns}`);
+  const rows = page.getByRole('rowheader');
+  await page.reads(rows).toBe(`web Deployment · ${ns}`);
+  await page.route('**/admin/v1/**', (route) => route.abort());
+  await control.patch(web, { spec: { replicas: 6 } });
+  await page.reads(page.getByRole('main')).toMatch(/^The control plane does not answer.* web Deployment/);
+  await page.getByRole('combobox').selectOption('default');
+  await page.reads(rows).toBe('');
 });
 
 test('a tenant signs in over TLS, sees only their namespace, and is signed out by a revocation', async () => {

@@ -29,6 +29,18 @@ export function deployment(namespace, name, replicas, requests) {
   };
 }
 
+export const service = (namespace, name) => core('Service', { namespace, name }, { spec: { ports: [{ port: 80 }] } });
+
+export function cronJob(namespace, name) {
+  const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'app:1' }] } };
+  return {
+    apiVersion: 'batch/v1',
+    kind: 'CronJob',
+    metadata: { namespace, name },
+    spec: { schedule: '@daily', jobTemplate: { spec: { template } } },
+  };
+}
+
 export function definition(
   group,
   version,

@@ -20,6 +20,7 @@ beforeEach(() => {
 
 const ask = (path, query, api = control) => api.call('GET', `/admin/v1/${path}?${new URLSearchParams(query)}`);
 const explain = (api) => ask('explain', { kind: 'deploy', namespace: web.metadata.namespace, name: 'web' }, api);
+const standing = async () => (await ask('workloads', { namespace: ns })).items[0];
 const selecting = (selector, spec) =>
   policy('rule', web, {}, { resourceSelectors: [{ apiVersion: 'apps/v1', kind: 'Deployment', ...selector }], ...spec });
 const placing = (placement, spec) => control.create(web, policy('rule', web, placement, spec));
@@ -75,6 +76,7 @@ test.each([
     () => ((web = deployment(ns, 'web', 2, { cpu: '17' })), placing(byRoom)),
   ],
   ['ScaledToZero', /0 replicas/, () => ((web = deployment(ns, 'web', 0, { cpu: '1' })), placing(evenly))],
+  ['ScaledToZero', /0 replicas/, () => ((web = deployment(ns, 'web', 0)), placing(evenly))],
   [
     'RenderFailed',
     /OverridePolicy \S+\/bad: .*there is no field "nothing"/,
@@ -165,6 +167,82 @@ test('the rivals, the clusters and the overrides are on one screen, from either 
   });
 });
 
+test("a copy's replicas are what an override makes them, beside the share", async () => {
+  await control.create(make.override('more', web, make.replacing('/spec/replicas', 5)));
+  await placing({ ...on('member1'), ...evenly });
+  await expect
+    .poll(async () => (await explain()).clusters[0])
+    .toMatchObject({ replicas: 2, copy: { state: 'Healthy', replicas: 5, readyReplicas: 5 } });
+  await expect.poll(async () => (await standing()).clusters).toMatchObject([{ replicas: 5, readyReplicas: 5 }]);
+});
+
+test('an override that does not apply says why, from either side', async () => {
+  const mirror = (targetCluster) => make.replacing(IMAGE, 'mirror/app', targetCluster);
+  await control.create(
+    make.override('applies', web, mirror()),
+    make.override('elsewhere', web, mirror({ clusterNames: ['membr1'] })),
+    make.override('typo', deployment(ns, 'wev'), mirror()),
+  );
+  await delivered(on('member1'));
+  expect((await demo.run('explain', 'deploy/web', '-n', ns))[1]).toMatch(
+    /OVERRIDE NOT APPLIED +WHY\n.*elsewhere +.*none of its rules targets member1\n.*typo +it selects the name wev, not web\n/,
+  );
+  expect(await demo.run('explain', 'op/elsewhere', '-n', ns)).toEqual([
+    0,
+    expect.stringMatching(/Blocked \(NoClusterTargeted\)[^]*did you mean member1\?/),
+  ]);
+  const firstOf = async (name) => (await ask('explain-override', { namespace: ns, name })).findings[0];
+  await expect.poll(() => firstOf('applies')).toMatchObject({ message: 'It selects 1 template, and changes 1.' });
+  expect(await firstOf('typo')).toMatchObject({ reason: 'WrongName' });
+});
+
+test('a namespace is everywhere with no policy, unless it opts out', async () => {
+  const explained = (name) => ask('explain', { kind: 'ns', name });
+  await expect
+    .poll(() => explained(ns))
+    .toMatchObject({
+      state: 'Healthy',
+      policies: [],
+      clusters: ['member1', 'member2', 'member3'].map((name) => ({ name, copy: { state: 'Healthy' } })),
+    });
+  const labels = { 'namespace.karmada.io/skip-auto-propagation': 'true' };
+  await control.create(withMetadata(make.namespace(`${ns}-own`), { labels }));
+  expect((await explained(`${ns}-own`)).findings).toMatchObject([
+    { reason: 'Excluded', message: expect.stringContaining('skip-auto-propagation') },
+  ]);
+});
+
+test('a policy that waits for an override is told of that, and not to preempt', async () => {
+  await placing({}, { dependentOverrides: ['absent'] });
+  await expect.poll(async () => (await explain()).findings[0].reason).toBe('PolicyNotReady');
+  expect((await ask('explain-policy', { namespace: ns, name: 'rule' })).findings).toMatchObject([
+    { reason: 'PolicyNotReady', advice: 'Create them, or take them out of dependentOverrides.' },
+  ]);
+});
+
+describe('status agrees with explain', () => {
+  const reasons = async () => [(await standing()).reason, (await explain()).findings[0].reason];
+
+  test.each([
+    ['member1', 'DispatchingSuspended'],
+    ['member3', 'Healthy'],
+  ])('on a workload on member1, with %s suspended: %s', async (name, reason) => {
+    await placing(on('member1'), { suspension: { dispatchingOnClusters: { clusterNames: [name] } } });
+    await expect.poll(reasons).toEqual([reason, reason]);
+  });
+
+  test('on a workload whose cluster is down', async () => {
+    // Nothing answers there, since this test's server hangs up on everyone.
+    const member = createServer((request) => request.socket.destroy());
+    await once(member.listen(0, '127.0.0.1'), 'listening');
+    const [secret, cluster] = make.joining('silent', { server: `http://127.0.0.1:${member.address().port}`, token: 't', ca: '' });
+    onTestFinished(() => control.remove(cluster).then(() => member.close().closeAllConnections()));
+    await control.create(secret, cluster);
+    await placing(on('silent'));
+    await expect.poll(reasons).toEqual(['ClusterNotReady', 'ClusterNotReady']);
+  });
+});
+
 test("a tenant is told nothing of other namespaces, and the console's link changes nothing", async () => {
   await control.create(web, make.roleBinding(ns, 'view', ns));
   const tenant = apiAt({ ...control, token: (await demo.run('token', 'create', ns))[1] });
@@ -176,6 +254,8 @@ test("a tenant is told nothing of other namespaces, and the console's link chang
     ['explain', { kind: 'deploy', name: 'web' }],
     ['explain', { kind: 'secret', namespace: ns, name: 'a' }],
     ['explain-policy', { namespace: 'default', name: 'web' }],
+    ['explain-override', { namespace: 'default', name: 'web' }],
+    ['affected', { kind: 'PropagationPolicy', namespace: 'default', name: 'web' }],
     ['workloads'],
     ['state'],
   ]) {
@@ -223,6 +303,52 @@ describe('the commands', () => {
     ]);
   });
 
+  test('apply --wait judges what an override changes, and never by its earlier health', async () => {
+    await delivered(on('member1'));
+    await expect.poll(async () => (await explain()).state).toBe('Healthy');
+    const file = saved(make.override('image', web, make.replacing(IMAGE, 'app:broken')));
+    const [code, output] = await demo.run('apply', '--wait', '--timeout', '1s', '-f', file);
+    expect([code, output]).toEqual([1, expect.stringMatching(/timed out\n +deployment.apps\/web: /)]);
+    expect(output).not.toContain('Healthy');
+  });
+
+  test('an edit is never explained by the health of what it replaces', async () => {
+    await delivered(on('member1'));
+    await expect.poll(async () => (await explain()).state).toBe('Healthy');
+    await control.patch(web, { spec: { template: { spec: { containers: [{ name: 'main', image: 'app:broken' }] } } } });
+    const seen = new Set();
+    await expect.poll(async () => seen.add((await explain()).clusters[0].copy.state)).toContain('Unhealthy');
+    expect(seen).not.toContain('Healthy');
+  });
+
+  test('apply --wait fails for a Service or a CronJob that no policy selects', async () => {
+    expect(await demo.run('apply', '--wait', '-f', saved(make.service(ns, 'web'), make.cronJob(ns, 'nightly')))).toEqual([
+      1,
+      expect.stringMatching(/by itself\n +service\/web: No policy selects it.*\n +cronjob.batch\/nightly: No policy/),
+    ]);
+  });
+
+  test("kubectl's ways of writing flags and kinds are taken", async () => {
+    await control.create(web);
+    const [, explained] = await demo.run(`-n=${ns}`, 'explain', 'deployments.v1.apps/web', '-o=json');
+    expect(JSON.parse(explained).workload).toEqual(make.referenceTo(web));
+    const map = configMap(ns, 'trial');
+    expect([await demo.run('apply', '--dry-run=server', '-f', saved(map)), await control.get(map)]).toEqual([
+      [0, 'configmap/trial created (dry run)'],
+      undefined,
+    ]);
+  });
+
+  test("apply prints no control character, and points at the line of a kind that it does not know", async () => {
+    const file = join(demo.dataDir, `${ns}.yaml`);
+    const role = make.clusterRole(`${ns}\u001b[2J`);
+    writeFileSync(file, `apiVersion: v1\nmetadata: {name: a}\nkind: "Confg\\e[2J"\n---\n${JSON.stringify(role)}`);
+    const [code, output] = await demo.run('apply', '--dry-run', '-f', file);
+    expect([code, output]).toEqual([1, expect.stringContaining(`${file}:3: `)]);
+    expect(output).toContain(`${ns} [2J created`);
+    expect(output).not.toContain('\u001b');
+  });
+
   test.each([
     [['explain', 'deploymnet/web'], 'there is no kind "deploymnet" here; did you mean deployment?'],
     [['explain', 'web'], 'name the workload as KIND/NAME, such as deployment/web, not "web"'],
@@ -268,10 +394,12 @@ describe('the commands', () => {
       0,
       '[kubelets/web-1] one\n[kubelets/web-1] \n[kubelets/web-1] three',
     ]);
+    await demo.run('logs', ...both.slice(0, -2), '--tail=-1');
     expect(asked).toEqual(
       expect.arrayContaining([
         `/api/v1/namespaces/${ns}/pods?labelSelector=app%3Dweb`,
         `/api/v1/namespaces/${ns}/pods/web-1/log?container=main&tailLines=3`,
+        `/api/v1/namespaces/${ns}/pods/web-1/log?container=main`,
       ]),
     );
   });

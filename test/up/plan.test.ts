@@ -85,6 +85,21 @@ test('what it shows is what applying then does, and what a drain then does', asy
   );
 });
 
+test('of new policies for one template, the best match gets it, in the plan and when applied', async () => {
+  const [named, urgent] = ['named', 'urgent'].map((name) => deployment(ns, name, 1));
+  await control.create(named, urgent);
+  const file = saved(
+    policy('all', named, on('member1'), { resourceSelectors: [{ apiVersion: 'apps/v1', kind: 'Deployment' }] }),
+    policy('by-name', named, on('member2'), { resourceSelectors: [named, urgent].map(make.referenceTo) }),
+    policy('priority', urgent, on('member3'), { priority: 1 }),
+  );
+  await expectAsPlanned([named, urgent], ['-f', file], () => demo.run('apply', '-f', file));
+  expect(await Promise.all([named, urgent].map(running))).toEqual([
+    { member2: [1, 'app:1'] },
+    { member3: [1, 'app:1'] },
+  ]);
+});
+
 test('what cannot be placed gives exit code 3, and a file that would be refused 1', async () => {
   const web = deployment(ns, 'web', 1, { cpu: '17' });
   expect(await plan('-f', saved(web, policy('web', web, byRoom)))).toMatchObject({
@@ -97,7 +112,7 @@ test('what cannot be placed gives exit code 3, and a file that would be refused 
   ]);
   expect(await demo.run('plan', '-f', saved(configMap(ns, 'idle')))).toEqual([
     0,
-    'Nothing would change on any cluster.',
+    expect.stringMatching(/^Note: configmap\/idle in \S+: No policy selects it.*\n\nNothing would change on any cluster.$/),
   ]);
 });
 
@@ -159,7 +174,7 @@ describe('offline', () => {
         '  + west  0 → 3 replicas (+3)',
         '      spec.template.spec.containers[0].image: "app:1" → "mirror/app"',
         '',
-        'Note: With no status to go by, these are taken to be Ready and to have room for anything: east, west.',
+        'Note: With no status.resourceSummary to go by, these are taken to have room for anything: east, west.',
         '',
         '1 workload would change; 3 replicas would start and 3 stop.',
       ].join('\n'),
@@ -173,6 +188,58 @@ describe('offline', () => {
       (await offline('--offline', '-f', exported, '-f', sized(9)))[0],
       (await offline('--offline', '-f', exported, '-f', sized(10)))[0],
     ]).toEqual([0, 3]);
+  });
+
+  test('a Cluster that gives only its room is held to it, and a policy alone answers for what it holds', async () => {
+    const small = { ...clusters[0], status: { resourceSummary: { allocatable: { cpu: '10' } } } };
+    const base = saved(small, web, policy('web', web, byRoom));
+    expect(await offline('--base', base, '-f', saved(policy('web', web, byRoom, { priority: 1 })))).toEqual([
+      3,
+      expect.stringMatching(/deployment.apps\/web in shop[^]*Unschedulable.* 5\b/),
+    ]);
+  });
+
+  test('policies that would have no effect are told of, and one that waits is exit code 3', async () => {
+    const [waiting, lazy] = ['waiting', 'lazy'].map((name) => deployment('shop', name, 1));
+    const branch = saved(
+      policy('waiting', waiting, {}, { dependentOverrides: ['absent'] }),
+      policy('lazy', lazy, {}, { activationPreference: 'Lazy' }),
+      policy('typo', deployment('shop', 'lazi'), {}),
+    );
+    const [code, output] = await offline('--base', saved(...clusters, waiting, lazy), '-f', branch, '-o', 'json');
+    expect({ code, ...JSON.parse(output) }).toMatchObject({
+      code: 3,
+      workloads: [{ workload: { name: 'waiting' }, problem: { reason: 'PolicyNotReady' } }],
+      notes: expect.arrayContaining([
+        expect.stringMatching(/typo in shop: It selects nothing.*the name lazi, not lazy/),
+        expect.stringMatching(/deployment.apps\/lazy in shop: .*next edit/),
+      ]),
+    });
+  });
+
+  test('overridden replicas, a suspension, a Namespace and what has no policy are all shown as they would be', async () => {
+    const suspension = { dispatchingOnClusters: { clusterNames: ['west'] } };
+    const branch = saved(
+      make.namespace('new'),
+      web,
+      policy('web', web, evenly, { suspension }),
+      make.override('more', web, make.replacing('/spec/replicas', 20, { clusterNames: ['east'] })),
+      make.service('shop', 'web'),
+      make.cronJob('shop', 'nightly'),
+    );
+    const [code, output] = await offline('--base', saved(...clusters), '-f', branch);
+    expect([code, ...output.split('\n')]).toEqual(
+      expect.arrayContaining([
+        0,
+        'namespace/new',
+        '  + west',
+        '  + east  0 → 20 replicas (+20); overridden from its share of 3',
+        '  = west  dispatching is suspended, so nothing is sent',
+        expect.stringMatching(/service\/web in shop.*: No policy selects it/),
+        expect.stringMatching(/cronjob.batch\/nightly in shop.*: No policy selects it/),
+        '2 workloads would change; 20 replicas would start and 0 stop.',
+      ]),
+    );
   });
 
   test('a new kind is divided by its own script, and a failure that leaves it nowhere is exit code 3', async () => {

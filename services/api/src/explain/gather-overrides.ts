@@ -1,17 +1,12 @@
 // What the override policies do to one template, and whether its Works show that yet.
 import { actionOn } from '@flotilla/auth';
 import {
-  appliedOverridesOf,
   type Binding,
   ClusterOverridePolicy,
   clusterOf,
   compareText,
   conditionOf,
-  hasCode,
-  ignoring,
-  jsonEqual,
   keyOf,
-  manifestsOf,
   nearMissOf,
   OverridePolicy,
   referenceTo,
@@ -20,51 +15,35 @@ import {
   uidOf,
   type Work,
 } from '@flotilla/model';
-import { fromJsonBytes, RenderBinding } from '@flotilla/rpc';
 import type { Sources } from '../admin/sources.ts';
 import type { Facts } from './facts.ts';
-import { isUpToDateWith, overrideSelects, targets, verdictOnOverride, wentInto } from './overrides.ts';
+import { isMadeWith, isUpToDateWith, overrideSelects, targets, verdictOnOverride, wentInto } from './overrides.ts';
 import { candidatesIn, missAsVerdict } from './templates.ts';
 import { nameOf } from './words.ts';
 
 const MOST_NEAR_MISSES = 5;
 
-/** By cluster, the manifests as the binding service would now make them. */
-type Rendering = ReadonlyMap<string, unknown> | 'fails' | undefined;
-
-export async function renderingOf({ metadata: { namespace, name } }: Binding, { ask }: Sources): Promise<Rendering> {
-  try {
-    const reply = await ask('binding', RenderBinding, { namespace, name }).catch(ignoring('MethodNotAllowed'));
-    return reply && new Map(reply.manifests?.map(({ cluster = '', manifest }) => [cluster, fromJsonBytes(manifest)]));
-  } catch (error) {
-    if (!hasCode(error, 'Invalid', 'BadRequest')) throw error;
-    return 'fails';
-  }
+/** After a fault, and in a rollout or its undoing, Works are meant to be of other overrides than the present ones. */
+function followsOverrides(binding: Binding | undefined): boolean {
+  const { phase = 'Complete', overridesUndone } = binding?.status?.rollout ?? {};
+  return phase === 'Complete' && !overridesUndone && !conditionOf(binding ?? {}, 'Rendered');
 }
 
 /** The clusters whose Works have yet to be made again. An override's edit moves no generation that would tell. */
-export function outdatedBy(rendering: NonNullable<Rendering>, binding: Binding, works: readonly Work[]): string[] {
-  if (rendering === 'fails') return conditionOf(binding, 'Rendered') ? [] : works.map(clusterOf);
+export function outdatedAmong(
+  works: readonly Work[],
+  subject: Subject,
+  binding: Binding | undefined,
+  { overrides, clusters }: Sources,
+): string[] {
+  if (!followsOverrides(binding)) return [];
+  const policies = overrides.values();
   return works
-    .filter(
-      (work) => rendering.has(clusterOf(work)) && !jsonEqual(rendering.get(clusterOf(work)), manifestsOf(work)[0]),
-    )
+    .filter((work) => {
+      const cluster = clusters.get(clusterOf(work));
+      return cluster && !isMadeWith(policies, subject, work, cluster);
+    })
     .map(clusterOf);
-}
-
-/** The same from what the Works record, for when there is no rendering to go by. */
-export function outdatedOnRecord(subject: Subject, works: readonly Work[], { overrides, clusters }: Sources): string[] {
-  const selecting = overrides.values().filter((policy) => overrideSelects(policy, subject));
-  const isCurrent = (work: Work) => {
-    const cluster = clusters.get(clusterOf(work));
-    return (
-      (!cluster || selecting.every((policy) => isUpToDateWith(policy, work, cluster))) &&
-      appliedOverridesOf(work).clusterWide.every(({ policyName }) =>
-        selecting.some(({ metadata }) => keyOf(metadata) === policyName),
-      )
-    );
-  };
-  return works.filter((work) => !isCurrent(work)).map(clusterOf);
 }
 
 /** A Namespace has no binding to say so, only an event, which stands while the policy that it names is not applied. */

@@ -32,7 +32,7 @@ import type { Sources } from '../admin/sources.ts';
 import { describeServices } from '../admin/services.ts';
 import type { Explanation } from './explanation.ts';
 import type { Facts } from './facts.ts';
-import { namespaceRenderFault, outdatedBy, outdatedOnRecord, overridesFor, renderingOf } from './gather-overrides.ts';
+import { namespaceRenderFault, outdatedAmong, overridesFor } from './gather-overrides.ts';
 import { isNamespace, missAsVerdict } from './templates.ts';
 
 /** For a template that no policy holds. One that is held shows only what looks like a slip, or holds nothing at all. */
@@ -110,14 +110,13 @@ export async function gather(kind: Kind, name: ObjectName, sources: Sources): Pr
   if (!bindingOf(identity, sources)) require(actionOn('get', kind, name));
 
   const [known, bound] = [inventory.find(identity)?.object, bindingOf(identity, sources)];
-  const [match, decision, rendering, services] = await Promise.all([
+  const [match, decision, services] = await Promise.all([
     known && matchOf(known, sources),
     bound?.spec.placement &&
       ask('scheduler', Schedule, {
         binding: { metadata: { namespace: bound.metadata.namespace, name: bound.metadata.name } },
         dryRun: true,
       }),
-    bound && renderingOf(bound, sources),
     describeServices(sources),
   ]);
 
@@ -130,10 +129,8 @@ export async function gather(kind: Kind, name: ObjectName, sources: Sources): Pr
   const goesEverywhere = subject !== undefined && isNamespace(subject.template) && !whyNot;
   const works = goesEverywhere ? sources.worksByNamespace.get(name.name) : sources.worksByBinding.get(key);
   const policies = template && !match?.obstacle ? policiesFor(template, match, sources) : [];
-  const outdated =
-    binding && rendering && !goesEverywhere
-      ? outdatedBy(rendering, binding, works)
-      : subject && !binding?.status?.rollout && outdatedOnRecord(subject, works, sources);
+  const delivered = binding && templateIn(sources.snapshots.get(key), binding);
+  const rendered = goesEverywhere ? subject : subject && delivered && { ...subject, template: delivered };
   return {
     workload,
     kind,
@@ -152,11 +149,11 @@ export async function gather(kind: Kind, name: ObjectName, sources: Sources): Pr
       (match?.policy ? keyOf(match.policy as ObjectReference) : binding && claimantKeyOf(binding)) ?? '',
     ),
     binding,
-    delivered: binding && templateIn(sources.snapshots.get(key), binding),
+    delivered,
     verdicts: decision?.verdicts ?? [],
     clusters: sources.clusters.values(),
     works,
-    outdated: outdated || [],
+    outdated: rendered ? outdatedAmong(works, rendered, binding, sources) : [],
     needs: needsOf(template, sources),
     servicesDown: [...unanswered, ...services.filter(({ replicas }) => replicas.length === 0).map((one) => one.name)],
   };

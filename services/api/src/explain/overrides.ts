@@ -5,6 +5,8 @@ import {
   type Cluster,
   clusterOf,
   jsonEqual,
+  keyOf,
+  manifestsOf,
   matchesAffinity,
   type OverridePolicy,
   type OverrideRule,
@@ -43,6 +45,25 @@ export const isUpToDateWith = (policy: OverridePolicy, work: Work, cluster: Clus
     recordedRules(policy, work).map(({ overriders }) => overriders),
     rulesFor(policy, cluster).map(({ overriders }) => overriders),
   );
+
+/** Whether the Work records just the rules that these policies, which are all that there are, now have for it. */
+export function isMadeWith(policies: readonly OverridePolicy[], subject: Subject, work: Work, cluster: Cluster): boolean {
+  const { clusterWide, namespaced } = appliedOverridesOf(work);
+  const { namespace } = subject.template.metadata;
+  const recorded = new Set([
+    ...clusterWide.map(({ policyName }) => policyName),
+    ...namespaced.map(({ policyName }) => keyOf({ namespace, name: policyName })),
+  ]);
+  // A namespaced policy selects by the labels that cluster-wide ones leave. Where that is in doubt, the record is believed.
+  const relabelled = clusterWide.length > 0 ? manifestsOf(work).map((template) => ({ ...subject, template })) : [];
+  const due = policies.filter((policy) => {
+    const forms = policy.metadata.namespace ? [subject, ...relabelled] : [subject];
+    const selects = (form: Subject) => overrideSelects(policy, form);
+    return recorded.has(keyOf(policy.metadata)) ? forms.some(selects) : forms.every(selects);
+  });
+  const keys = new Set(due.map(({ metadata }) => keyOf(metadata)));
+  return [...recorded].every((key) => keys.has(key)) && due.every((policy) => isUpToDateWith(policy, work, cluster));
+}
 
 /** For a policy that selects the template which these Works carry, or has gone into one of them. */
 export function verdictOnOverride(policy: OverridePolicy, works: readonly Work[], clusters: readonly Cluster[]) {
