@@ -51,7 +51,6 @@ test('the matrix shows replicas and health, as they change, and what no policy h
 test("a workload's page draws its way, its rollout and its events", async () => {
   await control.create(
     policy('rival', web, {}, { priority: -1 }),
-    make.override('typo', deployment(ns, 'wev'), make.replacing('/spec/replicas', 1)),
     make.rolloutPolicy('web', web, { name: 'canary', ...on('member1'), deadline: '1s' }),
   );
   const page = await open(demo.consoleLink);
@@ -61,9 +60,6 @@ test("a workload's page draws its way, its rollout and its events", async () => 
     .toMatch(
       /web 4 replicas .* web It holds the template .* rival It has a lower priority .* member1 2 replicas Healthy 2 of 2 ready .* member3 It did not match/,
     );
-  await page
-    .reads(page.getByRole('region', { name: 'Overrides that do not apply' }))
-    .toMatch(/typo .* It selects the name wev, not web/);
   await page.reads(page.getByRole('region', { name: 'Rollout' })).toContain('Complete');
   await control.patch(web, { spec: { template: { spec: { containers: [{ name: 'main', image: 'app:broken' }] } } } });
   await page
@@ -73,6 +69,15 @@ test("a workload's page draws its way, its rollout and its events", async () => 
     .reads(page.getByRole('region', { name: 'Findings' }))
     .toContain(`flotilla rollout undo deployment/web -n ${ns}`);
   await page.reads(page.getByRole('region', { name: 'Events' })).toContain('RolloutHalted');
+});
+
+test('whoever may read overrides is shown those that nearly apply', async () => {
+  await control.create(make.override('typo', deployment(ns, 'wev'), make.replacing('/spec/replicas', 1)));
+  const page = await open(`${control.server}/console/#token=${control.token}`);
+  await page.visit(workloadPage('web'));
+  await page
+    .reads(page.getByRole('region', { name: 'Overrides that do not apply' }))
+    .toMatch(/typo .* It selects the name wev, not web/);
 });
 
 test('policies show what they hold, and why one holds nothing', async () => {

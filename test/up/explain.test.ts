@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { apiAt } from '../support/api.ts';
 import { useDemo } from '../support/demo-fixture.ts';
+import { temporaryDirectory, up } from '../support/flotilla.ts';
+import { simulatedMember } from '../support/members.ts';
 import * as make from '../support/objects.ts';
 
 const { byRoom, configMap, deployment, evenly, on, policy, withMetadata } = make;
@@ -232,13 +234,17 @@ describe('status agrees with explain', () => {
   });
 
   test('on a workload whose cluster is down', async () => {
-    // Nothing answers there, since this test's server hangs up on everyone.
-    const member = createServer((request) => request.socket.destroy());
-    await once(member.listen(0, '127.0.0.1'), 'listening');
-    const [secret, cluster] = make.joining('silent', { server: `http://127.0.0.1:${member.address().port}`, token: 't', ca: '' });
-    onTestFinished(() => control.remove(cluster).then(() => member.close().closeAllConnections()));
-    await control.create(secret, cluster);
-    await placing(on('silent'));
+    const [directory, member] = [temporaryDirectory(), await simulatedMember()];
+    const hasty = await up(directory.path, [
+      '--cluster-status-update-frequency=200ms',
+      '--cluster-failure-threshold=0s',
+    ]);
+    onTestFinished(() => hasty.stop().then(directory.remove));
+    control = hasty.control;
+    await control.create(make.namespace(ns), ...make.joining('east', member));
+    await placing(on('east'));
+    await expect.poll(reasons).toEqual(['Healthy', 'Healthy']);
+    await member.stop();
     await expect.poll(reasons).toEqual(['ClusterNotReady', 'ClusterNotReady']);
   });
 });
@@ -322,7 +328,9 @@ describe('the commands', () => {
   });
 
   test('apply --wait fails for a Service or a CronJob that no policy selects', async () => {
-    expect(await demo.run('apply', '--wait', '-f', saved(make.service(ns, 'web'), make.cronJob(ns, 'nightly')))).toEqual([
+    expect(
+      await demo.run('apply', '--wait', '-f', saved(make.service(ns, 'web'), make.cronJob(ns, 'nightly'))),
+    ).toEqual([
       1,
       expect.stringMatching(/by itself\n +service\/web: No policy selects it.*\n +cronjob.batch\/nightly: No policy/),
     ]);
@@ -339,7 +347,7 @@ describe('the commands', () => {
     ]);
   });
 
-  test("apply prints no control character, and points at the line of a kind that it does not know", async () => {
+  test('apply prints no control character, and points at the line of a kind that it does not know', async () => {
     const file = join(demo.dataDir, `${ns}.yaml`);
     const role = make.clusterRole(`${ns}\u001b[2J`);
     writeFileSync(file, `apiVersion: v1\nmetadata: {name: a}\nkind: "Confg\\e[2J"\n---\n${JSON.stringify(role)}`);

@@ -112,7 +112,9 @@ test('what cannot be placed gives exit code 3, and a file that would be refused 
   ]);
   expect(await demo.run('plan', '-f', saved(configMap(ns, 'idle')))).toEqual([
     0,
-    expect.stringMatching(/^Note: configmap\/idle in \S+: No policy selects it.*\n\nNothing would change on any cluster.$/),
+    expect.stringMatching(
+      /^Note: configmap\/idle in \S+: No policy selects it.*\n\nNothing would change on any cluster.$/,
+    ),
   ]);
 });
 

@@ -47,7 +47,12 @@ export const isUpToDateWith = (policy: OverridePolicy, work: Work, cluster: Clus
   );
 
 /** Whether the Work records just the rules that these policies, which are all that there are, now have for it. */
-export function isMadeWith(policies: readonly OverridePolicy[], subject: Subject, work: Work, cluster: Cluster): boolean {
+export function isMadeWith(
+  policies: readonly OverridePolicy[],
+  subject: Subject,
+  work: Work,
+  cluster: Cluster,
+): boolean {
   const { clusterWide, namespaced } = appliedOverridesOf(work);
   const { namespace } = subject.template.metadata;
   const recorded = new Set([
