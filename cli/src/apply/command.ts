@@ -9,6 +9,9 @@ import { readManifests } from './manifest.ts';
 import { sendManifest, type SendOptions } from './send.ts';
 import { waitFor } from './wait.ts';
 
+const DETECTOR_LAGS =
+  'warning: the detector is not keeping up, so a template may go to another policy than was planned';
+
 interface ApplyOptions extends KubeconfigChoice, SendOptions {
   readonly filename: readonly string[];
   readonly recursive?: boolean;
@@ -39,10 +42,7 @@ export async function apply(options: ApplyOptions): Promise<void> {
     console.log(`${describeObject(reference)} ${sent.outcome}${options.dryRun ? ' (dry run)' : ''}`);
     if (isDetectorAwaited && index < lastPolicy && isPropagationPolicy(reference) && sent.outcome !== 'unchanged') {
       isDetectorAwaited = await awaitClaims(api, reference);
-      if (!isDetectorAwaited)
-        console.error(
-          'warning: the detector is not keeping up, so a template may go to another policy than was planned',
-        );
+      if (!isDetectorAwaited) console.error(DETECTOR_LAGS);
     }
   }
   if (options.wait && !process.exitCode) await waitFor(api, applied, earlier.flat(), options.timeout);

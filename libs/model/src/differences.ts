@@ -19,8 +19,9 @@ function pairsOf(before: readonly unknown[], after: readonly unknown[]): Pair[] 
   const pairs: Pair[] = [];
   let [from, to] = [0, 0];
   function pairUpTo(fromEnd: number, toEnd: number): void {
-    while (from < fromEnd || to < toEnd)
+    while (from < fromEnd || to < toEnd) {
       pairs.push([from < fromEnd ? from++ : undefined, to < toEnd ? to++ : undefined]);
+    }
   }
   for (const [index, item] of before.entries()) {
     const found = after.findIndex((other, at) => at >= to && isSameItem(item, other));
