@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LEASE_TTL } from '@flotilla/runtime';
+
+/** One at a time: a write is promised to outlive the loss of one server. */
+const ofPrimary = (name, harm) => ({
+  name,
+  targets: ['redis'],
+  async inject(context) {
+    const { redis } = context.stack;
+    const old = await redis.settled();
+    await harm(old, context);
+    const current = await redis.settled();
+    return { victim: `:${old.port}, ${current === old ? 'still the primary' : `succeeded by :${current.port}`}` };
+  },
+});
+
+/** It may be back before the Sentinels act, while they do, or after. */
+export const killRedis = ofPrimary('kill redis', async (primary, { random, signal }) => {
+  await primary.kill();
+  await sleep(random.between(0, 5000), undefined, { signal });
+  await primary.start();
+});
+
+/** It wakes in the belief that it is still the primary. */
+export const pauseRedis = ofPrimary('pause redis', async (primary, { random }) => {
+  await primary.kill('SIGSTOP');
+  await sleep(LEASE_TTL + random.between(500, 2000));
+  await primary.kill('SIGCONT');
+});
+
+export const failOver = ofPrimary('sentinel failover', (_, { stack }) => stack.redis.failover());

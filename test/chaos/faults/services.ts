@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LEASE_RENEWAL, LEASE_TTL } from '@flotilla/runtime';
+
+const SAMPLE = 1000;
+
+/** The replica that is doing more: the leader, where there is one. Losing an idle one would prove little. */
+export async function busiestOf(replicas) {
+  const workDone = () => Promise.all(replicas.map((one) => one.workDone()));
+  const before = await workDone();
+  await sleep(SAMPLE);
+  const rates = (await workDone()).map((after, index) => after - before[index]);
+  return replicas[rates.indexOf(Math.max(...rates))];
+}
+
+/** A timed one stays dead until the other replica has delivered an edit. */
+export const killService = (service) => ({
+  name: `kill ${service}`,
+  targets: [service],
+  canBeTimed: true,
+  async inject({ stack, load, random, isTimed }) {
+    const victim = await busiestOf(stack.services[service]);
+    const killedAt = Date.now();
+    await victim.kill();
+    await (isTimed ? load.deliverEdit() : sleep(random.between(0, 4000)));
+    const cost = isTimed ? Date.now() - killedAt : undefined;
+    await victim.start();
+    return { victim: victim.name, cost };
+  },
+});
+
+/** It wakes once the other replica has taken its work over. */
+export const pauseService = (service) => ({
+  name: `pause ${service}`,
+  targets: [service],
+  async inject({ stack, random }) {
+    const victim = await busiestOf(stack.services[service]);
+    victim.pause();
+    await sleep(LEASE_TTL + LEASE_RENEWAL + random.between(0, 1500));
+    victim.resume();
+    return { victim: victim.name };
+  },
+});

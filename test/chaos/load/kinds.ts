@@ -1,0 +1,7 @@
+// The collections that the load writes to.
+export const NAMESPACE = 'chaos';
+
+const collection = (apiVersion, kind) => ({ apiVersion, kind, metadata: { namespace: NAMESPACE } });
+export const DEPLOYMENTS = collection('apps/v1', 'Deployment');
+export const POLICIES = collection('policy.karmada.io/v1alpha1', 'PropagationPolicy');
+export const BINDINGS = collection('work.karmada.io/v1alpha2', 'ResourceBinding');

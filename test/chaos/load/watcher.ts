@@ -1,0 +1,58 @@
+// Lists and watches as an informer does: it resumes on the other replica when a connection ends, and lists after a 410.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connectTo, errorFromStatus } from '@flotilla/kube-client';
+import { FlotillaError, hasCode, revisionOf, Scope } from '@flotilla/model';
+import { collectionPath } from '../../support/api.ts';
+import { versionOf } from '../history.ts';
+
+/** Resuming is where gaps and repeats come from, so it does that often. */
+const WATCH_SECONDS = 5;
+const RETRY = 200;
+
+export function newWatcher(apis, history, like, name) {
+  const [clients, path] = [apis.map((api) => connectTo(api)), collectionPath(like)];
+  let [watch, reached, connection, isHeld] = [undefined, 0, undefined, false];
+
+  async function list(client, signal) {
+    const page = await client.request('GET', path, { signal, patient: false });
+    reached = revisionOf(page);
+    const listed = page.items.map(versionOf);
+    watch = { watcher: name, kind: like.kind, revision: reached, listed, events: [], expired: false };
+    history.watches.push(watch);
+  }
+
+  async function follow(client, signal) {
+    const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=${WATCH_SECONDS}&resourceVersion=${reached}`;
+    for await (const { type, object } of client.stream(`${path}?${query}`, 2000 * WATCH_SECONDS, signal)) {
+      if (type === 'ERROR') throw errorFromStatus(object.code, object);
+      if (type !== 'BOOKMARK') watch.events.push({ type, ...versionOf(object) });
+      reached = revisionOf(object);
+    }
+  }
+
+  return {
+    async run(signal) {
+      for (let turns = 0; !signal.aborted; await sleep(RETRY)) {
+        if (isHeld) continue;
+        const client = clients[turns++ % clients.length];
+        connection = new Scope(signal);
+        try {
+          if (!watch || watch.expired) await list(client, connection.signal);
+          await follow(client, connection.signal);
+        } catch (error) {
+          if (!(error instanceof FlotillaError)) throw error;
+          if (hasCode(error, 'Expired')) watch.expired = true;
+        } finally {
+          connection.end();
+        }
+      }
+    },
+    /** Hangs up until it is released, and returns the record of its watch. */
+    hold() {
+      isHeld = true;
+      connection.end();
+      return watch;
+    },
+    release: () => void (isHeld = false),
+  };
+}

@@ -1,0 +1,33 @@
+// The end of a run: with no faults and no writes, all must come to rest.
+import { isDeepStrictEqual } from 'node:util';
+import * as make from '../support/objects.ts';
+import { until } from '../support/until.ts';
+import { unsettled } from './checks/settlement.ts';
+import { sightingOf } from './history.ts';
+import { BINDINGS, DEPLOYMENTS, POLICIES } from './load/kinds.ts';
+
+const QUIET = 2000;
+
+async function stateOf({ control, members }) {
+  const [templates, policies, bindings, works] = await Promise.all(
+    [DEPLOYMENTS, POLICIES, BINDINGS, make.works].map((like) => control.list(like)),
+  );
+  const copies = await Promise.all(members.map(async (member) => [member.name, await member.list(DEPLOYMENTS)]));
+  return { templates, policies, bindings, works, copies: Object.fromEntries(copies) };
+}
+
+/** Waits for a state that is right and stays the same, and completes the history with it, or with the last there was. */
+export async function settle(stack, history) {
+  let [previous, state] = [];
+  async function isAtRest() {
+    [previous, state] = [state, await stateOf(stack)];
+    return unsettled(state).length === 0 && isDeepStrictEqual(state, previous);
+  }
+  const cameToRest = await until('all is at rest', isAtRest, { interval: QUIET }).catch((error) => {
+    if (!state) throw error;
+    return false;
+  });
+  history.final = [...state.templates, ...state.policies, ...state.bindings].map(sightingOf);
+  history.deletions = stack.members.flatMap((member) => member.deletions());
+  return { state, cameToRest };
+}
