@@ -38,7 +38,14 @@ export async function realMember(defer, flags = {}) {
   const files = { cert, key, tokens: `${tokens.admin},admin,admin,system:masters` };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(directory.path, name), content);
   const [store, peer] = etcdPorts.map((one) => `http://127.0.0.1:${one}`);
-  run('etcd', { 'listen-client-urls': store, 'advertise-client-urls': store, 'listen-peer-urls': peer });
+  run('etcd', {
+    'listen-client-urls': store,
+    'advertise-client-urls': store,
+    'listen-peer-urls': peer,
+    // It would otherwise name a default port, which may be someone else's.
+    'initial-advertise-peer-urls': peer,
+    'initial-cluster': `default=${peer}`,
+  });
 
   const member = {
     ...apiAt({ server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin }),
