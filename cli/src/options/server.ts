@@ -60,7 +60,7 @@ export const backupOptions = (): Option[] => [
 
 const common = () => [
   ...store(),
-  option('--redis-wait-replicas <n>', 'acknowledge a write once this many of its replicas have it', parseCount),
+  option('--redis-wait-replicas <n>', 'acknowledge a write once all its replicas have it, at least n', parseCount),
   option('--metrics-port <n>', 'also serve /metrics, /livez and /readyz here, over HTTP and with no token', parsePort),
   option('--log-level <level>', 'least level that is logged').choices(LOG_LEVELS).default('info'),
 ];

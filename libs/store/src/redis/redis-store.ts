@@ -20,7 +20,7 @@ export interface RedisStoreOptions extends RedisAccess {
   readonly prefix?: string;
   readonly envelope?: Envelope;
   readonly retention?: Retention;
-  /** A commit is acknowledged once this many replicas have it. */
+  /** A commit is acknowledged once all the replicas have it, and there are at least this many. 0 waits for none. */
   readonly replicas?: number;
 }
 
@@ -29,8 +29,9 @@ const rowsOf = (flat: readonly string[], width: number): string[][] =>
 
 export class RedisStore extends LoggedStore {
   readonly #run: RunScript;
+  private readonly replication: Replication;
   readonly #scope = new Scope();
-  #tailing = Promise.resolve();
+  #following: Promise<void>[] = [];
 
   private constructor(
     private readonly redis: Redis,
@@ -39,10 +40,11 @@ export class RedisStore extends LoggedStore {
     private readonly prefix: string,
     private readonly envelope: Envelope,
     private readonly retention: Retention,
-    private readonly replication: Replication,
+    replicas: number,
   ) {
     super();
     this.#run = defineScripts(redis, prefix, () => this.head.revision);
+    this.replication = new Replication(redis, this.#run, replicas);
   }
 
   static async open(options: RedisStoreOptions): Promise<RedisStore> {
@@ -54,9 +56,9 @@ export class RedisStore extends LoggedStore {
     try {
       await requireSupportedVersion(redis);
       listener = await connect(options);
-      const store = new RedisStore(redis, listener, prefix, envelope, retention, new Replication(redis, replicas));
+      const store = new RedisStore(redis, listener, prefix, envelope, retention, replicas);
       store.head.advance(undefined, await store.revision());
-      store.#tailing = store.#tail();
+      store.#following = [store.#tail(), store.replication.keepCount(store.#scope.signal)];
       return store;
     } catch (error) {
       redis.disconnect();
@@ -98,7 +100,7 @@ export class RedisStore extends LoggedStore {
     this.#scope.end();
     this.listener.disconnect();
     this.redis.disconnect();
-    await this.#tailing;
+    await Promise.all(this.#following);
   }
 
   protected async apply(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {

@@ -1,34 +1,61 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError, pause, systemEnvironment } from '@flotilla/model';
 import type { Redis } from 'ioredis';
+import type { RunScript } from './scripts.ts';
 
 /** The connection serves nothing else for this long. */
 const PATIENCE = 1000;
+/** Long enough for a failover to take the other replicas away from the old primary. */
+const MISSED_FOR = 10_000;
+const COUNT_INTERVAL = 1000;
 
-/** Holds a commit's answer back until enough replicas have it. Commits that are answered together share one WAIT. */
+/**
+ * Holds a commit's answer back until every replica that could be promoted has it, and no fewer than `least`. Commits that
+ * are answered together share one WAIT.
+ */
 export class Replication {
-  #next?: Promise<number>;
+  /** As of the last count. */
+  needed: number;
+  #next?: Promise<boolean>;
 
   constructor(
     private readonly redis: Redis,
-    readonly needed: number,
-  ) {}
+    private readonly run: RunScript,
+    private readonly least: number,
+  ) {
+    this.needed = least;
+  }
 
   /** Call it before sending a commit, and what it returns once that has been answered. */
   begin(): () => Promise<void> {
     const { stream } = this.redis;
     return async () => {
-      if (this.needed === 0) return;
-      const reached = await (this.#next ??= this.#wait());
+      if (this.least === 0) return;
+      const isConfirmed = await (this.#next ??= this.#confirm().catch(() => false));
       // WAIT knows only of its own connection's writes.
-      if (reached >= this.needed && this.redis.stream === stream) return;
+      if (isConfirmed && this.redis.stream === stream) return;
       throw new FlotillaError('OutcomeUnknown', "Redis's replicas did not confirm the write, so it may yet be lost");
     };
   }
 
-  async #wait(): Promise<number> {
+  /** Replicas also come and go while nothing is written, and while every write is refused. */
+  async keepCount(signal: AbortSignal): Promise<void> {
+    while (this.least > 0 && !signal.aborted) {
+      // Callers learn of an outage from their own commands.
+      await this.#count().catch(() => undefined);
+      await pause(systemEnvironment.clock, COUNT_INTERVAL, signal);
+    }
+  }
+
+  async #count(): Promise<number> {
+    const [, count] = await this.run('countReplicas', [MISSED_FOR]);
+    return (this.needed = Math.max(Number(count), this.least));
+  }
+
+  async #confirm(): Promise<boolean> {
     await nextTurn();
     this.#next = undefined;
-    return this.redis.wait(this.needed, PATIENCE).catch(() => 0);
+    const needed = await this.#count();
+    return (await this.redis.wait(needed, PATIENCE)) >= needed;
   }
 }

@@ -2,6 +2,7 @@ import { FlotillaError, mapValues, messageOf } from '@flotilla/model';
 import type { Redis } from 'ioredis';
 import { FORMAT, RESTORING, tooNew } from './format.ts';
 import commit from './lua/commit.lua?raw';
+import countReplicas from './lua/count-replicas.lua?raw';
 import get from './lua/get.lua?raw';
 import holdLeases from './lua/hold-leases.lua?raw';
 import prelude from './lua/prelude.lua?raw';
@@ -12,10 +13,10 @@ import scan from './lua/scan.lua?raw';
 const WRITES = '#!lua\n';
 
 const SCRIPTS = mapValues(
-  { commit, get, holdLeases, readLog, scan },
+  { commit, countReplicas, get, holdLeases, readLog, scan },
   (body) => `${body === commit || body === holdLeases ? WRITES : ''}local FORMAT = '${FORMAT}'\n${prelude}${body}`,
 );
-type Name = 'commit' | 'get' | 'holdLeases' | 'readLog' | 'scan';
+type Name = 'commit' | 'countReplicas' | 'get' | 'holdLeases' | 'readLog' | 'scan';
 type Arguments = readonly (string | number)[];
 
 /** Runs a script, and returns its verdict followed by its results. */

@@ -8,8 +8,6 @@
 --         { "unreplicated", how many replicas are online }
 
 local FIRST_STEP, STEP_LENGTH = 6, 5
--- In seconds. A replica reports every second, and Redis calls one that hangs online for a minute.
-local LONGEST_SILENCE = 2
 
 -- A script that fails keeps what it has written, so every check comes first.
 if ARGV[1] ~= '' then

@@ -1,7 +1,7 @@
 -- Runs ahead of every script. It refuses another format, and begins a new epoch when Redis's identity has changed.
 --
 -- KEYS[1]  the key prefix, with the hash tag that all of these share:
---   meta               hash: format, epoch, revision, floor, log-bytes
+--   meta               hash: format, epoch, revision, floor, log-bytes, replicas
 --   data:<collection>  hash: key -> "<revision>:<envelope>"
 --   keys:<collection>  sorted set of the keys, for ranges
 --   log:<collection>   stream: <revision>-0 -> key, before, after ("" for nothing)
@@ -11,6 +11,9 @@
 -- FORMAT   is put in front by scripts.ts
 --
 -- Result when the format is another: { "format", <the stored format> }
+
+-- In seconds. A replica reports every second, and Redis calls one that hangs online for a minute.
+local LONGEST_SILENCE = 2
 
 local heardOf = tonumber(table.remove(ARGV))
 local prefix = KEYS[1]
