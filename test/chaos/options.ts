@@ -5,13 +5,13 @@ export const USAGE = `Usage: npm run chaos -- [options]
 
   --faults N           how many to inject (default: 34, which is every kind twice)
   --seed S             decides the faults and the load, but not how they interleave (default: any)
-  --at-once N          how many faults may overlap (default: 3)
+  --at-once N          how many faults may overlap (default: 5)
   --clients N          how many clients write (default: 4)
   --redis-replicas N   how many replicas Redis has (default: 2)
 
 It needs redis-server, etcd and kube-apiserver on the PATH.`;
 
-const DEFAULTS = { faults: 34, 'at-once': 3, clients: 4, 'redis-replicas': 2 };
+const DEFAULTS = { faults: 34, 'at-once': 5, clients: 4, 'redis-replicas': 2 };
 
 export function parseOptions(args) {
   const flags = Object.fromEntries(['seed', ...Object.keys(DEFAULTS)].map((name) => [name, { type: 'string' }]));

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { randomFrom } from '../random.ts';
 import { planWaves } from './plan.ts';
 
-const LONGEST_STAGGER = 2000;
+const LONGEST_STAGGER = 1000;
 
 /** After each wave, every process must be ready and an edit must reach the members. It yields each fault then. */
 export async function* injectFaults({ signal }, stack, load, { seed, faults: count, atOnce }) {

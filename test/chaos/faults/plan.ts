@@ -29,12 +29,12 @@ function inWaves(faults, atOnce, timesKills) {
   return waves;
 }
 
-/** In every second round, each kill of a service comes alone and is timed. */
+/** In the second round, and every third after it, each kill of a service comes alone and is timed. */
 export function planWaves(random, count, atOnce) {
   const waves = [];
   for (let round = 0, left = count; left > 0; round++) {
     const faults = random.shuffled(everyKind(random)).slice(0, left);
-    waves.push(...inWaves(faults, atOnce, round % 2 === 1));
+    waves.push(...inWaves(faults, atOnce, round % 3 === 1));
     left -= faults.length;
   }
   return waves;

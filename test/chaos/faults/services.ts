@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LEASE_RENEWAL, LEASE_TTL } from '@flotilla/runtime';
 
-const SAMPLE = 1000;
+const SAMPLE = 500;
 
 /** The replica that is doing more: the leader, where there is one. Losing an idle one would prove little. */
 export async function busiestOf(replicas) {

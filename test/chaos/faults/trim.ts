@@ -1,41 +1,32 @@
-import { hasCode, revisionOf } from '@flotilla/model';
-import { collectionPath } from '../../support/api.ts';
-import * as make from '../../support/objects.ts';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ABSENT, RedisStore } from '@flotilla/store';
 import { until } from '../../support/until.ts';
-import { POLICIES } from '../load/kinds.ts';
 import { busiestOf } from './services.ts';
 
-const BALLAST = make.configMap('kube-system', 'ballast', { weight: 'x'.repeat(1_000_000) });
-
-/** Writes until the log has dropped all that it holds now. Each edit logs the ballast twice: as it was, and as it is. */
-async function overflowLog(api) {
-  const revision = revisionOf(await api.create(BALLAST));
-  const listAsItWas = `${collectionPath(POLICIES)}?limit=1&resourceVersionMatch=Exact&resourceVersion=${revision}`;
-  let edits = 0;
-  async function isTrimmed() {
-    await api.patch(BALLAST, { data: { edits: String(++edits) } });
-    return api.call('GET', listAsItWas).then(
-      () => false,
-      (error) => hasCode(error, 'Expired'),
-    );
-  }
-  await until('the log is trimmed', isTrimmed, { interval: 0 });
-  await api.remove(BALLAST);
-  return edits;
+/** A commit trims the log to what its writer would keep, so this does in two commits what 20,000 would. */
+async function emptyLog({ access }) {
+  const store = await RedisStore.open({ ...access, retention: { commits: 1, bytes: 0 } });
+  const write = () =>
+    store.commit([{ action: 'put', collection: 'chaos', key: randomUUID(), value: '{}', expected: ABSENT }]);
+  await write()
+    .then(write)
+    .finally(() => store.close());
 }
 
 /** A watcher and a paused replica of this service fall behind the log. A failover would expire them without a trim. */
 export const trimLog = (service) => ({
   name: 'trimmed log',
-  targets: [service, 'api', 'redis'],
+  targets: [service, 'redis'],
   async inject({ stack, load, random }) {
     const [victim, watcher] = [await busiestOf(stack.services[service]), random.pick(load.watchers)];
     victim.pause();
-    const watch = watcher.hold();
-    const edits = await overflowLog(stack.apis[stack.services.api.findIndex((one) => one !== victim)]);
+    const watch = await watcher.hold();
+    await sleep(random.between(1000, 3000));
+    await emptyLog(stack.redis);
     victim.resume();
     watcher.release();
     await until('the watcher that fell behind gets a 410', () => watch.expired);
-    return { victim: `${victim.name} and watcher ${watch.watcher}, after ${edits} large edits` };
+    return { victim: `${victim.name} and watcher ${watch.watcher}` };
   },
 });

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connectTo, errorFromStatus } from '@flotilla/kube-client';
 import { FlotillaError, hasCode, revisionOf, Scope } from '@flotilla/model';
 import { collectionPath } from '../../support/api.ts';
+import { until } from '../../support/until.ts';
 import { versionOf } from '../history.ts';
 
 /** Resuming is where gaps and repeats come from, so it does that often. */
@@ -48,7 +49,8 @@ export function newWatcher(apis, history, like, name) {
       }
     },
     /** Hangs up until it is released, and returns the record of its watch. */
-    hold() {
+    async hold() {
+      await until(`${name} is watching`, () => watch && !watch.expired);
       isHeld = true;
       connection.end();
       return watch;
