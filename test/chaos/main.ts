@@ -8,6 +8,7 @@ import { injectFaults } from './faults/inject.ts';
 import { newHistory } from './history.ts';
 import { startLoad } from './load/load.ts';
 import { parseOptions, USAGE } from './options.ts';
+import { savePostMortem } from './post-mortem.ts';
 import { evidenceIn, faultTable, progressLine, seconds, verdictTable } from './report.ts';
 import { newRun } from './run.ts';
 import { settle } from './settle.ts';
@@ -33,6 +34,8 @@ function optionsOrExit() {
 async function experiment(run, options, record) {
   const { history, faults } = record;
   const stack = await startStack(run, options.redisReplicas);
+  // It is undone before the stack is.
+  run.defer(() => record.hasPassed || savePostMortem(run, stack));
   const load = await startLoad(run, stack, history, options);
   console.log(`Under load after ${seconds(performance.now())}.`);
   for await (const fault of injectFaults(run, stack, load, options)) {
@@ -56,6 +59,7 @@ const record = { options, faults: [], history: newHistory() };
 console.log(`Seed ${options.seed}, ${options.faults} faults.`);
 
 const hasPassed = await Promise.race([experiment(run, options, record), run.failure]).catch(console.error);
+record.hasPassed = hasPassed;
 await run.end();
 
 const summary = `after ${record.faults.length} faults in ${seconds(performance.now())}, with seed ${options.seed}`;

@@ -8,7 +8,7 @@ import { BINDINGS, DEPLOYMENTS, POLICIES } from './load/kinds.ts';
 
 const QUIET = 2000;
 
-async function stateOf({ control, members }) {
+export async function stateOf({ control, members }) {
   const [templates, policies, bindings, works] = await Promise.all(
     [DEPLOYMENTS, POLICIES, BINDINGS, make.works].map((like) => control.list(like)),
   );

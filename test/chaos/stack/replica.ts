@@ -46,7 +46,8 @@ export async function newReplica({ directory, defer, signal }, service, name, en
     pause: () => void running.stop('SIGSTOP'),
     resume: () => void running.stop('SIGCONT'),
     isReady: async () => (await probe('/readyz')) === 'ok',
-    workDone: async () => [...(await probe('/metrics')).matchAll(WORK_DONE)].reduce((sum, [, n]) => sum + Number(n), 0),
+    metrics: () => probe('/metrics'),
+    workDone: async () => [...(await replica.metrics()).matchAll(WORK_DONE)].reduce((sum, [, n]) => sum + Number(n), 0),
   };
   defer(replica.kill);
   return replica;
