@@ -9,7 +9,10 @@ export function chanceFrom(seed) {
   const between = (least, most) => uniformInt(generator, least, most);
   const oneIn = (count) => between(1, count) === 1;
   const pick = (items) => items[between(0, items.length - 1)];
-  const hex = () => between(0, 2 ** 31).toString(16).padStart(8, '0');
+  const hex = () =>
+    between(0, 2 ** 31)
+      .toString(16)
+      .padStart(8, '0');
   return {
     between,
     oneIn,

@@ -13,9 +13,12 @@ const clustersOf = ({ spec }) => [spec, ...(spec.requiredBy ?? [])].flatMap(({ c
 const evictingFrom = ({ spec }) => spec.gracefulEvictionTasks?.map(({ fromCluster }) => fromCluster) ?? [];
 
 function wantedPlaces({ list, get }) {
-  const hasTemplate = ({ spec: { resource } }) => get({ ...resource, metadata: resource })?.metadata.uid === resource.uid;
+  const hasTemplate = ({ spec: { resource } }) =>
+    get({ ...resource, metadata: resource })?.metadata.uid === resource.uid;
   const bindings = list('ResourceBinding').filter((binding) => !isTerminating(binding) && hasTemplate(binding));
-  return new Set(bindings.flatMap((one) => clustersOf(one).map((name) => placeOf(name, identityOf(one.spec.resource)))));
+  return new Set(
+    bindings.flatMap((one) => clustersOf(one).map((name) => placeOf(name, identityOf(one.spec.resource)))),
+  );
 }
 
 /**
@@ -61,7 +64,9 @@ function expectedOn(cluster, binding, { get }) {
 function* copyFaults(world, lostWorks) {
   const bindings = world.list('ResourceBinding');
   for (const member of world.members) {
-    const copies = new Map(['deployments', 'configmaps'].flatMap((one) => member.list(one)).map((one) => [identify(one), one]));
+    const copies = new Map(
+      ['deployments', 'configmaps'].flatMap((one) => member.list(one)).map((one) => [identify(one), one]),
+    );
     for (const binding of bindings) {
       const identity = identityOf(binding.spec.resource);
       const [copy, place] = [copies.get(identity), placeOf(member.name, identity)];
@@ -80,8 +85,12 @@ function* copyFaults(world, lostWorks) {
 function* statusFaults({ list, get }) {
   for (const template of list('Deployment')) {
     const { name, generation, labels, annotations } = template.metadata;
-    const selecting = list('PropagationPolicy').filter(({ spec: { resourceSelectors: [selector] } }) =>
-      selector.name ? selector.name === name : labels.team === 'shop',
+    const selecting = list('PropagationPolicy').filter(
+      ({
+        spec: {
+          resourceSelectors: [selector],
+        },
+      }) => (selector.name ? selector.name === name : labels.team === 'shop'),
     );
     const holder = annotations?.['propagationpolicy.karmada.io/name'];
     if (holder ? !selecting.some(({ metadata }) => metadata.name === holder) : selecting.length > 0) {

@@ -50,11 +50,16 @@ async function applyPolicy({ chance, apply }) {
   const where = chance.oneIn(3)
     ? { clusterAffinity: { labelSelector: { matchLabels: { tier: 'gold' } } } }
     : make.on(...chance.some(CLUSTERS));
-  const policy = make.policy(chance.pick(['one', 'two']), target, { ...where, ...chance.pick([{}, make.evenly, make.byRoom]) }, {
-    priority: chance.between(0, 2),
-    propagateDeps: !chance.oneIn(3),
-    ...(chance.oneIn(2) ? { resourceSelectors: BY_LABEL } : { preemption: 'Always' }),
-  });
+  const policy = make.policy(
+    chance.pick(['one', 'two']),
+    target,
+    { ...where, ...chance.pick([{}, make.evenly, make.byRoom]) },
+    {
+      priority: chance.between(0, 2),
+      propagateDeps: !chance.oneIn(3),
+      ...(chance.oneIn(2) ? { resourceSelectors: BY_LABEL } : { preemption: 'Always' }),
+    },
+  );
   await apply(policy);
   return `apply policy ${policy.metadata.name}: ${JSON.stringify(policy.spec)}`;
 }
@@ -82,7 +87,10 @@ async function removeSomething({ chance, remove }) {
 async function changeCluster({ chance, get, apply }) {
   const cluster = get(make.cluster(chance.pick(CLUSTERS)));
   const [tier, effect] = [chance.pick(['gold', 'gold', 'tin']), chance.pick(['NoSchedule', 'NoExecute', '', ''])];
-  const taints = [...(cluster.spec.taints ?? []).filter(({ key }) => key !== TAINT), ...(effect && [{ key: TAINT, effect }])];
+  const taints = [
+    ...(cluster.spec.taints ?? []).filter(({ key }) => key !== TAINT),
+    ...(effect && [{ key: TAINT, effect }]),
+  ];
   await apply(make.withMetadata({ ...cluster, spec: { ...cluster.spec, taints } }, { labels: { tier } }));
   return `make ${cluster.metadata.name} ${tier}, with ${effect || 'no taint'}`;
 }

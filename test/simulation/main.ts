@@ -2,7 +2,11 @@
 import { parseArgs } from 'node:util';
 import { reportOf, simulate } from './simulate.ts';
 
-const options = { seed: { type: 'string' }, seeds: { type: 'string', default: '300' }, from: { type: 'string', default: '1' } };
+const options = {
+  seed: { type: 'string' },
+  seeds: { type: 'string', default: '300' },
+  from: { type: 'string', default: '1' },
+};
 const { values } = parseArgs({ options });
 const [first, count] = (values.seed ? [values.seed, 1] : [values.from, values.seeds]).map(Number);
 if (![first, count].every(Number.isSafeInteger)) throw new Error('--seed, --seeds and --from take whole numbers');
@@ -16,5 +20,7 @@ for (let seed = first; seed < first + count; seed++) {
   milliseconds += world.time.now() - world.time.start;
   if (process.stderr.isTTY) process.stderr.write(`${seed - first + 1} of ${count}\r`);
 }
-console.log(`${failed} of ${count} seeds failed, in ${commits} commits and ${(milliseconds / 3_600_000).toFixed(1)} simulated hours.`);
+console.log(
+  `${failed} of ${count} seeds failed, in ${commits} commits and ${(milliseconds / 3_600_000).toFixed(1)} simulated hours.`,
+);
 process.exitCode = Number(failed > 0);

@@ -23,12 +23,14 @@ test.each([
   ],
   [
     'a copy too many',
-    ({ members: [a] }) => a.put('deployments', { ...anchorOn(a), metadata: { ...anchorOn(a).metadata, name: 'stray' } }),
+    ({ members: [a] }) =>
+      a.put('deployments', { ...anchorOn(a), metadata: { ...anchorOn(a).metadata, name: 'stray' } }),
     'Deployment.apps/shop/stray on a is wanted by no binding',
   ],
   [
     'a generation that is not observed',
-    ({ get, apply }) => apply({ ...get({ kind: 'Deployment', metadata: { namespace: 'shop', name: 'anchor' } }), status: {} }),
+    ({ get, apply }) =>
+      apply({ ...get({ kind: 'Deployment', metadata: { namespace: 'shop', name: 'anchor' } }), status: {} }),
     'anchor has observed generation undefined',
   ],
 ])('the checks find %s, and say how to replay it', async (_, meddle, expected) => {

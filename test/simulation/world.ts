@@ -1,5 +1,13 @@
 import { ensureNamespaces } from '@flotilla/kube-server';
-import { admit, collectionOf, CONTROL_PLANE_KINDS, keyOf, SERVICES, SNAPSHOT_KINDS, SYSTEM_NAMESPACES } from '@flotilla/model';
+import {
+  admit,
+  collectionOf,
+  CONTROL_PLANE_KINDS,
+  keyOf,
+  SERVICES,
+  SNAPSHOT_KINDS,
+  SYSTEM_NAMESPACES,
+} from '@flotilla/model';
 import { decodeObject, Objects, put, remove } from '@flotilla/store';
 import * as make from '../support/objects.ts';
 import { chanceFrom } from './chance.ts';

@@ -80,7 +80,9 @@ describe('bad input is refused with its cause, and changes nothing', () => {
     const { hostname: host, port } = new URL(control.server);
     const [socket, length] = [connect({ host, port, ca: control.ca }).pause(), 32 << 20];
     const head = [`POST ${collectionPath(configMap(ns))} HTTP/1.1`, `host: ${host}`, `content-length: ${length}`];
-    socket.write([...head, `authorization: Bearer ${control.token}`, 'content-type: application/json', '', ''].join('\r\n'));
+    socket.write(
+      [...head, `authorization: Bearer ${control.token}`, 'content-type: application/json', '', ''].join('\r\n'),
+    );
     await promisify(socket.write).call(socket, Buffer.alloc(length));
     expect(String(await once(socket.resume(), 'data'))).toContain('413');
     socket.destroy();
