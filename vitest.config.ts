@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -5,6 +6,8 @@ export default defineConfig({
     include: ['{cli,libs,services,test}/**/*.test.ts'],
     exclude: ['**/node_modules/**', 'test/real-members/**', 'test/console/**'],
     benchmark: { include: ['services/*/src/**/*.bench.ts'] },
+    // The tests spend much of their time waiting for processes.
+    maxWorkers: Math.max(availableParallelism() - 1, 3),
     // These only end a test that hangs: every wait is on a condition.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -64,9 +64,12 @@ test('while Redis is full, read-only, hung or down, writes are refused and membe
   onTestFinished(() => void nowhere.close());
   await once(nowhere, 'listening');
   await through(async () => {
+    const reconciled = await worksReconciled(control);
     await redis.call('REPLICAOF', '127.0.0.1', nowhere.address().port);
     await expectRefusals(control, /READONLY/);
     await redis.call('REPLICAOF', 'NO', 'ONE');
+    // The new epoch ends every lease. An edit that went out before the executor knew would be fenced, and sent again.
+    await expectWorksReconciled(control, reconciled);
   });
 
   const failedRenewals = () => flotilla.output().match(/"service":"executor".*cannot renew leases/g)?.length ?? 0;

@@ -58,8 +58,9 @@ export class Member {
     });
     this.#objects[plural].set(keyOf(object.metadata), object);
     this.#record(plural, 'MODIFIED', object);
-    if (plural === 'deployments' && isNewSpec)
+    if (plural === 'deployments' && isNewSpec) {
       this.time.after(this.chance.between(0, 2000), () => this.#rollOut(object));
+    }
     return object;
   }
 

@@ -25,6 +25,7 @@ async function joinThroughFront() {
 
 test('only our objects of the kinds in use are watched', async () => {
   const { front } = await joinThroughFront();
+  const joinedAt = Date.now();
   const map = configMap(demo.ns, 'settings');
   const watched = () =>
     [...front.pending]
@@ -32,6 +33,8 @@ test('only our objects of the kinds in use are watched', async () => {
       .map(({ url }) => /\/(\w+)\?(labelSelector=[^&]*)?/.exec(url).slice(1).join(' ').trim())
       .sort();
   const ours = 'labelSelector=karmada.io%2Fmanaged%3Dtrue';
+  // The kind of a Work that may be older than the executor's lease stays watched, in case a create of it arrives late.
+  await expect.poll(Date.now).toBeGreaterThan(joinedAt + 6000);
   await demo.control.create(map, policy('settings', map, on(demo.ns)));
   await expect.poll(watched).toEqual([`configmaps ${ours}`, `namespaces ${ours}`, 'nodes', 'pods']);
   await demo.control.remove(map);

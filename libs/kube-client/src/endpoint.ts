@@ -2,6 +2,8 @@ import type { StringMap } from '@flotilla/model';
 import { type Dispatcher, Pool, ProxyAgent } from 'undici';
 
 const CONNECT_TIMEOUT = 10_000;
+/** Longer than between two probes, which would otherwise each pay for a handshake, and shorter than load balancers allow. */
+const keepAliveTimeout = 30_000;
 
 /** How to reach a Kubernetes API server, and who to be there. Certificates and keys are PEM. */
 export interface Endpoint {
@@ -26,11 +28,12 @@ export function dispatcherFor({ server, ca, serverName, insecure, clientCertific
     rejectUnauthorized: !insecure,
     timeout: CONNECT_TIMEOUT,
   };
-  if (!proxy) return new Pool(new URL(server).origin, { connect: tls });
+  if (!proxy) return new Pool(new URL(server).origin, { connect: tls, keepAliveTimeout });
   return new ProxyAgent({
     uri: proxy.url,
     headers: proxy.headers,
     requestTls: tls,
+    keepAliveTimeout,
     // A proxy that never answers CONNECT would otherwise hold a request for five minutes.
     clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: CONNECT_TIMEOUT }),
   });

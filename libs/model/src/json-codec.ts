@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { FlotillaError, messageOf } from './errors.ts';
 
 const MAX_DEPTH = 200;
-const MAY_HOLD_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
+// With the digits first and spelt out, the search skips ahead, and is many times faster.
+const MAY_HOLD_LONG_INTEGER = new RegExp(String.raw`${'\\d'.repeat(16)}(?<=(?:^|[:,[])\s*-?\d{16})`);
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const LONG_INTEGER = /^-?[1-9]\d{15,19}$/;
 

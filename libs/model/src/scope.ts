@@ -1,5 +1,8 @@
 import { setMaxListeners } from 'node:events';
 
+/** Node would otherwise make one, with its stack, for each scope that ends. */
+const ENDED = new DOMException('This operation was aborted', 'AbortError');
+
 /**
  * A signal that aborts with its parent, or sooner. Unlike `AbortSignal.any`, which leaks on Node 20, an ended scope
  * leaves nothing behind on a long-lived parent.
@@ -16,7 +19,7 @@ export class Scope {
 
   readonly end = (): void => {
     this.parent?.removeEventListener('abort', this.end);
-    this.#controller.abort();
+    this.#controller.abort(ENDED);
   };
 
   ended(): boolean {

@@ -8,6 +8,7 @@ import {
   parseJson,
   redacted,
   stringifyJson,
+  withMetadata,
 } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
 import type { InterpretResponse, Question } from './generated/messages.ts';
@@ -62,12 +63,21 @@ export function remoteInterpreter(
     return { questions, reply, bytes: 0 };
   }
 
+  /** Questions about one object come in a row. The record of its fields' owners is half of it, and no rule's business. */
+  let last: { object: KubeObject; bytes?: Buffer } | undefined;
+  function bytesOf(object: KubeObject): Buffer | undefined {
+    if (last?.object !== object) {
+      last = { object, bytes: toJsonBytes(withMetadata(object, { managedFields: undefined })) };
+    }
+    return last.bytes;
+  }
+
   const ask =
     <Result>(operation: Operation) =>
     async (object: KubeObject, argument?: unknown): Promise<Result> => {
       const question = {
         operation: OPERATION_CODES[operation],
-        object: toJsonBytes(object),
+        object: bytesOf(object),
         argument: toJsonBytes(argument),
       };
       const kind = groupKindOf(object);

@@ -59,13 +59,17 @@ function folded(stored: KubeObject | undefined, namespace: string, entry: Entry,
 export class Events {
   readonly #waiting = { Warning: new Map<string, Entry>(), Normal: new Map<string, Entry>() };
   #isDraining = false;
+  #isOverflowing = false;
 
   constructor(private readonly runtime: Host) {}
 
   record(notice: Notice, component: string): void {
     const [waiting, key] = [this.#waiting[notice.type], `${uidOf(notice.about)} ${notice.reason}`];
     const earlier = waiting.get(key);
-    if (!earlier && waiting.size >= MAX_WAITING) return;
+    if (!earlier && waiting.size >= MAX_WAITING) {
+      this.#isOverflowing = true;
+      return;
+    }
     const name = earlier?.name ?? hashedName(notice.about.metadata.name.toLowerCase(), key);
     waiting.set(key, { name, notice, component, count: (earlier?.count ?? 0) + 1 });
     if (!this.#isDraining) this.runtime.spawn(this.#drain());
@@ -85,7 +89,10 @@ export class Events {
   #take(): Map<string, Entry[]> {
     const taken = new Map<string, Entry[]>();
     let room = WRITES_PER_FLUSH;
-    for (const waiting of Object.values(this.#waiting)) {
+    // In a flood, the few Normal events that got through would say little, and slow the work that they tell of.
+    const due = this.#isOverflowing ? [this.#waiting.Warning] : Object.values(this.#waiting);
+    this.#isOverflowing = false;
+    for (const waiting of due) {
       for (const [key, entry] of waiting) {
         if (room-- <= 0) return taken;
         waiting.delete(key);

@@ -1,6 +1,7 @@
 export * from './backpressure.ts';
 export * from './cache/cache.ts';
 export * from './cache/inventory.ts';
+export * from './cache/shared-indexes.ts';
 export type { Listener, ObjectChange } from './cache/table.ts';
 export * from './cache/view.ts';
 export * from './config.ts';

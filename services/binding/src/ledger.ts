@@ -1,13 +1,11 @@
 import {
   type Binding,
   BINDING_KINDS,
-  bindingKeyOf,
   Cluster,
   clusterOf,
   executionNamespace,
   History,
   identify,
-  identityOf,
   isTerminating,
   keyOf,
   type KubeObject,
@@ -23,7 +21,7 @@ import {
   templateIn,
   Work,
 } from '@flotilla/model';
-import type { Inventory, Runtime } from '@flotilla/runtime';
+import { indexBindingsByTemplate, indexWorksByBinding, type Inventory, type Runtime } from '@flotilla/runtime';
 import { standingOf } from './leaving.ts';
 import { openOverrides } from './overrides/index.ts';
 import type { Slot } from './render.ts';
@@ -39,7 +37,7 @@ export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
   const works = cache.view(Work);
   const rolloutPolicies = cache.view(RolloutPolicy);
   const overrides = openOverrides(cache, templates);
-  const worksByBinding = works.index((work) => [bindingKeyOf(work)]);
+  const worksByBinding = indexWorksByBinding(cache);
   const worksByPlace = works.index((work) => manifestsOf(work).map((manifest) => placeOf(clusterOf(work), manifest)));
 
   /** The Work that carries an object to a cluster, whoever it belongs to. */
@@ -63,7 +61,7 @@ export function openLedger({ cache, newUid }: Runtime, templates: Inventory) {
     rolloutPolicies,
     rolloutPoliciesBySlot: rolloutPolicies.index(({ spec }) => spec.resourceSelectors.map(slotOf)),
     worksByBinding,
-    bindingsByTemplate: bindings.index(({ spec }) => [identityOf(spec.resource)]),
+    bindingsByTemplate: indexBindingsByTemplate(cache),
     bindingsByCluster: bindings.index(destinationsOf),
 
     /** Whether the cluster exists, and is not leaving. */

@@ -68,7 +68,8 @@ export const handlingOn = (binding: Binding, cluster: string): Work['spec'] => (
 
 /** Overrides and scripts are users' own, and may have made anything of the template. */
 function checkStillTheSame(template: KubeObject, manifest: KubeObject): void {
-  if (manifest === template) return;
+  const headerOf = ({ apiVersion, kind, metadata }: KubeObject) => [apiVersion, kind, metadata];
+  if (jsonEqual(headerOf(manifest), headerOf(template))) return;
   const { mistyped } = conform(manifest, ANY_OBJECT);
   if (mistyped.length > 0) throw new FlotillaError('Invalid', describeFields(mistyped));
   if (!objectAt(manifest, 'metadata') || !jsonEqual(referenceTo(manifest), referenceTo(template))) {

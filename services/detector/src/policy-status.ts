@@ -92,8 +92,9 @@ export function reportPolicyStatus(runtime: Runtime, ownership: Ownership, regis
 
   const recount = (policy: Policy) => controller.enqueueWithin(keyOf(policy.metadata), countingDelayOf(policy));
   policies.onChange(({ after }) => {
-    if (after && after.status?.observedGeneration !== generationOf(after))
+    if (after && after.status?.observedGeneration !== generationOf(after)) {
       controller.enqueueWithin(keyOf(after.metadata), LEAST_DELAY);
+    }
   });
   templates.all.onChange(({ object, before, after }) => {
     const standingOf = (template?: KubeObject) => template && [template.metadata.labels, claimantKeyOf(template)];

@@ -7,7 +7,6 @@ import {
   CONTROL_PLANE_KINDS,
   type Exclusions,
   identify,
-  identityOf,
   isTemplateKind,
   isTerminating,
   keyOf,
@@ -23,7 +22,7 @@ import {
   type Subject,
   whyNotPropagated,
 } from '@flotilla/model';
-import { Inventory, type Runtime } from '@flotilla/runtime';
+import { indexBindingsByTemplate, Inventory, type Runtime } from '@flotilla/runtime';
 import { type Berth, newBindingName } from './bindings.ts';
 import { type Contest, contestFor } from './matching.ts';
 
@@ -36,7 +35,7 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
   const bindings = cache.view(...BINDING_KINDS);
   const snapshots = cache.view(...SNAPSHOT_KINDS);
   const policiesBySlot = policies.index(({ spec }) => spec.resourceSelectors.map(slotOf));
-  const bindingsByTemplate = bindings.index(({ spec }) => [identityOf(spec.resource)]);
+  const bindingsByTemplate = indexBindingsByTemplate(cache);
 
   /** The binding that the detector made for this template, whether a policy holds it or not. */
   const bindingFor = (identity: string): Binding | undefined =>

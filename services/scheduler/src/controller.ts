@@ -3,6 +3,7 @@ import {
   type Binding,
   bindingKindOf,
   conditionOf,
+  isConditionTrue,
   jsonEqual,
   keyOf,
   whyNotScheduled,
@@ -15,6 +16,10 @@ import { GROUP_RULES, groupKeyOf } from './world/groups.ts';
 import type { LiveWorld } from './world/live-world.ts';
 
 const needsDecision = (binding: Binding) => awaitsDecision(binding) || !conditionOf(binding, 'Scheduled');
+
+/** No change of room or of its peers could undo its placement. */
+const restsOnFleetAlone = (binding: Binding) =>
+  isConditionTrue(binding, 'Scheduled') && !awaitsDecision(binding) && !binding.spec.workloadAffinityGroups;
 
 /** Decides bindings on its own: when one changes, and when the fleet does in a way that could matter to it. */
 export function scheduleBindings(runtime: Runtime, leadership: Ownership, world: LiveWorld): void {
@@ -51,13 +56,15 @@ export function scheduleBindings(runtime: Runtime, leadership: Ownership, world:
 
   world.listener = { onRoomFreed: retryUnplaced, onGroupChanged: (group) => enqueueAll(byGroup.get(group)) };
   bindings.onChange(({ key, before, after }) => {
+    if (!after || (!before?.spec.clusters && restsOnFleetAlone(after) && world.hasJustDecided(after))) return;
     // One that arrives decided is looked at too: the world may have changed while the decision was being written.
-    const isNewVerdict =
-      conditionOf(before ?? {}, 'Scheduled')?.status !== conditionOf(after ?? {}, 'Scheduled')?.status;
-    const isNewDemand = !jsonEqual(before?.status?.provedRequirements, after?.status?.provedRequirements);
+    const isNewVerdict = conditionOf(before ?? {}, 'Scheduled')?.status !== conditionOf(after, 'Scheduled')?.status;
+    const isNewDemand = !jsonEqual(before?.status?.provedRequirements, after.status?.provedRequirements);
     if (
-      after &&
-      (isNewVerdict || isNewDemand || before?.metadata.generation !== after.metadata.generation || needsDecision(after))
+      isNewVerdict ||
+      isNewDemand ||
+      before?.metadata.generation !== after.metadata.generation ||
+      needsDecision(after)
     ) {
       controller.enqueue(key);
     }

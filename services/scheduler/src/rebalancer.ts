@@ -1,6 +1,5 @@
 import {
   type Binding,
-  BINDING_KINDS,
   bindingKindOf,
   compareText,
   generationOf,
@@ -10,7 +9,7 @@ import {
   timestamp,
   WorkloadRebalancer,
 } from '@flotilla/model';
-import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
+import { Controller, indexBindingsByTemplate, type Ownership, type Runtime } from '@flotilla/runtime';
 import { type Operation, put, remove } from '@flotilla/store';
 
 const WORKLOADS_PER_COMMIT = 50;
@@ -58,7 +57,7 @@ function nextBatch(
 export function rebalanceWorkloads(runtime: Runtime, leadership: Ownership): void {
   const { cache, clock } = runtime;
   const rebalancers = cache.view(WorkloadRebalancer);
-  const byTemplate = cache.view(...BINDING_KINDS).index(({ spec }) => [identityOf(spec.resource)]);
+  const byTemplate = indexBindingsByTemplate(cache);
   const bindingsOf = (workload: ObjectReference) =>
     byTemplate.get(identityOf(workload)).filter((binding) => !isTerminating(binding));
 

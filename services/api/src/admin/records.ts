@@ -2,7 +2,6 @@ import {
   AWAITING_EDIT,
   type Binding,
   BINDING_KINDS,
-  bindingKeyOf,
   builtIn,
   claimantKeyOf,
   Cluster,
@@ -10,7 +9,6 @@ import {
   CONTROL_PLANE_KINDS,
   History,
   identify,
-  identityOf,
   type Kind,
   type KubeObject,
   manifestsOf,
@@ -23,7 +21,7 @@ import {
   stringAt,
   Work,
 } from '@flotilla/model';
-import { Inventory, type Runtime } from '@flotilla/runtime';
+import { indexBindingsByTemplate, indexWorksByBinding, Inventory, type Runtime } from '@flotilla/runtime';
 
 /** The key of the policy that holds the binding, if one does. */
 export const policyKeyOf = (binding: Binding): string | undefined =>
@@ -55,8 +53,8 @@ export function openRecords({ cache }: Runtime) {
     histories: cache.view(History),
     bindingsByCluster: bindings.index(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
     bindingsByPolicy: bindings.index((binding) => [policyKeyOf(binding)]),
-    bindingsByTemplate: bindings.index(({ spec }) => [identityOf(spec.resource)]),
-    worksByBinding: cache.view(Work).index((work) => [bindingKeyOf(work)]),
+    bindingsByTemplate: indexBindingsByTemplate(cache),
+    worksByBinding: indexWorksByBinding(cache),
     worksByNamespace: cache.view(Work).index(namespacesIn),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),
   };

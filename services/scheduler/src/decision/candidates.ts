@@ -12,7 +12,7 @@ export interface Candidate {
   readonly tier: number;
   /** The share that it has now, if the workload is there. */
   readonly held?: number;
-  /** Infinite when there is nothing to place that takes room. */
+  /** Infinite when there is nothing to place that takes room, or it has no bearing. */
   readonly room: number;
   /** Its room and what it holds. */
   readonly total: number;
@@ -37,8 +37,14 @@ const byRank = (a: Candidate, b: Candidate) =>
   Number(b.held !== undefined) - Number(a.held !== undefined) ||
   descending(a.total, b.total);
 
-export function candidatesAmong(members: readonly Member[], problem: Problem, term: number, world: World): Candidate[] {
-  const takesRoom = problem.replicas > 0 || problem.form === 'components';
+/** With no world, room is not looked up. */
+export function candidatesAmong(
+  members: readonly Member[],
+  problem: Problem,
+  term: number,
+  world?: World,
+): Candidate[] {
+  const takesRoom = world && (problem.replicas > 0 || problem.form === 'components');
   const { weights, groups, tiers } = problem.profile;
   return members.map(({ name, index }) => {
     const held = problem.held.get(name);

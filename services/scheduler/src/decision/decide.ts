@@ -1,4 +1,4 @@
-import { type Binding, compareText, type TargetCluster } from '@flotilla/model';
+import { type Binding, compareText, heedsRoom, type TargetCluster } from '@flotilla/model';
 import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidates.ts';
 import { checksFor, passes, rejectionsOf } from './filters/index.ts';
 import { place } from './place.ts';
@@ -15,8 +15,8 @@ export interface Decision {
   readonly problem: Problem;
   /** The rules that each cluster of the fleet failed, worked out when asked for. A candidate failed none. */
   readonly rejections: () => ReadonlyMap<string, readonly string[]>;
-  /** In name order. */
-  readonly candidates: readonly Candidate[];
+  /** Likewise, with the room that they have when it is asked. */
+  readonly ranked: () => readonly Candidate[];
   readonly selected: readonly Candidate[];
 }
 
@@ -32,24 +32,27 @@ function decideUnder(term: number, problem: Problem, world: World): Decision {
   const [{ members }, checks] = [world.fleet, checksFor(problem, term)];
   const rejections = () => new Map(members.map((member) => [member.name, rejectionsOf(member, checks)]));
   const passing = members.filter((member) => passes(member, checks));
-  const candidates = candidatesAmong(passing, problem, term, world);
+  const ranked = () => ranking(candidatesAmong(passing, problem, term, world));
   const failure = (reason: Decision['reason'], message: string, clusters: Decision['clusters'] = []): Decision => ({
     reason,
     message,
     clusters,
     problem,
     rejections,
-    candidates,
+    ranked,
     selected: [],
   });
-  if (candidates.length === 0) return failure('NoClusterFit', noClusterFit(rejections()));
+  if (passing.length === 0) return failure('NoClusterFit', noClusterFit(rejections()));
 
-  const placed = place(goesByRank(problem) ? ranking(candidates) : candidates, problem);
+  const candidates = goesByRank(problem)
+    ? ranked()
+    : candidatesAmong(passing, problem, term, heedsRoom(problem.strategy) ? world : undefined);
+  const placed = place(candidates, problem);
   if ('shortfall' in placed) return failure('Unschedulable', placed.shortfall, problem.spec.clusters);
   const { clusters, selected } = placed;
   const { affinityName } = termsOf(problem.placement)[term] ?? {};
   const message = 'Binding has been scheduled successfully.';
-  return { reason: 'Success', message, clusters, affinityName, problem, rejections, candidates, selected };
+  return { reason: 'Success', message, clusters, affinityName, problem, rejections, ranked, selected };
 }
 
 /** Terms are tried from this one to the last, then round to those before it. */

@@ -33,12 +33,13 @@ function divideTier(replicas: number, selected: readonly Candidate[], problem: P
   const kept = new Map([...problem.held].filter(([name]) => holders.has(name)));
   const missing = replicas - sum([...kept.values()], Number);
   if (missing === 0) return kept;
-  if (missing < 0)
+  if (missing < 0) {
     return shareOut(
       replicas,
       [...kept].map(([name, weight]) => ({ name, weight })),
       problem,
     );
+  }
 
   const added = shareOut(missing, weighing('room'), problem, kept);
   if ('shortfall' in added || kept.size === 0) return added;

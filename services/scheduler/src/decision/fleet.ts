@@ -36,6 +36,6 @@ export class Fleet {
     const make = () => this.#clusters.map((cluster) => fact(cluster, input));
     let known = this.#columns.get(fact);
     if (!known) this.#columns.set(fact, (known = new Memo(Math.min(MOST_CELLS / this.members.length, MOST_COLUMNS))));
-    return known.get(input === undefined ? '' : stringifyJson(input), make) as Column<T>;
+    return known.get(typeof input === 'object' ? stringifyJson(input) : String(input), make) as Column<T>;
   }
 }

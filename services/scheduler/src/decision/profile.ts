@@ -7,7 +7,6 @@ import {
   describeTaint,
   firstExpiry,
   matchesAffinity,
-  type ObjectType,
   own,
   type Placement,
   type SpreadConstraint,
@@ -49,9 +48,9 @@ export const termInUse = ({ spec: { placement = {} }, status }: Binding): number
 export const topologyOf = ({ spreadConstraints = [] }: Placement): SpreadConstraint[] =>
   spreadConstraints.filter((constraint) => spreadSubjectOf(constraint) !== 'cluster');
 
-const serves = ({ status }: Cluster, { apiVersion, kind }: ObjectType): boolean =>
-  status?.apiEnablements?.some(
-    ({ groupVersion, resources }) => groupVersion === apiVersion && resources?.some((one) => one.kind === kind),
+const serves = ({ status }: Cluster, api: string): boolean =>
+  status?.apiEnablements?.some(({ groupVersion, resources }) =>
+    resources?.some(({ kind }) => `${groupVersion}/${kind}` === api),
   ) ?? false;
 
 function tierOf(cluster: Cluster, term: Term): number {
@@ -89,7 +88,7 @@ export function profileOf({ spec: { placement = {}, resource } }: Binding, fleet
   const { staticWeightList } = placement.replicaScheduling?.weightPreference ?? {};
   const topology = topologyOf(placement);
   return {
-    servesApi: fleet.column(serves, { apiVersion: resource.apiVersion, kind: resource.kind }),
+    servesApi: fleet.column(serves, `${resource.apiVersion}/${resource.kind}`),
     tiers: termsOf(placement).map((term) => fleet.column(tierOf, term)),
     taints: fleet.column(taintsOf, placement.clusterTolerations),
     weights: fleet.column(weightOf, strategyOf(placement) === 'StaticWeight' ? staticWeightList : undefined),

@@ -1,4 +1,3 @@
-import { ranking } from './candidates.ts';
 import type { Decision } from './decide.ts';
 
 export interface Verdict {
@@ -11,10 +10,9 @@ export interface Verdict {
 }
 
 /** What became of each cluster of the fleet, and why. */
-export function verdictsOf(decision: Decision): Verdict[] {
-  const { reason, message, clusters, problem, rejections, selected } = decision;
+export function verdictsOf({ reason, message, clusters, problem, rejections, ranked, selected }: Decision): Verdict[] {
   const candidates = new Map(
-    ranking(decision.candidates).map((candidate, index) => [candidate.name, { room: candidate.room, rank: index + 1 }]),
+    ranked().map((candidate, index) => [candidate.name, { room: candidate.room, rank: index + 1 }]),
   );
   const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
   const selectedNames = new Set(selected.map(({ name }) => name));

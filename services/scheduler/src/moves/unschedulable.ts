@@ -91,7 +91,7 @@ export function unschedulableReplicas(binding: Binding, situation: Situation): F
     return { from, decision: decide(from, world, { full }) };
   };
   const whole = attempt(Infinity);
-  const room = sum(whole.decision.candidates, (candidate) => candidate.room);
+  const room = sum(whole.decision.ranked(), (candidate) => candidate.room);
   const { from, decision } = whole.decision.reason === 'Success' || room === 0 ? whole : attempt(room);
   if (decision.reason !== 'Success' || jsonEqual(decision.clusters, clusters)) {
     return { waits: [{ reason: 'NoReplacement', message: `${cause}, and no other cluster has room` }, ...waits] };

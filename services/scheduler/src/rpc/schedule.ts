@@ -96,11 +96,12 @@ export function submission(runtime: Runtime, world: LiveWorld, request: wire.Sch
     // Nothing may come between the decision and the promise, or another could be given the same room.
     const decision = decide(binding, world);
     const decided = withDecision(stored, binding, decision, clock.now());
+    const response = responseTo(decision, decided);
     const release = world.promise(decided);
     const writing = objects.write(put(kind, stored, decided), conditions, { fence });
     const cached = writing.then((written) => cache.reached(revisionOf(written), runtime.signal));
     runtime.spawn(cached.then(release, release));
-    return responseTo(decision, await writing);
+    return { ...response, observedGeneration: generationOf(await writing) };
   }
 
   return (fence: Fence, signal: AbortSignal) =>

@@ -9,11 +9,19 @@ import {
   identityOf,
   isTemplateKind,
   isTerminating,
+  jsonEqual,
   keyOf,
   shareOf,
   Work,
 } from '@flotilla/model';
-import { type Index, Inventory, type Runtime, type View } from '@flotilla/runtime';
+import {
+  type Index,
+  indexBindingsByTemplate,
+  indexWorksByBinding,
+  Inventory,
+  type Runtime,
+  type View,
+} from '@flotilla/runtime';
 import { Fleet } from '../decision/fleet.ts';
 import type { Capacity } from '../decision/room/capacity.ts';
 import { demandOf } from '../decision/room/demand.ts';
@@ -44,6 +52,7 @@ export class LiveWorld implements World {
   readonly #inFlight = new InFlight();
   readonly #groups = new Groups();
   readonly #beingWritten = new Map<string, readonly Binding[]>();
+  readonly #decidedOn = new WeakMap<Binding, Fleet>();
   #fleet?: Fleet;
 
   private constructor(private readonly runtime: Runtime) {
@@ -51,7 +60,7 @@ export class LiveWorld implements World {
     this.bindings = cache.view(...BINDING_KINDS);
     this.clusters = cache.view(Cluster);
     this.#templates = new Inventory(cache, CONTROL_PLANE_KINDS, isTemplateKind);
-    this.#worksByBinding = cache.view(Work).index((work) => [bindingKeyOf(work)]);
+    this.#worksByBinding = indexWorksByBinding(cache);
   }
 
   static async open(runtime: Runtime): Promise<LiveWorld> {
@@ -85,6 +94,7 @@ export class LiveWorld implements World {
   /** Counts a decided binding until the returned function is called: once the cache has it, or the write has failed. */
   promise(decided: Binding): () => void {
     const key = keyOf(decided.metadata);
+    this.#decidedOn.set(decided, this.fleet);
     const update = (versions: readonly Binding[]) => {
       if (versions.length > 0) this.#beingWritten.set(key, versions);
       else this.#beingWritten.delete(key);
@@ -94,8 +104,15 @@ export class LiveWorld implements World {
     return () => update(this.#beingWritten.get(key)?.filter((one) => one !== decided) ?? []);
   }
 
+  /** Whether the cache is just now showing a decision made here, and the fleet is still the one that it was made on. */
+  hasJustDecided({ metadata, status }: Binding): boolean {
+    const isIt = (promised: Binding) =>
+      this.#decidedOn.get(promised) === this.#fleet && jsonEqual(promised.status, status);
+    return this.#beingWritten.get(keyOf(metadata))?.some(isIt) ?? false;
+  }
+
   #follow(): void {
-    const byTemplate = this.bindings.index(({ spec }) => [identityOf(spec.resource)]);
+    const byTemplate = indexBindingsByTemplate(this.runtime.cache);
     const accountOf = (work?: Work) => work && !isTerminating(work) && work.status?.accountedReplicas;
     this.bindings.keys().forEach((key) => this.#refresh(key));
     this.bindings.onChange(({ key }) => this.#refresh(key));

@@ -1,0 +1,20 @@
+// Indexes that most services need. Those in one process keep one of each between them.
+import { BINDING_KINDS, bindingKeyOf, identityOf, Work } from '@flotilla/model';
+import type { Cache } from './cache.ts';
+
+function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {
+  const made = new WeakMap<Cache, T>();
+  return (cache) => {
+    const one = made.get(cache) ?? make(cache);
+    made.set(cache, one);
+    return one;
+  };
+}
+
+/** By the binding's key. */
+export const indexWorksByBinding = oncePerCache((cache) => cache.view(Work).index((work) => [bindingKeyOf(work)]));
+
+/** By the template's identity. */
+export const indexBindingsByTemplate = oncePerCache((cache) =>
+  cache.view(...BINDING_KINDS).index(({ spec }) => [identityOf(spec.resource)]),
+);
