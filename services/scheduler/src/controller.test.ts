@@ -168,8 +168,7 @@ test('a heartbeat, a change of room and a change that a binding cannot see decid
     (await runtime.metrics[metric].get()).values
       .filter(({ labels }) => labels.controller !== 'taint-policies')
       .reduce((sum, { value }) => sum + value, 0);
-  // One decision, and one look at its own result.
-  await expect.poll(() => counted('reconciles')).toBe(2);
+  await expect.poll(() => counted('reconciles')).toBe(1);
 
   const heartbeat = {
     type: 'Ready',
@@ -185,10 +184,29 @@ test('a heartbeat, a change of room and a change that a binding cannot see decid
   await edit(Cluster, { name: 'x' }, (cluster) => withMarks(cluster, { labels: { unrelated: 'label' } }));
   await edit(Cluster, { name: 'y' }, (cluster) => ({ ...cluster, spec: { ...cluster.spec, region: 'eu' } }));
   await addCluster('z', 9);
-  // Keys are taken in order, so whatever those had started would come before this one's two turns.
+  // Keys are taken in order, so whatever those had started would come before this one's turn.
   await addWorkload('witness');
   await homes().toEqual({ bystander: 'x', witness: 'x' });
-  await expect.poll(() => counted('reconciles')).toBeGreaterThanOrEqual(4);
+  await expect.poll(() => counted('reconciles')).toBeGreaterThanOrEqual(2);
   await runtime.stop();
-  expect(await counted('reconciles')).toBe(4);
+  expect(await counted('reconciles')).toBe(2);
+});
+
+test('a decision is made again if the fleet changes while it is being written', async () => {
+  await addCluster('x', 9);
+  const { cache, signal } = await start();
+  const { store } = objects;
+  const commit = store.commit.bind(store);
+  store.commit = async (steps, fence) => {
+    if (steps.some(({ collection }) => collection.startsWith('resourcebindings'))) {
+      store.commit = commit;
+      await addCluster('y', 9);
+      await cache.sync(signal);
+    }
+    return commit(steps, fence);
+  };
+  expect(await schedule({ binding: bindingFor('a', { placement: {} }) })).toMatchObject({
+    targetClusters: [{ name: 'x' }],
+  });
+  await homes().toEqual({ a: 'x,y' });
 });
