@@ -56,7 +56,8 @@ export class MemoryStore extends LoggedStore {
       if (expiresAt <= now || (lease.holder.id === holder.id && !names.includes(name))) this.#leases.delete(name);
     }
     for (const name of names) {
-      const lease = this.#leases.get(name)?.lease ?? { name, holder, token: String(++this.#tenures) };
+      // With the time in it, as Redis's has, a token of a store that was lost is not given out again by its successor.
+      const lease = this.#leases.get(name)?.lease ?? { name, holder, token: `${now}-${++this.#tenures}` };
       if (lease.holder.id === holder.id) {
         this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMilliseconds });
       }

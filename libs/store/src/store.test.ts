@@ -1,4 +1,5 @@
 import { systemEnvironment } from '@flotilla/model';
+import { manualEnvironment } from '@flotilla/model/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ABSENT } from './contract.ts';
 import { MemoryStore } from './memory-store.ts';
@@ -266,4 +267,12 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       await expect(store.commit([put('x', '1')], given)).rejects.toMatchObject({ code: 'Fenced' });
     });
   });
+});
+
+test("a store in memory does not give out a lost predecessor's tokens", async () => {
+  const { clock } = manualEnvironment();
+  const takeLease = () => new MemoryStore(clock).holdLeases({ id: 'ann', note: '' }, ['job'], 60_000);
+  const [first] = await takeLease();
+  clock.advance(1);
+  expect((await takeLease())[0].token).not.toBe(first.token);
 });
