@@ -33,10 +33,18 @@ export async function estate(bench) {
     writes.push(url);
     written.emit('write');
   });
+  async function untilMembers(condition) {
+    while (!condition()) await once(written, 'write', { signal: AbortSignal.timeout(120_000) });
+  }
   const plane = await controlPlane(bench);
   bench.progress(`joining ${CLUSTERS} simulated members`);
   const clusters = await plane.join(fleet, (index) => (index < CELLS * 3 ? { cell: `${index % CELLS}` } : {}));
-  await inParallel(NAMESPACES, (index) => plane.api.create(namespace(`shop-${index}`)));
+  for (let index = 0; index < NAMESPACES; index++) {
+    bench.progress('namespaces', index, NAMESPACES);
+    await plane.api.create(namespace(`shop-${index}`));
+    // All at once, they would open 1,600 connections, and the handshakes would hold the API up for seconds.
+    await untilMembers(() => writes.length >= (index + 1) * CLUSTERS);
+  }
   await inParallel(policies, (team) => {
     bench.progress('policies', team, policies);
     return plane.api.create(policyOf(team));
@@ -54,8 +62,6 @@ export async function estate(bench) {
     /** The path of each write to a member. */
     writes,
     copiesMade: () => copiesMade,
-    async untilMembers(condition) {
-      while (!condition()) await once(written, 'write', { signal: AbortSignal.timeout(120_000) });
-    },
+    untilMembers,
   };
 }

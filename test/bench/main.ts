@@ -33,6 +33,8 @@ if (
 
 const machine = { cpu: cpus()[0].model, cores: cpus().length, node: process.version };
 const results = { machine, figures: [], series: {} };
+// Also when it is interrupted, since a run is long.
+process.on('exit', () => writeFileSync(options.json, `${JSON.stringify(results, undefined, 2)}\n`));
 const cleanups = [];
 async function cleanUp() {
   while (cleanups.length > 0) await cleanups.pop()();
@@ -56,7 +58,6 @@ for (const suite of chosen) {
     process.exitCode = 1;
   }
   await cleanUp();
-  writeFileSync(options.json, `${JSON.stringify(results, undefined, 2)}\n`);
 }
 if (options.plot) writeFileSync(options.plot, plotOf(results.series));
 showProgress(`The figures are also in ${options.json}.\n`);
