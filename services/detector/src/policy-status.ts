@@ -92,9 +92,10 @@ export function reportPolicyStatus(runtime: Runtime, ownership: Ownership, regis
 
   const recount = (policy: Policy) => controller.enqueueWithin(keyOf(policy.metadata), countingDelayOf(policy));
   policies.onChange(({ after }) => {
-    if (after && after.status?.observedGeneration !== generationOf(after)) {
-      controller.enqueueWithin(keyOf(after.metadata), LEAST_DELAY);
-    }
+    if (!after) return;
+    // A new status too: a write whose reply was lost can land after the count that followed it.
+    if (after.status?.observedGeneration === generationOf(after)) recount(after);
+    else controller.enqueueWithin(keyOf(after.metadata), LEAST_DELAY);
   });
   templates.all.onChange(({ object, before, after }) => {
     const standingOf = (template?: KubeObject) => template && [template.metadata.labels, claimantKeyOf(template)];
