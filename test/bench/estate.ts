@@ -39,12 +39,9 @@ export async function estate(bench) {
   const plane = await controlPlane(bench);
   bench.progress(`joining ${CLUSTERS} simulated members`);
   const clusters = await plane.join(fleet, (index) => (index < CELLS * 3 ? { cell: `${index % CELLS}` } : {}));
-  for (let index = 0; index < NAMESPACES; index++) {
-    bench.progress('namespaces', index, NAMESPACES);
-    await plane.api.create(namespace(`shop-${index}`));
-    // All at once, they would open 1,600 connections, and the handshakes would hold the API up for seconds.
-    await untilMembers(() => writes.length >= (index + 1) * CLUSTERS);
-  }
+  bench.progress('namespaces');
+  await inParallel(NAMESPACES, (index) => plane.api.create(namespace(`shop-${index}`)));
+  await untilMembers(() => writes.length >= NAMESPACES * CLUSTERS);
   await inParallel(policies, (team) => {
     bench.progress('policies', team, policies);
     return plane.api.create(policyOf(team));

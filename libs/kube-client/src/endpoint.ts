@@ -1,3 +1,4 @@
+import { createSecureContext } from 'node:tls';
 import type { StringMap } from '@flotilla/model';
 import { type Dispatcher, Pool, ProxyAgent } from 'undici';
 
@@ -22,9 +23,9 @@ export interface Endpoint {
 
 export function dispatcherFor({ server, ca, serverName, insecure, clientCertificate, proxy }: Endpoint): Dispatcher {
   const tls = {
-    ...clientCertificate,
+    // Reading the authority again would be a third of each connection's cost. A bad key is left to fail in a request.
+    ...(clientCertificate ? { ...clientCertificate, ca } : { secureContext: createSecureContext({ ca }) }),
     ...(serverName && { servername: serverName }),
-    ca,
     rejectUnauthorized: !insecure,
     timeout: CONNECT_TIMEOUT,
   };

@@ -103,7 +103,7 @@ export class Controller {
 
   async #run(): Promise<void> {
     const { name } = this.spec;
-    const { cache, metrics } = this.runtime;
+    const { cache, metrics, timeSlice } = this.runtime;
     const { signal } = this.#scope;
     const isBusy = () => this.#queue.isBusy || [...this.#failures.values()].some((count) => count < QUIET_FAILURES);
     this.runtime.busyChecks.add(isBusy);
@@ -114,8 +114,10 @@ export class Controller {
         metrics.queueLength.set({ controller: name }, this.#queue.length);
         await this.#activity.until(() => this.#queue.isReady, signal);
         await cache.reached(0, signal);
-        const key = this.#queue.take();
-        if (key !== undefined) this.runtime.spawn(this.#work(key));
+        const nextSlice = timeSlice.wait();
+        const key = nextSlice ? undefined : this.#queue.take();
+        if (key === undefined) await nextSlice;
+        else this.runtime.spawn(this.#work(key));
       }
     } finally {
       this.runtime.busyChecks.delete(isBusy);

@@ -75,6 +75,11 @@ export class Ownership {
     return lease?.holder.id === this.#id ? lease : undefined;
   }
 
+  /** Whether the last renewal left the shard to another replica, or to none. A late renewal says nothing of that. */
+  hasGivenUp(shard: string): boolean {
+    return this.#lastKnown(shard)?.holder.id !== this.#id;
+  }
+
   enlist(worker: Worker, signal: AbortSignal): void {
     this.#workers.add(worker);
     signal.addEventListener('abort', () => this.#workers.delete(worker), { once: true });
@@ -86,7 +91,10 @@ export class Ownership {
   }
 
   #leaseFor(shard: string): Tenure | undefined {
-    if (this.runtime.clock.now() >= this.#validUntil) return undefined;
+    return this.runtime.clock.now() < this.#validUntil ? this.#lastKnown(shard) : undefined;
+  }
+
+  #lastKnown(shard: string): Tenure | undefined {
     return this.#leases.get(this.#partitions[fnv1a(shard) % this.#partitions.length] ?? '');
   }
 

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { builtIn, withMarks } from '@flotilla/model';
 import { manualEnvironment } from '@flotilla/model/testing';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
@@ -150,6 +151,20 @@ describe('the reconcile loop', () => {
     expect(logged).toEqual([]);
   });
 
+  test('keeps its lease through a sweep that takes longer, and waits for nothing', async () => {
+    const holdLeases = store.holdLeases.bind(store);
+    store.holdLeases = (...request) => nextTurn().then(() => holdLeases(...request));
+    const runtime = newRuntime();
+    const [keys, reconciled] = [Array.from({ length: 100 }, (_, index) => `key${index}`), []];
+    async function reconcile(key) {
+      environment.clock.advance(LEASE_TTL / 20);
+      reconciled.push(key);
+      return 'done';
+    }
+    new Controller(runtime, await Ownership.start(runtime, 'test', 1), { name: 'test', keys: () => keys, reconcile });
+    await expect.poll(() => reconciled).toEqual(keys);
+  });
+
   test('cannot write after being paused past its lease', async () => {
     let resume;
     await start(async (_, { commit }) => {
@@ -177,6 +192,17 @@ describe('ownership', () => {
       ['b', 'd'],
       ['b'],
     ]);
+  });
+
+  test('a replica whose renewal is late may not write, but has given nothing up until it hears so', async () => {
+    const ownership = await Ownership.start(newRuntime(), 'test', 1);
+    const { holdLeases } = store;
+    store.holdLeases = () => Promise.reject(new Error('no answer'));
+    environment.clock.advance(LEASE_TTL);
+    expect([ownership.fenceFor('key'), ownership.hasGivenUp('key')]).toEqual([undefined, false]);
+    store.holdLeases = holdLeases;
+    await store.holdLeases({ id: 'successor', note: '{}' }, ['test/partition/0'], 1000 * LEASE_TTL);
+    await ticking(LEASE_RENEWAL, () => ownership.hasGivenUp('key')).toBe(true);
   });
 
   test('replicas share the keys, and take over those of one that stops', async () => {

@@ -5,6 +5,7 @@ import { Cache } from './cache/cache.ts';
 import { Events } from './events.ts';
 import type { Logger } from './log.ts';
 import { createMetrics } from './metrics.ts';
+import { TimeSlice } from './time-slice.ts';
 
 /** What the services in one process share. The store outlives it, and is its caller's to close. */
 export class Runtime implements Environment {
@@ -12,6 +13,7 @@ export class Runtime implements Environment {
   readonly newUid: () => string;
   readonly objects: Objects;
   readonly cache: Cache;
+  readonly timeSlice: TimeSlice;
   readonly metrics = createMetrics();
   readonly events: Events = new Events(this);
   readonly #scope = new Scope();
@@ -34,6 +36,7 @@ export class Runtime implements Environment {
     this.newUid = environment.newUid;
     this.objects = new Objects(store, environment);
     this.cache = new Cache(store, this.clock, log);
+    this.timeSlice = new TimeSlice(this.clock);
     this.spawn(this.cache.run(this.signal));
   }
 

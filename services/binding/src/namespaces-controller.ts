@@ -4,6 +4,7 @@ import {
   hasCode,
   isOwnedBy,
   isTerminating,
+  jsonEqual,
   manifestsOf,
   referenceTo,
   warning,
@@ -59,7 +60,11 @@ export function propagateNamespaces(
   ledger.overrides.onChange((slot) =>
     controller.enqueueAll(byOverrideSlot.get(slot).map(({ metadata }) => metadata.name)),
   );
-  ledger.works.onChange(({ object }) => {
-    for (const { kind, metadata } of manifestsOf(object)) if (kind === 'Namespace') controller.enqueue(metadata.name);
+  const specOf = (work?: Work) => work && [{ ...work.metadata, resourceVersion: undefined }, work.spec];
+  ledger.works.onChange(({ object, before, after }) => {
+    for (const { kind, metadata } of manifestsOf(object)) {
+      // A turn renders the namespace for every cluster, which is too much for each report of one.
+      if (kind === 'Namespace' && !jsonEqual(specOf(before), specOf(after))) controller.enqueue(metadata.name);
+    }
   });
 }

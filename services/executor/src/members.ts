@@ -113,8 +113,8 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
   });
   runtime.every(LEASE_RENEWAL, () => {
     for (const [name, { member }] of open) {
-      if (ownership.fenceFor(name)) member.tidy((type) => typeIndexes.some((index) => index.has(`${name} ${type}`)));
-      else disconnect(name);
+      if (ownership.hasGivenUp(name)) disconnect(name);
+      else member.tidy((type) => typeIndexes.some((index) => index.has(`${name} ${type}`)));
     }
   });
 
