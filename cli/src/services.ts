@@ -1,6 +1,7 @@
 // The only place where the services are wired together.
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { startApi } from '@flotilla/api';
 import { INTERNAL_NAME, newConsoleToken } from '@flotilla/auth';
 import { startBinding } from '@flotilla/binding';
@@ -48,6 +49,8 @@ export async function startServices(
   services: readonly Service[],
   options: ServiceOptions,
 ) {
+  // On a machine with memory to spare, V8 would let the heap grow to four times what is in use before collecting it.
+  setFlagsFromString('--heap-growing-percent=50');
   const { host, dataDir, metricsPort, advertise } = options;
   const runs = (service: Service) => services.includes(service);
   const credentials = await openCredentials(dataDir);

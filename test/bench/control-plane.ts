@@ -10,10 +10,9 @@ import { conditionIn, joining } from '../support/objects.ts';
 import { until } from '../support/until.ts';
 
 const TICK = 10;
-const LOOK_INTERVAL = 250;
 
-function cpuOf(pid) {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+function cpuOf(task) {
+  const [user, system] = readFileSync(`/proc/${task}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
   return (Number(user) + Number(system)) * TICK;
 }
 const memoryOf = (pid) => /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
@@ -49,6 +48,15 @@ export async function controlPlane({ defer, profile }) {
     reconciles,
     /** In milliseconds, since it started. */
     cpu: () => cpuOf(running.pid) + cpuOf(redisPid),
+    /** The same, by where it went. V8's helpers compile, and collect garbage. */
+    cpuByPart() {
+      const main = cpuOf(`${running.pid}/task/${running.pid}`);
+      return {
+        'the JavaScript thread': main,
+        "V8's helper threads": cpuOf(running.pid) - main,
+        Redis: cpuOf(redisPid),
+      };
+    },
     /** Resident, in MiB. */
     memory: () => ({ flotilla: memoryOf(running.pid), redis: memoryOf(redisPid) }),
     stop: () => running.stop(),
@@ -70,7 +78,8 @@ export async function controlPlane({ defer, profile }) {
     async settled(quiet = 1500) {
       let [count, changedAt] = [await reconciles(), performance.now()];
       while (performance.now() < changedAt + quiet) {
-        await sleep(LOOK_INTERVAL);
+        // With 100 members the metrics are long, and looking often would be a load of its own.
+        await sleep(quiet / 4);
         const now = await reconciles();
         if (now !== count) [count, changedAt] = [now, performance.now()];
       }

@@ -75,9 +75,9 @@ export async function delivery(bench) {
   for (const member of members) await until('the namespace is there', () => member.get(namespace('load')));
   const load = [bench, await watchArrivals(members), (name) => plane.api.create(app(name, 6))];
   const single = await medianOfSingles(...load);
-  const [idle, cpuBefore] = [total(plane.memory()), plane.cpu()];
+  const [idle, cpuBefore, partsBefore] = [total(plane.memory()), plane.cpu(), plane.cpuByPart()];
   const rate = await rateOfBurst(...load);
-  const [loaded, cpuAtArrival] = [total(plane.memory()), plane.cpu()];
+  const [loaded, cpuAtArrival, parts] = [total(plane.memory()), plane.cpu(), plane.cpuByPart()];
   await plane.settled();
 
   record('A burst of 1,000, direct', limit.rate, '/s');
@@ -87,6 +87,7 @@ export async function delivery(bench) {
   record('One Deployment, through Flotilla', single, 'ms');
   record('One Deployment, as a multiple of direct', single / limit.single, 'times', { most: 3 });
   record('CPU for each workload, until its copies are there', (cpuAtArrival - cpuBefore) / BURST, 'ms', { most: 10 });
+  for (const part in parts) record(`Of that, ${part}`, (parts[part] - partsBefore[part]) / BURST, 'ms');
   record('CPU for each workload, until its status is back', (plane.cpu() - cpuBefore) / BURST, 'ms');
   record('Memory, idle', idle, 'MiB', { most: 250 });
   record('Memory, after the burst', loaded, 'MiB', { most: 450 });

@@ -1,10 +1,12 @@
 // npm run bench -- [--only SUITE,...] [--json FILE] [--plot FILE] [--workloads N] [--churn-minutes N] [--profile DIR]
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { decisions } from './decisions.ts';
 import { delivery } from './delivery.ts';
 import { plotOf } from './plot.ts';
+import { recordProfiles } from './profile.ts';
 import { showProgress, tableOf } from './report.ts';
 import { scale } from './scale.ts';
 import { submissions } from './submissions.ts';
@@ -42,17 +44,20 @@ async function cleanUp() {
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void cleanUp().then(() => process.exit(130)));
 
 for (const suite of chosen) {
+  const bench = {
+    workloads,
+    churnMinutes,
+    profile: options.profile && join(options.profile, `${suite}-${Date.now()}`),
+    cleanUp,
+    defer: (cleanup) => cleanups.push(cleanup),
+    progress: (step, done, total) => showProgress(`${suite}: ${step}`, done, total),
+    record: (name, value, unit, reach) => results.figures.push({ suite, name, value, unit, reach }),
+    series: (name, points) => (results.series[name] = points),
+  };
   try {
-    await SUITES[suite]({
-      workloads,
-      churnMinutes,
-      profile: options.profile,
-      cleanUp,
-      defer: (cleanup) => cleanups.push(cleanup),
-      progress: (step, done, total) => showProgress(`${suite}: ${step}`, done, total),
-      record: (name, value, unit, reach) => results.figures.push({ suite, name, value, unit, reach }),
-      series: (name, points) => (results.series[name] = points),
-    });
+    await SUITES[suite](bench);
+    await cleanUp();
+    if (bench.profile && existsSync(bench.profile)) recordProfiles(bench);
   } catch (error) {
     console.error(`\n${suite} failed:`, error);
     process.exitCode = 1;

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { apisIn } from './api.ts';
 import { grpcClient } from './grpc.ts';
 
-const COMMAND = fileURLToPath(new URL('../../dist/flotilla.mjs', import.meta.url));
+export const COMMAND = fileURLToPath(new URL('../../dist/flotilla.mjs', import.meta.url));
 
 export function temporaryDirectory() {
   const path = mkdtempSync(join(tmpdir(), 'flotilla-test-'));

@@ -17,7 +17,8 @@ export interface MirrorSpec<T> {
   readonly selectors?: { readonly labelSelector?: string; readonly fieldSelector?: string };
   /** What to keep of each object. */
   reduce(object: KubeObject): T;
-  onChange?(before: T | undefined, after: T | undefined): void;
+  /** `listed` is set when a list found it, and so it may be old news. */
+  onChange?(before: T | undefined, after: T | undefined, listed: boolean): void;
 }
 
 /** A copy of one collection of a Kubernetes server, kept by listing and then watching. */
@@ -77,7 +78,7 @@ export class Mirror<T> {
       metadata = page.metadata;
     } while (metadata.continue);
 
-    for (const key of new Set([...this.#items.keys(), ...listed.keys()])) this.#set(key, listed.get(key));
+    for (const key of new Set([...this.#items.keys(), ...listed.keys()])) this.#set(key, listed.get(key), true);
     this.#isListed = true;
     this.#settled.notify();
     return metadata.resourceVersion;
@@ -95,16 +96,16 @@ export class Mirror<T> {
       const { type, object } = event as { type: string; object: KubeObject };
       if (type === 'ERROR') throw errorFromStatus(numberAt(object, 'code') ?? 500, object);
       if (type !== 'BOOKMARK') {
-        this.#set(keyOf(object.metadata), type === 'DELETED' ? undefined : this.spec.reduce(object));
+        this.#set(keyOf(object.metadata), type === 'DELETED' ? undefined : this.spec.reduce(object), false);
       }
       yield object.metadata.resourceVersion ?? resourceVersion;
     }
   }
 
-  #set(key: string, item: T | undefined): void {
+  #set(key: string, item: T | undefined, listed: boolean): void {
     const before = this.#items.get(key);
     if (item === undefined) this.#items.delete(key);
     else this.#items.set(key, item);
-    this.spec.onChange?.(before, item);
+    this.spec.onChange?.(before, item, listed);
   }
 }

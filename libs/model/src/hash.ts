@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { compareText, isList, isObject } from './json.ts';
+import { isList, isObject, rebuilt } from './json.ts';
 import { stringifyJson } from './json-codec.ts';
 
 export function fnv1a(text: string): number {
@@ -14,9 +14,7 @@ export const karmadaHash = (text: string): string =>
 
 function withSortedKeys(value: unknown): unknown {
   if (isList(value)) return value.map(withSortedKeys);
-  if (!isObject(value)) return value;
-  const keys = Object.keys(value).sort(compareText);
-  return Object.fromEntries(keys.map((key) => [key, withSortedKeys(value[key])]));
+  return isObject(value) ? rebuilt(value, Object.keys(value).sort(), withSortedKeys) : value;
 }
 
 /** A digest that is the same for values that are equal as JSON. It is stored, so it must never change. */

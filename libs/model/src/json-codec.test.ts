@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digestOf, fnv1a } from './hash.ts';
-import { jsonEqual, valueAt, withValueAt } from './json.ts';
+import { deepFreeze, frozenCopy, jsonEqual, valueAt, withValueAt } from './json.ts';
 import { parseJson, parseUntrustedJson, stringifyJson } from './json-codec.ts';
 
 test.each([
@@ -24,6 +25,27 @@ test('any value survives a round trip beside a long integer', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('a frozen copy is what a round trip would give, and shares what was frozen', () => {
+  const key = fc.constantFrom('a', 'b', '10', '9', '__proto__');
+  const values = [fc.constantFrom(undefined, null, NaN, -0, Infinity, 2n ** 60n, true), fc.string(), fc.integer()];
+  fc.assert(
+    fc.property(fc.anything({ key, values, maxDepth: 3 }), (value) => {
+      const shared = deepFreeze({ kept: [1] });
+      const copy = frozenCopy({ value, shared });
+      expect(copy).toStrictEqual(parseJson(stringifyJson({ value, shared })));
+      expect(stringifyJson(copy)).toBe(stringifyJson({ value, shared }));
+      expect([copy.shared === shared, Object.isFrozen(copy.value)]).toEqual([true, true]);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('digests are stored, so they are those of the JSON with whole-number keys first and the others sorted', () => {
+  const digest = createHash('sha256').update('{"9":[{"B":1,"a":null}],"10":2,"__proto__":{"x":3},"b":4}').digest('hex');
+  const value = { ...parseJson('{"b":4,"__proto__":{"x":3},"10":2,"9":[{"a":null,"B":1}]}'), c: undefined };
+  expect(digestOf(value)).toBe(digest.slice(0, 32));
 });
 
 test('__proto__ and constructor are data', () => {

@@ -1,5 +1,5 @@
 // Users choose the keys of their objects, so `__proto__` and `constructor` are data here. Reads go through `own`, and
-// objects are built by spread, computed keys or `Object.fromEntries`, never by assigning to a key.
+// objects are built by spread, computed keys or `Object.fromEntries`, and only `rebuilt` assigns to a key.
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -66,6 +66,26 @@ export function jsonEqual(a: unknown, b: unknown): boolean {
 export function deepFreeze<T>(value: T): T {
   if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
+}
+
+/** A copy with these keys, in this order, each changed. It does what `Object.fromEntries` would, several times as fast. */
+export function rebuilt(object: JsonObject, keys: readonly string[], change: (value: unknown) => unknown): JsonObject {
+  let copy: Record<string, unknown> = {};
+  for (const key of keys) {
+    if (object[key] === undefined) continue;
+    if (key === '__proto__') copy = { ...copy, [key]: change(object[key]) };
+    else copy[key] = change(object[key]);
+  }
+  return copy;
+}
+
+/** What writing the value as JSON and reading it back would give, frozen. The parts that are frozen already are shared. */
+export function frozenCopy(value: unknown): unknown {
+  if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : null;
+  if (typeof value !== 'object' || Object.isFrozen(value)) return value ?? null;
+  return Object.freeze(
+    isObject(value) ? rebuilt(value, Object.keys(value), frozenCopy) : (value as unknown[]).map(frozenCopy),
+  );
 }
 
 /** Orders by code unit, whatever the locale. */

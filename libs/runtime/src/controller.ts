@@ -1,5 +1,5 @@
 import { backoff, hasCode, type KubeObject, type Notice, Notifier, revisionOf, Scope } from '@flotilla/model';
-import { type Committed, fenced, type Operation } from '@flotilla/store';
+import { fenced, type Operation, type Written } from '@flotilla/store';
 import type { Listener } from './cache/table.ts';
 import type { Logger } from './log.ts';
 import type { Ownership, Tenure } from './ownership.ts';
@@ -52,7 +52,7 @@ export class Controller {
   readonly #log: Logger;
   readonly #failures = new Map<string, number>();
   /** By key, what its turn has committed and the cache has yet to show. */
-  readonly #written = new Map<string, Committed>();
+  readonly #written = new Map<string, readonly Written[]>();
   readonly #activity = new Notifier();
 
   constructor(
@@ -93,8 +93,8 @@ export class Controller {
 
   /** For a listener that need not hear of a key's own writes. It may miss one, which costs only a turn. */
   hasJustWritten(key: string | undefined, object: KubeObject | undefined): boolean {
-    const written = this.#written.get(key ?? '');
-    return Boolean(object && written && written.first <= revisionOf(object) && revisionOf(object) <= written.last);
+    const written = this.#written.get(key ?? '') ?? [];
+    return object !== undefined && written.some(({ revision }) => revision === revisionOf(object));
   }
 
   #fenceFor(key: string): Tenure | undefined {
@@ -114,7 +114,7 @@ export class Controller {
         metrics.queueLength.set({ controller: name }, this.#queue.length);
         await this.#activity.until(() => this.#queue.isReady, signal);
         await cache.reached(0, signal);
-        const nextSlice = timeSlice.wait();
+        const nextSlice = timeSlice.wait(this.#queue.hasUrgent);
         const key = nextSlice ? undefined : this.#queue.take();
         if (key === undefined) await nextSlice;
         else this.runtime.spawn(this.#work(key));
@@ -148,12 +148,11 @@ export class Controller {
     const tell = (notice: Notice) => events.record(notice, this.ownership.service);
     const commit = async (effects: readonly Effect[]) => {
       const operations = effects.filter((effect): effect is Operation => !isNotice(effect));
-      const written = await objects.commit(operations, { fence });
-      if (!written) return;
+      const revision = await objects.commit(operations, { fence, onWritten: (all) => this.#written.set(key, all) });
+      if (revision === undefined) return;
       effects.filter(isNotice).forEach(tell);
-      this.#written.set(key, written);
       // So that the next turn for this key sees this write.
-      await cache.reached(written.last, signal).finally(() => this.#written.delete(key));
+      await cache.reached(revision, signal).finally(() => this.#written.delete(key));
     };
     const checkLease = () => {
       if (this.#fenceFor(key)?.token !== fence.token) throw fenced(fence);

@@ -52,6 +52,10 @@ export class Queue {
     return this.#nextLevel() !== undefined;
   }
 
+  get hasUrgent(): boolean {
+    return Boolean(this.#nextLevel()?.urgent.size);
+  }
+
   add(key: string, asked: Lane): void {
     const [place, out] = [this.#waiting.get(key), this.#out.get(key)];
     const lane = (place ?? out)?.lane === 'urgent' ? 'urgent' : asked;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { builtIn, withMarks } from '@flotilla/model';
+import { builtIn, deepFreeze, withMarks } from '@flotilla/model';
 import { manualEnvironment } from '@flotilla/model/testing';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -56,6 +56,33 @@ describe('the cache', () => {
     const moved = await objects.write(put(ConfigMap, a, withMarks(a, { labels: { tier: 'db' } })));
     await cache.sync(signal);
     expect([[...byTier.values()], byTier.get('db')]).toEqual([['db'], [moved]]);
+  });
+
+  test("takes its own commits in without reading them, and others' between them in their order", async () => {
+    const runtime = newRuntime();
+    const { cache, signal } = runtime;
+    const [maps, seen] = [cache.view(ConfigMap), []];
+    maps.onChange(({ after }) => seen.push(after.metadata.name));
+    await cache.sync(signal);
+    const data = deepFreeze({ shared: 'yes' });
+    await runtime.objects.write(create(ConfigMap, { ...named('first'), data }));
+    expect(maps.get('n/first').data).toBe(data);
+    expect(maps.get('n/first')).toStrictEqual(await objects.get(ConfigMap, named('first').metadata));
+
+    const names = Array.from({ length: 30 }, (_, index) => `map${index}`);
+    const writerOf = (index) => (index % 3 === 1 ? objects : runtime.objects);
+    await Promise.all(names.map((name, index) => writerOf(index).write(create(ConfigMap, named(name)))));
+    await cache.sync(signal);
+    expect(seen).toEqual(['first', ...names]);
+  });
+
+  test('lets the event loop turn while it reads a long list, and calls none of that filled', async () => {
+    await objects.commit(Array.from({ length: 4001 }, (_, index) => create(ConfigMap, named(`map${index}`))));
+    const { cache } = newRuntime();
+    const [maps, counts] = [cache.view(ConfigMap), []];
+    for (; !cache.isFilled; await nextTurn()) counts.push(maps.keys().length);
+    expect(counts).toContain(2000);
+    expect(maps.keys().length).toBe(4001);
   });
 
   test('never shows half a transaction, even for a kind that is added under load', async () => {

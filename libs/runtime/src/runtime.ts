@@ -35,7 +35,7 @@ export class Runtime implements Environment {
     this.clock = environment.clock;
     this.newUid = environment.newUid;
     this.objects = new Objects(store, environment);
-    this.cache = new Cache(store, this.clock, log);
+    this.cache = new Cache(this.objects, this.clock, log);
     this.timeSlice = new TimeSlice(this.clock);
     this.spawn(this.cache.run(this.signal));
   }

@@ -3,20 +3,43 @@ import type { Clock } from '@flotilla/model';
 
 /** Long enough that commits still share round trips, and short beside a lease. */
 const LENGTH = 20;
+const LONG_TURN = 2 * LENGTH;
+const TRICKLE = 2;
+
+interface Slice {
+  readonly endsAt: number;
+  /** Whether the last turn was long, and how many have begun in this one that could have waited. */
+  readonly isCrowded: boolean;
+  unhurried: number;
+  readonly over: Promise<void>;
+}
 
 /**
  * The part of each turn of the event loop in which controllers may begin work. A reconciler with nothing to write waits for
  * no I/O, so a sweep would otherwise keep out requests, replies and the renewal of leases until it ended.
  */
 export class TimeSlice {
-  #current?: { readonly endsAt: number; readonly over: Promise<void> };
+  #current?: Slice;
+  #wasLong = false;
 
   constructor(private readonly clock: Clock) {}
 
-  /** Nothing if there is time left in this turn, or else what to wait for before asking again. */
-  wait(): Promise<void> | undefined {
+  /**
+   * Nothing if work may begin now, or else what to wait for before asking again. While what has begun makes the turns long,
+   * work that is not urgent only trickles, so that it does not lengthen each step of the work that is.
+   */
+  wait(isUrgent: boolean): Promise<void> | undefined {
     const now = this.clock.now();
-    this.#current ??= { endsAt: now + LENGTH, over: nextTurn().then(() => (this.#current = undefined)) };
-    return now < this.#current.endsAt ? undefined : this.#current.over;
+    const slice = (this.#current ??= this.#open(now));
+    const hasRoom = now < slice.endsAt && (isUrgent || !slice.isCrowded || slice.unhurried++ < TRICKLE);
+    return hasRoom ? undefined : slice.over;
+  }
+
+  #open(now: number): Slice {
+    const over = nextTurn().then(() => {
+      this.#current = undefined;
+      this.#wasLong = this.clock.now() > now + LONG_TURN;
+    });
+    return { endsAt: now + LENGTH, isCrowded: this.#wasLong, unhurried: 0, over };
   }
 }

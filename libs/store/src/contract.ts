@@ -72,8 +72,16 @@ export interface Store {
   list(collection: string, options?: Partial<KeyRange> & { readonly revision?: number }): Promise<Page>;
   /** Takes all of the steps or none. Throws `Fenced` if the fence has lapsed. With no steps, it tests the store. */
   commit(steps: readonly Step[], fence?: Fence): Promise<CommitResult>;
-  /** Every change after a revision, once and in order. A batch with no changes reports progress elsewhere. */
-  follow(collections: readonly string[], after: number, signal: AbortSignal): AsyncIterable<Batch>;
+  /**
+   * Every change after a revision, once and in order. A batch with no changes reports progress elsewhere. A follower that
+   * also learns of changes in another way can say how far it has come, and is spared those.
+   */
+  follow(
+    collections: readonly string[],
+    after: number,
+    signal: AbortSignal,
+    knownUpTo?: () => Promise<number>,
+  ): AsyncIterable<Batch>;
   /** Renews or takes those of `names` that it can, gives up the holder's others, and returns every live lease. */
   holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]>;
   leases(): Promise<Lease[]>;

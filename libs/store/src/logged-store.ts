@@ -69,13 +69,19 @@ export abstract class LoggedStore implements Store {
     return { revision: revision ?? 0, entries: entries.slice(0, limit), more: entries.length > limit };
   }
 
-  async *follow(collections: readonly string[], after: number, signal: AbortSignal): AsyncIterable<Batch> {
+  async *follow(
+    collections: readonly string[],
+    after: number,
+    signal: AbortSignal,
+    knownUpTo?: () => Promise<number>,
+  ): AsyncIterable<Batch> {
     for (let batch = await this.readLog(collections, after); ;) {
       yield batch;
       await this.head.passed(batch.revision, signal);
-      batch = this.head.isQuietSince(batch.revision, collections)
-        ? { revision: this.head.revision, changes: [] }
-        : await this.readLog(collections, batch.revision);
+      const known = knownUpTo ? Math.max(batch.revision, await knownUpTo()) : batch.revision;
+      batch = this.head.isQuietSince(known, collections)
+        ? { revision: Math.max(this.head.revision, known), changes: [] }
+        : await this.readLog(collections, known);
     }
   }
 }

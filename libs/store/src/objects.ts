@@ -21,12 +21,16 @@ export interface CommitOptions {
   readonly fence?: Fence;
   /** Checks everything, and writes nothing. */
   readonly dryRun?: boolean;
+  /** Is told before anyone else is. */
+  readonly onWritten?: (writes: readonly Written[]) => void;
 }
 
-/** The revisions that a transaction's writes took. */
-export interface Committed {
-  readonly first: number;
-  readonly last: number;
+/** One write of a transaction. A deletion has no object. */
+export interface Written {
+  readonly collection: string;
+  readonly key: string;
+  readonly revision: number;
+  readonly object?: KubeObject;
 }
 
 interface Planned {
@@ -64,8 +68,22 @@ function plan(operation: Operation, environment: Environment): Planned {
   return planned({ ...place, action: 'put', value: encodeObject(result) });
 }
 
+const isWrite = ({ step }: Planned) => step.action !== 'check';
+
+function writtenBy(planned: readonly Planned[], last: number): Written[] {
+  const writes = planned.filter(isWrite);
+  return writes.map(({ step: { collection, key, action }, result }, index) => {
+    const revision = last - writes.length + index + 1;
+    return { collection, key, revision, object: action === 'put' ? result && atRevision(result, revision) : undefined };
+  });
+}
+
 /** Kubernetes objects over a store. Every writer goes through it, so all get the same defaults, rules and metadata. */
 export class Objects {
+  /** Is told of each transaction that is acknowledged here. */
+  onWritten?: (writes: readonly Written[]) => void;
+  #latest: Promise<unknown> = Promise.resolve();
+
   constructor(
     readonly store: Store,
     readonly environment: Environment,
@@ -81,12 +99,10 @@ export class Objects {
     return entries.map(decodeObject) as T[];
   }
 
-  /** Commits a transaction. One that would change nothing is not sent. */
-  async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<Committed | undefined> {
+  /** Commits a transaction, and returns its revision. One that would change nothing is not sent. */
+  async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<number | undefined> {
     const planned = operations.map((operation) => plan(operation, this.environment));
-    const writes = planned.filter(({ step }) => step.action !== 'check').length;
-    const last = writes > 0 ? await this.#send(planned, options) : undefined;
-    return last === undefined ? undefined : { first: last - writes + 1, last };
+    return planned.some(isWrite) ? this.#send(planned, options) : undefined;
   }
 
   /**
@@ -105,11 +121,29 @@ export class Objects {
     return revision === undefined || main.step.action === 'check' ? result : atRevision(result, revision);
   }
 
-  async #send(planned: readonly Planned[], { fence, dryRun }: CommitOptions): Promise<number | undefined> {
+  /** Waits until the last commit that has been sent has ended, in whatever way. */
+  async answered(): Promise<void> {
+    await this.#latest.catch(() => undefined);
+  }
+
+  #send(planned: readonly Planned[], options: CommitOptions): Promise<number | undefined> {
+    return (this.#latest = this.#transact(planned, options));
+  }
+
+  async #transact(
+    planned: readonly Planned[],
+    { fence, dryRun, onWritten }: CommitOptions,
+  ): Promise<number | undefined> {
     const steps = planned.map(({ step }): Step => (dryRun ? { ...step, action: 'check' } : step));
     const result = await this.store.commit(steps, fence);
-    if (result.outcome === 'committed') return dryRun ? undefined : result.revision;
-    const { operation, name } = planned[result.index] as Planned;
-    throw (operation.type === 'create' ? alreadyExists : modified)(operation.kind, name);
+    if (result.outcome === 'conflict') {
+      const { operation, name } = planned[result.index] as Planned;
+      throw (operation.type === 'create' ? alreadyExists : modified)(operation.kind, name);
+    }
+    if (dryRun) return undefined;
+    const writes = writtenBy(planned, result.revision);
+    onWritten?.(writes);
+    this.onWritten?.(writes);
+    return result.revision;
   }
 }

@@ -33,10 +33,10 @@ const pairs = ({ entries }) => entries.map(({ key, value }) => [key, value]);
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 const [ann, bob] = ['ann', 'bob'].map((id) => ({ id, note: `${id}:1` }));
 
-function follower(store, collections, after) {
+function follower(store, collections, after, knownUpTo) {
   const abort = new AbortController();
   onTestFinished(() => abort.abort());
-  const batches = store.follow(collections, after, abort.signal)[Symbol.asyncIterator]();
+  const batches = store.follow(collections, after, abort.signal, knownUpTo)[Symbol.asyncIterator]();
   return {
     abort,
     async until(revision) {
@@ -171,6 +171,17 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
           [5, 'a', '2', undefined],
         ],
       );
+    });
+
+    test('are spared what they say that they know', async () => {
+      const store = await newStore();
+      const start = await store.revision();
+      const following = follower(store, ['a'], start, async () => start + 1);
+      await following.until(start);
+      await store.commit([put('known', '1')]);
+      await store.commit([put('new', '1')]);
+      const changes = (await following.until(start + 2)).flatMap((batch) => batch.changes);
+      expect(changes.map(({ key }) => key)).toEqual(['new']);
     });
 
     test('see no gap, no repeat and no half transaction, from a backlog and live', async () => {

@@ -18,7 +18,7 @@ import {
   stringAt,
   withMetadata,
 } from '@flotilla/model';
-import type { Runtime } from '@flotilla/runtime';
+import type { Lane, Runtime } from '@flotilla/runtime';
 import { nodeFacts, type NodeFacts, podFacts, type PodFacts, summarize, UNFINISHED_PODS } from './clusters/capacity.ts';
 import type { Probe } from './clusters/readiness.ts';
 import type { Survey } from './clusters/survey.ts';
@@ -30,7 +30,7 @@ type ResourceModels = Cluster['spec']['resourceModels'];
 
 export interface MemberEvents {
   onNodesChanged(): void;
-  onCopyChanged(workKey: string): void;
+  onCopyChanged(workKey: string, lane: Lane): void;
 }
 
 /** The connection to one cluster, and what is mirrored from it. It is replaced whole when the credentials change. */
@@ -114,9 +114,10 @@ export class Member {
       path: pathOf(type),
       selectors: { labelSelector: `${Mark.managed}=true` },
       reduce: (copy) => withMetadata(copy, { managedFields: undefined }),
-      onChange: (before, after) => {
+      onChange: (before, after, listed) => {
+        const lane = listed ? 'backlog' : 'urgent';
         for (const key of new Set([before, after].map((copy) => copy && workKeyOf(copy)))) {
-          if (key) this.echoes.unlessEcho(key, after, () => this.events.onCopyChanged(key));
+          if (key) this.echoes.unlessEcho(key, after, () => this.events.onCopyChanged(key, lane));
         }
       },
     };

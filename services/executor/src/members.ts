@@ -59,7 +59,7 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
     disconnect(name);
     const member = new Member(runtime, endpoint, connect(endpoint), {
       onNodesChanged,
-      onCopyChanged: (key) => controller.enqueue(key),
+      onCopyChanged: (key, lane) => controller.enqueue(key, lane),
     });
     const controller: Controller = new Controller(runtime, ownership, {
       name: `works/${name}`,

@@ -2,6 +2,7 @@ import {
   backoff,
   type Clock,
   collectionOf,
+  frozenCopy,
   hasCode,
   type Kind,
   type KubeObject,
@@ -9,7 +10,7 @@ import {
   pause,
   Scope,
 } from '@flotilla/model';
-import type { Batch, Store } from '@flotilla/store';
+import type { Batch, Objects, Store, Written } from '@flotilla/store';
 import type { Logger } from '../log.ts';
 import { type ObjectChange, Table } from './table.ts';
 import { View } from './view.ts';
@@ -21,22 +22,29 @@ export class Cache {
   #revision = 0;
   /** Set until the first list, and again when the log has moved on without us. */
   #stale = true;
+  /** How many tables have been listed. */
+  #filled = 0;
   #following?: Scope;
   readonly #tables = new Map<string, Table>();
   readonly #progress = new Notifier();
 
+  private readonly store: Store;
+
   constructor(
-    private readonly store: Store,
+    private readonly objects: Objects,
     private readonly clock: Clock,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.store = objects.store;
+    objects.onWritten = (writes) => this.#applyOwn(writes);
+  }
 
   get revision(): number {
     return this.#revision;
   }
 
   get isFilled(): boolean {
-    return !this.#stale && [...this.#tables.values()].every(({ filled }) => filled);
+    return !this.#stale && this.#filled === this.#tables.size;
   }
 
   /** Begins to follow the kind if nothing has asked for it yet. */
@@ -67,12 +75,15 @@ export class Cache {
   }
 
   async run(signal: AbortSignal): Promise<void> {
+    // News of a commit can come just ahead of its answer.
+    const knownUpTo = () => this.objects.answered().then(() => this.#revision);
     for (let failures = 0; !signal.aborted;) {
       const following = (this.#following = new Scope(signal));
       try {
         await this.#fill();
         if (following.ended()) continue;
-        for await (const batch of this.store.follow([...this.#tables.keys()], this.#revision, following.signal)) {
+        const batches = this.store.follow([...this.#tables.keys()], this.#revision, following.signal, knownUpTo);
+        for await (const batch of batches) {
           // A new table is listed at the cache's revision, which this batch would leave behind.
           if (following.ended()) break;
           this.#apply(batch);
@@ -91,20 +102,40 @@ export class Cache {
   }
 
   async #fill(): Promise<void> {
+    if (this.isFilled) return;
     const tables = [...this.#tables.values()].filter(({ filled }) => this.#stale || !filled);
+    const count = this.#tables.size;
     const revision = this.#stale ? await this.store.revision() : this.#revision;
-    const pages = await Promise.all(tables.map(({ collection }) => this.store.list(collection, { revision })));
-    const changes = tables.map((table, index) => ({ table, changes: table.replace(pages[index]?.entries ?? []) }));
-    this.#stale = false;
+    const lists = await Promise.all(
+      tables.map(async (table) => ({ table, ...(await this.store.list(table.collection, { revision })) })),
+    );
+    const preloaded = await Promise.all(lists.map(({ table, entries }) => table.preload(entries)));
+    const changes = lists.map(({ table, entries }, index) => ({
+      table,
+      changes: [...(preloaded[index] ?? []), ...table.replace(entries)],
+    }));
+    [this.#stale, this.#filled] = [false, count];
     this.#publish(revision, changes);
   }
 
   #apply({ revision, changes }: Batch): void {
-    const applied = changes.map(({ collection, key, after }) => {
+    if (revision <= this.#revision) return;
+    const news = changes.filter((change) => change.revision > this.#revision);
+    const applied = news.map(({ collection, key, after }) => {
       const table = this.#tables.get(collection) as Table;
-      return { table, changes: table.set(key, after, false) };
+      return { table, changes: table.read(key, after, false) };
     });
     this.#publish(revision, applied);
+  }
+
+  /** A commit of this process need not be read back if it is the very next. Its objects share what they did not change. */
+  #applyOwn(writes: readonly Written[]): void {
+    if (writes[0]?.revision !== this.#revision + 1 || !this.isFilled) return;
+    const applied = writes.flatMap(({ collection, key, object }) => {
+      const table = this.#tables.get(collection);
+      return table ? { table, changes: table.set(key, object && (frozenCopy(object) as KubeObject), false) } : [];
+    });
+    this.#publish(this.#revision + writes.length, applied);
   }
 
   #publish(revision: number, applied: readonly { table: Table; changes: ObjectChange[] }[]): void {

@@ -1,6 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { deepFreeze, FlotillaError, type KubeObject, revisionOf } from '@flotilla/model';
 import { decodeObject, type Entry } from '@flotilla/store';
 import type { Logger } from '../log.ts';
+
+const OBJECTS_PER_TURN = 2000;
 
 export interface ObjectChange<T = KubeObject> {
   readonly key: string;
@@ -33,10 +36,14 @@ export class Table {
     return this.objects;
   }
 
-  set(key: string, entry: Entry | undefined, listed: boolean): ObjectChange[] {
+  read(key: string, entry: Entry | undefined, listed: boolean): ObjectChange[] {
+    const known = this.objects.get(key);
+    if (entry?.revision === (known && revisionOf(known))) return [];
+    return this.set(key, entry && deepFreeze(decodeObject(entry)), listed);
+  }
+
+  set(key: string, after: KubeObject | undefined, listed: boolean): ObjectChange[] {
     const before = this.objects.get(key);
-    if (entry?.revision === (before && revisionOf(before))) return [];
-    const after = entry && deepFreeze(decodeObject(entry));
     if (after) this.objects.set(key, after);
     else this.objects.delete(key);
     const change = { key, object: (after ?? before) as KubeObject, before, after, listed };
@@ -44,11 +51,21 @@ export class Table {
     return [change];
   }
 
+  /** A first list can take a minute to read, in which Redis must still be heard. Until it is in, the table is not filled. */
+  async preload(entries: readonly Entry[]): Promise<ObjectChange[]> {
+    const changes: ObjectChange[] = [];
+    for (const [index, entry] of (this.filled ? [] : entries).entries()) {
+      if (index > 0 && index % OBJECTS_PER_TURN === 0) await nextTurn();
+      changes.push(...this.read(entry.key, entry, true));
+    }
+    return changes;
+  }
+
   replace(entries: readonly Entry[]): ObjectChange[] {
     const listed = new Map(entries.map((entry) => [entry.key, entry]));
     this.filled = true;
     return [...new Set([...this.objects.keys(), ...listed.keys()])].flatMap((key) =>
-      this.set(key, listed.get(key), true),
+      this.read(key, listed.get(key), true),
     );
   }
 

@@ -47,12 +47,13 @@ export class View<T extends KubeObject> {
   index(valuesOf: (object: T) => readonly (string | undefined)[]): Index<T> {
     const groups = new Map<string, Set<T>>();
     const update = ({ before, after }: { before?: T; after?: T }) => {
-      for (const value of before ? valuesOf(before) : []) {
-        if (value === undefined || !groups.get(value)?.delete(before as T)) continue;
-        if (groups.get(value)?.size === 0) groups.delete(value);
-      }
+      // Adding first keeps a group of one from being made anew at each write.
       for (const value of after ? valuesOf(after) : []) {
-        if (value !== undefined) groups.set(value, (groups.get(value) ?? new Set<T>()).add(after as T));
+        if (value !== undefined && !groups.get(value)?.add(after as T)) groups.set(value, new Set([after as T]));
+      }
+      for (const value of before ? valuesOf(before) : []) {
+        const group = value === undefined ? undefined : groups.get(value);
+        if (group?.delete(before as T) && group.size === 0) groups.delete(value as string);
       }
     };
     this.#onEachTable((table) => table.addIndexer(update as Listener));

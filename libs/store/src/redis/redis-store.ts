@@ -31,6 +31,7 @@ export class RedisStore extends LoggedStore {
   readonly #run: RunScript;
   private readonly replication: Replication;
   readonly #scope = new Scope();
+  readonly #gets = new Map<string, Promise<string[]>>();
   #following: Promise<void>[] = [];
 
   private constructor(
@@ -78,12 +79,12 @@ export class RedisStore extends LoggedStore {
   }
 
   async revision(): Promise<number> {
-    const [, revision] = await this.#run('get', []);
+    const [, revision] = await this.#get();
     return Number(revision);
   }
 
   async get(collection: string, key: string): Promise<Entry | undefined> {
-    const [, , stored] = await this.#run('get', [collection, key]);
+    const [, , stored] = await this.#get(collection, key);
     return stored ? this.#entry(collection, key, stored) : undefined;
   }
 
@@ -155,6 +156,14 @@ export class RedisStore extends LoggedStore {
       after: is ? this.#entry(collection, key, is) : undefined,
     }));
     return { revision: Number(upTo), changes: changes.sort((a, b) => a.revision - b.revision) };
+  }
+
+  /** Like reads share one command until the next tick. Nothing from outside is heard before then, so none is stale. */
+  #get(...place: string[]): Promise<string[]> {
+    if (this.#gets.size === 0) process.nextTick(() => this.#gets.clear());
+    const reply = this.#gets.get(place.join(' ')) ?? this.#run('get', place);
+    this.#gets.set(place.join(' '), reply);
+    return reply;
   }
 
   #entry(collection: string, key: string, stored: string): Entry {
