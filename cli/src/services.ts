@@ -50,7 +50,7 @@ export async function startServices(
   options: ServiceOptions,
 ) {
   // On a machine with memory to spare, V8 would let the heap grow to four times what is in use before collecting it.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=100');
   const { host, dataDir, metricsPort, advertise } = options;
   const runs = (service: Service) => services.includes(service);
   const credentials = await openCredentials(dataDir);

@@ -30,6 +30,19 @@ export function recovery(currentStack) {
     expect(sharesIn(await schedule({ binding: bindingOf(web) }))).toEqual({ member1: 3, member2: 3 });
   });
 
+  test('a template that waits for the detector is not said to lack a policy', async () => {
+    const [web, other] = [deployment(t.ns, 'web', 2), deployment(t.ns, 'other', 2)];
+    await currentStack().kill('detector');
+    await t.control.create(policy('web', web, halves), web, other);
+    const { items } = await admin(`workloads?namespace=${t.ns}`);
+    expect(items.map(({ workload, state }) => [workload.name, state])).toEqual([
+      ['other', 'NotPropagated'],
+      ['web', 'Progressing'],
+    ]);
+    await currentStack().start('detector');
+    await placed(web).toEqual({ member1: 1, member2: 1 });
+  });
+
   test('data and credentials survive down and up', async () => {
     const web = await t.control.create(deployment(t.ns, 'web', 4));
     const response = await schedule(submitting(web, halves));

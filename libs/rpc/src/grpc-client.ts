@@ -1,12 +1,12 @@
 import { INTERNAL_NAME } from '@flotilla/auth';
 import { Client, credentials, Metadata } from '@grpc/grpc-js';
-import { CALL_ID_HEADER, FORWARDED_HEADER, fromGrpcError, MESSAGE_LIMITS } from './grpc-wire.ts';
+import { CALL_ID_HEADER, FORWARDED_HEADER, fromGrpcError, SHARED_OPTIONS } from './grpc-wire.ts';
 import type { CallOptions, Method, RpcClient } from './transport.ts';
 
 const DEADLINE = 20_000;
 
 const CHANNEL_OPTIONS = {
-  ...MESSAGE_LIMITS,
+  ...SHARED_OPTIONS,
   // The CA signs for no one but Flotilla, so the name that a replica is reached by does not matter.
   'grpc.ssl_target_name_override': INTERNAL_NAME,
   'grpc.default_authority': INTERNAL_NAME,

@@ -7,7 +7,7 @@ import * as grpc from '@grpc/grpc-js';
 import { ReflectionService } from '@grpc/reflection';
 import { HealthImplementation } from 'grpc-health-check';
 import { answerStream, answerUnary } from './grpc-calls.ts';
-import { MESSAGE_LIMITS, toGrpcStatus } from './grpc-wire.ts';
+import { SHARED_OPTIONS, toGrpcStatus } from './grpc-wire.ts';
 import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
 import type { RpcHost } from './transport.ts';
 
@@ -85,7 +85,7 @@ export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise
   const handlers = new Map<string, unknown>();
   const methods = services.flatMap((service) => Object.values(methodsOf(service)));
   const server = new grpc.Server({
-    ...MESSAGE_LIMITS,
+    ...SHARED_OPTIONS,
     'grpc.max_concurrent_streams': MAX_STREAMS_PER_CONNECTION,
     interceptors: [guard(options, callers)],
   });

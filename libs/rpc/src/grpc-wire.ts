@@ -4,7 +4,11 @@ import { type ServiceError, status } from '@grpc/grpc-js';
 
 export const CALL_ID_HEADER = 'x-request-id';
 export const FORWARDED_HEADER = 'flotilla-forwarded';
-export const MESSAGE_LIMITS = { 'grpc.max_receive_message_length': 32 << 20 };
+export const SHARED_OPTIONS = {
+  'grpc.max_receive_message_length': 32 << 20,
+  // Nothing serves these statistics, and keeping them costs each call.
+  'grpc.enable_channelz': 0,
+};
 
 /** Of the errors that share a gRPC code, the first is what a client of ours makes of it. */
 const GRPC_CODES: Record<ErrorCode, status> = {

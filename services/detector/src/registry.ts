@@ -16,13 +16,12 @@ import {
   type Policy,
   POLICY_KINDS,
   referenceTo,
-  slotOf,
   slotsCovering,
   SNAPSHOT_KINDS,
   type Subject,
   whyNotPropagated,
 } from '@flotilla/model';
-import { indexBindingsByTemplate, Inventory, type Runtime } from '@flotilla/runtime';
+import { indexBindingsByTemplate, indexPoliciesByTemplate, Inventory, type Runtime } from '@flotilla/runtime';
 import { type Berth, newBindingName } from './bindings.ts';
 import { type Contest, contestFor } from './matching.ts';
 
@@ -34,7 +33,7 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
   const priorityClasses = cache.view(builtIn.PriorityClass);
   const bindings = cache.view(...BINDING_KINDS);
   const snapshots = cache.view(...SNAPSHOT_KINDS);
-  const policiesBySlot = policies.index(({ spec }) => spec.resourceSelectors.map(slotOf));
+  const candidatesFor = indexPoliciesByTemplate(cache);
   const bindingsByTemplate = indexBindingsByTemplate(cache);
 
   /** The binding that the detector made for this template, whether a policy holds it or not. */
@@ -66,11 +65,6 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
       ? `the policy's PriorityClass "${className}" does not exist`
       : undefined;
   }
-
-  /** The policies that could select the template. */
-  const candidatesFor = (template: KubeObject): Policy[] => [
-    ...new Set(slotsCovering(referenceTo(template)).flatMap((slot) => policiesBySlot.get(slot))),
-  ];
 
   return {
     templates,

@@ -1,5 +1,16 @@
 // Indexes that most services need. Those in one process keep one of each between them.
-import { BINDING_KINDS, bindingKeyOf, identityOf, Work } from '@flotilla/model';
+import {
+  BINDING_KINDS,
+  bindingKeyOf,
+  identityOf,
+  type KubeObject,
+  type Policy,
+  POLICY_KINDS,
+  referenceTo,
+  slotOf,
+  slotsCovering,
+  Work,
+} from '@flotilla/model';
 import type { Cache } from './cache.ts';
 
 function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {
@@ -18,3 +29,11 @@ export const indexWorksByBinding = oncePerCache((cache) => cache.view(Work).inde
 export const indexBindingsByTemplate = oncePerCache((cache) =>
   cache.view(...BINDING_KINDS).index(({ spec }) => [identityOf(spec.resource)]),
 );
+
+/** Gives the policies that could select a template. */
+export const indexPoliciesByTemplate = oncePerCache((cache) => {
+  const bySlot = cache.view(...POLICY_KINDS).index(({ spec }) => spec.resourceSelectors.map(slotOf));
+  return (template: KubeObject): Policy[] => [
+    ...new Set(slotsCovering(referenceTo(template)).flatMap((slot) => bySlot.get(slot))),
+  ];
+});

@@ -34,7 +34,7 @@ interface Affected {
   readonly unsettled: number;
 }
 
-const isClaimable = (template: KubeObject, { exclusions, bindingsByTemplate }: Sources) =>
+export const isClaimable = (template: KubeObject, { exclusions, bindingsByTemplate }: Sources): boolean =>
   !isTerminating(template) &&
   !whyNotPropagated(template, exclusions) &&
   !bindingsByTemplate.get(identify(template)).some((binding) => originOf(binding) === 'submitted');

@@ -21,7 +21,13 @@ import {
   stringAt,
   Work,
 } from '@flotilla/model';
-import { indexBindingsByTemplate, indexWorksByBinding, Inventory, type Runtime } from '@flotilla/runtime';
+import {
+  indexBindingsByTemplate,
+  indexPoliciesByTemplate,
+  indexWorksByBinding,
+  Inventory,
+  type Runtime,
+} from '@flotilla/runtime';
 
 /** The key of the policy that holds the binding, if one does. */
 export const policyKeyOf = (binding: Binding): string | undefined =>
@@ -48,6 +54,7 @@ export function openRecords({ cache }: Runtime) {
     objectsOf: (kind: Kind) => [...cache.table(kind).contents.values()],
     clusters: cache.view(Cluster),
     policies: cache.view(...POLICY_KINDS),
+    policiesFor: indexPoliciesByTemplate(cache),
     overrides: cache.view(...OVERRIDE_KINDS),
     snapshots: cache.view(...SNAPSHOT_KINDS),
     histories: cache.view(History),

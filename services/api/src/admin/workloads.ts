@@ -7,16 +7,20 @@ import {
   groupKindOf,
   identify,
   isTemplateKind,
+  isTerminating,
   keyOf,
   type Kind,
+  type KubeObject,
   numberAt,
   type ObjectReference,
+  rankOf,
   referenceTo,
   type Work,
 } from '@flotilla/model';
 import { type Static, Type } from '@sinclair/typebox';
 import { replicasOf } from '../explain/copies.ts';
-import { type Finding, notPropagated, STATES, stateSchema } from '../explain/explanation.ts';
+import { type Finding, notPropagated, progressing, STATES, stateSchema } from '../explain/explanation.ts';
+import { isClaimable } from './affected.ts';
 import { referenceSchema } from './bindings.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
@@ -67,22 +71,35 @@ function cellsOf(binding: Binding, works: readonly Work[]): Static<typeof item>[
   });
 }
 
-function unboundIn(
-  namespace: string | undefined,
-  { inventory, objectsOf, bindingsByTemplate, allows }: Sources,
-): Row[] {
-  return inventory
-    .catalog()
-    .stored.filter((kind) => isTemplateKind(kind) && runsPods(kind) && allows(actionOn('list', kind, { namespace })))
-    .flatMap(objectsOf)
+/** Each is about to be bound, or else needs someone to act. */
+function unboundOf(kind: Kind, namespace: string | undefined, sources: Sources): Row[] {
+  const { inventory, objectsOf, bindingsByTemplate, policiesFor } = sources;
+  const apiVersions = inventory.catalog().apiVersionsOf(kind);
+  const isSelected = (template: KubeObject) =>
+    policiesFor(template).some(
+      (policy) => !isTerminating(policy) && rankOf(policy.spec.resourceSelectors, { template, apiVersions }) > 0,
+    );
+  return objectsOf(kind)
     .filter(
       (template) => passes(namespace, template.metadata.namespace ?? '') && !bindingsByTemplate.has(identify(template)),
     )
     .map((template) => ({
       workload: referenceTo(template),
-      standing: notedStandingOf(template) ?? notPropagated('NoPolicy', 'no policy holds it'),
+      standing:
+        notedStandingOf(template) ??
+        (isClaimable(template, sources) && isSelected(template)
+          ? progressing('InProgress', 'it is being bound')
+          : notPropagated('NoPolicy', 'no policy holds it')),
     }));
 }
+
+const unboundIn = (namespace: string | undefined, sources: Sources): Row[] =>
+  sources.inventory
+    .catalog()
+    .stored.filter(
+      (kind) => isTemplateKind(kind) && runsPods(kind) && sources.allows(actionOn('list', kind, { namespace })),
+    )
+    .flatMap((kind) => unboundOf(kind, namespace, sources));
 
 /** What needs attention comes first. */
 const orderOf = ({ workload, standing, binding }: Row) =>
