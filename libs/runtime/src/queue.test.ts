@@ -68,3 +68,10 @@ test('a group that has used up its turns leaves the others theirs', () => {
   queue.done('a1');
   expect(queue.take()).toBe('a3');
 });
+
+test("an urgent key overtakes another group's backlog", () => {
+  const queue = new Queue(new ManualClock(), () => undefined, { groupOf: ([group]) => group });
+  queue.add('a1', 'backlog');
+  queue.add('b1', 'urgent');
+  expect([queue.hasUrgent, queue.take(), queue.hasUrgent, queue.take()]).toEqual([true, 'b1', false, 'a1']);
+});

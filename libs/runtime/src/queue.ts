@@ -23,6 +23,9 @@ interface Level extends Record<Lane, Set<string>> {
   readonly priority: number;
 }
 
+const goesBefore = (a: Level, b: Level) =>
+  a.priority === b.priority ? a.urgent.size > 0 && b.urgent.size === 0 : a.priority > b.priority;
+
 /** Keys waiting for work. A key waits once however often it is added, and is never out with two workers. */
 export class Queue {
   readonly #levels = new Map<string, Level>();
@@ -121,7 +124,7 @@ export class Queue {
     let best: Level | undefined;
     for (const level of this.#levels.values()) {
       const hasRoom = (this.#outByGroup.get(level.group) ?? 0) < concurrency;
-      if (hasRoom && level.priority > (best?.priority ?? -Infinity)) best = level;
+      if (hasRoom && (!best || goesBefore(level, best))) best = level;
     }
     return best;
   }

@@ -26,6 +26,9 @@ import { workKeyOf } from './works/copy.ts';
 import { Echoes } from './works/echoes.ts';
 import { Repairs } from './works/repairs.ts';
 
+/** Nothing is decided by it, and asking at each probe would be a quarter of the requests of a fleet at rest. */
+const VERSION_INTERVAL = 60_000;
+
 type ResourceModels = Cluster['spec']['resourceModels'];
 
 export interface MemberEvents {
@@ -41,6 +44,7 @@ export class Member {
   readonly echoes = new Echoes();
   /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
   doubtAt = -Infinity;
+  #version?: { readonly name: string | undefined; readonly at: number };
   #nodes?: Mirror<NodeFacts>;
   #pods?: Mirror<PodFacts>;
 
@@ -83,7 +87,7 @@ export class Member {
   async survey(models: ResourceModels): Promise<Survey> {
     const { client, signal } = this;
     const [version, apis, capacity] = await Promise.allSettled([
-      client.request('GET', '/version', { signal }).then((reply) => stringAt(reply, 'gitVersion')),
+      this.#kubernetesVersion(),
       discover(client, signal),
       this.#capacity(models),
     ]);
@@ -122,6 +126,15 @@ export class Member {
       },
     };
     return { scope, mirror: this.#follow(spec, scope.signal) };
+  }
+
+  async #kubernetesVersion(): Promise<string | undefined> {
+    const at = this.runtime.clock.now();
+    if (!this.#version || at >= this.#version.at + VERSION_INTERVAL) {
+      const reply = await this.client.request('GET', '/version', { signal: this.signal });
+      this.#version = { name: stringAt(reply, 'gitVersion'), at };
+    }
+    return this.#version.name;
   }
 
   async #capacity(models: ResourceModels) {

@@ -3,6 +3,7 @@ import {
   AWAIT_EXIT,
   Cluster,
   clusterOf,
+  conditionOf,
   executionNamespace,
   type Interpreter,
   groupKindOf,
@@ -25,6 +26,8 @@ import { keepWithdrawals } from './works/withdrawals.ts';
 const WORKS_AT_ONCE = 16;
 
 const kindsIn = (work: Work | undefined) => (work ? manifestsOf(work).map(groupKindOf).join() : '');
+
+const isUnanswered = (work: Work) => conditionOf(work, 'Dispatching')?.observedGeneration !== work.metadata.generation;
 
 export interface ExecutorOptions {
   readonly interpreter: Interpreter;
@@ -89,6 +92,8 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
     // Its requests were cut off, and may still arrive.
     if (current) member.noteDoubt();
     open.set(name, { member, controller });
+    // What has changed while no one was connected goes ahead of the sweep.
+    for (const work of worksByCluster.get(name).filter(isUnanswered)) enqueue(work);
     return member;
   }
 
@@ -118,7 +123,14 @@ export function openMembers(runtime: Runtime, ownership: Ownership, { interprete
     }
   });
 
-  return { connectTo, disconnect, worksByCluster };
+  /** Calls back with each cluster that gets something to do while there is no connection to it. */
+  function onAwaited(listener: (name: string) => void): void {
+    works.onChange(
+      ({ after }) => after && !open.has(clusterOf(after)) && isUnanswered(after) && listener(clusterOf(after)),
+    );
+  }
+
+  return { connectTo, disconnect, onAwaited, worksByCluster };
 }
 
 export type Members = ReturnType<typeof openMembers>;

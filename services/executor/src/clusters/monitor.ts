@@ -70,6 +70,7 @@ export function monitorClusters(
       controller.enqueue(key);
     }
   });
+  members.onAwaited((name) => controller.enqueue(name));
   secrets.onChange(({ key }) => {
     for (const { metadata } of clustersBySecret.get(key)) controller.enqueue(metadata.name);
   });
