@@ -12,7 +12,7 @@ export interface Caller {
 }
 
 export const ADMINS = 'system:masters';
-export const AUTHENTICATED = 'system:authenticated';
+const AUTHENTICATED = 'system:authenticated';
 
 export const ANONYMOUS: Caller = { name: 'system:anonymous', groups: ['system:unauthenticated'] };
 
