@@ -11,6 +11,7 @@ const LONGEST_BACKOFF = 30_000;
 const QUIET_RACES = 5;
 /** So is failing for a moment, as a copy does that reaches a member just ahead of its namespace. */
 const QUIET_FAILURES = 3;
+const SWEPT_AT_ONCE = 1000;
 
 /** What a reconciler decides on: the parts of one transaction, and what to say if that changes anything. */
 export type Effect = Operation | Notice;
@@ -54,6 +55,7 @@ export class Controller {
   /** By key, what its turn has committed and the cache has yet to show. */
   readonly #written = new Map<string, readonly Written[]>();
   readonly #activity = new Notifier();
+  #isSweepDue = true;
 
   constructor(
     private readonly runtime: Runtime,
@@ -63,10 +65,7 @@ export class Controller {
     this.#scope = new Scope(spec.signal ?? runtime.signal);
     this.#log = runtime.log.child({ controller: spec.name });
     this.#queue = new Queue(runtime.clock, () => this.#activity.notify(), spec);
-    ownership.enlist(
-      { onGain: () => this.enqueueAll(spec.keys()), queued: () => this.#queue.length },
-      this.#scope.signal,
-    );
+    ownership.enlist({ onGain: () => this.#askForSweep(), queued: () => this.#queue.length }, this.#scope.signal);
     runtime.spawn(this.#run());
   }
 
@@ -101,29 +100,47 @@ export class Controller {
     return this.ownership.fenceFor(this.spec.shardOf?.(key) ?? key);
   }
 
+  #askForSweep(): void {
+    this.#isSweepDue = true;
+    this.#activity.notify();
+  }
+
+  /** Merely queueing every key of every controller can take longer than a lease, whose loss would ask for it all again. */
+  async #sweep(): Promise<void> {
+    const { timeSlice } = this.runtime;
+    this.#isSweepDue = false;
+    for (const [index, key] of [...this.spec.keys()].entries()) {
+      while (index % SWEPT_AT_ONCE === 0 && timeSlice.wait(true)) await timeSlice.wait(true);
+      this.enqueue(key, 'backlog');
+    }
+  }
+
   async #run(): Promise<void> {
     const { name } = this.spec;
     const { cache, metrics, timeSlice } = this.runtime;
     const { signal } = this.#scope;
-    const isBusy = () => this.#queue.isBusy || [...this.#failures.values()].some((count) => count < QUIET_FAILURES);
+    const isBusy = () =>
+      this.#isSweepDue || this.#queue.isBusy || [...this.#failures.values()].some((count) => count < QUIET_FAILURES);
     this.runtime.busyChecks.add(isBusy);
     try {
-      await cache.reached(0, signal);
-      this.enqueueAll(this.spec.keys());
       for (;;) {
         metrics.queueLength.set({ controller: name }, this.#queue.length);
-        await this.#activity.until(() => this.#queue.isReady, signal);
+        await this.#activity.until(() => this.#isSweepDue || this.#queue.isReady, signal);
         await cache.reached(0, signal);
         const nextSlice = timeSlice.wait(this.#queue.hasUrgent);
-        const key = nextSlice ? undefined : this.#queue.take();
-        if (key === undefined) await nextSlice;
-        else this.runtime.spawn(this.#work(key));
+        if (nextSlice) await nextSlice;
+        else if (this.#isSweepDue) await this.#sweep();
+        else this.#begin(this.#queue.take());
       }
     } finally {
       this.runtime.busyChecks.delete(isBusy);
       this.#queue.cancelTimers();
       metrics.queueLength.remove({ controller: name });
     }
+  }
+
+  #begin(key: string | undefined): void {
+    if (key !== undefined) this.runtime.spawn(this.#work(key));
   }
 
   async #work(key: string): Promise<void> {

@@ -192,6 +192,21 @@ describe('the reconcile loop', () => {
     await expect.poll(() => reconciled).toEqual(keys);
   });
 
+  test('lets the event loop turn while it queues a long sweep', async () => {
+    const runtime = newRuntime();
+    const ownership = await Ownership.start(runtime, 'test', 1);
+    const [keys, queued] = [Array.from({ length: 3000 }, (_, index) => `key${index}`), new Set()];
+    function groupOf(key) {
+      environment.clock.advance(1);
+      queued.add(key);
+      return '';
+    }
+    new Controller(runtime, ownership, { name: 'test', keys: () => keys, groupOf, reconcile: async () => 'done' });
+    const counts = [];
+    for (; queued.size < keys.length; await nextTurn()) counts.push(queued.size);
+    expect(counts).toContain(2000);
+  });
+
   test('cannot write after being paused past its lease', async () => {
     let resume;
     await start(async (_, { commit }) => {

@@ -114,7 +114,7 @@ export function claimTemplates(
   function enqueueSelectedBy(policy: Policy | undefined): void {
     for (const selector of policy?.spec.resourceSelectors ?? []) {
       const lane = selector.name ? 'urgent' : 'backlog';
-      for (const template of templatesBySlot.get(slotOf(selector))) controller.enqueue(identify(template), lane);
+      for (const template of registry.templatesFor(selector)) controller.enqueue(identify(template), lane);
     }
   }
   policies.onChange((change) => isNews(change) && [change.before, change.after].forEach(enqueueSelectedBy));

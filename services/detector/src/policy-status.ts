@@ -15,7 +15,6 @@ import {
   policyKindOf,
   rankOf,
   type ResourceSelector,
-  slotOf,
 } from '@flotilla/model';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
@@ -64,13 +63,13 @@ function statusOf(policy: Policy, { selected, kindFaults, missingOverrides }: Fi
 
 /** Says on each policy what it selects and holds, and why that may be nothing. */
 export function reportPolicyStatus(runtime: Runtime, ownership: Ownership, registry: Registry): void {
-  const { templates, policies, overrides, templatesBySlot } = registry;
+  const { templates, policies, overrides } = registry;
 
   function findingsOn(policy: Policy): Findings {
     const { resourceSelectors: selectors } = policy.spec;
     const selects = (selector: ResourceSelector) => (template: KubeObject) =>
       rankOf([selector], registry.subjectOf(template)) > 0 && !registry.whyNotTemplate(template);
-    const selected = selectors.flatMap((selector) => templatesBySlot.get(slotOf(selector)).filter(selects(selector)));
+    const selected = selectors.flatMap((selector) => registry.templatesFor(selector).filter(selects(selector)));
     return {
       selected: [...new Set(selected)],
       kindFaults: [...new Set(selectors.flatMap((selector) => faultOfKind(selector, templates.catalog()) ?? []))],

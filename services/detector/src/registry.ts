@@ -16,7 +16,10 @@ import {
   type Policy,
   POLICY_KINDS,
   referenceTo,
+  type ResourceSelector,
+  slotOf,
   slotsCovering,
+  type StringMap,
   SNAPSHOT_KINDS,
   type Subject,
   whyNotPropagated,
@@ -24,6 +27,8 @@ import {
 import { indexBindingsByTemplate, indexPoliciesByTemplate, Inventory, type Runtime } from '@flotilla/runtime';
 import { type Berth, newBindingName } from './bindings.ts';
 import { type Contest, contestFor } from './matching.ts';
+
+const pairsIn = (labels: StringMap = {}) => Object.entries(labels).map((pair) => pair.join('='));
 
 /** What the detector's controllers and its RPC look up in the cache. */
 export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
@@ -66,6 +71,15 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
       : undefined;
   }
 
+  const templatesBySlot = templates.all.index((template) => slotsCovering(referenceTo(template)));
+  const templatesByLabel = templates.all.index(({ metadata }) => pairsIn(metadata.labels));
+
+  /** The templates that the selector could select: those of its slot, or those with one of its labels if they are fewer. */
+  const templatesFor = (selector: ResourceSelector): KubeObject[] =>
+    pairsIn(selector.name ? undefined : selector.labelSelector?.matchLabels)
+      .map((pair) => templatesByLabel.get(pair))
+      .reduce((fewest, some) => (some.length < fewest.length ? some : fewest), templatesBySlot.get(slotOf(selector)));
+
   return {
     templates,
     policies,
@@ -74,7 +88,8 @@ export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
     bindings,
     snapshots,
     bindingsByTemplate,
-    templatesBySlot: templates.all.index((template) => slotsCovering(referenceTo(template))),
+    templatesBySlot,
+    templatesFor,
     policiesByOverride: policies.index(overridesNeededBy),
     bindingFor,
     candidatesFor,

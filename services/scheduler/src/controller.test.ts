@@ -194,16 +194,12 @@ test('a heartbeat, a change of room and a change that a binding cannot see decid
 
 test('a decision is made again if the fleet changes while it is being written', async () => {
   await addCluster('x', 9);
-  const { cache, signal } = await start();
-  const { store } = objects;
-  const commit = store.commit.bind(store);
-  store.commit = async (steps, fence) => {
-    if (steps.some(({ collection }) => collection.startsWith('resourcebindings'))) {
-      store.commit = commit;
-      await addCluster('y', 9);
-      await cache.sync(signal);
-    }
-    return commit(steps, fence);
+  const { cache, signal, objects: own } = await start();
+  const write = own.write.bind(own);
+  own.write = async (...request) => {
+    await addCluster('y', 9);
+    await cache.sync(signal);
+    return write(...request);
   };
   expect(await schedule({ binding: bindingFor('a', { placement: {} }) })).toMatchObject({
     targetClusters: [{ name: 'x' }],
