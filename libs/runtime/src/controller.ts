@@ -70,12 +70,12 @@ export class Controller {
   }
 
   enqueue(key: string | undefined, lane: Lane = 'urgent'): void {
-    if (key !== undefined && this.#fenceFor(key)) this.#queue.add(key, lane);
+    if (key !== undefined && this.#isOurs(key)) this.#queue.add(key, lane);
   }
 
   /** For a key that many changes lead to, and that is dear to reconcile: they all share one turn. */
   enqueueWithin(key: string, milliseconds: number): void {
-    if (this.#fenceFor(key)) this.#queue.addWithin(key, milliseconds);
+    if (this.#isOurs(key)) this.#queue.addWithin(key, milliseconds);
   }
 
   /** For a change that affects many keys, which must not hold up the next edit of one. */
@@ -96,8 +96,16 @@ export class Controller {
     return object !== undefined && written.some(({ revision }) => revision === revisionOf(object));
   }
 
+  #shardOf(key: string): string {
+    return this.spec.shardOf?.(key) ?? key;
+  }
+
+  #isOurs(key: string): boolean {
+    return !this.ownership.hasGivenUp(this.#shardOf(key));
+  }
+
   #fenceFor(key: string): Tenure | undefined {
-    return this.ownership.fenceFor(this.spec.shardOf?.(key) ?? key);
+    return this.ownership.fenceFor(this.#shardOf(key));
   }
 
   #askForSweep(): void {
@@ -105,7 +113,7 @@ export class Controller {
     this.#activity.notify();
   }
 
-  /** Merely queueing every key of every controller can take longer than a lease, whose loss would ask for it all again. */
+  /** Merely queueing every key of every controller can take longer than a lease. */
   async #sweep(): Promise<void> {
     const { timeSlice } = this.runtime;
     this.#isSweepDue = false;
@@ -116,6 +124,7 @@ export class Controller {
   }
 
   async #run(): Promise<void> {
+    const { ownership } = this;
     const { name } = this.spec;
     const { cache, metrics, timeSlice } = this.runtime;
     const { signal } = this.#scope;
@@ -126,6 +135,7 @@ export class Controller {
       for (;;) {
         metrics.queueLength.set({ controller: name }, this.#queue.length);
         await this.#activity.until(() => this.#isSweepDue || this.#queue.isReady, signal);
+        await ownership.until(() => ownership.isCurrent, signal);
         await cache.reached(0, signal);
         const nextSlice = timeSlice.wait(this.#queue.hasUrgent);
         if (nextSlice) await nextSlice;
@@ -160,6 +170,8 @@ export class Controller {
     const fence = this.#fenceFor(key);
     if (!fence) {
       this.#failures.delete(key);
+      // The lease may have run out only this moment, and be resumed.
+      this.enqueue(key);
       return 'not_held';
     }
     const tell = (notice: Notice) => events.record(notice, this.ownership.service);

@@ -63,6 +63,11 @@ export class Ownership {
     return ownership;
   }
 
+  /** Whether the last renewal is recent enough to act on. */
+  get isCurrent(): boolean {
+    return this.runtime.clock.now() < this.#validUntil;
+  }
+
   /** Where the replica that holds the shard serves its RPCs. */
   addressFor(shard: string): string | undefined {
     const lease = this.#leaseFor(shard);
@@ -91,7 +96,7 @@ export class Ownership {
   }
 
   #leaseFor(shard: string): Tenure | undefined {
-    return this.runtime.clock.now() < this.#validUntil ? this.#lastKnown(shard) : undefined;
+    return this.isCurrent ? this.#lastKnown(shard) : undefined;
   }
 
   #lastKnown(shard: string): Tenure | undefined {
@@ -132,10 +137,11 @@ export class Ownership {
     }
 
     const held = live.filter(({ name, holder }) => holder.id === this.#id && this.#partitions.includes(name));
-    const gained =
-      clock.now() >= this.#validUntil || held.some(({ name, token }) => this.#leases.get(name)?.token !== token);
+    // A lease that merely ran out is no gain, since its keys were queued meanwhile. Checking them all again would be
+    // just the load to make it run out once more.
+    const gained = held.some(({ name, token, resumes }) => this.#leases.get(name)?.token !== (resumes ?? token));
     // The last holder's writes must be in the cache before anything is decided here.
-    if (gained) await cache.sync(signal);
+    if (gained || !this.isCurrent) await cache.sync(signal);
     const sinceOf = ({ name, token }: Lease) =>
       this.#leases.get(name)?.token === token ? this.#leases.get(name)?.since : undefined;
     this.#leases = new Map(live.map((lease) => [lease.name, { ...lease, since: sinceOf(lease) ?? clock.now() }]));

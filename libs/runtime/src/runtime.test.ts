@@ -207,6 +207,26 @@ describe('the reconcile loop', () => {
     expect(counts).toContain(2000);
   });
 
+  test.each([
+    ['no one', [], ['changed']],
+    ['another', ['test/partition/0'], ['changed', 'key']],
+  ])('catches up on a lease that ran out, and that %s had meanwhile', async (_, taken, expected) => {
+    const [runtime, reconciled] = [newRuntime(), []];
+    const controller = await start(async (key) => (reconciled.push(key), 'done'), runtime);
+    await expect.poll(() => reconciled).toEqual(['key']);
+    const { holdLeases } = store;
+    store.holdLeases = () => Promise.reject(new Error('no answer'));
+    environment.clock.advance(LEASE_TTL);
+    await holdLeases.call(store, { id: 'other', note: '{}' }, taken, 1);
+    controller.enqueue('changed');
+    await nextTurn();
+    expect(reconciled.splice(0)).toEqual(['key']);
+
+    store.holdLeases = holdLeases;
+    await ticking(LEASE_RENEWAL, () => [...runtime.busyChecks].some((isBusy) => isBusy())).toBe(false);
+    expect(reconciled).toEqual(expected);
+  });
+
   test('cannot write after being paused past its lease', async () => {
     let resume;
     await start(async (_, { commit }) => {

@@ -59,6 +59,8 @@ export interface Fence {
 
 export interface Lease extends Fence {
   readonly holder: Holder;
+  /** Told once, to a holder that takes back a lease that ran out and that no one else has had: its token then. */
+  readonly resumes?: string;
 }
 
 /**

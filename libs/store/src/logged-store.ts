@@ -11,6 +11,9 @@ export interface Retention {
 }
 export const DEFAULT_RETENTION: Retention = { commits: 20_000, bytes: 64 << 20 };
 
+/** How long a lease that has run out is remembered, for its holder to resume. */
+export const LAPSED_LEASE_MEMORY = 10 * 60_000;
+
 /** Keys sort by their UTF-8 bytes, as in Redis. */
 export const compareKeys = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
 

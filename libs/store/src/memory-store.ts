@@ -1,7 +1,15 @@
 import type { Clock } from '@flotilla/model';
 import { ABSENT } from './contract.ts';
 import type { Batch, Change, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step } from './contract.ts';
-import { compareKeys, DEFAULT_RETENTION, expired, fenced, LoggedStore, type Retention } from './logged-store.ts';
+import {
+  compareKeys,
+  DEFAULT_RETENTION,
+  expired,
+  fenced,
+  LAPSED_LEASE_MEMORY,
+  LoggedStore,
+  type Retention,
+} from './logged-store.ts';
 
 interface Commit extends Batch {
   readonly bytes: number;
@@ -52,17 +60,21 @@ export class MemoryStore extends LoggedStore {
 
   holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]> {
     const now = this.clock.now();
+    const [live, lapsed] = [new Map<string, Lease>(), new Map<string, string>()];
     for (const [name, { lease, expiresAt }] of this.#leases) {
-      if (expiresAt <= now || (lease.holder.id === holder.id && !names.includes(name))) this.#leases.delete(name);
+      const isOwn = lease.holder.id === holder.id;
+      if (expiresAt + LAPSED_LEASE_MEMORY <= now || (isOwn && !names.includes(name))) this.#leases.delete(name);
+      else if (expiresAt > now) live.set(name, lease);
+      else if (isOwn) lapsed.set(name, lease.token);
     }
     for (const name of names) {
       // With the time in it, as Redis's has, a token of a store that was lost is not given out again by its successor.
-      const lease = this.#leases.get(name)?.lease ?? { name, holder, token: `${now}-${++this.#tenures}` };
-      if (lease.holder.id === holder.id) {
-        this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMilliseconds });
-      }
+      const lease = live.get(name) ?? { name, holder, token: `${now}-${++this.#tenures}` };
+      if (lease.holder.id !== holder.id) continue;
+      this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMilliseconds });
+      live.set(name, { ...lease, holder, resumes: lapsed.get(name) });
     }
-    return Promise.resolve([...this.#leases.values()].map(({ lease }) => lease));
+    return Promise.resolve([...live.values()]);
   }
 
   close(): Promise<void> {

@@ -270,6 +270,20 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       expect(await store.get('a', 'x')).toBeUndefined();
     });
 
+    test('that ran out are resumed by their holder, unless another has had them since', async () => {
+      const store = await newStore();
+      async function lapse(holder, names) {
+        const leases = await store.holdLeases(holder, names, 5);
+        await expect.poll(() => store.leases()).toEqual([]);
+        return leases;
+      }
+      const kept = (await lapse(ann, ['kept', 'lent'])).find(({ name }) => name === 'kept');
+      await lapse(bob, ['lent']);
+      const resumed = async () =>
+        (await store.holdLeases(ann, ['kept', 'lent'], 60_000)).flatMap(({ resumes }) => resumes ?? []);
+      expect([await resumed(), await resumed()]).toEqual([[kept.token], []]);
+    });
+
     test('pass on at once when given up', async () => {
       const store = await newStore();
       const [given] = await store.holdLeases(ann, ['job'], 60_000);

@@ -1,7 +1,14 @@
 import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/model';
 import type { Redis } from 'ioredis';
 import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step } from '../contract.ts';
-import { DEFAULT_RETENTION, expired, fenced, LoggedStore, type Retention } from '../logged-store.ts';
+import {
+  DEFAULT_RETENTION,
+  expired,
+  fenced,
+  LAPSED_LEASE_MEMORY,
+  LoggedStore,
+  type Retention,
+} from '../logged-store.ts';
 import { connect, durabilityRisks, keysUnder, requireSupportedVersion } from './connection.ts';
 import { type Envelope, plainEnvelope } from './envelope.ts';
 import { keyPrefixOf } from './format.ts';
@@ -89,11 +96,13 @@ export class RedisStore extends LoggedStore {
   }
 
   async holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]> {
-    const [, ...leases] = await this.#run('holdLeases', [holder.id, holder.note, ttlMilliseconds, ...names]);
-    return rowsOf(leases, 4).map(([name = '', token = '', id = '', note = '']) => ({
+    const terms = [holder.id, holder.note, ttlMilliseconds, LAPSED_LEASE_MEMORY];
+    const [, ...leases] = await this.#run('holdLeases', [...terms, ...names]);
+    return rowsOf(leases, 5).map(([name = '', token = '', id = '', note = '', resumes]) => ({
       name,
       token,
       holder: { id, note },
+      resumes: resumes === '' ? undefined : resumes,
     }));
   }
 
