@@ -31,12 +31,12 @@ export async function controlPlane({ defer, profile }) {
   let running = await start();
   defer(() => running.stop(profile ? 'SIGTERM' : 'SIGKILL'));
 
-  /** The probes of clusters never end, so they are left out. */
-  async function reconciles() {
+  async function sumOfMetrics(pattern) {
     const text = await (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text();
-    const counts = text.matchAll(/^flotilla_reconciles_total{controller="(?!clusters")[^}]*} (\d+)/gm);
-    return [...counts].reduce((sum, [, count]) => sum + Number(count), 0);
+    return [...text.matchAll(pattern)].reduce((sum, [, count]) => sum + Number(count), 0);
   }
+  /** The probes of clusters never end, so they are left out. */
+  const reconciles = () => sumOfMetrics(/^flotilla_reconciles_total{controller="(?!clusters")[^}]*} (\d+)/gm);
 
   return {
     get api() {
@@ -46,6 +46,7 @@ export async function controlPlane({ defer, profile }) {
       return running.grpcPort;
     },
     reconciles,
+    fullCollections: () => sumOfMetrics(/^nodejs_gc_duration_seconds_count{kind="major"} (\d+)/gm),
     /** In milliseconds, since it started. */
     cpu: () => cpuOf(running.pid) + cpuOf(redisPid),
     /** The same, by where it went. V8's helpers compile, and collect garbage. */

@@ -14,9 +14,10 @@ const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.
 
 async function grow({ workloads, progress, record, series }, { plane, workload, copiesMade, untilMembers }) {
   const step = workloads / STEPS;
-  const [times, sizes] = [[], []];
+  const [times, sizes, costs] = [[], [], []];
   for (let count = step; count <= workloads; count += step) {
-    const [start, cpuBefore] = [performance.now(), plane.cpu()];
+    const collectionsBefore = await plane.fullCollections();
+    const [start, cpuBefore, partsBefore] = [performance.now(), plane.cpu(), plane.cpuByPart()];
     await inParallel(step, (index) => plane.api.create(workload(count - step + index)));
     await untilMembers(() => {
       progress('workloads', Math.floor(copiesMade() / 3), workloads);
@@ -25,11 +26,18 @@ async function grow({ workloads, progress, record, series }, { plane, workload, 
     const elapsed = (await plane.settled()) - start;
     times.push({ workloads: count, elapsed: elapsed / step, CPU: (plane.cpu() - cpuBefore) / step });
     sizes.push({ workloads: count, ...plane.memory() });
+    const parts = Object.entries(plane.cpuByPart()).map(([part, cpu]) => [part, (cpu - partsBefore[part]) / step]);
+    costs.push({ parts, collections: (await plane.fullCollections()) - collectionsBefore });
   }
   const [first, last] = [times[0].elapsed, times.at(-1).elapsed];
   const [least, most] = [sizes[0], sizes.at(-1)].map(({ flotilla, redis }) => flotilla + redis);
-  record(`Time for each of the first ${step} workloads`, first, 'ms');
-  record(`Time for each of the last ${step}`, last, 'ms');
+  function recordStep(which, elapsed, { parts, collections }) {
+    record(`Time for each of the ${which} ${step} workloads`, elapsed, 'ms');
+    for (const [part, cpu] of parts) record(`CPU for each of the ${which}: ${part}`, cpu, 'ms');
+    record(`Full garbage collections during the ${which}`, collections, '');
+  }
+  recordStep('first', first, costs[0]);
+  recordStep('last', last, costs.at(-1));
   record('Growth of that time', 100 * (last / first - 1), '%', { most: 50 });
   record(`Memory with ${workloads} workloads`, most, 'MiB');
   record(`Memory, as a multiple of that with ${step}`, most / least, 'times', { most: STEPS });
@@ -104,6 +112,8 @@ async function restart({ progress, record }, { plane, workload, writes, untilMem
     record('Restart: until ready', (readyAt - start) / 1000, 's', { most: 30 });
     record('Restart: an edit made then, until it is on its members', (performance.now() - readyAt) / 1000, 's');
     record('Restart: until all is checked', ((await plane.settled(LONG_QUIET)) - start) / 1000, 's', { most: 30 });
+    record('Restart: reconciles', await plane.reconciles(), '');
+    record('Restart: CPU of the JavaScript thread', plane.cpuByPart()['the JavaScript thread'] / 1000, 's');
   });
   const others = [...keys, ...writes.slice(earlier)].filter((key) => !isOfEdit(key));
   record('Restart: other writes, to the store or to members', others.length, '', { most: 0 });
