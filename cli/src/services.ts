@@ -1,7 +1,6 @@
 // The only place where the services are wired together.
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { startApi } from '@flotilla/api';
 import { INTERNAL_NAME, newConsoleToken } from '@flotilla/auth';
 import { startBinding } from '@flotilla/binding';
@@ -16,6 +15,7 @@ import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from './write-kubeconfig.ts';
 import { CONSOLE_FILES, linkToConsole } from './console.ts';
+import { tuneGarbageCollection } from './garbage-collection.ts';
 import type { Lifetime } from './lifetime.ts';
 import { type CommonOptions, GRPC_PORTS } from './options/server.ts';
 import { newScriptPool } from './script-pool.ts';
@@ -49,8 +49,7 @@ export async function startServices(
   services: readonly Service[],
   options: ServiceOptions,
 ) {
-  // On a machine with memory to spare, V8 would let the heap grow to four times what is in use before collecting it.
-  setFlagsFromString('--heap-growing-percent=100');
+  tuneGarbageCollection();
   const { host, dataDir, metricsPort, advertise } = options;
   const runs = (service: Service) => services.includes(service);
   const credentials = await openCredentials(dataDir);
