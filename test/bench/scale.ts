@@ -6,7 +6,7 @@ import { estate } from './estate.ts';
 const STEPS = 10;
 /** Longer than the time between two surveys of a cluster, each of which may have something to record. */
 const LONG_QUIET = 12_000;
-const REST = 30_000;
+const MINUTE = 60_000;
 const CHURN_RATE = 15;
 const SAMPLES = 40;
 
@@ -48,9 +48,17 @@ async function grow({ workloads, progress, record, series }, { plane, workload, 
 async function rest({ progress, record }, { plane }) {
   progress('at rest');
   await plane.settled(LONG_QUIET);
-  const before = plane.cpu();
-  const writes = await plane.writesDuring(() => sleep(REST));
-  record('At rest: share of a core', (100 * (plane.cpu() - before)) / REST, '%', { most: 5 });
+  // Some time after work stops, V8 compacts the heap. That takes seconds, so the figures say when it happened.
+  async function measure(when, duration) {
+    const [collectionsBefore, cpuBefore] = [await plane.fullCollections(), plane.cpu()];
+    await sleep(duration);
+    record(`${when}: share of a core`, (100 * (plane.cpu() - cpuBefore)) / duration, '%', { most: 5 });
+    record(`${when}: full garbage collections`, (await plane.fullCollections()) - collectionsBefore, '');
+  }
+  const writes = await plane.writesDuring(async () => {
+    await measure('The first minute at rest', MINUTE);
+    await measure('The next two', 2 * MINUTE);
+  });
   record('At rest: writes', writes.length, '', { most: 0 });
 }
 
