@@ -37,7 +37,8 @@ x-service: &service
       - "http.get('http://127.0.0.1:9090/readyz', (reply) => process.exit(reply.statusCode === 200 ? 0 : 1))"
     interval: 5s
     timeout: 5s
-    start_period: 60s
+    # A large store takes a while to read into the caches.
+    start_period: 300s
 
 services:
   # Makes the certificates, the tokens and the Redis password on first start.
