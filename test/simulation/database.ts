@@ -2,7 +2,7 @@ import { FlotillaError } from '@flotilla/model';
 import { MemoryStore } from '@flotilla/store';
 
 /** Short, so that a paused follower falls behind it. */
-const RETENTION = { commits: 60, bytes: Infinity };
+export const RETENTION = { commits: 60, bytes: Infinity };
 const TIMEOUT = 5000;
 
 /** The memory store in Redis's place: it can be down, restart, and fail over to a replica that was behind. */

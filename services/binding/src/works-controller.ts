@@ -57,6 +57,8 @@ export function renderWorks(runtime: Runtime, ownership: Ownership, ledger: Ledg
     if (!jsonEqual(inputsOf(before), inputsOf(after))) controller.enqueue(key);
   });
   snapshots.onChange(({ key }) => controller.enqueue(key));
+  // A list may find one whose binding came and went unseen.
+  ledger.histories.onChange(({ key, listed }) => listed && controller.enqueue(key, 'backlog'));
   works.onChange(({ object, before, after }) => {
     const key = bindingKeyOf(object);
     const isNews =

@@ -61,6 +61,8 @@ export function keepSnapshots(
   bindings.onChange(({ key, after }) => {
     if (!after || originOf(after) === 'submitted') controller.enqueue(key);
   });
+  // A list may find one whose binding came and went unseen.
+  snapshots.onChange(({ key, listed }) => listed && controller.enqueue(key, 'backlog'));
   templates.all.onChange(({ object, before, after }) => {
     const followers = submitted.get(identify(object));
     if (followers.length === 0 || (before && after && jsonEqual(contentOf(before), contentOf(after)))) return;
