@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Scope } from '@flotilla/model';
-import { freePort, RedisStore } from '@flotilla/store';
+import { reservePort, RedisStore } from '@flotilla/store';
 import { startTestRedis } from '@flotilla/store/testing';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { conditionIn, joining } from '../support/objects.ts';
@@ -18,7 +18,7 @@ function cpuOf(task) {
 const memoryOf = (pid) => /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
 
 export async function controlPlane({ defer, profile }) {
-  const [redis, directory, metricsPort] = [await startTestRedis(), temporaryDirectory(), await freePort()];
+  const [redis, directory, metricsPort] = [await startTestRedis(), temporaryDirectory(), await reservePort()];
   defer(redis.dispose);
   defer(directory.remove);
   const redisPid = Number(readFileSync(join(redis.directory, 'redis.pid'), 'utf8'));

@@ -2,7 +2,7 @@ import { execFile, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { freePort } from '@flotilla/store';
+import { reservePort } from '@flotilla/store';
 import { DockerComposeEnvironment, Wait } from 'testcontainers';
 import { apiAt, apisIn } from '../support/api.ts';
 import { temporaryDirectory } from '../support/flotilla.ts';
@@ -17,9 +17,9 @@ export const hasDocker = () =>
 export async function composeStack() {
   const [project, directory] = [`flotilla-test-${process.pid}`, temporaryDirectory()];
   const ports = {};
-  const env = { FLOTILLA_DEMO_PORTS: '', FLOTILLA_PORT: String(await freePort()) };
+  const env = { FLOTILLA_DEMO_PORTS: '', FLOTILLA_PORT: String(await reservePort()) };
   for (const service of ['scheduler', 'interpreter', 'binding', 'detector']) {
-    ports[service] = await freePort();
+    ports[service] = await reservePort();
     env[`FLOTILLA_${service.toUpperCase()}_PORT`] = String(ports[service]);
   }
   const compose = async (...args) => {

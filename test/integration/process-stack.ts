@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort } from '@flotilla/store';
+import { reservePort } from '@flotilla/store';
 import { startTestRedis } from '@flotilla/store/testing';
 import { apisIn } from '../support/api.ts';
 import { flotilla, temporaryDirectory } from '../support/flotilla.ts';
@@ -11,7 +11,7 @@ const SERVICES = ['interpreter', 'api', 'scheduler', 'detector', 'binding', 'exe
 export async function processStack() {
   const [redis, directory] = [await startTestRedis(), temporaryDirectory()];
   const ports = {};
-  for (const service of SERVICES) ports[service] = await freePort();
+  for (const service of SERVICES) ports[service] = await reservePort();
   const env = {
     FLOTILLA_REDIS: redis.server.url,
     FLOTILLA_DATA_DIR: directory.path,

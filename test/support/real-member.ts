@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createCredentials, issueServerCertificate } from '@flotilla/auth';
-import { freePort } from '@flotilla/store';
+import { reservePort } from '@flotilla/store';
 import { apiAt } from './api.ts';
 import { temporaryDirectory } from './flotilla.ts';
 import { until } from './until.ts';
@@ -22,7 +22,7 @@ export async function realMember(defer, flags = {}) {
   requireMemberPrograms();
   const { authority, tokens } = await createCredentials();
   const { cert, key } = await issueServerCertificate(authority);
-  const [port, ...etcdPorts] = await Promise.all([freePort(), freePort(), freePort()]);
+  const [port, ...etcdPorts] = await Promise.all([reservePort(), reservePort(), reservePort()]);
 
   const directory = temporaryDirectory();
   defer(directory.remove);

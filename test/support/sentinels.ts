@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createAuthority, issueServerCertificate } from '@flotilla/auth';
-import { findRedisProgram, freePort } from '@flotilla/store';
+import { findRedisProgram, reservePort } from '@flotilla/store';
 import { connect } from '@flotilla/store/testing';
 
 const NAME = 'main';
@@ -21,12 +21,6 @@ async function until(what, attempt) {
     if (result) return result;
   }
   throw new Error(`gave up waiting until ${what}`, { cause });
-}
-
-async function freePorts(count) {
-  const ports = new Set();
-  while (ports.size < count) ports.add(await freePort());
-  return [...ports];
 }
 
 async function certificatesIn(directory) {
@@ -84,7 +78,7 @@ export async function startSentinels({
 } = {}) {
   const directory = mkdtempSync(join(tmpdir(), 'flotilla-sentinels-'));
   const certificates = tls ? await certificatesIn(directory) : undefined;
-  const ports = await freePorts(1 + replicas + sentinelCount);
+  const ports = await Promise.all(Array.from({ length: 1 + replicas + sentinelCount }, () => reservePort()));
   const [serverPorts, sentinelPorts] = [ports.slice(0, 1 + replicas), ports.slice(1 + replicas)];
   const [scheme, escaped, quoted] = [tls ? 'rediss' : 'redis', encodeURIComponent(password), JSON.stringify(password)];
   const start = `://${password && `:${escaped}@`}`;

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort } from '@flotilla/store';
+import { reservePort } from '@flotilla/store';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { flotilla, temporaryDirectory, up } from '../support/flotilla.ts';
 
@@ -52,7 +52,7 @@ test('with no Redis, the demo alone runs, and says that nothing is kept', async 
 });
 
 test('a directory or a port that is in use is named', async () => {
-  const metricsPort = await freePort();
+  const metricsPort = await reservePort();
   const running = await up(dataDir, ['--metrics-port', metricsPort]);
   onTestFinished(() => running.stop());
   expect(await failureOf(['up'])).toContain('is in use by another process');

@@ -10,6 +10,7 @@ export * from './object-codec.ts';
 export * from './object-events.ts';
 export * from './objects.ts';
 export * from './operations.ts';
+export * from './redis/ports.ts';
 export * from './redis/private-redis.ts';
 export * from './redis/redis-store.ts';
 export { encryptingEnvelope, sealWithCurrentKey } from './redis/encryption.ts';

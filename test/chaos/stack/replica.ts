@@ -1,14 +1,14 @@
 // One process of one service.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort } from '@flotilla/store';
+import { reservePort } from '@flotilla/store';
 import { flotilla } from '../../support/flotilla.ts';
 import { until } from '../../support/until.ts';
 
 const WORK_DONE = /^flotilla_(?:reconciles|rpcs)_total\{.*\} (\d+)$/gm;
 
 export async function newReplica({ directory, defer, signal }, service, name, env) {
-  const [port, grpcPort, metricsPort] = await Promise.all([freePort(), freePort(), freePort()]);
+  const [port, grpcPort, metricsPort] = await Promise.all([reservePort(), reservePort(), reservePort()]);
   const args = ['serve', service, '--port', port, '--grpc-port', grpcPort, '--metrics-port', metricsPort];
   const crashes = [];
   let running;

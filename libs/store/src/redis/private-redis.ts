@@ -2,24 +2,16 @@ import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FlotillaError, ignoring } from '@flotilla/model';
 import { connect } from './connection.ts';
+import { reservePort } from './ports.ts';
 
 const POLL_INTERVAL = 20;
 
 export const findRedisProgram = (): string | undefined =>
   ['redis-server', 'valkey-server'].find((program) => spawnSync(program, ['--version']).status === 0);
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** How many others are connected, or nothing if no server answers. */
 async function otherClients(url: string): Promise<number | undefined> {
@@ -57,7 +49,7 @@ export class PrivateRedis {
     if (previous) throw new FlotillaError('Conflict', `${directory} is in use by another process`);
 
     const config = [
-      `port ${await freePort()}`,
+      `port ${await reservePort()}`,
       `requirepass ${randomBytes(24).toString('hex')}`,
       'bind 127.0.0.1',
       'appendonly yes',

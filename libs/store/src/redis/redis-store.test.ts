@@ -4,7 +4,8 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { ABSENT } from '../contract.ts';
 import { startTestRedis } from '../testing.ts';
 import { connect } from './connection.ts';
-import { freePort, PrivateRedis } from './private-redis.ts';
+import { reservePort } from './ports.ts';
+import { PrivateRedis } from './private-redis.ts';
 import { RedisStore } from './redis-store.ts';
 
 let redis, raw;
@@ -113,7 +114,7 @@ test('a commit whose reply is lost has an unknown outcome, and is not sent again
 });
 
 test('a failure to connect names the cause and not the password', async () => {
-  const port = await freePort();
+  const port = await reservePort();
   await expect(RedisStore.open({ url: `redis://:hunter2@127.0.0.1:${port}` })).rejects.toThrow(
     `cannot use Redis at 127.0.0.1:${port}: connect ECONNREFUSED 127.0.0.1:${port}`,
   );
