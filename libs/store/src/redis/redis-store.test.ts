@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { ABSENT } from '../contract.ts';
 import { startTestRedis } from '../testing.ts';
 import { connect } from './connection.ts';
+import onlineReplicas from './lua/online-replicas.lua?raw';
 import { reservePort } from './ports.ts';
 import { PrivateRedis } from './private-redis.ts';
 import { RedisStore } from './redis-store.ts';
@@ -124,4 +125,20 @@ test('a failure to connect names the cause and not the password', async () => {
 
 test('a private Redis that is in use is not taken over', async () => {
   await expect(PrivateRedis.open(redis.program, redis.directory)).rejects.toThrow('in use by another process');
+});
+
+test('a replica is online if it has lately reported, even by a clock that is ahead', async () => {
+  const info = [
+    'role:master',
+    'slave0:ip=10.0.0.1,port=6379,state=online,offset=70,lag=-1',
+    'slave1:ip=10.0.0.2,port=6379,state=wait_bgsave,offset=0,lag=0',
+    'slave2:ip=10.0.0.3,port=6379,state=online,offset=50,lag=3',
+    'slave3:ip=fd00::4,port=6380,state=online,offset=70,lag=0',
+    'slave4:ip=redis-5.example,port=6379,state=online,offset=60,lag=2,type=replica',
+  ].join('\r\n');
+  expect(await raw.eval(`${onlineReplicas} return onlineReplicas(ARGV[1])`, 0, info)).toEqual([
+    '10.0.0.1:6379',
+    'fd00::4:6380',
+    'redis-5.example:6379',
+  ]);
 });

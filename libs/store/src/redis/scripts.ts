@@ -1,22 +1,28 @@
-import { FlotillaError, mapValues, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/model';
 import type { Redis } from 'ioredis';
 import { FORMAT, RESTORING, tooNew } from './format.ts';
 import commit from './lua/commit.lua?raw';
 import countReplicas from './lua/count-replicas.lua?raw';
 import get from './lua/get.lua?raw';
 import holdLeases from './lua/hold-leases.lua?raw';
+import onlineReplicas from './lua/online-replicas.lua?raw';
 import prelude from './lua/prelude.lua?raw';
 import readLog from './lua/read-log.lua?raw';
 import scan from './lua/scan.lua?raw';
 
 /** With this first line, a Redis that is full or read-only refuses the script before any of it runs. */
 const WRITES = '#!lua\n';
+const PRELUDE = `local FORMAT = '${FORMAT}'\n${prelude}`;
 
-const SCRIPTS = mapValues(
-  { commit, countReplicas, get, holdLeases, readLog, scan },
-  (body) => `${body === commit || body === holdLeases ? WRITES : ''}local FORMAT = '${FORMAT}'\n${prelude}${body}`,
-);
-type Name = 'commit' | 'countReplicas' | 'get' | 'holdLeases' | 'readLog' | 'scan';
+const SCRIPTS = {
+  commit: WRITES + PRELUDE + onlineReplicas + commit,
+  countReplicas: PRELUDE + onlineReplicas + countReplicas,
+  get: PRELUDE + get,
+  holdLeases: WRITES + PRELUDE + holdLeases,
+  readLog: PRELUDE + readLog,
+  scan: PRELUDE + scan,
+};
+type Name = keyof typeof SCRIPTS;
 type Arguments = readonly (string | number)[];
 
 /** Runs a script, and returns its verdict followed by its results. */

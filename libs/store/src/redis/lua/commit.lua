@@ -17,10 +17,8 @@ if ARGV[1] ~= '' then
   end
 end
 
-local needed, online = tonumber(ARGV[5]), 0
-for silence in string.gmatch(needed > 0 and replication or '', 'state=online,offset=%d+,lag=(%d+)') do
-  online = online + (tonumber(silence) <= LONGEST_SILENCE and 1 or 0)
-end
+local needed = tonumber(ARGV[5])
+local online = needed > 0 and #onlineReplicas(replication) or 0
 if online < needed then
   return { 'unreplicated', digits(online) }
 end

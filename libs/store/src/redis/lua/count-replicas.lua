@@ -16,10 +16,8 @@ for address, since in string.gmatch(isInherited and '' or stored, '(%S+)=(%d+)')
   since = since == '0' and now or tonumber(since)
   missedAt[address] = now - since < tonumber(ARGV[1]) and since or nil
 end
-for host, port, silence in string.gmatch(replication, 'ip=([^,]+),port=(%d+),state=online,offset=%d+,lag=(%d+)') do
-  if tonumber(silence) <= LONGEST_SILENCE then
-    missedAt[host .. ':' .. port] = 0
-  end
+for _, address in ipairs(onlineReplicas(replication)) do
+  missedAt[address] = 0
 end
 
 local replicas = {}

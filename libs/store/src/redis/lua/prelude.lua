@@ -12,9 +12,6 @@
 --
 -- Result when the format is another: { "format", <the stored format> }
 
--- In seconds. A replica reports every second, and Redis calls one that hangs online for a minute.
-local LONGEST_SILENCE = 2
-
 local heardOf = tonumber(table.remove(ARGV))
 local prefix = KEYS[1]
 local meta, commits, leases = prefix .. 'meta', prefix .. 'commits', prefix .. 'leases'
