@@ -90,7 +90,14 @@ test(
   'what its pods would run delivers a workload, takes a backup and outlives Redis',
   { timeout: 180_000 },
   async () => {
-    const redis = await redisWith({ replicas: 1, sentinels: 1, tls: true, password: 'secret' });
+    const redis = await redisWith({
+      replicas: 1,
+      sentinels: 1,
+      tls: true,
+      password: 'secret',
+      // A busy disk must not pass for a dead primary.
+      downAfterMilliseconds: 30_000,
+    });
     const directory = scratchDirectory();
     expect(await flotilla(['init', '--data-dir', directory]).exit).toBe(0);
     const made = join(directory, 'credentials');
