@@ -75,6 +75,8 @@ test('while Redis is full, read-only, hung or down, writes are refused and membe
     const [before, reconciled] = [failedRenewals(), await worksReconciled(control)];
     await redis.kill('SIGSTOP');
     await expectRefusals(control, /not reachable/);
+    // Only a command that was never sent is refused in these words, so this write has not waited for Redis.
+    expect(await tryToWrite(control)).toMatchObject({ code: 503, text: expect.stringMatching(/not reachable/) });
     await redis.kill();
     await expectRefusals(control, /not reachable/);
     // The hang and these outlast the executor's leases, so it lets go of the member.
