@@ -62,6 +62,9 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../libs/auth
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../libs/base
       '@flotilla/binding':
         specifier: workspace:*
         version: link:../services/binding
@@ -74,21 +77,24 @@ importers:
       '@flotilla/interpreter':
         specifier: workspace:*
         version: link:../services/interpreter
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../libs/kube
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client
-      '@flotilla/kube-server':
-        specifier: workspace:*
-        version: link:../libs/kube-server
       '@flotilla/lua':
         specifier: workspace:*
         version: link:../libs/lua
-      '@flotilla/model':
-        specifier: workspace:*
-        version: link:../libs/model
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../libs/runtime
@@ -135,9 +141,15 @@ importers:
 
   libs/auth:
     dependencies:
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../model
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -155,11 +167,47 @@ importers:
         specifier: workspace:*
         version: link:../store
 
+  libs/base:
+    dependencies:
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
+  libs/kinds:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@sinclair/typebox':
+        specifier: ^0.34.41
+        version: 0.34.52
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+
+  libs/kube:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@sinclair/typebox':
+        specifier: ^0.34.41
+        version: 0.34.52
+
   libs/kube-client:
     dependencies:
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../model
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
       undici:
         specifier: ^7.30.0
         version: 7.30.5
@@ -169,9 +217,12 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../auth
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../model
+        version: link:../base
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -193,9 +244,15 @@ importers:
 
   libs/lua:
     dependencies:
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../model
+        version: link:../base
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../rules
       luaparse:
         specifier: ^0.3.1
         version: 0.3.1
@@ -207,26 +264,23 @@ importers:
         specifier: ^0.2.13
         version: 0.2.13
 
-  libs/model:
-    dependencies:
-      '@sinclair/typebox':
-        specifier: ^0.34.41
-        version: 0.34.52
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
-
   libs/rpc:
     dependencies:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../auth
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../model
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -243,11 +297,29 @@ importers:
         specifier: ^2.1.0
         version: 2.1.0
 
+  libs/rules:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+
   libs/runtime:
     dependencies:
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../model
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
       '@flotilla/store':
         specifier: workspace:*
         version: link:../store
@@ -266,12 +338,15 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../auth
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
       '@flotilla/kube-server':
         specifier: workspace:*
         version: link:../kube-server
-      '@flotilla/model':
-        specifier: workspace:*
-        version: link:../model
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -281,9 +356,15 @@ importers:
 
   libs/store:
     dependencies:
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../model
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -296,6 +377,15 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../../libs/auth
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../../libs/kube-client
@@ -305,12 +395,12 @@ importers:
       '@flotilla/lua':
         specifier: workspace:*
         version: link:../../libs/lua
-      '@flotilla/model':
-        specifier: workspace:*
-        version: link:../../libs/model
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -332,12 +422,21 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../../libs/auth
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../../libs/model
+        version: link:../../libs/base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -353,12 +452,21 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../../libs/auth
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../../libs/model
+        version: link:../../libs/base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -368,15 +476,24 @@ importers:
 
   services/executor:
     dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../../libs/kube-client
-      '@flotilla/model':
-        specifier: workspace:*
-        version: link:../../libs/model
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -386,15 +503,24 @@ importers:
 
   services/interpreter:
     dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
       '@flotilla/lua':
         specifier: workspace:*
         version: link:../../libs/lua
-      '@flotilla/model':
-        specifier: workspace:*
-        version: link:../../libs/model
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -411,12 +537,21 @@ importers:
 
   services/scheduler:
     dependencies:
-      '@flotilla/model':
+      '@flotilla/base':
         specifier: workspace:*
-        version: link:../../libs/model
+        version: link:../../libs/base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -429,6 +564,9 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../libs/auth
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../libs/base
       '@flotilla/binding':
         specifier: workspace:*
         version: link:../services/binding
@@ -441,15 +579,18 @@ importers:
       '@flotilla/interpreter':
         specifier: workspace:*
         version: link:../services/interpreter
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../libs/kube
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../libs/kube-client
       '@flotilla/kube-server':
         specifier: workspace:*
         version: link:../libs/kube-server
-      '@flotilla/model':
-        specifier: workspace:*
-        version: link:../libs/model
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../libs/rpc

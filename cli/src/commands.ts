@@ -1,26 +1,26 @@
-import { SERVICES } from '@flotilla/model';
+import { SERVICES } from '@flotilla/runtime';
 import { Argument, type Command, type Option } from 'commander';
-import { apply } from './apply/command.ts';
-import { backup, restore } from './backup.ts';
-import { cordon, drain, uncordon } from './clusters/drain.ts';
-import { join } from './clusters/join.ts';
-import { unjoin } from './clusters/unjoin.ts';
-import { printConsoleLink } from './console.ts';
-import { demo } from './demo/command.ts';
-import { init } from './init.ts';
-import { explain } from './inspect/explain.ts';
-import { showLogs } from './inspect/logs.ts';
-import { showPods } from './inspect/pods.ts';
-import { status } from './inspect/status.ts';
-import { interpret } from './interpret/command.ts';
-import * as client from './options/client.ts';
-import * as server from './options/server.ts';
-import { plan } from './plan/command.ts';
-import { showHistory, showStatus } from './rollouts/show.ts';
-import { approve, pause, resume, undo } from './rollouts/steer.ts';
-import { serve } from './serve.ts';
-import { createToken, listTokens, revokeToken } from './tokens.ts';
-import { up } from './up.ts';
+import { apply } from './commands/apply/command.ts';
+import { cordon, drain, uncordon } from './commands/clusters/drain.ts';
+import { join } from './commands/clusters/join.ts';
+import { unjoin } from './commands/clusters/unjoin.ts';
+import { printConsoleLink } from './commands/console.ts';
+import { explain } from './commands/explain.ts';
+import { interpret } from './commands/interpret/command.ts';
+import { showLogs } from './commands/logs.ts';
+import * as client from './commands/options.ts';
+import { plan } from './commands/plan/command.ts';
+import { showPods } from './commands/pods.ts';
+import { showHistory, showStatus } from './commands/rollout/show.ts';
+import { approve, pause, resume, undo } from './commands/rollout/steer.ts';
+import { status } from './commands/status.ts';
+import { createToken, listTokens, revokeToken } from './commands/token.ts';
+import { backup, restore } from './server/backup.ts';
+import { demo } from './server/demo/command.ts';
+import { init } from './server/init.ts';
+import * as server from './server/options.ts';
+import { serve } from './server/serve.ts';
+import { up } from './server/up.ts';
 
 /** `usage` is the name and the arguments. Each example is what follows the name. */
 function add(parent: Command, usage: string, description: string, options: Option[], ...examples: string[]): Command {

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-import { FlotillaError, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
 import { program } from 'commander';
 import { version } from '../../package.json';
 import { normalizeArguments } from './arguments.ts';
 import { addCommands } from './commands.ts';
-import { printError } from './output.ts';
+import { printError } from './terminal/output.ts';
 
 program
   .name('flotilla')

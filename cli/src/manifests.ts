@@ -1,15 +1,8 @@
 // Objects from files, as people save them.
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  FlotillaError,
-  isList,
-  messageOf,
-  parseYamlDocuments,
-  stringAt,
-  valueAt,
-  type YamlDocument,
-} from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { isList, parseYamlDocuments, stringAt, valueAt, type YamlDocument } from '@flotilla/base/json';
 import { readText } from './text-files.ts';
 
 const DOWNLOAD_TIMEOUT = 30_000;

@@ -1,5 +1,5 @@
+import { systemEnvironment } from '@flotilla/base';
 import { ScriptPool } from '@flotilla/lua';
-import { systemEnvironment } from '@flotilla/model';
 
 /** The build puts the worker beside the command. */
 export const newScriptPool = (onPrint?: (line: string) => void): ScriptPool =>

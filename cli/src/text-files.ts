@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { FlotillaError, messageOf, own, stringAt } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { own, stringAt } from '@flotilla/base/json';
 
 const CAUSES = { ENOENT: 'there is no such file', EISDIR: 'it is a directory', EACCES: 'permission is denied' };
 

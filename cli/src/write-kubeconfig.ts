@@ -1,7 +1,7 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { mapValues } from '@flotilla/base/json';
 import type { Endpoint } from '@flotilla/kube-client';
-import { mapValues } from '@flotilla/model';
 import { type Address, formatAddress, isWildcard } from '@flotilla/runtime';
 import { stringify } from 'yaml';
 

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Scope } from '@flotilla/model';
-import { reservePort, RedisStore } from '@flotilla/store';
+import { Scope } from '@flotilla/base';
+import { RedisStore, reservePort } from '@flotilla/store';
 import { startTestRedis } from '@flotilla/store/testing';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { conditionIn, joining } from '../support/objects.ts';

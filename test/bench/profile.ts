@@ -18,14 +18,17 @@ function packagesByLine() {
     });
 }
 
-/** Node's own code counts for the package that called it, and so do the small helpers of libs/model. */
+/** Node's own code counts for the package that called it, and so do the small helpers of libs/base, kube and kinds. */
 function samplesByPart({ nodes, samples }, packages) {
   const [byId, parts, counts] = [new Map(nodes.map((node) => [node.id, node])), new Map(), new Map()];
   for (const stack = [[nodes[0], 'Node itself']]; stack.length > 0;) {
     const [{ id, callFrame, children = [] }, callers] = stack.pop();
     const own = callFrame.url.endsWith('/flotilla.mjs') ? packages[callFrame.lineNumber] : undefined;
     const special = { '(idle)': 'idle', '(garbage collector)': 'garbage collection' }[callFrame.functionName];
-    parts.set(id, typeof special === 'string' ? special : own && own !== 'libs/model' ? own : callers);
+    parts.set(
+      id,
+      typeof special === 'string' ? special : own && !/^libs\/(base|kube|kinds)$/.test(own) ? own : callers,
+    );
     for (const child of children) stack.push([byId.get(child), parts.get(id)]);
   }
   for (const id of samples) counts.set(parts.get(id), (counts.get(parts.get(id)) ?? 0) + 1);

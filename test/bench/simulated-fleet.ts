@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { createCredentials, issueServerCertificate } from '@flotilla/auth';
-import { Scope, systemEnvironment } from '@flotilla/model';
+import { Scope, systemEnvironment } from '@flotilla/base';
 import { chanceFrom } from '../simulation/chance.ts';
 import { Member } from '../simulation/member.ts';
 

@@ -2,7 +2,8 @@
 //
 // Every attempt at a write adds an annotation of its own, its mark, and none is ever removed. So an object tells all the
 // writes that it has had, and one that was lost shows even after later ones.
-import { digestOf, keyOf, revisionOf } from '@flotilla/model';
+import { digestOf } from '@flotilla/base';
+import { keyOf, revisionOf } from '@flotilla/kube';
 
 const MARK_PREFIX = 'chaos.test/';
 

@@ -1,6 +1,6 @@
 // What a run prints.
 import { inspect } from 'node:util';
-import { formatTable } from '../../cli/src/table.ts';
+import { formatTable } from '../../cli/src/terminal/table.ts';
 import { groupBy } from './checks/group.ts';
 
 const EXAMPLES = 3;

@@ -2,7 +2,7 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Scope } from '@flotilla/model';
+import { Scope } from '@flotilla/base';
 
 export function newRun() {
   const scope = new Scope();

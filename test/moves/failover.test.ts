@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { timestamp } from '@flotilla/model';
+import { timestamp } from '@flotilla/base';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import * as make from '../support/objects.ts';

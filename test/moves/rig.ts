@@ -1,25 +1,16 @@
 // The deciding services on the memory store, with a clock that moves only when told to. The test is the members.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { manualEnvironment } from '@flotilla/base/testing';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startInterpreter } from '@flotilla/interpreter';
-import {
-  admit,
-  Cluster,
-  clusterOf,
-  conditionsWith,
-  CONTROL_PLANE_KINDS,
-  History,
-  identify,
-  isResponding,
-  manifestsOf,
-  ResourceBinding,
-  revisionOf,
-  withoutFinalizer,
-  Work,
-  WORK_FINALIZER,
-} from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { ResourceBinding } from '@flotilla/kinds/binding';
+import { Cluster, isResponding } from '@flotilla/kinds/cluster';
+import { History } from '@flotilla/kinds/rollout-history';
+import { clusterOf, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
+import { conditionsWith, identify, revisionOf, withoutFinalizer } from '@flotilla/kube';
+import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
 import { createLogger, LEASE_RENEWAL, Runtime } from '@flotilla/runtime';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
@@ -29,7 +20,7 @@ import * as make from '../support/objects.ts';
 
 /** Nothing here does I/O, so once this many turns pass with no write, none is coming. */
 const QUIET_TURNS = 8;
-const kindOf = ({ kind }) => CONTROL_PLANE_KINDS.find((one) => one.kind === kind);
+const kindOf = ({ kind }) => SERVED_KINDS.find((one) => one.kind === kind);
 const apiEnablements = [
   { groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] },
   { groupVersion: 'v1', resources: [{ name: 'configmaps', kind: 'ConfigMap' }] },

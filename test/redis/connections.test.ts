@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect as dial, createServer } from 'node:net';
-import { Scope } from '@flotilla/model';
+import { Scope } from '@flotilla/base';
 import { ABSENT, RedisStore } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { uniqueName } from '../support/objects.ts';

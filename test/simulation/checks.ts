@@ -1,5 +1,7 @@
 // What must hold all through a run, and at its end.
-import { identify, identityOf, isTerminating, jsonEqual, manifestsOf, Mark } from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import { manifestsOf, Mark } from '@flotilla/kinds/work';
+import { identify, identityOf, isTerminating } from '@flotilla/kube';
 import * as make from '../support/objects.ts';
 import { ANCHORS } from './events.ts';
 

@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 import { MemoryStore } from '@flotilla/store';
 
 /** Short, so that a paused follower falls behind it. */

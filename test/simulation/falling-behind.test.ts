@@ -1,5 +1,7 @@
 // A follower that falls behind the log lists again, and so never hears of what came and went meanwhile.
-import { collectionOf, History, SNAPSHOT_KINDS, typeOf } from '@flotilla/model';
+import { History } from '@flotilla/kinds/rollout-history';
+import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { collectionOf, typeOf } from '@flotilla/kube/kind';
 import { create, Objects } from '@flotilla/store';
 import { expect, test } from 'vitest';
 import { RETENTION } from './database.ts';

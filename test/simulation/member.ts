@@ -1,5 +1,8 @@
 // As much of a Kubernetes API server as the executor uses, with no socket.
-import { FlotillaError, jsonEqual, keyOf, Mark, Notifier, withMetadata } from '@flotilla/model';
+import { FlotillaError, Notifier } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { Mark } from '@flotilla/kinds/work';
+import { keyOf, withMetadata } from '@flotilla/kube';
 
 const TIMEOUT = 30_000;
 const KINDS = {

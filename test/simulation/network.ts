@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 
 /** Carries calls. While it is rough, it loses some requests and replies, and delivers others long after their timeout. */
 export class Network {

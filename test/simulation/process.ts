@@ -1,10 +1,11 @@
 // The real services, wired as `flotilla serve` wires them, but to the simulated world.
+import { FlotillaError } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
 import { startInterpreter } from '@flotilla/interpreter';
+import { SERVED_KINDS } from '@flotilla/kinds';
 import { startCleanup } from '@flotilla/kube-server';
-import { CONTROL_PLANE_KINDS, FlotillaError } from '@flotilla/model';
 import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
 import { createLogger, inRotation, Runtime } from '@flotilla/runtime';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
@@ -75,7 +76,7 @@ export class Process {
     );
     const connect = ({ server }) => members.find(({ name }) => server === `https://${name}`).connect(network, clock);
     const starts = {
-      api: () => startCleanup(runtime, CONTROL_PLANE_KINDS),
+      api: () => startCleanup(runtime, SERVED_KINDS),
       interpreter: () => startInterpreter(runtime, host),
       scheduler: () => startScheduler(runtime, host, rpc, SETTINGS),
       detector: () => startDetector(runtime, host, interpreter),

@@ -1,13 +1,10 @@
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
+import { keyOf } from '@flotilla/kube';
 import { ensureNamespaces } from '@flotilla/kube-server';
-import {
-  admit,
-  collectionOf,
-  CONTROL_PLANE_KINDS,
-  keyOf,
-  SERVICES,
-  SNAPSHOT_KINDS,
-  SYSTEM_NAMESPACES,
-} from '@flotilla/model';
+import { admit, collectionOf } from '@flotilla/kube/kind';
+import { SERVICES } from '@flotilla/runtime';
 import { decodeObject, Objects, put, remove } from '@flotilla/store';
 import * as make from '../support/objects.ts';
 import { chanceFrom } from './chance.ts';
@@ -19,7 +16,7 @@ import { VirtualTime } from './time.ts';
 
 export const CLUSTERS = ['a', 'b', 'c'];
 
-const kindNamed = (name) => [...CONTROL_PLANE_KINDS, ...SNAPSHOT_KINDS].find(({ kind }) => kind === name);
+const kindNamed = (name) => [...SERVED_KINDS, ...SNAPSHOT_KINDS].find(({ kind }) => kind === name);
 
 /** Two replicas of each service, spread over two to six processes. */
 function layoutFrom(chance) {

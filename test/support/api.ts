@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { ignoring, Scope } from '@flotilla/base';
 import { connectTo, pathOf } from '@flotilla/kube-client';
-import { ignoring, Scope } from '@flotilla/model';
 import { Agent, request } from 'undici';
 import { parse } from 'yaml';
 

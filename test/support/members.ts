@@ -1,4 +1,4 @@
-import { systemEnvironment } from '@flotilla/model';
+import { systemEnvironment } from '@flotilla/base';
 import { createLogger } from '@flotilla/runtime';
 import { startSimulatedMember } from '@flotilla/simulated-member';
 import { apiAt } from './api.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { apiAt, copiesOn } from '../support/api.ts';
 import { useDemo } from '../support/demo-fixture.ts';
-import { flotilla, demo as startDemo } from '../support/flotilla.ts';
+import { demo as startDemo, flotilla } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
 
 const { byRoom, configMap, deployment, evenly, inOrder, on, policy } = make;

@@ -1,20 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Replies } from '@flotilla/api';
+import { FlotillaError, hasCode, ignoring, Scope } from '@flotilla/base';
+import { listAt, stringAt, valueAt } from '@flotilla/base/json';
+import type { KubeObject, ObjectName, ObjectType } from '@flotilla/kube';
 import { connectTo, type Endpoint, pathOf, type ResourceType } from '@flotilla/kube-client';
-import {
-  FlotillaError,
-  hasCode,
-  ignoring,
-  type Kind,
-  type KubeObject,
-  listAt,
-  type ObjectName,
-  type ObjectType,
-  stringAt,
-  valueAt,
-  Scope,
-  typeOf,
-} from '@flotilla/model';
+import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { type KubeconfigChoice, loadKubeconfig } from './kubeconfig.ts';
 
 const POLL_INTERVAL = 200;

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { type JsonObject, listAt, stringAt } from '@flotilla/base/json';
 import type { Endpoint } from '@flotilla/kube-client';
-import { FlotillaError, type JsonObject, listAt, messageOf, stringAt } from '@flotilla/model';
 
 function statusIn(output: string): (field: string) => string | undefined {
   try {

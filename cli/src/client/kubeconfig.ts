@@ -2,9 +2,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import type { Endpoint } from '@flotilla/kube-client';
+import { FlotillaError } from '@flotilla/base';
 import {
-  FlotillaError,
   isObject,
   type JsonObject,
   listAt,
@@ -12,7 +11,8 @@ import {
   parseYamlDocuments,
   stringAt,
   valueAt,
-} from '@flotilla/model';
+} from '@flotilla/base/json';
+import type { Endpoint } from '@flotilla/kube-client';
 import { readText } from '../text-files.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 

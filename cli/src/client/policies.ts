@@ -1,6 +1,8 @@
 // What the control plane says of a policy, be it for propagation or for overrides.
 import type { Replies } from '@flotilla/api';
-import { groupKindOf, type ObjectReference, type ObjectType, OVERRIDE_KINDS, POLICY_KINDS } from '@flotilla/model';
+import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
+import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { groupKindOf, type ObjectReference, type ObjectType } from '@flotilla/kube';
 import type { Api } from './api.ts';
 
 const isAmong = (kinds: readonly ObjectType[]) => (type: ObjectType) =>

@@ -1,5 +1,8 @@
+import { FlotillaError } from '@flotilla/base';
+import { type Binding, ResourceBinding } from '@flotilla/kinds/binding';
+import { keyOf } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
-import { type Binding, FlotillaError, keyOf, parseWrittenKind, ResourceBinding } from '@flotilla/model';
+import { parseWrittenKind } from '@flotilla/kube/kind';
 import { Api } from './api.ts';
 import type { KubeconfigChoice } from './kubeconfig.ts';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '@flotilla/model';
+import { messageOf } from '@flotilla/base';
 import { parseMilliseconds, variableFor } from '@flotilla/runtime';
 import { InvalidArgumentError, Option } from 'commander';
 

@@ -1,4 +1,5 @@
-import { type Kind, type ObjectName, splitApiVersion } from '@flotilla/model';
+import { type ObjectName, splitApiVersion } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 
 export interface ResourceAction extends Partial<ObjectName> {
   readonly verb: string;

@@ -1,6 +1,6 @@
 // The token in the link that `flotilla up` prints. It is derived and not stored, so that a start writes nothing.
 import { createHmac } from 'node:crypto';
-import { digestOfToken } from '@flotilla/model';
+import { digestOfToken } from '@flotilla/kinds/access-token';
 import { authenticated, type Caller } from './caller.ts';
 
 const LIFETIME = 24 * 3_600_000;

@@ -2,7 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
 import { createLogger, Runtime } from '@flotilla/runtime';
 import { MemoryStore } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { FlotillaError, stringAt } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { stringAt } from '@flotilla/base/json';
 import { createAuthority, isHalfSpent, type KeyPair } from './certificates.ts';
 
 export interface Tokens {

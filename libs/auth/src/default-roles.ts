@@ -1,18 +1,8 @@
 // The ClusterRoles that can be bound without being stored. They are not stored, so that no policy sends them to members.
-import {
-  builtIn,
-  Cluster,
-  ClusterPropagationPolicy,
-  ClusterResourceBinding,
-  type Kind,
-  type KubeObject,
-  OverridePolicy,
-  PropagationPolicy,
-  ResourceBinding,
-  RolloutPolicy,
-  splitApiVersion,
-  typeOf,
-} from '@flotilla/model';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { type KubeObject, splitApiVersion } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { type Kind, typeOf } from '@flotilla/kube/kind';
 import type { Rule } from './rules.ts';
 
 const READ = ['get', 'list', 'watch'];
@@ -25,19 +15,12 @@ const on = (verbs: readonly string[], kinds: readonly Kind[], ...subresources: s
     resources: [plural, ...(scale ? [`${plural}/scale`] : []), ...subresources.map((one) => `${plural}/${one}`)],
   }));
 
-const { Secret, Role, RoleBinding, ResourceQuota, LimitRange, Endpoints, EndpointSlice, Namespace } = builtIn;
-const RBAC = [Role, RoleBinding];
-/** As in Kubernetes: a tenant sets neither its own limits, nor where a Service leads. */
-const READ_ONLY = [ResourceQuota, LimitRange, Endpoints, EndpointSlice, builtIn.CSIStorageCapacity];
-const EVERYDAY = [...Object.values(builtIn), PropagationPolicy, RolloutPolicy, ResourceBinding].filter(
-  (kind) => kind.namespaced && ![Secret, ...RBAC, ...READ_ONLY].includes(kind),
-);
+const readableBy = (role: string) => SERVED_KINDS.filter(({ access }) => access?.read === role);
+const writableBy = (role: string) => SERVED_KINDS.filter(({ access }) => access?.write === role);
 
-/** An override can hold a Secret's values. */
-const CONFIDENTIAL = [Secret, OverridePolicy];
-
-const VIEW = on(READ, [...EVERYDAY, ...READ_ONLY, Namespace], 'status');
-const EDIT = [...VIEW, ...on(WRITE, EVERYDAY), ...on([...READ, ...WRITE], CONFIDENTIAL)];
+const VIEW = on(READ, readableBy('view'), 'status');
+const EDIT = [...VIEW, ...on(READ, readableBy('edit')), ...on(WRITE, writableBy('edit'))];
+const ADMIN = [...EDIT, ...on(READ, readableBy('admin')), ...on(WRITE, writableBy('admin'))];
 
 function role(name: string, rules: readonly Rule[], ...aggregates: string[]): [string, KubeObject] {
   const clusterRoleSelectors = aggregates.map((one) => ({
@@ -56,14 +39,14 @@ export const EVERYTHING: readonly Rule[] = [
 
 export const DEFAULT_ROLES: ReadonlyMap<string, KubeObject> = new Map([
   role('cluster-admin', EVERYTHING),
-  role('admin', [...EDIT, ...on([...READ, ...WRITE], RBAC)], 'admin', 'edit', 'view'),
+  role('admin', ADMIN, 'admin', 'edit', 'view'),
   role('edit', EDIT, 'edit', 'view'),
   role('view', VIEW, 'view'),
 ]);
 
 export const ONLOOKER_RULES: readonly Rule[] = [
   ...VIEW,
-  ...on(READ, [Cluster, ClusterPropagationPolicy, ClusterResourceBinding]),
+  ...on(READ, readableBy('console')),
   { verbs: ['get'], nonResourceURLs: ['/admin/v1/services'] },
 ];
 

@@ -1,14 +1,7 @@
-import {
-  AccessToken,
-  builtIn,
-  isTerminating,
-  keyOf,
-  type KubeObject,
-  type LabelSelector,
-  listAt,
-  matchesLabels,
-  stringAt,
-} from '@flotilla/model';
+import { listAt, stringAt } from '@flotilla/base/json';
+import { AccessToken } from '@flotilla/kinds/access-token';
+import { isTerminating, keyOf, type KubeObject, type LabelSelector, matchesLabels } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import type { Runtime } from '@flotilla/runtime';
 import { type Caller, serviceAccountUser } from './caller.ts';
 import { DEFAULT_ROLES } from './default-roles.ts';

@@ -1,15 +1,11 @@
 // Nobody may hand out more than they have.
-import {
-  AccessToken,
-  builtIn,
-  Cluster,
-  FlotillaError,
-  jsonEqual,
-  type Kind,
-  type KubeObject,
-  listAt,
-  stringAt,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { jsonEqual, listAt, stringAt } from '@flotilla/base/json';
+import { AccessToken } from '@flotilla/kinds/access-token';
+import { Cluster } from '@flotilla/kinds/cluster';
+import type { KubeObject } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
 import { actionOn, describeAction } from './action.ts';
 import type { Caller } from './caller.ts';
 import { DEFAULT_ROLES, EVERYTHING } from './default-roles.ts';

@@ -1,5 +1,7 @@
 import type { PeerCertificate } from 'node:tls';
-import { digestOfToken, FlotillaError, jsonEqual, nameInToken } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { digestOfToken, nameInToken } from '@flotilla/kinds/access-token';
 import type { Runtime } from '@flotilla/runtime';
 import { type Action, describeRefusal, type ResourceAction } from './action.ts';
 import { ADMINS, authenticated, type Caller } from './caller.ts';

@@ -1,4 +1,5 @@
-import { FlotillaError, messageOf, stringAt } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { stringAt } from '@flotilla/base/json';
 import {
   createRemoteJWKSet,
   customFetch,

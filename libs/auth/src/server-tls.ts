@@ -1,7 +1,8 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createSecureContext, type SecureContext, type SecureContextOptions, type TlsOptions } from 'node:tls';
-import { FlotillaError, jsonEqual, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
 import type { Runtime } from '@flotilla/runtime';
 import { INTERNAL_NAME, isHalfSpent, issueServerCertificate, type KeyPair } from './certificates.ts';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { systemEnvironment } from '@flotilla/model';
+import { systemEnvironment } from '@flotilla/base';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectTo, pathOf } from './client.ts';
 import { discover } from './discovery.ts';

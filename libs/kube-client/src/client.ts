@@ -1,14 +1,6 @@
-import {
-  type ErrorCode,
-  FlotillaError,
-  messageOf,
-  type ObjectName,
-  parseJson,
-  pause,
-  stringAt,
-  systemEnvironment,
-  stringifyJson,
-} from '@flotilla/model';
+import { type ErrorCode, FlotillaError, messageOf, pause, systemEnvironment } from '@flotilla/base';
+import { parseJson, stringAt, stringifyJson } from '@flotilla/base/json';
+import type { ObjectName } from '@flotilla/kube';
 import type { Dispatcher } from 'undici';
 import { dispatcherFor, type Endpoint } from './endpoint.ts';
 

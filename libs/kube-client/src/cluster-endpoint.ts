@@ -1,4 +1,6 @@
-import { type Cluster, keyOf, type KubeObject, stringAt } from '@flotilla/model';
+import { stringAt } from '@flotilla/base/json';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { keyOf, type KubeObject } from '@flotilla/kube';
 import type { Endpoint } from './endpoint.ts';
 
 /** How to reach a cluster, or why there is no way. As the impersonator, it uses that token if the cluster has one. */

@@ -1,4 +1,6 @@
-import { type ApiEnablement, compareText, ignoring, listAt, stringAt } from '@flotilla/model';
+import { ignoring } from '@flotilla/base';
+import { compareText, listAt, stringAt } from '@flotilla/base/json';
+import type { ApiEnablement } from '@flotilla/kinds/cluster';
 import type { KubeClient } from './client.ts';
 
 const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json';

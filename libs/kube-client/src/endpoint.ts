@@ -1,5 +1,5 @@
 import { createSecureContext } from 'node:tls';
-import type { StringMap } from '@flotilla/model';
+import type { StringMap } from '@flotilla/kube';
 import { type Dispatcher, Pool, ProxyAgent } from 'undici';
 
 const CONNECT_TIMEOUT = 10_000;

@@ -1,4 +1,6 @@
-import { backoff, type Clock, keyOf, type KubeObject, Notifier, numberAt, pause } from '@flotilla/model';
+import { backoff, type Clock, Notifier, pause } from '@flotilla/base';
+import { numberAt } from '@flotilla/base/json';
+import { keyOf, type KubeObject } from '@flotilla/kube';
 import { errorFromStatus, type KubeClient } from './client.ts';
 
 const PAGE_LENGTH = '500';

@@ -1,20 +1,9 @@
 // The request that applies an object on the server's side.
-import {
-  afterUpdate,
-  checkPreconditions,
-  conform,
-  FlotillaError,
-  hasCode,
-  isObject,
-  type KubeObject,
-  notFound,
-  objectAt,
-  stringAt,
-  typeOf,
-  valueAt,
-  withValueAt,
-} from '@flotilla/model';
-import { retryingRaces } from '@flotilla/store';
+import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { isObject, objectAt, stringAt, valueAt, withValueAt } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { afterUpdate, checkPreconditions, notFound, typeOf } from '@flotilla/kube/kind';
+import { conform } from '@flotilla/kube/schema';
 import { admitBody, decodeYaml, reportUnknown } from './body.ts';
 import { facetOf } from './facets.ts';
 import { inheritedFields, withLastApplied } from './ownership/last-applied.ts';

@@ -1,13 +1,8 @@
-import {
-  admit,
-  checkJsonLimits,
-  conform,
-  FlotillaError,
-  invalid,
-  type KubeObject,
-  parseUntrustedJson,
-  parseYamlDocuments,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { checkJsonLimits, parseUntrustedJson, parseYamlDocuments } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { admit, invalid } from '@flotilla/kube/kind';
+import { conform } from '@flotilla/kube/schema';
 import { decodeProtobuf, takesProtobuf } from './protobuf.ts';
 import { inVersion, type ResourceRequest } from './request.ts';
 import { checkValues } from './validation/keywords.ts';

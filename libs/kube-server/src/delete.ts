@@ -1,15 +1,8 @@
-import {
-  checkPreconditions,
-  FlotillaError,
-  ignoring,
-  isFinished,
-  type KubeObject,
-  listAt,
-  splitApiVersion,
-  stringAt,
-  valueAt,
-} from '@flotilla/model';
-import { remove, retryingRaces } from '@flotilla/store';
+import { FlotillaError, ignoring, retryingRaces } from '@flotilla/base';
+import { listAt, stringAt, valueAt } from '@flotilla/base/json';
+import { type KubeObject, splitApiVersion } from '@flotilla/kube';
+import { checkPreconditions, isFinished } from '@flotilla/kube/kind';
+import { remove } from '@flotilla/store';
 import { decodeBody, isDryRun } from './body.ts';
 import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from './cleanup/owners.ts';
 import { readSelected, readStored } from './read.ts';

@@ -1,4 +1,7 @@
-import { type Catalog, type Kind, KUBERNETES_VERSION, splitApiVersion } from '@flotilla/model';
+import { splitApiVersion } from '@flotilla/kube';
+import type { Catalog } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
+import { KUBERNETES_VERSION } from '@flotilla/kube/schema';
 
 export const AGGREGATED_DISCOVERY = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 

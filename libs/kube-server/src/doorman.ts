@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { TLSSocket } from 'node:tls';
 import type { Action, Audit, Caller, Gate } from '@flotilla/auth';
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 
 /** For each user, so that one cannot shut the others out. */
 const LIMITS = { requests: 1000, watches: 1000 };

@@ -1,18 +1,10 @@
 // An object is read and written through its own path, `/status` or `/scale`. Each shows and changes a part of it.
-import {
-  FlotillaError,
-  invalid,
-  isObject,
-  type Kind,
-  type KubeObject,
-  objectAt,
-  stringAt,
-  valueAt,
-  withValueAt,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { isObject, objectAt, stringAt, valueAt, withValueAt } from '@flotilla/base/json';
+import { formatLabelSelector, type KubeObject } from '@flotilla/kube';
+import { invalid, type Kind } from '@flotilla/kube/kind';
 import { admitBody } from './body.ts';
 import { inVersion, type ResourceRequest } from './request.ts';
-import { formatLabelSelector } from './selectors.ts';
 
 export interface Facet {
   show(stored: KubeObject): KubeObject;

@@ -1,4 +1,5 @@
-import { builtIn, ignoring, newNamespace } from '@flotilla/model';
+import { ignoring } from '@flotilla/base';
+import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { create, type Objects } from '@flotilla/store';
 
 /** Creates those of the namespaces that do not exist. */

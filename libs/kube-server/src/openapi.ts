@@ -1,15 +1,10 @@
 // As much of /openapi/v3 as kubectl reads: it builds `apply` patches and `explain` from the schemas, and leaves
 // validation to a server whose patch operation takes `fieldValidation`.
-import {
-  builtInSchema,
-  type Catalog,
-  digestOf,
-  type Kind,
-  KUBERNETES_VERSION,
-  mapValues,
-  referencedName,
-  type Schema,
-} from '@flotilla/model';
+import { digestOf } from '@flotilla/base';
+import { mapValues } from '@flotilla/base/json';
+import type { Catalog } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
+import { builtInSchema, KUBERNETES_VERSION, referencedName, type Schema } from '@flotilla/kube/schema';
 import { APPLY_PATCH } from './apply.ts';
 import { groupVersionKind, kindsIn, pathOfVersion, verbsOf } from './discovery.ts';
 import { patchTypesOf } from './patch/patcher.ts';

@@ -1,11 +1,13 @@
-import { addQuantities, builtIn, deepFreeze, jsonPatch, matchesLabels, parseQuantity } from '@flotilla/model';
+import { deepFreeze, jsonPatch } from '@flotilla/base/json';
+import { formatLabelSelector, matchesLabels, parseLabelSelector } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { addQuantities, parseQuantity } from '@flotilla/kube/resources';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromFieldsV1, toFieldsV1 } from './ownership/field-set.ts';
 import { fieldsOf } from './ownership/merge.ts';
 import { mergePatch } from './patch/merge-patch.ts';
 import { strategicPatch } from './patch/strategic-patch.ts';
-import { formatLabelSelector, parseLabelSelector } from './selectors.ts';
 
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 7, numRuns: 300 });
 

@@ -1,4 +1,4 @@
-import { builtIn } from '@flotilla/model';
+import { builtIn } from '@flotilla/kube/built-in';
 import { expect, test } from 'vitest';
 import { decodeProtobuf } from './protobuf.ts';
 

@@ -1,5 +1,6 @@
 // kubectl's typed commands and Helm send built-in kinds as protobuf. This turns such a body into the JSON it stands for.
-import { FlotillaError, type JsonObject, messageOf, own, parseJson, stringAt, timestamp } from '@flotilla/model';
+import { FlotillaError, messageOf, timestamp } from '@flotilla/base';
+import { type JsonObject, own, parseJson, stringAt } from '@flotilla/base/json';
 import protobuf, { type Reader } from 'protobufjs/minimal.js';
 import generated from './generated/protobuf.json';
 

@@ -1,4 +1,6 @@
-import { collectionOf, FlotillaError, type KubeObject, notFound } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import type { KubeObject } from '@flotilla/kube';
+import { collectionOf, notFound } from '@flotilla/kube/kind';
 import { decodeObject } from '@flotilla/store';
 import { facetOf } from './facets.ts';
 import { inVersion, type Reply, type ResourceRequest } from './request.ts';

@@ -1,24 +1,12 @@
 import type { Caller } from '@flotilla/auth';
-import type { Kind, KubeObject } from '@flotilla/model';
+import type { KubeObject } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 import type { Runtime } from '@flotilla/runtime';
-
-export interface Column {
-  readonly name: string;
-  readonly cell: (object: KubeObject, now: number) => unknown;
-  readonly type?: string;
-  /** Shown only with `-o wide`, after the age. */
-  readonly wide?: boolean;
-}
-
-/** The columns of `kubectl get` besides name and age, by `Kind.group`. */
-export type Columns = Readonly<Record<string, readonly Column[]>>;
 
 /** What a server that embeds this one decides. */
 export interface Customization {
   /** What is served before any CustomResourceDefinition is added. */
   readonly kinds: readonly Kind[];
-  /** For the kinds that are not built in. */
-  readonly columns?: Columns;
   /** Throws to refuse what a client has sent, for a reason that the kind's own rules cannot see. */
   readonly checkWrite?: (
     kind: Kind,

@@ -1,6 +1,9 @@
 // From a path to what answers it: discovery, or one of the verbs on a kind.
 import type { Gate } from '@flotilla/auth';
-import { FlotillaError, type Kind, own, reviews, stringifyJson } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { own, stringifyJson } from '@flotilla/base/json';
+import { reviews } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
 import { followCatalog, probesOf, type Runtime } from '@flotilla/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { apply, APPLY_PATCH } from './apply.ts';

@@ -1,6 +1,10 @@
 // The questions about access that `kubectl auth` and other clients ask.
-import { type Action, type Caller, type Gate } from '@flotilla/auth';
-import { admit, FlotillaError, ignoring, type KubeObject, listAt, objectAt, reviews, stringAt } from '@flotilla/model';
+import type { Action, Caller, Gate } from '@flotilla/auth';
+import { FlotillaError, ignoring } from '@flotilla/base';
+import { listAt, objectAt, stringAt } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { reviews } from '@flotilla/kube/built-in';
+import { admit } from '@flotilla/kube/kind';
 import { decodeBody } from './body.ts';
 import type { Reply, ResourceRequest } from './request.ts';
 import { scopeOf } from './route.ts';

@@ -1,5 +1,5 @@
 import { type Action, actionOn, type ResourceAction } from '@flotilla/auth';
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 
 export interface ResourcePath {
   readonly apiVersion: string;

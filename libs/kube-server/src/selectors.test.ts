@@ -1,6 +1,5 @@
-import { matchesLabels } from '@flotilla/model';
+import { formatLabelSelector, matchesLabels, parseLabelSelector } from '@flotilla/kube';
 import { expect, test } from 'vitest';
-import { formatLabelSelector, parseLabelSelector } from './selectors.ts';
 
 const LABELS = { a: { tier: 'web', n: '1' }, b: { tier: 'db', n: '5' }, c: { tier: '' }, d: undefined };
 const chosenBy = (text) =>

@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { Action, Audit, Gate, ServerTls } from '@flotilla/auth';
-import { FlotillaError, hasCode, Scope } from '@flotilla/model';
+import { FlotillaError, hasCode, Scope } from '@flotilla/base';
 import { type Address, listening, type Runtime } from '@flotilla/runtime';
 import { fastify, type FastifyPluginAsync, type FastifyReply, type FastifyRequest } from 'fastify';
 import { newDoorman, type Visit } from './doorman.ts';

@@ -1,4 +1,5 @@
-import { type ErrorCode, FlotillaError, numberAt, messageOf } from '@flotilla/model';
+import { type ErrorCode, FlotillaError, messageOf } from '@flotilla/base';
+import { numberAt } from '@flotilla/base/json';
 
 const HTTP_CODES: Record<ErrorCode, number> = {
   BadRequest: 400,

@@ -1,7 +1,8 @@
 // The forms in which objects are sent: whole, as their metadata alone, or as the table that `kubectl get` prints.
-import { groupKindOf, type KubeObject, own, typeOf } from '@flotilla/model';
-import { ageOf, BUILT_IN_COLUMNS, column, printerColumnsOf } from './columns.ts';
-import type { Column, ResourceRequest } from './request.ts';
+import { compileJsonPath, stringifyJson } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { ageOf, column, type Column, type Kind, typeOf } from '@flotilla/kube/kind';
+import type { ResourceRequest } from './request.ts';
 
 const META = 'meta.k8s.io/v1';
 const AGE: Column = { name: 'Age', cell: ({ metadata }, now) => ageOf(metadata.creationTimestamp, now) };
@@ -18,9 +19,26 @@ function formOf({ accept }: ResourceRequest): 'table' | 'metadata' | 'whole' {
   return choice.includes('as=Table') ? 'table' : choice.includes('as=PartialObjectMetadata') ? 'metadata' : 'whole';
 }
 
-function columnsOf({ kind, customization }: ResourceRequest): Column[] {
+/** A CRD's own columns. Each shows the first value that its path finds. */
+const printerColumnsOf = ({ printerColumns = [] }: Kind): Column[] =>
+  printerColumns.map(({ name = '', type, jsonPath = '', priority = 0 }) => {
+    const read = compileJsonPath(jsonPath);
+    return {
+      name,
+      type,
+      wide: priority > 0,
+      cell(object, now) {
+        const [value = null] = read?.(object) ?? [];
+        if (value === null) return null;
+        if (type === 'date') return ageOf(value, now);
+        return type === 'string' && typeof value !== 'string' ? stringifyJson(value) : value;
+      },
+    };
+  });
+
+function columnsOf({ kind }: ResourceRequest): Column[] {
   if (kind.printerColumns?.length) return printerColumnsOf(kind);
-  const particular = own({ ...BUILT_IN_COLUMNS, ...customization.columns }, groupKindOf(kind)) ?? [];
+  const particular = kind.columns ?? [];
   return [...particular.filter((one) => !one.wide), AGE, ...particular.filter((one) => one.wide)];
 }
 

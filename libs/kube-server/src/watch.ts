@@ -1,7 +1,9 @@
 import type { ServerResponse } from 'node:http';
-import { type KubeObject, Scope, stringifyJson } from '@flotilla/model';
+import { Scope } from '@flotilla/base';
+import { stringifyJson } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
 import { drained } from '@flotilla/runtime';
-import { objectEvents, type Selection } from '@flotilla/store';
+import { type Selection, watchEvents } from '@flotilla/store';
 import { readSelected } from './read.ts';
 import { inVersion, type ResourceRequest } from './request.ts';
 import { isSet, wholeNumber } from './route.ts';
@@ -36,7 +38,7 @@ async function* eventsOf(request: ResourceRequest, selection: Selection, from: n
   }
 
   start ||= await runtime.objects.store.revision();
-  for await (const seen of objectEvents(runtime.objects, [kind], selection, start, signal)) {
+  for await (const seen of watchEvents(runtime.objects, [kind], selection, start, signal)) {
     if (seen.type !== 'BOOKMARK') yield event(seen.type, seen.object);
     else if (isSet(query, 'allowWatchBookmarks')) yield bookmark(seen.revision);
   }

@@ -1,19 +1,9 @@
-import {
-  builtIn,
-  checkPreconditions,
-  collectionOf,
-  type Definition,
-  FlotillaError,
-  groupKindDefinedBy,
-  hasCode,
-  invalid,
-  isObject,
-  isTerminating,
-  type KubeObject,
-  revisionOf,
-  valueAt,
-} from '@flotilla/model';
-import { create as creation, openNamespace, type Operation, put, retryingRaces, unchanged } from '@flotilla/store';
+import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { isObject, valueAt } from '@flotilla/base/json';
+import { isTerminating, type KubeObject, revisionOf } from '@flotilla/kube';
+import { builtIn, type Definition, groupKindDefinedBy } from '@flotilla/kube/built-in';
+import { checkPreconditions, collectionOf, invalid } from '@flotilla/kube/kind';
+import { create as creation, openNamespace, type Operation, put, unchanged } from '@flotilla/store';
 import { admitBody, decodeBody, isDryRun } from './body.ts';
 import { facetOf } from './facets.ts';
 import { afterUpdateBy, type Writer } from './ownership/owners.ts';

@@ -1,4 +1,4 @@
-import { parseJson } from '@flotilla/model';
+import { parseJson } from '@flotilla/base/json';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { Engine } from './engine.ts';

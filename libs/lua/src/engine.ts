@@ -1,5 +1,6 @@
 import { createContext, Script } from 'node:vm';
-import { messageOf, numberAt, own, stringAt } from '@flotilla/model';
+import { messageOf } from '@flotilla/base';
+import { numberAt, own, stringAt } from '@flotilla/base/json';
 import { type CApi, loadCApi, type State, stringAtIndex, withCString } from './c-api.ts';
 import { withoutGoto } from './goto.ts';
 import { HOST_FUNCTIONS } from './host.ts';

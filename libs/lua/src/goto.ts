@@ -1,6 +1,6 @@
 // Karmada's Lua has `goto`, and Lua 5.1 has not. A jump becomes a variable that names its label: the statements on the way
 // are skipped while it is set, loops on the way are left, and the label clears it. Every line keeps its number.
-import { isList, isObject } from '@flotilla/model';
+import { isList, isObject } from '@flotilla/base/json';
 import luaparse, { type Statement } from 'luaparse';
 
 const JUMP = '__jump';

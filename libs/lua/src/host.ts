@@ -1,14 +1,7 @@
 // The functions that scripts call and that are not written in Lua.
-import {
-  addQuantities,
-  isObject,
-  parseQuantity,
-  podDependencies,
-  podRequirements,
-  UNIT,
-  unlessEmpty,
-  valueAt,
-} from '@flotilla/model';
+import { isObject, unlessEmpty, valueAt } from '@flotilla/base/json';
+import { addQuantities, parseQuantity, UNIT } from '@flotilla/kube/resources';
+import { podDependencies, podRequirements } from '@flotilla/rules/pods';
 
 type HostFunction = (...input: unknown[]) => unknown;
 

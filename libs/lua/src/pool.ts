@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { type Clock, digestOf, FlotillaError, messageOf, Notifier } from '@flotilla/model';
+import { type Clock, digestOf, FlotillaError, messageOf, Notifier } from '@flotilla/base';
 import type { Job, Outcome } from './engine.ts';
 
 const MAX_THREADS = 8;

@@ -1,6 +1,6 @@
 // JSON into Lua and back. Lua has no null, no long integers and one kind of empty table, so each table remembers the
 // value that it was made from, and whatever the script has not changed comes back as it was.
-import { isList, isObject, jsonEqual, own } from '@flotilla/model';
+import { isList, isObject, jsonEqual, own } from '@flotilla/base/json';
 import { type CApi, REGISTRY, type State, stringAtIndex, Type, withCString } from './c-api.ts';
 
 const MAX_DEPTH = 200;

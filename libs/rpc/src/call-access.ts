@@ -1,5 +1,5 @@
 import type { Action, Audit, Caller, Gate, ResourceAction } from '@flotilla/auth';
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 import { Interpret, Match, Schedule } from './methods.ts';
 import { PERMISSIONS } from './permissions.ts';
 

@@ -1,7 +1,7 @@
 // The life of one call on the gRPC server: its id, its cancellation, its status, its log line and its count.
 import type { Readable } from 'node:stream';
 import type { Audit, Caller, Gate } from '@flotilla/auth';
-import { FlotillaError, Notifier, Scope } from '@flotilla/model';
+import { FlotillaError, Notifier, Scope } from '@flotilla/base';
 import { drained, type Runtime } from '@flotilla/runtime';
 import {
   type handleBidiStreamingCall,

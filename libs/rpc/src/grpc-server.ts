@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import { promisify } from 'node:util';
 import { ANONYMOUS, type Audit, type Caller, type Gate, type ServerTls } from '@flotilla/auth';
-import { Scope } from '@flotilla/model';
+import { Scope } from '@flotilla/base';
 import { type Address, formatAddress, isWildcard, listening, type Runtime } from '@flotilla/runtime';
 import * as grpc from '@grpc/grpc-js';
 import { ReflectionService } from '@grpc/reflection';

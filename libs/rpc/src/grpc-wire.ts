@@ -1,5 +1,5 @@
 // What the gRPC server and client must agree on.
-import { type ErrorCode, FlotillaError } from '@flotilla/model';
+import { type ErrorCode, FlotillaError } from '@flotilla/base';
 import { type ServiceError, status } from '@grpc/grpc-js';
 
 export const CALL_ID_HEADER = 'x-request-id';

@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 import type { CallOptions, Handler, Method, RpcClient, RpcHost } from './transport.ts';
 
 const caller = { name: 'flotilla:service', groups: [], isService: true };

@@ -1,15 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import {
-  FlotillaError,
-  groupKindOf,
-  type Interpreter,
-  type KubeObject,
-  type Operation,
-  parseJson,
-  redacted,
-  stringifyJson,
-  withMetadata,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { parseJson, stringifyJson } from '@flotilla/base/json';
+import type { Operation } from '@flotilla/kinds/customization';
+import { groupKindOf, type KubeObject, redacted, withMetadata } from '@flotilla/kube';
+import type { Interpreter } from '@flotilla/rules';
 import type { Runtime } from '@flotilla/runtime';
 import type { InterpretResponse, Question } from './generated/messages.ts';
 import { Interpret } from './methods.ts';

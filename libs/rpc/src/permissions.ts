@@ -1,6 +1,7 @@
 // What each RPC takes, in the terms of RBAC. A method that is not listed is for the services alone.
 import { actionOn, type ResourceAction } from '@flotilla/auth';
-import { BINDING_KINDS, bindingKindOf, type ObjectName, ResourceBinding } from '@flotilla/model';
+import { BINDING_KINDS, bindingKindOf, ResourceBinding } from '@flotilla/kinds/binding';
+import type { ObjectName } from '@flotilla/kube';
 import type * as wire from './generated/messages.ts';
 import {
   DeleteBinding,

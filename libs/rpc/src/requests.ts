@@ -1,5 +1,5 @@
 // Checks that the handlers of several services share.
-import { describeFields, type FieldError, FlotillaError, hasCode } from '@flotilla/model';
+import { describeFields, type FieldError, FlotillaError, hasCode } from '@flotilla/base';
 
 export const invalidFields = (fields: readonly FieldError[]) =>
   new FlotillaError('Invalid', describeFields(fields), { fields });

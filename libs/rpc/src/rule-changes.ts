@@ -1,10 +1,6 @@
-import {
-  customizes,
-  isCalledFor,
-  type ObjectType,
-  ResourceInterpreterCustomization,
-  ResourceInterpreterWebhookConfiguration,
-} from '@flotilla/model';
+import { customizes, ResourceInterpreterCustomization } from '@flotilla/kinds/customization';
+import { isCalledFor, ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
+import type { ObjectType } from '@flotilla/kube';
 import type { Cache } from '@flotilla/runtime';
 
 /** Calls back when the interpreter may come to answer otherwise, with a test for the kinds that this concerns. */

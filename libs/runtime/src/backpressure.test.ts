@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
-import { Scope } from '@flotilla/model';
-import { ManualClock } from '@flotilla/model/testing';
+import { Scope } from '@flotilla/base';
+import { ManualClock } from '@flotilla/base/testing';
 import { expect, test } from 'vitest';
 import { drained } from './backpressure.ts';
 

@@ -1,5 +1,5 @@
 import { type EventEmitter, once } from 'node:events';
-import { type Clock, FlotillaError, Scope } from '@flotilla/model';
+import { type Clock, FlotillaError, Scope } from '@flotilla/base';
 
 const PATIENCE = 30_000;
 

@@ -1,5 +1,5 @@
 // The vocabulary of settings. Each parser returns the value or says what was expected.
-import { FlotillaError, messageOf, parseDuration } from '@flotilla/model';
+import { FlotillaError, messageOf, parseDuration } from '@flotilla/base';
 
 export interface Address {
   readonly host: string;

@@ -1,4 +1,5 @@
-import { backoff, hasCode, type KubeObject, type Notice, Notifier, revisionOf, Scope } from '@flotilla/model';
+import { backoff, hasCode, Notifier, Scope } from '@flotilla/base';
+import { type KubeEvent, type KubeObject, revisionOf } from '@flotilla/kube';
 import { fenced, type Operation, type Written } from '@flotilla/store';
 import type { Listener } from './cache/table.ts';
 import type { Logger } from './log.ts';
@@ -14,16 +15,16 @@ const QUIET_FAILURES = 3;
 const SWEPT_AT_ONCE = 1000;
 
 /** What a reconciler decides on: the parts of one transaction, and what to say if that changes anything. */
-export type Effect = Operation | Notice;
+export type Effect = Operation | KubeEvent;
 
-const isNotice = (effect: Effect): effect is Notice => 'about' in effect;
+const isEvent = (effect: Effect): effect is KubeEvent => 'about' in effect;
 
 /** What a reconciler may use while it has a key. */
 export interface Turn {
   /** Commits under the lease for this key. */
   readonly commit: (effects: readonly Effect[]) => Promise<void>;
   /** Tells of something that has happened outside the store. */
-  readonly tell: (notice: Notice) => void;
+  readonly tell: (notice: KubeEvent) => void;
   /** Throws if the lease has run out. A write outside the store, which nothing fences, comes right after it. */
   readonly checkLease: () => void;
   /** Before this time, another replica may have had the key. */
@@ -174,12 +175,12 @@ export class Controller {
       this.enqueue(key);
       return 'not_held';
     }
-    const tell = (notice: Notice) => events.record(notice, this.ownership.service);
+    const tell = (notice: KubeEvent) => events.record(notice, this.ownership.service);
     const commit = async (effects: readonly Effect[]) => {
-      const operations = effects.filter((effect): effect is Operation => !isNotice(effect));
+      const operations = effects.filter((effect): effect is Operation => !isEvent(effect));
       const revision = await objects.commit(operations, { fence, onWritten: (all) => this.#written.set(key, all) });
       if (revision === undefined) return;
-      effects.filter(isNotice).forEach(tell);
+      effects.filter(isEvent).forEach(tell);
       // So that the next turn for this key sees this write.
       await cache.reached(revision, signal).finally(() => this.#written.delete(key));
     };

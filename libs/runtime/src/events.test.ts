@@ -1,5 +1,6 @@
-import { builtIn, newNamespace, notice, warning } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { normalEvent, warningEvent } from '@flotilla/kube';
+import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { create, MemoryStore } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { createLogger } from './log.ts';
@@ -22,16 +23,16 @@ async function setUp() {
 
 test('notices about one object for one reason fold into one event', async () => {
   const { record, stored } = await setUp();
-  for (const message of ['one', 'two']) record(notice(role('Team:Reader'), 'Synced', message));
+  for (const message of ['one', 'two']) record(normalEvent(role('Team:Reader'), 'Synced', message));
   await expect.poll(stored).toMatchObject([{ count: 2, message: 'two', involvedObject: { name: 'Team:Reader' } }]);
-  record(notice(role('Team:Reader'), 'Synced', 'three'));
+  record(normalEvent(role('Team:Reader'), 'Synced', 'three'));
   await expect.poll(stored).toMatchObject([{ count: 3, message: 'three', metadata: { namespace: 'default' } }]);
 });
 
 test('a flood is cut short, and does not crowd out a warning', async () => {
   const { record, stored } = await setUp();
-  for (let index = 0; index < 5000; index++) record(notice(role(`r${index}`), 'Synced', ''));
-  record(warning(role('broken'), 'SyncFailed', ''));
+  for (let index = 0; index < 5000; index++) record(normalEvent(role(`r${index}`), 'Synced', ''));
+  record(warningEvent(role('broken'), 'SyncFailed', ''));
   await expect.poll(stored).toHaveLength(501);
   expect(await stored()).toContainEqual(expect.objectContaining({ type: 'Warning' }));
 });

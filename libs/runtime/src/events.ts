@@ -1,18 +1,10 @@
-import {
-  builtIn,
-  type Clock,
-  hashedName,
-  type KubeObject,
-  type Notice,
-  numberAt,
-  pause,
-  referenceTo,
-  stringAt,
-  timestamp,
-  typeOf,
-  uidOf,
-} from '@flotilla/model';
-import { type Objects, openNamespace, put, retryingRaces } from '@flotilla/store';
+import { type Clock, pause, retryingRaces, timestamp } from '@flotilla/base';
+import { numberAt, stringAt } from '@flotilla/base/json';
+import { type KubeEvent, type KubeObject, referenceTo, uidOf } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { typeOf } from '@flotilla/kube/kind';
+import { hashedName } from '@flotilla/kube/schema';
+import { type Objects, openNamespace, put } from '@flotilla/store';
 import type { Logger } from './log.ts';
 
 const FLUSH_INTERVAL = 250;
@@ -23,7 +15,7 @@ const MAX_MESSAGE_LENGTH = 1024;
 
 interface Entry {
   readonly name: string;
-  readonly notice: Notice;
+  readonly notice: KubeEvent;
   readonly component: string;
   readonly count: number;
 }
@@ -63,7 +55,7 @@ export class Events {
 
   constructor(private readonly runtime: Host) {}
 
-  record(notice: Notice, component: string): void {
+  record(notice: KubeEvent, component: string): void {
     const [waiting, key] = [this.#waiting[notice.type], `${uidOf(notice.about)} ${notice.reason}`];
     const earlier = waiting.get(key);
     if (!earlier && waiting.size >= MAX_WAITING) {

@@ -1,4 +1,5 @@
-import { fnv1a, jsonEqual, Notifier, pause } from '@flotilla/model';
+import { fnv1a, Notifier, pause } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
 import type { Lease } from '@flotilla/store';
 import { encodeReport, partitionLease, presenceLease, replicasOf, reportOf } from './replicas.ts';
 import type { Runtime } from './runtime.ts';

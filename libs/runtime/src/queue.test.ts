@@ -1,4 +1,4 @@
-import { ManualClock } from '@flotilla/model/testing';
+import { ManualClock } from '@flotilla/base/testing';
 import { expect, test } from 'vitest';
 import { Queue } from './queue.ts';
 

@@ -1,4 +1,4 @@
-import type { Clock } from '@flotilla/model';
+import type { Clock } from '@flotilla/base';
 
 /** `urgent` is for something that has just changed. `backlog` is for sweeps: a restart, or one change that affects many. */
 export type Lane = 'urgent' | 'backlog';

@@ -1,5 +1,6 @@
 // What the leases say of who is running.
-import { FlotillaError, parseJson, stringifyJson } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { parseJson, stringifyJson } from '@flotilla/base/json';
 import type { Lease } from '@flotilla/store';
 
 /** What a replica says of itself each time that it renews its leases. */

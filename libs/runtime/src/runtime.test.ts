@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { builtIn, deepFreeze, withMarks } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { deepFreeze } from '@flotilla/base/json';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { withMarks } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { Controller } from './controller.ts';

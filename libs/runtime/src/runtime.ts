@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Clock, type Environment, messageOf, pause, Scope } from '@flotilla/model';
+import { type Clock, type Environment, messageOf, pause, Scope } from '@flotilla/base';
 import { type Lease, Objects, type Store } from '@flotilla/store';
 import { Cache } from './cache/cache.ts';
 import { Events } from './events.ts';

@@ -1,4 +1,4 @@
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
 import { expect, test } from 'vitest';
 import { TimeSlice } from './time-slice.ts';
 

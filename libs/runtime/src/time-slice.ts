@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Clock } from '@flotilla/model';
+import type { Clock } from '@flotilla/base';
 
 /** Long enough that commits still share round trips, and short beside a lease. */
 const LENGTH = 20;

@@ -1,6 +1,9 @@
 import { createCredentials, Gate, ServerTls } from '@flotilla/auth';
+import type { Environment } from '@flotilla/base';
+import type { KubeObject } from '@flotilla/kube';
 import { ensureNamespaces, serveKubernetes, startCleanup } from '@flotilla/kube-server';
-import { builtIn, type Environment, type KubeObject, PERMANENT_NAMESPACES, typeOf } from '@flotilla/model';
+import { builtIn, PERMANENT_NAMESPACES } from '@flotilla/kube/built-in';
+import { typeOf } from '@flotilla/kube/kind';
 import { type Address, formatAddress, type Logger, Runtime } from '@flotilla/runtime';
 import { create, MemoryStore } from '@flotilla/store';
 import { simulateRollouts } from './rollouts.ts';

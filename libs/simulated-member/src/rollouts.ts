@@ -1,15 +1,7 @@
-import {
-  digestOf,
-  generationOf,
-  identify,
-  type JsonObject,
-  type Kind,
-  type KubeObject,
-  listAt,
-  numberAt,
-  objectAt,
-  stringAt,
-} from '@flotilla/model';
+import { digestOf } from '@flotilla/base';
+import { type JsonObject, listAt, numberAt, objectAt, stringAt } from '@flotilla/base/json';
+import { generationOf, identify, type KubeObject } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 import { Controller, Inventory, Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 

@@ -1,4 +1,4 @@
-import { Notifier } from '@flotilla/model';
+import { Notifier } from '@flotilla/base';
 
 /** The newest commit that this process has heard of. It spares the followers of quiet collections a read. */
 export class Head {

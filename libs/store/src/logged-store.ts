@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step, Store } from './contract.ts';
 import { Head } from './head.ts';
 

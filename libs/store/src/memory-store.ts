@@ -1,6 +1,17 @@
-import type { Clock } from '@flotilla/model';
-import { ABSENT } from './contract.ts';
-import type { Batch, Change, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step } from './contract.ts';
+import type { Clock } from '@flotilla/base';
+import {
+  ABSENT,
+  type Batch,
+  type Change,
+  type CommitResult,
+  type Entry,
+  type Fence,
+  type Holder,
+  type KeyRange,
+  type Lease,
+  type Page,
+  type Step,
+} from './contract.ts';
 import {
   compareKeys,
   DEFAULT_RETENTION,

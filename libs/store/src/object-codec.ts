@@ -1,4 +1,6 @@
-import { FlotillaError, type KubeObject, parseJson, stringifyJson, withMetadata } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { parseJson, stringifyJson } from '@flotilla/base/json';
+import { type KubeObject, withMetadata } from '@flotilla/kube';
 import type { Entry } from './contract.ts';
 
 const MAX_LENGTH = 4 << 20;

@@ -1,4 +1,5 @@
-import { collectionOf, type Kind, type KubeObject } from '@flotilla/model';
+import type { KubeObject } from '@flotilla/kube';
+import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Change, Entry } from './contract.ts';
 import { atRevision, decodeObject } from './object-codec.ts';
 import type { Objects } from './objects.ts';
@@ -12,13 +13,13 @@ export interface Selection {
   readonly prefix: string;
 }
 
-export type ObjectEvent =
+export type WatchEvent =
   | { readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'; readonly revision: number; readonly object: KubeObject }
   /** Nothing else has happened up to here. It lets a quiet watcher resume from a revision that the log still covers. */
   | { readonly type: 'BOOKMARK'; readonly revision: number };
 
 /** To a watcher, an object that leaves its selection is deleted, and one that enters is added. */
-function seenThrough(selection: Selection, { key, revision, ...change }: Change): ObjectEvent[] {
+function seenThrough(selection: Selection, { key, revision, ...change }: Change): WatchEvent[] {
   if (!key.startsWith(selection.prefix)) return [];
   const selected = (entry?: Entry) => [entry && decodeObject(entry)].find((one) => one && selection.matches(one));
   const [before, after] = [selected(change.before), selected(change.after)];
@@ -27,13 +28,13 @@ function seenThrough(selection: Selection, { key, revision, ...change }: Change)
 }
 
 /** What happens to the selected objects after a revision. */
-export async function* objectEvents(
+export async function* watchEvents(
   { store, environment: { clock } }: Objects,
   kinds: readonly Kind[],
   selection: Selection,
   after: number,
   signal: AbortSignal,
-): AsyncIterable<ObjectEvent> {
+): AsyncIterable<WatchEvent> {
   let bookmarkedAt = clock.now();
   for await (const { revision, changes } of store.follow(kinds.map(collectionOf), after, signal)) {
     for (const change of changes) yield* seenThrough(selection, change);

@@ -1,5 +1,6 @@
-import { builtIn, withMarks, withMetadata } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { withMarks, withMetadata } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import { beforeEach, expect, test } from 'vitest';
 import { MemoryStore } from './memory-store.ts';
 import { Objects } from './objects.ts';

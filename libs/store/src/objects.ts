@@ -1,18 +1,15 @@
+import type { Environment } from '@flotilla/base';
+import { keyOf, type KubeObject, type ObjectName, revisionOf } from '@flotilla/kube';
 import {
   afterCreate,
   afterDelete,
   afterUpdate,
   alreadyExists,
   collectionOf,
-  type Environment,
   isFinished,
-  keyOf,
   type Kind,
-  type KubeObject,
   modified,
-  type ObjectName,
-  revisionOf,
-} from '@flotilla/model';
+} from '@flotilla/kube/kind';
 import { ABSENT, type Fence, type Step, type Store } from './contract.ts';
 import { atRevision, decodeObject, encodeObject } from './object-codec.ts';
 import type { Operation } from './operations.ts';

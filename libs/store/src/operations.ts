@@ -1,4 +1,5 @@
-import type { Kind, KubeObject, ObjectName } from '@flotilla/model';
+import type { KubeObject, ObjectName } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 
 /** One part of a transaction. Each holds only if the object is still as it was read. */
 export type Operation<T extends KubeObject = KubeObject> = { readonly kind: Kind<T> } & (

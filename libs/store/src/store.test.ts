@@ -1,5 +1,5 @@
-import { systemEnvironment } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { systemEnvironment } from '@flotilla/base';
+import { manualEnvironment } from '@flotilla/base/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ABSENT } from './contract.ts';
 import { MemoryStore } from './memory-store.ts';

@@ -3,19 +3,13 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { actionOn, type Caller, type ResourceAction } from '@flotilla/auth';
+import { FlotillaError, messageOf, Scope } from '@flotilla/base';
+import { filterKeys, jsonEqual, own } from '@flotilla/base/json';
+import { Cluster } from '@flotilla/kinds/cluster';
 import { dispatcherFor, type Endpoint, endpointOf, errorFromStatus } from '@flotilla/kube-client';
 import type { Visit } from '@flotilla/kube-server';
-import {
-  builtIn,
-  Cluster,
-  filterKeys,
-  FlotillaError,
-  jsonEqual,
-  messageOf,
-  notFound,
-  own,
-  Scope,
-} from '@flotilla/model';
+import { builtIn } from '@flotilla/kube/built-in';
+import { notFound } from '@flotilla/kube/kind';
 import type { Runtime } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from 'undici';

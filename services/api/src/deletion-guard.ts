@@ -1,21 +1,14 @@
-import {
-  builtIn,
-  checkNotProtected,
-  Cluster,
-  collectionOf,
-  CONTROL_PLANE_KINDS,
-  FlotillaError,
-  groupKindOf,
-  identify,
-  isProtected,
-  keyOf,
-  type KubeObject,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { groupKindOf, identify, keyOf, type KubeObject } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { checkNotProtected, collectionOf, isProtected } from '@flotilla/kube/kind';
 import { Inventory, type Runtime } from '@flotilla/runtime';
 
 /** The check that a client's DELETE must pass. */
 export function guardDeletions({ cache }: Runtime): (object: KubeObject) => void {
-  const inventory = new Inventory(cache, CONTROL_PLANE_KINDS);
+  const inventory = new Inventory(cache, SERVED_KINDS);
   const containerId = (kind: { apiVersion: string; kind: string }, name: string | undefined) =>
     name && `${groupKindOf(kind)}/${name}`;
   const protectedByContainer = inventory.all.index((object) => {

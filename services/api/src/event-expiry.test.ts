@@ -1,4 +1,4 @@
-import { timestamp } from '@flotilla/model';
+import { timestamp } from '@flotilla/base';
 import { expect, test } from 'vitest';
 import { surplusOf } from './event-expiry.ts';
 

@@ -1,4 +1,6 @@
-import { builtIn, type KubeObject, stringAt } from '@flotilla/model';
+import { stringAt } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { remove } from '@flotilla/store';
 

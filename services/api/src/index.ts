@@ -1,13 +1,14 @@
 import { checkEscalation } from '@flotilla/auth';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import type { Exclusions } from '@flotilla/kinds/template';
 import { type KubeServerOptions, serveKubernetes, startCleanup } from '@flotilla/kube-server';
+import { isProtected } from '@flotilla/kube/kind';
 import type { ScriptPool } from '@flotilla/lua';
-import { CONTROL_PLANE_KINDS, type Exclusions, isProtected } from '@flotilla/model';
 import type { RpcClient } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
 import { adminRoutes } from './admin/routes.ts';
 import { openSources } from './admin/sources.ts';
 import { clusterProxy } from './cluster-proxy.ts';
-import { KARMADA_COLUMNS } from './columns.ts';
 import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { guardDeletions } from './deletion-guard.ts';
 import { expireEvents } from './event-expiry.ts';
@@ -31,14 +32,13 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
 export async function startApi(runtime: Runtime, options: ApiOptions): Promise<{ port: number; consolePort?: number }> {
   const { scripts, gate, rpc, exclusions, consoleFiles } = options;
   let { consolePort } = options;
-  const ownership = await startCleanup(runtime, CONTROL_PLANE_KINDS, isProtected);
+  const ownership = await startCleanup(runtime, SERVED_KINDS, isProtected);
   await keepSystemNamespaces(runtime, ownership);
   expireEvents(runtime, ownership);
   const [proxy, checkScripts] = [clusterProxy(runtime), admitScripts(runtime, scripts)];
   const port = await serveKubernetes(runtime, {
     ...options,
-    kinds: CONTROL_PLANE_KINDS,
-    columns: KARMADA_COLUMNS,
+    kinds: SERVED_KINDS,
     async checkWrite(kind, draft, stored, caller) {
       checkEscalation(gate, caller, kind, draft, stored);
       await checkScripts(kind, draft, stored);

@@ -1,17 +1,15 @@
-import type { ScriptPool } from '@flotilla/lua';
+import { type FieldError, hasCode } from '@flotilla/base';
 import {
   type Customization,
   customizes,
-  type FieldError,
-  hasCode,
-  invalid,
-  type Kind,
-  type KubeObject,
   OPERATIONS,
   ResourceInterpreterCustomization,
   scriptFieldOf,
   scriptOf,
-} from '@flotilla/model';
+} from '@flotilla/kinds/customization';
+import type { KubeObject } from '@flotilla/kube';
+import { invalid, type Kind } from '@flotilla/kube/kind';
+import type { ScriptPool } from '@flotilla/lua';
 import type { Runtime } from '@flotilla/runtime';
 
 /** Refuses a customization whose script does not compile, or for whose operation there already is one. */

@@ -1,5 +1,6 @@
+import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
 import { ensureNamespaces } from '@flotilla/kube-server';
-import { builtIn, newNamespace, SYSTEM_NAMESPACES } from '@flotilla/model';
+import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { create } from '@flotilla/store';
 

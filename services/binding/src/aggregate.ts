@@ -1,20 +1,10 @@
 // From what the Works report to what the binding says.
-import {
-  type Binding,
-  clusterOf,
-  type ClusterReport,
-  compareText,
-  conditionOf,
-  type ConditionUpdate,
-  destinationsOf,
-  generationOf,
-  isApplied,
-  isRenderedFor,
-  keyOf,
-  type Work,
-} from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import { type Binding, type ClusterReport, destinationsOf } from '@flotilla/kinds/binding';
+import { clusterOf, isApplied, isRenderedFor, type Work } from '@flotilla/kinds/work';
+import { conditionOf, type ConditionUpdate, generationOf, keyOf } from '@flotilla/kube';
 import { renderFaultOf } from './rendering.ts';
-import { asOutOfTouch } from './template-status.ts';
+import { asUnreachable } from './template-status.ts';
 
 function reportOf(work: Work): ClusterReport {
   const clusterName = clusterOf(work);
@@ -32,7 +22,7 @@ export function reportsOf(
   isReady: (cluster: string) => boolean,
   awaited: readonly string[] = [],
 ): ClusterReport[] {
-  const reports = works.map(reportOf).map((report) => (isReady(report.clusterName) ? report : asOutOfTouch(report)));
+  const reports = works.map(reportOf).map((report) => (isReady(report.clusterName) ? report : asUnreachable(report)));
   const silent = new Set(awaited.filter((name) => !reports.some(({ clusterName }) => clusterName === name)));
   const blanks = [...silent].map((clusterName) => ({ clusterName, applied: false, health: 'Unknown' }) as const);
   return [...reports, ...blanks].sort((a, b) => compareText(a.clusterName, b.clusterName));

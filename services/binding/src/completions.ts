@@ -1,13 +1,8 @@
-import {
-  type Binding,
-  groupKindOf,
-  type KubeObject,
-  numberAt,
-  strategyOf,
-  tiesDescendFor,
-  webster,
-  withValueAt,
-} from '@flotilla/model';
+import { tiesDescendFor, webster } from '@flotilla/base';
+import { numberAt, withValueAt } from '@flotilla/base/json';
+import type { Binding } from '@flotilla/kinds/binding';
+import { strategyOf } from '@flotilla/kinds/placement';
+import { groupKindOf, type KubeObject } from '@flotilla/kube';
 
 /** A Job that is divided shares its completions out as its replicas were. */
 export function withCompletionsOn(cluster: string, job: KubeObject, { spec }: Binding): KubeObject {

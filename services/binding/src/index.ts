@@ -1,5 +1,8 @@
-import { CONTROL_PLANE_KINDS, DEFAULT_EXCLUSIONS, type Interpreter, isTemplateKind } from '@flotilla/model';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
+import { isTemplateKind } from '@flotilla/kube/kind';
 import type { Call, RpcHost } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import { Inventory, Ownership, type Runtime } from '@flotilla/runtime';
 import { openLedger } from './ledger.ts';
 import { propagateNamespaces } from './namespaces-controller.ts';
@@ -16,7 +19,7 @@ export async function startBinding(
   interpreterFor: (call?: Call) => Interpreter,
   exclusions = DEFAULT_EXCLUSIONS,
 ): Promise<void> {
-  const templates = new Inventory(runtime.cache, CONTROL_PLANE_KINDS, isTemplateKind);
+  const templates = new Inventory(runtime.cache, SERVED_KINDS, isTemplateKind);
   const ledger = openLedger(runtime, templates);
   const ownership = await Ownership.start(runtime, 'binding', PARTITIONS, host.address);
   const interpreter = interpreterFor();

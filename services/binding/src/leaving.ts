@@ -1,15 +1,8 @@
 // What an eviction task means for a binding's Works.
-import {
-  type Binding,
-  evictionFrom,
-  isConditionTrue,
-  isDivided,
-  own,
-  type StringMap,
-  type TargetCluster,
-  unlessEmpty,
-  type Work,
-} from '@flotilla/model';
+import { own, unlessEmpty } from '@flotilla/base/json';
+import { type Binding, evictionFrom, isDivided, type TargetCluster } from '@flotilla/kinds/binding';
+import type { Work } from '@flotilla/kinds/work';
+import { isConditionTrue, type StringMap } from '@flotilla/kube';
 
 /** On a Work: the labels that its copy was started with after a failover, as JSON. They last as long as the copy. */
 export const PRESERVED_LABELS = 'flotilla.dev/preserved-labels';

@@ -1,26 +1,14 @@
-import {
-  type Binding,
-  BINDING_KINDS,
-  Cluster,
-  clusterOf,
-  executionNamespace,
-  History,
-  identify,
-  isTerminating,
-  keyOf,
-  type KubeObject,
-  manifestsOf,
-  Mark,
-  type OverridePolicy,
-  own,
-  RolloutPolicy,
-  slotOf,
-  SNAPSHOT_KINDS,
-  destinationsOf,
-  notFound,
-  templateIn,
-  Work,
-} from '@flotilla/model';
+import { own } from '@flotilla/base/json';
+import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
+import { Cluster, executionNamespace } from '@flotilla/kinds/cluster';
+import type { OverridePolicy } from '@flotilla/kinds/override-policy';
+import { History } from '@flotilla/kinds/rollout-history';
+import { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
+import { SNAPSHOT_KINDS, templateIn } from '@flotilla/kinds/snapshot';
+import { slotOf } from '@flotilla/kinds/template';
+import { clusterOf, manifestsOf, Mark, Work } from '@flotilla/kinds/work';
+import { identify, isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
+import { notFound } from '@flotilla/kube/kind';
 import { indexBindingsByTemplate, indexWorksByBinding, type Inventory, type Runtime } from '@flotilla/runtime';
 import { standingOf } from './leaving.ts';
 import { openOverrides } from './overrides/index.ts';

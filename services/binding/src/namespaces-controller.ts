@@ -1,16 +1,9 @@
-import {
-  builtIn,
-  type Exclusions,
-  hasCode,
-  isOwnedBy,
-  isTerminating,
-  jsonEqual,
-  manifestsOf,
-  referenceTo,
-  warning,
-  whyNotEverywhere,
-  Work,
-} from '@flotilla/model';
+import { hasCode } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { type Exclusions, whyNotEverywhere } from '@flotilla/kinds/template';
+import { manifestsOf, Work } from '@flotilla/kinds/work';
+import { isOwnedBy, isTerminating, referenceTo, warningEvent } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put, unchanged } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
@@ -43,7 +36,7 @@ export function propagateNamespaces(
           return [put(Work, slot.stored, renderForNamespace(namespace, slot))];
         } catch (error) {
           if (!hasCode(error, 'Invalid')) throw error;
-          tell(warning(namespace, 'ApplyOverridePolicyFailed', `for ${slot.cluster}: ${error.message}`));
+          tell(warningEvent(namespace, 'ApplyOverridePolicyFailed', `for ${slot.cluster}: ${error.message}`));
           return [];
         }
       });

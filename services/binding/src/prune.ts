@@ -1,17 +1,6 @@
 // What must not travel to a member, because it describes the object's life in some other cluster.
-import {
-  filterKeys,
-  groupKindOf,
-  type KubeObject,
-  listAt,
-  objectAt,
-  own,
-  stringAt,
-  unlessEmpty,
-  valueAt,
-  withoutMarks,
-  withValueAt,
-} from '@flotilla/model';
+import { filterKeys, listAt, objectAt, own, stringAt, unlessEmpty, valueAt, withValueAt } from '@flotilla/base/json';
+import { groupKindOf, type KubeObject, withoutMarks } from '@flotilla/kube';
 
 const without = (object: KubeObject, path: string[], ...keys: string[]) => {
   const parent = objectAt(object, ...path);

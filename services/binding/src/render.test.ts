@@ -1,4 +1,4 @@
-import { bindingKeyOf } from '@flotilla/model';
+import { bindingKeyOf } from '@flotilla/kinds/work';
 import { expect, test } from 'vitest';
 import { fullyApplied } from './aggregate.ts';
 import { prune } from './prune.ts';

@@ -1,39 +1,32 @@
 // From a template to the Work that carries it to one cluster.
+import { describeFields, FlotillaError } from '@flotilla/base';
+import { jsonEqual, objectAt, own } from '@flotilla/base/json';
+import { type Binding, bindingIdOf, bindingKindOf, isDivisible, isSuspendedOn, shareOf } from '@flotilla/kinds/binding';
+import type { OverridePolicy } from '@flotilla/kinds/override-policy';
 import {
   AWAIT_EXIT,
-  type Binding,
   BINDING_GENERATION,
-  bindingIdOf,
-  bindingKindOf,
-  controllerReference,
-  FlotillaError,
-  generationOf,
-  conform,
-  describeFields,
-  jsonEqual,
-  objectAt,
-  referenceTo,
-  withObjectHeader,
-  type Interpreter,
-  isDivisible,
-  isSuspendedOn,
-  type KubeObject,
   Mark,
   markAsManaged,
+  SHARE_ANNOTATION,
+  withAppliedOverrides,
+  Work,
+} from '@flotilla/kinds/work';
+import {
+  controllerReference,
+  generationOf,
+  type KubeObject,
   type Marks,
   type ObjectName,
-  type OverridePolicy,
-  own,
-  SHARE_ANNOTATION,
-  shareOf,
-  typeOf,
+  referenceTo,
   uidOf,
-  withAppliedOverrides,
   withMarks,
   withMetadata,
   withoutMarks,
-  Work,
-} from '@flotilla/model';
+} from '@flotilla/kube';
+import { typeOf } from '@flotilla/kube/kind';
+import { conform, withObjectHeader } from '@flotilla/kube/schema';
+import type { Interpreter } from '@flotilla/rules';
 import { withCompletionsOn } from './completions.ts';
 import { asSeenFrom, PRESERVED_LABELS, preservedLabelsFor } from './leaving.ts';
 import type { Override } from './overrides/index.ts';

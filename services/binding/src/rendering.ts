@@ -1,18 +1,8 @@
 // What is written, and told, once a binding has been rendered for each of its clusters.
-import {
-  type Binding,
-  bindingKindOf,
-  conditionOf,
-  conditionsWith,
-  generationOf,
-  jsonEqual,
-  type Notice,
-  notice,
-  overridesAppliedTo,
-  warning,
-  withTemplateOf,
-  Work,
-} from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import { type Binding, bindingKindOf, withTemplateOf } from '@flotilla/kinds/binding';
+import { overridesAppliedTo, Work } from '@flotilla/kinds/work';
+import { conditionOf, conditionsWith, generationOf, type KubeEvent, normalEvent, warningEvent } from '@flotilla/kube';
 import type { Effect } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
@@ -44,17 +34,17 @@ function withRenderFault(binding: Binding, message: string, now: number): Bindin
   return { ...binding, status: { ...binding.status, conditions } };
 }
 
-function noticesOf(binding: Binding, renderings: readonly Rendering[], fault: string): Notice[] {
+function eventsOf(binding: Binding, renderings: readonly Rendering[], fault: string): KubeEvent[] {
   const subjects = withTemplateOf(binding);
-  if (fault) return subjects.map((about) => warning(about, 'SyncWorkFailed', fault));
+  if (fault) return subjects.map((about) => warningEvent(about, 'SyncWorkFailed', fault));
   const changed = renderings.filter(({ stored, work }) => !jsonEqual(stored?.spec, work?.spec));
   if (changed.length === 0) return [];
   const overrides = [...new Set(changed.flatMap(({ work }) => (work ? overridesAppliedTo(work) : [])))];
   const clusters = changed.map(({ cluster }) => cluster).join(', ');
   return [
-    ...subjects.map((about) => notice(about, 'SyncWorkSucceed', `Works were written for ${clusters}`)),
+    ...subjects.map((about) => normalEvent(about, 'SyncWorkSucceed', `Works were written for ${clusters}`)),
     ...(overrides.length > 0
-      ? [notice(subjects.at(-1) ?? binding, 'ApplyOverridePolicySucceed', `Overridden by ${overrides.join(', ')}`)]
+      ? [normalEvent(subjects.at(-1) ?? binding, 'ApplyOverridePolicySucceed', `Overridden by ${overrides.join(', ')}`)]
       : []),
   ];
 }
@@ -74,6 +64,6 @@ export function recordRendering(
   return [
     put(bindingKindOf(binding.metadata), stored, withRenderFault(binding, message, now)),
     ...renderings.flatMap((one) => (one.work ? [put(Work, one.stored, one.work)] : [])),
-    ...noticesOf(binding, renderings, message),
+    ...eventsOf(binding, renderings, message),
   ];
 }

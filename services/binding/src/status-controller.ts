@@ -1,29 +1,29 @@
+import { hasCode } from '@flotilla/base';
+import { unlessEmpty } from '@flotilla/base/json';
 import {
   awaitsDecision,
   type Binding,
-  bindingKeyOf,
   bindingKindOf,
+  isDivided,
+  kindBoundBy,
+  withTemplateOf,
+} from '@flotilla/kinds/binding';
+import { settingOf } from '@flotilla/kinds/placement';
+import { bindingKeyOf, clusterOf, manifestsOf } from '@flotilla/kinds/work';
+import {
   conditionOf,
   conditionsWith,
   identify,
   identityOf,
-  type Interpreter,
-  isTerminating,
-  hasCode,
   isConditionTrue,
-  clusterOf,
+  isTerminating,
   keyOf,
-  isDivided,
-  kindBoundBy,
-  settingOf,
-  notice,
-  warning,
-  withTemplateOf,
-  manifestsOf,
+  normalEvent,
   uidOf,
-  unlessEmpty,
-} from '@flotilla/model';
+  warningEvent,
+} from '@flotilla/kube';
 import { onRuleChange } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
 import { type Operation, put } from '@flotilla/store';
 import { fullyApplied, reportsOf } from './aggregate.ts';
@@ -65,7 +65,9 @@ export function reportStatus(runtime: Runtime, ownership: Ownership, ledger: Led
     const told = isNewlyApplied ? withTemplateOf(binding) : [];
     return [
       put(bindingKindOf(binding.metadata), binding, { ...binding, status }),
-      ...told.map((about) => notice(about, 'AggregateStatusSucceed', 'Every cluster has reported its copy as applied')),
+      ...told.map((about) =>
+        normalEvent(about, 'AggregateStatusSucceed', 'Every cluster has reported its copy as applied'),
+      ),
     ];
   }
 
@@ -95,7 +97,7 @@ export function reportStatus(runtime: Runtime, ownership: Ownership, ledger: Led
       if (runtime.clock.now() < againAt && isJustSettingOut(binding)) return { againAt };
       const aggregated = await templateStatus(binding).catch(async (error: unknown) => {
         if (!hasCode(error, 'Invalid')) throw error;
-        for (const about of withTemplateOf(binding)) tell(warning(about, 'AggregateStatusFailed', error.message));
+        for (const about of withTemplateOf(binding)) tell(warningEvent(about, 'AggregateStatusFailed', error.message));
         await commit(bindingStatus(binding));
         throw error;
       });

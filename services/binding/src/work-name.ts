@@ -1,4 +1,6 @@
-import { hashedName, identify, isLegalName, karmadaHash, type KubeObject } from '@flotilla/model';
+import { karmadaHash } from '@flotilla/kinds/placement';
+import { identify, type KubeObject } from '@flotilla/kube';
+import { hashedName, isLegalName } from '@flotilla/kube/schema';
 
 /** Karmada's name where it is legal and free, and otherwise one that is particular to the object. */
 export function newWorkName(object: KubeObject, isTaken: (name: string) => boolean): string {

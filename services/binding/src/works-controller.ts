@@ -1,20 +1,12 @@
-import {
-  awaitsDecision,
-  type Binding,
-  bindingKeyOf,
-  FlotillaError,
-  identify,
-  type Interpreter,
-  isConditionTrue,
-  isTerminating,
-  isUp,
-  jsonEqual,
-  keyOf,
-  kindBoundBy,
-  manifestsOf,
-  slotOf,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { awaitsDecision, type Binding, kindBoundBy } from '@flotilla/kinds/binding';
+import { isUp } from '@flotilla/kinds/cluster';
+import { slotOf } from '@flotilla/kinds/template';
+import { bindingKeyOf, manifestsOf } from '@flotilla/kinds/work';
+import { identify, isConditionTrue, isTerminating, keyOf } from '@flotilla/kube';
 import { onRuleChange } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import type { Ledger } from './ledger.ts';
 import { changesTargeting, overrideSlotsCovering } from './overrides/index.ts';

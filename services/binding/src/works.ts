@@ -1,27 +1,11 @@
 // From a binding to the Works that it should have now.
-import {
-  AWAIT_EXIT,
-  awaitsDecision,
-  type Binding,
-  bindingKeyOf,
-  bindingKindOf,
-  clusterOf,
-  hasCode,
-  History,
-  identify,
-  type Interpreter,
-  isSuspendedOn,
-  isTerminating,
-  keyOf,
-  type KubeObject,
-  manifestsOf,
-  originOf,
-  own,
-  parseKey,
-  withMarks,
-  withoutFinalizer,
-  Work,
-} from '@flotilla/model';
+import { hasCode } from '@flotilla/base';
+import { own } from '@flotilla/base/json';
+import { awaitsDecision, type Binding, bindingKindOf, isSuspendedOn, originOf } from '@flotilla/kinds/binding';
+import { History } from '@flotilla/kinds/rollout-history';
+import { AWAIT_EXIT, bindingKeyOf, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { identify, isTerminating, keyOf, type KubeObject, parseKey, withMarks, withoutFinalizer } from '@flotilla/kube';
+import type { Interpreter } from '@flotilla/rules';
 import type { Effect } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import { holdsUpReplacement, standingOf } from './leaving.ts';

@@ -1,21 +1,11 @@
 // When a Lazy policy takes effect: at the user's next edit of the template. All that this reads is stored.
-import {
-  type Binding,
-  digestOf,
-  filterKeys,
-  generationOf,
-  type KubeObject,
-  originOf,
-  own,
-  type Policy,
-  revisionOf,
-  SKIP_NAMESPACE,
-  type Snapshot,
-  withMarks,
-  withMetadata,
-  AWAITING_EDIT,
-  contentOf,
-} from '@flotilla/model';
+import { digestOf } from '@flotilla/base';
+import { filterKeys, own } from '@flotilla/base/json';
+import { type Binding, originOf } from '@flotilla/kinds/binding';
+import type { Policy } from '@flotilla/kinds/propagation-policy';
+import type { Snapshot } from '@flotilla/kinds/snapshot';
+import { AWAITING_EDIT, contentOf, SKIP_NAMESPACE } from '@flotilla/kinds/template';
+import { generationOf, type KubeObject, revisionOf, withMarks, withMetadata } from '@flotilla/kube';
 
 const isUsers = (key: string) => !key.includes('.karmada.io') || key === SKIP_NAMESPACE;
 

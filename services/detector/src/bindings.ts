@@ -1,22 +1,20 @@
 // What is common to the bindings that the detector makes, for a policy or for a dependency.
+import { jsonEqual } from '@flotilla/base/json';
+import { type Binding, bindingKindOf } from '@flotilla/kinds/binding';
+import type { Snapshot } from '@flotilla/kinds/snapshot';
+import { contentOf } from '@flotilla/kinds/template';
 import {
-  type Binding,
-  bindingKindOf,
   controllerReference,
-  hashedName,
   identify,
-  isLegalName,
   isOwnedBy,
   isTerminating,
-  jsonEqual,
   type KubeObject,
   type ObjectName,
   referenceTo,
-  type Snapshot,
-  typeOf,
   withMetadata,
-  contentOf,
-} from '@flotilla/model';
+} from '@flotilla/kube';
+import { typeOf } from '@flotilla/kube/kind';
+import { hashedName, isLegalName } from '@flotilla/kube/schema';
 
 /** Where a template's binding is, or is to be. */
 export interface Berth {

@@ -1,4 +1,6 @@
-import { builtIn, withClaim, withMetadata } from '@flotilla/model';
+import { withClaim } from '@flotilla/kinds/propagation-policy';
+import { withMetadata } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import { expect, test } from 'vitest';
 import { release } from './claim.ts';
 

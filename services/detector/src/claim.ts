@@ -1,28 +1,18 @@
 // The transactions that claim and release a template. Each changes template and binding together or not at all.
+import { jsonEqual, own } from '@flotilla/base/json';
+import { type Binding, bindingKindOf, originOf, withOrigin } from '@flotilla/kinds/binding';
+import { withSettingsOf } from '@flotilla/kinds/placement';
 import {
-  type Binding,
-  bindingKindOf,
   CLAIM_MARK_KEYS,
   claimantOf,
-  jsonEqual,
-  keyOf,
-  type Kind,
-  type KubeObject,
-  notice,
-  originOf,
-  own,
   type Policy,
   policyIdOf,
   policyKindOf,
-  warning,
   withClaim,
-  withMarks,
-  withOrigin,
-  withSettingsOf,
-  contentOf,
-  NOT_PROPAGATED,
-  withoutNotes,
-} from '@flotilla/model';
+} from '@flotilla/kinds/propagation-policy';
+import { contentOf, NOT_PROPAGATED, withoutNotes } from '@flotilla/kinds/template';
+import { keyOf, type KubeObject, normalEvent, warningEvent, withMarks } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 import type { Effect } from '@flotilla/runtime';
 import { type Operation, put, remove, unchanged } from '@flotilla/store';
 import { awaitingEdit, awaitsEdit } from './activation.ts';
@@ -55,7 +45,7 @@ export function claim(state: Claim, needs: Needs): Effect[] {
   const common = [
     unchanged(policyKindOf(policy.metadata), policy),
     ...(holder && holder !== policy
-      ? [notice(template, 'PreemptPolicySucceed', `${nameOf(policy)} took it from ${nameOf(holder)}`)]
+      ? [normalEvent(template, 'PreemptPolicySucceed', `${nameOf(policy)} took it from ${nameOf(holder)}`)]
       : []),
   ];
 
@@ -65,7 +55,11 @@ export function claim(state: Claim, needs: Needs): Effect[] {
       ...common,
       put(kind, template, awaitingEdit(marked)),
       ...remarked(binding, policy),
-      notice(template, 'ApplyPolicyDeferred', `${nameOf(policy)} is Lazy, and applies at the next edit of this object`),
+      normalEvent(
+        template,
+        'ApplyPolicyDeferred',
+        `${nameOf(policy)} is Lazy, and applies at the next edit of this object`,
+      ),
     ];
   }
   return [
@@ -73,7 +67,7 @@ export function claim(state: Claim, needs: Needs): Effect[] {
     put(kind, template, marked),
     put(bindingKindOf(bindingName), binding, withSettingsOf(withOrigin(withClaim(bound, policy), 'policy'), policy)),
     takeSnapshot(bindingName, snapshot, marked),
-    notice(template, 'ApplyPolicySucceed', `${nameOf(policy)} was applied`),
+    normalEvent(template, 'ApplyPolicySucceed', `${nameOf(policy)} was applied`),
   ];
 }
 
@@ -83,7 +77,7 @@ export function refuse({ kind, template, policy, binding, snapshot }: Claim, rea
   const noted = withMarks(withClaim(withoutNotes(template), keeper), { annotations: { [NOT_PROPAGATED]: why } });
   // This write must not pass for the edit that a Lazy policy waits for.
   const draft = awaitsEdit(template, policy, binding, snapshot) ? awaitingEdit(noted) : noted;
-  return [put(kind, template, draft), ...remarked(binding, keeper), warning(template, reason, why)];
+  return [put(kind, template, draft), ...remarked(binding, keeper), warningEvent(template, reason, why)];
 }
 
 /** An edit that replaces the labels leaves the annotations, and the other way round. */
@@ -115,6 +109,6 @@ export function releaseAndRemove(
     unchanged(policyKindOf(holder.metadata), holder),
     ...unmarked(found),
     requiredBy ? put(kind, binding, dependency) : remove(kind, binding),
-    notice(found.object, 'CopiesRemoved', `${nameOf(holder)} let it go, and has flotilla.dev/on-release: Delete`),
+    normalEvent(found.object, 'CopiesRemoved', `${nameOf(holder)} let it go, and has flotilla.dev/on-release: Delete`),
   ];
 }

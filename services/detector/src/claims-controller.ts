@@ -1,30 +1,17 @@
-import {
-  type Binding,
-  builtIn,
-  claimantKeyOf,
-  claimantOf,
-  hasCode,
-  identify,
-  identityOf,
-  type Interpreter,
-  kindsDefinedBy,
-  type KubeObject,
-  groupKindOf,
-  isTerminating,
-  parseIdentity,
-  rankOf,
-  unlessEmpty,
-  originOf,
-  type Policy,
-  policyIdOf,
-  settingOf,
-  slotOf,
-  typeOf,
-} from '@flotilla/model';
+import { hasCode } from '@flotilla/base';
+import { unlessEmpty } from '@flotilla/base/json';
+import { type Binding, originOf } from '@flotilla/kinds/binding';
+import { settingOf } from '@flotilla/kinds/placement';
+import { claimantKeyOf, claimantOf, type Policy, policyIdOf } from '@flotilla/kinds/propagation-policy';
+import { rankOf, slotOf } from '@flotilla/kinds/template';
+import { groupKindOf, identify, identityOf, isTerminating, type KubeObject, parseIdentity } from '@flotilla/kube';
+import { builtIn, kindsDefinedBy } from '@flotilla/kube/built-in';
+import { typeOf } from '@flotilla/kube/kind';
 import { onRuleChange } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import { Controller, type Listener, type Ownership, type Runtime, type Turn } from '@flotilla/runtime';
 import { isOnItsWayOut } from './bindings.ts';
-import { type Claim, claim, refuse, release, releaseAndRemove } from './claim.ts';
+import { claim, type Claim, refuse, release, releaseAndRemove } from './claim.ts';
 import { isNews, isOnlyDecided } from './news.ts';
 import type { Needs } from './policy-spec.ts';
 import type { Registry } from './registry.ts';

@@ -1,13 +1,9 @@
 // A policy is deleted while another takes over. These tests hold a commit back, so that it arrives in the worst order.
-import {
-  admit,
-  bindingKindOf,
-  builtIn,
-  ClusterPropagationPolicy,
-  policyIdOf,
-  PropagationPolicy,
-  systemEnvironment,
-} from '@flotilla/model';
+import { systemEnvironment } from '@flotilla/base';
+import { bindingKindOf } from '@flotilla/kinds/binding';
+import { ClusterPropagationPolicy, policyIdOf, PropagationPolicy } from '@flotilla/kinds/propagation-policy';
+import { builtIn } from '@flotilla/kube/built-in';
+import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc } from '@flotilla/rpc';
 import { createLogger, Runtime } from '@flotilla/runtime';
 import { create, Objects, RedisStore, remove } from '@flotilla/store';

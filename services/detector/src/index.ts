@@ -1,5 +1,6 @@
-import { DEFAULT_EXCLUSIONS, type Interpreter } from '@flotilla/model';
+import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
 import type { RpcHost } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import { Ownership, type Runtime } from '@flotilla/runtime';
 import { claimTemplates } from './claims-controller.ts';
 import { attachDependencies } from './dependencies/attach-controller.ts';

@@ -1,20 +1,9 @@
 import { actionOn } from '@flotilla/auth';
-import {
-  admit,
-  afterCreate,
-  collectionOf,
-  FlotillaError,
-  identityOf,
-  keyOf,
-  type Kind,
-  type KubeObject,
-  notFound,
-  parseUntrustedJson,
-  policyKindOf,
-  referenceTo,
-  stringAt,
-  withMetadata,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { parseUntrustedJson, stringAt } from '@flotilla/base/json';
+import { policyKindOf } from '@flotilla/kinds/propagation-policy';
+import { identityOf, keyOf, type KubeObject, referenceTo, withMetadata } from '@flotilla/kube';
+import { admit, afterCreate, collectionOf, type Kind, notFound } from '@flotilla/kube/kind';
 import { type Call, invalidField, Match, required, type RpcHost, type wire, within } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
 import { verdictOn } from './matching.ts';

@@ -1,4 +1,4 @@
-import { policyKindOf } from '@flotilla/model';
+import { policyKindOf } from '@flotilla/kinds/propagation-policy';
 import { expect, test } from 'vitest';
 import { newBindingName } from './bindings.ts';
 import { contestFor } from './matching.ts';

@@ -1,5 +1,8 @@
 // Which policy is entitled to a template.
-import { compareText, isTerminating, type Policy, policyIdOf, rankOf, type Subject } from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import { type Policy, policyIdOf } from '@flotilla/kinds/propagation-policy';
+import { rankOf, type Subject } from '@flotilla/kinds/template';
+import { isTerminating } from '@flotilla/kube';
 
 /** A namespaced policy outranks a cluster-wide one whatever their priorities. Negative when `a` comes first. */
 const byPrecedence = (a: Policy, b: Policy) =>

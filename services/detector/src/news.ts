@@ -1,5 +1,8 @@
 // Which changes can alter a claim.
-import { APPLIED_PLACEMENT, type Binding, jsonEqual, type KubeObject, NOT_PROPAGATED } from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import { APPLIED_PLACEMENT, type Binding } from '@flotilla/kinds/binding';
+import { NOT_PROPAGATED } from '@flotilla/kinds/template';
+import type { KubeObject } from '@flotilla/kube';
 
 interface Change<T> {
   readonly before?: T;

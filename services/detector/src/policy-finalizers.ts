@@ -1,13 +1,6 @@
-import {
-  type Binding,
-  claimantOf,
-  isTerminating,
-  keyOf,
-  originOf,
-  policyIdOf,
-  policyKindOf,
-  withoutFinalizer,
-} from '@flotilla/model';
+import { type Binding, originOf } from '@flotilla/kinds/binding';
+import { claimantOf, policyIdOf, policyKindOf } from '@flotilla/kinds/propagation-policy';
+import { isTerminating, keyOf, withoutFinalizer } from '@flotilla/kube';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Registry } from './registry.ts';

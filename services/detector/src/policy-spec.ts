@@ -1,15 +1,10 @@
 // The part of a binding's spec that comes from its policy and its template.
-import {
-  type Binding,
-  type Component,
-  type Interpretation,
-  isDivisible,
-  type KubeObject,
-  own,
-  type Placement,
-  type Policy,
-  unlessEmpty,
-} from '@flotilla/model';
+import { own, unlessEmpty } from '@flotilla/base/json';
+import { type Binding, type Component, isDivisible } from '@flotilla/kinds/binding';
+import type { Placement } from '@flotilla/kinds/placement';
+import type { Policy } from '@flotilla/kinds/propagation-policy';
+import type { KubeObject } from '@flotilla/kube';
+import type { Interpretation } from '@flotilla/rules';
 
 /** What has to be looked up or asked for it. */
 export interface Needs {

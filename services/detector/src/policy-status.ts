@@ -1,21 +1,15 @@
+import { jsonEqual } from '@flotilla/base/json';
+import { claimantKeyOf, claimantOf, type Policy, policyIdOf, policyKindOf } from '@flotilla/kinds/propagation-policy';
+import { faultOfKind, rankOf, type ResourceSelector } from '@flotilla/kinds/template';
 import {
-  builtIn,
-  claimantKeyOf,
-  claimantOf,
   conditionsWith,
   type ConditionUpdate,
-  faultOfKind,
   generationOf,
   isTerminating,
-  jsonEqual,
   keyOf,
   type KubeObject,
-  type Policy,
-  policyIdOf,
-  policyKindOf,
-  rankOf,
-  type ResourceSelector,
-} from '@flotilla/model';
+} from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { specRevisionOf } from './activation.ts';

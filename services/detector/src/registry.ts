@@ -1,29 +1,20 @@
+import { numberAt } from '@flotilla/base/json';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
+import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
+import { claimantOf, type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import {
-  type Binding,
-  BINDING_KINDS,
-  builtIn,
-  claimantOf,
-  numberAt,
-  CONTROL_PLANE_KINDS,
   type Exclusions,
-  identify,
-  isTemplateKind,
-  isTerminating,
-  keyOf,
-  type KubeObject,
-  originOf,
-  OVERRIDE_KINDS,
-  type Policy,
-  POLICY_KINDS,
-  referenceTo,
   type ResourceSelector,
   slotOf,
   slotsCovering,
-  type StringMap,
-  SNAPSHOT_KINDS,
   type Subject,
   whyNotPropagated,
-} from '@flotilla/model';
+} from '@flotilla/kinds/template';
+import { identify, isTerminating, keyOf, type KubeObject, referenceTo, type StringMap } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { isTemplateKind } from '@flotilla/kube/kind';
 import { indexBindingsByTemplate, indexPoliciesByTemplate, Inventory, type Runtime } from '@flotilla/runtime';
 import { type Berth, newBindingName } from './bindings.ts';
 import { type Contest, contestFor } from './matching.ts';
@@ -32,7 +23,7 @@ const pairsIn = (labels: StringMap = {}) => Object.entries(labels).map((pair) =>
 
 /** What the detector's controllers and its RPC look up in the cache. */
 export function openRegistry({ cache }: Runtime, exclusions: Exclusions) {
-  const templates = new Inventory(cache, CONTROL_PLANE_KINDS, isTemplateKind);
+  const templates = new Inventory(cache, SERVED_KINDS, isTemplateKind);
   const policies = cache.view(...POLICY_KINDS);
   const overrides = cache.view(...OVERRIDE_KINDS);
   const priorityClasses = cache.view(builtIn.PriorityClass);

@@ -1,23 +1,23 @@
 // Random edits race two detectors whose commits, answers and restarts come at random moments.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { retryingRaces } from '@flotilla/base';
+import { filterKeys } from '@flotilla/base/json';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { ResourceBinding } from '@flotilla/kinds/binding';
 import {
-  admit,
-  builtIn,
   CLAIM_MARK_KEYS,
   claimantOf,
   ClusterPropagationPolicy,
-  filterKeys,
-  isOwnedBy,
   policyIdOf,
   PropagationPolicy,
-  ResourceBinding,
-  SNAPSHOT_KINDS,
-  withMetadata,
-} from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+} from '@flotilla/kinds/propagation-policy';
+import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { isOwnedBy, withMetadata } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc } from '@flotilla/rpc';
 import { createLogger, Runtime } from '@flotilla/runtime';
-import { create, MemoryStore, Objects, put, remove, retryingRaces } from '@flotilla/store';
+import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startDetector } from './index.ts';

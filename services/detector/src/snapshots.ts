@@ -1,18 +1,9 @@
-import {
-  bindingKindOf,
-  identify,
-  identityOf,
-  jsonEqual,
-  keyOf,
-  type KubeObject,
-  type ObjectName,
-  originOf,
-  parseKey,
-  type Snapshot,
-  snapshotKindOf,
-  typeOf,
-  contentOf,
-} from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import { bindingKindOf, originOf } from '@flotilla/kinds/binding';
+import { type Snapshot, snapshotKindOf } from '@flotilla/kinds/snapshot';
+import { contentOf } from '@flotilla/kinds/template';
+import { identify, identityOf, keyOf, type KubeObject, type ObjectName, parseKey } from '@flotilla/kube';
+import { typeOf } from '@flotilla/kube/kind';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import type { Registry } from './registry.ts';

@@ -1,3 +1,8 @@
+import { hasCode, messageOf, Scope } from '@flotilla/base';
+import { jsonEqual, stringAt } from '@flotilla/base/json';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { Mark } from '@flotilla/kinds/work';
+import { type KubeObject, withMetadata } from '@flotilla/kube';
 import {
   discover,
   type Endpoint,
@@ -7,17 +12,6 @@ import {
   pathOf,
   type ResourceType,
 } from '@flotilla/kube-client';
-import {
-  type Cluster,
-  hasCode,
-  jsonEqual,
-  type KubeObject,
-  Mark,
-  messageOf,
-  Scope,
-  stringAt,
-  withMetadata,
-} from '@flotilla/model';
 import type { Lane, Runtime } from '@flotilla/runtime';
 import { nodeFacts, type NodeFacts, podFacts, type PodFacts, summarize, UNFINISHED_PODS } from './clusters/capacity.ts';
 import type { Probe } from './clusters/readiness.ts';

@@ -1,22 +1,10 @@
+import { jsonEqual, own } from '@flotilla/base/json';
+import { Cluster, executionNamespace } from '@flotilla/kinds/cluster';
+import { AWAIT_EXIT, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { conditionOf, groupKindOf, isConditionTrue, isTerminating, keyOf, parseKey } from '@flotilla/kube';
 import type { Endpoint, KubeClient } from '@flotilla/kube-client';
-import {
-  AWAIT_EXIT,
-  Cluster,
-  clusterOf,
-  conditionOf,
-  executionNamespace,
-  type Interpreter,
-  groupKindOf,
-  isConditionTrue,
-  isTerminating,
-  jsonEqual,
-  keyOf,
-  manifestsOf,
-  own,
-  parseKey,
-  Work,
-} from '@flotilla/model';
 import { onRuleChange } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import { Controller, type Lane, LEASE_RENEWAL, type Ownership, type Runtime } from '@flotilla/runtime';
 import { Member } from './member.ts';
 import { reconcileWork, withdrawAgain } from './works/reconcile.ts';

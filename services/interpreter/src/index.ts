@@ -1,24 +1,18 @@
+import { hasCode, messageOf, Scope } from '@flotilla/base';
+import { ResourceInterpreterCustomization } from '@flotilla/kinds/customization';
+import { ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
+import type { ObjectType } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import type { ScriptPool } from '@flotilla/lua';
-import {
-  builtIn,
-  hasCode,
-  messageOf,
-  type ObjectType,
-  ResourceInterpreterCustomization,
-  ResourceInterpreterWebhookConfiguration,
-  Scope,
-} from '@flotilla/model';
 import { Interpret, type RpcHost, toJsonBytes, type wire } from '@flotilla/rpc';
+import { bundledRulesFor, combined, completed } from '@flotilla/rules';
 import { Ownership, type Runtime } from '@flotilla/runtime';
-import { combined, completed } from './precedence.ts';
 import { resultOf } from './questions.ts';
-import { bundledRulesFor } from './rules/bundled.ts';
 import { scriptedRules } from './sources/scripts.ts';
 import { WebhookClient } from './sources/webhook-client.ts';
 import { webhookRules } from './sources/webhooks.ts';
 
 export { offlineRulesFor } from './offline.ts';
-export type { SlowRules } from './rules/rule-set.ts';
 export type { ScriptHost } from './sources/scripts.ts';
 
 /** How long a question waits for its turn at a script. The answers that there are must go back, and a mended script take over. */

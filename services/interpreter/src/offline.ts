@@ -1,8 +1,7 @@
-import { type Customization, customizes, type ObjectType } from '@flotilla/model';
-import { combined, completed } from './precedence.ts';
-import { bundledRulesFor } from './rules/bundled.ts';
-import type { SlowRules } from './rules/rule-set.ts';
-import { type ScriptHost, scriptedRules } from './sources/scripts.ts';
+import { type Customization, customizes } from '@flotilla/kinds/customization';
+import type { ObjectType } from '@flotilla/kube';
+import { bundledRulesFor, combined, completed, type SlowRules } from '@flotilla/rules';
+import { scriptedRules, type ScriptHost } from './sources/scripts.ts';
 
 /** The rules for a kind with no control plane. Of a kind that is not bundled, only the scripted operations are there. */
 export function offlineRulesFor(

@@ -1,15 +1,10 @@
 // From a question on the wire to its answer.
-import {
-  type ClusterReport,
-  isList,
-  isObject,
-  type KubeObject,
-  objectAt,
-  type Operation,
-  stringAt,
-} from '@flotilla/model';
+import { isList, isObject, objectAt, stringAt } from '@flotilla/base/json';
+import type { ClusterReport } from '@flotilla/kinds/binding';
+import type { Operation } from '@flotilla/kinds/customization';
+import type { KubeObject } from '@flotilla/kube';
 import { fromJsonBytes, OPERATION_CODES, type wire } from '@flotilla/rpc';
-import { type SlowRules, UNKNOWN_KIND } from './rules/rule-set.ts';
+import { type SlowRules, UNKNOWN_KIND } from '@flotilla/rules';
 
 const OPERATIONS_BY_CODE = new Map<unknown, Operation>(
   Object.entries(OPERATION_CODES).map(([name, code]) => [code, name as Operation]),

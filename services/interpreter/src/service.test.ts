@@ -1,5 +1,5 @@
-import { builtIn, newNamespace } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { InProcessRpc, Interpret, remoteInterpreter } from '@flotilla/rpc';
 import { createLogger, Runtime } from '@flotilla/runtime';
 import { create, MemoryStore } from '@flotilla/store';

@@ -1,6 +1,11 @@
 // The scheduler on the memory store, with a clock that moves only when told to.
-import { admit, builtIn, Cluster, conditionOf, newNamespace, ResourceBinding, withMarks, Work } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { ResourceBinding } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { Work } from '@flotilla/kinds/work';
+import { conditionOf, withMarks } from '@flotilla/kube';
+import { builtIn, newNamespace } from '@flotilla/kube/built-in';
+import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc, Schedule } from '@flotilla/rpc';
 import { createLogger, Runtime } from '@flotilla/runtime';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';

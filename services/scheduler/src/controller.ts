@@ -1,16 +1,9 @@
-import {
-  awaitsDecision,
-  type Binding,
-  bindingKindOf,
-  conditionOf,
-  isConditionTrue,
-  jsonEqual,
-  keyOf,
-  whyNotScheduled,
-} from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import { awaitsDecision, type Binding, bindingKindOf, whyNotScheduled } from '@flotilla/kinds/binding';
+import { conditionOf, isConditionTrue, keyOf } from '@flotilla/kube';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-import { noticesOf, redecided } from './record.ts';
+import { eventsOf, redecided } from './record.ts';
 import { changesEligibility, mattersTo, mayHaveMoreRoom } from './world/cluster-changes.ts';
 import { GROUP_RULES, groupKeyOf } from './world/groups.ts';
 import type { LiveWorld } from './world/live-world.ts';
@@ -37,7 +30,7 @@ export function scheduleBindings(runtime: Runtime, leadership: Ownership, world:
       const decided = redecided(binding, binding, world);
       if (jsonEqual(decided, binding)) return 'done';
       const release = world.promise(decided);
-      await commit([put(bindingKindOf(binding.metadata), binding, decided), ...noticesOf(binding, decided)]).finally(
+      await commit([put(bindingKindOf(binding.metadata), binding, decided), ...eventsOf(binding, decided)]).finally(
         release,
       );
       return 'done';

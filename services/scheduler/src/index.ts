@@ -1,4 +1,4 @@
-import { ignoring } from '@flotilla/model';
+import { ignoring } from '@flotilla/base';
 import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
 import { Ownership, type Runtime } from '@flotilla/runtime';
 import { scheduleBindings } from './controller.ts';

@@ -1,14 +1,8 @@
-import {
-  type Binding,
-  bindingKindOf,
-  compareText,
-  generationOf,
-  identityOf,
-  isTerminating,
-  type ObjectReference,
-  timestamp,
-  WorkloadRebalancer,
-} from '@flotilla/model';
+import { timestamp } from '@flotilla/base';
+import { compareText } from '@flotilla/base/json';
+import { type Binding, bindingKindOf } from '@flotilla/kinds/binding';
+import { WorkloadRebalancer } from '@flotilla/kinds/rebalancer';
+import { generationOf, identityOf, isTerminating, type ObjectReference } from '@flotilla/kube';
 import { Controller, indexBindingsByTemplate, type Ownership, type Runtime } from '@flotilla/runtime';
 import { type Operation, put, remove } from '@flotilla/store';
 

@@ -1,21 +1,14 @@
+import { timestamp } from '@flotilla/base';
+import { jsonEqual, stringifyJson, unlessEmpty } from '@flotilla/base/json';
 import {
   APPLIED_PLACEMENT,
   awaitsDecision,
   type Binding,
   bindingKindOf,
-  conditionOf,
-  conditionsWith,
-  type Notice,
-  notice,
-  warning,
   withTemplateOf,
-  jsonEqual,
-  nextGeneration,
-  stringifyJson,
-  timestamp,
-  unlessEmpty,
-  withMarks,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import { conditionOf, conditionsWith, type KubeEvent, normalEvent, warningEvent, withMarks } from '@flotilla/kube';
+import { nextGeneration } from '@flotilla/kube/kind';
 import { decide, type Decision } from './decision/decide.ts';
 import type { World } from './decision/world.ts';
 import { isExclusive, withHandover } from './moves/handover.ts';
@@ -69,14 +62,14 @@ export const redecided = (stored: Binding, draft: Binding, world: World): Bindin
   withDecision(stored, draft, decide(draft, world), world.now());
 
 /** What is worth telling of a decision: a change of clusters or of verdict. */
-export function noticesOf(before: Binding, after: Binding): Notice[] {
+export function eventsOf(before: Binding, after: Binding): KubeEvent[] {
   const outcomeOf = (binding: Binding) => [binding.spec.clusters, conditionOf(binding, 'Scheduled')?.reason];
   if (jsonEqual(outcomeOf(before), outcomeOf(after))) return [];
   const { status, message = '' } = conditionOf(after, 'Scheduled') ?? {};
   const shares = after.spec.clusters?.map(({ name, replicas }) => (replicas ? `${name}: ${replicas}` : name)) ?? [];
   return withTemplateOf(after).map((about) =>
     status === 'True'
-      ? notice(about, 'ScheduleBindingSucceed', `Placed on ${shares.join(', ')}`)
-      : warning(about, 'ScheduleBindingFailed', message),
+      ? normalEvent(about, 'ScheduleBindingSucceed', `Placed on ${shares.join(', ')}`)
+      : warningEvent(about, 'ScheduleBindingFailed', message),
   );
 }

@@ -1,5 +1,7 @@
-import { admit, Cluster, ClusterResourceBinding } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { ClusterResourceBinding } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc, Schedule } from '@flotilla/rpc';
 import { createLogger, replicasOf, Runtime } from '@flotilla/runtime';
 import { create, MemoryStore, Objects } from '@flotilla/store';

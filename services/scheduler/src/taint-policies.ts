@@ -1,16 +1,7 @@
-import {
-  Cluster,
-  ClusterTaintPolicy,
-  compareText,
-  conditionOf,
-  describeTaint,
-  isTerminating,
-  jsonEqual,
-  matchesAffinity,
-  notice,
-  type Taint,
-  unlessEmpty,
-} from '@flotilla/model';
+import { compareText, jsonEqual, unlessEmpty } from '@flotilla/base/json';
+import { Cluster, describeTaint, matchesAffinity, type Taint } from '@flotilla/kinds/cluster';
+import { ClusterTaintPolicy } from '@flotilla/kinds/taint-policy';
+import { conditionOf, isTerminating, normalEvent } from '@flotilla/kube';
 import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
@@ -50,7 +41,7 @@ function changesTo(cluster: Cluster, taints: readonly Taint[]): Effect[] {
   if (changes.length === 0) return [];
   return [
     put(Cluster, cluster, { ...cluster, spec: { ...cluster.spec, taints: unlessEmpty(taints) } }),
-    notice(cluster, 'TaintClusterSucceed', `A ClusterTaintPolicy ${changes.join(' and ')}`),
+    normalEvent(cluster, 'TaintClusterSucceed', `A ClusterTaintPolicy ${changes.join(' and ')}`),
   ];
 }
 

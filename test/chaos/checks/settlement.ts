@@ -1,7 +1,7 @@
 // At the end, bindings follow their policies, members hold what the bindings say, and all generations are observed.
 import { isDeepStrictEqual } from 'node:util';
-import { marksOn } from '../history.ts';
 import { conditionIn } from '../../support/objects.ts';
+import { marksOn } from '../history.ts';
 
 const nameOf = ({ metadata }) => metadata.name;
 const named = (objects, name) => objects.find((one) => nameOf(one) === name);

@@ -1,5 +1,5 @@
 // Which faults come when. A round has every kind once, and a wave is the faults that overlap.
-import { SERVICES } from '@flotilla/model';
+import { SERVICES } from '@flotilla/runtime';
 import { memberOutage } from './member.ts';
 import { failOver, killRedis, pauseRedis } from './redis.ts';
 import { killService, pauseService } from './services.ts';

@@ -1,5 +1,5 @@
 // All that goes on while faults are injected.
-import { Scope } from '@flotilla/model';
+import { Scope } from '@flotilla/base';
 import * as make from '../../support/objects.ts';
 import { randomFrom } from '../random.ts';
 import { createCanaries } from './canaries.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ignoring } from '@flotilla/model';
+import { ignoring } from '@flotilla/base';
 import { DEPLOYMENTS } from './kinds.ts';
 
 const INTERVAL = 1000;

@@ -1,5 +1,5 @@
 // Sends a write once, and says what the client may conclude from the answer.
-import { messageOf } from '@flotilla/model';
+import { messageOf } from '@flotilla/base';
 import { Agent, request } from 'undici';
 import { grpcClient } from '../../support/grpc.ts';
 

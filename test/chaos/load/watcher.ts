@@ -1,7 +1,8 @@
 // Lists and watches as an informer does: it resumes on the other replica when a connection ends, and lists after a 410.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { FlotillaError, hasCode, Scope } from '@flotilla/base';
+import { revisionOf } from '@flotilla/kube';
 import { connectTo, errorFromStatus } from '@flotilla/kube-client';
-import { FlotillaError, hasCode, revisionOf, Scope } from '@flotilla/model';
 import { collectionPath } from '../../support/api.ts';
 import { until } from '../../support/until.ts';
 import { versionOf } from '../history.ts';

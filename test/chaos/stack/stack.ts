@@ -1,7 +1,7 @@
 // Everything that faults are injected into.
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SERVICES } from '@flotilla/model';
+import { SERVICES } from '@flotilla/runtime';
 import { apiAt, apisIn } from '../../support/api.ts';
 import { flotilla } from '../../support/flotilla.ts';
 import * as make from '../../support/objects.ts';

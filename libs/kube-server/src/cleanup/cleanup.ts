@@ -1,4 +1,5 @@
-import type { Kind, KubeObject } from '@flotilla/model';
+import type { KubeObject } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 import { Inventory, Ownership, type Runtime } from '@flotilla/runtime';
 import { emptyDeletedContainers } from './containers.ts';
 import { collectGarbage } from './owners.ts';

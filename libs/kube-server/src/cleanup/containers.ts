@@ -1,16 +1,7 @@
 // A deleted Namespace or CustomResourceDefinition stays until what it contains has gone.
-import {
-  builtIn,
-  collectionOf,
-  DEFINITION_FINALIZER,
-  groupKindOf,
-  isTerminating,
-  type Kind,
-  kindsDefinedBy,
-  type KubeObject,
-  NAMESPACE_FINALIZER,
-  withoutFinalizer,
-} from '@flotilla/model';
+import { groupKindOf, isTerminating, type KubeObject, withoutFinalizer } from '@flotilla/kube';
+import { builtIn, DEFINITION_FINALIZER, kindsDefinedBy, NAMESPACE_FINALIZER } from '@flotilla/kube/built-in';
+import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
 

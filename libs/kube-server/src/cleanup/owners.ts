@@ -1,17 +1,17 @@
 // Garbage collection: an object goes when the last of its owners has gone.
+import { jsonEqual } from '@flotilla/base/json';
 import {
   hasFinalizer,
   identify,
   identityOf,
   isTerminating,
-  jsonEqual,
-  type Kind,
   type KubeObject,
   type OwnerReference,
   uidOf,
   withMetadata,
   withoutFinalizer,
-} from '@flotilla/model';
+} from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
 import { type Operation, put, remove } from '@flotilla/store';
 

@@ -1,5 +1,5 @@
 // Sets of fields, and their form in `metadata.managedFields`.
-import { compareText, isObject, type JsonObject, parseJson, stringifyJson } from '@flotilla/model';
+import { compareText, isObject, type JsonObject, parseJson, stringifyJson } from '@flotilla/base/json';
 
 /** Its steps (`f:name`, `k:{"key":1}`, `v:"value"`), each as a JSON string and ended by a newline. */
 export type FieldPath = string;

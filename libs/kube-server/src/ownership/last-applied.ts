@@ -1,14 +1,7 @@
 // kubectl's move from client-side to server-side apply, and back.
-import {
-  type KubeObject,
-  LAST_APPLIED,
-  own,
-  parseUntrustedJson,
-  type Schema,
-  stringifyJson,
-  withMarks,
-  withoutMarks,
-} from '@flotilla/model';
+import { own, parseUntrustedJson, stringifyJson } from '@flotilla/base/json';
+import { type KubeObject, LAST_APPLIED, withMarks, withoutMarks } from '@flotilla/kube';
+import type { Schema } from '@flotilla/kube/schema';
 import { type FieldSet, pathTo } from './field-set.ts';
 import { compare, fieldsOf } from './merge.ts';
 

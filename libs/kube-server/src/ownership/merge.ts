@@ -1,5 +1,7 @@
 // The operations on values that ownership is worked out with.
-import { FlotillaError, isList, jsonEqual, resolve, type Schema } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { isList, jsonEqual } from '@flotilla/base/json';
+import { resolve, type Schema } from '@flotilla/kube/schema';
 import { arrange } from '../patch/arrange.ts';
 import { below, describePath, type FieldPath, type FieldSet, pathTo, ROOT } from './field-set.ts';
 import { assembled, keysOf, type Part, partsOf } from './structure.ts';

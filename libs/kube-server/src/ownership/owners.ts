@@ -1,15 +1,8 @@
 // Who owns which fields, and how a write changes that.
-import {
-  compareText,
-  FlotillaError,
-  type KubeObject,
-  type ManagedFields,
-  type Schema,
-  splitApiVersion,
-  timestamp,
-  unlessEmpty,
-  withMetadata,
-} from '@flotilla/model';
+import { FlotillaError, timestamp } from '@flotilla/base';
+import { compareText, unlessEmpty } from '@flotilla/base/json';
+import { type KubeObject, type ManagedFields, splitApiVersion, withMetadata } from '@flotilla/kube';
+import type { Schema } from '@flotilla/kube/schema';
 import {
   describePath,
   type FieldPath,

@@ -1,15 +1,6 @@
 // A value as server-side apply sees it: whole, or made of parts that can have different owners.
-import {
-  compareText,
-  fieldSchema,
-  isList,
-  isObject,
-  own,
-  resolve,
-  type Schema,
-  stringifyJson,
-  valueAt,
-} from '@flotilla/model';
+import { compareText, isList, isObject, own, stringifyJson, valueAt } from '@flotilla/base/json';
+import { fieldSchema, resolve, type Schema } from '@flotilla/kube/schema';
 
 export interface Part {
   /** The step of a field path that leads to it. */

@@ -1,4 +1,4 @@
-import { isObject } from '@flotilla/model';
+import { isObject } from '@flotilla/base/json';
 
 /** RFC 7386. */
 export function mergePatch(original: unknown, patch: unknown): unknown {

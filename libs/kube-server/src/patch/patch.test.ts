@@ -1,4 +1,5 @@
-import { builtIn, jsonPatch, parseJson, stringifyJson } from '@flotilla/model';
+import { jsonPatch, parseJson, stringifyJson } from '@flotilla/base/json';
+import { builtIn } from '@flotilla/kube/built-in';
 import { describe, expect, test } from 'vitest';
 import { mergePatch } from './merge-patch.ts';
 import { strategicPatch } from './strategic-patch.ts';

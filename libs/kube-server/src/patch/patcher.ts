@@ -1,4 +1,6 @@
-import { checkJsonLimits, FlotillaError, type Kind, parseUntrustedJson, jsonPatch } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { checkJsonLimits, jsonPatch, parseUntrustedJson } from '@flotilla/base/json';
+import type { Kind } from '@flotilla/kube/kind';
 import { mergePatch } from './merge-patch.ts';
 import { strategicPatch } from './strategic-patch.ts';
 

@@ -1,16 +1,7 @@
 // Kubernetes' strategic merge patch: a merge patch in which the schema says which lists merge, and by what key.
-import {
-  fieldSchema,
-  FlotillaError,
-  isList,
-  isObject,
-  type JsonObject,
-  listAt,
-  own,
-  type Schema,
-  stringifyJson,
-  valueAt,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { isList, isObject, type JsonObject, listAt, own, stringifyJson, valueAt } from '@flotilla/base/json';
+import { fieldSchema, type Schema } from '@flotilla/kube/schema';
 import { arrange } from './arrange.ts';
 
 const ORDER = '$setElementOrder/';

@@ -1,5 +1,6 @@
 // `x-kubernetes-validations`. A rule that cannot be evaluated here is left to the members, which have Kubernetes' libraries.
-import { fieldSchema, isList, isObject, listAt, type Schema, stringAt } from '@flotilla/model';
+import { isList, isObject, listAt, stringAt } from '@flotilla/base/json';
+import { fieldSchema, type Schema } from '@flotilla/kube/schema';
 import { parse } from '@marcbachmann/cel-js';
 import { compiledOnce } from './compiled-once.ts';
 

@@ -1,18 +1,7 @@
 // The keywords of a CRD's schema that constrain values, beyond the structure that `conform` checks.
 import { isIP } from 'node:net';
-import {
-  conform,
-  type Faults,
-  fieldSchema,
-  isList,
-  isObject,
-  jsonEqual,
-  listAt,
-  numberAt,
-  type Schema,
-  stringAt,
-  valueAt,
-} from '@flotilla/model';
+import { isList, isObject, jsonEqual, listAt, numberAt, stringAt, valueAt } from '@flotilla/base/json';
+import { conform, type Faults, fieldSchema, type Schema } from '@flotilla/kube/schema';
 import { RE2JS } from 're2js';
 import { keysOf, stepTo } from '../ownership/structure.ts';
 import { checkRules } from './cel.ts';

@@ -1,15 +1,7 @@
-import {
-  backoff,
-  type Clock,
-  collectionOf,
-  frozenCopy,
-  hasCode,
-  type Kind,
-  type KubeObject,
-  Notifier,
-  pause,
-  Scope,
-} from '@flotilla/model';
+import { backoff, type Clock, hasCode, Notifier, pause, Scope } from '@flotilla/base';
+import { frozenCopy } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Batch, Objects, Store, Written } from '@flotilla/store';
 import type { Logger } from '../log.ts';
 import { type ObjectChange, Table } from './table.ts';

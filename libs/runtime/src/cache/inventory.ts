@@ -1,4 +1,6 @@
-import { builtIn, Catalog, groupKindOf, type Kind, type KubeObject, parseIdentity } from '@flotilla/model';
+import { groupKindOf, type KubeObject, parseIdentity } from '@flotilla/kube';
+import { builtIn, Catalog } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
 import type { Cache } from './cache.ts';
 import { View } from './view.ts';
 

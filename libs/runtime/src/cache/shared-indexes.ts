@@ -1,16 +1,9 @@
 // Indexes that most services need. Those in one process keep one of each between them.
-import {
-  BINDING_KINDS,
-  bindingKeyOf,
-  identityOf,
-  type KubeObject,
-  type Policy,
-  POLICY_KINDS,
-  referenceTo,
-  slotOf,
-  slotsCovering,
-  Work,
-} from '@flotilla/model';
+import { BINDING_KINDS } from '@flotilla/kinds/binding';
+import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { slotOf, slotsCovering } from '@flotilla/kinds/template';
+import { bindingKeyOf, Work } from '@flotilla/kinds/work';
+import { identityOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import type { Cache } from './cache.ts';
 
 function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {

@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { deepFreeze, FlotillaError, type KubeObject, revisionOf } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { deepFreeze } from '@flotilla/base/json';
+import { type KubeObject, revisionOf } from '@flotilla/kube';
 import { decodeObject, type Entry } from '@flotilla/store';
 import type { Logger } from '../log.ts';
 

@@ -1,4 +1,4 @@
-import type { KubeObject } from '@flotilla/model';
+import type { KubeObject } from '@flotilla/kube';
 import type { Listener, Table } from './table.ts';
 
 export interface Index<T> {

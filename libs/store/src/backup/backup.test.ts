@@ -1,11 +1,12 @@
 import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
-import { Scope } from '@flotilla/model';
+import { Scope } from '@flotilla/base';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ABSENT } from '../contract.ts';
+import { connect } from '../redis/connection.ts';
 import { RedisStore } from '../redis/redis-store.ts';
-import { connect, startTestRedis } from '../testing.ts';
+import { startTestRedis } from '../testing.ts';
 import { parseBackup, writeBackup } from './file.ts';
 import { restoreBackup } from './restore.ts';
 import { takeBackup } from './take.ts';

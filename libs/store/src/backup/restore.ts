@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { FlotillaError, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
 import { connect, keysUnder } from '../redis/connection.ts';
 import { MARKER } from '../redis/encryption.ts';
 import { unopened } from '../redis/envelope.ts';

@@ -1,4 +1,5 @@
-import { hasCode, jsonEqual, Scope, timestamp } from '@flotilla/model';
+import { hasCode, Scope, timestamp } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
 import type { Batch, Entry } from '../contract.ts';
 import { unopened } from '../redis/envelope.ts';
 import { RedisStore, type RedisStoreOptions } from '../redis/redis-store.ts';

@@ -1,4 +1,4 @@
-import { FlotillaError, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
 import { Redis, type RedisOptions } from 'ioredis';
 import { locate, type Location, type RedisAccess } from './location.ts';
 

@@ -1,5 +1,7 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { STORED_KINDS } from '@flotilla/kinds';
+import { collectionOf } from '@flotilla/kube/kind';
 import { ABSENT, type Store } from '../contract.ts';
 import { type Envelope, plainEnvelope } from './envelope.ts';
 
@@ -10,19 +12,14 @@ const [ID_LENGTH, NONCE_BYTES, TAG_BYTES] = [8, 12, 16];
 /** One entry, which says with which key everything is sealed. Being sealed itself, it also shows up a wrong key at once. */
 export const MARKER = { collection: 'encryption.flotilla.dev', key: 'key' };
 
-/** Overrides and histories can carry a Secret's values, and a Cluster its proxy's password. */
-const ALWAYS = [
-  'secrets',
-  'overridepolicies.policy.karmada.io',
-  'clusteroverridepolicies.policy.karmada.io',
-  'templatehistories.flotilla.dev',
-  'clusters.cluster.karmada.io',
-  MARKER.collection,
-];
-const CARRIERS = ['works.work.karmada.io', 'templatesnapshots.flotilla.dev'];
+const ENCRYPTED_COLLECTIONS = new Map(
+  STORED_KINDS.flatMap((kind) => (kind.encrypted ? [[collectionOf(kind), kind.encrypted] as const] : [])),
+);
 
-const isSensitive = (value: string, collection: string) =>
-  ALWAYS.includes(collection) || (CARRIERS.includes(collection) && value.includes('"kind":"Secret"'));
+function isSensitive(value: string, collection: string): boolean {
+  const when = collection === MARKER.collection ? 'always' : ENCRYPTED_COLLECTIONS.get(collection);
+  return when === 'always' || (when === 'if it holds a Secret' && value.includes('"kind":"Secret"'));
+}
 
 const idOf = (key: Buffer) => createHash('sha256').update(key).digest('hex').slice(0, ID_LENGTH);
 
@@ -65,7 +62,7 @@ export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
 export async function sealWithCurrentKey(store: Store, [current]: readonly Buffer[]): Promise<void> {
   const [marker, id] = [await store.get(MARKER.collection, MARKER.key), idOf(current as Buffer)];
   if (marker?.value === id) return;
-  for (const collection of [...ALWAYS, ...CARRIERS].filter((one) => one !== MARKER.collection)) {
+  for (const collection of ENCRYPTED_COLLECTIONS.keys()) {
     const entries = (await store.list(collection)).entries.filter(({ value }) => isSensitive(value, collection));
     // One that someone else has written in the meantime is sealed already.
     await Promise.all(

@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 
 /** Wraps each value on its way to Redis, for the log too. The first character of the result names the scheme. */
 export interface Envelope {

@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 
 /** The version of what is in Redis, and so of what is in a backup. */
 export const FORMAT = 1;

@@ -1,6 +1,6 @@
 // From the URL that a user gives to what ioredis needs.
 import { isIP } from 'node:net';
-import { FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
 import type { RedisOptions } from 'ioredis';
 
 const [REDIS_PORT, SENTINEL_PORT] = [6379, 26_379];

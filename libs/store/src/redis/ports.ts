@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { FlotillaError, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
 
 const LOOPBACK = '127.0.0.1';
 /** Below the ports that systems hand out by themselves, to servers on port 0 and to outgoing connections. */

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FlotillaError, ignoring } from '@flotilla/model';
+import { FlotillaError, ignoring } from '@flotilla/base';
 import { connect } from './connection.ts';
 import { reservePort } from './ports.ts';
 

@@ -1,4 +1,4 @@
-import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/model';
+import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/base';
 import type { Redis } from 'ioredis';
 import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step } from '../contract.ts';
 import {

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { FlotillaError, pause, systemEnvironment } from '@flotilla/model';
+import { FlotillaError, pause, systemEnvironment } from '@flotilla/base';
 import type { Redis } from 'ioredis';
 import type { RunScript } from './scripts.ts';
 

@@ -1,4 +1,4 @@
-import { FlotillaError, messageOf } from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
 import type { Redis } from 'ioredis';
 import { FORMAT, RESTORING, tooNew } from './format.ts';
 import commit from './lua/commit.lua?raw';

@@ -1,25 +1,12 @@
 // The workloads that a change to a policy bears on, for `flotilla apply` and `plan`.
 import { actionOn } from '@flotilla/auth';
-import {
-  claimantKeyOf,
-  clusterOf,
-  destinationsOf,
-  identify,
-  isTerminating,
-  keyOf,
-  type KubeObject,
-  NOT_PROPAGATED,
-  type ObjectReference,
-  originOf,
-  OVERRIDE_KINDS,
-  type OverridePolicy,
-  own,
-  type Policy,
-  POLICY_KINDS,
-  rankOf,
-  referenceTo,
-  whyNotPropagated,
-} from '@flotilla/model';
+import { own } from '@flotilla/base/json';
+import { destinationsOf, originOf } from '@flotilla/kinds/binding';
+import { OVERRIDE_KINDS, type OverridePolicy } from '@flotilla/kinds/override-policy';
+import { claimantKeyOf, type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { NOT_PROPAGATED, rankOf, whyNotPropagated } from '@flotilla/kinds/template';
+import { clusterOf } from '@flotilla/kinds/work';
+import { identify, isTerminating, keyOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { Type } from '@sinclair/typebox';
 import { matchOf } from '../explain/gather.ts';
 import { overrideSelects, targets, wentInto } from '../explain/overrides.ts';

@@ -1,13 +1,5 @@
-import {
-  awaitsDecision,
-  type Binding,
-  BINDING_KINDS,
-  conditionOf,
-  generationOf,
-  isConditionTrue,
-  keyOf,
-  originOf,
-} from '@flotilla/model';
+import { awaitsDecision, type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
+import { conditionOf, generationOf, isConditionTrue, keyOf } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';

@@ -1,14 +1,7 @@
-import { parseLabelSelector } from '@flotilla/kube-server';
-import {
-  type Binding,
-  Cluster,
-  conditionOf,
-  formatAmounts,
-  freeResourcesOf,
-  isConditionTrue,
-  matchesLabels,
-  parseAmounts,
-} from '@flotilla/model';
+import type { Binding } from '@flotilla/kinds/binding';
+import { Cluster, freeResourcesOf } from '@flotilla/kinds/cluster';
+import { conditionOf, isConditionTrue, matchesLabels, parseLabelSelector } from '@flotilla/kube';
+import { formatAmounts, parseAmounts } from '@flotilla/kube/resources';
 import { type Static, Type } from '@sinclair/typebox';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';

@@ -1,4 +1,5 @@
-import { OVERRIDE_KINDS, POLICY_KINDS } from '@flotilla/model';
+import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
+import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { Type } from '@sinclair/typebox';
 import { explanationSchema, policyExplanationSchema } from '../explain/explanation.ts';
 import { eventsOf, gather } from '../explain/gather.ts';

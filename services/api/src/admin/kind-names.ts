@@ -1,4 +1,7 @@
-import { type Catalog, FlotillaError, isTemplateKind, type Kind, likeliest, parseWrittenKind } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { likeliest } from '@flotilla/kinds/template';
+import type { Catalog } from '@flotilla/kube/built-in';
+import { isTemplateKind, type Kind, parseWrittenKind } from '@flotilla/kube/kind';
 
 const aliasesOf = ({ kind, plural, singular, shortNames = [] }: Kind) => [
   kind.toLowerCase(),

@@ -1,13 +1,8 @@
 import { actionOn } from '@flotilla/auth';
-import {
-  bindingKindOf,
-  FlotillaError,
-  keyOf,
-  type Kind,
-  type KubeObject,
-  type ObjectName,
-  ResourceBinding,
-} from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { bindingKindOf, ResourceBinding } from '@flotilla/kinds/binding';
+import { keyOf, type KubeObject, type ObjectName } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
 import type { Sources } from './sources.ts';
 

@@ -1,4 +1,5 @@
-import { compareText, FlotillaError } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { compareText } from '@flotilla/base/json';
 import { type TProperties, type TSchema, Type } from '@sinclair/typebox';
 
 const DEFAULT_LIMIT = 100;

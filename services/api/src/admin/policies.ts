@@ -1,4 +1,7 @@
-import { type Binding, compareText, identityOf, keyOf, type Policy, POLICY_KINDS } from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import type { Binding } from '@flotilla/kinds/binding';
+import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { identityOf, keyOf } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
 import { referenceSchema } from './bindings.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';

@@ -1,6 +1,7 @@
-import type { Static, TSchema } from '@sinclair/typebox';
 import { type Action, actionOn } from '@flotilla/auth';
-import { type Kind, stringAt } from '@flotilla/model';
+import { stringAt } from '@flotilla/base/json';
+import type { Kind } from '@flotilla/kube/kind';
+import type { Static, TSchema } from '@sinclair/typebox';
 import type { Sources } from './sources.ts';
 
 /** One route. Its two schemas check the request, shape the reply, and make the OpenAPI document. */

@@ -1,26 +1,16 @@
-import {
-  AWAITING_EDIT,
-  type Binding,
-  BINDING_KINDS,
-  builtIn,
-  claimantKeyOf,
-  Cluster,
-  clusterOf,
-  CONTROL_PLANE_KINDS,
-  History,
-  identify,
-  type Kind,
-  type KubeObject,
-  manifestsOf,
-  NOT_PROPAGATED,
-  originOf,
-  OVERRIDE_KINDS,
-  own,
-  POLICY_KINDS,
-  SNAPSHOT_KINDS,
-  stringAt,
-  Work,
-} from '@flotilla/model';
+import { own, stringAt } from '@flotilla/base/json';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
+import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { History } from '@flotilla/kinds/rollout-history';
+import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { AWAITING_EDIT, NOT_PROPAGATED } from '@flotilla/kinds/template';
+import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { identify, type KubeObject } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
 import {
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
@@ -45,7 +35,7 @@ const namespacesIn = (work: Work) =>
 /** What the admin queries look up in the cache. */
 export function openRecords({ cache }: Runtime) {
   const bindings = cache.view(...BINDING_KINDS);
-  const inventory = new Inventory(cache, CONTROL_PLANE_KINDS);
+  const inventory = new Inventory(cache, SERVED_KINDS);
   return {
     bindings,
     inventory,

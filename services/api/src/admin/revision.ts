@@ -1,5 +1,8 @@
 import { actionOn } from '@flotilla/auth';
-import { FlotillaError, keyOf, ResourceBinding, stringAt, stringifyJson } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { stringAt, stringifyJson } from '@flotilla/base/json';
+import { ResourceBinding } from '@flotilla/kinds/binding';
+import { keyOf } from '@flotilla/kube';
 import { Type } from '@sinclair/typebox';
 import { adminQuery } from './query.ts';
 

@@ -1,6 +1,7 @@
 import swagger from '@fastify/swagger';
+import { FlotillaError } from '@flotilla/base';
+import { listAt, stringAt } from '@flotilla/base/json';
 import type { Visit } from '@flotilla/kube-server';
-import { FlotillaError, listAt, stringAt } from '@flotilla/model';
 import type { Runtime } from '@flotilla/runtime';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifySchemaValidationError } from 'fastify';

@@ -1,4 +1,5 @@
-import { type Catalog, groupKindOf, keyOf, type ObjectReference } from '@flotilla/model';
+import { groupKindOf, keyOf, type ObjectReference } from '@flotilla/kube';
+import type { Catalog } from '@flotilla/kube/built-in';
 import { kindsNamed } from './kind-names.ts';
 
 type Test = (workload: ObjectReference) => boolean;

@@ -1,5 +1,5 @@
-import { compareText, SERVICES } from '@flotilla/model';
-import type { Replica } from '@flotilla/runtime';
+import { compareText } from '@flotilla/base/json';
+import { type Replica, SERVICES } from '@flotilla/runtime';
 import { type Static, Type } from '@sinclair/typebox';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, passes } from './query.ts';

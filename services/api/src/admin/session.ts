@@ -1,14 +1,10 @@
 // What a live view needs besides its data: who is looking, and when to look again.
 import { actionOn } from '@flotilla/auth';
-import {
-  BINDING_KINDS,
-  builtIn,
-  Cluster,
-  compareText,
-  isExecutionNamespace,
-  POLICY_KINDS,
-  ResourceBinding,
-} from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import { BINDING_KINDS, ResourceBinding } from '@flotilla/kinds/binding';
+import { Cluster, isExecutionNamespace } from '@flotilla/kinds/cluster';
+import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { builtIn } from '@flotilla/kube/built-in';
 import { Type } from '@sinclair/typebox';
 import { adminQuery, listing } from './query.ts';
 

@@ -1,8 +1,9 @@
 import type { Action, Caller, Gate } from '@flotilla/auth';
+import { ignoring, Scope } from '@flotilla/base';
+import type { Exclusions } from '@flotilla/kinds/template';
 import type { Visit } from '@flotilla/kube-server';
-import { type Exclusions, ignoring, Scope, type Service } from '@flotilla/model';
 import type { Method, RpcClient } from '@flotilla/rpc';
-import { type Replica, replicasOf, type Runtime } from '@flotilla/runtime';
+import { type Replica, replicasOf, type Runtime, type Service } from '@flotilla/runtime';
 import { openRecords, type Records } from './records.ts';
 
 /** An answer that is to say why nothing happens must not hang on the service that is the cause. */

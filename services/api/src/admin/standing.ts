@@ -1,22 +1,18 @@
 // A workload's state from what is stored, cheap enough to have for all. An explanation goes further.
+import { own } from '@flotilla/base/json';
 import {
-  AWAITING_EDIT,
   awaitsDecision,
   type Binding,
-  conditionOf,
   destinationsOf,
   EVICTING,
-  hasOldReplicas,
-  identityOf,
-  isConditionTrue,
   isSuspendedOn,
-  type KubeObject,
   NEEDS_ATTENTION,
-  NOT_PROPAGATED,
   originOf,
-  own,
   whyNotScheduled,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import { AWAITING_EDIT, NOT_PROPAGATED } from '@flotilla/kinds/template';
+import { conditionOf, identityOf, isConditionTrue, type KubeObject } from '@flotilla/kube';
+import { countsIn, hasOldReplicas } from '@flotilla/rules/status';
 import { blocked, type Finding, healthy, notPropagated, progressing, unhealthy } from '../explain/explanation.ts';
 import { shortfallOf } from '../explain/placement-findings.ts';
 import { listed } from '../explain/words.ts';
@@ -39,7 +35,7 @@ function assess(binding: Binding, down: readonly string[]): Finding {
   );
   const [reports, rollout] = [status?.aggregatedStatus ?? [], status?.rollout];
   const healthIn = ({ health, status }: (typeof reports)[number]) =>
-    health === 'Healthy' && hasOldReplicas(status) ? 'Unhealthy' : health;
+    health === 'Healthy' && hasOldReplicas(countsIn(spec.resource, status)) ? 'Unhealthy' : health;
   const where = (health: string) =>
     listed(reports.filter((one) => healthIn(one) === health).map(({ clusterName }) => clusterName));
   const refused = reports.find(({ appliedMessage, clusterName }) => appliedMessage && !down.includes(clusterName));

@@ -1,4 +1,7 @@
-import { awaitsDecision, BINDING_KINDS, Cluster, isConditionTrue, keyOf, POLICY_KINDS } from '@flotilla/model';
+import { awaitsDecision, BINDING_KINDS } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { isConditionTrue, keyOf } from '@flotilla/kube';
 import { Type } from '@sinclair/typebox';
 import { outcomeOf, OUTCOMES } from './bindings.ts';
 import { adminQuery, listing } from './query.ts';

@@ -1,22 +1,18 @@
 import { actionOn } from '@flotilla/auth';
+import { numberAt } from '@flotilla/base/json';
+import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
+import { rankOf } from '@flotilla/kinds/template';
+import { clusterOf, type Work } from '@flotilla/kinds/work';
 import {
-  type Binding,
-  BINDING_KINDS,
-  clusterOf,
-  destinationsOf,
   groupKindOf,
   identify,
-  isTemplateKind,
   isTerminating,
   keyOf,
-  type Kind,
   type KubeObject,
-  numberAt,
   type ObjectReference,
-  rankOf,
   referenceTo,
-  type Work,
-} from '@flotilla/model';
+} from '@flotilla/kube';
+import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import { type Static, Type } from '@sinclair/typebox';
 import { replicasOf } from '../explain/copies.ts';
 import { type Finding, notPropagated, progressing, STATES, stateSchema } from '../explain/explanation.ts';
@@ -24,9 +20,9 @@ import { isClaimable } from './affected.ts';
 import { referenceSchema } from './bindings.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
-import type { Sources } from './sources.ts';
 import { policyKeyOf } from './records.ts';
 import { searchFor } from './search.ts';
+import type { Sources } from './sources.ts';
 import { notedStandingOf, standingOf } from './standing.ts';
 
 const RUN_PODS = ['DaemonSet.apps', 'Job.batch', 'CronJob.batch'];

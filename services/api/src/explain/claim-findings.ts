@@ -1,16 +1,9 @@
 // From the template to its binding.
-import {
-  AWAITING_EDIT,
-  type Binding,
-  contentOf,
-  isTerminating,
-  jsonEqual,
-  NOT_PROPAGATED,
-  type ObjectReference,
-  originOf,
-  own,
-  type Policy,
-} from '@flotilla/model';
+import { jsonEqual, own } from '@flotilla/base/json';
+import { type Binding, originOf } from '@flotilla/kinds/binding';
+import type { Policy } from '@flotilla/kinds/propagation-policy';
+import { AWAITING_EDIT, contentOf, NOT_PROPAGATED } from '@flotilla/kinds/template';
+import { isTerminating, type ObjectReference } from '@flotilla/kube';
 import { blocked, code, type Finding, notPropagated, progressing } from './explanation.ts';
 import type { Facts } from './facts.ts';
 import { nameOf } from './words.ts';

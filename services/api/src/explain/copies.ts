@@ -1,27 +1,18 @@
 // Each cluster's part in a workload.
+import { compareText, listAt, numberAt, own, stringAt } from '@flotilla/base/json';
+import { type Binding, destinationsOf, evictionFrom } from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
 import {
-  type Binding,
-  type Cluster,
   clusterOf,
-  compareText,
-  conditionOf,
-  destinationsOf,
-  evictionFrom,
-  generationOf,
-  isConditionTrue,
   isRenderedFor,
-  isTerminating,
-  isUpAndRunning,
-  listAt,
   manifestsOf,
-  numberAt,
   overridesAppliedTo,
-  own,
   reportIn,
   SHARE_ANNOTATION,
-  stringAt,
   type Work,
-} from '@flotilla/model';
+} from '@flotilla/kinds/work';
+import { conditionOf, generationOf, isConditionTrue, isTerminating } from '@flotilla/kube';
+import { isUpAndRunning } from '@flotilla/rules/status';
 import type { ClusterStory, CopyStory } from './explanation.ts';
 import type { Facts } from './facts.ts';
 

@@ -1,5 +1,6 @@
 // From the clusters to what runs there.
-import { type Binding, conditionOf, keyOf } from '@flotilla/model';
+import type { Binding } from '@flotilla/kinds/binding';
+import { conditionOf, keyOf } from '@flotilla/kube';
 import { awaiting } from './claim-findings.ts';
 import {
   blocked,

@@ -1,4 +1,9 @@
-import type { Binding, Cluster, Kind, KubeObject, ObjectReference, Policy, Work } from '@flotilla/model';
+import type { Binding } from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import type { Policy } from '@flotilla/kinds/propagation-policy';
+import type { Work } from '@flotilla/kinds/work';
+import type { KubeObject, ObjectReference } from '@flotilla/kube';
+import type { Kind } from '@flotilla/kube/kind';
 import type { wire } from '@flotilla/rpc';
 import type { Explanation } from './explanation.ts';
 

@@ -1,20 +1,11 @@
 // What the override policies do to one template, and whether its Works show that yet.
 import { actionOn } from '@flotilla/auth';
-import {
-  type Binding,
-  ClusterOverridePolicy,
-  clusterOf,
-  compareText,
-  conditionOf,
-  keyOf,
-  nearMissOf,
-  OverridePolicy,
-  referenceTo,
-  stringAt,
-  type Subject,
-  uidOf,
-  type Work,
-} from '@flotilla/model';
+import { compareText, stringAt } from '@flotilla/base/json';
+import type { Binding } from '@flotilla/kinds/binding';
+import { ClusterOverridePolicy, OverridePolicy } from '@flotilla/kinds/override-policy';
+import { nearMissOf, type Subject } from '@flotilla/kinds/template';
+import { clusterOf, type Work } from '@flotilla/kinds/work';
+import { conditionOf, keyOf, referenceTo, uidOf } from '@flotilla/kube';
 import type { Sources } from '../admin/sources.ts';
 import type { Facts } from './facts.ts';
 import { isMadeWith, isUpToDateWith, overrideSelects, targets, verdictOnOverride, wentInto } from './overrides.ts';

@@ -1,35 +1,17 @@
 // Collects what is known of a workload, from the cache and from the services that decide.
 import { actionOn } from '@flotilla/auth';
-import {
-  type Binding,
-  bindingKindOf,
-  builtIn,
-  claimantKeyOf,
-  compareText,
-  destinationsOf,
-  identityOf,
-  isAlike,
-  keyOf,
-  type Kind,
-  type KubeObject,
-  nearMissOf,
-  numberAt,
-  objectAt,
-  type ObjectName,
-  type ObjectReference,
-  originOf,
-  podDependencies,
-  type Policy,
-  policyKindOf,
-  referenceTo,
-  stringAt,
-  templateIn,
-  typeOf,
-  whyNotEverywhere,
-} from '@flotilla/model';
+import { compareText, numberAt, objectAt, stringAt } from '@flotilla/base/json';
+import { type Binding, bindingKindOf, destinationsOf, originOf } from '@flotilla/kinds/binding';
+import { claimantKeyOf, type Policy, policyKindOf } from '@flotilla/kinds/propagation-policy';
+import { templateIn } from '@flotilla/kinds/snapshot';
+import { isAlike, nearMissOf, whyNotEverywhere } from '@flotilla/kinds/template';
+import { identityOf, keyOf, type KubeObject, type ObjectName, type ObjectReference, referenceTo } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { Match, Schedule, type wire } from '@flotilla/rpc';
-import type { Sources } from '../admin/sources.ts';
+import { podDependencies } from '@flotilla/rules/pods';
 import { describeServices } from '../admin/services.ts';
+import type { Sources } from '../admin/sources.ts';
 import type { Explanation } from './explanation.ts';
 import type { Facts } from './facts.ts';
 import { namespaceRenderFault, outdatedAmong, overridesFor } from './gather-overrides.ts';

@@ -1,5 +1,8 @@
 // The story of a Namespace, which goes to every cluster with no policy and no binding.
-import { clusterOf, compareText, conditionOf, isTerminating, SKIP_NAMESPACE } from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import { SKIP_NAMESPACE } from '@flotilla/kinds/template';
+import { clusterOf } from '@flotilla/kinds/work';
+import { conditionOf, isTerminating } from '@flotilla/kube';
 import { copyOf } from './copies.ts';
 import { copyFindings, renderFailed } from './delivery-findings.ts';
 import { blocked, type ClusterStory, code, type Finding } from './explanation.ts';

@@ -1,5 +1,8 @@
 // The story from an override policy's side.
-import { compareText, identify, type OverridePolicy, referenceTo, rulesOf, type Cluster } from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { type OverridePolicy, rulesOf } from '@flotilla/kinds/override-policy';
+import { identify, referenceTo } from '@flotilla/kube';
 import type { Sources } from '../admin/sources.ts';
 import { standingOf } from '../admin/standing.ts';
 import {

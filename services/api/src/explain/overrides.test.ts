@@ -1,4 +1,4 @@
-import { withAppliedOverrides } from '@flotilla/model';
+import { withAppliedOverrides } from '@flotilla/kinds/work';
 import { expect, test } from 'vitest';
 import { isMadeWith } from './overrides.ts';
 

@@ -1,21 +1,10 @@
 // What override policies have to do with a template and its copies.
-import {
-  type AppliedRule,
-  appliedOverridesOf,
-  type Cluster,
-  clusterOf,
-  jsonEqual,
-  keyOf,
-  manifestsOf,
-  matchesAffinity,
-  type OverridePolicy,
-  type OverrideRule,
-  rankOf,
-  rulesOf,
-  type Subject,
-  unlessEmpty,
-  type Work,
-} from '@flotilla/model';
+import { jsonEqual, unlessEmpty } from '@flotilla/base/json';
+import { type Cluster, matchesAffinity } from '@flotilla/kinds/cluster';
+import { type OverridePolicy, type OverrideRule, rulesOf } from '@flotilla/kinds/override-policy';
+import { rankOf, type Subject } from '@flotilla/kinds/template';
+import { appliedOverridesOf, type AppliedRule, clusterOf, manifestsOf, type Work } from '@flotilla/kinds/work';
+import { keyOf } from '@flotilla/kube';
 import { listed } from './words.ts';
 
 /** One with no selectors takes all that is in its reach. */

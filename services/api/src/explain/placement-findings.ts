@@ -1,21 +1,19 @@
 // From the binding to its clusters.
+import { numberAt } from '@flotilla/base/json';
 import {
   awaitsDecision,
   type Binding,
-  type Cluster,
-  conditionOf,
   EVICTING,
   isComposite,
   isDivisible,
-  isTerminating,
-  type KubeObject,
-  likeliest,
-  manifestsOf,
   NEEDS_ATTENTION,
-  numberAt,
-  type Placement,
   whyNotScheduled,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import type { Placement } from '@flotilla/kinds/placement';
+import { likeliest } from '@flotilla/kinds/template';
+import { manifestsOf } from '@flotilla/kinds/work';
+import { conditionOf, isTerminating, type KubeObject } from '@flotilla/kube';
 import { awaiting } from './claim-findings.ts';
 import { blocked, type Finding, healthy, progressing } from './explanation.ts';
 import type { Facts } from './facts.ts';

@@ -1,19 +1,9 @@
 // The same story, from a policy's side.
-import {
-  claimantKeyOf,
-  type Cluster,
-  compareText,
-  describeTaint,
-  identify,
-  keyOf,
-  type KubeObject,
-  matchesAffinity,
-  type ObjectReference,
-  type Policy,
-  rankOf,
-  referenceTo,
-  untoleratedTaint,
-} from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import { type Cluster, describeTaint, matchesAffinity, untoleratedTaint } from '@flotilla/kinds/cluster';
+import { claimantKeyOf, type Policy } from '@flotilla/kinds/propagation-policy';
+import { rankOf } from '@flotilla/kinds/template';
+import { identify, keyOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import type { Sources } from '../admin/sources.ts';
 import { notedStandingOf, standingOf } from '../admin/standing.ts';
 import {

@@ -1,20 +1,9 @@
 // The templates that a policy could bear on, and what carries them.
 import { actionOn } from '@flotilla/auth';
-import {
-  faultOfKind,
-  groupKindOf,
-  identify,
-  isTemplateKind,
-  keyOf,
-  type Kind,
-  type KubeObject,
-  type NearMiss,
-  nearMissOf,
-  referenceTo,
-  type ResourceSelector,
-  type Subject,
-  type Work,
-} from '@flotilla/model';
+import { faultOfKind, type NearMiss, nearMissOf, type ResourceSelector, type Subject } from '@flotilla/kinds/template';
+import type { Work } from '@flotilla/kinds/work';
+import { groupKindOf, identify, keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
+import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import type { Sources } from '../admin/sources.ts';
 import { blocked, type Finding, type PolicyExplanation } from './explanation.ts';
 

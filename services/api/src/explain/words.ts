@@ -1,4 +1,4 @@
-import { keyOf, type ObjectReference } from '@flotilla/model';
+import { keyOf, type ObjectReference } from '@flotilla/kube';
 
 const MOST_NAMED = 5;
 

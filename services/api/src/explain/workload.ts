@@ -1,5 +1,5 @@
 // The whole story of one workload.
-import { type Binding, originOf } from '@flotilla/model';
+import { type Binding, originOf } from '@flotilla/kinds/binding';
 import { claimFindings } from './claim-findings.ts';
 import { clustersOf } from './copies.ts';
 import { deliveryFindings } from './delivery-findings.ts';

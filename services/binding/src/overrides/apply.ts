@@ -1,25 +1,12 @@
 // From the override policies that could apply to a manifest to what one cluster gets.
-import {
-  type AppliedOverrides,
-  type AppliedRule,
-  builtIn,
-  type Cluster,
-  compareText,
-  filterKeys,
-  FlotillaError,
-  keyOf,
-  type KubeObject,
-  matchesAffinity,
-  messageOf,
-  type OverridePolicy,
-  type Overrider,
-  type Overriders,
-  own,
-  rankOf,
-  rulesOf,
-  type Subject,
-  withMetadata,
-} from '@flotilla/model';
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { compareText, filterKeys, own } from '@flotilla/base/json';
+import { type Cluster, matchesAffinity } from '@flotilla/kinds/cluster';
+import { type OverridePolicy, type Overrider, type Overriders, rulesOf } from '@flotilla/kinds/override-policy';
+import { rankOf, type Subject } from '@flotilla/kinds/template';
+import type { AppliedOverrides, AppliedRule } from '@flotilla/kinds/work';
+import { keyOf, type KubeObject, withMetadata } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
 import { overrideWords } from './containers.ts';
 import { overrideField } from './field.ts';
 import { overrideImages } from './image.ts';

@@ -1,4 +1,6 @@
-import { groupKindOf, type KubeObject, listAt, type Overrider, own, stringAt } from '@flotilla/model';
+import { listAt, own, stringAt } from '@flotilla/base/json';
+import type { Overrider } from '@flotilla/kinds/override-policy';
+import { groupKindOf, type KubeObject } from '@flotilla/kube';
 import { editAt } from './pointer.ts';
 
 const TEMPLATE = 'spec/template/spec';

@@ -1,14 +1,7 @@
 // Edits inside a JSON or YAML file that an object holds as text.
-import {
-  type Edit,
-  indexIn,
-  jsonEqual,
-  type KubeObject,
-  type Overrider,
-  parseJson,
-  parseUntrustedJson,
-  stringifyJson,
-} from '@flotilla/model';
+import { type Edit, indexIn, jsonEqual, parseJson, parseUntrustedJson, stringifyJson } from '@flotilla/base/json';
+import type { Overrider } from '@flotilla/kinds/override-policy';
+import type { KubeObject } from '@flotilla/kube';
 import { type Document, isCollection, isSeq, parseDocument, stringify } from 'yaml';
 import { at, editAt, editOf, readAt, tokensOf } from './pointer.ts';
 

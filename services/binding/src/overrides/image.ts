@@ -1,4 +1,6 @@
-import { type KubeObject, type Overrider, stringAt } from '@flotilla/model';
+import { stringAt } from '@flotilla/base/json';
+import type { Overrider } from '@flotilla/kinds/override-policy';
+import type { KubeObject } from '@flotilla/kube';
 import { containersOf } from './containers.ts';
 import { editAt, readAt } from './pointer.ts';
 

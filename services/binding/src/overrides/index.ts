@@ -1,14 +1,8 @@
-import {
-  type Cluster,
-  jsonEqual,
-  type KubeObject,
-  type ObjectReference,
-  OVERRIDE_KINDS,
-  type OverridePolicy,
-  referenceTo,
-  slotOf,
-  slotsCovering,
-} from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { OVERRIDE_KINDS, type OverridePolicy } from '@flotilla/kinds/override-policy';
+import { slotOf, slotsCovering } from '@flotilla/kinds/template';
+import { type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import type { Cache, Inventory, ObjectChange } from '@flotilla/runtime';
 import { applyOverrides, type Overridden, policiesInPlay } from './apply.ts';
 

@@ -1,16 +1,7 @@
 // Edits at JSON pointers. Unlike a patch sent to Kubernetes, an override may not replace what is not there.
-import {
-  childOf,
-  type Edit,
-  edited,
-  fieldSchema,
-  isObject,
-  messageOf,
-  own,
-  parsePointer,
-  resolve,
-  type Schema,
-} from '@flotilla/model';
+import { messageOf } from '@flotilla/base';
+import { childOf, type Edit, edited, isObject, own, parsePointer } from '@flotilla/base/json';
+import { fieldSchema, resolve, type Schema } from '@flotilla/kube/schema';
 
 /** Runs a step, and puts where it was in front of its error. */
 export function at<T>(place: string, step: () => T): T {

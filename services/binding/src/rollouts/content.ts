@@ -1,22 +1,12 @@
 // What counts as a change to be staged.
-import {
-  type Binding,
-  CLAIM_MARK_KEYS,
-  type Content,
-  digestOf,
-  type History,
-  type Interpreter,
-  isDivisible,
-  jsonEqual,
-  keyOf,
-  type KubeObject,
-  LAST_APPLIED,
-  type OverridePolicy,
-  type Revision,
-  rulesOf,
-  withMetadata,
-  withoutMarks,
-} from '@flotilla/model';
+import { digestOf } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { type Binding, isDivisible } from '@flotilla/kinds/binding';
+import { type OverridePolicy, rulesOf } from '@flotilla/kinds/override-policy';
+import { CLAIM_MARK_KEYS } from '@flotilla/kinds/propagation-policy';
+import type { Content, History, Revision } from '@flotilla/kinds/rollout-history';
+import { keyOf, type KubeObject, LAST_APPLIED, withMetadata, withoutMarks } from '@flotilla/kube';
+import type { Interpreter } from '@flotilla/rules';
 
 /** Its replicas are left out, and so is what only records how it came here. */
 export async function digestedTemplate(

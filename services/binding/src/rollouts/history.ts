@@ -1,5 +1,9 @@
 // The revisions of a template and its overrides.
-import { type Content, type History, own, type Revision, Steering, type StringMap, timestamp } from '@flotilla/model';
+import { timestamp } from '@flotilla/base';
+import { own } from '@flotilla/base/json';
+import { Steering } from '@flotilla/kinds/binding';
+import type { Content, History, Revision } from '@flotilla/kinds/rollout-history';
+import type { StringMap } from '@flotilla/kube';
 
 const CHANGE_CAUSE = 'kubernetes.io/change-cause';
 const LONGEST_CAUSE = 200;

@@ -1,22 +1,13 @@
 // Which revision each of a binding's clusters gets.
-import {
-  type Binding,
-  clusterOf,
-  compareText,
-  EvictionReason,
-  History,
-  type Interpreter,
-  isDivisible,
-  isUp,
-  isUpAndRunning,
-  keyOf,
-  type KubeObject,
-  own,
-  SHARE_ANNOTATION,
-  typeOf,
-  uidOf,
-  type Work,
-} from '@flotilla/model';
+import { compareText, own } from '@flotilla/base/json';
+import { type Binding, EvictionReason, isDivisible } from '@flotilla/kinds/binding';
+import { isUp } from '@flotilla/kinds/cluster';
+import { History } from '@flotilla/kinds/rollout-history';
+import { clusterOf, SHARE_ANNOTATION, type Work } from '@flotilla/kinds/work';
+import { keyOf, type KubeObject, uidOf } from '@flotilla/kube';
+import { typeOf } from '@flotilla/kube/kind';
+import type { Interpreter } from '@flotilla/rules';
+import { isUpAndRunning } from '@flotilla/rules/status';
 import type { Effect } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
 import type { Ledger } from '../ledger.ts';
@@ -25,7 +16,7 @@ import { digestedOverrides, digestedTemplate, rescaled } from './content.ts';
 import { heldRevision, idOf, latestOf, pruned, withLatest, withLatestCompleted } from './history.ts';
 import { policyFor } from './policy.ts';
 import { advance, COMPLETE } from './progress.ts';
-import { noticesOf, statusOf, withRollout } from './report.ts';
+import { eventsOf, statusOf, withRollout } from './report.ts';
 
 export interface Staging {
   /** With its progress. */
@@ -107,7 +98,7 @@ export async function stage(
     },
     effects: [
       put(History, stored, { ...typeOf(History), metadata, ...kept, subject, replicas: binding.spec.replicas }),
-      ...noticesOf(binding, rollout),
+      ...eventsOf(binding, rollout),
     ],
     againAt,
   };

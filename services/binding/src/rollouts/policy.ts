@@ -1,12 +1,8 @@
-import {
-  compareText,
-  type History,
-  type KubeObject,
-  rankOf,
-  referenceTo,
-  type RolloutPolicy,
-  slotsCovering,
-} from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import type { History } from '@flotilla/kinds/rollout-history';
+import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
+import { rankOf, slotsCovering } from '@flotilla/kinds/template';
+import { type KubeObject, referenceTo } from '@flotilla/kube';
 import type { Ledger } from '../ledger.ts';
 
 /** The most particular. One that selected the last completed revision still counts, or a change of labels would escape it. */

@@ -1,19 +1,10 @@
 // How far a change may go now.
-import {
-  type Cluster,
-  type ClusterProgress,
-  exactTimestamp,
-  LAST_STAGE,
-  matchesAffinity,
-  own,
-  parseDuration,
-  type RolloutStatus,
-  type Stage,
-  type StageProgress,
-  Steering,
-  type StringMap,
-  timestamp,
-} from '@flotilla/model';
+import { exactTimestamp, parseDuration, timestamp } from '@flotilla/base';
+import { own } from '@flotilla/base/json';
+import { type ClusterProgress, type RolloutStatus, type StageProgress, Steering } from '@flotilla/kinds/binding';
+import { type Cluster, matchesAffinity } from '@flotilla/kinds/cluster';
+import { LAST_STAGE, type Stage } from '@flotilla/kinds/rollout-policy';
+import type { StringMap } from '@flotilla/kube';
 
 const DEFAULT_DEADLINE = '10m';
 

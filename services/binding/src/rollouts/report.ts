@@ -1,16 +1,13 @@
 // What is recorded on the binding, and told, of its rollout.
 import {
   type Binding,
-  type Notice,
-  notice,
   type ReplicaRequirements,
-  type RolloutPolicy,
   type RolloutStatus,
   Steering,
-  warning,
-  withoutMarks,
   withTemplateOf,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
+import { type KubeEvent, normalEvent, warningEvent, withoutMarks } from '@flotilla/kube';
 import { latestOf, type Past } from './history.ts';
 import type { Progress } from './progress.ts';
 
@@ -44,9 +41,9 @@ export function withRollout(
   return { ...steered, status: { ...binding.status, rollout, provedRequirements } };
 }
 
-export function noticesOf(binding: Binding, { phase, revision, message }: RolloutStatus): Notice[] {
+export function eventsOf(binding: Binding, { phase, revision, message }: RolloutStatus): KubeEvent[] {
   const before = binding.status?.rollout;
   if (!before || (before.phase === phase && before.revision === revision)) return [];
-  const tell = phase === 'Halted' ? warning : notice;
+  const tell = phase === 'Halted' ? warningEvent : normalEvent;
   return withTemplateOf(binding).map((about) => tell(about, `Rollout${phase}`, `Revision ${revision}: ${message}`));
 }

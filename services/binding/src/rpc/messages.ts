@@ -1,4 +1,5 @@
-import { type Binding, checkLabelSelector, type LabelSelector, matchesLabels, type ObjectName } from '@flotilla/model';
+import type { Binding } from '@flotilla/kinds/binding';
+import { checkLabelSelector, type LabelSelector, matchesLabels, type ObjectName } from '@flotilla/kube';
 import { invalidFields, required, toJsonBytes, type wire } from '@flotilla/rpc';
 import type { Selection } from '@flotilla/store';
 

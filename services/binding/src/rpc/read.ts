@@ -1,7 +1,9 @@
-import { type Binding, BINDING_KINDS, bindingKindOf, collectionOf, notFound, type ObjectName } from '@flotilla/model';
+import { type Binding, BINDING_KINDS, bindingKindOf } from '@flotilla/kinds/binding';
+import type { ObjectName } from '@flotilla/kube';
+import { collectionOf, notFound } from '@flotilla/kube/kind';
 import { type Call, invalidField, type wire } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
-import { decodeObject, objectEvents } from '@flotilla/store';
+import { decodeObject, watchEvents } from '@flotilla/store';
 import { selectionIn, toMessage } from './messages.ts';
 
 const LARGEST_PAGE = 500;
@@ -79,7 +81,7 @@ export async function* watchBindings(
     yield { type: 'BOOKMARK', resourceVersion };
   }
 
-  for await (const event of objectEvents(
+  for await (const event of watchEvents(
     runtime.objects,
     BINDING_KINDS,
     selectionIn(request),

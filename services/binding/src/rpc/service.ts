@@ -1,15 +1,9 @@
 import { actionOn } from '@flotilla/auth';
-import {
-  bindingKindOf,
-  checkNotProtected,
-  checkPreconditions,
-  FlotillaError,
-  type Interpreter,
-  keyOf,
-  manifestsOf,
-  notFound,
-  originOf,
-} from '@flotilla/model';
+import { FlotillaError, retryingRaces } from '@flotilla/base';
+import { bindingKindOf, originOf } from '@flotilla/kinds/binding';
+import { manifestsOf } from '@flotilla/kinds/work';
+import { keyOf } from '@flotilla/kube';
+import { checkNotProtected, checkPreconditions, notFound } from '@flotilla/kube/kind';
 import {
   type Call,
   DeleteBinding,
@@ -22,8 +16,9 @@ import {
   WatchBindings,
   type wire,
 } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import type { Runtime } from '@flotilla/runtime';
-import { remove, retryingRaces } from '@flotilla/store';
+import { remove } from '@flotilla/store';
 import type { Ledger } from '../ledger.ts';
 import { renderForBinding } from '../render.ts';
 import { stage } from '../rollouts/index.ts';

@@ -1,16 +1,7 @@
-import {
-  type Binding,
-  identify,
-  identityOf,
-  isTerminating,
-  jsonEqual,
-  type KubeObject,
-  matchesLabels,
-  referenceTo,
-  ResourceBinding,
-  slotOf,
-  slotsCovering,
-} from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import { type Binding, ResourceBinding } from '@flotilla/kinds/binding';
+import { slotOf, slotsCovering } from '@flotilla/kinds/template';
+import { identify, identityOf, isTerminating, type KubeObject, matchesLabels, referenceTo } from '@flotilla/kube';
 import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
 import { isOnItsWayOut } from '../bindings.ts';
 import type { Registry } from '../registry.ts';

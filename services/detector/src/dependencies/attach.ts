@@ -1,21 +1,15 @@
 // What the workloads that need an object mean for its binding.
+import { compareText, filterKeys, unlessEmpty } from '@flotilla/base/json';
 import {
   type Binding,
   bindingIdOf,
-  compareText,
-  filterKeys,
-  karmadaHash,
-  keyOf,
-  type KubeObject,
-  notice,
   originOf,
   ResourceBinding,
   type TargetCluster,
-  unlessEmpty,
-  warning,
-  withMetadata,
   withOrigin,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import { karmadaHash } from '@flotilla/kinds/placement';
+import { keyOf, type KubeObject, normalEvent, warningEvent, withMetadata } from '@flotilla/kube';
 import type { Effect } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
 import { type Berth, bindingOf } from '../bindings.ts';
@@ -76,7 +70,7 @@ export function attach(template: KubeObject, berth: Berth, unsorted: readonly Bi
   const told = parents
     .filter(({ metadata }) => !binding?.spec.requiredBy?.some(({ name }) => name === metadata.name))
     .map((parent) =>
-      notice(
+      normalEvent(
         parent,
         'SyncScheduleResultToDependenciesSucceed',
         `${template.kind} ${template.metadata.name} follows it`,
@@ -94,6 +88,6 @@ export function attach(template: KubeObject, berth: Berth, unsorted: readonly Bi
     put(ResourceBinding, binding, withOrigin(requiredBy(bound, parents), origin)),
     takeSnapshot(bindingName, snapshot, template),
     ...told,
-    ...(binding && handling?.isDisputed ? [warning(binding, 'DependencyPolicyConflict', dispute)] : []),
+    ...(binding && handling?.isDisputed ? [warningEvent(binding, 'DependencyPolicyConflict', dispute)] : []),
   ];
 }

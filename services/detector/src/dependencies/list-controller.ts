@@ -1,18 +1,9 @@
-import {
-  type Binding,
-  distinctDependencies,
-  kindBoundBy,
-  hasCode,
-  keyOf,
-  type Interpreter,
-  isTerminating,
-  type KubeObject,
-  notice,
-  ResourceBinding,
-  templateIn,
-  warning,
-} from '@flotilla/model';
+import { hasCode } from '@flotilla/base';
+import { type Binding, distinctDependencies, kindBoundBy, ResourceBinding } from '@flotilla/kinds/binding';
+import { templateIn } from '@flotilla/kinds/snapshot';
+import { isTerminating, keyOf, type KubeObject, normalEvent, warningEvent } from '@flotilla/kube';
 import { onRuleChange } from '@flotilla/rpc';
+import type { Interpreter } from '@flotilla/rules';
 import { Controller, type Effect, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Registry } from '../registry.ts';
@@ -39,8 +30,12 @@ export function listDependencies(
     return [
       put(ResourceBinding, binding, withDependencies(binding, dependencies)),
       foreign.length > 0
-        ? warning(template, 'GetDependenciesFailed', `Only its own namespace's objects follow it, and not ${names}`)
-        : notice(template, 'GetDependenciesSucceed', `Dependencies found: ${dependencies.length}`),
+        ? warningEvent(
+            template,
+            'GetDependenciesFailed',
+            `Only its own namespace's objects follow it, and not ${names}`,
+          )
+        : normalEvent(template, 'GetDependenciesSucceed', `Dependencies found: ${dependencies.length}`),
     ];
   }
 
@@ -58,7 +53,7 @@ export function listDependencies(
       }
       // If this fails the old list stays, and so nothing is removed.
       const effects = await listFor(binding, template).catch((error: unknown) => {
-        if (hasCode(error, 'Invalid')) tell(warning(template, 'GetDependenciesFailed', error.message));
+        if (hasCode(error, 'Invalid')) tell(warningEvent(template, 'GetDependenciesFailed', error.message));
         throw error;
       });
       await commit(effects);

@@ -1,17 +1,7 @@
 // The list of what a workload needs, as it is kept on its binding.
-import {
-  type Binding,
-  type Dependency,
-  dependenciesIn,
-  conditionOf,
-  destinationsOf,
-  generationOf,
-  isTerminating,
-  own,
-  stringifyJson,
-  withMarks,
-  withoutMarks,
-} from '@flotilla/model';
+import { own, stringifyJson } from '@flotilla/base/json';
+import { type Binding, dependenciesIn, type Dependency, destinationsOf } from '@flotilla/kinds/binding';
+import { conditionOf, generationOf, isTerminating, withMarks, withoutMarks } from '@flotilla/kube';
 
 const DEPENDENCIES = 'resourcebinding.karmada.io/dependencies';
 

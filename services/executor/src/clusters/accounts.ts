@@ -1,15 +1,19 @@
 // The scheduler counts a replica as in flight until it is recorded here that its cluster's summary includes it.
-import { clusterOf, keyOf, numberAt, own, SHARE_ANNOTATION, uidOf, unlessEmpty, Work } from '@flotilla/model';
+import { unlessEmpty } from '@flotilla/base/json';
+import { clusterOf, reportIn, shareIn, Work } from '@flotilla/kinds/work';
+import { keyOf, uidOf } from '@flotilla/kube';
+import { countsOf } from '@flotilla/rules/status';
 import type { Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
 const WORKS_PER_COMMIT = 100;
 
 /** How many of the Work's replicas the member says that it has made. A kind that does not count them says all at once. */
-export function reportedReplicas({ metadata, status: workStatus }: Work): number {
-  const share = Number(own(metadata.annotations, SHARE_ANNOTATION)) || 0;
-  const { status, health } = workStatus?.manifestStatuses?.[0] ?? {};
-  return Math.min(share, numberAt(status, 'replicas') ?? (unlessEmpty(status) && health === 'Healthy' ? share : 0));
+export function reportedReplicas(work: Work): number {
+  const share = shareIn(work);
+  if (!share) return 0;
+  const { status, health } = reportIn(work) ?? {};
+  return Math.min(share, countsOf(work).current ?? (unlessEmpty(status) && health === 'Healthy' ? share : 0));
 }
 
 export function openAccounts({ cache }: Runtime) {

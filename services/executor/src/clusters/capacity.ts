@@ -1,25 +1,16 @@
+import { listAt, objectAt, stringAt, unlessEmpty, valueAt } from '@flotilla/base/json';
+import { type Cluster, type ClusterStatus, countByGrade, NODE_NAME, type Taint } from '@flotilla/kinds/cluster';
+import type { KubeObject, StringMap } from '@flotilla/kube';
 import {
   type Amounts,
-  type Cluster,
-  type ClusterStatus,
-  countByGrade,
   formatAmounts,
-  type KubeObject,
-  listAt,
-  NODE_NAME,
-  objectAt,
   parseAmounts,
   podRequests,
   type ResourceList,
-  stringAt,
-  type StringMap,
   subtractAmounts,
   sumAmounts,
-  type Taint,
   UNIT,
-  unlessEmpty,
-  valueAt,
-} from '@flotilla/model';
+} from '@flotilla/kube/resources';
 import { nodeRoomOf } from './node-room.ts';
 
 export interface NodeFacts {

@@ -1,22 +1,16 @@
+import { Cluster, CLUSTER_FINALIZER, executionNamespace, SYSTEM_LABELS } from '@flotilla/kinds/cluster';
+import { clusterOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
 import {
-  builtIn,
-  Cluster,
-  CLUSTER_FINALIZER,
-  clusterOf,
   controllerReference,
-  executionNamespace,
   isConditionTrue,
   isTerminating,
   type KubeObject,
-  newNamespace,
-  notice,
-  SYSTEM_LABELS,
+  normalEvent,
   withMarks,
   withMetadata,
   withoutFinalizer,
-  Work,
-  WORK_FINALIZER,
-} from '@flotilla/model';
+} from '@flotilla/kube';
+import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { Controller, type Effect, type Index, type Ownership, type Runtime } from '@flotilla/runtime';
 import { absent, put, remove, unchanged } from '@flotilla/store';
 
@@ -36,13 +30,17 @@ function lifecycleOf(
     });
     return [
       put(builtIn.Namespace, namespace, withMetadata(draft, { ownerReferences: [controllerReference(cluster)] })),
-      notice(cluster, 'CreateExecutionSpaceSucceed', `Its Works go in namespace ${executionNamespace(name)}`),
+      normalEvent(cluster, 'CreateExecutionSpaceSucceed', `Its Works go in namespace ${executionNamespace(name)}`),
     ];
   }
   if (!namespace && works.length === 0) {
     return [
       put(Cluster, cluster, withoutFinalizer(cluster, CLUSTER_FINALIZER)),
-      notice(cluster, 'RemoveExecutionSpaceSucceed', `Namespace ${executionNamespace(name)} and its Works are gone`),
+      normalEvent(
+        cluster,
+        'RemoveExecutionSpaceSucceed',
+        `Namespace ${executionNamespace(name)} and its Works are gone`,
+      ),
     ];
   }
   return [

@@ -1,10 +1,12 @@
+import { Cluster } from '@flotilla/kinds/cluster';
+import { isConditionTrue, keyOf, uidOf } from '@flotilla/kube';
 import { endpointOf } from '@flotilla/kube-client';
-import { builtIn, Cluster, isConditionTrue, keyOf, uidOf } from '@flotilla/model';
+import { builtIn } from '@flotilla/kube/built-in';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Members } from '../members.ts';
 import { openAccounts } from './accounts.ts';
-import { type Probe, type ProbeSettings, taintNotices, withProbe } from './readiness.ts';
+import { type Probe, type ProbeSettings, taintEvents, withProbe } from './readiness.ts';
 import { type Survey, withSurvey } from './survey.ts';
 import { unschedulableRecorder } from './unschedulable.ts';
 
@@ -56,7 +58,7 @@ export function monitorClusters(
       const probed = withProbe(cluster, probe, clock.now(), settings);
       const usable = isConditionTrue(probed, 'Ready') ? survey : undefined;
       const surveyed = usable ? withSurvey(probed, usable, clock.now()) : probed;
-      await commit([put(Cluster, cluster, surveyed), ...taintNotices(cluster, probed)]);
+      await commit([put(Cluster, cluster, surveyed), ...taintEvents(cluster, probed)]);
       if (usable?.capacity.status === 'fulfilled') {
         await accounts.record(reports, commit);
         await recordUnschedulable(name, usable.capacity.value.stuckPods, commit);

@@ -1,4 +1,4 @@
-import { parseAmounts, parseQuantity } from '@flotilla/model';
+import { parseAmounts, parseQuantity } from '@flotilla/kube/resources';
 import { expect, test } from 'vitest';
 import { reportedReplicas } from './accounts.ts';
 import { nodeRoomOf } from './node-room.ts';
@@ -53,6 +53,7 @@ test.each([
 ])('of a share of 5, a member has reported %s', (_, manifestStatus, expected) => {
   const work = {
     metadata: { annotations: { 'flotilla.dev/share': '5' } },
+    spec: { workload: { manifests: [{ apiVersion: 'apps/v1', kind: 'Deployment' }] } },
     status: { manifestStatuses: [manifestStatus] },
   };
   expect(reportedReplicas(work)).toBe(expected);

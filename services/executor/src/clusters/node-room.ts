@@ -1,18 +1,9 @@
 // Free room node by node, in a form that stays small for a cluster of thousands.
-import {
-  type Amounts,
-  compareText,
-  digestOf,
-  filterKeys,
-  formatAmounts,
-  MILLI,
-  type NodeRoom,
-  own,
-  type StringMap,
-  type Taint,
-  UNIT,
-  unlessEmpty,
-} from '@flotilla/model';
+import { digestOf } from '@flotilla/base';
+import { compareText, filterKeys, own, unlessEmpty } from '@flotilla/base/json';
+import type { NodeRoom, Taint } from '@flotilla/kinds/cluster';
+import type { StringMap } from '@flotilla/kube';
+import { type Amounts, formatAmounts, MILLI, UNIT } from '@flotilla/kube/resources';
 
 /** Up to this many nodes, even the labels that tell one node from another are reported. */
 const FEW_NODES = 8;

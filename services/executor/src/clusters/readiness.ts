@@ -1,13 +1,6 @@
-import {
-  type Cluster,
-  conditionOf,
-  conditionsWith,
-  type ConditionUpdate,
-  NOT_READY_TAINT,
-  type Notice,
-  notice,
-  unlessEmpty,
-} from '@flotilla/model';
+import { unlessEmpty } from '@flotilla/base/json';
+import { type Cluster, NOT_READY_TAINT } from '@flotilla/kinds/cluster';
+import { conditionOf, conditionsWith, type ConditionUpdate, type KubeEvent, normalEvent } from '@flotilla/kube';
 
 /** In milliseconds. */
 export interface ProbeSettings {
@@ -74,8 +67,8 @@ export function withProbe(cluster: Cluster, probe: Probe, now: number, settings 
   };
 }
 
-export function taintNotices(before: Cluster, after: Cluster): Notice[] {
+export function taintEvents(before: Cluster, after: Cluster): KubeEvent[] {
   const added = (after.spec.taints?.length ?? 0) - (before.spec.taints?.length ?? 0);
   const message = `The taint ${NOT_READY_TAINT} was ${added > 0 ? 'added' : 'removed'}`;
-  return added === 0 ? [] : [notice(before, 'TaintClusterSucceed', message)];
+  return added === 0 ? [] : [normalEvent(before, 'TaintClusterSucceed', message)];
 }

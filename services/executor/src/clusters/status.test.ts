@@ -1,4 +1,4 @@
-import { conditionOf } from '@flotilla/model';
+import { conditionOf } from '@flotilla/kube';
 import { expect, test } from 'vitest';
 import { nodeFacts, podFacts, summarize } from './capacity.ts';
 import { withProbe } from './readiness.ts';

@@ -1,4 +1,6 @@
-import { type ApiEnablement, type Cluster, conditionsWith, type ConditionUpdate, messageOf } from '@flotilla/model';
+import { messageOf } from '@flotilla/base';
+import type { ApiEnablement, Cluster } from '@flotilla/kinds/cluster';
+import { conditionsWith, type ConditionUpdate } from '@flotilla/kube';
 import type { StuckPod, summarize } from './capacity.ts';
 
 /** What a healthy member says of itself. Each part can fail alone. */

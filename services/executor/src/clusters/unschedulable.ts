@@ -1,16 +1,8 @@
 // Tells the scheduler, through their Works, of the pods that a member cannot place.
-import {
-  clusterOf,
-  compareText,
-  jsonEqual,
-  keyOf,
-  manifestsOf,
-  own,
-  SHARE_ANNOTATION,
-  unlessEmpty,
-  Work,
-  ownsPodWith,
-} from '@flotilla/model';
+import { compareText, jsonEqual, own, unlessEmpty } from '@flotilla/base/json';
+import { clusterOf, manifestsOf, SHARE_ANNOTATION, Work } from '@flotilla/kinds/work';
+import { keyOf } from '@flotilla/kube';
+import { ownsPodWith } from '@flotilla/rules/pods';
 import type { Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { StuckPod } from './capacity.ts';

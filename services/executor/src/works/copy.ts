@@ -1,20 +1,9 @@
 // How a manifest relates to the object that a member holds.
-import {
-  BINDING_KINDS,
-  CLAIM_MARK_KEYS,
-  filterKeys,
-  keyIn,
-  keyOf,
-  type KubeObject,
-  Mark,
-  markAsManaged,
-  own,
-  type StringMap,
-  uidOf,
-  withMarks,
-  withMetadata,
-  type Work,
-} from '@flotilla/model';
+import { filterKeys, own } from '@flotilla/base/json';
+import { BINDING_KINDS } from '@flotilla/kinds/binding';
+import { CLAIM_MARK_KEYS } from '@flotilla/kinds/propagation-policy';
+import { Mark, markAsManaged, type Work } from '@flotilla/kinds/work';
+import { keyIn, keyOf, type KubeObject, type StringMap, uidOf, withMarks, withMetadata } from '@flotilla/kube';
 
 /** The manifest as it is sent: marked as this Work's, from this control plane. */
 export const stamped = (manifest: KubeObject, work: Work, controlPlane: string): KubeObject =>

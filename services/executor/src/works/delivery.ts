@@ -1,25 +1,13 @@
 // The writes that bring one object on a member into line with its manifest.
+import { digestOf, FlotillaError, hasCode, ignoring } from '@flotilla/base';
+import { listAt, own } from '@flotilla/base/json';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { type ManifestStatus, Mark, type Work } from '@flotilla/kinds/work';
+import { groupKindOf, isTerminating, keyOf, type KubeObject, redacted } from '@flotilla/kube';
 import { pathOf, type ResourceType } from '@flotilla/kube-client';
-import {
-  builtIn,
-  type Cluster,
-  digestOf,
-  FlotillaError,
-  groupKindOf,
-  hasCode,
-  ignoring,
-  type Interpreter,
-  isTerminating,
-  keyOf,
-  type KubeObject,
-  listAt,
-  type ManifestStatus,
-  Mark,
-  own,
-  redacted,
-  type Work,
-  podLabelsOf,
-} from '@flotilla/model';
+import { builtIn } from '@flotilla/kube/built-in';
+import type { Interpreter } from '@flotilla/rules';
+import { podSelectorOf } from '@flotilla/rules/pods';
 import { UNFINISHED_PODS } from '../clusters/capacity.ts';
 import type { Member } from '../member.ts';
 import {
@@ -180,7 +168,7 @@ export async function lingers(parcel: Parcel): Promise<boolean> {
   const { member, manifest, work, controlPlane } = parcel;
   const live = await readLive(parcel);
   if (live) return isOursToRemove(live, manifest, work, controlPlane);
-  const labels = Object.entries(podLabelsOf(manifest) ?? {});
+  const labels = Object.entries(podSelectorOf(manifest) ?? {});
   if (labels.length === 0) return false;
   const labelSelector = labels.map((pair) => pair.join('=')).join();
   const query = new URLSearchParams({ labelSelector, fieldSelector: UNFINISHED_PODS }).toString();

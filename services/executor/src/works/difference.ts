@@ -1,5 +1,5 @@
 // Comparisons of a copy with itself at another time, or with its manifest.
-import { differencesOf, isList, isObject, jsonEqual, own } from '@flotilla/model';
+import { differencesOf, isList, isObject, jsonEqual, own } from '@flotilla/base/json';
 
 const keysOf = (...objects: object[]) => [...new Set(objects.flatMap((object) => Object.keys(object)))];
 

@@ -1,4 +1,4 @@
-import type { KubeObject } from '@flotilla/model';
+import type { KubeObject } from '@flotilla/kube';
 
 /** A write comes back twice: in its reply, which is acted on, and through the watch, which then need not be. */
 export class Echoes {

@@ -1,29 +1,22 @@
+import { FlotillaError, hasCode } from '@flotilla/base';
+import { own, unlessEmpty } from '@flotilla/base/json';
+import { AWAIT_EXIT, manifestsOf, type ManifestStatus, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
 import {
-  AWAIT_EXIT,
-  builtIn,
   conditionOf,
   conditionsWith,
-  FlotillaError,
-  hasCode,
   hasFinalizer,
-  IDENTITY_NAMESPACE,
   isTerminating,
   type KubeObject,
-  manifestsOf,
-  type ManifestStatus,
-  own,
-  warning,
   splitApiVersion,
   uidOf,
-  unlessEmpty,
+  warningEvent,
   withoutFinalizer,
-  Work,
-  WORK_FINALIZER,
-} from '@flotilla/model';
+} from '@flotilla/kube';
+import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
 import type { Outcome, Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { deliver, lingers, mirroredCopy, type Parcel, type Receipt, type Target, withdraw } from './delivery.ts';
-import { conditionsOf, failureNotices, suspensionNotices, writeNotices } from './report.ts';
+import { conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
 import { recordOfWithdrawal } from './withdrawals.ts';
 
 /** A member's own namespace has none of our labels, so no watch tells us if it goes. */
@@ -119,7 +112,7 @@ export async function reconcileWork(runtime: Runtime, turn: Turn, target: Target
         if (parcel && (await lingers(parcel))) return { againAt: clock.now() + EXIT_INTERVAL };
       }
     } catch (error) {
-      if (!signal.aborted && !isInconclusive(work, error)) failureNotices(work, error).forEach(tell);
+      if (!signal.aborted && !isInconclusive(work, error)) failureEvents(work, error).forEach(tell);
       throw error;
     }
     const doubtAt = Math.max(turn.heldSince, target.member.doubtAt);
@@ -132,7 +125,7 @@ export async function reconcileWork(runtime: Runtime, turn: Turn, target: Target
   const errors: unknown[] = [];
   const ruleFaults: FlotillaError[] = [];
   const onFault = (reason: string, error: FlotillaError) => {
-    tell(warning(work, reason, error.message));
+    tell(warningEvent(work, reason, error.message));
     ruleFaults.push(error);
   };
   let againAt = Infinity;
@@ -142,7 +135,7 @@ export async function reconcileWork(runtime: Runtime, turn: Turn, target: Target
         throw new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`);
       }
       const receipt = await receiptOf(parcel);
-      writeNotices(work, receipt).forEach(tell);
+      writeEvents(work, receipt).forEach(tell);
       const isUnwatched = !work.spec.suspendDispatching && !receipt.delivered;
       againAt = Math.min(againAt, receipt.againAt ?? (isUnwatched ? clock.now() + UNWATCHED_INTERVAL : Infinity));
       manifestStatuses.push(await statusOf(parcel, ordinal, receipt, onFault));
@@ -160,8 +153,8 @@ export async function reconcileWork(runtime: Runtime, turn: Turn, target: Target
       ...work,
       status: { ...work.status, conditions, manifestStatuses: unlessEmpty(manifestStatuses) },
     }),
-    ...suspensionNotices(work),
-    ...errors.flatMap((error) => failureNotices(work, error)),
+    ...suspensionEvents(work),
+    ...errors.flatMap((error) => failureEvents(work, error)),
   ]);
   if (errors.length + ruleFaults.length > 0) throw [...errors, ...ruleFaults][0];
   return { againAt };

@@ -1,4 +1,4 @@
-import type { Clock } from '@flotilla/model';
+import type { Clock } from '@flotilla/base';
 
 const QUICK_REPAIRS = 5;
 const FIRST_PAUSE = 1000;

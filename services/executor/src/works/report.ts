@@ -1,20 +1,17 @@
 // What is said of a delivery: on the Work's status, and in events.
+import { messageOf } from '@flotilla/base';
+import { own } from '@flotilla/base/json';
+import { clusterOf, manifestsOf, Mark, type Work } from '@flotilla/kinds/work';
 import {
-  clusterOf,
   conditionOf,
   type ConditionUpdate,
   generationOf,
+  type KubeEvent,
   type KubeObject,
-  manifestsOf,
-  Mark,
-  messageOf,
-  type Notice,
-  notice,
-  own,
-  warning,
+  normalEvent,
+  warningEvent,
   withMetadata,
-  type Work,
-} from '@flotilla/model';
+} from '@flotilla/kube';
 import type { Receipt } from './delivery.ts';
 
 const MOST_FIELDS_NAMED = 10;
@@ -49,15 +46,15 @@ const subjectsOf = (work: Work): KubeObject[] => [
   }),
 ];
 
-export const failureNotices = (work: Work, error: unknown): Notice[] =>
-  subjectsOf(work).map((about) => warning(about, 'SyncFailed', `On ${clusterOf(work)}: ${messageOf(error)}`));
+export const failureEvents = (work: Work, error: unknown): KubeEvent[] =>
+  subjectsOf(work).map((about) => warningEvent(about, 'SyncFailed', `On ${clusterOf(work)}: ${messageOf(error)}`));
 
 /** It names fields and never their values, which may be secret. */
-export function writeNotices(work: Work, { wrote }: Receipt): Notice[] {
+export function writeEvents(work: Work, { wrote }: Receipt): KubeEvent[] {
   if (!wrote) return [];
   const cluster = clusterOf(work);
   if (wrote === 'manifest') {
-    return subjectsOf(work).map((about) => notice(about, 'SyncSucceed', `Applied to ${cluster}`));
+    return subjectsOf(work).map((about) => normalEvent(about, 'SyncSucceed', `Applied to ${cluster}`));
   }
   const { repaired } = wrote;
   const more = repaired.length > MOST_FIELDS_NAMED ? ` and ${repaired.length - MOST_FIELDS_NAMED} more` : '';
@@ -65,12 +62,12 @@ export function writeNotices(work: Work, { wrote }: Receipt): Notice[] {
     repaired.length > 0
       ? `Changed on ${cluster}, and put back: ${repaired.slice(0, MOST_FIELDS_NAMED).join(', ')}${more}`
       : `Deleted on ${cluster}, and created again`;
-  return subjectsOf(work).map((about) => warning(about, 'DriftRepaired', message));
+  return subjectsOf(work).map((about) => warningEvent(about, 'DriftRepaired', message));
 }
 
-export function suspensionNotices(work: Work): Notice[] {
+export function suspensionEvents(work: Work): KubeEvent[] {
   const isSuspended = work.spec.suspendDispatching === true;
   const wasSuspended = conditionOf(work, 'Dispatching')?.status === 'False';
   const message = isSuspended ? 'Dispatching is suspended' : 'Dispatching has resumed';
-  return isSuspended === wasSuspended ? [] : [notice(work, 'WorkDispatching', message)];
+  return isSuspended === wasSuspended ? [] : [normalEvent(work, 'WorkDispatching', message)];
 }

@@ -1,18 +1,10 @@
 // Members know nothing of leases. A create from a replica that was paused, or one that went unanswered, can arrive after
 // its Work has gone. An absent Work is no ground for deleting, so such a Work leaves a record that is.
-import {
-  clusterOf,
-  type Kind,
-  keyOf,
-  manifestsOf,
-  Mark,
-  own,
-  referenceTo,
-  typeOf,
-  uidOf,
-  withMarks,
-  Work,
-} from '@flotilla/model';
+import { own } from '@flotilla/base/json';
+import { Withdrawal } from '@flotilla/kinds/withdrawal';
+import { clusterOf, manifestsOf, Mark, Work } from '@flotilla/kinds/work';
+import { keyOf, referenceTo, uidOf, withMarks } from '@flotilla/kube';
+import { typeOf } from '@flotilla/kube/kind';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { create, type Operation, remove } from '@flotilla/store';
 
@@ -20,16 +12,6 @@ import { create, type Operation, remove } from '@flotilla/store';
 const LIFETIME = 60 * 60_000;
 /** A Work's age comes from another machine's clock. */
 const CLOCK_SKEW = 5000;
-
-/** What is left of a withdrawn Work: enough to withdraw it again. It has the Work's uid for a name, and is not served. */
-const Withdrawal: Kind<Work> = {
-  apiVersion: 'flotilla.dev/v1alpha1',
-  kind: 'Withdrawal',
-  plural: 'withdrawals',
-  namespaced: true,
-  schema: {},
-  hasStatus: false,
-};
 
 const createdAt = ({ metadata }: Work) => Date.parse(metadata.creationTimestamp ?? '');
 

@@ -1,23 +1,17 @@
 // The doors for what scripts and webhooks answer. Each checks the shape, and drops the fields that it does not know.
+import { describeFields } from '@flotilla/base';
+import { isObject, jsonEqual, mapValues, objectAt, stringAt, unlessEmpty } from '@flotilla/base/json';
 import {
-  addQuantities,
   type Component,
   componentsSchema,
-  conform,
-  type Dependency,
   dependenciesIn,
-  describeFields,
-  isObject,
-  jsonEqual,
-  type KubeObject,
-  mapValues,
-  objectAt,
+  type Dependency,
   type ReplicaRequirements,
   requirementsSchema,
-  type Schema,
-  stringAt,
-  unlessEmpty,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import type { KubeObject } from '@flotilla/kube';
+import { addQuantities } from '@flotilla/kube/resources';
+import { conform, type Schema } from '@flotilla/kube/schema';
 
 const typeName = (value: unknown) =>
   value === undefined ? 'nothing' : isObject(value) ? 'a table' : `a ${typeof value}`;

@@ -1,19 +1,10 @@
+import { type Clock, FlotillaError, hasCode, messageOf } from '@flotilla/base';
+import { compareText, filterKeys, unlessEmpty } from '@flotilla/base/json';
+import { distinctDependencies } from '@flotilla/kinds/binding';
+import { type Customization, type Operation, scriptOf } from '@flotilla/kinds/customization';
+import { groupKindOf } from '@flotilla/kube';
 import type { ScriptPool } from '@flotilla/lua';
-import {
-  type Clock,
-  compareText,
-  type Customization,
-  distinctDependencies,
-  filterKeys,
-  FlotillaError,
-  groupKindOf,
-  hasCode,
-  messageOf,
-  type Operation,
-  scriptOf,
-  unlessEmpty,
-} from '@flotilla/model';
-import type { SlowRules } from '../rules/rule-set.ts';
+import type { SlowRules } from '@flotilla/rules';
 import { asComponents, asDependencies, asObject, asReplicas, asStatus, asVerdict } from './answers.ts';
 
 const FUNCTIONS = {

@@ -1,12 +1,7 @@
 import { isIPv6 } from 'node:net';
-import {
-  type KubeObject,
-  type ObjectName,
-  parseUntrustedJson,
-  stringAt,
-  stringifyJson,
-  type Webhook,
-} from '@flotilla/model';
+import { parseUntrustedJson, stringAt, stringifyJson } from '@flotilla/base/json';
+import type { Webhook } from '@flotilla/kinds/webhook-configuration';
+import type { KubeObject, ObjectName } from '@flotilla/kube';
 import { Agent, request } from 'undici';
 
 const DEFAULT_TIMEOUT_SECONDS = 10;

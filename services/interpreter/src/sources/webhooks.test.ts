@@ -2,12 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { createCredentials, issueServerCertificate } from '@flotilla/auth';
-import {
-  admit,
-  afterCreate,
-  ResourceInterpreterWebhookConfiguration as Configuration,
-  systemEnvironment,
-} from '@flotilla/model';
+import { systemEnvironment } from '@flotilla/base';
+import { ResourceInterpreterWebhookConfiguration as Configuration } from '@flotilla/kinds/webhook-configuration';
+import { admit, afterCreate } from '@flotilla/kube/kind';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { destinationOf, WebhookClient } from './webhook-client.ts';
 import { webhookRules } from './webhooks.ts';

@@ -1,24 +1,20 @@
 // Karmada's wire format for interpreter webhooks.
+import { messageOf } from '@flotilla/base';
 import {
   compareText,
   filterKeys,
-  isCalledFor,
   type JsonObject,
   jsonPatch,
-  type KubeObject,
-  messageOf,
   numberAt,
   objectAt,
-  type ObjectType,
-  type Operation,
   parseUntrustedJson,
-  splitApiVersion,
   stringAt,
   unlessEmpty,
-  type Webhook,
-  type WebhookConfiguration,
-} from '@flotilla/model';
-import type { SlowRules } from '../rules/rule-set.ts';
+} from '@flotilla/base/json';
+import type { Operation } from '@flotilla/kinds/customization';
+import { isCalledFor, type Webhook, type WebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
+import { type KubeObject, type ObjectType, splitApiVersion } from '@flotilla/kube';
+import type { SlowRules } from '@flotilla/rules';
 import { asComponents, asDependencies, asObject, asReplicas } from './answers.ts';
 
 const ENVELOPE = { apiVersion: 'config.karmada.io/v1alpha1', kind: 'ResourceInterpreterContext' };

@@ -1,4 +1,4 @@
-import { compareText } from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
 import type { Member } from './fleet.ts';
 import type { Problem } from './problem.ts';
 import type { World } from './world.ts';

@@ -1,5 +1,7 @@
 // One decision, on a fleet that is already compiled. docs/scheduling.md has the figures.
-import type { Binding, Cluster, Placement, SpreadConstraint } from '@flotilla/model';
+import type { Binding } from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import type { Placement, SpreadConstraint } from '@flotilla/kinds/placement';
 import { bench } from 'vitest';
 import { decide } from './decide.ts';
 import { worldOf } from './world.ts';

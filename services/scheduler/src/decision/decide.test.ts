@@ -1,5 +1,6 @@
-import { afterCreate, afterUpdate, ResourceBinding } from '@flotilla/model';
-import { manualEnvironment } from '@flotilla/model/testing';
+import { manualEnvironment } from '@flotilla/base/testing';
+import { ResourceBinding } from '@flotilla/kinds/binding';
+import { afterCreate, afterUpdate } from '@flotilla/kube/kind';
 import { describe, expect, test } from 'vitest';
 import { withDecision } from '../record.ts';
 import { decide } from './decide.ts';

@@ -1,4 +1,6 @@
-import { type Binding, compareText, heedsRoom, type TargetCluster } from '@flotilla/model';
+import { compareText } from '@flotilla/base/json';
+import type { Binding, TargetCluster } from '@flotilla/kinds/binding';
+import { heedsRoom } from '@flotilla/kinds/placement';
 import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidates.ts';
 import { checksFor, passes, rejectionsOf } from './filters/index.ts';
 import { place } from './place.ts';

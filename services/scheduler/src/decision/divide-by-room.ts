@@ -1,5 +1,5 @@
 // Aggregated and dynamic weight: the two strategies that go by what the clusters can take.
-import { type Shares, webster, type Weighted } from '@flotilla/model';
+import { type Shares, webster, type Weighted } from '@flotilla/base';
 import { type Candidate, type Shortfall, sum } from './candidates.ts';
 import type { Problem } from './problem.ts';
 

@@ -1,4 +1,6 @@
-import { compareText, jsonEqual, type TargetCluster, type Shares, webster } from '@flotilla/model';
+import { type Shares, webster } from '@flotilla/base';
+import { compareText, jsonEqual } from '@flotilla/base/json';
+import type { TargetCluster } from '@flotilla/kinds/binding';
 import type { Candidate, Shortfall } from './candidates.ts';
 import { divideByRoom } from './divide-by-room.ts';
 import type { Problem } from './problem.ts';

@@ -1,4 +1,6 @@
-import { type Cluster, compareText, isTerminating, stringifyJson } from '@flotilla/model';
+import { compareText, stringifyJson } from '@flotilla/base/json';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { isTerminating } from '@flotilla/kube';
 import { Memo } from './memo.ts';
 
 /** Bound the memory that the columns of one fact take. */

@@ -1,4 +1,6 @@
-import { heedsRoom, jsonEqual, type TargetCluster } from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import type { TargetCluster } from '@flotilla/kinds/binding';
+import { heedsRoom } from '@flotilla/kinds/placement';
 import { asHolding, type Candidate, type Shortfall, sum } from './candidates.ts';
 import { divide } from './divide.ts';
 import type { Problem } from './problem.ts';

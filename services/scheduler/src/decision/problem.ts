@@ -1,22 +1,23 @@
+import { tiesDescendFor } from '@flotilla/base';
+import { own, stringifyJson } from '@flotilla/base/json';
 import {
   APPLIED_PLACEMENT,
   awaitsDecision,
-  own,
   type Binding,
   type Displacement,
-  failbackDelayOf,
-  tiesDescendFor,
   isComposite,
-  isConditionTrue,
   isDivisible,
-  type Placement,
-  unprovedClustersOf,
   shareOf,
+  unprovedClustersOf,
+} from '@flotilla/kinds/binding';
+import {
+  failbackDelayOf,
+  type Placement,
   type SpreadConstraint,
   type Strategy,
   strategyOf,
-  stringifyJson,
-} from '@flotilla/model';
+} from '@flotilla/kinds/placement';
+import { isConditionTrue } from '@flotilla/kube';
 import { type Profile, profileOf, topologyOf } from './profile.ts';
 import { type Demand, demandOf } from './room/demand.ts';
 import type { World } from './world.ts';

@@ -1,19 +1,15 @@
 // What a binding makes of each cluster, whatever it holds there.
+import { own } from '@flotilla/base/json';
+import type { Binding } from '@flotilla/kinds/binding';
+import { type Cluster, describeTaint, firstExpiry, matchesAffinity, untoleratedTaint } from '@flotilla/kinds/cluster';
 import {
   type AffinityTerm,
-  type Binding,
-  type Cluster,
   type ClusterAffinity,
-  describeTaint,
-  firstExpiry,
-  matchesAffinity,
-  own,
   type Placement,
   type SpreadConstraint,
   spreadSubjectOf,
   strategyOf,
-  untoleratedTaint,
-} from '@flotilla/model';
+} from '@flotilla/kinds/placement';
 import type { Column, Fleet } from './fleet.ts';
 
 export type Term = Partial<AffinityTerm>;

@@ -1,4 +1,5 @@
-import type { Binding, Cluster } from '@flotilla/model';
+import type { Binding } from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
 import { Fleet } from './fleet.ts';
 import { Capacity } from './room/capacity.ts';
 

@@ -1,17 +1,11 @@
 // The two things that evict a whole copy: a NoExecute taint, and the application's own failure.
-import {
-  type Binding,
-  describeTaint,
-  EvictionReason,
-  type EvictionTask,
-  exactTimestamp,
-  firstExpiry,
-  isConditionTrue,
-  isUpAndRunning,
-  numberAt,
-  reportIn,
-  unlessEmpty,
-} from '@flotilla/model';
+import { exactTimestamp } from '@flotilla/base';
+import { unlessEmpty } from '@flotilla/base/json';
+import { type Binding, EvictionReason, type EvictionTask } from '@flotilla/kinds/binding';
+import { describeTaint, firstExpiry } from '@flotilla/kinds/cluster';
+import { reportIn } from '@flotilla/kinds/work';
+import { isConditionTrue } from '@flotilla/kube';
+import { countsOf, isUpAndRunning } from '@flotilla/rules/status';
 import type { Situation } from './situation.ts';
 
 type Behaviour = NonNullable<NonNullable<Binding['spec']['failover']>['cluster']>;
@@ -81,7 +75,7 @@ export function hasCauseGone(binding: Binding, { fromCluster, reason }: Eviction
 export function withHealthClocks(binding: Binding, { now, copies, clusterNamed }: Situation): Binding {
   const { spec, status } = binding;
   const placed = (spec.clusters ?? []).map(({ name }) => name);
-  const isIdle = (cluster: string) => !numberAt(reportIn(copies.get(cluster))?.status, 'readyReplicas');
+  const isIdle = (cluster: string) => !countsOf(copies.get(cluster)).ready;
   const evicted = (spec.gracefulEvictionTasks ?? [])
     .map(({ fromCluster }) => fromCluster)
     .filter((name) => !placed.includes(name));

@@ -1,23 +1,14 @@
-import {
-  awaitsDecision,
-  type Binding,
-  bindingKeyOf,
-  bindingKindOf,
-  type Cluster,
-  conditionOf,
-  EVICTING,
-  failbackDelayOf,
-  hasCode,
-  isTerminating,
-  jsonEqual,
-  keyOf,
-  whyNotScheduled,
-  Work,
-} from '@flotilla/model';
+import { hasCode } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { awaitsDecision, type Binding, bindingKindOf, EVICTING, whyNotScheduled } from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { failbackDelayOf } from '@flotilla/kinds/placement';
+import { bindingKeyOf, Work } from '@flotilla/kinds/work';
+import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
 import { Controller, type Ownership, type Runtime, type Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { termInUse } from '../decision/profile.ts';
-import { noticesOf } from '../record.ts';
+import { eventsOf } from '../record.ts';
 import { changesEligibility, mayHaveMoreRoom } from '../world/cluster-changes.ts';
 import type { LiveWorld } from '../world/live-world.ts';
 import { Pacer } from './pacer.ts';
@@ -56,10 +47,10 @@ export function moveBindings(runtime: Runtime, leadership: Ownership, world: Liv
     (binding.spec.clusters ?? []).some(({ name }) => evicts(clusters.get(name)));
   const keysOf = (some: readonly Binding[]) => some.filter(mayMove).map(({ metadata }) => keyOf(metadata));
 
-  async function write(stored: Binding, { binding, notices }: Change, { commit }: Turn): Promise<void> {
+  async function write(stored: Binding, { binding, events }: Change, { commit }: Turn): Promise<void> {
     if (jsonEqual(stored, binding)) return;
     const release = world.promise(binding);
-    const effects = [put(bindingKindOf(stored.metadata), stored, binding), ...notices, ...noticesOf(stored, binding)];
+    const effects = [put(bindingKindOf(stored.metadata), stored, binding), ...events, ...eventsOf(stored, binding)];
     await commit(effects).finally(release);
   }
 

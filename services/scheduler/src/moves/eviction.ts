@@ -1,17 +1,10 @@
 // How an eviction begins.
-import {
-  type Binding,
-  compileJsonTemplate,
-  type EvictionTask,
-  isConditionTrue,
-  labelValue,
-  reportIn,
-  type StringMap,
-  timestamp,
-  unlessEmpty,
-  warning,
-  withTemplateOf,
-} from '@flotilla/model';
+import { timestamp } from '@flotilla/base';
+import { compileJsonTemplate, unlessEmpty } from '@flotilla/base/json';
+import { type Binding, type EvictionTask, withTemplateOf } from '@flotilla/kinds/binding';
+import { reportIn } from '@flotilla/kinds/work';
+import { isConditionTrue, type StringMap, warningEvent } from '@flotilla/kube';
+import { labelValue } from '@flotilla/kube/schema';
 import { redecided } from '../record.ts';
 import { type Cause, causesOf } from './causes.ts';
 import { withTasks } from './handover.ts';
@@ -69,7 +62,7 @@ function evict(binding: Binding, causes: readonly Cause[], situation: Situation)
   return {
     cause,
     binding: redecided(binding, evicted, situation.world),
-    notices: withTemplateOf(binding).map((about) => warning(about, 'EvictionStarted', cause)),
+    events: withTemplateOf(binding).map((about) => warningEvent(about, 'EvictionStarted', cause)),
   };
 }
 

@@ -1,15 +1,9 @@
 // The way home, once a preferred cluster has been healthy for long enough.
-import {
-  type Binding,
-  type Cluster,
-  conditionOf,
-  failbackDelayOf,
-  isConditionTrue,
-  isUp,
-  notice,
-  timestamp,
-  withTemplateOf,
-} from '@flotilla/model';
+import { timestamp } from '@flotilla/base';
+import { type Binding, withTemplateOf } from '@flotilla/kinds/binding';
+import { type Cluster, isUp } from '@flotilla/kinds/cluster';
+import { failbackDelayOf } from '@flotilla/kinds/placement';
+import { conditionOf, isConditionTrue, normalEvent } from '@flotilla/kube';
 import { decide } from '../decision/decide.ts';
 import { checksFor, passes } from '../decision/filters/index.ts';
 import { problemOf } from '../decision/problem.ts';
@@ -79,8 +73,8 @@ export function failback(binding: Binding, situation: Situation): Finding {
   );
   if (regained.length === 0) return { waits };
   const cause = `it is due to return to ${regained.join(', ')}`;
-  const notices = withTemplateOf(binding).map((about) =>
-    notice(about, 'FailbackStarted', `Returning to ${regained.join(', ')}`),
+  const events = withTemplateOf(binding).map((about) =>
+    normalEvent(about, 'FailbackStarted', `Returning to ${regained.join(', ')}`),
   );
-  return { move: { cause, canWait: true, binding: withDecision(binding, binding, decision, now), notices }, waits };
+  return { move: { cause, canWait: true, binding: withDecision(binding, binding, decision, now), events }, waits };
 }

@@ -1,20 +1,16 @@
 // What is next for one eviction task.
+import { timestamp } from '@flotilla/base';
 import {
   type Binding,
-  conditionOf,
   destinationsOf,
   EvictionReason,
   type EvictionTask,
-  isConditionTrue,
-  isRenderedFor,
-  isResponding,
-  isTerminating,
-  isUp,
-  isUpAndRunning,
-  timestamp,
   unprovedClustersOf,
-  type Work,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import { isResponding, isUp } from '@flotilla/kinds/cluster';
+import { isRenderedFor, type Work } from '@flotilla/kinds/work';
+import { conditionOf, isConditionTrue, isTerminating } from '@flotilla/kube';
+import { isUpAndRunning } from '@flotilla/rules/status';
 import { failingSince, hasCauseGone } from './causes.ts';
 import { aheadOf, isHandover } from './handover.ts';
 import type { Situation, Wait } from './situation.ts';

@@ -1,14 +1,14 @@
+import { timestamp } from '@flotilla/base';
+import { unlessEmpty } from '@flotilla/base/json';
 import {
   type Binding,
   type Displacement,
-  EvictionReason,
   evictionFrom,
+  EvictionReason,
   type EvictionTask,
-  numberAt,
   type TargetCluster,
-  timestamp,
-  unlessEmpty,
-} from '@flotilla/model';
+} from '@flotilla/kinds/binding';
+import { countsIn } from '@flotilla/rules/status';
 
 const PRODUCER = 'flotilla-scheduler';
 
@@ -41,9 +41,9 @@ export function withDisplacements(binding: Binding, added: readonly Displacement
   return { ...binding, status: { ...binding.status, ...status } };
 }
 
-function isServing({ status }: Binding, cluster: string): boolean {
+function isServing({ spec, status }: Binding, cluster: string): boolean {
   const report = status?.aggregatedStatus?.find(({ clusterName }) => clusterName === cluster);
-  return report?.health === 'Healthy' || (numberAt(report?.status, 'readyReplicas') ?? 0) > 0;
+  return report?.health === 'Healthy' || (countsIn(spec.resource, report?.status).ready ?? 0) > 0;
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Clock } from '@flotilla/model';
+import type { Clock } from '@flotilla/base';
 
 /** The fleet's one line of bindings that want to move. Only the first is woken, so a long line costs nothing. */
 export class Pacer {

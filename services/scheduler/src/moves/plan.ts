@@ -1,15 +1,7 @@
 // What is next for a binding that may have to move.
-import {
-  type Binding,
-  type Cluster,
-  conditionOf,
-  conditionsWith,
-  EVICTING,
-  isTerminating,
-  isUp,
-  NEEDS_ATTENTION,
-  warning,
-} from '@flotilla/model';
+import { type Binding, EVICTING, NEEDS_ATTENTION } from '@flotilla/kinds/binding';
+import { type Cluster, isUp } from '@flotilla/kinds/cluster';
+import { conditionOf, conditionsWith, isTerminating, warningEvent } from '@flotilla/kube';
 import { withHealthClocks } from './causes.ts';
 import { evictionsDue } from './eviction.ts';
 import { failback } from './failback.ts';
@@ -72,7 +64,7 @@ export function planMove(stored: Binding, situation: Situation): Plan {
     move: mostClustersAreDown ? undefined : move,
     meanwhile: {
       binding: saying(binding, waits, now),
-      notices: isNews ? [warning(binding, 'EvictWorkloadFromClusterFailed', sentence(first.message))] : [],
+      events: isNews ? [warningEvent(binding, 'EvictWorkloadFromClusterFailed', sentence(first.message))] : [],
     },
     againAt: Math.min(...waits.map(({ until = Infinity }) => until)),
   };

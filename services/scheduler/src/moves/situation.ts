@@ -1,5 +1,8 @@
 // The terms in which moves are planned.
-import type { Binding, Cluster, Notice, Work } from '@flotilla/model';
+import type { Binding } from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import type { Work } from '@flotilla/kinds/work';
+import type { KubeEvent } from '@flotilla/kube';
 import type { World } from '../decision/world.ts';
 
 /** Durations are in milliseconds. */
@@ -43,7 +46,7 @@ export interface Wait {
 /** The binding as it is to be, already decided. */
 export interface Change {
   readonly binding: Binding;
-  readonly notices: readonly Notice[];
+  readonly events: readonly KubeEvent[];
 }
 
 /** A change that takes replicas off a cluster, and so must wait for its turn. */

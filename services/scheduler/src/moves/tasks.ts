@@ -1,13 +1,7 @@
 // How an eviction ends: it finishes, or it is called off.
-import {
-  type Binding,
-  EvictionReason,
-  type EvictionTask,
-  exactTimestamp,
-  notice,
-  warning,
-  withTemplateOf,
-} from '@flotilla/model';
+import { exactTimestamp } from '@flotilla/base';
+import { type Binding, EvictionReason, type EvictionTask, withTemplateOf } from '@flotilla/kinds/binding';
+import { normalEvent, warningEvent } from '@flotilla/kube';
 import { redecided } from '../record.ts';
 import { fateOf } from './fate.ts';
 import { isHandover, withDisplacements, withHandover, withTasks } from './handover.ts';
@@ -16,7 +10,7 @@ import type { Change, Situation, Wait } from './situation.ts';
 const without = ({ spec }: Binding, ended: readonly EvictionTask[]) =>
   (spec.gracefulEvictionTasks ?? []).filter((task) => !ended.includes(task));
 
-const told = (binding: Binding, reason: string, message: string, tell = notice) =>
+const told = (binding: Binding, reason: string, message: string, tell = normalEvent) =>
   withTemplateOf(binding).map((about) => tell(about, reason, message));
 
 const clustersOf = (tasks: readonly EvictionTask[]) => tasks.map(({ fromCluster }) => fromCluster);
@@ -34,7 +28,7 @@ function finish(binding: Binding, tasks: readonly EvictionTask[], { now, world }
     });
   return {
     binding: redecided(binding, withTasks(withDisplacements(binding, displacements), without(binding, tasks)), world),
-    notices: told(binding, 'EvictWorkloadFromClusterSucceed', `The move from ${clustersOf(tasks).join(', ')} is done`),
+    events: told(binding, 'EvictWorkloadFromClusterSucceed', `The move from ${clustersOf(tasks).join(', ')} is done`),
   };
 }
 
@@ -50,7 +44,7 @@ function restored(binding: Binding, tasks: readonly EvictionTask[]): Binding {
 
 const cancel = (binding: Binding, tasks: readonly EvictionTask[], { now, world }: Situation): Change => ({
   binding: withHandover(binding, redecided(binding, restored(binding, tasks), world), now),
-  notices: told(binding, 'EvictionCancelled', `It stays on ${clustersOf(tasks).join(', ')}, where the cause has gone`),
+  events: told(binding, 'EvictionCancelled', `It stays on ${clustersOf(tasks).join(', ')}, where the cause has gone`),
 });
 
 /** Gives up a voluntary move, unless the placement no longer lets it stay where it was. */
@@ -69,7 +63,7 @@ function giveUp(
   const back = redecided(binding, withDisplacements(restored(binding, tasks), displacements), world);
   const isBack = clustersOf(tasks).every((cluster) => back.spec.clusters?.some(({ name }) => name === cluster));
   const message = `It stays on ${clustersOf(tasks).join(', ')}, since it did not become healthy on ${failed.join(', ')}`;
-  return isBack ? { binding: back, notices: told(binding, 'HandoverFailed', message, warning) } : undefined;
+  return isBack ? { binding: back, events: told(binding, 'HandoverFailed', message, warningEvent) } : undefined;
 }
 
 /** The next change to the binding's tasks, or else what each is waiting for. */
@@ -105,5 +99,5 @@ export function advanceTasks(binding: Binding, situation: Situation): { change?:
     ...task,
     ...(typeof fate === 'object' && 'amend' in fate && fate.amend),
   }));
-  return { change: { binding: redecided(binding, withTasks(binding, amended), situation.world), notices: [] }, waits };
+  return { change: { binding: redecided(binding, withTasks(binding, amended), situation.world), events: [] }, waits };
 }

@@ -1,22 +1,12 @@
 // Replicas for which their cluster has found no node.
-import {
-  type Binding,
-  EvictionReason,
-  exactTimestamp,
-  heedsRoom,
-  isApplied,
-  isConditionTrue,
-  isDivisible,
-  isUp,
-  jsonEqual,
-  notice,
-  numberAt,
-  reportIn,
-  strategyOf,
-  type TargetCluster,
-  timestamp,
-  withTemplateOf,
-} from '@flotilla/model';
+import { exactTimestamp, timestamp } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { type Binding, EvictionReason, isDivisible, type TargetCluster, withTemplateOf } from '@flotilla/kinds/binding';
+import { isUp } from '@flotilla/kinds/cluster';
+import { heedsRoom, strategyOf } from '@flotilla/kinds/placement';
+import { isApplied } from '@flotilla/kinds/work';
+import { isConditionTrue, normalEvent } from '@flotilla/kube';
+import { countsOf } from '@flotilla/rules/status';
 import { sum } from '../decision/candidates.ts';
 import { decide } from '../decision/decide.ts';
 import { withDecision } from '../record.ts';
@@ -35,7 +25,7 @@ function stuckOn({ name, replicas = 0 }: TargetCluster, binding: Binding, situat
     settings: { unschedulableThreshold: threshold },
   } = situation;
   const copy = copies.get(name);
-  const unready = replicas - (numberAt(reportIn(copy)?.status, 'readyReplicas') ?? 0);
+  const unready = replicas - (countsOf(copy).ready ?? 0);
   const reports =
     copy && isApplied(copy) && isUp(clusterNamed(name)) && unready > 0 ? (copy.status?.unschedulable ?? []) : [];
   const settledAt = (Date.parse(binding.status?.lastScheduledTime ?? '') || 0) + Math.min(threshold, SETTLING);
@@ -97,8 +87,8 @@ export function unschedulableReplicas(binding: Binding, situation: Situation): F
     return { waits: [{ reason: 'NoReplacement', message: `${cause}, and no other cluster has room` }, ...waits] };
   }
   const moved = withHandover(from, withDecision(binding, from, decision, now), now);
-  const notices = withTemplateOf(binding).map((about) =>
-    notice(about, 'DescheduleBindingSucceed', `Moved, since ${cause}`),
+  const events = withTemplateOf(binding).map((about) =>
+    normalEvent(about, 'DescheduleBindingSucceed', `Moved, since ${cause}`),
   );
-  return { move: { cause, binding: moved, notices }, waits };
+  return { move: { cause, binding: moved, events }, waits };
 }

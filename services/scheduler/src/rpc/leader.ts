@@ -1,4 +1,4 @@
-import { FlotillaError, Scope } from '@flotilla/model';
+import { FlotillaError, Scope } from '@flotilla/base';
 import { LEASE_RENEWAL, LEASE_TTL, type Ownership, type Runtime } from '@flotilla/runtime';
 import type { Fence } from '@flotilla/store';
 

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
-import { FlotillaError, keyOf } from '@flotilla/model';
+import { FlotillaError } from '@flotilla/base';
+import { keyOf } from '@flotilla/kube';
 import type { Call, Handler, wire } from '@flotilla/rpc';
 
 /** Enough that their commits share round trips and fsyncs. */

@@ -1,25 +1,12 @@
 // From a Schedule request to the objects that it stands for.
-import {
-  admit,
-  afterCreate,
-  type Binding,
-  bindingKindOf,
-  CLAIM_MARK_KEYS,
-  Cluster,
-  type Environment,
-  fieldSchema,
-  isList,
-  isObject,
-  type Kind,
-  type KubeObject,
-  type ObjectName,
-  own,
-  resolve,
-  type Schema,
-  withMetadata,
-  withOrigin,
-  withoutMarks,
-} from '@flotilla/model';
+import type { Environment } from '@flotilla/base';
+import { isList, isObject, own } from '@flotilla/base/json';
+import { type Binding, bindingKindOf, withOrigin } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { CLAIM_MARK_KEYS } from '@flotilla/kinds/propagation-policy';
+import { type KubeObject, type ObjectName, withMetadata, withoutMarks } from '@flotilla/kube';
+import { admit, afterCreate, type Kind } from '@flotilla/kube/kind';
+import { fieldSchema, resolve, type Schema } from '@flotilla/kube/schema';
 import { invalidField, type wire, within } from '@flotilla/rpc';
 
 /** In protobuf an empty string is an unset field, though some clients send it. In a map or a list it is a value. */

@@ -1,22 +1,10 @@
-import {
-  afterCreate,
-  afterUpdate,
-  type Binding,
-  bindingKindOf,
-  FlotillaError,
-  generationOf,
-  hasCode,
-  keyOf,
-  notFound,
-  type ObjectName,
-  originOf,
-  revisionOf,
-  whyNotScheduled,
-  withMarks,
-} from '@flotilla/model';
+import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { type Binding, bindingKindOf, originOf, whyNotScheduled } from '@flotilla/kinds/binding';
+import { generationOf, keyOf, type ObjectName, revisionOf, withMarks } from '@flotilla/kube';
+import { afterCreate, afterUpdate, notFound } from '@flotilla/kube/kind';
 import { type wire, within } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
-import { type Fence, openNamespace, put, retryingRaces } from '@flotilla/store';
+import { type Fence, openNamespace, put } from '@flotilla/store';
 import { decide, type Decision } from '../decision/decide.ts';
 import { verdictsOf } from '../decision/verdicts.ts';
 import { worldOf } from '../decision/world.ts';

@@ -1,12 +1,8 @@
 // Which changes to a cluster are worth deciding a binding again for.
-import {
-  type Binding,
-  type Cluster,
-  freeResourcesOf,
-  isConditionTrue,
-  isTerminating,
-  jsonEqual,
-} from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import type { Binding } from '@flotilla/kinds/binding';
+import { type Cluster, freeResourcesOf } from '@flotilla/kinds/cluster';
+import { isConditionTrue, isTerminating } from '@flotilla/kube';
 import { Fleet } from '../decision/fleet.ts';
 import { profileOf } from '../decision/profile.ts';
 

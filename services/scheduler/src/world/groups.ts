@@ -1,4 +1,6 @@
-import { type Binding, jsonEqual, keyOf } from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import type { Binding } from '@flotilla/kinds/binding';
+import { keyOf } from '@flotilla/kube';
 import type { GroupRule } from '../decision/world.ts';
 
 export const GROUP_RULES: readonly GroupRule[] = ['affinityGroup', 'antiAffinityGroup'];

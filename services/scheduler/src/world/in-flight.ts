@@ -1,4 +1,4 @@
-import type { Cluster } from '@flotilla/model';
+import type { Cluster } from '@flotilla/kinds/cluster';
 import { Capacity } from '../decision/room/capacity.ts';
 import type { Demand } from '../decision/room/demand.ts';
 

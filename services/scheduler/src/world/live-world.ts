@@ -1,19 +1,10 @@
-import {
-  type Binding,
-  BINDING_KINDS,
-  bindingKeyOf,
-  Cluster,
-  clusterOf,
-  CONTROL_PLANE_KINDS,
-  identify,
-  identityOf,
-  isTemplateKind,
-  isTerminating,
-  jsonEqual,
-  keyOf,
-  shareOf,
-  Work,
-} from '@flotilla/model';
+import { jsonEqual } from '@flotilla/base/json';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { type Binding, BINDING_KINDS, shareOf } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { bindingKeyOf, clusterOf, Work } from '@flotilla/kinds/work';
+import { identify, identityOf, isTerminating, keyOf } from '@flotilla/kube';
+import { isTemplateKind } from '@flotilla/kube/kind';
 import {
   type Index,
   indexBindingsByTemplate,
@@ -59,7 +50,7 @@ export class LiveWorld implements World {
     const { cache } = runtime;
     this.bindings = cache.view(...BINDING_KINDS);
     this.clusters = cache.view(Cluster);
-    this.#templates = new Inventory(cache, CONTROL_PLANE_KINDS, isTemplateKind);
+    this.#templates = new Inventory(cache, SERVED_KINDS, isTemplateKind);
     this.#worksByBinding = indexWorksByBinding(cache);
   }
 

@@ -1,4 +1,4 @@
-import { EvictionReason } from '@flotilla/model';
+import { EvictionReason } from '@flotilla/kinds/binding';
 import type { Filter } from './filter.ts';
 
 export const notTerminating: Filter =

@@ -1,4 +1,4 @@
-import { spreadSubjectOf } from '@flotilla/model';
+import { spreadSubjectOf } from '@flotilla/kinds/placement';
 import type { Filter } from './filter.ts';
 
 export const hasTopology: Filter = ({ profile, topology }) => {

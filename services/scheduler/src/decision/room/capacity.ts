@@ -1,14 +1,13 @@
+import { type Cluster, freeResourcesOf } from '@flotilla/kinds/cluster';
 import {
   type Amounts,
-  type Cluster,
   divideRoundingUp,
-  freeResourcesOf,
   MILLI,
   parseAmounts,
   subtractAmounts,
   sumAmounts,
   UNIT,
-} from '@flotilla/model';
+} from '@flotilla/kube/resources';
 import type { Demand, Part } from './demand.ts';
 import { acceptsClaim, type Pool } from './node-claim.ts';
 

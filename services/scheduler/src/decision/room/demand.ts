@@ -1,12 +1,6 @@
-import {
-  type Amounts,
-  type Binding,
-  isComposite,
-  parseAmounts,
-  type ReplicaRequirements,
-  stringifyJson,
-  UNIT,
-} from '@flotilla/model';
+import { stringifyJson } from '@flotilla/base/json';
+import { type Binding, isComposite, type ReplicaRequirements } from '@flotilla/kinds/binding';
+import { type Amounts, parseAmounts, UNIT } from '@flotilla/kube/resources';
 import { Memo } from '../memo.ts';
 
 /** So many pods that are alike. */

@@ -1,4 +1,6 @@
-import { meetsRequirement, own, type Requirement, type StringMap, type Taint, untoleratedTaint } from '@flotilla/model';
+import { own } from '@flotilla/base/json';
+import { type Taint, untoleratedTaint } from '@flotilla/kinds/cluster';
+import { meetsRequirement, type Requirement, type StringMap } from '@flotilla/kube';
 import type { Part } from './demand.ts';
 
 export interface Pool {

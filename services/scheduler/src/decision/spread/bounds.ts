@@ -1,4 +1,4 @@
-import { heedsRoom, type SpreadConstraint, spreadSubjectOf } from '@flotilla/model';
+import { heedsRoom, type SpreadConstraint, spreadSubjectOf } from '@flotilla/kinds/placement';
 import type { Candidate } from '../candidates.ts';
 import type { Problem } from '../problem.ts';
 

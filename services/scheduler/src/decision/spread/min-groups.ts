@@ -1,4 +1,5 @@
-import { heedsRoom, type Shares } from '@flotilla/model';
+import type { Shares } from '@flotilla/base';
+import { heedsRoom } from '@flotilla/kinds/placement';
 import type { Candidate } from '../candidates.ts';
 import type { Problem } from '../problem.ts';
 import { boundsOf } from './bounds.ts';

@@ -1,4 +1,4 @@
-import { spreadSubjectOf } from '@flotilla/model';
+import { spreadSubjectOf } from '@flotilla/kinds/placement';
 import type { Candidate, Shortfall } from '../candidates.ts';
 import type { Problem } from '../problem.ts';
 import { type Bounds, boundsOf } from './bounds.ts';

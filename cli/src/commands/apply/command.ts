@@ -1,0 +1,50 @@
+import { FlotillaError } from '@flotilla/base';
+import { type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
+import { Api } from '../../client/api.ts';
+import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
+import { isPropagationPolicy } from '../../client/policies.ts';
+import { describeObject, printError } from '../../terminal/output.ts';
+import { affectedUntilNow } from './awaited.ts';
+import { awaitClaims } from './claims.ts';
+import { readManifests } from './manifest.ts';
+import { sendManifest, type SendOptions } from './send.ts';
+import { waitFor } from './wait.ts';
+
+const DETECTOR_LAGS =
+  'warning: the detector is not keeping up, so a template may go to another policy than was planned';
+
+interface ApplyOptions extends KubeconfigChoice, SendOptions {
+  readonly filename: readonly string[];
+  readonly recursive?: boolean;
+  readonly wait?: boolean;
+  /** In milliseconds. */
+  readonly timeout: number;
+}
+
+export async function apply(options: ApplyOptions): Promise<void> {
+  if (options.wait && options.dryRun) {
+    throw new FlotillaError('BadRequest', 'a dry run has nothing to --wait for: try flotilla plan');
+  }
+  const manifests = await readManifests(options.filename, options);
+  const api = await Api.open(options);
+  const [applied, earlier]: [KubeObject[], ObjectReference[][]] = [[], []];
+  const lastPolicy = manifests.findLastIndex(({ object }) => isPropagationPolicy(object));
+  let isDetectorAwaited = !options.dryRun;
+  for (const [index, manifest] of manifests.entries()) {
+    if (options.wait) earlier.push(await affectedUntilNow(api, manifest.object, options.namespace ?? api.namespace));
+    const sent = await sendManifest(api, manifest, options);
+    if ('refusal' in sent) {
+      printError(sent.refusal);
+      process.exitCode = 1;
+      continue;
+    }
+    const reference = referenceTo(sent.object);
+    applied.push(sent.object);
+    console.log(`${describeObject(reference)} ${sent.outcome}${options.dryRun ? ' (dry run)' : ''}`);
+    if (isDetectorAwaited && index < lastPolicy && isPropagationPolicy(reference) && sent.outcome !== 'unchanged') {
+      isDetectorAwaited = await awaitClaims(api, reference);
+      if (!isDetectorAwaited) console.error(DETECTOR_LAGS);
+    }
+  }
+  if (options.wait && !process.exitCode) await waitFor(api, applied, earlier.flat(), options.timeout);
+}

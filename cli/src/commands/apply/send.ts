@@ -1,0 +1,110 @@
+// Applies one object on the server's side, taking over any field that it sets.
+import { FlotillaError, ignoring, retryingRaces } from '@flotilla/base';
+import { jsonEqual, objectAt, own, stringifyJson } from '@flotilla/base/json';
+import { type KubeObject, LAST_APPLIED, withMarks, withMetadata, withoutMarks } from '@flotilla/kube';
+import { pathOf } from '@flotilla/kube-client';
+import type { Api } from '../../client/api.ts';
+import type { Manifest } from './manifest.ts';
+
+const MANAGER = 'flotilla';
+const APPLY = 'application/apply-patch+yaml';
+
+export interface SendOptions {
+  readonly namespace?: string;
+  readonly dryRun?: boolean;
+}
+
+export interface Sent {
+  readonly object: KubeObject;
+  readonly outcome: 'created' | 'configured' | 'unchanged';
+}
+
+/** The messages that are about a field without naming it. */
+const IMPLIED_FIELDS = [
+  [/has no kind \S+ here/, 'kind'],
+  [
+    /^its namespace is|^namespaces "[^"]*" not found|namespace \S+ because it is being terminated/,
+    'metadata.namespace',
+  ],
+] as const;
+
+/** The first field that the message is about. */
+const fieldIn = (message: string) =>
+  /unknown field "([^"]+)"|(?:is invalid|this is not a \w+): ([^\s:]+): /.exec(message)?.slice(1).find(Boolean) ??
+  IMPLIED_FIELDS.find(([pattern]) => pattern.test(message))?.[1];
+
+const contentOf = (object: KubeObject) =>
+  withMetadata(withoutMarks({ ...object, status: undefined }, [LAST_APPLIED]), {
+    resourceVersion: undefined,
+    managedFields: undefined,
+  });
+
+/** Takes over what `kubectl apply` set, so that a field which has since left the file is removed. */
+async function inherit(
+  api: Api,
+  path: string,
+  { metadata: { managedFields = [], resourceVersion } }: KubeObject,
+): Promise<void> {
+  const isKubectls = ({ manager, subresource }: (typeof managedFields)[number]) =>
+    manager === 'kubectl-client-side-apply' && !subresource;
+  const [kubectls, ours] = [
+    managedFields.find(isKubectls),
+    managedFields.find((one) => one.manager === MANAGER && one.operation === 'Apply'),
+  ];
+  if (!kubectls) return;
+  const merged = {
+    ...kubectls,
+    manager: MANAGER,
+    operation: 'Apply',
+    fieldsV1: mergeTrees(kubectls.fieldsV1, ours?.fieldsV1),
+  };
+  const others = managedFields.filter((one) => one !== kubectls && one !== ours);
+  await api.request('PATCH', path, { metadata: { resourceVersion, managedFields: [...others, merged] } });
+}
+
+function mergeTrees(a: unknown, b: unknown): unknown {
+  const [left = {}, right = {}] = [objectAt(a), objectAt(b)];
+  return Object.fromEntries(
+    Object.keys({ ...left, ...right }).map((key) => [key, mergeTrees(own(left, key), own(right, key))]),
+  );
+}
+
+async function send(api: Api, object: KubeObject, options: SendOptions): Promise<Sent> {
+  const type = await api.typeOf(object);
+  const namespace = type.namespaced ? (object.metadata.namespace ?? options.namespace ?? api.namespace) : undefined;
+  if (namespace && options.namespace && namespace !== options.namespace) {
+    throw new FlotillaError('BadRequest', `its namespace is "${namespace}", but -n says "${options.namespace}"`);
+  }
+  const path = pathOf(type, { namespace, name: object.metadata.name });
+  const before = await retryingRaces(async () => {
+    const found = (await api.request('GET', path).catch(ignoring('NotFound'))) as KubeObject | undefined;
+    if (found && !options.dryRun) await inherit(api, path, found);
+    return found;
+  });
+  const bare = withMetadata(withoutMarks(object, [LAST_APPLIED]), { namespace });
+  // Kept true where there is one, so that `kubectl apply` can still be used afterwards.
+  const wasApplied = own(before?.metadata.annotations, LAST_APPLIED) !== undefined;
+  const applied = wasApplied ? withMarks(bare, { annotations: { [LAST_APPLIED]: `${stringifyJson(bare)}\n` } }) : bare;
+  const query = `?fieldManager=${MANAGER}&force=true&fieldValidation=Strict${options.dryRun ? '&dryRun=All' : ''}`;
+  const after = (await api.request('PATCH', path + query, applied, APPLY)) as KubeObject;
+  return {
+    object: after,
+    outcome: !before ? 'created' : jsonEqual(contentOf(before), contentOf(after)) ? 'unchanged' : 'configured',
+  };
+}
+
+/** A refusal is returned, with its file and line, so that one object's failure need stop no other. */
+export async function sendManifest(
+  api: Api,
+  { object, placeOf }: Manifest,
+  options: SendOptions,
+): Promise<Sent | { refusal: string }> {
+  try {
+    return await send(api, object, options);
+  } catch (error) {
+    if (!(error instanceof FlotillaError) || ['ServiceUnavailable', 'Unauthorized'].includes(error.code)) throw error;
+    const { message } = error.cause instanceof FlotillaError ? error.cause : error;
+    const subject = `${object.kind} "${object.metadata.name}"`;
+    return { refusal: `${placeOf(fieldIn(message))}: ${message.startsWith(subject) ? '' : `${subject}: `}${message}` };
+  }
+}

@@ -1,0 +1,123 @@
+import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import {
+  type Binding,
+  BINDING_KINDS,
+  EVICTING,
+  evictionFrom,
+  NEEDS_ATTENTION,
+  whyNotScheduled,
+} from '@flotilla/kinds/binding';
+import { Cluster, executionNamespace, firstExpiry, type Taint } from '@flotilla/kinds/cluster';
+import { bindingKeyOf, Work } from '@flotilla/kinds/work';
+import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
+import { Api, poll } from '../../client/api.ts';
+import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
+import { describeObject } from '../../terminal/output.ts';
+import { formatTable } from '../../terminal/table.ts';
+
+const CORDONED: Taint = { key: 'flotilla.dev/cordoned', effect: 'NoSchedule' };
+export const DRAINING: Taint = { key: 'flotilla.dev/draining', effect: 'NoExecute' };
+/** Each look lists every binding. */
+const PROGRESS_INTERVAL = 1000;
+
+const isAmong = (taints: readonly Taint[]) => (taint: Taint) => taints.some(({ key }) => key === taint.key);
+
+function editTaints(api: Api, name: string, edit: (taints: readonly Taint[]) => Taint[]): Promise<Cluster> {
+  async function attempt() {
+    const cluster = await api.get(Cluster, { name });
+    if (!cluster) throw new FlotillaError('NotFound', `there is no cluster "${name}"`);
+    const taints = edit(cluster.spec.taints ?? []);
+    const change = {
+      metadata: { resourceVersion: cluster.metadata.resourceVersion },
+      spec: { taints: taints.length > 0 ? taints : null },
+    };
+    return api.patch(Cluster, { name }, change);
+  }
+  return retryingRaces(attempt, (error) => hasCode(error, 'Conflict'));
+}
+
+const adding =
+  (...added: Taint[]) =>
+  (taints: readonly Taint[]) => [...taints, ...added.filter((taint) => !isAmong(taints)(taint))];
+
+export async function cordon(name: string, options: KubeconfigChoice): Promise<void> {
+  await editTaints(await Api.open(options), name, adding(CORDONED));
+  console.log(`cluster "${name}" is cordoned`);
+}
+
+export async function uncordon(name: string, options: KubeconfigChoice): Promise<void> {
+  await editTaints(await Api.open(options), name, (taints) =>
+    taints.filter((one) => !isAmong([CORDONED, DRAINING])(one)),
+  );
+  console.log(`cluster "${name}" is uncordoned`);
+}
+
+/** Why the workload will not leave by itself, if it will not. */
+function obstacleTo(binding: Binding, { metadata: { name }, spec: { taints } }: Cluster): string | undefined {
+  const { placement, suspension } = binding.spec;
+  const ignored = whyNotScheduled(binding);
+  if (ignored) return `it is not scheduled here: ${ignored}`;
+  if (suspension?.dispatching === true || suspension?.dispatchingOnClusters?.clusterNames?.includes(name)) {
+    return 'its dispatching is suspended';
+  }
+  const isPlacedThere = binding.spec.clusters?.some((one) => one.name === name);
+  if (isPlacedThere && !firstExpiry(taints, placement?.clusterTolerations)) {
+    return `it tolerates the taint ${DRAINING.key}`;
+  }
+  const { reason = '', message } = conditionOf(binding, EVICTING) ?? {};
+  return NEEDS_ATTENTION.includes(reason) ? message : undefined;
+}
+
+/** The workloads that are still there. What only follows one of them leaves with it, and is not counted. */
+async function remainingOn(api: Api, cluster: Cluster) {
+  const { name } = cluster.metadata;
+  const bindings = (await Promise.all(BINDING_KINDS.map((kind) => api.list(kind)))).flat();
+  const delivered = new Set((await api.list(Work, executionNamespace(name))).map(bindingKeyOf));
+  const isThere = (binding: Binding) =>
+    binding.spec.clusters?.some((one) => one.name === name) === true ||
+    evictionFrom(binding, name) !== undefined ||
+    (delivered.has(keyOf(binding.metadata)) && !binding.spec.requiredBy && binding.spec.placement !== undefined);
+  return bindings
+    .filter((binding) => !isTerminating(binding) && isThere(binding))
+    .map((binding) => ({ binding, obstacle: obstacleTo(binding, cluster) }));
+}
+
+export async function drain(name: string, options: KubeconfigChoice & { readonly wait: number }): Promise<void> {
+  const api = await Api.open(options);
+  const cluster = await editTaints(api, name, adding(CORDONED, DRAINING));
+  console.log(`cluster "${name}" is cordoned, and its workloads are leaving`);
+  if (options.wait === 0) return;
+
+  let remaining: Awaited<ReturnType<typeof remainingOn>> = [];
+  const seen = new Set<string>();
+  let [shown, lastObstacles] = ['', ''];
+  const look = async () => {
+    remaining = await remainingOn(api, cluster);
+    for (const { binding } of remaining) seen.add(keyOf(binding.metadata));
+    const stuck = remaining.filter(({ obstacle }) => obstacle);
+    const line = `${seen.size - remaining.length} of ${seen.size} have left${stuck.length > 0 ? `, and ${stuck.length} cannot` : ''}`;
+    if (line !== shown && seen.size > 0) console.log((shown = line));
+    // Twice in a row, since one may only be waiting for the rest of its affinity group.
+    const obstacles = remaining.map(({ obstacle }) => obstacle).join();
+    const isOver = remaining.length === 0 || (stuck.length === remaining.length && obstacles === lastObstacles);
+    lastObstacles = obstacles;
+    return isOver;
+  };
+  await poll(options.wait, look, PROGRESS_INTERVAL);
+  if (remaining.length === 0) {
+    console.log(`cluster "${name}" is drained`);
+    return;
+  }
+
+  const rows = remaining.map(({ binding, obstacle }) => [
+    binding.metadata.namespace ?? '',
+    describeObject(binding.spec.resource),
+    obstacle ?? conditionOf(binding, EVICTING)?.message ?? 'its copy is being removed',
+  ]);
+  console.log(formatTable(['NAMESPACE', 'WORKLOAD', 'WHY IT IS STILL THERE'], rows));
+  const advice = `The drain goes on; flotilla uncordon ${name} calls it off`;
+  throw new FlotillaError(
+    'ServiceUnavailable',
+    `cluster "${name}" still has ${rows.length} of its workloads. ${advice}`,
+  );
+}

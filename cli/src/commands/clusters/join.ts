@@ -1,0 +1,107 @@
+import { FlotillaError } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { Cluster, SYSTEM_LABELS } from '@flotilla/kinds/cluster';
+import { CLUSTER_NAMESPACE } from '@flotilla/kinds/template';
+import {
+  conditionOf,
+  controllerReference,
+  isConditionTrue,
+  keyOf,
+  type ObjectName,
+  type StringMap,
+  uidOf,
+} from '@flotilla/kube';
+import { pathOf } from '@flotilla/kube-client';
+import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
+import { Api, poll } from '../../client/api.ts';
+import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
+import { grantAccess } from './member-access.ts';
+
+export interface MemberOptions extends KubeconfigChoice {
+  readonly clusterKubeconfig?: string;
+  readonly clusterContext?: string;
+  /** In milliseconds. */
+  readonly wait: number;
+}
+
+interface JoinOptions extends MemberOptions {
+  readonly labels?: StringMap;
+  readonly region?: string;
+  readonly zone?: readonly string[];
+  readonly provider?: string;
+}
+
+export const openMember = ({ clusterKubeconfig, clusterContext }: MemberOptions): Promise<Api> =>
+  Api.open({ kubeconfig: clusterKubeconfig, context: clusterContext }, 'the member');
+
+/** A cluster is known by the uid of its `kube-system`. */
+export async function idOf(api: Api): Promise<string> {
+  return uidOf((await api.request('GET', pathOf(builtIn.Namespace, { name: IDENTITY_NAMESPACE }))) as Cluster);
+}
+
+async function checkIsNew(control: Api, name: string, id: string, secrets: readonly ObjectName[]): Promise<void> {
+  const refuse = (message: string) => new FlotillaError('AlreadyExists', message);
+  if (id === (await idOf(control))) throw refuse('--cluster-kubeconfig leads to the control plane itself');
+  const clusters = await control.list(Cluster);
+  const same = clusters.find(({ spec }) => spec.id === id);
+  if (same) throw refuse(`this cluster has already joined, as "${same.metadata.name}"`);
+  if (clusters.some(({ metadata }) => metadata.name === name)) throw refuse(`another cluster is named "${name}"`);
+  for (const { metadata, spec } of clusters) {
+    const taken = [spec.secretRef, spec.impersonatorSecretRef].find((one) =>
+      secrets.some((secret) => jsonEqual(secret, one)),
+    );
+    if (taken) throw refuse(`cluster "${metadata.name}" uses Secret ${keyOf(taken)}: choose another name`);
+  }
+}
+
+async function storeSecret(control: Api, owner: Cluster, name: ObjectName, stringData: object): Promise<void> {
+  const metadata = { ...name, labels: SYSTEM_LABELS, ownerReferences: [controllerReference(owner)] };
+  // One may be left from an earlier cluster of this name.
+  await control.remove(builtIn.Secret, name);
+  await control.create(builtIn.Secret, { metadata, stringData });
+}
+
+export async function join(name: string, options: JoinOptions): Promise<void> {
+  const { labels, region, zone: zones, provider, wait } = options;
+  const [control, member] = [await Api.open(options), await openMember(options)];
+  const id = await idOf(member);
+
+  const { server, ca, serverName, insecure, proxy } = member.endpoint;
+  const secretRef = { namespace: CLUSTER_NAMESPACE, name };
+  const impersonatorSecretRef = { namespace: CLUSTER_NAMESPACE, name: `${name}-impersonator` };
+  await checkIsNew(control, name, id, [secretRef, impersonatorSecretRef]);
+  const draft = {
+    metadata: { name, labels },
+    spec: {
+      syncMode: 'Push',
+      id,
+      apiEndpoint: server,
+      insecureSkipTLSVerification: insecure || undefined,
+      proxyURL: proxy?.url,
+      secretRef,
+      impersonatorSecretRef,
+      region,
+      zones,
+      provider,
+    },
+  };
+  // A name or a label that will be refused must not leave accounts behind on the member.
+  await control.create(Cluster, draft, { dryRun: true });
+  const { token, impersonator } = await grantAccess(member, name);
+  const cluster = await control.create(Cluster, draft);
+  try {
+    await storeSecret(control, cluster, impersonatorSecretRef, { token: impersonator });
+    await storeSecret(control, cluster, secretRef, { token, caBundle: ca, serverName });
+  } catch (error) {
+    await control.remove(Cluster, { name });
+    throw error;
+  }
+
+  const read = async () => (await control.get(Cluster, { name })) ?? cluster;
+  const isReady = wait > 0 && (await poll(wait, async () => isConditionTrue(await read(), 'Ready')));
+  if (wait > 0 && !isReady) {
+    const why = conditionOf(await read(), 'Responding')?.message ?? 'no executor has looked at it';
+    throw new FlotillaError('ServiceUnavailable', `cluster "${name}" has joined, but is not ready: ${why}`);
+  }
+  console.log(`cluster "${name}" has joined${isReady ? ', and is ready' : ''}`);
+}

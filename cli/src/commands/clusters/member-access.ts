@@ -1,0 +1,95 @@
+// The accounts by which the control plane acts on a member. They have Karmada's names.
+import { ignoring } from '@flotilla/base';
+import { stringAt } from '@flotilla/base/json';
+import { SYSTEM_LABELS } from '@flotilla/kinds/cluster';
+import { CLUSTER_NAMESPACE } from '@flotilla/kinds/template';
+import { type ObjectName, uidOf } from '@flotilla/kube';
+import { pathOf } from '@flotilla/kube-client';
+import { builtIn } from '@flotilla/kube/built-in';
+import { type Api, poll } from '../../client/api.ts';
+
+const TOKEN_CONTROLLER_PATIENCE = 3000;
+/** For one that an `unjoin` has just deleted. */
+const NAMESPACE_PATIENCE = 20_000;
+const TEN_YEARS = 10 * 365 * 86_400;
+
+const accountFor = (cluster: string) => ({ namespace: CLUSTER_NAMESPACE, name: `karmada-${cluster}` });
+const roleFor = (cluster: string) => ({ name: `karmada-controller-manager:karmada-${cluster}` });
+const IMPERSONATOR = { namespace: CLUSTER_NAMESPACE, name: 'karmada-impersonator' };
+const IMPERSONATING = { name: 'flotilla-impersonator' };
+const ours = (name: ObjectName) => ({ ...name, labels: SYSTEM_LABELS });
+
+/** Where no controller fills token Secrets, a token is asked for. It is bound to the Secret, and ends with it. */
+async function requestToken(member: Api, account: ObjectName): Promise<string> {
+  const secret = await member.get(builtIn.Secret, account);
+  const boundObjectRef = { apiVersion: 'v1', kind: 'Secret', name: account.name, uid: secret && uidOf(secret) };
+  const reply = await member.request('POST', `${pathOf(builtIn.ServiceAccount, account)}/token`, {
+    apiVersion: 'authentication.k8s.io/v1',
+    kind: 'TokenRequest',
+    spec: { expirationSeconds: TEN_YEARS, boundObjectRef },
+  });
+  const expiry = stringAt(reply, 'status', 'expirationTimestamp') ?? '';
+  if (Date.parse(expiry) < Date.now() + (TEN_YEARS * 1000) / 2) {
+    console.error(`warning: the member ends the token of ${account.name} at ${expiry}. Replace it before then.`);
+  }
+  return stringAt(reply, 'status', 'token') ?? '';
+}
+
+async function tokenOf(member: Api, account: ObjectName): Promise<string> {
+  await member.ensure(builtIn.ServiceAccount, { metadata: ours(account) });
+  await member.ensure(builtIn.Secret, {
+    metadata: { ...ours(account), annotations: { 'kubernetes.io/service-account.name': account.name } },
+    type: 'kubernetes.io/service-account-token',
+  });
+  const filled = await poll(TOKEN_CONTROLLER_PATIENCE, async () =>
+    stringAt(await member.get(builtIn.Secret, account), 'data', 'token'),
+  );
+  return filled ? Buffer.from(filled, 'base64').toString() : requestToken(member, account);
+}
+
+const bind = (member: Api, role: ObjectName, account: ObjectName) =>
+  member.ensure(builtIn.ClusterRoleBinding, {
+    metadata: ours(role),
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', ...role },
+    subjects: [{ kind: 'ServiceAccount', ...account }],
+  });
+
+/** Makes what is missing, and returns the tokens. */
+export async function grantAccess(member: Api, cluster: string): Promise<{ token: string; impersonator: string }> {
+  const [account, role] = [accountFor(cluster), roleFor(cluster)];
+  await poll(
+    NAMESPACE_PATIENCE,
+    async () => !(await member.get(builtIn.Namespace, { name: CLUSTER_NAMESPACE }))?.metadata.deletionTimestamp,
+  );
+  await member.ensure(builtIn.Namespace, { metadata: ours({ name: CLUSTER_NAMESPACE }) });
+  // First, so that a namespace that is still being deleted leaves no rights behind.
+  await member.ensure(builtIn.ServiceAccount, { metadata: ours(account) });
+  await member.ensure(builtIn.ClusterRole, {
+    metadata: ours(role),
+    rules: [
+      { apiGroups: ['*'], resources: ['*'], verbs: ['*'] },
+      { nonResourceURLs: ['*'], verbs: ['get'] },
+    ],
+  });
+  await bind(member, role, account);
+  // It can be anyone, and so is as strong as the other account. The control plane decides who may use it.
+  await member.ensure(builtIn.ClusterRole, {
+    metadata: ours(IMPERSONATING),
+    rules: [{ apiGroups: [''], resources: ['users', 'groups', 'serviceaccounts'], verbs: ['impersonate'] }],
+  });
+  await bind(member, IMPERSONATING, IMPERSONATOR);
+  const [token, impersonator] = await Promise.all([tokenOf(member, account), tokenOf(member, IMPERSONATOR)]);
+  return { token, impersonator };
+}
+
+/** The namespace stays if the member has also joined another control plane, under another name. */
+export async function revokeAccess(member: Api, cluster: string): Promise<void> {
+  await member.remove(builtIn.ClusterRoleBinding, roleFor(cluster));
+  await member.remove(builtIn.ClusterRole, roleFor(cluster));
+  for (const kind of [builtIn.Secret, builtIn.ServiceAccount]) await member.remove(kind, accountFor(cluster));
+  const accounts = (await member.list(builtIn.ServiceAccount, CLUSTER_NAMESPACE).catch(ignoring('NotFound'))) ?? [];
+  if (accounts.every(({ metadata }) => ['default', IMPERSONATOR.name].includes(metadata.name))) {
+    for (const kind of [builtIn.ClusterRoleBinding, builtIn.ClusterRole]) await member.remove(kind, IMPERSONATING);
+    await member.remove(builtIn.Namespace, { name: CLUSTER_NAMESPACE });
+  }
+}

@@ -1,0 +1,62 @@
+import { FlotillaError, hasCode, ignoring } from '@flotilla/base';
+import { Cluster, executionNamespace } from '@flotilla/kinds/cluster';
+import { Work } from '@flotilla/kinds/work';
+import { isConditionTrue, uidOf } from '@flotilla/kube';
+import { Api, poll } from '../../client/api.ts';
+import { idOf, type MemberOptions, openMember } from './join.ts';
+import { revokeAccess } from './member-access.ts';
+
+/** The member, if it answers. It must be the right one, since accounts are about to be deleted there. */
+async function reachMember({ metadata, spec }: Cluster, options: MemberOptions): Promise<Api | undefined> {
+  const member = await openMember(options);
+  const id = await idOf(member).catch((error: unknown) => {
+    if (!hasCode(error, 'ServiceUnavailable', 'InternalError')) throw error;
+    console.error(`warning: Flotilla's accounts stay on ${error.message}`);
+  });
+  if (id && spec.id && id !== spec.id) {
+    throw new FlotillaError(
+      'BadRequest',
+      `${member.endpoint.server} is not the cluster that joined as "${metadata.name}"`,
+    );
+  }
+  return id ? member : undefined;
+}
+
+async function stripFinalizers(control: Api, name: string): Promise<void> {
+  const bare = { metadata: { finalizers: null } };
+  for (const { metadata } of await control.list(Work, executionNamespace(name))) {
+    await control.patch(Work, metadata, bare).catch(ignoring('NotFound'));
+  }
+  await control.patch(Cluster, { name }, bare).catch(ignoring('NotFound'));
+}
+
+export async function unjoin(name: string, options: MemberOptions & { readonly force?: boolean }): Promise<void> {
+  const { clusterKubeconfig, clusterContext, wait, force } = options;
+  const control = await Api.open(options);
+  const cluster = await control.get(Cluster, { name });
+  const knowsMember = (clusterKubeconfig ?? clusterContext) !== undefined;
+  if (!cluster) {
+    if (!knowsMember) throw new FlotillaError('NotFound', `there is no cluster "${name}"`);
+    await revokeAccess(await openMember(options), name);
+    console.log(`there is no cluster "${name}", and the member now has no account for it`);
+    return;
+  }
+  const member = knowsMember ? await reachMember(cluster, options) : undefined;
+
+  await control.remove(Cluster, { name });
+  let last = cluster;
+  const isGone = await poll(wait, async () => {
+    const current = await control.get(Cluster, { name });
+    last = current ?? last;
+    return !current || uidOf(current) !== uidOf(cluster);
+  });
+  if (!isGone && !force) {
+    const left = (await control.list(Work, executionNamespace(name))).length;
+    const advice = 'Run this again to go on waiting, or with --force to leave their copies on the member';
+    throw new FlotillaError('ServiceUnavailable', `cluster "${name}" is still leaving, with ${left} Works. ${advice}`);
+  }
+  if (!isGone) await stripFinalizers(control, name);
+  if (member) await revokeAccess(member, name);
+  const isClean = isGone && isConditionTrue(last, 'Ready') && isConditionTrue(cluster, 'Responding');
+  console.log(`cluster "${name}" has left${isClean ? '' : '; copies that could not be removed stay on it'}`);
+}

@@ -1,0 +1,140 @@
+import type { Replies } from '@flotilla/api';
+import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
+import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { keyOf } from '@flotilla/kube';
+import { type Kind, parseWrittenKind, typeOf } from '@flotilla/kube/kind';
+import { Api } from '../client/api.ts';
+import { explainPolicy, isOverride } from '../client/policies.ts';
+import { parseWorkloadName, type WorkloadOptions } from '../client/workload.ts';
+import { counted, type OutputOptions, paint, print, printable, styleOf, withNamespace } from '../terminal/output.ts';
+import { type Cell, formatTable } from '../terminal/table.ts';
+
+type Explanation = Replies['explain'];
+type ClusterStory = Explanation['clusters'][number];
+
+/** Beyond this many, clusters with the same verdict and no copy share a row. */
+const MOST_ROWS = 12;
+
+const stateCell = (state: string | undefined): Cell => ({ text: state ?? '', style: styleOf(state) });
+
+function story(title: string, { state, findings }: Pick<Explanation, 'state' | 'findings'>): string {
+  const lines = findings.flatMap(({ message, advice }) => [
+    `  ${paint(undefined, message)}`,
+    ...(advice ? [`  ${paint('bold', `→ ${advice}`)}`] : []),
+  ]);
+  const reason = findings[0]?.reason === state ? '' : ` (${findings[0]?.reason ?? ''})`;
+  return [`${paint('bold', title)}: ${paint(styleOf(state), state + reason)}`, ...lines].join('\n');
+}
+
+function folded<T extends { name: string; verdict: string }>(
+  clusters: readonly T[],
+  standsOut: (one: T) => boolean,
+): T[] {
+  if (clusters.length <= MOST_ROWS) return [...clusters];
+  const rest = clusters.filter((one) => !standsOut(one));
+  const groups = [...new Set(rest.map(({ verdict }) => verdict))].map((verdict) =>
+    rest.filter((one) => one.verdict === verdict),
+  );
+  return [
+    ...clusters.filter(standsOut),
+    ...groups.map(([first, ...others]) => ({
+      ...(first as T),
+      name: `${first?.name ?? ''}${others.length > 0 ? ` and ${others.length} more` : ''}`,
+    })),
+  ];
+}
+
+export const readinessOf = ({ copy }: ClusterStory): string =>
+  copy?.readyReplicas === undefined ? '' : `${copy.readyReplicas}/${copy.replicas ?? 0}`;
+
+function clusterTable(clusters: readonly ClusterStory[], { output }: OutputOptions): string {
+  const rows = folded(clusters, ({ chosen, copy }) => output === 'wide' || chosen || copy !== undefined).map(
+    (cluster) => {
+      const { name, chosen, replicas, verdict, copy } = cluster;
+      const share = chosen ? String(replicas ?? 'whole') : '-';
+      return [
+        name,
+        share,
+        readinessOf(cluster),
+        stateCell(copy?.state),
+        copy?.overrides.join(',') ?? '',
+        [verdict, copy?.message].filter(Boolean).join('; '),
+      ];
+    },
+  );
+  return formatTable(['CLUSTER', 'SHARE', 'READY', 'COPY', 'OVERRIDES', 'WHY'], rows);
+}
+
+function workloadSections(explanation: Explanation, options: OutputOptions) {
+  const { workload, policies, overrides, clusters, binding, events } = explanation;
+  const verdicts = policies.map(({ policy, holds, message }) => [
+    `${policy.kind} ${keyOf(policy)}`,
+    holds ? 'yes' : 'no',
+    message,
+  ]);
+  // Those that apply are named beside their copies.
+  const idle = overrides
+    .filter(({ holds }) => !holds)
+    .map(({ policy, message }) => [`${policy.kind} ${keyOf(policy)}`, message]);
+  const shown = options.output === 'wide' ? events : [];
+  return [
+    story(withNamespace(workload), explanation),
+    verdicts.length > 0 && formatTable(['POLICY', 'HOLDS', 'WHY'], verdicts),
+    idle.length > 0 && formatTable(['OVERRIDE NOT APPLIED', 'WHY'], idle),
+    binding?.origin === 'submitted' && printable(`Its binding, ${binding.name}, was submitted, and needs no policy.`),
+    Boolean(binding?.requiredBy.length) && printable(`It follows ${binding?.requiredBy.join(', ') ?? ''}.`),
+    clusters.length > 0 && clusterTable(clusters, options),
+    shown.length > 0 &&
+      formatTable(
+        ['LAST SEEN', 'EVENT', 'MESSAGE'],
+        shown.map((one) => [one.lastTimestamp, one.reason, one.message]),
+      ),
+  ];
+}
+
+function policySections(explanation: Replies['explain-policy']) {
+  const { policy, templates, clusters, held } = explanation;
+  const rows = templates.map(({ workload, holds, state, message }) => [
+    withNamespace(workload),
+    holds ? 'yes' : 'no',
+    stateCell(state),
+    message,
+  ]);
+  const [isHeld, holds, isEligible] = isOverride(policy)
+    ? ['CHANGED', 'changes', 'TARGETED']
+    : ['HELD', 'holds', 'ELIGIBLE'];
+  const unlisted = held - templates.filter(({ holds }) => holds).length;
+  return [
+    story(`${policy.kind} ${keyOf(policy)}`, explanation),
+    rows.length > 0 && formatTable(['TEMPLATE', isHeld, 'STATE', 'WHY'], rows),
+    unlisted > 0 && `It ${holds} ${counted(unlisted, 'more template')}.`,
+    clusters.length > 0 &&
+      formatTable(
+        ['CLUSTER', isEligible, 'WHY'],
+        folded(clusters, () => false).map((one) => [one.name, one.eligible ? 'yes' : 'no', one.verdict]),
+      ),
+  ];
+}
+
+function policyKindNamed(written: string): Kind | undefined {
+  const { alias, admits } = parseWrittenKind(written.replace(/^polic(y|ies)\b/i, 'pp').replace(/^overrides?\b/i, 'op'));
+  return [...POLICY_KINDS, ...OVERRIDE_KINDS].find(
+    ({ apiVersion, kind, plural, shortNames = [] }) =>
+      [kind.toLowerCase(), plural, ...shortNames].includes(alias) && admits(apiVersion),
+  );
+}
+
+export async function explain(words: string[], options: WorkloadOptions & OutputOptions): Promise<void> {
+  const { kind, name } = parseWorkloadName(words);
+  const api = await Api.open(options);
+  const namespace = options.namespace ?? api.namespace;
+  const policyKind = policyKindNamed(kind);
+  if (policyKind) {
+    const policy = { ...typeOf(policyKind), namespace: policyKind.namespaced ? namespace : undefined, name };
+    print(await explainPolicy(api, policy), options, policySections);
+    return;
+  }
+  const explanation = await api.ask('explain', { kind, namespace, name });
+  print(explanation, options, () => workloadSections(explanation, options));
+  if (explanation.findings[0]?.reason === 'NotFound') process.exitCode = 1;
+}

@@ -1,0 +1,57 @@
+import { once } from 'node:events';
+import { listAt, own, stringAt } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { pathOf } from '@flotilla/kube-client';
+import { builtIn } from '@flotilla/kube/built-in';
+import { paint } from '../terminal/output.ts';
+import { findPods, type MemberPod, type PodOptions, throughProxy, warnOf } from './pods.ts';
+
+interface LogOptions extends PodOptions {
+  readonly container?: string;
+  readonly follow?: boolean;
+  readonly previous?: boolean;
+  readonly timestamps?: boolean;
+  readonly tail?: number;
+  /** In milliseconds. */
+  readonly since?: number;
+}
+
+const defaultContainerOf = (pod: KubeObject) =>
+  own(pod.metadata.annotations, 'kubectl.kubernetes.io/default-container') ??
+  stringAt(listAt(pod, 'spec', 'containers')[0], 'name');
+
+function pathToLog(
+  { cluster, pod }: MemberPod,
+  { container, follow, previous, timestamps, tail, since }: LogOptions,
+): string {
+  const sinceSeconds = since && Math.ceil(since / 1000);
+  const asked = {
+    container: container ?? defaultContainerOf(pod),
+    follow,
+    previous,
+    timestamps,
+    tailLines: tail === Infinity ? undefined : tail,
+    sinceSeconds,
+  };
+  const query = Object.entries(asked).flatMap(([key, value]): [string, string][] =>
+    value === undefined ? [] : [[key, String(value)]],
+  );
+  return throughProxy(cluster, `${pathOf(builtIn.Pod, pod.metadata)}/log?${new URLSearchParams(query).toString()}`);
+}
+
+/** Each line is headed by its cluster and pod. Logs are printed one after another, or with `follow` as they come. */
+export async function showLogs(words: string[], options: LogOptions): Promise<void> {
+  const { api, pods } = await findPods(words, options);
+  async function copy(one: MemberPod): Promise<void> {
+    const source = `${one.cluster}/${one.pod.metadata.name}`;
+    try {
+      for await (const line of api.lines(pathToLog(one, options))) {
+        if (!process.stdout.write(`${paint('cyan', `[${source}]`)} ${line}\n`)) await once(process.stdout, 'drain');
+      }
+    } catch (error) {
+      warnOf(source, error);
+    }
+  }
+  if (options.follow) await Promise.all(pods.map(copy));
+  else for (const one of pods) await copy(one);
+}

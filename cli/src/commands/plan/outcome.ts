@@ -1,0 +1,153 @@
+// How two pictures differ.
+import { compareText, type Difference, differencesOf, filterKeys } from '@flotilla/base/json';
+import { EVICTING } from '@flotilla/kinds/binding';
+import { CLAIM_MARK_KEYS, claimantKeyOf } from '@flotilla/kinds/propagation-policy';
+import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
+import { rankOf } from '@flotilla/kinds/template';
+import {
+  conditionOf,
+  groupKindOf,
+  identityOf,
+  type KubeObject,
+  LAST_APPLIED,
+  type ObjectReference,
+} from '@flotilla/kube';
+import type { Copy, Picture, Placed } from './picture.ts';
+
+export interface Problem {
+  readonly reason: string;
+  readonly message: string;
+}
+
+export interface ClusterChange {
+  readonly name: string;
+  /** With `suspended` it would change but for a suspension, and with `resume` it gets what one has held back. */
+  readonly change: 'add' | 'remove' | 'change' | 'resume' | 'suspended' | 'none';
+  /** Replicas, for a workload that has some. */
+  readonly before?: number;
+  readonly after?: number;
+  /** What the scheduler gives it, if an override makes `after` something else. */
+  readonly share?: number;
+  /** From the manifest that it has, or for a new copy from the template. */
+  readonly differences: readonly Difference[];
+}
+
+export interface WorkloadChange {
+  readonly workload: ObjectReference;
+  readonly policy?: string;
+  /** If that is another. */
+  readonly previousPolicy?: string;
+  /** Why it cannot be placed. */
+  readonly problem?: Problem;
+  /** The RolloutPolicy that will send a changed manifest stage by stage. */
+  readonly stagedBy?: string;
+  readonly clusters: readonly ClusterChange[];
+}
+
+const isBookkeeping = (key: string) =>
+  /^(\w+\.)?karmada\.io\/(?!retain)/.test(key) || [LAST_APPLIED, ...CLAIM_MARK_KEYS].includes(key);
+
+/** What the user would recognize as theirs. */
+function bare({ metadata: { labels, annotations }, ...object }: KubeObject) {
+  const theirs = (key: string) => !isBookkeeping(key);
+  return { ...object, metadata: { labels: filterKeys(labels, theirs), annotations: filterKeys(annotations, theirs) } };
+}
+
+function differencesBetween(before: KubeObject | undefined, after: KubeObject | undefined): Difference[] {
+  if (!before || !after || before === after) return [];
+  const isShownAsCount = (one: Difference) => one.path === 'spec.replicas' && typeof one.after === 'number';
+  const differences = differencesOf(bare(before), bare(after)).filter((one) => !isShownAsCount(one));
+  const hide = (value: unknown) => (value === undefined ? undefined : '(secret)');
+  const isSecret = ({ path }: Difference) => groupKindOf(after) === 'Secret.' && !path.startsWith('metadata.');
+  return differences.map((one) =>
+    isSecret(one) ? { path: one.path, before: hide(one.before), after: hide(one.after) } : one,
+  );
+}
+
+function clusterChange(
+  name: string,
+  was: Copy | undefined,
+  is: Copy | undefined,
+  template?: KubeObject,
+): ClusterChange {
+  const exists = was !== undefined && was.frozen?.exists !== false;
+  const before = exists ? (was.frozen?.replicas ?? was.replicas) : undefined;
+  if (!is) return { name, change: exists ? 'remove' : 'none', before, differences: [] };
+  const differences = exists
+    ? differencesBetween(was.manifest, is.manifest)
+    : differencesBetween(template, is.manifest);
+  if (is.frozen) {
+    const isAsBefore =
+      was?.frozen &&
+      was.replicas === is.replicas &&
+      was.share === is.share &&
+      differencesBetween(was.manifest, is.manifest).length === 0;
+    return { name, change: isAsBefore ? 'none' : 'suspended', before, after: before, differences: [] };
+  }
+  const { replicas: after } = is;
+  const counts = { before, after, share: is.share === after ? undefined : is.share };
+  if (!exists) return { name, change: 'add', ...counts, differences };
+  const change = was.frozen ? 'resume' : before === after && differences.length === 0 ? 'none' : 'change';
+  return { name, change, ...counts, differences };
+}
+
+function problemOf(placed: Placed | undefined, failed: readonly string[]): Problem | undefined {
+  const [fault] = ['Scheduled', 'Rendered']
+    .flatMap((type) => conditionOf(placed?.binding ?? {}, type) ?? [])
+    .filter(({ status }) => status === 'False');
+  if (fault) return { reason: fault.reason, message: fault.message };
+  const stuck = failed.filter((name) => placed?.binding?.spec.clusters?.some((one) => one.name === name));
+  const why =
+    conditionOf(placed?.binding ?? {}, EVICTING)?.message ?? 'It tolerates the taint, or is not scheduled here.';
+  return stuck.length > 0 ? { reason: 'Stranded', message: `It stays on ${stuck.join(', ')}. ${why}` } : undefined;
+}
+
+interface Circumstances {
+  /** By identity, the objects in the files and what the policies there affect. An old problem counts only for these. */
+  readonly named: ReadonlySet<string>;
+  /** By identity, the problems that no binding tells of. */
+  readonly refusals: ReadonlyMap<string, { readonly workload: ObjectReference; readonly problem: Problem }>;
+  readonly failed: readonly string[];
+  readonly rolloutPolicies: readonly RolloutPolicy[];
+}
+
+const stagerOf = (template: KubeObject | undefined, policies: readonly RolloutPolicy[]) =>
+  template &&
+  policies.find(({ spec }) => rankOf(spec.resourceSelectors, { template, apiVersions: [template.apiVersion] }) > 0)
+    ?.metadata.name;
+
+export function changesBetween(
+  before: Picture,
+  after: Picture,
+  { named, refusals, failed, rolloutPolicies }: Circumstances,
+): WorkloadChange[] {
+  const changes = [...new Set([...before.keys(), ...after.keys()])]
+    .sort(compareText)
+    .flatMap((key): WorkloadChange | [] => {
+      const [was, is] = [before.get(key), after.get(key)];
+      const { workload } = (is ?? was) as Placed;
+      const names = [...new Set([was, is].flatMap((one) => [...(one?.copies.keys() ?? [])]))].sort(compareText);
+      const clusters = names.map((cluster) =>
+        clusterChange(cluster, was?.copies.get(cluster), is?.copies.get(cluster), is?.template),
+      );
+      const [previousPolicy, policy] = [was, is].map((one) => one?.binding && claimantKeyOf(one.binding));
+      const problem = refusals.get(identityOf(workload))?.problem ?? problemOf(is, failed);
+      const isNewProblem =
+        problem && (named.has(identityOf(workload)) || problem.reason !== problemOf(was, [])?.reason);
+      if (!isNewProblem && previousPolicy === policy && clusters.every(({ change }) => change === 'none')) return [];
+      const isEdited = clusters.some(({ change, differences }) => change === 'change' && differences.length > 0);
+      return {
+        workload,
+        policy,
+        stagedBy: isEdited ? stagerOf(is?.template, rolloutPolicies) : undefined,
+        previousPolicy: previousPolicy === policy ? undefined : previousPolicy,
+        problem,
+        clusters,
+      };
+    });
+  const listed = new Set(changes.map(({ workload }) => identityOf(workload)));
+  return [
+    ...changes,
+    ...[...refusals].filter(([identity]) => !listed.has(identity)).map(([, one]) => ({ ...one, clusters: [] })),
+  ];
+}

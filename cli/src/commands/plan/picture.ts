@@ -1,0 +1,96 @@
+// Where everything is, at one moment.
+import { numberAt } from '@flotilla/base/json';
+import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
+import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { bindingKeyOf, clusterOf, manifestsOf, reportIn, Work } from '@flotilla/kinds/work';
+import {
+  conditionOf,
+  identify,
+  isConditionTrue,
+  isOwnedBy,
+  isTerminating,
+  keyOf,
+  type KubeObject,
+  type ObjectReference,
+  referenceTo,
+} from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import type { Runtime } from '@flotilla/runtime';
+
+export interface Copy {
+  readonly manifest?: KubeObject;
+  readonly share?: number;
+  /** What the manifest asks for, which an override can make other than the share. */
+  readonly replicas?: number;
+  /** Where dispatching is suspended, the member does not get the manifest. This is what it has instead. */
+  readonly frozen?: { readonly exists: boolean; readonly replicas?: number };
+}
+
+export interface Placed {
+  readonly workload: ObjectReference;
+  /** A Namespace has none. */
+  readonly binding?: Binding;
+  readonly template?: KubeObject;
+  /** By cluster. */
+  readonly copies: ReadonlyMap<string, Copy>;
+}
+
+/** By the key of the binding, or the identity of the Namespace. */
+export type Picture = ReadonlyMap<string, Placed>;
+
+function copyIn(work: Work, binding?: Binding): [string, Copy] {
+  const [cluster, [manifest]] = [clusterOf(work), manifestsOf(work)];
+  const share = binding?.spec.clusters?.find(({ name }) => name === cluster)?.replicas;
+  const replicas = numberAt(manifest, 'spec', 'replicas') ?? share;
+  const frozen = work.spec.suspendDispatching
+    ? { exists: isConditionTrue(work, 'Applied'), replicas: numberAt(reportIn(work)?.status, 'replicas') ?? replicas }
+    : undefined;
+  return [cluster, { manifest, share, replicas, frozen }];
+}
+
+/** A copy outlasts a move if its cluster is suspended, or if the one that is to replace it cannot be rendered. */
+const stays = (work: Work, binding: Binding) =>
+  destinationsOf(binding).includes(clusterOf(work)) ||
+  work.spec.suspendDispatching === true ||
+  conditionOf(binding, 'Rendered') !== undefined;
+
+export function pictureOf({ cache }: Runtime): Picture {
+  const works = new Map<string, Work[]>();
+  for (const work of cache
+    .view(Work)
+    .values()
+    .filter((one) => clusterOf(one) && !isTerminating(one))) {
+    const key = bindingKeyOf(work) ?? manifestsOf(work).map(identify).join();
+    works.set(key, [...(works.get(key) ?? []), work]);
+  }
+  const snapshots = cache.view(...SNAPSHOT_KINDS);
+  const bound = cache
+    .view(...BINDING_KINDS)
+    .values()
+    .filter((binding) => !isTerminating(binding))
+    .map((binding): [string, Placed] => {
+      const key = keyOf(binding.metadata);
+      const { apiVersion, kind, namespace, name } = binding.spec.resource;
+      const copies = new Map(
+        works
+          .get(key)
+          ?.filter((work) => stays(work, binding))
+          .map((work) => copyIn(work, binding)),
+      );
+      return [
+        key,
+        { workload: { apiVersion, kind, namespace, name }, binding, template: snapshots.get(key)?.template, copies },
+      ];
+    });
+  const namespaces = cache
+    .view(builtIn.Namespace)
+    .values()
+    .map((template): [string, Placed] => {
+      const ours = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
+      return [
+        identify(template),
+        { workload: referenceTo(template), template, copies: new Map(ours?.map((work) => copyIn(work))) },
+      ];
+    });
+  return new Map([...namespaces, ...bound]);
+}

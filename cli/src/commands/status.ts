@@ -1,0 +1,81 @@
+import type { Replies } from '@flotilla/api';
+import { ignoring } from '@flotilla/base';
+import { describeTaint } from '@flotilla/kinds/cluster';
+import { parseQuantity } from '@flotilla/kube/resources';
+import { Api } from '../client/api.ts';
+import type { WorkloadOptions } from '../client/workload.ts';
+import { counted, describeObject, type OutputOptions, paint, print, printable, styleOf } from '../terminal/output.ts';
+import { formatTable } from '../terminal/table.ts';
+
+type ClusterItem = Replies['clusters']['items'][number];
+
+const MOST_TROUBLES = 10;
+const PAGE = 1000;
+
+function used({ room: { allocatable, free } }: ClusterItem, resource: string): string {
+  const [all = 0, left = 0] = [allocatable, free].map((amounts) => Number(parseQuantity(amounts[resource] ?? 0)));
+  return all > 0 ? `${Math.round((100 * (all - left)) / all)}%` : '';
+}
+
+const clusterRow = (cluster: ClusterItem) => [
+  cluster.name,
+  { text: cluster.ready ? 'Ready' : 'NotReady', style: cluster.ready ? 'green' : 'red' } as const,
+  cluster.kubernetesVersion ?? '',
+  used(cluster, 'cpu'),
+  used(cluster, 'memory'),
+  String(cluster.holds.bindings),
+  String(cluster.holds.replicas),
+  [...cluster.taints.map(describeTaint), cluster.ready ? '' : cluster.message].filter(Boolean).join(' '),
+];
+
+async function allClusters(api: Api, from?: string): Promise<ClusterItem[]> {
+  const page = await api.ask('clusters', { limit: PAGE, continue: from });
+  return [...page.items, ...(page.continue ? await allClusters(api, page.continue) : [])];
+}
+
+/** Shows what the caller may see. Without the right to every namespace, that is the kubeconfig's. */
+export async function status(
+  options: WorkloadOptions & OutputOptions & { readonly allNamespaces?: boolean },
+): Promise<void> {
+  const api = await Api.open(options);
+  const { seesClusters, seesEverywhere, namespaces } = await api.ask('session', {});
+  const home = namespaces.length === 1 ? namespaces[0] : api.namespace;
+  const namespace = options.allNamespaces ? undefined : (options.namespace ?? (seesEverywhere ? undefined : home));
+  const [clusters, workloads, services] = await Promise.all([
+    seesClusters ? allClusters(api) : undefined,
+    api.ask('workloads', { namespace, limit: options.output ? PAGE : MOST_TROUBLES }),
+    api.ask('services', { available: false }).catch(ignoring('Forbidden')),
+  ]);
+  const troubles = workloads.items.filter(({ state }) => state !== 'Healthy');
+  const servicesDown = services?.items.map(({ name }) => name) ?? [];
+  const counts = Object.entries(workloads.counts).filter(([, count]) => count > 0);
+  const unlisted = workloads.total - (workloads.counts.Healthy ?? 0) - troubles.length;
+
+  print(
+    { clusters, workloads: { namespace, total: workloads.total, counts: workloads.counts, troubles }, servicesDown },
+    options,
+    () => [
+      servicesDown.length > 0 && paint('red', `Not running: the ${servicesDown.join(', ')} service.`),
+      clusters &&
+        (clusters.length > 0
+          ? formatTable(
+              ['CLUSTER', 'STATE', 'VERSION', 'CPU', 'MEMORY', 'WORKLOADS', 'REPLICAS', 'NOTES'],
+              clusters.map(clusterRow),
+            )
+          : 'No cluster has joined: see flotilla join --help.'),
+      `${counted(workloads.total, 'workload')}${namespace ? ` in ${printable(namespace)}` : ''}${counts.length > 0 ? ': ' : ''}${counts.map(([state, count]) => paint(styleOf(state), `${count} ${state}`)).join(', ')}`,
+      troubles.length > 0 &&
+        formatTable(
+          ['NAMESPACE', 'WORKLOAD', 'STATE', 'WHY'],
+          troubles.map(({ workload, state, message }) => [
+            workload.namespace ?? '',
+            describeObject(workload),
+            { text: state, style: styleOf(state) },
+            message,
+          ]),
+        ),
+      troubles.length > 0 &&
+        `${unlisted > 0 ? `And ${unlisted} more, which -o wide lists. ` : ''}flotilla explain KIND/NAME says what to do.`,
+    ],
+  );
+}

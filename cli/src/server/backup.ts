@@ -1,0 +1,106 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { loadEncryptionKeys } from '@flotilla/auth';
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
+import { builtIn } from '@flotilla/kube/built-in';
+import { collectionOf } from '@flotilla/kube/kind';
+import {
+  type Backup,
+  encryptingEnvelope,
+  findRedisProgram,
+  parseBackup,
+  PrivateRedis,
+  type RedisStoreOptions,
+  restoreBackup,
+  sizeOf,
+  takeBackup,
+  writeBackup,
+} from '@flotilla/store';
+import { readBytes, whyFileFailed } from '../text-files.ts';
+import type { StoreOptions } from './options.ts';
+import { defaultKeyFile } from './security.ts';
+import { noRedisProgram, privateRedisDirectory, redisAccess } from './stores.ts';
+
+interface BackupOptions extends StoreOptions {
+  readonly redis?: string;
+}
+
+const keyFileOf = ({ encryptionKeyFile, dataDir }: BackupOptions) => encryptionKeyFile ?? defaultKeyFile(dataDir);
+
+/** What running services write to an empty store by themselves. */
+const isDisposable = (collection: string, key: string) =>
+  collection === collectionOf(builtIn.Event) ||
+  (collection === collectionOf(builtIn.Namespace) && SYSTEM_NAMESPACES.includes(key));
+
+/** A private Redis that is not running is started for the occasion. */
+async function withRedis<T>(options: BackupOptions, use: (access: RedisStoreOptions) => Promise<T>): Promise<T> {
+  const directory = privateRedisDirectory(options.dataDir);
+  const url = options.redis ?? (await PrivateRedis.find(directory))?.url;
+  if (url) return use(await redisAccess(url, options));
+  const program = findRedisProgram();
+  if (!program) throw noRedisProgram();
+  const redis = await PrivateRedis.open(program, directory);
+  try {
+    return await use(await redisAccess(redis.url, options));
+  } finally {
+    await redis.stop();
+  }
+}
+
+/** A failure leaves an earlier backup of that name as it was. */
+async function save(taken: Backup, file: string): Promise<void> {
+  if (file === '-') return writeBackup(taken, process.stdout);
+  // Such as a pipe, which a rename would replace.
+  if (existsSync(file) && !(await stat(file)).isFile()) return writeBackup(taken, createWriteStream(file));
+  // A link stays a link. /dev/stdout is one.
+  const target = existsSync(file) ? await realpath(file) : file;
+  const draft = `${target}.${process.pid}`;
+  try {
+    await writeBackup(taken, createWriteStream(draft, { mode: 0o600, flush: true }));
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+export async function backup(file: string, options: BackupOptions): Promise<void> {
+  if (file === '-' && process.stdout.isTTY) throw new FlotillaError('BadRequest', 'a backup is not for a terminal');
+  if (!options.redis && !existsSync(privateRedisDirectory(options.dataDir))) {
+    throw new FlotillaError('BadRequest', `${options.dataDir} has no Redis: pass --data-dir, or --redis URL`);
+  }
+  const taken = await withRedis(options, takeBackup);
+  if (sizeOf(taken) === 0) throw new FlotillaError('NotFound', `Redis has nothing under "${options.redisPrefix}"`);
+  await save(taken, file).catch((cause: unknown) => {
+    throw new FlotillaError(
+      'BadRequest',
+      `cannot write ${file}: ${existsSync(dirname(file)) ? whyFileFailed(cause) : 'there is no such directory'}`,
+      { cause },
+    );
+  });
+  console.error(`Saved ${sizeOf(taken)} objects. A restore also needs ${keyFileOf(options)}, which is not among them.`);
+}
+
+async function requireKeysTo({ collections }: Backup, keyFile: string): Promise<void> {
+  const advice =
+    'copy the credentials directory of the control plane that it was taken from, or pass --encryption-key-file';
+  if (!existsSync(keyFile)) {
+    throw new FlotillaError('BadRequest', `the backup needs its key, and there is no ${keyFile}: ${advice}`);
+  }
+  const envelope = encryptingEnvelope(await loadEncryptionKeys(keyFile, { make: false }));
+  try {
+    for (const [collection, entries] of collections) {
+      for (const { key, value } of entries) envelope.open(value, collection, key);
+    }
+  } catch (cause) {
+    throw new FlotillaError('BadRequest', `${keyFile} does not open the backup (${messageOf(cause)}): ${advice}`);
+  }
+}
+
+export async function restore(file: string, options: BackupOptions): Promise<void> {
+  const read = parseBackup(await readBytes(file), file === '-' ? 'the input' : file);
+  await requireKeysTo(read, keyFileOf(options));
+  await withRedis(options, (access) => restoreBackup(access, read, isDisposable));
+  console.log(`Restored ${sizeOf(read)} objects, as they were at ${read.takenAt}.`);
+}

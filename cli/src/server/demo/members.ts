@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { FlotillaError, retryingRaces } from '@flotilla/base';
+import { own } from '@flotilla/base/json';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { builtIn } from '@flotilla/kube/built-in';
+import { admit, typeOf } from '@flotilla/kube/kind';
+import type { Runtime } from '@flotilla/runtime';
+import { type SimulatedMember, startSimulatedMember } from '@flotilla/simulated-member';
+import { type Objects, put } from '@flotilla/store';
+import { localUrl, writeKubeconfig } from '../../write-kubeconfig.ts';
+import type { Lifetime } from '../lifetime.ts';
+
+const NODES = { member1: 2, member2: 3, member3: 4 };
+const SIMULATED = 'flotilla.dev/simulated';
+
+/** Registers a simulated member as a user would a real one. Its address and credentials are new at each start. */
+function joinSimulated(
+  objects: Objects,
+  name: string,
+  { server, ca, token }: SimulatedMember['endpoint'],
+): Promise<unknown> {
+  const secretRef = { namespace: 'karmada-cluster', name: `simulated-${name}` };
+  return retryingRaces(async () => {
+    const [cluster, secret] = await Promise.all([
+      objects.get(Cluster, { name }),
+      objects.get(builtIn.Secret, secretRef),
+    ]);
+    if (cluster && own(cluster.metadata.labels, SIMULATED) !== 'true') {
+      throw new FlotillaError('BadRequest', `cluster "${name}" is a real one: give the demo a --data-dir of its own`);
+    }
+    const base =
+      cluster ??
+      admit(Cluster, { metadata: { name, labels: { [SIMULATED]: 'true' } }, spec: { syncMode: 'Push' } }).object;
+    const data = { caBundle: btoa(ca), token: btoa(token) };
+    return objects.commit([
+      put(builtIn.Secret, secret, { ...typeOf(builtIn.Secret), metadata: secretRef, ...secret, data }),
+      put(Cluster, cluster, { ...base, spec: { ...base.spec, apiEndpoint: server, secretRef } }),
+    ]);
+  });
+}
+
+export interface MembersOptions {
+  readonly dataDir: string;
+  readonly host: string;
+  /** The name by which the executor reaches them, if not `host`. */
+  readonly hostname?: string;
+  /** They take this port and the next two, or with 0 any that are free. */
+  readonly firstPort: number;
+}
+
+export const membersConfigPath = (dataDir: string): string => join(dataDir, 'members.kubeconfig');
+
+/** Starts three simulated members, joins them, and writes a kubeconfig with a context for each. */
+export async function startMembers(
+  { defer }: Lifetime,
+  runtime: Runtime,
+  options: MembersOptions,
+): Promise<Map<string, SimulatedMember>> {
+  const { dataDir, host, hostname, firstPort } = options;
+  const members = new Map<string, SimulatedMember>();
+  for (const [name, nodes] of Object.entries(NODES)) {
+    const address = { host, port: firstPort && firstPort + members.size };
+    const member = await startSimulatedMember(runtime, runtime.log.child({ simulated: name }), {
+      nodes,
+      address,
+      hostname,
+    });
+    // The control plane goes first, or it would see its members fail.
+    defer(() => runtime.stop().then(() => member.runtime.stop()));
+    members.set(name, member);
+    await joinSimulated(runtime.objects, name, member.endpoint);
+  }
+  const contexts = [...members].map(
+    ([name, { endpoint, port }]) => [name, { ...endpoint, server: localUrl({ host, port }) }] as const,
+  );
+  await writeKubeconfig(membersConfigPath(dataDir), Object.fromEntries(contexts));
+  return members;
+}

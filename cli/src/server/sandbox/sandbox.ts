@@ -1,0 +1,63 @@
+// The real services on the memory store, with nothing behind them.
+import { startApi } from '@flotilla/api';
+import { createCredentials, Gate, ServerTls } from '@flotilla/auth';
+import { systemEnvironment } from '@flotilla/base';
+import { startBinding } from '@flotilla/binding';
+import { startDetector } from '@flotilla/detector';
+import { startInterpreter } from '@flotilla/interpreter';
+import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
+import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
+import { createLogger, Runtime } from '@flotilla/runtime';
+import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
+import { Api } from '../../client/api.ts';
+import { CONSOLE_FILES } from '../../commands/console.ts';
+import type { State } from '../../commands/plan/live-state.ts';
+import { newScriptPool } from '../../script-pool.ts';
+import { type IdealMembers, startIdealMembers } from './ideal-members.ts';
+
+export interface Sandbox {
+  readonly runtime: Runtime;
+  /** Files go in by the same door as they would into the control plane. */
+  readonly api: Api;
+  readonly members: IdealMembers;
+}
+
+/** A plan shows where things end up, and not how long they take. */
+const AT_ONCE = { ...DEFAULT_MOVE_SETTINGS, resourceEvictionRate: Infinity, unhealthyClusterThreshold: 1 };
+
+export async function withSandbox<T>(
+  { store, exclusions = DEFAULT_EXCLUSIONS }: State,
+  namespace: string | undefined,
+  use: (sandbox: Sandbox) => Promise<T>,
+): Promise<T> {
+  const runtime = new Runtime(store, systemEnvironment, createLogger('silent'));
+  const [rpc, scripts] = [new InProcessRpc(), newScriptPool()];
+  try {
+    const { authority, tokens } = await createCredentials();
+    const { port } = await startApi(runtime, {
+      address: { host: '127.0.0.1', port: 0 },
+      tls: await ServerTls.start(runtime, { authority, names: [] }),
+      gate: new Gate(runtime, tokens),
+      audit: () => undefined,
+      consoleFiles: CONSOLE_FILES,
+      scripts,
+      rpc,
+      exclusions,
+    });
+    const members = await startIdealMembers(runtime);
+    const interpreter = remoteInterpreter(runtime, rpc, 'interpreter');
+    await startInterpreter(runtime, rpc.host('interpreter'), scripts);
+    await startScheduler(runtime, rpc.host('scheduler'), rpc, AT_ONCE);
+    await startDetector(runtime, rpc.host('detector'), interpreter, exclusions);
+    await startBinding(runtime, rpc.host('binding'), () => interpreter, exclusions);
+    await runtime.settle();
+    const api = new Api(
+      { server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin, namespace },
+      'the plan',
+    );
+    return await use({ runtime, api, members }).finally(() => api.close());
+  } finally {
+    await runtime.stop();
+    await scripts.close();
+  }
+}

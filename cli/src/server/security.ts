@@ -1,0 +1,90 @@
+// What a process needs to know who is calling, to prove who it is, and to keep a record.
+import { join } from 'node:path';
+import {
+  type Credentials,
+  Gate,
+  loadCredentials,
+  loadEncryptionKeys,
+  oidcAuthenticator,
+  openAudit,
+  renewAuthority,
+  ServerTls,
+} from '@flotilla/auth';
+import { FlotillaError } from '@flotilla/base';
+import type { Runtime } from '@flotilla/runtime';
+import { readText } from '../text-files.ts';
+
+export interface SecurityOptions {
+  readonly dataDir: string;
+  readonly host: string;
+  readonly tlsNames?: readonly string[];
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+  readonly clientCa?: string;
+  readonly auditLog?: string;
+  readonly oidcIssuerUrl?: string;
+  readonly oidcClientId?: string;
+  readonly oidcCaFile?: string;
+  readonly oidcUsernameClaim?: string;
+  readonly oidcUsernamePrefix?: string;
+  readonly oidcGroupsClaim?: string;
+  readonly oidcGroupsPrefix?: string;
+}
+
+const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
+
+export const defaultKeyFile = (dataDir: string): string => join(credentialsDirectory(dataDir), 'encryption.keys');
+
+export async function openCredentials(dataDir: string) {
+  await renewAuthority(credentialsDirectory(dataDir), Date.now());
+  return loadCredentials(credentialsDirectory(dataDir));
+}
+
+export async function encryptionKeysFor({
+  dataDir,
+  encryptionKeyFile,
+}: {
+  dataDir: string;
+  encryptionKeyFile?: string;
+}) {
+  if (encryptionKeyFile) return loadEncryptionKeys(encryptionKeyFile, { make: false });
+  await loadCredentials(credentialsDirectory(dataDir));
+  return loadEncryptionKeys(defaultKeyFile(dataDir), { make: true });
+}
+
+export function together<T>(flags: string, a: T | undefined, b: T | undefined): [T, T] | undefined {
+  if ((a === undefined) !== (b === undefined)) throw new FlotillaError('BadRequest', `${flags} go together`);
+  return a === undefined || b === undefined ? undefined : [a, b];
+}
+
+async function outsiderOf({ clock }: Runtime, options: SecurityOptions) {
+  const [issuer, clientId] =
+    together('--oidc-issuer-url and --oidc-client-id', options.oidcIssuerUrl, options.oidcClientId) ?? [];
+  if (!issuer || !clientId) return undefined;
+  if (!issuer.startsWith('https://')) throw new FlotillaError('BadRequest', '--oidc-issuer-url must be an https URL');
+  const settings = {
+    issuer,
+    clientId,
+    ca: options.oidcCaFile && (await readText(options.oidcCaFile)),
+    usernameClaim: options.oidcUsernameClaim,
+    usernamePrefix: options.oidcUsernamePrefix,
+    groupsClaim: options.oidcGroupsClaim,
+    groupsPrefix: options.oidcGroupsPrefix,
+  };
+  return oidcAuthenticator(settings, () => clock.now());
+}
+
+export async function startSecurity(runtime: Runtime, { authority, tokens }: Credentials, options: SecurityOptions) {
+  const { host, tlsNames = [], clientCa, auditLog = '-' } = options;
+  const [cert, key] = together('--tls-cert and --tls-key', options.tlsCert, options.tlsKey) ?? [];
+  return {
+    tls: await ServerTls.start(runtime, {
+      authority,
+      names: [host, ...tlsNames],
+      files: cert && key ? { cert, key } : undefined,
+      clientCa: clientCa && (await readText(clientCa)),
+    }),
+    gate: new Gate(runtime, tokens, await outsiderOf(runtime, options)),
+    audit: openAudit(runtime, auditLog),
+  };
+}

@@ -1,0 +1,116 @@
+// The only place where the services are wired together.
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { startApi } from '@flotilla/api';
+import { INTERNAL_NAME, newConsoleToken } from '@flotilla/auth';
+import { systemEnvironment } from '@flotilla/base';
+import { startBinding } from '@flotilla/binding';
+import { startDetector } from '@flotilla/detector';
+import { type ProbeSettings, startExecutor } from '@flotilla/executor';
+import { startInterpreter } from '@flotilla/interpreter';
+import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
+import { connectTo } from '@flotilla/kube-client';
+import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
+import { inRotation, type Logger, Runtime, serveProbes, type Service } from '@flotilla/runtime';
+import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
+import type { Store } from '@flotilla/store';
+import { CONSOLE_FILES, linkToConsole } from '../commands/console.ts';
+import { newScriptPool } from '../script-pool.ts';
+import { localUrl, writeKubeconfig } from '../write-kubeconfig.ts';
+import { tuneGarbageCollection } from './garbage-collection.ts';
+import type { Lifetime } from './lifetime.ts';
+import { type CommonOptions, GRPC_PORTS } from './options.ts';
+import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
+
+export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, ProbeSettings {
+  readonly port: number;
+  readonly grpcPort?: number;
+  readonly consolePort?: number;
+  /** Where the interpreter is, if not where its leases say. */
+  readonly interpreter?: string;
+  readonly advertise?: string;
+  readonly skippedPropagatingApis?: Exclusions['apis'];
+  readonly skippedPropagatingNamespaces?: Exclusions['namespaces'];
+}
+
+const GRPC_SERVICES = {
+  scheduler: 'flotilla.v1.Scheduler',
+  interpreter: 'flotilla.v1.Interpreter',
+  binding: 'flotilla.v1.Binding',
+  detector: 'flotilla.v1.Detector',
+} satisfies Record<keyof typeof GRPC_PORTS, ServiceName>;
+
+export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
+
+/** Starts some of the services in this process. They share its cache and one gRPC port, and otherwise act as they do apart. */
+export async function startServices(
+  { defer }: Lifetime,
+  log: Logger,
+  store: Store,
+  services: readonly Service[],
+  options: ServiceOptions,
+) {
+  tuneGarbageCollection();
+  const { host, dataDir, metricsPort, advertise } = options;
+  const runs = (service: Service) => services.includes(service);
+  const credentials = await openCredentials(dataDir);
+  const { authority, tokens } = credentials;
+
+  const rpc = new GrpcClient(authority.cert, tokens.service);
+  defer(() => rpc.close());
+  const scripts = newScriptPool();
+  defer(() => scripts.close());
+  const runtime = new Runtime(store, systemEnvironment, log, `${hostname()}/${process.pid}`);
+  defer(() => runtime.stop());
+  runtime.metrics.includeProcess();
+  const security = await startSecurity(runtime, credentials, options);
+
+  const offered = (Object.keys(GRPC_SERVICES) as (keyof typeof GRPC_SERVICES)[]).filter(runs);
+  const [first] = offered;
+  const grpc =
+    first &&
+    (await serveGrpc(runtime, {
+      ...security,
+      address: { host, port: options.grpcPort ?? GRPC_PORTS[first] },
+      advertise,
+      services: offered.map((service) => GRPC_SERVICES[service]),
+    }));
+  const interpreter =
+    options.interpreter ??
+    (grpc && runs('interpreter') ? grpc.address : inRotation('interpreter', () => runtime.leases));
+  // The controllers share one, so that their questions share calls.
+  const shared = remoteInterpreter(runtime, rpc, interpreter);
+  const interpreterFor = (call?: Call) => (call ? remoteInterpreter(runtime, rpc, interpreter, call) : shared);
+
+  const exclusions = {
+    apis: options.skippedPropagatingApis ?? DEFAULT_EXCLUSIONS.apis,
+    namespaces: options.skippedPropagatingNamespaces ?? DEFAULT_EXCLUSIONS.namespaces,
+  };
+
+  const api = { ...security, scripts, rpc, exclusions, consoleFiles: CONSOLE_FILES, consolePort: options.consolePort };
+  const { port, consolePort } = runs('api')
+    ? await startApi(runtime, { ...api, address: { host, port: options.port } })
+    : { port: undefined, consolePort: undefined };
+  if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc, scripts);
+  if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc, options);
+  if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
+  if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, exclusions);
+  if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo }, options);
+  await runtime.cache.sync(runtime.signal);
+
+  const server = port === undefined ? undefined : localUrl({ host, port });
+  /** Tells the outside that the process is ready. */
+  async function announce(): Promise<void> {
+    const access = server && {
+      server,
+      ca: authority.cert,
+      token: tokens.admin,
+      serverName: options.tlsCert && INTERNAL_NAME,
+    };
+    if (access) await writeKubeconfig(kubeconfigPath(dataDir), { flotilla: access });
+    if (metricsPort !== undefined) await serveProbes(runtime, { host, port: metricsPort });
+  }
+  const consoleLink =
+    consolePort && linkToConsole(`http://127.0.0.1:${consolePort}`, newConsoleToken(tokens.admin, runtime.clock.now()));
+  return { runtime, server, consoleLink, grpcAddress: grpc?.address, announce };
+}

@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/base';
+import type { Logger } from '@flotilla/runtime';
+import {
+  encryptingEnvelope,
+  PrivateRedis,
+  RedisStore,
+  type RedisStoreOptions,
+  sealWithCurrentKey,
+  type Store,
+} from '@flotilla/store';
+import { readText } from '../text-files.ts';
+import type { Lifetime } from './lifetime.ts';
+import type { StoreOptions } from './options.ts';
+import { encryptionKeysFor, together } from './security.ts';
+
+const REVIVAL_INTERVAL = 2000;
+
+export const privateRedisDirectory = (dataDir: string): string => resolve(dataDir, 'redis');
+
+export const noRedisProgram = (): FlotillaError =>
+  new FlotillaError(
+    'BadRequest',
+    'neither redis-server nor valkey-server is on the PATH: install one, or pass --redis URL',
+  );
+
+/** With no `options.redis`, the URL is the private Redis's, to which the other flags do not apply. */
+export async function redisAccess(url: string, options: StoreOptions & { redis?: string }): Promise<RedisStoreOptions> {
+  const prefix = options.redisPrefix;
+  if (!options.redis) return { url, prefix };
+  together('--redis-cert-file and --redis-key-file', options.redisCertFile, options.redisKeyFile);
+  const [password, sentinelPassword, ca, cert, key] = await Promise.all(
+    [
+      options.redisPasswordFile,
+      options.redisSentinelPasswordFile,
+      options.redisCaFile,
+      options.redisCertFile,
+      options.redisKeyFile,
+    ].map(async (file) => (file ? (await readText(file)).trim() : undefined)),
+  );
+  return { url, prefix, password, sentinelPassword, tls: { ca, cert, key }, replicas: options.redisWaitReplicas };
+}
+
+export async function openRedisStore(
+  { defer }: Lifetime,
+  log: Logger,
+  url: string,
+  options: StoreOptions & { redis?: string },
+): Promise<Store> {
+  if (options.redisWaitReplicas && !options.redis) {
+    throw new FlotillaError('BadRequest', '--redis-wait-replicas needs --redis: the private Redis has no replicas');
+  }
+  const [access, keys] = [await redisAccess(url, options), await encryptionKeysFor(options)];
+  const store = await RedisStore.open({ ...access, envelope: encryptingEnvelope(keys) });
+  defer(() => store.close());
+  await sealWithCurrentKey(store, keys);
+  const risks = await store.durabilityRisks();
+  if (risks.length > 0) log.warn({ risks }, 'this Redis can lose acknowledged writes');
+  return store;
+}
+
+/** Runs a Redis in the data directory, starts it again if it dies, and returns its URL. */
+export async function runPrivateRedis(
+  lifetime: Lifetime,
+  log: Logger,
+  program: string,
+  dataDir: string,
+): Promise<string> {
+  const redis = await PrivateRedis.open(program, privateRedisDirectory(dataDir));
+  const scope = new Scope(lifetime.signal);
+  async function supervise() {
+    for (;;) {
+      await pause(systemEnvironment.clock, REVIVAL_INTERVAL, scope.signal);
+      if (scope.ended()) return;
+      try {
+        if (await redis.revive()) log.warn('Redis had stopped, and was started again');
+      } catch (err) {
+        log.error({ err }, 'cannot start Redis');
+      }
+    }
+  }
+  const supervising = supervise();
+  lifetime.defer(async () => {
+    scope.end();
+    await supervising;
+    await redis.stop();
+  });
+  return redis.url;
+}

@@ -1,0 +1,69 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { systemEnvironment } from '@flotilla/base';
+import { createLogger, type Logger, type Runtime, SERVICES } from '@flotilla/runtime';
+import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
+import { invocation, shellPath } from '../terminal/shell.ts';
+import { runExample } from './demo/example.ts';
+import { membersConfigPath, startMembers } from './demo/members.ts';
+import { type Lifetime, runUntilStopped } from './lifetime.ts';
+import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
+import { noRedisProgram, openRedisStore, runPrivateRedis } from './stores.ts';
+
+interface UpOptions extends Omit<ServiceOptions, 'host'> {
+  readonly grpcPort: number;
+  readonly redis?: string;
+  readonly demo?: boolean;
+}
+
+async function openStore(lifetime: Lifetime, log: Logger, options: UpOptions): Promise<Store> {
+  const { redis, dataDir, demo } = options;
+  if (redis) return openRedisStore(lifetime, log, redis, options);
+  const program = findRedisProgram();
+  if (program) return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), options);
+  if (!demo) throw noRedisProgram();
+  console.log('There is no redis-server here, so the demo runs in memory: nothing is kept when it stops.\n');
+  return new MemoryStore(systemEnvironment.clock);
+}
+
+async function startDemo(lifetime: Lifetime, runtime: Runtime, dataDir: string) {
+  const members = await startMembers(lifetime, runtime, { dataDir, host: '127.0.0.1', firstPort: 0 });
+  return {
+    report: ['', ...(await runExample(runtime, members))],
+    suggestions: [
+      '  kubectl scale deployment web --replicas 9',
+      `  ${invocation()} explain deployment/web`,
+      `  kubectl --kubeconfig ${shellPath(membersConfigPath(dataDir))} --context member1 get deployments`,
+    ],
+  };
+}
+
+export function up(options: UpOptions): Promise<void> {
+  const log = createLogger(options.logLevel);
+  const kubeconfig = kubeconfigPath(options.dataDir);
+  return runUntilStopped(async (lifetime) => {
+    const store = await openStore(lifetime, log, options);
+    await rm(kubeconfig, { force: true });
+    const started = await startServices(lifetime, log, store, SERVICES, {
+      auditLog: join(options.dataDir, 'audit.log'),
+      ...options,
+      host: '127.0.0.1',
+    });
+    const demo = options.demo ? await startDemo(lifetime, started.runtime, options.dataDir) : undefined;
+    await started.announce();
+
+    const lines = [
+      'Flotilla is running. Ctrl-C stops it.',
+      `  Kubernetes API  ${started.server ?? ''}`,
+      `  gRPC            ${started.grpcAddress ?? ''}`,
+      `  Console         ${started.consoleLink || ''}`,
+      ...(demo?.report ?? []),
+      '',
+      'Try, in another terminal:',
+      `  export KUBECONFIG=${shellPath(kubeconfig)}`,
+      '  kubectl get clusters',
+      ...(demo?.suggestions ?? []),
+    ];
+    console.log(lines.join('\n'));
+  });
+}

@@ -1,0 +1,25 @@
+// Errors, time, cancellation and hashes. This package knows nothing of Kubernetes.
+export { parseDuration } from './duration.ts';
+export {
+  backoff,
+  type Clock,
+  type Environment,
+  exactTimestamp,
+  pause,
+  systemEnvironment,
+  timestamp,
+} from './environment.ts';
+export {
+  describeFields,
+  type ErrorCode,
+  type FieldError,
+  FlotillaError,
+  hasCode,
+  ignoring,
+  messageOf,
+} from './errors.ts';
+export { digestOf, fnv1a } from './hash.ts';
+export { Notifier } from './notifier.ts';
+export { retryingRaces } from './retry.ts';
+export { Scope } from './scope.ts';
+export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';

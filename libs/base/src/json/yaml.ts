@@ -1,0 +1,132 @@
+// YAML as kubectl reads it: version 1.1, so that `yes` is true and `0644` is octal, but with dates left as text.
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+  type ScalarTag,
+  stringify,
+  type Tags,
+  visit,
+} from 'yaml';
+import { FlotillaError, messageOf } from '../errors.ts';
+import { checkJsonLimits } from './codec.ts';
+import { isList, isObject } from './values.ts';
+
+export interface YamlDocument {
+  readonly value: unknown;
+  /** `FILE:LINE` of a field such as `spec.ports[0].name`, or of as much of it as there is. */
+  readonly placeOf: (field?: string) => string;
+}
+
+const MAX_ALIASES = 1000;
+/** What aliases may add to a document. */
+const MAX_EXPANSION = 3 << 20;
+
+const numberTag = (type: string, test: RegExp): ScalarTag => ({
+  tag: `tag:yaml.org,2002:${type}`,
+  default: true,
+  test,
+  resolve: (text) => Number(text.replaceAll('_', '')),
+});
+
+/** 1.1's own floats take in `.` and `1.2.3`, and its times `12:30`. */
+const asKubernetesHasThem = (tags: Tags): Tags => [
+  ...tags.filter((tag) => typeof tag === 'object' && tag.format !== 'TIME' && !/:(timestamp|float)$/.test(tag.tag)),
+  numberTag('int', /^0o[0-7]+$/),
+  numberTag('float', /^[-+]?(\.\d+|\d[\d_]*(\.\d*)?)([eE][-+]?\d+)?$/),
+];
+
+const OPTIONS = { version: '1.1', customTags: asKubernetesHasThem, intAsBigInt: true, uniqueKeys: false } as const;
+
+function checkExpansion(root: unknown, budget: number): void {
+  const pending = [root];
+  while (pending.length > 0) {
+    const value = pending.pop();
+    budget -= typeof value === 'string' ? value.length + 1 : 1;
+    if (budget < 0) throw new Error('its aliases add more than 3 MiB');
+    const children = isList(value) ? value : isObject(value) ? Object.entries(value).flat() : [];
+    for (const child of children) pending.push(child);
+  }
+}
+
+function valueOf(document: Document, length: number): unknown {
+  visit(document, {
+    Scalar(_, scalar) {
+      const { value } = scalar;
+      if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) scalar.value = Number(value);
+      if (value instanceof Uint8Array) scalar.value = Buffer.from(value).toString();
+    },
+  });
+  const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
+  checkExpansion(value, 2 * length + MAX_EXPANSION);
+  checkJsonLimits(value);
+  return value;
+}
+
+function offsetOf(node: unknown, steps: readonly string[], offset: number): number {
+  const [step, ...rest] = steps;
+  const pair = isMap(node) ? node.items.findLast(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+  const item: unknown = isSeq(node) ? node.items[Number(step)] : undefined;
+  const start = pair?.key ?? item;
+  return isNode(start) ? offsetOf(pair ? pair.value : item, rest, start.range?.[0] ?? offset) : offset;
+}
+
+/** Puts a document marker between one JSON object and the next. */
+const separated = (json: string) =>
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\}[ \t]*(\n\s*)?(?=\{)/g, (match, gap: string | undefined) =>
+    match.startsWith('"') ? match : `}${gap?.replace(/[^\n]/g, '') ?? '\n'}--- `,
+  );
+
+/** The first fault, and where it is. It quotes nothing, since the text may be secret. */
+function faultIn(document: Document): { offset: number; message: string } | undefined {
+  const [error] = document.errors;
+  if (error) return { offset: error.pos[0], message: error.message.replace(/: .*$/s, '') };
+  const anchors = new Set<string>();
+  let offset: number | undefined;
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node) && !anchors.has(node.source)) offset ??= node.range?.[0];
+      if (node.anchor) anchors.add(node.anchor);
+    },
+  });
+  return offset === undefined
+    ? undefined
+    : { offset, message: 'an alias has no anchor; text that starts with * needs quotes' };
+}
+
+/** The documents that are not empty. JSON is YAML too, and so is one JSON object after another. */
+export function parseYamlDocuments(file: string, saved: string): YamlDocument[] {
+  const lines = saved.replace(/\r\n?/g, '\n');
+  const text = lines.startsWith('{') ? separated(lines) : lines;
+  const lineCounter = new LineCounter();
+  const placeAt = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
+
+  return parseAllDocuments(text, { ...OPTIONS, lineCounter, prettyErrors: false }).flatMap((document) => {
+    const { contents } = document;
+    const fault = faultIn(document);
+    if (fault) throw new FlotillaError('BadRequest', `${placeAt(fault.offset)}: ${fault.message}`);
+    if (!contents || (isScalar(contents) && contents.value === null)) return [];
+    const placeOf = (field = '') => placeAt(offsetOf(contents, field.split(/[.[\]]+/), contents.range[0]));
+    try {
+      return { value: valueOf(document, text.length), placeOf };
+    } catch (cause) {
+      throw new FlotillaError('BadRequest', `${placeOf()}: ${messageOf(cause)}`, { cause });
+    }
+  });
+}
+
+/** As kubectl prints it: keys sorted, and the dashes of a list not indented. */
+export const formatYaml = (value: unknown): string =>
+  stringify(value ?? null, {
+    version: '1.1',
+    compat: 'core',
+    sortMapEntries: true,
+    indentSeq: false,
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+  });

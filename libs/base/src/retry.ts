@@ -1,0 +1,17 @@
+import { hasCode } from './errors.ts';
+
+const MAX_ATTEMPTS = 100;
+
+/** Repeats a read-and-write for as long as `isRace` blames its failure on another writer. */
+export async function retryingRaces<T>(
+  attempt: () => Promise<T>,
+  isRace = (error: unknown): boolean => hasCode(error, 'Conflict') && !error.details.final,
+): Promise<T> {
+  for (let attempts = 1; ; attempts++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (attempts === MAX_ATTEMPTS || !isRace(error)) throw error;
+    }
+  }
+}

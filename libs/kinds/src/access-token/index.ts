@@ -1,0 +1,1 @@
+export { AccessToken, digestOfToken, nameInToken, tokenFor } from './kind.ts';

@@ -1,0 +1,33 @@
+export { dependenciesIn, type Dependency, distinctDependencies } from './dependency.ts';
+export { type Displacement, EVICTING, EvictionReason, type EvictionTask, NEEDS_ATTENTION } from './eviction.ts';
+export {
+  type Binding,
+  BINDING_KINDS,
+  bindingIdOf,
+  bindingKindOf,
+  type ClusterReport,
+  ClusterResourceBinding,
+  type Component,
+  componentsSchema,
+  healthSchema,
+  kindBoundBy,
+  originOf,
+  type ReplicaRequirements,
+  requirementsSchema,
+  ResourceBinding,
+  type TargetCluster,
+  withOrigin,
+  withTemplateOf,
+} from './kind.ts';
+export { type ClusterProgress, type RolloutStatus, type StageProgress, Steering } from './rollout.ts';
+export { APPLIED_PLACEMENT, awaitsDecision, whyNotScheduled } from './scheduling.ts';
+export {
+  destinationsOf,
+  evictionFrom,
+  isComposite,
+  isDivided,
+  isDivisible,
+  isSuspendedOn,
+  shareOf,
+  unprovedClustersOf,
+} from './shares.ts';

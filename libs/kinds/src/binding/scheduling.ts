@@ -1,0 +1,20 @@
+// What a binding asks of the scheduler.
+import { generationOf } from '@flotilla/kube';
+import { DEFAULT_SCHEDULER } from '../placement/index.ts';
+import type { Binding } from './kind.ts';
+
+/** The placement of the last decision, as JSON. */
+export const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
+
+/** Why Flotilla's scheduler leaves this binding alone, if it does. */
+export function whyNotScheduled({ spec, metadata }: Binding): string | undefined {
+  if (metadata.deletionTimestamp) return 'it is being deleted';
+  if (!spec.placement) return 'it has no spec.placement';
+  if (spec.suspension?.scheduling) return 'spec.suspension.scheduling is set';
+  const { schedulerName } = spec;
+  return schedulerName && schedulerName !== DEFAULT_SCHEDULER ? `spec.schedulerName is "${schedulerName}"` : undefined;
+}
+
+/** Whether `spec.clusters` may still be about to change for the spec as it now stands. */
+export const awaitsDecision = (binding: Binding): boolean =>
+  !whyNotScheduled(binding) && binding.status?.schedulerObservedGeneration !== generationOf(binding);

@@ -1,0 +1,9 @@
+export {
+  type Customization,
+  customizes,
+  type Operation,
+  OPERATIONS,
+  ResourceInterpreterCustomization,
+  scriptFieldOf,
+  scriptOf,
+} from './kind.ts';

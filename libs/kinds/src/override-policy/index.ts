@@ -1,0 +1,9 @@
+export {
+  ClusterOverridePolicy,
+  OVERRIDE_KINDS,
+  OverridePolicy,
+  type Overrider,
+  type Overriders,
+  type OverrideRule,
+  rulesOf,
+} from './kind.ts';

@@ -1,0 +1,1 @@
+export { WorkloadRebalancer } from './kind.ts';

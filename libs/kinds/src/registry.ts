@@ -1,0 +1,15 @@
+// One line for each folder that has a kind.
+export { AccessToken } from './access-token/index.ts';
+export { BINDING_KINDS } from './binding/index.ts';
+export { Cluster } from './cluster/index.ts';
+export { ResourceInterpreterCustomization } from './customization/index.ts';
+export { OVERRIDE_KINDS } from './override-policy/index.ts';
+export { POLICY_KINDS } from './propagation-policy/index.ts';
+export { WorkloadRebalancer } from './rebalancer/index.ts';
+export { History } from './rollout-history/index.ts';
+export { RolloutPolicy } from './rollout-policy/index.ts';
+export { SNAPSHOT_KINDS } from './snapshot/index.ts';
+export { ClusterTaintPolicy } from './taint-policy/index.ts';
+export { ResourceInterpreterWebhookConfiguration } from './webhook-configuration/index.ts';
+export { Withdrawal } from './withdrawal/index.ts';
+export { Work } from './work/index.ts';

@@ -1,0 +1,1 @@
+export { type Content, History, type Revision } from './kind.ts';

@@ -1,0 +1,1 @@
+export { LAST_STAGE, RolloutPolicy, type Stage } from './kind.ts';

@@ -1,0 +1,1 @@
+export { type Snapshot, SNAPSHOT_KINDS, snapshotKindOf, templateIn } from './kind.ts';

@@ -1,0 +1,1 @@
+export { ClusterTaintPolicy } from './kind.ts';

@@ -1,0 +1,64 @@
+// How policies of every kind pick templates.
+import {
+  checkLabelSelector,
+  groupKindOf,
+  type KubeObject,
+  labelSelectorSchema,
+  matchesLabels,
+  type ObjectName,
+  type ObjectReference,
+} from '@flotilla/kube';
+import { checkEach, type Faults, struct, text } from '@flotilla/kube/schema';
+import type { Static } from '@sinclair/typebox';
+
+export const resourceSelectorSchema = struct(
+  { apiVersion: text, kind: text },
+  { namespace: text, name: text, labelSelector: labelSelectorSchema },
+);
+
+export type ResourceSelector = Static<typeof resourceSelectorSchema>;
+
+export interface Subject {
+  readonly template: KubeObject;
+  /** The apiVersions in which its kind is served. A selector may name any. */
+  readonly apiVersions: readonly string[];
+}
+
+/** A selector's place in an index. An empty namespace or name stands for any. */
+export const slotOf = (selector: Omit<ResourceSelector, 'labelSelector'>): string =>
+  `${groupKindOf(selector)}/${selector.namespace ?? ''}/${selector.name ?? ''}`;
+
+/** The slots of every selector that could select this object. */
+export function slotsCovering({ apiVersion, kind, namespace, name }: ObjectReference): string[] {
+  const slots = [namespace, ''].flatMap((namespace) =>
+    [name, ''].map((name) => slotOf({ apiVersion, kind, namespace, name })),
+  );
+  return [...new Set(slots)];
+}
+
+function rankOfOne(selector: ResourceSelector, { template: { kind, metadata }, apiVersions }: Subject): number {
+  if (selector.kind !== kind || !apiVersions.includes(selector.apiVersion)) return 0;
+  if (selector.namespace && selector.namespace !== metadata.namespace) return 0;
+  if (selector.name) return selector.name === metadata.name ? 3 : 0;
+  if (selector.labelSelector) return matchesLabels(selector.labelSelector, metadata.labels) ? 2 : 0;
+  return 1;
+}
+
+/** How particular the best selector is about the template: 3 by name, 2 by labels, 1 by kind alone, 0 if all miss. */
+export const rankOf = (selectors: readonly ResourceSelector[], subject: Subject): number =>
+  selectors.reduce((best, selector) => Math.max(best, rankOfOne(selector, subject)), 0);
+
+export const inNamespaceOf = ({ namespace }: ObjectName, selectors: readonly ResourceSelector[]): ResourceSelector[] =>
+  selectors.map((selector) => (selector.namespace ? selector : { ...selector, namespace }));
+
+export const checkSelectors = ({ namespace }: ObjectName, selectors: readonly ResourceSelector[] | undefined): Faults =>
+  checkEach('spec.resourceSelectors', selectors, function* (at, selector) {
+    for (const key of ['apiVersion', 'kind'] as const) {
+      if (!selector[key]) yield { field: `${at}.${key}`, message: 'is required' };
+    }
+    if (namespace && selector.namespace !== namespace) {
+      const message = 'namespace of resource selector must be the same as the namespace of the policy';
+      yield { field: `${at}.namespace`, message };
+    }
+    yield* checkLabelSelector(`${at}.labelSelector`, selector.labelSelector);
+  });

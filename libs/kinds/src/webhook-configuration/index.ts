@@ -1,0 +1,6 @@
+export {
+  isCalledFor,
+  ResourceInterpreterWebhookConfiguration,
+  type Webhook,
+  type WebhookConfiguration,
+} from './kind.ts';

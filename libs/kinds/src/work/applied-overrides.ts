@@ -1,0 +1,42 @@
+// The record that a Work keeps of the overrides that went into it.
+import { own, parseJson, stringifyJson } from '@flotilla/base/json';
+import { withMarks, withoutMarks } from '@flotilla/kube';
+import type { Overriders } from '../override-policy/index.ts';
+import type { Work } from './kind.ts';
+
+export interface AppliedRule {
+  readonly policyName: string;
+  readonly overriders: Overriders;
+}
+
+export interface AppliedOverrides {
+  readonly clusterWide: readonly AppliedRule[];
+  readonly namespaced: readonly AppliedRule[];
+}
+
+const KEYS = [
+  ['clusterWide', 'policy.karmada.io/applied-cluster-overrides'],
+  ['namespaced', 'policy.karmada.io/applied-overrides'],
+] as const;
+
+export const withAppliedOverrides = (work: Work, overridden: AppliedOverrides): Work =>
+  KEYS.reduce(
+    (result, [scope, key]) =>
+      overridden[scope].length > 0
+        ? withMarks(result, { annotations: { [key]: stringifyJson(overridden[scope]) } })
+        : withoutMarks(result, [key]),
+    work,
+  );
+
+export function appliedOverridesOf({ metadata }: Work): AppliedOverrides {
+  const [clusterWide = [], namespaced = []] = KEYS.map(
+    ([, key]) => parseJson(own(metadata.annotations, key) ?? '[]') as AppliedRule[],
+  );
+  return { clusterWide, namespaced };
+}
+
+/** The names of the policies. */
+export function overridesAppliedTo(work: Work): string[] {
+  const { clusterWide, namespaced } = appliedOverridesOf(work);
+  return [...clusterWide, ...namespaced].map(({ policyName }) => policyName);
+}

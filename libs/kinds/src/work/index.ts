@@ -1,0 +1,18 @@
+export {
+  type AppliedOverrides,
+  appliedOverridesOf,
+  type AppliedRule,
+  overridesAppliedTo,
+  withAppliedOverrides,
+} from './applied-overrides.ts';
+export {
+  bindingKeyOf,
+  clusterOf,
+  manifestsOf,
+  type ManifestStatus,
+  SHARE_ANNOTATION,
+  Work,
+  WORK_FINALIZER,
+} from './kind.ts';
+export { Mark, markAsManaged } from './manifest-marks.ts';
+export { AWAIT_EXIT, BINDING_GENERATION, isApplied, isRenderedFor, reportIn, shareIn } from './status.ts';

@@ -1,0 +1,91 @@
+import { stringAt } from '@flotilla/base/json';
+import { conditionsSchema, keyIn, type KubeObject, type Resource, withFinalizer } from '@flotilla/kube';
+import { column, conditionColumn, type Kind } from '@flotilla/kube/kind';
+import {
+  checkEach,
+  embeddedObject,
+  flag,
+  freeForm,
+  int32,
+  list,
+  struct,
+  text,
+  time,
+  withObjectHeader,
+} from '@flotilla/kube/schema';
+import type { Static } from '@sinclair/typebox';
+import { BINDING_KINDS, healthSchema } from '../binding/index.ts';
+import { clusterOfNamespace } from '../cluster/index.ts';
+
+const spec = struct(
+  {},
+  {
+    workload: struct({}, { manifests: list(embeddedObject) }),
+    suspendDispatching: flag,
+    preserveResourcesOnDeletion: flag,
+  },
+);
+
+const manifestStatus = struct(
+  {
+    identifier: struct(
+      { ordinal: int32, version: text, kind: text, resource: text, name: text },
+      { group: text, namespace: text },
+    ),
+  },
+  {
+    health: healthSchema,
+    status: freeForm,
+    /** Digests of what was sent and of what the member made of it. While both hold, there is nothing to write. */
+    delivered: struct({ sent: text, result: text }, { uid: text }),
+  },
+);
+
+const status = struct(
+  {},
+  {
+    conditions: conditionsSchema,
+    manifestStatuses: list(manifestStatus),
+    /** How many of the copy's replicas the cluster's summary takes into account. */
+    accountedReplicas: int32,
+    /** The copy's pods for which the member has found no node, and since when. */
+    unschedulable: list(struct({ since: time, replicas: int32 }, {})),
+  },
+);
+
+export type Work = Resource<Static<typeof spec>, Static<typeof status>>;
+export type ManifestStatus = Static<typeof manifestStatus>;
+
+/** On the Work of a workload: its cluster's share. A set of components counts as one. */
+export const SHARE_ANNOTATION = 'flotilla.dev/share';
+export const WORK_FINALIZER = 'karmada.io/execution-controller';
+
+export const Work: Kind<Work> = {
+  apiVersion: 'work.karmada.io/v1alpha1',
+  kind: 'Work',
+  plural: 'works',
+  shortNames: ['wk'],
+  categories: ['karmada-io'],
+  namespaced: true,
+  schema: withObjectHeader(struct({ spec }, { status })),
+  hasStatus: true,
+  encrypted: 'if it holds a Secret',
+  embeddedIn: (work) => manifestsOf(work),
+  columns: [column('Workload-Kind', 'spec.workload.manifests[0].kind'), conditionColumn('Applied')],
+  onCreate: (work) => (clusterOf(work) ? withFinalizer(work, WORK_FINALIZER) : work),
+  validate: (work) =>
+    checkEach('spec.workload.manifests', manifestsOf(work), function* (field, manifest) {
+      for (const path of ['apiVersion', 'kind', 'metadata.name']) {
+        if (!stringAt(manifest, ...path.split('.'))) yield { field: `${field}.${path}`, message: 'is required' };
+      }
+    }),
+};
+
+export const manifestsOf = (work: Work): readonly KubeObject[] => work.spec.workload?.manifests ?? [];
+
+/** The key of the binding that a Work was rendered for. One in a user's namespace is nobody's, whatever it says. */
+export const bindingKeyOf = (work: Work): string | undefined =>
+  clusterOf(work) ? BINDING_KINDS.map(({ marks }) => keyIn(work.metadata.annotations, marks)).find(Boolean) : undefined;
+
+/** The cluster that a Work is for, or nothing for one outside an execution namespace. */
+export const clusterOf = ({ metadata }: Work): string => clusterOfNamespace(metadata.namespace ?? '');

@@ -1,0 +1,49 @@
+import { compareText } from '@flotilla/base/json';
+import type { Kind } from '../kind/kind.ts';
+import { groupKindOf } from '../object.ts';
+import { type Definition, groupKindDefinedBy, kindsDefinedBy } from './definition.ts';
+
+/** Of two definitions of one kind, which only a race can store, the older counts. */
+function withoutRivals(definitions: readonly Definition[]): Definition[] {
+  const newestFirst = definitions.toSorted(
+    ({ metadata: a }, { metadata: b }) =>
+      compareText(b.creationTimestamp ?? '', a.creationTimestamp ?? '') || compareText(b.name, a.name),
+  );
+  return [...new Map(newestFirst.map((one) => [groupKindDefinedBy(one), one])).values()].reverse();
+}
+
+/** The kinds that a server knows at one moment. */
+export class Catalog {
+  /** Every version that clients may ask for. */
+  readonly served: readonly Kind[];
+  /** Every kind once, in the version that it is stored in. */
+  readonly stored: readonly Kind[];
+  readonly #byResource: ReadonlyMap<string, Kind>;
+  readonly #byGroupKind: ReadonlyMap<string, Kind>;
+
+  readonly #apiVersions = new Map<string, string[]>();
+
+  constructor(fixed: readonly Kind[], definitions: readonly Definition[] = []) {
+    const defined = withoutRivals(definitions).flatMap(kindsDefinedBy);
+    this.served = [...fixed, ...defined.filter(({ served }) => served).map(({ kind }) => kind)];
+    this.stored = [...fixed, ...defined.map(({ kind }) => kind).filter((kind) => kind.apiVersion === kind.storedAs)];
+    this.#byResource = new Map(this.served.map((kind) => [`${kind.apiVersion}/${kind.plural}`, kind]));
+    this.#byGroupKind = new Map(this.stored.map((kind) => [groupKindOf(kind), kind]));
+    for (const kind of this.served) {
+      this.#apiVersions.set(groupKindOf(kind), [...this.apiVersionsOf(kind), kind.apiVersion]);
+    }
+  }
+
+  byResource(apiVersion: string, plural: string): Kind | undefined {
+    return this.#byResource.get(`${apiVersion}/${plural}`);
+  }
+
+  /** The versions in which a kind is served. */
+  apiVersionsOf(type: Pick<Kind, 'apiVersion' | 'kind'>): readonly string[] {
+    return this.#apiVersions.get(groupKindOf(type)) ?? [];
+  }
+
+  byGroupKind(groupKind: string): Kind | undefined {
+    return this.#byGroupKind.get(groupKind);
+  }
+}

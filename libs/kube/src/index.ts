@@ -1,0 +1,48 @@
+// Kubernetes' object model: metadata, conditions, label selectors and events.
+export { conditionOf, conditionsSchema, conditionsWith, type ConditionUpdate, isConditionTrue } from './conditions.ts';
+export { type KubeEvent, normalEvent, warningEvent } from './event.ts';
+export { formatLabelSelector, parseLabelSelector } from './label-selector-text.ts';
+export {
+  checkLabelSelector,
+  type LabelSelector,
+  labelSelectorSchema,
+  matchesLabels,
+  meetsRequirement,
+  type Requirement,
+  requirementSchema,
+} from './label-selector.ts';
+export {
+  controllerReference,
+  generationOf,
+  groupKindOf,
+  hasFinalizer,
+  identify,
+  identityOf,
+  isOwnedBy,
+  isTerminating,
+  keyIn,
+  keyOf,
+  type KubeObject,
+  LAST_APPLIED,
+  type ManagedFields,
+  type Marks,
+  type ObjectMeta,
+  type ObjectName,
+  type ObjectReference,
+  type ObjectType,
+  type OwnerReference,
+  parseIdentity,
+  parseKey,
+  referenceTo,
+  type Resource,
+  revisionOf,
+  splitApiVersion,
+  type StringMap,
+  uidOf,
+  withFinalizer,
+  withMarks,
+  withMetadata,
+  withoutFinalizer,
+  withoutMarks,
+} from './object.ts';
+export { redacted } from './redaction.ts';

@@ -1,0 +1,16 @@
+// Quantities, and what a pod requests.
+export { podRequests } from './pod-requests.ts';
+export {
+  addQuantities,
+  type Amounts,
+  divideRoundingUp,
+  formatAmounts,
+  formatCanonically,
+  MILLI,
+  parseAmounts,
+  parseQuantity,
+  type ResourceList,
+  subtractAmounts,
+  sumAmounts,
+  UNIT,
+} from './quantity.ts';

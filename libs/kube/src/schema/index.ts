@@ -1,0 +1,30 @@
+// Schemas, and the checks that an object must pass.
+export {
+  anyValue,
+  count,
+  defaulting,
+  embeddedObject,
+  flag,
+  freeForm,
+  int32,
+  int64,
+  list,
+  mapOf,
+  oneOf,
+  quantity,
+  struct,
+  text,
+  time,
+} from './builders.ts';
+export { conform } from './conform.ts';
+export { dnsLabel, dnsSubdomain, hashedName, isLegalName, labelValue, qualifiedName } from './names.ts';
+export {
+  builtInSchema,
+  fieldSchema,
+  KUBERNETES_VERSION,
+  referencedName,
+  resolve,
+  type Schema,
+  withObjectHeader,
+} from './schema.ts';
+export { checkAnnotations, checkDuration, checkEach, checkLabels, checkName, type Faults } from './validation.ts';
