@@ -68,6 +68,9 @@ importers:
       '@flotilla/binding':
         specifier: workspace:*
         version: link:../services/binding
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../libs/controller
       '@flotilla/detector':
         specifier: workspace:*
         version: link:../services/detector
@@ -173,6 +176,42 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
+  libs/controller:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+
+  libs/delivery:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../controller
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../kube-client
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../rules
+
   libs/kinds:
     dependencies:
       '@flotilla/base':
@@ -220,6 +259,9 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../controller
       '@flotilla/kube':
         specifier: workspace:*
         version: link:../kube
@@ -314,12 +356,18 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../controller
       '@flotilla/kinds':
         specifier: workspace:*
         version: link:../kinds
       '@flotilla/kube':
         specifier: workspace:*
         version: link:../kube
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../rules
       '@flotilla/store':
         specifier: workspace:*
         version: link:../store
@@ -341,6 +389,9 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../controller
       '@flotilla/kube':
         specifier: workspace:*
         version: link:../kube
@@ -380,6 +431,9 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
       '@flotilla/kinds':
         specifier: workspace:*
         version: link:../../libs/kinds
@@ -425,6 +479,9 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
       '@flotilla/kinds':
         specifier: workspace:*
         version: link:../../libs/kinds
@@ -455,6 +512,9 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
       '@flotilla/kinds':
         specifier: workspace:*
         version: link:../../libs/kinds
@@ -479,6 +539,12 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
+      '@flotilla/delivery':
+        specifier: workspace:*
+        version: link:../../libs/delivery
       '@flotilla/kinds':
         specifier: workspace:*
         version: link:../../libs/kinds
@@ -488,9 +554,6 @@ importers:
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../../libs/kube-client
-      '@flotilla/rpc':
-        specifier: workspace:*
-        version: link:../../libs/rpc
       '@flotilla/rules':
         specifier: workspace:*
         version: link:../../libs/rules
@@ -540,6 +603,9 @@ importers:
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
       '@flotilla/kinds':
         specifier: workspace:*
         version: link:../../libs/kinds
@@ -561,6 +627,9 @@ importers:
 
   test:
     devDependencies:
+      '@flotilla/api':
+        specifier: workspace:*
+        version: link:../services/api
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../libs/auth

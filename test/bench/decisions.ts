@@ -1,5 +1,5 @@
 // The scheduling algorithm alone, on one core.
-import { decide, worldOf } from '@flotilla/scheduler';
+import { decide, fleetStateOf } from '@flotilla/scheduler';
 import { schedulingInputs } from './scheduling-inputs.ts';
 
 const SECONDS = 3;
@@ -21,8 +21,8 @@ export function decisions({ progress, record }) {
   for (const [size, least] of Object.entries(REACH)) {
     progress(`${size} clusters`);
     const { clusters, bindings } = schedulingInputs(5, 500, Number(size));
-    const atFirstSight = rateOf(bindings, () => worldOf(clusters));
-    const world = worldOf(clusters);
+    const atFirstSight = rateOf(bindings, () => fleetStateOf(clusters));
+    const world = fleetStateOf(clusters);
     record(
       `Decisions, ${size} clusters`,
       rateOf(bindings, () => world),

@@ -12,7 +12,8 @@ import { clusterOf, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/wo
 import { conditionsWith, identify, revisionOf, withoutFinalizer } from '@flotilla/kube';
 import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
-import { createLogger, LEASE_RENEWAL, Runtime } from '@flotilla/runtime';
+import { createLogger, LEASE_RENEWAL_MS } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
 import { onTestFinished } from 'vitest';
@@ -111,8 +112,8 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
     },
     /** In steps, so that leases are renewed and no timer is made up for by a takeover. */
     async pass(seconds) {
-      for (let left = seconds * 1000; left > 0; left -= LEASE_RENEWAL) {
-        clock.advance(Math.min(left, LEASE_RENEWAL));
+      for (let left = seconds * 1000; left > 0; left -= LEASE_RENEWAL_MS) {
+        clock.advance(Math.min(left, LEASE_RENEWAL_MS));
         await settle();
       }
     },

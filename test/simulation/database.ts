@@ -10,6 +10,8 @@ export class Database {
   isDown = false;
   onWrite = () => undefined;
   writes = 0;
+  /** Each write, as `put secrets shop/db`. */
+  readonly journal = [];
   /** By collection and key. */
   readonly contents = new Map();
   #undo = [];
@@ -31,6 +33,7 @@ export class Database {
       this.#set(collection, key, value && { key, value, revision: result.revision - writes.length + index + 1 });
     }
     this.writes++;
+    this.journal.push(...writes.map(({ action, collection, key }) => `${action} ${collection} ${key}`));
     this.onWrite({ isLoss: false });
     return result;
   }

@@ -1,18 +1,19 @@
 // The real services, wired as `flotilla serve` wires them, but to the simulated world.
-import { FlotillaError } from '@flotilla/base';
+import { startApiControllers } from '@flotilla/api';
+import { FlotillaError, Tasks } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
 import { startInterpreter } from '@flotilla/interpreter';
-import { SERVED_KINDS } from '@flotilla/kinds';
-import { startCleanup } from '@flotilla/kube-server';
 import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
-import { createLogger, inRotation, Runtime } from '@flotilla/runtime';
+import { createLogger, inRotation } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
+import { scriptPool } from './scripts.ts';
 import { ProcessClock } from './time.ts';
 
-const RPC_TIMEOUT = 8000;
-const RESTART_DELAY = 1000;
+const RPC_TIMEOUT_MS = 8000;
+const RESTART_DELAY_MS = 1000;
 // Short, so that a run gets past them.
 const SETTINGS = {
   ...DEFAULT_MOVE_SETTINGS,
@@ -23,10 +24,27 @@ const SETTINGS = {
 };
 
 /** What would end a real process is a finding here. */
-class WatchedRuntime extends Runtime {
+class WatchedTasks extends Tasks {
+  constructor(
+    clock,
+    private readonly log,
+  ) {
+    super(clock);
+  }
+
   spawn(task) {
     super.spawn(task.catch((err) => err?.name === 'AbortError' || this.log.error({ err }, 'a task failed')));
   }
+}
+
+/** Passes each controller through `adapt` on its way to the loop. */
+function adaptControllers({ controllers }, adapt) {
+  const start = controllers.start.bind(controllers);
+  controllers.start = async (...options) => {
+    const manager = await start(...options);
+    const add = manager.add.bind(manager);
+    return Object.assign(manager, { add: (spec) => add(adapt(spec)) });
+  };
 }
 
 export class Process {
@@ -40,7 +58,7 @@ export class Process {
     const clock = (this.clock = new ProcessClock(this.world.time));
     this.#startServices(clock).catch((error) => {
       if (!(error instanceof FlotillaError)) this.world.fail(`${this.name} did not start: ${error.stack}`);
-      this.kill(RESTART_DELAY);
+      this.kill(RESTART_DELAY_MS);
     });
   }
 
@@ -57,27 +75,33 @@ export class Process {
     this.world.time.after(milliseconds, () => clock.resume());
   }
 
+  sweep() {
+    for (const controller of this.runtime.controllers.all) controller.sweep();
+  }
+
   async #startServices(clock) {
-    const { chance, network, database, members, processes, fail } = this.world;
+    const { chance, network, database, members, processes, fail, adapt } = this.world;
     const log = createLogger('error', { write: (line) => fail(`${this.name} logged ${line}`) });
-    const runtime = new WatchedRuntime(database.connect(network, clock), { clock, newUid: chance.uid }, log);
+    const [store, tasks] = [database.connect(network, clock), new WatchedTasks(clock, log)];
+    const runtime = (this.runtime = new Runtime(store, { clock, newUid: chance.uid }, log, this.name, tasks));
+    if (adapt) adaptControllers(runtime, adapt);
     const host = (this.handlers = new InProcessRpc()).host(this.name);
     const rpc = {
       call: (address, method, request, options) =>
         network.call(clock, () => processes.find(({ name }) => name === address).#answer(method, request, options), {
-          timeout: RPC_TIMEOUT,
+          timeout: RPC_TIMEOUT_MS,
           signal: options.signal,
         }),
     };
     const interpreter = remoteInterpreter(
       runtime,
       rpc,
-      inRotation('interpreter', () => runtime.leases),
+      inRotation('interpreter', () => runtime.controllers.leases),
     );
     const connect = ({ server }) => members.find(({ name }) => server === `https://${name}`).connect(network, clock);
     const starts = {
-      api: () => startCleanup(runtime, SERVED_KINDS),
-      interpreter: () => startInterpreter(runtime, host),
+      api: () => startApiControllers(runtime),
+      interpreter: () => startInterpreter(runtime, host, scriptPool),
       scheduler: () => startScheduler(runtime, host, rpc, SETTINGS),
       detector: () => startDetector(runtime, host, interpreter),
       binding: () => startBinding(runtime, host, () => interpreter),

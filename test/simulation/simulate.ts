@@ -1,29 +1,22 @@
 import { faultsIn, watchDeletions } from './checks.ts';
 import { EDITS, FAULTS, OPENING } from './events.ts';
+import { checkSweep, settles, staysQuiet } from './rest.ts';
 import { worldFrom } from './world.ts';
 
 const EVENTS = 30;
 /** Longer than any backoff, and than any message is late. */
-const QUIET = 45_000;
-const PATIENCE = 10;
+const QUIET_MS = 45_000;
 
-async function staysQuiet({ time, database, members }) {
-  const writes = () => members.reduce((sum, { log }) => sum + log.length, database.writes);
-  const before = writes();
-  await time.pass(QUIET);
-  return writes() === before;
-}
-
-/** Whether a time comes after which nothing is written, to the store or to a member. */
-async function settles(world) {
-  for (let rounds = 0; rounds < PATIENCE; rounds++) if (await staysQuiet(world)) return true;
-  return false;
-}
-
-/** A restart looks at everything afresh, and so finds whatever a listener failed to pass on. */
+/** A restart also forgets all that was in memory, and so finds whatever depended on that. */
 function restartsQuietly(world) {
   for (const process of world.processes) process.kill(0);
-  return staysQuiet(world);
+  return staysQuiet(world, QUIET_MS);
+}
+
+async function checkRest(world) {
+  if (!(await settles(world, QUIET_MS))) return world.fail('it does not settle');
+  await checkSweep(world);
+  if (!(await restartsQuietly(world))) world.fail('a restart found something to write');
 }
 
 /** One run: edits among faults, and then a calm in which all must come right. `meddle` is for testing the checks. */
@@ -44,8 +37,7 @@ export async function simulate(seed, meddle) {
   network.isRough = false;
   tell('the faults end');
 
-  if (!(await settles(world))) fail('it does not settle');
-  else if (!(await restartsQuietly(world))) fail('a restart found something to write');
+  await checkRest(world);
   await meddle?.(world);
   faultsIn(world, lostWorks).forEach(fail);
   return world;

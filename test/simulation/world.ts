@@ -1,8 +1,8 @@
-import { SERVED_KINDS } from '@flotilla/kinds';
-import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { STORED_KINDS } from '@flotilla/kinds';
 import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
 import { keyOf } from '@flotilla/kube';
 import { ensureNamespaces } from '@flotilla/kube-server';
+import { kindsDefinedBy } from '@flotilla/kube/built-in';
 import { admit, collectionOf } from '@flotilla/kube/kind';
 import { SERVICES } from '@flotilla/runtime';
 import { decodeObject, Objects, put, remove } from '@flotilla/store';
@@ -16,7 +16,7 @@ import { VirtualTime } from './time.ts';
 
 export const CLUSTERS = ['a', 'b', 'c'];
 
-const kindNamed = (name) => [...SERVED_KINDS, ...SNAPSHOT_KINDS].find(({ kind }) => kind === name);
+const isNamed = (name) => (one) => one.kind === name;
 
 /** Two replicas of each service, spread over two to six processes. */
 function layoutFrom(chance) {
@@ -27,13 +27,21 @@ function layoutFrom(chance) {
   });
 }
 
-/** A control plane and three members, in which all time and chance come from the seed. */
-export async function worldFrom(seed) {
+export const joiningOf = (name) => make.joining(name, { server: `https://${name}`, ca: '', token: name });
+
+/** A store and three members, in which all time and chance come from the seed. Nothing runs yet. */
+export function emptyWorld(seed) {
   const [time, chance] = [new VirtualTime(), chanceFrom(seed)];
   const database = new Database(time);
   const objects = new Objects(database, { clock: time, newUid: chance.uid });
   const decoded = new WeakMap();
   const objectIn = (entry) => decoded.get(entry) ?? decoded.set(entry, decodeObject(entry)).get(entry);
+  const definedKinds = () =>
+    world
+      .list('CustomResourceDefinition')
+      .flatMap(kindsDefinedBy)
+      .map(({ kind }) => kind);
+  const kindNamed = (name) => STORED_KINDS.find(isNamed(name)) ?? definedKinds().find(isNamed(name));
   const entriesOf = (kind) => database.contents.get(collectionOf(kindNamed(kind))) ?? new Map();
 
   const world = {
@@ -42,6 +50,7 @@ export async function worldFrom(seed) {
     database,
     network: new Network(time, chance, chance.pick([30, 100, 1000])),
     members: CLUSTERS.map((name) => new Member(name, time, chance)),
+    objects,
     story: [],
     violations: [],
     tell: (event) => world.story.push(`${((time.now() - time.start) / 1000).toFixed(3).padStart(8)} ${event}`),
@@ -61,15 +70,21 @@ export async function worldFrom(seed) {
       const { metadata, ...content } = admit(kind, object).object;
       await objects.write(put(kind, stored, { ...stored, ...content, metadata: { ...stored?.metadata, ...metadata } }));
     },
-    async remove(object) {
+    async remove(object, ...finalizers) {
       const stored = world.get(object);
-      if (stored) await objects.write(remove(kindNamed(object.kind), stored));
+      if (stored) await objects.write(remove(kindNamed(object.kind), stored, ...finalizers));
     },
   };
+  return world;
+}
+
+/** With the members joined, and the services running. */
+export async function worldFrom(seed) {
+  const world = emptyWorld(seed);
+  const { objects, chance } = world;
 
   await ensureNamespaces(objects, SYSTEM_NAMESPACES);
-  const joining = CLUSTERS.flatMap((name) => make.joining(name, { server: `https://${name}`, ca: '', token: name }));
-  for (const object of joining) await world.apply(object);
+  for (const object of CLUSTERS.flatMap(joiningOf)) await world.apply(object);
   world.processes = layoutFrom(chance).map(([name, services]) => new Process(world, name, services));
   for (const process of world.processes) process.start();
   return world;

@@ -2,16 +2,16 @@
 import { join } from 'node:path';
 import {
   type Credentials,
-  Gate,
   loadCredentials,
   loadEncryptionKeys,
   oidcAuthenticator,
   openAudit,
+  openAuth,
   renewAuthority,
   ServerTls,
 } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
-import type { Runtime } from '@flotilla/runtime';
+import type { Runtime } from '@flotilla/runtime/process';
 import { readText } from '../text-files.ts';
 
 export interface SecurityOptions {
@@ -57,7 +57,7 @@ export function together<T>(flags: string, a: T | undefined, b: T | undefined): 
   return a === undefined || b === undefined ? undefined : [a, b];
 }
 
-async function outsiderOf({ clock }: Runtime, options: SecurityOptions) {
+async function externalAuthenticatorOf({ clock }: Runtime, options: SecurityOptions) {
   const [issuer, clientId] =
     together('--oidc-issuer-url and --oidc-client-id', options.oidcIssuerUrl, options.oidcClientId) ?? [];
   if (!issuer || !clientId) return undefined;
@@ -84,7 +84,7 @@ export async function startSecurity(runtime: Runtime, { authority, tokens }: Cre
       files: cert && key ? { cert, key } : undefined,
       clientCa: clientCa && (await readText(clientCa)),
     }),
-    gate: new Gate(runtime, tokens, await outsiderOf(runtime, options)),
+    auth: openAuth(runtime, tokens, await externalAuthenticatorOf(runtime, options)),
     audit: openAudit(runtime, auditLog),
   };
 }

@@ -11,7 +11,8 @@ import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
 import { connectTo } from '@flotilla/kube-client';
 import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
-import { inRotation, type Logger, Runtime, serveProbes, type Service } from '@flotilla/runtime';
+import { inRotation, type Logger, serveProbes, type Service } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
 import { CONSOLE_FILES, linkToConsole } from '../commands/console.ts';
@@ -77,7 +78,7 @@ export async function startServices(
     }));
   const interpreter =
     options.interpreter ??
-    (grpc && runs('interpreter') ? grpc.address : inRotation('interpreter', () => runtime.leases));
+    (grpc && runs('interpreter') ? grpc.address : inRotation('interpreter', () => runtime.controllers.leases));
   // The controllers share one, so that their questions share calls.
   const shared = remoteInterpreter(runtime, rpc, interpreter);
   const interpreterFor = (call?: Call) => (call ? remoteInterpreter(runtime, rpc, interpreter, call) : shared);
@@ -96,7 +97,7 @@ export async function startServices(
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
   if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, exclusions);
   if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo }, options);
-  await runtime.cache.sync(runtime.signal);
+  await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });
   /** Tells the outside that the process is ready. */

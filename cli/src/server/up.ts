@@ -1,7 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { systemEnvironment } from '@flotilla/base';
-import { createLogger, type Logger, type Runtime, SERVICES } from '@flotilla/runtime';
+import { createLogger, type Logger, SERVICES } from '@flotilla/runtime';
+import type { Runtime } from '@flotilla/runtime/process';
 import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
 import { invocation, shellPath } from '../terminal/shell.ts';
 import { runExample } from './demo/example.ts';

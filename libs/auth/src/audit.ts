@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, renameSync, writeSync } from 'node:fs';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 import type { ResourceAction } from './action.ts';
 import type { Caller } from './caller.ts';
 
@@ -55,7 +55,7 @@ function appenderTo(path: string, signal: AbortSignal): (line: string) => void {
 }
 
 /** Appends JSON lines to a file, of which one full predecessor is kept, or with `-` to standard output. */
-export function openAudit({ clock, log, signal }: Runtime, path: string): Audit {
+export function openAudit({ clock, log, tasks: { signal } }: Ports<'clock' | 'log' | 'tasks'>, path: string): Audit {
   const append = path === '-' ? (line: string) => void process.stdout.write(line) : appenderTo(path, signal);
   return (record) => {
     try {

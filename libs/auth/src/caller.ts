@@ -4,7 +4,7 @@ export interface Caller {
   /** Only the services' own token gives this. No name or group does. */
   readonly isService?: boolean;
   /** Only the console's link gives this. */
-  readonly isOnlooker?: boolean;
+  readonly isConsoleReader?: boolean;
   /** Who is really calling, if they are acting as someone else. */
   readonly impersonator?: Caller;
   /** For a credential that can expire or be revoked while a watch is open. */

@@ -16,5 +16,5 @@ export function holderOfConsoleToken(token: string, adminToken: string, now: () 
   const expiry = Number(/^console-(\d{1,12})-/.exec(token)?.[1]);
   const isValid = () => now() < expiry * 1000;
   if (!isValid() || digestOfToken(token) !== digestOfToken(tokenUntil(adminToken, expiry))) return undefined;
-  return { ...authenticated('flotilla:console', [], isValid), isOnlooker: true };
+  return { ...authenticated('flotilla:console', [], isValid), isConsoleReader: true };
 }

@@ -44,7 +44,7 @@ export const DEFAULT_ROLES: ReadonlyMap<string, KubeObject> = new Map([
   role('view', VIEW, 'view'),
 ]);
 
-export const ONLOOKER_RULES: readonly Rule[] = [
+export const CONSOLE_READER_RULES: readonly Rule[] = [
   ...VIEW,
   ...on(READ, readableBy('console')),
   { verbs: ['get'], nonResourceURLs: ['/admin/v1/services'] },

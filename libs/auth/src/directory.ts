@@ -2,7 +2,7 @@ import { listAt, stringAt } from '@flotilla/base/json';
 import { AccessToken } from '@flotilla/kinds/access-token';
 import { isTerminating, keyOf, type KubeObject, type LabelSelector, matchesLabels } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 import { type Caller, serviceAccountUser } from './caller.ts';
 import { DEFAULT_ROLES } from './default-roles.ts';
 import type { Rule } from './rules.ts';
@@ -21,7 +21,7 @@ function holdersOf({ metadata: { namespace }, subjects }: KubeObject): string[] 
 }
 
 /** The tokens, roles and bindings that are stored, as the cache has them. */
-export function openDirectory({ cache, clock, signal }: Runtime) {
+export function openDirectory({ cache, clock, tasks }: Ports<'cache' | 'clock' | 'tasks'>) {
   const tokens = cache.view(AccessToken);
   const [roles, clusterRoles] = [cache.view(builtIn.Role), cache.view(builtIn.ClusterRole)];
   const bindingsByHolder = cache.view(builtIn.RoleBinding, builtIn.ClusterRoleBinding).index(holdersOf);
@@ -46,7 +46,7 @@ export function openDirectory({ cache, clock, signal }: Runtime) {
 
   return {
     /** So that a grant or a revocation counts from the moment that it is acknowledged. */
-    refresh: () => cache.sync(signal),
+    refresh: () => cache.sync(tasks.signal),
     now: () => clock.now(),
     rulesBoundBy,
 

@@ -7,16 +7,21 @@ import type { KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { actionOn, describeAction } from './action.ts';
+import { type Authorizer, impersonating } from './authorizer.ts';
 import type { Caller } from './caller.ts';
 import { DEFAULT_ROLES, EVERYTHING } from './default-roles.ts';
-import { type Gate, impersonating } from './gate.ts';
 import { allows, grantsOf, type Rule } from './rules.ts';
 
 /** The lists of a rule multiply, and checking them must not hold the server up. */
 const MAX_GRANTS = 20_000;
 
-function checkHolds(gate: Gate, caller: Caller, rules: readonly Rule[], namespace: string | undefined): void {
-  const held = gate.rulesFor(caller, namespace);
+function checkHolds(
+  authorizer: Authorizer,
+  caller: Caller,
+  rules: readonly Rule[],
+  namespace: string | undefined,
+): void {
+  const held = authorizer.rulesFor(caller, namespace);
   const refuse = (why: string) =>
     new FlotillaError(
       'Forbidden',
@@ -33,44 +38,50 @@ function checkHolds(gate: Gate, caller: Caller, rules: readonly Rule[], namespac
   }
 }
 
-function checkRole(gate: Gate, caller: Caller, kind: Kind, role: KubeObject): void {
-  if (gate.allows(caller, actionOn('escalate', kind, role.metadata))) return;
+function checkRole(authorizer: Authorizer, caller: Caller, kind: Kind, role: KubeObject): void {
+  if (authorizer.allows(caller, actionOn('escalate', kind, role.metadata))) return;
   // What an aggregate will come to hold cannot be known.
   checkHolds(
-    gate,
+    authorizer,
     caller,
     role.aggregationRule ? EVERYTHING : (listAt(role, 'rules') as Rule[]),
     role.metadata.namespace,
   );
 }
 
-function checkBinding(gate: Gate, caller: Caller, binding: KubeObject): void {
+function checkBinding(authorizer: Authorizer, caller: Caller, binding: KubeObject): void {
   const { namespace } = binding.metadata;
   const name = stringAt(binding, 'roleRef', 'name');
   const kind = stringAt(binding, 'roleRef', 'kind') === 'ClusterRole' ? builtIn.ClusterRole : builtIn.Role;
   const binds = actionOn('bind', kind, { namespace, name });
-  const rules = gate.directory.rulesBoundBy(binding);
-  if (!rules) gate.check(caller, binds);
-  else if (!gate.allows(caller, binds)) checkHolds(gate, caller, rules, namespace);
+  const rules = authorizer.directory.rulesBoundBy(binding);
+  if (!rules) authorizer.check(caller, binds);
+  else if (!authorizer.allows(caller, binds)) checkHolds(authorizer, caller, rules, namespace);
 }
 
 /** Throws if writing this would let the caller, or someone they name, do or see what the caller may not. */
-export function checkEscalation(gate: Gate, caller: Caller, kind: Kind, draft: KubeObject, stored?: KubeObject): void {
+export function checkEscalation(
+  authorizer: Authorizer,
+  caller: Caller,
+  kind: Kind,
+  draft: KubeObject,
+  stored?: KubeObject,
+): void {
   const changes = (read: (object: KubeObject) => unknown) => !stored || !jsonEqual(read(draft), read(stored));
   if (kind === builtIn.Role || kind === builtIn.ClusterRole) {
     // Storing a default role replaces it, which can take rights away.
     if (!stored && !kind.namespaced && DEFAULT_ROLES.has(draft.metadata.name)) {
-      gate.check(caller, actionOn('update', kind, draft.metadata));
+      authorizer.check(caller, actionOn('update', kind, draft.metadata));
     }
     // Labels decide which aggregates a ClusterRole is part of.
     if (changes((role) => [role.rules, role.aggregationRule, !kind.namespaced && role.metadata.labels])) {
-      checkRole(gate, caller, kind, draft);
+      checkRole(authorizer, caller, kind, draft);
     }
   } else if (kind === builtIn.RoleBinding || kind === builtIn.ClusterRoleBinding) {
-    if (changes(({ roleRef, subjects }) => [roleRef, subjects])) checkBinding(gate, caller, draft);
+    if (changes(({ roleRef, subjects }) => [roleRef, subjects])) checkBinding(authorizer, caller, draft);
   } else if (kind === AccessToken) {
     const { user, groups = [] } = (draft as AccessToken).spec;
-    if (changes(({ spec }) => spec)) gate.check(caller, ...impersonating(user, groups));
+    if (changes(({ spec }) => spec)) authorizer.check(caller, ...impersonating(user, groups));
   } else if (kind === Cluster) {
     // Whoever says where a Secret is sent can read it.
     const routeOf = (cluster: KubeObject) => {
@@ -80,6 +91,6 @@ export function checkEscalation(gate: Gate, caller: Caller, kind: Kind, draft: K
       return { way: [apiEndpoint, proxyURL, insecureSkipTLSVerification], secrets: [secretRef, impersonatorSecretRef] };
     };
     const secrets = routeOf(draft).secrets.flatMap((name) => (name ? actionOn('get', builtIn.Secret, name) : []));
-    if (changes(routeOf)) gate.check(caller, ...secrets);
+    if (changes(routeOf)) authorizer.check(caller, ...secrets);
   }
 }

@@ -1,3 +1,4 @@
+// Who is calling, what they may do, the certificates and the audit log.
 export * from './action.ts';
 export * from './audit.ts';
 export * from './caller.ts';
@@ -5,6 +6,7 @@ export * from './certificates.ts';
 export { newConsoleToken } from './console-token.ts';
 export * from './credentials.ts';
 export * from './escalation.ts';
-export * from './gate.ts';
+export * from './auth.ts';
+export type { Authorizer } from './authorizer.ts';
 export * from './oidc.ts';
 export * from './server-tls.ts';

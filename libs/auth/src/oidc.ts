@@ -10,8 +10,8 @@ import {
   jwtVerify,
 } from 'jose';
 import { Agent, fetch } from 'undici';
+import type { TokenAuthenticator } from './authenticator.ts';
 import { authenticated, type Caller } from './caller.ts';
-import type { Authenticator } from './gate.ts';
 
 const TIMEOUT = 10_000;
 const ALGORITHMS = ['RS256', 'RS384', 'RS512', 'PS256', 'PS384', 'PS512', 'ES256', 'ES384', 'ES512', 'EdDSA'];
@@ -52,7 +52,7 @@ function callerIn(claims: JWTPayload, options: OidcOptions, now: () => number): 
   return authenticated(name, ordinary, () => now() < (claims.exp ?? 0) * 1000);
 }
 
-export function oidcAuthenticator(options: OidcOptions, now: () => number): Authenticator {
+export function oidcAuthenticator(options: OidcOptions, now: () => number): TokenAuthenticator {
   const { issuer, clientId, ca } = options;
   const dispatcher = new Agent({ connect: { ca } });
   const get = (url: string) => fetch(url, { dispatcher, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT) });

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createSecureContext, type SecureContext, type SecureContextOptions, type TlsOptions } from 'node:tls';
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 import { INTERNAL_NAME, isHalfSpent, issueServerCertificate, type KeyPair } from './certificates.ts';
 
 const CHECK_INTERVAL = 10_000;
@@ -25,15 +25,15 @@ export class ServerTls {
   #context: SecureContextOptions = {};
 
   private constructor(
-    private readonly runtime: Runtime,
+    private readonly ports: Ports<'clock' | 'tasks' | 'log'>,
     private readonly settings: TlsSettings,
   ) {}
 
-  static async start(runtime: Runtime, settings: TlsSettings): Promise<ServerTls> {
-    const tls = new ServerTls(runtime, settings);
+  static async start(ports: Ports<'clock' | 'tasks' | 'log'>, settings: TlsSettings): Promise<ServerTls> {
+    const tls = new ServerTls(ports, settings);
     await tls.#refresh();
-    runtime.every(CHECK_INTERVAL, () =>
-      tls.#refresh().catch((err: unknown) => runtime.log.warn({ err }, 'cannot renew the certificate')),
+    ports.tasks.every(CHECK_INTERVAL, () =>
+      tls.#refresh().catch((err: unknown) => ports.log.warn({ err }, 'cannot renew the certificate')),
     );
     return tls;
   }
@@ -57,7 +57,7 @@ export class ServerTls {
 
   async #refresh(): Promise<void> {
     const { authority, names, files, clientCa } = this.settings;
-    const now = this.runtime.clock.now();
+    const now = this.ports.clock.now();
     const ca = [authority.cert, ...(clientCa ? [clientCa] : [])];
     if (!this.#issued || isHalfSpent(this.#issued.cert, now)) {
       this.#issued = await issueServerCertificate(authority, names, now);

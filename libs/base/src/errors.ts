@@ -62,3 +62,5 @@ export const describeFields = (fields: readonly FieldError[]): string =>
   fields.map(({ field, message }) => `${field}: ${message}`).join('; ');
 
 export const isFinal = (error: unknown): boolean => error instanceof FlotillaError && error.details.final === true;
+
+export const isAbort = (error: unknown): boolean => error instanceof Error && error.name === 'AbortError';

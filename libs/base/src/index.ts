@@ -16,10 +16,13 @@ export {
   FlotillaError,
   hasCode,
   ignoring,
+  isAbort,
+  isFinal,
   messageOf,
 } from './errors.ts';
 export { digestOf, fnv1a } from './hash.ts';
 export { Notifier } from './notifier.ts';
 export { retryingRaces } from './retry.ts';
-export { Scope } from './scope.ts';
+export { Scope, withTimeout } from './scope.ts';
+export { Tasks } from './tasks.ts';
 export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';

@@ -47,14 +47,14 @@ function configurationIn(request: ResourceRequest, sent: unknown): KubeObject {
 }
 
 export function apply(request: ResourceRequest): Promise<Reply> {
-  const { runtime, kind, namespace, name, subresource, query } = request;
+  const { ports, kind, namespace, name, subresource, query } = request;
   const facet = facetOf(request);
   if (!query.get('fieldManager')) throw refuse('fieldManager is required for a server-side apply');
   const [writer, sent] = [writerOf(request), decodeYaml(request.body)];
   const applied = configurationIn(request, sent);
 
   async function attempt(): Promise<Reply> {
-    const stored = await runtime.objects.get(kind, { namespace, name });
+    const stored = await ports.objects.get(kind, { namespace, name });
     if (stored) checkPreconditions(stored, valueAt(sent, 'metadata'), 'metadata.');
     else if (subresource || stringAt(sent, 'metadata', 'uid')) throw notFound(kind, name);
     else request.require('create');
@@ -71,7 +71,7 @@ export function apply(request: ResourceRequest): Promise<Reply> {
     if (!stored) return createFrom(request, admitted);
 
     const draft = kind.hasStatus && subresource !== 'status' ? { ...admitted, status: stored.status } : admitted;
-    const isNoChange = afterUpdate(kind, stored, draft, runtime) === stored;
+    const isNoChange = afterUpdate(kind, stored, draft, ports) === stored;
     return {
       code: 200,
       body: facet.show(await replaceWith(request, stored, isNoChange ? stored : withApplyTime(draft, writer))),

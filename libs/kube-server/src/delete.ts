@@ -30,12 +30,12 @@ function optionsOf(request: ResourceRequest) {
 }
 
 function deleteStored(request: ResourceRequest, options: ReturnType<typeof optionsOf>): Promise<KubeObject> {
-  const { runtime, kind, customization } = request;
+  const { ports, kind, customization } = request;
   return retryingRaces(async () => {
     const stored = await readStored(request);
     checkPreconditions(stored, options.preconditions, 'preconditions.');
     customization.checkDelete?.(stored);
-    return runtime.objects.write(remove(kind, stored, ...options.finalizers), [], { dryRun: options.dryRun });
+    return ports.objects.write(remove(kind, stored, ...options.finalizers), [], { dryRun: options.dryRun });
   });
 }
 

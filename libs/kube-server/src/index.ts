@@ -1,4 +1,6 @@
-export { startCleanup } from './cleanup/cleanup.ts';
+// The server's end of Kubernetes' REST protocol, over a store.
+export { cleanupControllers } from './cleanup/cleanup.ts';
 export { ensureNamespaces } from './namespaces.ts';
 export { type KubeServerOptions, serveKubernetes } from './server.ts';
-export type { Visit } from './doorman.ts';
+export type { RequestAccess } from './request-access.ts';
+export type { ServerPorts } from './request.ts';

@@ -8,8 +8,8 @@ import { wholeNumber } from './route.ts';
 import { selectionOf } from './selectors.ts';
 import { present, presentList } from './table.ts';
 
-export async function readStored({ runtime, kind, namespace, name }: ResourceRequest): Promise<KubeObject> {
-  const stored = await runtime.objects.get(kind, { namespace, name });
+export async function readStored({ ports, kind, namespace, name }: ResourceRequest): Promise<KubeObject> {
+  const stored = await ports.objects.get(kind, { namespace, name });
   if (!stored) throw notFound(kind, name);
   return stored;
 }
@@ -36,9 +36,9 @@ export async function readSelected(
   request: ResourceRequest,
   page: { revision?: number; after?: string; limit?: number } = {},
 ) {
-  const { runtime, kind, namespace, name, query } = request;
+  const { ports, kind, namespace, name, query } = request;
   const selection = selectionOf(kind, namespace, name, query);
-  const { revision, entries, more } = await runtime.objects.store.list(collectionOf(kind), {
+  const { revision, entries, more } = await ports.objects.store.list(collectionOf(kind), {
     ...page,
     // A token would name the next object, which someone with the right to this name alone may not see.
     ...(selection.isSingle && { limit: undefined }),

@@ -1,7 +1,9 @@
 import type { Caller } from '@flotilla/auth';
 import type { KubeObject } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
+
+export type ServerPorts = Ports<'objects' | 'cache' | 'clock' | 'newUid' | 'tasks' | 'log' | 'metrics' | 'whyNotReady'>;
 
 /** What a server that embeds this one decides. */
 export interface Customization {
@@ -20,7 +22,7 @@ export interface Customization {
 
 /** A request for an object or a collection. */
 export interface ResourceRequest {
-  readonly runtime: Runtime;
+  readonly ports: ServerPorts;
   readonly customization: Customization;
   readonly caller: Caller;
   /** Throws unless the caller may still do what was asked, or may do it by this other verb. */

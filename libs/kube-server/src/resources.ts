@@ -1,17 +1,17 @@
 // From a path to what answers it: discovery, or one of the verbs on a kind.
-import type { Gate } from '@flotilla/auth';
+import type { Auth } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
 import { own, stringifyJson } from '@flotilla/base/json';
 import { reviews } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
-import { followCatalog, probesOf, type Runtime } from '@flotilla/runtime';
+import { followCatalog, probesOf } from '@flotilla/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { apply, APPLY_PATCH } from './apply.ts';
 import { deleteCollection, deleteOne } from './delete.ts';
 import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
 import { openApi } from './openapi.ts';
 import { get, list } from './read.ts';
-import type { Customization, Reply, ResourceRequest } from './request.ts';
+import type { Customization, Reply, ResourceRequest, ServerPorts } from './request.ts';
 import { review } from './reviews.ts';
 import { actionOf, parseRoute, type ResourcePath, verbOf } from './route.ts';
 import { warningHeaders } from './status.ts';
@@ -48,9 +48,9 @@ function checkVerb(verb: string, kind: Kind, { namespace, name, subresource }: R
   if (!fits) throw new FlotillaError('MethodNotAllowed', `${verb} is not possible at this path`);
 }
 
-export function resourceHandler(runtime: Runtime, customization: Customization, gate: Gate, closing: AbortSignal) {
-  const catalog = followCatalog(runtime.cache, [...customization.kinds, ...REVIEWS]);
-  const probes = probesOf(runtime);
+export function resourceHandler(ports: ServerPorts, customization: Customization, auth: Auth, closing: AbortSignal) {
+  const catalog = followCatalog(ports.cache, [...customization.kinds, ...REVIEWS]);
+  const probes = probesOf(ports);
 
   async function servePath(path: string, accept: string, reply: FastifyReply) {
     const probed = await own(probes, path)?.();
@@ -66,11 +66,11 @@ export function resourceHandler(runtime: Runtime, customization: Customization, 
 
   async function kindAt({ apiVersion, plural }: ResourcePath): Promise<Kind | undefined> {
     // It may have been defined a moment ago, through another replica.
-    if (!catalog().byResource(apiVersion, plural)) await runtime.cache.sync(runtime.signal);
+    if (!catalog().byResource(apiVersion, plural)) await ports.cache.sync(ports.tasks.signal);
     return catalog().byResource(apiVersion, plural);
   }
 
-  return async ({ method, url, headers, body, visit }: FastifyRequest, reply: FastifyReply) => {
+  return async ({ method, url, headers, body, access }: FastifyRequest, reply: FastifyReply) => {
     const route = parseRoute(url);
     const { path, query, resource } = route;
     const { accept = '' } = headers;
@@ -82,12 +82,12 @@ export function resourceHandler(runtime: Runtime, customization: Customization, 
 
     const request: ResourceRequest = {
       ...resource,
-      runtime,
+      ports,
       customization,
-      caller: visit.caller,
-      noteDryRun: () => visit.noteDryRun(),
-      require: (other = verb) => visit.require({ ...actionOf(method, route), verb: other }),
-      noteName: (name) => visit.note({ ...actionOf(method, route), name }),
+      caller: access.caller,
+      noteDryRun: () => access.noteDryRun(),
+      require: (other = verb) => access.require({ ...actionOf(method, route), verb: other }),
+      noteName: (name) => access.note({ ...actionOf(method, route), name }),
       userAgent: headers['user-agent'] ?? '',
       kind,
       query,
@@ -98,7 +98,7 @@ export function resourceHandler(runtime: Runtime, customization: Customization, 
     };
     const handler = own(HANDLERS, verb);
     if (!handler) return watch(request)(reply.hijack().raw, closing);
-    const result = await (REVIEWS.includes(kind) ? review(request, gate) : handler(request));
+    const result = await (REVIEWS.includes(kind) ? review(request, auth) : handler(request));
     return sendJson(reply.header('warning', warningHeaders(request.warnings)), result);
   };
 }

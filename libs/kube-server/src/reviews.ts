@@ -1,5 +1,5 @@
 // The questions about access that `kubectl auth` and other clients ask.
-import type { Action, Caller, Gate } from '@flotilla/auth';
+import type { Action, Auth, Caller } from '@flotilla/auth';
 import { FlotillaError, ignoring } from '@flotilla/base';
 import { listAt, objectAt, stringAt } from '@flotilla/base/json';
 import type { KubeObject } from '@flotilla/kube';
@@ -26,22 +26,22 @@ function actionIn({ spec }: KubeObject): Action {
   });
 }
 
-async function answerTo(review: KubeObject, { kind, caller, namespace }: ResourceRequest, gate: Gate): Promise<object> {
+async function answerTo(review: KubeObject, { kind, caller, namespace }: ResourceRequest, auth: Auth): Promise<object> {
   const { spec } = review;
   if (kind === reviews.SelfSubjectReview) return { userInfo: userOf(caller) };
-  if (kind === reviews.SelfSubjectAccessReview) return { allowed: gate.allows(caller, actionIn(review)) };
+  if (kind === reviews.SelfSubjectAccessReview) return { allowed: auth.authorizer.allows(caller, actionIn(review)) };
   if (kind === reviews.SelfSubjectRulesReview) {
-    const rules = gate.rulesFor(caller, stringAt(spec, 'namespace'));
+    const rules = auth.authorizer.rulesFor(caller, stringAt(spec, 'namespace'));
     return {
       resourceRules: rules.filter(({ resources }) => resources),
-      nonResourceRules: gate.rulesFor(caller, undefined).filter(({ nonResourceURLs }) => nonResourceURLs),
+      nonResourceRules: auth.authorizer.rulesFor(caller, undefined).filter(({ nonResourceURLs }) => nonResourceURLs),
       incomplete: false,
     };
   }
-  await gate.directory.refresh();
+  await auth.authorizer.directory.refresh();
   if (kind === reviews.TokenReview) {
     const header = (name: string) => (name === 'authorization' ? [`Bearer ${stringAt(spec, 'token') ?? ''}`] : []);
-    const holder = await gate.identify({ header }).catch(ignoring('Unauthorized'));
+    const holder = await auth.authenticator.authenticate({ header }).catch(ignoring('Unauthorized'));
     return { authenticated: holder !== undefined, user: holder && userOf(holder) };
   }
   const action = actionIn(review);
@@ -49,13 +49,16 @@ async function answerTo(review: KubeObject, { kind, caller, namespace }: Resourc
     throw new FlotillaError('BadRequest', 'spec.resourceAttributes.namespace must be the namespace of the review');
   }
   return {
-    allowed: gate.allows({ name: stringAt(spec, 'user') ?? '', groups: listAt(spec, 'groups').map(String) }, action),
+    allowed: auth.authorizer.allows(
+      { name: stringAt(spec, 'user') ?? '', groups: listAt(spec, 'groups').map(String) },
+      action,
+    ),
   };
 }
 
-export async function review(request: ResourceRequest, gate: Gate): Promise<Reply> {
+export async function review(request: ResourceRequest, auth: Auth): Promise<Reply> {
   const { kind } = request;
   const sent = objectAt(decodeBody(request, kind.builtInSchemaName));
   const { object } = admit(kind, sent && { ...sent, status: undefined });
-  return { code: 201, body: { ...object, metadata: {}, status: await answerTo(object, request, gate) } };
+  return { code: 201, body: { ...object, metadata: {}, status: await answerTo(object, request, auth) } };
 }

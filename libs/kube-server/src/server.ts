@@ -2,12 +2,12 @@ import type { IncomingMessage, RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import type { Action, Audit, Gate, ServerTls } from '@flotilla/auth';
+import type { Action, Audit, Auth, ServerTls } from '@flotilla/auth';
 import { FlotillaError, hasCode, Scope } from '@flotilla/base';
-import { type Address, listening, type Runtime } from '@flotilla/runtime';
+import { type Address, listening } from '@flotilla/runtime';
 import { fastify, type FastifyPluginAsync, type FastifyReply, type FastifyRequest } from 'fastify';
-import { newDoorman, type Visit } from './doorman.ts';
-import type { Customization } from './request.ts';
+import { type RequestAccess, requestAuthenticator } from './request-access.ts';
+import type { Customization, ServerPorts } from './request.ts';
 import { resourceHandler, sendJson } from './resources.ts';
 import { actionOf, parseRoute } from './route.ts';
 import { failureStatus } from './status.ts';
@@ -19,7 +19,7 @@ const SHUTDOWN_GRACE = 2000;
 
 declare module 'fastify' {
   interface FastifyRequest {
-    visit: Visit;
+    access: RequestAccess;
   }
   interface FastifyContextConfig {
     /** What a caller must be allowed, if not what the method and the path say in Kubernetes' terms. */
@@ -34,28 +34,28 @@ declare module 'fastify' {
 export interface KubeServerOptions extends Customization {
   readonly address: Address;
   readonly tls: ServerTls;
-  readonly gate: Gate;
+  readonly auth: Auth;
   readonly audit: Audit;
-  /** More routes, behind the same gate and with the same errors. */
+  /** More routes, with the same authentication and with the same errors. */
   readonly plugins?: readonly FastifyPluginAsync[];
   /** Is given the function that answers a request, once it is ready, to put behind another listener. */
   readonly onReady?: (answer: RequestListener) => Promise<void>;
   /** Takes over a connection that asks for another protocol, and returns its status. It must check the caller's rights. */
-  readonly upgrade?: (request: IncomingMessage, socket: Duplex, visit: Visit) => Promise<number>;
+  readonly upgrade?: (request: IncomingMessage, socket: Duplex, access: RequestAccess) => Promise<number>;
 }
 
 const isChange = (action: Action) =>
   !['get', 'list', 'watch'].includes(action.verb) && !('group' in action && /^auth\w+\.k8s\.io$/.test(action.group));
 
-/** Serves the Kubernetes REST protocol over the runtime's store, and returns the port. */
-export async function serveKubernetes(runtime: Runtime, options: KubeServerOptions): Promise<number> {
-  const { address, tls, gate, audit, plugins = [], upgrade } = options;
-  const closing = new Scope(runtime.signal);
-  const letIn = newDoorman(gate, audit);
+/** Serves the Kubernetes REST protocol over a store, and returns the port. */
+export async function serveKubernetes(ports: ServerPorts, options: KubeServerOptions): Promise<number> {
+  const { address, tls, auth, audit, plugins = [], upgrade } = options;
+  const closing = new Scope(ports.tasks.signal);
+  const authenticate = requestAuthenticator(auth, audit);
 
   function sendError(err: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const status = failureStatus(err);
-    if (status.code === 500) runtime.log.error({ method: request.method, url: request.url, err }, 'request failed');
+    if (status.code === 500) ports.log.error({ method: request.method, url: request.url, err }, 'request failed');
     if (hasCode(err, 'ServiceUnavailable', 'Fenced', 'TooManyRequests')) reply.header('retry-after', 1);
     // Fastify would hang up, and a client that is still sending its body would get a broken pipe and not this answer.
     reply.removeHeader('connection');
@@ -65,34 +65,34 @@ export async function serveKubernetes(runtime: Runtime, options: KubeServerOptio
   async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const { needs, isTunnel, isPublic } = request.routeOptions.config;
     if (isPublic) return;
-    const visit = (request.visit = await letIn(request.raw));
+    const access = (request.access = await authenticate(request.raw));
     const actions = needs?.(request) ?? [actionOf(request.method, parseRoute(request.url))];
     const change = isTunnel ? actions[0] : actions.find(isChange);
-    if (change) visit.note(change);
-    reply.raw.once('close', () => visit.leave());
-    visit.require(...actions);
+    if (change) access.note(change);
+    reply.raw.once('close', () => access.leave());
+    access.require(...actions);
     if (reply.raw.destroyed) throw new FlotillaError('BadRequest', 'the client has gone');
-    visit.occupy(isTunnel || actions[0]?.verb === 'watch' ? 'watches' : 'requests');
+    access.occupy(isTunnel || actions[0]?.verb === 'watch' ? 'watches' : 'requests');
   }
 
   async function switchProtocols(request: IncomingMessage, socket: Duplex): Promise<void> {
-    let visit: Visit | undefined;
+    let access: RequestAccess | undefined;
     const hangUp = () => socket.destroy();
     closing.signal.addEventListener('abort', hangUp);
     socket.on('error', hangUp).once('close', () => closing.signal.removeEventListener('abort', hangUp));
     try {
-      visit = await letIn(request);
-      visit.occupy('watches');
-      visit.record((await upgrade?.(request, socket, visit)) ?? 0);
+      access = await authenticate(request);
+      access.occupy('watches');
+      access.record((await upgrade?.(request, socket, access)) ?? 0);
       await finished(socket).catch(() => undefined);
     } catch (error) {
       const status = failureStatus(error);
-      visit?.record(status.code);
+      access?.record(status.code);
       socket.end(
         `HTTP/1.1 ${status.code} ${status.reason}\r\ncontent-type: application/json\r\nconnection: close\r\n\r\n${JSON.stringify(status)}`,
       );
     }
-    visit?.leave();
+    access?.leave();
   }
 
   const server = fastify({
@@ -104,28 +104,28 @@ export async function serveKubernetes(runtime: Runtime, options: KubeServerOptio
     ajv: { customOptions: { removeAdditional: false } },
   });
   tls.onChange((context) => server.server.setSecureContext(context));
-  if (upgrade) server.server.on('upgrade', (request, socket) => runtime.spawn(switchProtocols(request, socket)));
+  if (upgrade) server.server.on('upgrade', (request, socket) => ports.tasks.spawn(switchProtocols(request, socket)));
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   server.setErrorHandler(sendError);
-  server.decorateRequest('visit');
+  server.decorateRequest('access');
   server.addHook('onRequest', admit);
-  server.addHook('onSend', ({ visit }, { statusCode }, _payload, done) => {
-    (visit as Visit | undefined)?.record(statusCode);
+  server.addHook('onSend', ({ access }, { statusCode }, _payload, done) => {
+    (access as RequestAccess | undefined)?.record(statusCode);
     done();
   });
   server.addHook('onResponse', ({ method }, { statusCode }, done) => {
-    runtime.metrics.requests.inc({ method, code: statusCode });
+    ports.metrics.requests.inc({ method, code: statusCode });
     done();
   });
-  server.all('/*', resourceHandler(runtime, options, gate, closing.signal));
+  server.all('/*', resourceHandler(ports, options, auth, closing.signal));
   for (const plugin of plugins) await server.register(plugin);
 
-  await runtime.cache.sync(runtime.signal);
+  await ports.cache.sync(ports.tasks.signal);
   await listening(address, server.listen(address));
-  runtime.closeOnStop(async () => {
+  ports.tasks.closeOnStop(async () => {
     closing.end();
-    const cancel = runtime.clock.after(SHUTDOWN_GRACE, () => server.server.closeAllConnections());
+    const cancel = ports.clock.after(SHUTDOWN_GRACE, () => server.server.closeAllConnections());
     await server.close();
     cancel();
   });

@@ -44,7 +44,7 @@ function columnsOf({ kind }: ResourceRequest): Column[] {
 
 function tableOf(request: ResourceRequest, objects: readonly KubeObject[], metadata: object) {
   const columns = [column('Name', 'metadata.name'), ...columnsOf(request)];
-  const [now, included] = [request.runtime.clock.now(), request.query.get('includeObject')];
+  const [now, included] = [request.ports.clock.now(), request.query.get('includeObject')];
   return {
     apiVersion: META,
     kind: 'Table',

@@ -19,7 +19,7 @@ interface WatchEvent {
 }
 
 async function* eventsOf(request: ResourceRequest, selection: Selection, from: number, signal: AbortSignal) {
-  const { runtime, kind, query } = request;
+  const { ports, kind, query } = request;
   const event = (type: WatchEvent['type'], object: KubeObject) => ({
     type,
     object: present(request, inVersion(kind, object)),
@@ -37,8 +37,8 @@ async function* eventsOf(request: ResourceRequest, selection: Selection, from: n
     start = revision;
   }
 
-  start ||= await runtime.objects.store.revision();
-  for await (const seen of watchEvents(runtime.objects, [kind], selection, start, signal)) {
+  start ||= await ports.objects.store.revision();
+  for await (const seen of watchEvents(ports.objects, [kind], selection, start, signal)) {
     if (seen.type !== 'BOOKMARK') yield event(seen.type, seen.object);
     else if (isSet(query, 'allowWatchBookmarks')) yield bookmark(seen.revision);
   }
@@ -46,20 +46,20 @@ async function* eventsOf(request: ResourceRequest, selection: Selection, from: n
 
 /** Checks the request at once, and returns what then streams the events. */
 export function watch(request: ResourceRequest): (response: ServerResponse, closing: AbortSignal) => Promise<void> {
-  const { runtime, kind, namespace, name, query } = request;
+  const { ports, kind, namespace, name, query } = request;
   const selection = selectionOf(kind, namespace, name, query);
   const from = wholeNumber(query, 'resourceVersion');
   const seconds = Math.min(wholeNumber(query, 'timeoutSeconds') || Infinity, LONGEST_WATCH_SECONDS);
 
   return async (response, closing) => {
     const scope = new Scope(closing);
-    const cancelTimeout = runtime.clock.after(seconds * 1000, scope.end);
+    const cancelTimeout = ports.clock.after(seconds * 1000, scope.end);
     const send = (event: WatchEvent) => response.write(`${stringifyJson(event)}\n`);
     response.on('close', scope.end).writeHead(200, { 'content-type': 'application/json' }).flushHeaders();
     try {
       for await (const event of eventsOf(request, selection, from, scope.signal)) {
         request.require();
-        if (!send(event)) await drained(response, runtime.clock, scope.signal);
+        if (!send(event)) await drained(response, ports.clock, scope.signal);
       }
     } catch (error) {
       if (!scope.ended()) send({ type: 'ERROR', object: failureStatus(error) });

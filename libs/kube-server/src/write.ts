@@ -14,8 +14,8 @@ import { inVersion, type Reply, type ResourceRequest } from './request.ts';
 const SCALE = 'io.k8s.api.autoscaling.v1.Scale';
 
 /** The condition under which a custom object may be created: that its definition is not being deleted. */
-function openDefinition({ runtime, kind }: ResourceRequest): Operation[] {
-  const definition = runtime.cache.view(builtIn.CustomResourceDefinition).get(collectionOf(kind));
+function openDefinition({ ports, kind }: ResourceRequest): Operation[] {
+  const definition = ports.cache.view(builtIn.CustomResourceDefinition).get(collectionOf(kind));
   if (definition && isTerminating(definition)) {
     throw new FlotillaError('MethodNotAllowed', `the definition of ${collectionOf(kind)} is being deleted`);
   }
@@ -23,9 +23,9 @@ function openDefinition({ runtime, kind }: ResourceRequest): Operation[] {
 }
 
 /** Objects are told apart by group and kind, so two definitions cannot share them. */
-function checkKindIsFree({ runtime, kind }: ResourceRequest, definition: Definition): void {
+function checkKindIsFree({ ports, kind }: ResourceRequest, definition: Definition): void {
   const { name } = definition.metadata;
-  const others = runtime.cache
+  const others = ports.cache
     .view(builtIn.CustomResourceDefinition)
     .values()
     .filter(({ metadata }) => metadata.name !== name);
@@ -36,44 +36,44 @@ function checkKindIsFree({ runtime, kind }: ResourceRequest, definition: Definit
 }
 
 async function commit(request: ResourceRequest, operation: Operation, conditions: readonly Operation[] = []) {
-  const { runtime, kind, query, warnings, subresource } = request;
+  const { ports, kind, query, warnings, subresource } = request;
   const dryRun = isDryRun(query.getAll('dryRun'));
   if (dryRun) request.noteDryRun();
-  const object = await runtime.objects.write(operation, conditions, { dryRun });
+  const object = await ports.objects.write(operation, conditions, { dryRun });
   for (const field of subresource ? [] : (kind.ignoredFields?.(object) ?? [])) {
     warnings.add(`${field} is stored, but Flotilla does not act on it`);
   }
   // A client that has defined a kind expects to find it in discovery straight away.
   if (kind === builtIn.CustomResourceDefinition && !dryRun) {
-    await runtime.cache.reached(revisionOf(object), runtime.signal);
+    await ports.cache.reached(revisionOf(object), ports.tasks.signal);
   }
   return object;
 }
 
 const MAX_MANAGER_LENGTH = 128;
 
-export function writerOf({ runtime, kind, query, userAgent, subresource }: ResourceRequest): Writer {
+export function writerOf({ ports, kind, query, userAgent, subresource }: ResourceRequest): Writer {
   const named = query.get('fieldManager') ?? '';
   if (named.length > MAX_MANAGER_LENGTH || /\p{Cc}/u.test(named)) {
     throw new FlotillaError('BadRequest', `fieldManager must be at most ${MAX_MANAGER_LENGTH} printable characters`);
   }
   const manager = named || userAgent.split('/')[0]?.slice(0, MAX_MANAGER_LENGTH) || 'unknown';
-  return { manager, apiVersion: kind.apiVersion, subresource, now: runtime.clock.now() };
+  return { manager, apiVersion: kind.apiVersion, subresource, now: ports.clock.now() };
 }
 
 /** Owners go by what will be stored: a Secret's `data`, and not its `stringData`. */
 function withOwnersUpdated(request: ResourceRequest, stored: KubeObject | undefined, draft: KubeObject): KubeObject {
-  const { kind, runtime } = request;
-  return afterUpdateBy(writerOf(request), stored, kind.onWrite?.(draft, runtime) ?? draft, kind.schema);
+  const { kind, ports } = request;
+  return afterUpdateBy(writerOf(request), stored, kind.onWrite?.(draft, ports) ?? draft, kind.schema);
 }
 
 export async function createFrom(request: ResourceRequest, draft: KubeObject): Promise<Reply> {
-  const { runtime, kind, namespace, caller } = request;
+  const { ports, kind, namespace, caller } = request;
   request.noteName(draft.metadata.name);
   if (kind === builtIn.CustomResourceDefinition) checkKindIsFree(request, draft as Definition);
   await request.customization.checkWrite?.(kind, draft, undefined, caller);
   const attempt = async () => {
-    const conditions = [...(await openNamespace(runtime.objects, namespace)), ...openDefinition(request)];
+    const conditions = [...(await openNamespace(ports.objects, namespace)), ...openDefinition(request)];
     return commit(request, creation(kind, draft), conditions);
   };
   // A generated name that is taken is bad luck, and the next attempt draws another.

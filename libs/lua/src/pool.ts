@@ -54,7 +54,8 @@ export class ScriptPool {
     if ('results' in outcome) return outcome.results;
     const { fault, exhausted } = outcome;
     if (exhausted) this.#exhausting.set(fingerprintOf(job), { fault, until: this.clock.now() + GRUDGE });
-    throw new FlotillaError('Invalid', fault);
+    // One that ran out of time may do better on a machine that is less busy.
+    throw new FlotillaError('Invalid', fault, { final: !exhausted });
   }
 
   async #take(signal: AbortSignal): Promise<Worker> {

@@ -1,4 +1,4 @@
-import type { Action, Audit, Caller, Gate, ResourceAction } from '@flotilla/auth';
+import type { Action, Audit, Authorizer, Caller, ResourceAction } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
 import { Interpret, Match, Schedule } from './methods.ts';
 import { PERMISSIONS } from './permissions.ts';
@@ -14,14 +14,14 @@ export class CallAccess {
   #lastNeeds: readonly Action[] = [];
 
   constructor(
-    private readonly server: { readonly gate: Gate; readonly audit: Audit },
+    private readonly server: { readonly authorizer: Authorizer; readonly audit: Audit },
     private readonly caller: Caller,
     private readonly uri: string,
     private readonly source: string,
   ) {}
 
   readonly require = (...actions: readonly Action[]): void => {
-    if (!this.#isBetweenServices) this.server.gate.check(this.caller, ...actions);
+    if (!this.#isBetweenServices) this.server.authorizer.check(this.caller, ...actions);
   };
 
   get #isBetweenServices(): boolean {

@@ -1,8 +1,8 @@
 // The life of one call on the gRPC server: its id, its cancellation, its status, its log line and its count.
 import type { Readable } from 'node:stream';
-import type { Audit, Caller, Gate } from '@flotilla/auth';
+import type { Audit, Authorizer, Caller } from '@flotilla/auth';
 import { FlotillaError, Notifier, Scope } from '@flotilla/base';
-import { drained, type Runtime } from '@flotilla/runtime';
+import { drained, type Ports } from '@flotilla/runtime';
 import {
   type handleBidiStreamingCall,
   type handleUnaryCall,
@@ -17,9 +17,11 @@ import type { Call, Handler, StreamHandler } from './transport.ts';
 
 const USABLE_ID = /^[!-~]{1,128}$/;
 
+export type GrpcPorts = Ports<'clock' | 'newUid' | 'tasks' | 'log' | 'metrics' | 'whyNotReady'>;
+
 interface Answering {
-  readonly runtime: Runtime;
-  readonly gate: Gate;
+  readonly ports: GrpcPorts;
+  readonly authorizer: Authorizer;
   readonly audit: Audit;
   readonly callers: WeakMap<Metadata, Caller>;
   /** Ends the streams, which would otherwise hold a shutdown up. */
@@ -46,15 +48,15 @@ async function supervise(
   until: AbortSignal,
   work: (handler: unknown, call: Call, access: CallAccess) => Promise<void>,
 ): Promise<Failure | undefined> {
-  const { runtime, callers, handler } = answering;
+  const { ports, callers, handler } = answering;
   const { metadata } = incoming;
   const given = metadata
     .get(CALL_ID_HEADER)
     .map(String)
     .find((id) => USABLE_ID.test(id));
-  const [id, method, startedAt] = [given ?? runtime.newUid(), incoming.getPath(), runtime.clock.now()];
+  const [id, method, startedAt] = [given ?? ports.newUid(), incoming.getPath(), ports.clock.now()];
   const caller = callers.get(metadata) as Caller;
-  const log = runtime.log.child({ callId: id, method, caller: caller.name });
+  const log = ports.log.child({ callId: id, method, caller: caller.name });
   const access = new CallAccess(answering, caller, method, incoming.getPeer().replace(/:\d+$/, ''));
   const scope = new Scope(until);
   incoming.once('cancelled', scope.end);
@@ -82,34 +84,34 @@ async function supervise(
 
   const code = status[failure?.code ?? status.OK];
   access.ended(code);
-  runtime.metrics.rpcs.inc({ method, code });
+  ports.metrics.rpcs.inc({ method, code });
   // The controllers' own questions are too many to be of interest.
-  log[caller.isService && !given ? 'debug' : 'info']({ code, ms: runtime.clock.now() - startedAt }, 'RPC ended');
+  log[caller.isService && !given ? 'debug' : 'info']({ code, ms: ports.clock.now() - startedAt }, 'RPC ended');
   return failure;
 }
 
 export const answerUnary =
   (answering: Answering): handleUnaryCall<object, object> =>
   (incoming, respond) => {
-    const { runtime } = answering;
-    const ended = supervise(answering, incoming, runtime.signal, async (handler, call, access) => {
+    const { ports } = answering;
+    const ended = supervise(answering, incoming, ports.tasks.signal, async (handler, call, access) => {
       respond(null, await (handler as Handler<object, object>)(access.admit(incoming.request), call));
     });
-    runtime.spawn(ended.then((failure) => failure && respond(failure)));
+    ports.tasks.spawn(ended.then((failure) => failure && respond(failure)));
   };
 
 export const answerStream =
   (answering: Answering): handleBidiStreamingCall<object, object> =>
   (stream) => {
     const ended = supervise(answering, stream, answering.closing, async (handler, call, access) => {
-      const [{ signal }, { runtime }] = [call, answering];
+      const [{ signal }, { ports }] = [call, answering];
       for await (const response of (handler as StreamHandler<object, object>)(arrivals(stream, access, signal), call)) {
         access.answered();
-        if (!stream.write(response)) await drained(stream, runtime.clock, signal);
+        if (!stream.write(response)) await drained(stream, ports.clock, signal);
       }
     });
     // grpc-js sends the status of an 'error' event after the responses that are still queued.
-    answering.runtime.spawn(
+    answering.ports.tasks.spawn(
       ended.then((failure) => {
         if (failure) stream.emit('error', failure);
         else stream.end();

@@ -1,12 +1,12 @@
 import { hostname } from 'node:os';
 import { promisify } from 'node:util';
-import { ANONYMOUS, type Audit, type Caller, type Gate, type ServerTls } from '@flotilla/auth';
+import { ANONYMOUS, type Audit, type Auth, type Caller, type ServerTls } from '@flotilla/auth';
 import { Scope } from '@flotilla/base';
-import { type Address, formatAddress, isWildcard, listening, type Runtime } from '@flotilla/runtime';
+import { type Address, formatAddress, isWildcard, listening } from '@flotilla/runtime';
 import * as grpc from '@grpc/grpc-js';
 import { ReflectionService } from '@grpc/reflection';
 import { HealthImplementation } from 'grpc-health-check';
-import { answerStream, answerUnary } from './grpc-calls.ts';
+import { answerStream, answerUnary, type GrpcPorts } from './grpc-calls.ts';
 import { SHARED_OPTIONS, toGrpcStatus } from './grpc-wire.ts';
 import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
 import type { RpcHost } from './transport.ts';
@@ -21,7 +21,7 @@ export interface GrpcOptions {
   readonly advertise?: string;
   readonly tls: ServerTls;
   readonly audit: Audit;
-  readonly gate: Gate;
+  readonly auth: Auth;
   readonly services: readonly ServiceName[];
 }
 
@@ -30,7 +30,7 @@ const HEALTH = '/grpc.health.v1.Health/';
 /** Finds out who is calling before any message is read. Only health needs no credential. */
 const guard =
   (
-    { gate, audit }: Pick<GrpcOptions, 'gate' | 'audit'>,
+    { auth, audit }: Pick<GrpcOptions, 'auth' | 'audit'>,
     callers: WeakMap<grpc.Metadata, Caller>,
   ): grpc.ServerInterceptor =>
   ({ path }, call) =>
@@ -41,8 +41,10 @@ const guard =
             const header = (name: string) => metadata.get(name).map(String);
             const identified = path.startsWith(HEALTH)
               ? Promise.resolve(ANONYMOUS)
-              : gate.identify({ header, certificate: call.getAuthContext().sslPeerCertificate }, (caller, action) =>
-                  audit({ caller, action, uri: path, source: call.getPeer(), outcome: 'PERMISSION_DENIED' }),
+              : auth.authenticator.authenticate(
+                  { header, certificate: call.getAuthContext().sslPeerCertificate },
+                  (caller, action) =>
+                    audit({ caller, action, uri: path, source: call.getPeer(), outcome: 'PERMISSION_DENIED' }),
                 );
             identified.then(
               (caller) => {
@@ -67,20 +69,20 @@ class RenewingCredentials extends grpc.ServerCredentials {
   }
 }
 
-function addHealth(runtime: Runtime, server: grpc.Server, services: readonly string[], isHandled: () => boolean) {
+function addHealth(ports: GrpcPorts, server: grpc.Server, services: readonly string[], isHandled: () => boolean) {
   const health = new HealthImplementation();
   const update = async () => {
-    const status = isHandled() && !(await runtime.whyNotReady()) ? 'SERVING' : 'NOT_SERVING';
+    const status = isHandled() && !(await ports.whyNotReady()) ? 'SERVING' : 'NOT_SERVING';
     for (const name of ['', ...services]) health.setStatus(name, status);
   };
   health.addToServer(server);
-  runtime.every(HEALTH_INTERVAL, update);
+  ports.tasks.every(HEALTH_INTERVAL, update);
   return update;
 }
 
 /** Listens over TLS. A method answers UNAVAILABLE until its service has started and handles it. */
-export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise<RpcHost> {
-  const { address, tls, gate, audit, services } = options;
+export async function serveGrpc(ports: GrpcPorts, options: GrpcOptions): Promise<RpcHost> {
+  const { address, tls, auth, audit, services } = options;
   const callers = new WeakMap<grpc.Metadata, Caller>();
   const handlers = new Map<string, unknown>();
   const methods = services.flatMap((service) => Object.values(methodsOf(service)));
@@ -90,31 +92,38 @@ export async function serveGrpc(runtime: Runtime, options: GrpcOptions): Promise
     interceptors: [guard(options, callers)],
   });
 
-  const closing = new Scope(runtime.signal);
+  const closing = new Scope(ports.tasks.signal);
   for (const method of methods) {
     const { path, responseSerialize, requestDeserialize, responseStream } = method;
-    const answering = { runtime, gate, audit, callers, closing: closing.signal, handler: () => handlers.get(path) };
+    const answering = {
+      ports,
+      authorizer: auth.authorizer,
+      audit,
+      callers,
+      closing: closing.signal,
+      handler: () => handlers.get(path),
+    };
     const answer = responseStream ? answerStream(answering) : answerUnary(answering);
     // On the wire, a call that takes one request is a stream of one.
     server.register(path, answer, responseSerialize, requestDeserialize, responseStream ? 'bidi' : 'unary');
   }
-  const updateHealth = addHealth(runtime, server, services, () => handlers.size === methods.length);
+  const updateHealth = addHealth(ports, server, services, () => handlers.size === methods.length);
   new ReflectionService(reflectedFiles(), { services: [...services, 'grpc.health.v1.Health'] }).addToServer(server);
 
   // A failure to bind is reported once, by the error below.
   grpc.setLogVerbosity(grpc.logVerbosity.NONE);
   const bind = promisify(server.bindAsync.bind(server));
   const port = await listening(address, bind(formatAddress(address), new RenewingCredentials(tls)));
-  runtime.closeOnStop(async () => {
+  ports.tasks.closeOnStop(async () => {
     closing.end();
-    const cancel = runtime.clock.after(SHUTDOWN_GRACE, () => server.forceShutdown());
+    const cancel = ports.clock.after(SHUTDOWN_GRACE, () => server.forceShutdown());
     await new Promise((resolve) => server.tryShutdown(resolve));
     cancel();
   });
 
   const handle = ({ path }: { path: string }, handler: unknown) => {
     handlers.set(path, handler);
-    runtime.spawn(updateHealth());
+    ports.tasks.spawn(updateHealth());
   };
   const host = isWildcard(address) ? hostname() : address.host;
   return { address: options.advertise ?? formatAddress({ host, port }), handle, handleStream: handle };

@@ -6,4 +6,3 @@ export * from './methods.ts';
 export * from './transport.ts';
 export type * as wire from './generated/messages.ts';
 export * from './requests.ts';
-export * from './rule-changes.ts';

@@ -4,7 +4,7 @@ import { parseJson, stringifyJson } from '@flotilla/base/json';
 import type { Operation } from '@flotilla/kinds/customization';
 import { groupKindOf, type KubeObject, redacted, withMetadata } from '@flotilla/kube';
 import type { Interpreter } from '@flotilla/rules';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 import type { InterpretResponse, Question } from './generated/messages.ts';
 import { Interpret } from './methods.ts';
 import type { Call, CallOptions, RpcClient } from './transport.ts';
@@ -38,12 +38,12 @@ export const fromJsonBytes = (bytes: Buffer | undefined): unknown =>
  * together. Kinds travel apart, because a batch is as slow as its slowest script.
  */
 export function remoteInterpreter(
-  runtime: Runtime,
+  ports: Ports<'cache' | 'tasks'>,
   rpc: RpcClient,
   address: string | (() => string),
   onBehalfOf?: Call,
 ): Interpreter {
-  const { signal, id }: CallOptions = onBehalfOf ?? runtime;
+  const { signal, id }: CallOptions = onBehalfOf ?? ports.tasks;
   const open = new Map<string, Batch>();
 
   function newBatch(kind: string): Batch {
@@ -51,7 +51,7 @@ export function remoteInterpreter(
     const reply = nextTurn().then(() => {
       if (open.get(kind)?.questions === questions) open.delete(kind);
       // The interpreter must know at least what the caller does, or it could take a kind for unknown.
-      const request = { questions, leastRevision: runtime.cache.revision };
+      const request = { questions, leastRevision: ports.cache.revision };
       return rpc.call(typeof address === 'string' ? address : address(), Interpret, request, { signal, id });
     });
     return { questions, reply, bytes: 0 };
@@ -80,11 +80,12 @@ export function remoteInterpreter(
       open.set(kind, batch);
       const index = batch.questions.push(question) - 1;
       batch.bytes += (question.object?.length ?? 0) + (question.argument?.length ?? 0);
-      const { result, error, busy } = (await batch.reply).answers?.[index] ?? { error: 'no answer came' };
+      const { result, error, busy, final } = (await batch.reply).answers?.[index] ?? { error: 'no answer came' };
       if (error) {
         throw new FlotillaError(
           busy ? 'ServiceUnavailable' : 'Invalid',
           `${operation} failed for ${object.kind}: ${redacted(error, object)}`,
+          { final },
         );
       }
       return fromJsonBytes(result) as Result;

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@flotilla/base/json';
 import type { Binding, ClusterReport, Dependency, ReplicaRequirements } from '@flotilla/kinds/binding';
 import type { Operation } from '@flotilla/kinds/customization';
-import type { KubeObject } from '@flotilla/kube';
+import type { KubeObject, ObjectType } from '@flotilla/kube';
 
 /** The questions that give a kind its meaning. */
 export interface Interpretation {
@@ -32,3 +32,8 @@ export type Interpreter = {
     ...input: Parameters<Interpretation[Name]>
   ) => Promise<ReturnType<Interpretation[Name]>>;
 };
+
+/** A script or a webhook has changed. */
+export interface RuleChange {
+  readonly concerns: (type: ObjectType) => boolean;
+}

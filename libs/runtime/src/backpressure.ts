@@ -1,19 +1,16 @@
 import { type EventEmitter, once } from 'node:events';
-import { type Clock, FlotillaError, Scope } from '@flotilla/base';
+import { type Clock, FlotillaError, isAbort, withTimeout } from '@flotilla/base';
 
-const PATIENCE = 30_000;
+const READ_TIMEOUT_MS = 30_000;
 
 /** Waits for a reader to catch up, so that nothing is buffered for it. It throws if the reader has stopped reading. */
 export async function drained(stream: EventEmitter, clock: Clock, signal: AbortSignal): Promise<void> {
-  const waiting = new Scope(signal);
-  const cancel = clock.after(PATIENCE, waiting.end);
   try {
-    await once(stream, 'drain', { signal: waiting.signal });
+    await withTimeout(clock, READ_TIMEOUT_MS, signal, (signal) => once(stream, 'drain', { signal }));
   } catch (cause) {
-    if (signal.aborted || !waiting.ended()) throw cause;
-    throw new FlotillaError('TooManyRequests', `the client has read nothing for ${PATIENCE / 1000} s`, { cause });
-  } finally {
-    cancel();
-    waiting.end();
+    if (signal.aborted || !isAbort(cause)) throw cause;
+    throw new FlotillaError('TooManyRequests', `the client has read nothing for ${READ_TIMEOUT_MS / 1000} s`, {
+      cause,
+    });
   }
 }

@@ -3,6 +3,7 @@ import { normalEvent, warningEvent } from '@flotilla/kube';
 import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { create, MemoryStore } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';
+import { EventRecorder } from './events.ts';
 import { createLogger } from './log.ts';
 import { Runtime } from './runtime.ts';
 
@@ -18,10 +19,11 @@ async function setUp() {
   onTestFinished(() => runtime.stop());
   await runtime.objects.write(create(builtIn.Namespace, newNamespace('default')));
   const stored = () => (environment.clock.advance(250), runtime.objects.list(builtIn.Event));
-  return { record: (one) => runtime.events.record(one, 'test'), stored };
+  const recorder = new EventRecorder(runtime);
+  return { record: (one) => recorder.record(one, 'test'), stored };
 }
 
-test('notices about one object for one reason fold into one event', async () => {
+test('events about one object for one reason fold into one event', async () => {
   const { record, stored } = await setUp();
   for (const message of ['one', 'two']) record(normalEvent(role('Team:Reader'), 'Synced', message));
   await expect.poll(stored).toMatchObject([{ count: 2, message: 'two', involvedObject: { name: 'Team:Reader' } }]);

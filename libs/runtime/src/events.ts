@@ -1,13 +1,13 @@
-import { type Clock, pause, retryingRaces, timestamp } from '@flotilla/base';
+import { pause, retryingRaces, timestamp } from '@flotilla/base';
 import { numberAt, stringAt } from '@flotilla/base/json';
 import { type KubeEvent, type KubeObject, referenceTo, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { hashedName } from '@flotilla/kube/schema';
-import { type Objects, openNamespace, put } from '@flotilla/store';
-import type { Logger } from './log.ts';
+import { openNamespace, put } from '@flotilla/store';
+import type { Ports } from './ports.ts';
 
-const FLUSH_INTERVAL = 250;
+const FLUSH_INTERVAL_MS = 250;
 /** Bounds what events cost when much happens at once. Warnings go first. */
 const WRITES_PER_FLUSH = 25;
 const MAX_WAITING = 500;
@@ -15,21 +15,13 @@ const MAX_MESSAGE_LENGTH = 1024;
 
 interface Entry {
   readonly name: string;
-  readonly notice: KubeEvent;
+  readonly event: KubeEvent;
   readonly component: string;
   readonly count: number;
 }
 
-interface Host {
-  readonly objects: Objects;
-  readonly clock: Clock;
-  readonly log: Logger;
-  readonly signal: AbortSignal;
-  spawn(task: Promise<void>): void;
-}
-
 function folded(stored: KubeObject | undefined, namespace: string, entry: Entry, now: number): KubeObject {
-  const { about, type, reason, message } = entry.notice;
+  const { about, type, reason, message } = entry.event;
   return {
     ...typeOf(builtIn.Event),
     metadata: stored?.metadata ?? { namespace, name: entry.name },
@@ -45,33 +37,34 @@ function folded(stored: KubeObject | undefined, namespace: string, entry: Entry,
 }
 
 /**
- * Writes notices as Events, one for each object and reason, with a count and the latest message. It is off the path of
+ * Writes Events, one for each object and reason, with a count and the latest message. It is off the path of
  * the work itself, and drops what it cannot keep up with: nothing may depend on an event.
  */
-export class Events {
+export class EventRecorder {
   readonly #waiting = { Warning: new Map<string, Entry>(), Normal: new Map<string, Entry>() };
   #isDraining = false;
   #isOverflowing = false;
 
-  constructor(private readonly runtime: Host) {}
+  constructor(private readonly ports: Ports<'objects' | 'clock' | 'log' | 'tasks'>) {}
 
-  record(notice: KubeEvent, component: string): void {
-    const [waiting, key] = [this.#waiting[notice.type], `${uidOf(notice.about)} ${notice.reason}`];
+  record(event: KubeEvent, component: string): void {
+    const [waiting, key] = [this.#waiting[event.type], `${uidOf(event.about)} ${event.reason}`];
     const earlier = waiting.get(key);
     if (!earlier && waiting.size >= MAX_WAITING) {
       this.#isOverflowing = true;
       return;
     }
-    const name = earlier?.name ?? hashedName(notice.about.metadata.name.toLowerCase(), key);
-    waiting.set(key, { name, notice, component, count: (earlier?.count ?? 0) + 1 });
-    if (!this.#isDraining) this.runtime.spawn(this.#drain());
+    const name = earlier?.name ?? hashedName(event.about.metadata.name.toLowerCase(), key);
+    waiting.set(key, { name, event, component, count: (earlier?.count ?? 0) + 1 });
+    if (!this.#isDraining) this.ports.tasks.spawn(this.#drain());
   }
 
   async #drain(): Promise<void> {
-    const { clock, signal } = this.runtime;
+    const { clock } = this.ports;
+    const { signal } = this.ports.tasks;
     this.#isDraining = true;
     while (!signal.aborted && this.#waiting.Warning.size + this.#waiting.Normal.size > 0) {
-      await pause(clock, FLUSH_INTERVAL, signal);
+      await pause(clock, FLUSH_INTERVAL_MS, signal);
       await Promise.all([...this.#take()].map(([namespace, entries]) => this.#write(namespace, entries)));
     }
     this.#isDraining = false;
@@ -81,14 +74,14 @@ export class Events {
   #take(): Map<string, Entry[]> {
     const taken = new Map<string, Entry[]>();
     let room = WRITES_PER_FLUSH;
-    // In a flood, the few Normal events that got through would say little, and slow the work that they tell of.
+    // In a flood, the few Normal events that got through would say little, and slow the work that they are about.
     const due = this.#isOverflowing ? [this.#waiting.Warning] : Object.values(this.#waiting);
     this.#isOverflowing = false;
     for (const waiting of due) {
       for (const [key, entry] of waiting) {
         if (room-- <= 0) return taken;
         waiting.delete(key);
-        const { namespace = 'default' } = entry.notice.about.metadata;
+        const { namespace = 'default' } = entry.event.about.metadata;
         taken.set(namespace, [...(taken.get(namespace) ?? []), entry]);
       }
     }
@@ -96,7 +89,7 @@ export class Events {
   }
 
   async #write(namespace: string, entries: readonly Entry[]): Promise<void> {
-    const { objects, clock, log } = this.runtime;
+    const { objects, clock, log } = this.ports;
     const writeOf = async (entry: Entry) => {
       const stored = await objects.get(builtIn.Event, { namespace, name: entry.name });
       return put(builtIn.Event, stored, folded(stored, namespace, entry, clock.now()));

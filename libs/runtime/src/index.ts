@@ -1,8 +1,11 @@
+// What a process gives its services: caches over the store, leases, controllers, logs, metrics and health.
+// A service takes `Ports`. Only what wires a process together imports `@flotilla/runtime/process`.
 export { drained } from './backpressure.ts';
 export { Cache } from './cache/cache.ts';
 export { followCatalog, Inventory } from './cache/inventory.ts';
+export { ruleChangesIn } from './cache/rule-changes.ts';
+export { namesOnly } from './cache/selection.ts';
 export { indexBindingsByTemplate, indexPoliciesByTemplate, indexWorksByBinding } from './cache/shared-indexes.ts';
-export type { Listener, ObjectChange } from './cache/table.ts';
 export { type Index, View } from './cache/view.ts';
 export {
   type Address,
@@ -21,11 +24,10 @@ export {
   parseSwitch,
   variableFor,
 } from './config.ts';
-export { Controller, type Effect, type Outcome, type Turn } from './controller.ts';
 export { createLogger, LOG_LEVELS, type Logger, type LogLevel } from './log.ts';
-export { LEASE_RENEWAL, LEASE_TTL, Ownership } from './ownership.ts';
+export { type Effect, Manager, type ReconcileContext, type StoreController } from './manager.ts';
+export type { Ports } from './ports.ts';
 export { probesOf, serveProbes } from './probes.ts';
-export type { Lane } from './queue.ts';
 export { inRotation, type Replica, replicasOf } from './replicas.ts';
-export { Runtime } from './runtime.ts';
 export { type Service, SERVICES } from './services.ts';
+export { LEASE_RENEWAL_MS, LEASE_TTL_MS, Sharding } from './sharding.ts';

@@ -1,6 +1,5 @@
-import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-
-const buckets = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10];
+import { createControllerMetrics } from '@flotilla/controller';
+import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 
 export function createMetrics() {
   const registry = new Registry();
@@ -13,11 +12,11 @@ export function createMetrics() {
   return {
     registry,
     includeProcess: () => collectDefaultMetrics({ register: registry }),
-    reconciles: new Counter(about('reconciles_total', 'Reconciles by result', 'controller', 'result')),
-    reconcileSeconds: new Histogram({ ...about('reconcile_seconds', 'Time for a reconcile', 'controller'), buckets }),
-    queueLength: new Gauge(about('queue_length', 'Keys waiting to be reconciled', 'controller')),
+    ...createControllerMetrics(registry),
     partitionsHeld: new Gauge(about('partitions_held', 'Partitions that this process holds', 'service')),
     requests: new Counter(about('requests_total', 'REST requests', 'method', 'code')),
     rpcs: new Counter(about('rpcs_total', 'RPCs served', 'method', 'code')),
   };
 }
+
+export type Metrics = ReturnType<typeof createMetrics>;

@@ -1,14 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { FlotillaError } from '@flotilla/base';
 import { deepFreeze } from '@flotilla/base/json';
 import { manualEnvironment } from '@flotilla/base/testing';
+import { RECONCILES_PER_KEY_PER_SECOND, watch } from '@flotilla/controller';
 import { withMarks } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { Controller } from './controller.ts';
+import { namesOnly } from './cache/selection.ts';
+import { fairShare } from './fair-share.ts';
 import { createLogger } from './log.ts';
-import { fairShare, LEASE_RENEWAL, LEASE_TTL, Ownership } from './ownership.ts';
 import { Runtime } from './runtime.ts';
+import { LEASE_RENEWAL_MS, LEASE_TTL_MS } from './sharding.ts';
 
 const { ConfigMap, Secret } = builtIn;
 const named = (name, labels, kind = 'ConfigMap') => ({
@@ -35,6 +38,9 @@ function newRuntime(over = store) {
   return runtime;
 }
 
+const managerOf = (runtime, partitions = 1) => runtime.controllers.start('test', { partitions });
+const shardingOf = async (runtime, partitions) => (await managerOf(runtime, partitions)).sharding;
+
 /** Moves the clock on at each look, until the value is the one expected. */
 const ticking = (step, read) =>
   expect.poll(() => {
@@ -48,7 +54,10 @@ describe('the cache', () => {
   });
 
   test('keeps frozen objects and their indexes current', async () => {
-    const { cache, signal } = newRuntime();
+    const {
+      cache,
+      tasks: { signal },
+    } = newRuntime();
     const a = await objects.write(create(ConfigMap, named('a', { tier: 'web' })));
     const maps = cache.view(ConfigMap);
     await cache.sync(signal);
@@ -62,9 +71,9 @@ describe('the cache', () => {
 
   test("takes its own commits in without reading them, and others' between them in their order", async () => {
     const runtime = newRuntime();
-    const { cache, signal } = runtime;
+    const [{ cache }, { signal }] = [runtime, runtime.tasks];
     const [maps, seen] = [cache.view(ConfigMap), []];
-    maps.onChange(({ after }) => seen.push(after.metadata.name));
+    maps.subscribe(({ after }) => seen.push(after.metadata.name));
     await cache.sync(signal);
     const data = deepFreeze({ shared: 'yes' });
     await runtime.objects.write(create(ConfigMap, { ...named('first'), data }));
@@ -88,21 +97,27 @@ describe('the cache', () => {
   });
 
   test('never shows half a transaction, even for a kind that is added under load', async () => {
-    const { cache, signal } = newRuntime();
+    const {
+      cache,
+      tasks: { signal },
+    } = newRuntime();
     const maps = cache.view(ConfigMap);
     const pair = (index) =>
       objects.commit([create(ConfigMap, named(`m${index}`)), create(Secret, named(`m${index}`, {}, 'Secret'))]);
     for (let index = 0; index < 10; index++) await pair(index);
     const secrets = cache.view(Secret);
     const differences = [];
-    secrets.onChange(() => differences.push(maps.keys().length - secrets.keys().length));
+    secrets.subscribe(() => differences.push(maps.keys().length - secrets.keys().length));
     for (let index = 10; index < 50; index++) await pair(index);
     await cache.sync(signal);
     expect(differences).toEqual(Array(50).fill(0));
   });
 
   test('logs an index that throws, and goes on', async () => {
-    const { cache, signal } = newRuntime();
+    const {
+      cache,
+      tasks: { signal },
+    } = newRuntime();
     const maps = cache.view(ConfigMap);
     const byTier = maps.index(({ metadata }) => [metadata.labels.tier]);
     await objects.commit([create(ConfigMap, named('bare')), create(ConfigMap, named('good', { tier: 'web' }))]);
@@ -112,12 +127,15 @@ describe('the cache', () => {
   });
 
   test('lists again in a new epoch, and reports only what differs', async () => {
-    const { cache, signal } = newRuntime();
+    const {
+      cache,
+      tasks: { signal },
+    } = newRuntime();
     const [, gone] = await Promise.all(['same', 'gone'].map((name) => objects.write(create(ConfigMap, named(name)))));
     const maps = cache.view(ConfigMap);
     await cache.sync(signal);
     const changes = [];
-    maps.onChange(({ key, after, listed }) => changes.push([key, Boolean(after), listed]));
+    maps.subscribe(({ key, after, listed }) => changes.push([key, Boolean(after), listed]));
     const writes = objects.commit([remove(ConfigMap, gone), create(ConfigMap, named('new'))]);
     store.beginEpoch();
     await writes;
@@ -129,10 +147,59 @@ describe('the cache', () => {
   });
 });
 
+describe('a partial view', () => {
+  const withData = (name) => ({ ...named(name), data: { key: 'value' } });
+  const startingWith = (letter) => (key) => key.startsWith(`n/${letter}`);
+  beforeEach(() => objects.commit(['a1', 'a2', 'b1'].map((name) => create(ConfigMap, withData(name)))));
+
+  test('holds only its keys, and does not take another for absent', async () => {
+    const { cache, tasks } = newRuntime();
+    const maps = cache.partialView(ConfigMap, { keys: startingWith('a') });
+    await cache.sync(tasks.signal);
+    await objects.commit(['a3', 'b2'].map((name) => create(ConfigMap, named(name))));
+    await cache.sync(tasks.signal);
+    expect([maps.keys(), maps.get('n/a9')]).toEqual([['n/a1', 'n/a2', 'n/a3'], undefined]);
+    expect(() => maps.get('n/b1')).toThrow('has not been read yet');
+  });
+
+  test('lists the keys that it gains, and drops the others without calling them deleted', async () => {
+    const { cache, tasks } = newRuntime();
+    const [maps, changes] = [cache.partialView(ConfigMap, { keys: startingWith('a') }), []];
+    const all = maps.index(() => ['all']);
+    await cache.sync(tasks.signal);
+    maps.subscribe(({ key, after }) => changes.push([key, Boolean(after)]));
+    maps.select(startingWith('b'));
+    expect(cache.isFilled).toBe(false);
+    for (const key of ['n/a1', 'n/b1']) expect(() => maps.get(key)).toThrow('has not been read yet');
+    await cache.sync(tasks.signal);
+    expect([maps.keys(), all.get('all').length, changes]).toEqual([['n/b1'], 1, [['n/b1', true]]]);
+  });
+
+  test('holds a part of each object, until another view needs the whole', async () => {
+    const { cache, tasks } = newRuntime();
+    const names = cache.partialView(ConfigMap, namesOnly);
+    await cache.sync(tasks.signal);
+    expect(names.values().map(({ data }) => data)).toEqual([undefined, undefined, undefined]);
+    const whole = cache.view(ConfigMap);
+    expect(() => whole.get('n/a1')).toThrow('has not been read yet');
+    await cache.sync(tasks.signal);
+    expect(whole.get('n/a1').data).toEqual({ key: 'value' });
+  });
+
+  test('cannot be written back', async () => {
+    const runtime = newRuntime();
+    const maps = runtime.cache.partialView(ConfigMap, namesOnly);
+    const relabel = (map) => put(ConfigMap, map, withMarks(map, { labels: { lost: 'data' } }));
+    const reconcile = (key, { commit }) => commit([relabel(maps.get(key))]);
+    (await managerOf(runtime)).add({ name: 'test', keys: () => ['n/a1'], reconcile });
+    await expect.poll(() => logged[0]?.err.message).toContain('is cached in part, and cannot be written');
+    expect((await objects.get(ConfigMap, named('a1').metadata)).data).toEqual({ key: 'value' });
+  });
+});
+
 describe('the reconcile loop', () => {
   async function start(reconcile, runtime = newRuntime()) {
-    const ownership = await Ownership.start(runtime, 'test', 1);
-    return new Controller(runtime, ownership, { name: 'test', keys: () => ['key'], reconcile });
+    return (await managerOf(runtime)).add({ name: 'test', keys: () => ['key'], reconcile });
   }
 
   test('retries a failure after ever longer waits, and logs and counts it', async () => {
@@ -149,6 +216,61 @@ describe('the reconcile loop', () => {
       'warn 800',
     ]);
     expect(logged[4]).toMatchObject({ msg: 'reconcile failed', key: 'key', err: { message: 'not yet' } });
+  });
+
+  test('does not retry a final error until a watched input changes', async () => {
+    const [runtime, reconciled] = [newRuntime(), []];
+    const map = await objects.write(create(ConfigMap, named('a')));
+    const controller = (await managerOf(runtime)).add({
+      name: 'test',
+      for: watch(runtime.cache.view(ConfigMap)),
+      async reconcile(key) {
+        reconciled.push(key);
+        throw new FlotillaError('Invalid', 'for good', { final: true });
+      },
+    });
+    await runtime.settle();
+    for (let passed = 0; passed < 120_000; passed += LEASE_RENEWAL_MS) {
+      environment.clock.advance(LEASE_RENEWAL_MS);
+      await runtime.settle();
+    }
+    expect([reconciled, controller.isBusy]).toEqual([['n/a'], false]);
+    expect(await runtime.metrics.registry.metrics()).toContain('final_errors_total{controller="test"} 1');
+    await objects.write(put(ConfigMap, map, withMarks(map, { labels: { mended: 'no' } })));
+    await expect.poll(() => reconciled).toEqual(['n/a', 'n/a']);
+  });
+
+  test('gives a reconcile up at its deadline, tries again, and lets the first write nothing', async () => {
+    const [runtime, attempts] = [newRuntime(), []];
+    (await managerOf(runtime)).add({
+      name: 'test',
+      keys: () => ['key'],
+      timeoutMs: 1000,
+      reconcile: (_, context) => (attempts.push(context) === 1 ? new Promise(() => undefined) : Promise.resolve()),
+    });
+    await expect.poll(() => attempts.length).toBe(1);
+    const [{ deadline, commit, checkLease }] = attempts;
+    environment.clock.advance(999);
+    expect(deadline.signal.aborted).toBe(false);
+    await ticking(50, () => attempts.length).toBe(2);
+    expect(deadline.signal.aborted).toBe(true);
+    expect(checkLease).toThrow('did not end within 1 s');
+    await expect(commit([create(ConfigMap, named('late'))])).rejects.toThrow('did not end within 1 s');
+    expect(await runtime.metrics.registry.metrics()).toContain('timeouts_total{controller="test"} 1');
+  });
+
+  test('limits a key that triggers itself, and no other', async () => {
+    const [runtime, counts] = [newRuntime(), { hot: 0, calm: 0 }];
+    const controller = (await managerOf(runtime)).add({
+      name: 'test',
+      keys: () => ['hot'],
+      reconcile: async (key) => void (counts[key]++, key === 'hot' && controller.enqueue(key)),
+    });
+    await expect.poll(() => runtime.metrics.registry.metrics()).toContain('result="throttled"} 1');
+    controller.enqueue('calm');
+    await expect.poll(() => counts).toEqual({ hot: RECONCILES_PER_KEY_PER_SECOND, calm: 1 });
+    environment.clock.advance(1000);
+    await expect.poll(() => counts).toEqual({ hot: 2 * RECONCILES_PER_KEY_PER_SECOND, calm: 1 });
   });
 
   test('comes back at the time asked for', async () => {
@@ -186,24 +308,24 @@ describe('the reconcile loop', () => {
     const runtime = newRuntime();
     const [keys, reconciled] = [Array.from({ length: 100 }, (_, index) => `key${index}`), []];
     async function reconcile(key) {
-      environment.clock.advance(LEASE_TTL / 20);
+      environment.clock.advance(LEASE_TTL_MS / 20);
       reconciled.push(key);
       return 'done';
     }
-    new Controller(runtime, await Ownership.start(runtime, 'test', 1), { name: 'test', keys: () => keys, reconcile });
+    (await managerOf(runtime)).add({ name: 'test', keys: () => keys, reconcile });
     await expect.poll(() => reconciled).toEqual(keys);
   });
 
   test('lets the event loop turn while it queues a long sweep', async () => {
     const runtime = newRuntime();
-    const ownership = await Ownership.start(runtime, 'test', 1);
+    const manager = await managerOf(runtime);
     const [keys, queued] = [Array.from({ length: 3000 }, (_, index) => `key${index}`), new Set()];
     function groupOf(key) {
       environment.clock.advance(1);
       queued.add(key);
       return '';
     }
-    new Controller(runtime, ownership, { name: 'test', keys: () => keys, groupOf, reconcile: async () => 'done' });
+    manager.add({ name: 'test', keys: () => keys, groupOf, reconcile: async () => 'done' });
     const counts = [];
     for (; queued.size < keys.length; await nextTurn()) counts.push(queued.size);
     expect(counts).toContain(2000);
@@ -218,14 +340,14 @@ describe('the reconcile loop', () => {
     await expect.poll(() => reconciled).toEqual(['key']);
     const { holdLeases } = store;
     store.holdLeases = () => Promise.reject(new Error('no answer'));
-    environment.clock.advance(LEASE_TTL);
+    environment.clock.advance(LEASE_TTL_MS);
     await holdLeases.call(store, { id: 'other', note: '{}' }, taken, 1);
     controller.enqueue('changed');
     await nextTurn();
     expect(reconciled.splice(0)).toEqual(['key']);
 
     store.holdLeases = holdLeases;
-    await ticking(LEASE_RENEWAL, () => [...runtime.busyChecks].some((isBusy) => isBusy())).toBe(false);
+    await ticking(LEASE_RENEWAL_MS, () => controller.isBusy).toBe(false);
     expect(reconciled).toEqual(expected);
   });
 
@@ -237,17 +359,17 @@ describe('the reconcile loop', () => {
       return 'done';
     });
     await expect.poll(() => resume).toBeDefined();
-    environment.clock.advance(LEASE_TTL);
-    await store.holdLeases({ id: 'successor', note: '{}' }, ['test/partition/0'], LEASE_TTL);
+    environment.clock.advance(LEASE_TTL_MS);
+    await store.holdLeases({ id: 'successor', note: '{}' }, ['test/partition/0'], LEASE_TTL_MS);
     resume();
     await expect.poll(() => logged[0]?.err.code).toBe('Fenced');
     expect(await objects.get(ConfigMap, named('stale').metadata)).toBeUndefined();
   });
 });
 
-describe('ownership', () => {
+describe('sharding', () => {
   const keys = Array.from({ length: 40 }, (_, index) => `key${index}`);
-  const heldBy = (ownership) => keys.filter((key) => ownership.fenceFor(key));
+  const heldBy = (sharding) => keys.filter((key) => sharding.fenceFor(key));
 
   test('a replica keeps what it has, up to its share, and takes only what is free', () => {
     const live = Object.entries({ a: 'other', b: 'me', d: 'me' }).map(([name, id]) => ({ name, holder: { id } }));
@@ -258,25 +380,50 @@ describe('ownership', () => {
     ]);
   });
 
+  test.each([2, 3, 5, 6, 7, 9, 16, 17])(
+    '%i replicas that join one by one end with shares that differ by one at most',
+    (count) => {
+      const partitions = Array.from({ length: 16 }, (_, index) => `p${index}`);
+      const shares = new Map();
+      const live = () => [...shares].flatMap(([id, names]) => names.map((name) => ({ name, holder: { id } })));
+      for (let joined = 1; joined <= count; joined++) {
+        shares.set(`replica${(joined * 7) % 19}`, []);
+        for (const id of [...shares.keys(), ...shares.keys()])
+          shares.set(id, fairShare(partitions, live(), id, joined));
+      }
+      const sizes = [...shares.values()].map(({ length }) => length);
+      expect([live().length, Math.min(...sizes), Math.max(...sizes)]).toEqual([
+        16,
+        Math.floor(16 / count),
+        Math.ceil(16 / count),
+      ]);
+    },
+  );
+
+  test('a leader stays, whoever joins', () => {
+    const live = [{ name: 'only', holder: { id: 'm' } }];
+    expect(['a', 'm', 'z'].map((id) => fairShare(['only'], live, id, 3))).toEqual([[], ['only'], []]);
+  });
+
   test('a replica whose renewal is late may not write, but has given nothing up until it hears so', async () => {
-    const ownership = await Ownership.start(newRuntime(), 'test', 1);
+    const sharding = await shardingOf(newRuntime(), 1);
     const { holdLeases } = store;
     store.holdLeases = () => Promise.reject(new Error('no answer'));
-    environment.clock.advance(LEASE_TTL);
-    expect([ownership.fenceFor('key'), ownership.hasGivenUp('key')]).toEqual([undefined, false]);
+    environment.clock.advance(LEASE_TTL_MS);
+    expect([sharding.fenceFor('key'), sharding.hasGivenUp('key')]).toEqual([undefined, false]);
     store.holdLeases = holdLeases;
-    await store.holdLeases({ id: 'successor', note: '{}' }, ['test/partition/0'], 1000 * LEASE_TTL);
-    await ticking(LEASE_RENEWAL, () => ownership.hasGivenUp('key')).toBe(true);
+    await store.holdLeases({ id: 'successor', note: '{}' }, ['test/partition/0'], 1000 * LEASE_TTL_MS);
+    await ticking(LEASE_RENEWAL_MS, () => sharding.hasGivenUp('key')).toBe(true);
   });
 
   test('replicas share the keys, and take over those of one that stops', async () => {
     const leaver = newRuntime();
-    const [first, second] = [await Ownership.start(leaver, 'test', 8), await Ownership.start(newRuntime(), 'test', 8)];
+    const [first, second] = [await shardingOf(leaver, 8), await shardingOf(newRuntime(), 8)];
     expect([heldBy(first), heldBy(second)]).toEqual([keys, []]);
-    await ticking(LEASE_RENEWAL, () => heldBy(second).length).toBeGreaterThan(0);
+    await ticking(LEASE_RENEWAL_MS, () => heldBy(second).length).toBeGreaterThan(0);
     expect(heldBy(first)).toEqual(keys.filter((key) => !second.fenceFor(key)));
     await leaver.stop();
     expect((await store.leases()).length).toBe(1 + 4);
-    await ticking(LEASE_RENEWAL, () => heldBy(second)).toEqual(keys);
+    await ticking(LEASE_RENEWAL_MS, () => heldBy(second)).toEqual(keys);
   });
 });

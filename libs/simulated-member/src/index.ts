@@ -1,12 +1,13 @@
-import { createCredentials, Gate, ServerTls } from '@flotilla/auth';
+import { createCredentials, openAuth, ServerTls } from '@flotilla/auth';
 import type { Environment } from '@flotilla/base';
 import type { KubeObject } from '@flotilla/kube';
-import { ensureNamespaces, serveKubernetes, startCleanup } from '@flotilla/kube-server';
+import { cleanupControllers, ensureNamespaces, serveKubernetes } from '@flotilla/kube-server';
 import { builtIn, PERMANENT_NAMESPACES } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
-import { type Address, formatAddress, type Logger, Runtime } from '@flotilla/runtime';
+import { type Address, formatAddress, type Logger } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { create, MemoryStore } from '@flotilla/store';
-import { simulateRollouts } from './rollouts.ts';
+import { rolloutsController } from './rollouts.ts';
 
 const CPUS_PER_NODE = 16;
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
@@ -40,15 +41,16 @@ export async function startSimulatedMember(
   const kinds = Object.values(builtIn);
   await ensureNamespaces(runtime.objects, PERMANENT_NAMESPACES);
   await runtime.objects.commit(Array.from({ length: nodes }, (_, index) => create(builtIn.Node, node(index))));
-  await startCleanup(runtime, kinds);
-  await simulateRollouts(runtime, kinds);
+  const controllers = [...cleanupControllers(runtime.cache, kinds), rolloutsController(runtime.cache, kinds)];
+  const manager = await runtime.controllers.start('member', { partitions: 1 });
+  for (const controller of controllers) manager.add(controller);
 
   const { authority, tokens } = await createCredentials();
   const tls = await ServerTls.start(runtime, { authority, names: [hostname] });
   const port = await serveKubernetes(runtime, {
     address,
     tls,
-    gate: new Gate(runtime, tokens),
+    auth: openAuth(runtime, tokens),
     audit: () => undefined,
     kinds,
   });

@@ -1,8 +1,9 @@
 import { digestOf } from '@flotilla/base';
 import { type JsonObject, listAt, numberAt, objectAt, stringAt } from '@flotilla/base/json';
+import { watch } from '@flotilla/controller';
 import { generationOf, identify, type KubeObject } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import { Controller, Inventory, Ownership, type Runtime } from '@flotilla/runtime';
+import { type Cache, Inventory, type StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
 /** So that a failure can be tried out. */
@@ -50,17 +51,15 @@ function rolledOut(object: KubeObject): JsonObject | undefined {
 }
 
 /** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once, unless an image has the tag `broken`. No pods are made. */
-export async function simulateRollouts(runtime: Runtime, kinds: readonly Kind[]): Promise<void> {
-  const workloads = new Inventory(runtime.cache, kinds, ({ hasStatus }) => hasStatus);
-  const controller = new Controller(runtime, await Ownership.start(runtime, 'rollouts', 1), {
+export function rolloutsController(cache: Cache, kinds: readonly Kind[]): StoreController {
+  const workloads = new Inventory(cache, kinds, ({ hasStatus }) => hasStatus);
+  return {
     name: 'rollouts',
-    keys: () => workloads.all.values().map(identify),
+    for: watch(workloads.all).to(({ object }) => identify(object)),
     async reconcile(identity, { commit }) {
       const found = workloads.find(identity);
       const status = found && rolledOut(found.object);
       if (status) await commit([put(found.kind, found.object, { ...found.object, status })]);
-      return 'done';
     },
-  });
-  workloads.all.onChange(controller.on(identify));
+  };
 }

@@ -7,10 +7,10 @@ import { FlotillaError, messageOf, Scope } from '@flotilla/base';
 import { filterKeys, jsonEqual, own } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { dispatcherFor, type Endpoint, endpointOf, errorFromStatus } from '@flotilla/kube-client';
-import type { Visit } from '@flotilla/kube-server';
+import type { RequestAccess } from '@flotilla/kube-server';
 import { builtIn } from '@flotilla/kube/built-in';
 import { notFound } from '@flotilla/kube/kind';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from 'undici';
 
@@ -60,28 +60,27 @@ const headersFor = (sent: IncomingHttpHeaders, { name, groups }: Caller, { token
   'impersonate-group': groups.filter((group) => group !== 'system:authenticated').map(asHeader),
 });
 
-export function clusterProxy(runtime: Runtime) {
-  const { cache, clock } = runtime;
+export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 'tasks'>) {
   const [clusters, secrets] = [cache.view(Cluster), cache.view(builtIn.Secret)];
   const open = new Map<string, { endpoint: Endpoint; dispatcher: Dispatcher }>();
   const close = (name: string) => {
     void open.get(name)?.dispatcher.destroy();
     open.delete(name);
   };
-  clusters.onChange(({ key, after }) => {
+  clusters.subscribe(({ key, after }) => {
     if (!after) close(key);
   });
-  runtime.signal.addEventListener('abort', () => [...open.keys()].forEach(close));
+  tasks.signal.addEventListener('abort', () => [...open.keys()].forEach(close));
 
   /** The request as the member is to get it. It is called off when `connection` closes, or the caller loses the right. */
   async function onward(
     request: IncomingMessage,
     connection: NodeJS.EventEmitter,
-    visit: Visit,
+    access: RequestAccess,
     action: ResourceAction,
   ) {
     const { name, path } = targetOf(request.url);
-    const scope = new Scope(runtime.signal);
+    const scope = new Scope(tasks.signal);
     connection.once('close', scope.end);
     await cache.sync(scope.signal);
     const cluster = clusters.get(name);
@@ -96,7 +95,7 @@ export function clusterProxy(runtime: Runtime) {
 
     const recheck = () => {
       try {
-        visit.require(action);
+        access.require(action);
         if (!scope.ended()) cancel = clock.after(RECHECK_INTERVAL, recheck);
       } catch {
         request.socket.destroy();
@@ -106,7 +105,7 @@ export function clusterProxy(runtime: Runtime) {
     scope.signal.addEventListener('abort', () => cancel());
 
     const { origin, pathname } = new URL(endpoint.server);
-    const headers = headersFor(request.headers, visit.caller, endpoint);
+    const headers = headersFor(request.headers, access.caller, endpoint);
     const options = {
       origin,
       path: pathname.replace(/\/$/, '') + path,
@@ -120,12 +119,12 @@ export function clusterProxy(runtime: Runtime) {
     return { dispatcher, options, unreachable };
   }
 
-  async function forward({ raw, body, visit }: FastifyRequest, reply: FastifyReply) {
-    const { dispatcher, options, unreachable } = await onward(raw, reply.raw, visit, actionOf(raw));
+  async function forward({ raw, body, access }: FastifyRequest, reply: FastifyReply) {
+    const { dispatcher, options, unreachable } = await onward(raw, reply.raw, access, actionOf(raw));
     const answer = await dispatcher
       .request({ ...options, body: Buffer.isBuffer(body) ? body : null, bodyTimeout: 0 })
       .catch(unreachable);
-    visit.record(answer.statusCode);
+    access.record(answer.statusCode);
     // A page that a member serves must not run with this server's origin.
     const headers = {
       ...filterKeys(answer.headers, (key) => REPLY_HEADERS.test(key)),
@@ -136,11 +135,11 @@ export function clusterProxy(runtime: Runtime) {
   }
 
   /** For exec, attach and port-forward. Whatever its method, it can change things. */
-  async function upgrade(request: IncomingMessage, socket: Duplex, visit: Visit): Promise<number> {
+  async function upgrade(request: IncomingMessage, socket: Duplex, access: RequestAccess): Promise<number> {
     const action = actionOf(request, 'create');
-    visit.note(action);
-    visit.require(action);
-    const { dispatcher, options, unreachable } = await onward(request, socket, visit, action);
+    access.note(action);
+    access.require(action);
+    const { dispatcher, options, unreachable } = await onward(request, socket, access, action);
     const answer = await dispatcher
       .upgrade({ ...options, protocol: request.headers.upgrade })
       .catch(async (cause: unknown) => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { listening, type Runtime } from '@flotilla/runtime';
+import { listening, type Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync } from 'fastify';
 
 const FILES = [
@@ -41,7 +41,11 @@ export const consoleRoutes =
  * The console and its queries again, over plain HTTP on loopback. No browser knows the control plane's authority, and a
  * first look at Flotilla should not begin with a warning.
  */
-export async function serveConsoleLocally(runtime: Runtime, port: number, answer: RequestListener): Promise<number> {
+export async function serveConsoleLocally(
+  { tasks }: Ports<'tasks'>,
+  port: number,
+  answer: RequestListener,
+): Promise<number> {
   const address = { host: '127.0.0.1', port };
   const server = createServer((request, reply) => {
     const isConsoles = /^\/(console\/[\w.]*|admin\/v1\/(?!state|revision)[\w-]+(\?.*)?)$/s.test(request.url ?? '');
@@ -49,7 +53,7 @@ export async function serveConsoleLocally(runtime: Runtime, port: number, answer
     else reply.writeHead(request.url === '/' ? 302 : 404, { location: '/console/' }).end();
   });
   await listening(address, once(server.listen(address), 'listening'));
-  runtime.closeOnStop(async () => {
+  tasks.closeOnStop(async () => {
     server.close().closeAllConnections();
     await once(server, 'close');
   });

@@ -4,10 +4,10 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import { groupKindOf, identify, keyOf, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { checkNotProtected, collectionOf, isProtected } from '@flotilla/kube/kind';
-import { Inventory, type Runtime } from '@flotilla/runtime';
+import { type Cache, Inventory } from '@flotilla/runtime';
 
 /** The check that a client's DELETE must pass. */
-export function guardDeletions({ cache }: Runtime): (object: KubeObject) => void {
+export function guardDeletions(cache: Cache): (object: KubeObject) => void {
   const inventory = new Inventory(cache, SERVED_KINDS);
   const containerId = (kind: { apiVersion: string; kind: string }, name: string | undefined) =>
     name && `${groupKindOf(kind)}/${name}`;

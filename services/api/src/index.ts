@@ -1,24 +1,24 @@
+// The api service: Kubernetes' REST protocol, the admin queries, the console and the cluster proxy.
 import { checkEscalation } from '@flotilla/auth';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import type { Exclusions } from '@flotilla/kinds/template';
-import { type KubeServerOptions, serveKubernetes, startCleanup } from '@flotilla/kube-server';
-import { isProtected } from '@flotilla/kube/kind';
+import { type KubeServerOptions, serveKubernetes, type ServerPorts } from '@flotilla/kube-server';
 import type { ScriptPool } from '@flotilla/lua';
 import type { RpcClient } from '@flotilla/rpc';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 import { adminRoutes } from './admin/routes.ts';
 import { openSources } from './admin/sources.ts';
 import { clusterProxy } from './cluster-proxy.ts';
 import { consoleRoutes, serveConsoleLocally } from './console.ts';
+import { startApiControllers } from './controllers.ts';
 import { guardDeletions } from './deletion-guard.ts';
-import { expireEvents } from './event-expiry.ts';
 import { admitScripts } from './script-admission.ts';
-import { keepSystemNamespaces } from './system-namespaces.ts';
 
+export { startApiControllers } from './controllers.ts';
 export type { Replies } from './admin/replies.ts';
 export type { StateHeader, StateLine } from './admin/state.ts';
 
-export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 'gate' | 'audit'> {
+export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 'auth' | 'audit'> {
   readonly scripts: ScriptPool;
   readonly rpc: RpcClient;
   /** The detector's, which a plan must know. */
@@ -29,29 +29,30 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
 }
 
 /** Returns the ports that it listens on. */
-export async function startApi(runtime: Runtime, options: ApiOptions): Promise<{ port: number; consolePort?: number }> {
-  const { scripts, gate, rpc, exclusions, consoleFiles } = options;
+export async function startApi(
+  ports: ServerPorts & Ports<'controllers'>,
+  options: ApiOptions,
+): Promise<{ port: number; consolePort?: number }> {
+  const { scripts, auth, rpc, exclusions, consoleFiles } = options;
   let { consolePort } = options;
-  const ownership = await startCleanup(runtime, SERVED_KINDS, isProtected);
-  await keepSystemNamespaces(runtime, ownership);
-  expireEvents(runtime, ownership);
-  const [proxy, checkScripts] = [clusterProxy(runtime), admitScripts(runtime, scripts)];
-  const port = await serveKubernetes(runtime, {
+  await startApiControllers(ports);
+  const [proxy, checkScripts] = [clusterProxy(ports), admitScripts(ports, scripts)];
+  const port = await serveKubernetes(ports, {
     ...options,
     kinds: SERVED_KINDS,
     async checkWrite(kind, draft, stored, caller) {
-      checkEscalation(gate, caller, kind, draft, stored);
+      checkEscalation(auth.authorizer, caller, kind, draft, stored);
       await checkScripts(kind, draft, stored);
     },
-    checkDelete: guardDeletions(runtime),
+    checkDelete: guardDeletions(ports.cache),
     plugins: [
-      adminRoutes(runtime, openSources(runtime, gate, rpc, exclusions)),
+      adminRoutes(ports, openSources(ports, auth.authorizer, rpc, exclusions)),
       consoleRoutes(consoleFiles),
       proxy.plugin,
     ],
     upgrade: proxy.upgrade,
     async onReady(answer) {
-      if (consolePort !== undefined) consolePort = await serveConsoleLocally(runtime, consolePort, answer);
+      if (consolePort !== undefined) consolePort = await serveConsoleLocally(ports, consolePort, answer);
     },
   });
   return { port, consolePort };

@@ -10,10 +10,10 @@ import {
 import type { KubeObject } from '@flotilla/kube';
 import { invalid, type Kind } from '@flotilla/kube/kind';
 import type { ScriptPool } from '@flotilla/lua';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 
 /** Refuses a customization whose script does not compile, or for whose operation there already is one. */
-export function admitScripts({ objects, signal }: Runtime, pool: ScriptPool) {
+export function admitScripts({ objects, tasks: { signal } }: Ports<'objects' | 'tasks'>, pool: ScriptPool) {
   async function faultsOf(customization: Customization, stored: Customization | undefined): Promise<FieldError[]> {
     const { metadata, spec } = customization;
     const rivals = (await objects.list(ResourceInterpreterCustomization)).filter(

@@ -17,7 +17,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import { hashedName, isLegalName } from '@flotilla/kube/schema';
 
 /** Where a template's binding is, or is to be. */
-export interface Berth {
+export interface BindingState {
   readonly bindingName: ObjectName;
   readonly binding: Binding | undefined;
   readonly snapshot: Snapshot | undefined;
@@ -32,14 +32,14 @@ export function newBindingName(template: KubeObject, isTaken: (name: ObjectName)
 }
 
 /** Its template has been deleted, and perhaps made again. The next binding must wait until it has been collected. */
-export const isOnItsWayOut = (binding: Binding, template: KubeObject | undefined): boolean =>
+export const isOrphanedOrDeleted = (binding: Binding, template: KubeObject | undefined): boolean =>
   isTerminating(binding) ||
   (binding.metadata.ownerReferences !== undefined && !(template && isOwnedBy(binding, template)));
 
 /** The binding, old or new, with this spec, pointing to the template and owned by it. */
 export function bindingOf(
   template: KubeObject,
-  { bindingName, binding, snapshot }: Berth,
+  { bindingName, binding, snapshot }: BindingState,
   spec: Omit<Binding['spec'], 'resource'>,
 ): Binding {
   const { uid, resourceVersion } = template.metadata;

@@ -5,7 +5,8 @@ import { ClusterPropagationPolicy, policyIdOf, PropagationPolicy } from '@flotil
 import { builtIn } from '@flotilla/kube/built-in';
 import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc } from '@flotilla/rpc';
-import { createLogger, Runtime } from '@flotilla/runtime';
+import { createLogger } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { create, Objects, RedisStore, remove } from '@flotilla/store';
 import { startTestRedis } from '@flotilla/store/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';

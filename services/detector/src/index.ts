@@ -1,31 +1,32 @@
+// The detector decides which policy holds which template, and makes its binding. It also sends dependencies along.
 import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
 import type { RpcHost } from '@flotilla/rpc';
 import type { Interpreter } from '@flotilla/rules';
-import { Ownership, type Runtime } from '@flotilla/runtime';
-import { claimTemplates } from './claims-controller.ts';
-import { attachDependencies } from './dependencies/attach-controller.ts';
-import { listDependencies } from './dependencies/list-controller.ts';
-import { serveMatch } from './match-rpc.ts';
-import { finishDeletedPolicies } from './policy-finalizers.ts';
-import { reportPolicyStatus } from './policy-status.ts';
-import { openRegistry } from './registry.ts';
-import { keepSnapshots } from './snapshots.ts';
+import type { Ports } from '@flotilla/runtime';
+import { openCaches } from './caches.ts';
+import { claimsController } from './claims/controller.ts';
+import { dependenciesController } from './dependencies/controller.ts';
+import { dependencyListsController } from './dependency-lists/controller.ts';
+import { policyFinalizersController } from './policy-finalizers/controller.ts';
+import { policyStatusController } from './policy-status/controller.ts';
+import { serveMatch } from './rpc/match.ts';
+import { snapshotsController } from './snapshots/controller.ts';
 
 const PARTITIONS = 16;
 
 export async function startDetector(
-  runtime: Runtime,
+  ports: Ports<'cache' | 'controllers' | 'clock' | 'newUid'>,
   host: RpcHost,
   interpreter: Interpreter,
   exclusions = DEFAULT_EXCLUSIONS,
 ): Promise<void> {
-  const registry = openRegistry(runtime, exclusions);
-  const ownership = await Ownership.start(runtime, 'detector', PARTITIONS, host.address);
-  claimTemplates(runtime, ownership, registry, interpreter);
-  finishDeletedPolicies(runtime, ownership, registry);
-  reportPolicyStatus(runtime, ownership, registry);
-  listDependencies(runtime, ownership, registry, interpreter);
-  attachDependencies(runtime, ownership, registry);
-  keepSnapshots(runtime, ownership, registry);
-  serveMatch(runtime, host, registry);
+  const caches = openCaches(ports.cache, exclusions);
+  const manager = await ports.controllers.start('detector', { partitions: PARTITIONS, address: host.address });
+  manager.add(claimsController(caches, interpreter));
+  manager.add(policyFinalizersController(caches));
+  manager.add(policyStatusController(caches, ports.clock));
+  manager.add(dependencyListsController(caches, interpreter));
+  manager.add(dependenciesController(caches));
+  manager.add(snapshotsController(caches));
+  serveMatch(ports, host, caches);
 }

@@ -1,8 +1,11 @@
-import { Ownership, type Runtime } from '@flotilla/runtime';
-import { manageClusterLifecycles } from './clusters/lifecycle.ts';
-import { monitorClusters } from './clusters/monitor.ts';
+// The executor is in touch with the members: it probes each, and runs `libs/delivery` for it over the store.
+import type { Ports } from '@flotilla/runtime';
+import { openCaches } from './caches.ts';
+import { clusterLifecycleController } from './cluster-lifecycle/controller.ts';
+import { clustersController } from './clusters/controller.ts';
 import { DEFAULT_PROBE_SETTINGS } from './clusters/readiness.ts';
-import { type ExecutorOptions, openMembers } from './members.ts';
+import { type ConnectionOptions, Connections } from './connections.ts';
+import { withdrawalsController } from './withdrawals/controller.ts';
 
 export { DEFAULT_PROBE_SETTINGS, type ProbeSettings } from './clusters/readiness.ts';
 
@@ -10,12 +13,15 @@ export { DEFAULT_PROBE_SETTINGS, type ProbeSettings } from './clusters/readiness
 const PARTITIONS = 16;
 
 export async function startExecutor(
-  runtime: Runtime,
-  options: ExecutorOptions,
+  ports: Ports<'cache' | 'controllers' | 'clock' | 'tasks'>,
+  options: ConnectionOptions,
   settings = DEFAULT_PROBE_SETTINGS,
 ): Promise<void> {
-  const ownership = await Ownership.start(runtime, 'executor', PARTITIONS);
-  const members = openMembers(runtime, ownership, options);
-  manageClusterLifecycles(runtime, ownership, members.worksByCluster);
-  monitorClusters(runtime, ownership, members, settings);
+  const { cache, clock } = ports;
+  const manager = await ports.controllers.start('executor', { partitions: PARTITIONS });
+  const caches = openCaches(cache, manager.sharding);
+  const connections = new Connections(ports, manager, caches, options);
+  manager.add(clusterLifecycleController(caches));
+  manager.add(clustersController(caches, connections, settings, clock));
+  manager.add(withdrawalsController(caches, clock));
 }

@@ -1,13 +1,15 @@
-import { hasCode, messageOf, Scope } from '@flotilla/base';
+// The interpreter answers what a kind means: from users' scripts, their webhooks, or else the bundled rules.
+import { hasCode, isFinal, messageOf, withTimeout } from '@flotilla/base';
 import { ResourceInterpreterCustomization } from '@flotilla/kinds/customization';
 import { ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
 import type { ObjectType } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { ScriptPool } from '@flotilla/lua';
 import { Interpret, type RpcHost, toJsonBytes, type wire } from '@flotilla/rpc';
-import { bundledRulesFor, combined, completed } from '@flotilla/rules';
-import { Ownership, type Runtime } from '@flotilla/runtime';
+import { combined, completed } from '@flotilla/rules';
+import type { Ports } from '@flotilla/runtime';
 import { resultOf } from './questions.ts';
+import { bundledRules } from './sources/bundled.ts';
 import { scriptedRules } from './sources/scripts.ts';
 import { WebhookClient } from './sources/webhook-client.ts';
 import { webhookRules } from './sources/webhooks.ts';
@@ -16,18 +18,22 @@ export { offlineRulesFor } from './offline.ts';
 export type { ScriptHost } from './sources/scripts.ts';
 
 /** How long a question waits for its turn at a script. The answers that there are must go back, and a mended script take over. */
-const PATIENCE = 2000;
+const SCRIPT_WAIT_MS = 2000;
 
 const typeKey = ({ apiVersion, kind }: ObjectType) => `${apiVersion}/${kind}`;
 
-export async function startInterpreter(runtime: Runtime, host: RpcHost, pool: ScriptPool): Promise<void> {
-  const { cache, clock, objects, newUid } = runtime;
+export async function startInterpreter(
+  ports: Ports<'cache' | 'controllers' | 'objects' | 'tasks' | 'clock' | 'newUid'>,
+  host: RpcHost,
+  pool: ScriptPool,
+): Promise<void> {
+  const { cache, clock, objects, tasks, newUid } = ports;
   const customizations = cache.view(ResourceInterpreterCustomization);
   const configurations = cache.view(ResourceInterpreterWebhookConfiguration);
   const customizationsByType = customizations.index(({ spec }) => [typeKey(spec.target)]);
   const client = new WebhookClient((name) => objects.get(builtIn.Service, name));
-  configurations.onChange(() => runtime.spawn(client.reset()));
-  runtime.signal.addEventListener('abort', () => void client.reset());
+  configurations.subscribe(() => tasks.spawn(client.reset()));
+  tasks.signal.addEventListener('abort', () => void client.reset());
 
   function rulesFor(type: ObjectType, signal: AbortSignal) {
     const [scripts, webhooks] = [customizationsByType.get(typeKey(type)), configurations.values()];
@@ -35,7 +41,7 @@ export async function startInterpreter(runtime: Runtime, host: RpcHost, pool: Sc
       combined(
         scripts.length > 0 ? scriptedRules(scripts, { pool, clock, signal }) : undefined,
         webhooks.length > 0 ? webhookRules(webhooks, type, { post: client.post, newUid }) : undefined,
-        bundledRulesFor(type),
+        bundledRules(type),
       ),
     );
   }
@@ -47,20 +53,17 @@ export async function startInterpreter(runtime: Runtime, host: RpcHost, pool: Sc
       if (hasCode(error, 'InternalError')) throw error;
       return error === signal.reason
         ? { error: "the kind's scripts are busy", busy: true }
-        : { error: messageOf(error) };
+        : { error: messageOf(error), final: isFinal(error) };
     }
   }
 
-  await Ownership.start(runtime, 'interpreter', 0, host.address);
+  await ports.controllers.start('interpreter', { partitions: 0, address: host.address });
   host.handle(Interpret, async ({ questions = [], leastRevision = 0 }, { signal }) => {
     await cache.reached(leastRevision, signal);
     const rulesRevision = cache.revision;
-    const waiting = new Scope(signal);
-    const cancel = clock.after(PATIENCE, waiting.end);
-    const answers = await Promise.all(questions.map((question) => answer(question, waiting.signal))).finally(() => {
-      cancel();
-      waiting.end();
-    });
+    const answers = await withTimeout(clock, SCRIPT_WAIT_MS, signal, (waiting) =>
+      Promise.all(questions.map((question) => answer(question, waiting))),
+    );
     return { answers, rulesRevision };
   });
 }

@@ -1,7 +1,8 @@
 import { manualEnvironment } from '@flotilla/base/testing';
 import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { InProcessRpc, Interpret, remoteInterpreter } from '@flotilla/rpc';
-import { createLogger, Runtime } from '@flotilla/runtime';
+import { createLogger } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { create, MemoryStore } from '@flotilla/store';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { startInterpreter } from './index.ts';
@@ -30,9 +31,9 @@ test('questions asked together travel together, and one that fails fails alone',
 
 test('an answer waits for the revision that the caller needs', async () => {
   const leastRevision = (await runtime.objects.store.revision()) + 2;
-  const reply = rpc.call('interpreter', Interpret, { leastRevision }, runtime);
+  const reply = rpc.call('interpreter', Interpret, { leastRevision }, runtime.tasks);
   for (const name of ['a', 'b']) {
-    await runtime.cache.sync(runtime.signal);
+    await runtime.cache.sync(runtime.tasks.signal);
     await runtime.objects.write(create(builtIn.Namespace, newNamespace(name)));
   }
   expect((await reply).rulesRevision).toBe(leastRevision);

@@ -1,44 +1,46 @@
+// The scheduler decides where each binding goes, and when it must move.
 import { ignoring } from '@flotilla/base';
 import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
-import { Ownership, type Runtime } from '@flotilla/runtime';
-import { scheduleBindings } from './controller.ts';
-import { moveBindings } from './moves/controller.ts';
-import { DEFAULT_MOVE_SETTINGS } from './moves/situation.ts';
-import { rebalanceWorkloads } from './rebalancer.ts';
+import type { Ports } from '@flotilla/runtime';
+import { SchedulerCache } from './cache/scheduler-cache.ts';
+import { DEFAULT_MOVE_SETTINGS } from './moves/context.ts';
+import { movesController } from './moves/controller.ts';
+import { rebalancersController } from './rebalancers/controller.ts';
 import { findLeader } from './rpc/leader.ts';
 import { scheduleMany } from './rpc/many.ts';
-import { dryRun, submission } from './rpc/schedule.ts';
-import { applyTaintPolicies } from './taint-policies.ts';
-import { LiveWorld } from './world/live-world.ts';
+import { dryRun, type SchedulerPorts, submission } from './rpc/schedule.ts';
+import { schedulingController } from './scheduling/controller.ts';
+import { taintPoliciesController } from './taint-policies/controller.ts';
 
 export { decide } from './decision/decide.ts';
-export { worldOf } from './decision/world.ts';
-export { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/situation.ts';
+export { fleetStateOf } from './decision/fleet-state.ts';
+export { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/context.ts';
 
 /** Room is fleet-wide, so one replica commits. The others answer dry runs and pass the rest on to it. */
 export async function startScheduler(
-  runtime: Runtime,
+  ports: SchedulerPorts & Ports<'controllers' | 'log'>,
   host: RpcHost,
   rpc: RpcClient,
   settings = DEFAULT_MOVE_SETTINGS,
 ): Promise<void> {
-  const world = await LiveWorld.open(runtime);
-  const leadership = await Ownership.start(runtime, 'scheduler', 1, host.address);
-  scheduleBindings(runtime, leadership, world);
-  moveBindings(runtime, leadership, world, settings);
-  applyTaintPolicies(runtime, leadership);
-  rebalanceWorkloads(runtime, leadership);
+  const { cache, clock } = ports;
+  const state = await SchedulerCache.open(ports);
+  const manager = await ports.controllers.start('scheduler', { partitions: 1, address: host.address });
+  manager.add(schedulingController(state));
+  manager.add(movesController(ports, state, settings));
+  manager.add(taintPoliciesController(cache));
+  manager.add(rebalancersController(cache, clock));
 
   async function schedule(
     request: wire.ScheduleRequest,
     { id, signal, forwarded }: Call,
   ): Promise<wire.ScheduleResponse> {
-    if (request.dryRun) return dryRun(runtime, world, request, signal);
-    const submit = submission(runtime, world, request);
+    if (request.dryRun) return dryRun(ports, state, request, signal);
+    const submit = submission(ports, state, request);
     // A lease with this replica's address that is not its own was left by a predecessor that was killed.
     const tried = new Set([host.address]);
     for (;;) {
-      const leader = await findLeader(runtime, leadership, (address) => !forwarded && !tried.has(address), signal);
+      const leader = await findLeader(clock, manager.sharding, (address) => !forwarded && !tried.has(address), signal);
       if (leader.is === 'here') return submit(leader.fence, signal);
       // If the leader has died, its successor gets the request, which does no harm if it arrives twice.
       const response = await rpc

@@ -10,7 +10,7 @@ import {
 import { conditionOf, conditionsWith, type KubeEvent, normalEvent, warningEvent, withMarks } from '@flotilla/kube';
 import { nextGeneration } from '@flotilla/kube/kind';
 import { decide, type Decision } from './decision/decide.ts';
-import type { World } from './decision/world.ts';
+import type { FleetState } from './decision/fleet-state.ts';
 import { isExclusive, withHandover } from './moves/handover.ts';
 
 function withAppliedPlacement(binding: Binding): Binding {
@@ -58,10 +58,10 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
 }
 
 /** The draft of a stored binding, decided at once. */
-export const redecided = (stored: Binding, draft: Binding, world: World): Binding =>
-  withDecision(stored, draft, decide(draft, world), world.now());
+export const redecided = (stored: Binding, draft: Binding, state: FleetState): Binding =>
+  withDecision(stored, draft, decide(draft, state), state.now());
 
-/** What is worth telling of a decision: a change of clusters or of verdict. */
+/** What is worth an event: a change of clusters or of verdict. */
 export function eventsOf(before: Binding, after: Binding): KubeEvent[] {
   const outcomeOf = (binding: Binding) => [binding.spec.clusters, conditionOf(binding, 'Scheduled')?.reason];
   if (jsonEqual(outcomeOf(before), outcomeOf(after))) return [];

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LEASE_TTL } from '@flotilla/runtime';
+import { LEASE_TTL_MS } from '@flotilla/runtime';
 
 /** One at a time: a write is promised to outlive the loss of one server. */
 const ofPrimary = (name, harm) => ({
@@ -24,7 +24,7 @@ export const killRedis = ofPrimary('kill redis', async (primary, { random, signa
 /** It wakes in the belief that it is still the primary. */
 export const pauseRedis = ofPrimary('pause redis', async (primary, { random }) => {
   await primary.kill('SIGSTOP');
-  await sleep(LEASE_TTL + random.between(500, 2000));
+  await sleep(LEASE_TTL_MS + random.between(500, 2000));
   await primary.kill('SIGCONT');
 });
 

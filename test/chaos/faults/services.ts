@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LEASE_RENEWAL, LEASE_TTL } from '@flotilla/runtime';
+import { LEASE_RENEWAL_MS, LEASE_TTL_MS } from '@flotilla/runtime';
 
 const SAMPLE = 500;
 
@@ -35,7 +35,7 @@ export const pauseService = (service) => ({
   async inject({ stack, random }) {
     const victim = await busiestOf(stack.services[service]);
     victim.pause();
-    await sleep(LEASE_TTL + LEASE_RENEWAL + random.between(0, 1500));
+    await sleep(LEASE_TTL_MS + LEASE_RENEWAL_MS + random.between(0, 1500));
     victim.resume();
     return { victim: victim.name };
   },

@@ -1,7 +1,7 @@
 import { FlotillaError, retryingRaces, timestamp } from '@flotilla/base';
 import { Cluster, NOT_READY_TAINT, type Taint } from '@flotilla/kinds/cluster';
 import { conditionsWith } from '@flotilla/kube';
-import type { Runtime } from '@flotilla/runtime';
+import type { Runtime } from '@flotilla/runtime/process';
 import { put } from '@flotilla/store';
 import { DRAINING } from '../clusters/drain.ts';
 

@@ -15,7 +15,7 @@ import {
   referenceTo,
 } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import type { Runtime } from '@flotilla/runtime';
+import type { Runtime } from '@flotilla/runtime/process';
 
 export interface Copy {
   readonly manifest?: KubeObject;

@@ -1,5 +1,6 @@
 import { systemEnvironment } from '@flotilla/base';
-import { createLogger, Runtime, serveProbes } from '@flotilla/runtime';
+import { createLogger, serveProbes } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { runUntilStopped } from '../lifetime.ts';
 import type { CommonOptions } from '../options.ts';
 import { openRedisStore } from '../stores.ts';

@@ -6,7 +6,7 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import { conditionOf, isConditionTrue } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { admit, type Kind } from '@flotilla/kube/kind';
-import type { Runtime } from '@flotilla/runtime';
+import type { Runtime } from '@flotilla/runtime/process';
 import type { SimulatedMember } from '@flotilla/simulated-member';
 import { create } from '@flotilla/store';
 import { parseAllDocuments } from 'yaml';
@@ -17,7 +17,10 @@ const WEB = { namespace: 'default', name: 'web' };
 const PATIENCE = 15_000;
 const POLL_INTERVAL = 25;
 
-async function settle({ clock, signal }: Runtime, isSettled: () => boolean | Promise<boolean>): Promise<void> {
+async function settle(
+  { clock, tasks: { signal } }: Runtime,
+  isSettled: () => boolean | Promise<boolean>,
+): Promise<void> {
   const deadline = clock.now() + PATIENCE;
   while (!signal.aborted && clock.now() < deadline && !(await isSettled())) await pause(clock, POLL_INTERVAL, signal);
 }
@@ -54,7 +57,7 @@ async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, 
 /** Applies the example once the members are ready, and returns the lines that say where its replicas went. */
 export async function runExample(runtime: Runtime, members: ReadonlyMap<string, SimulatedMember>): Promise<string[]> {
   const clusters = runtime.cache.view(Cluster);
-  await runtime.cache.sync(runtime.signal);
+  await runtime.cache.sync(runtime.tasks.signal);
   await settle(runtime, () => [...members.keys()].every((name) => isConditionTrue(clusters.get(name) ?? {}, 'Ready')));
   await applyExample(runtime);
   return [

@@ -4,7 +4,7 @@ import { own } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { builtIn } from '@flotilla/kube/built-in';
 import { admit, typeOf } from '@flotilla/kube/kind';
-import type { Runtime } from '@flotilla/runtime';
+import type { Runtime } from '@flotilla/runtime/process';
 import { type SimulatedMember, startSimulatedMember } from '@flotilla/simulated-member';
 import { type Objects, put } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from '../../write-kubeconfig.ts';

@@ -1,15 +1,25 @@
 // Stands in for the executor: members take whatever they are sent, and it is healthy at once.
 import { unlessEmpty } from '@flotilla/base/json';
+import { watch, type Watch } from '@flotilla/controller';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { BINDING_KINDS } from '@flotilla/kinds/binding';
 import { type ApiEnablement, Cluster, type ClusterStatus } from '@flotilla/kinds/cluster';
 import { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { clusterOf, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
-import { conditionsWith, generationOf, groupKindOf, isTerminating, keyOf, withoutFinalizer } from '@flotilla/kube';
+import {
+  conditionsWith,
+  generationOf,
+  groupKindOf,
+  isTerminating,
+  keyOf,
+  type KubeObject,
+  withoutFinalizer,
+} from '@flotilla/kube';
 import { builtIn, type Definition, kindsDefinedBy } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { isUpAndRunning } from '@flotilla/rules/status';
-import { Controller, followCatalog, Ownership, type Runtime } from '@flotilla/runtime';
+import { followCatalog } from '@flotilla/runtime';
+import type { Runtime } from '@flotilla/runtime/process';
 import { put, remove } from '@flotilla/store';
 
 const PLENTY = '1P';
@@ -74,7 +84,7 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
   );
   const [boundless, servingAll] = [new Set<string>(), new Set<string>()];
   const rolloutPolicies = new Map<string, RolloutPolicy>();
-  const ownership = await Ownership.start(runtime, 'executor', 1);
+  const manager = await runtime.controllers.start('executor', { partitions: 1 });
 
   function withIdealStatus(cluster: Cluster): Cluster {
     const {
@@ -95,28 +105,29 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
     return unlessEmpty(assumed) ? { ...cluster, status: { ...status, ...assumed } } : cluster;
   }
 
-  const stand = <T extends Work | Cluster | RolloutPolicy>(kind: Kind<T>, change: (stored: T) => T | undefined) => {
+  function keep<T extends KubeObject>(kind: Kind<T>, change: (stored: T) => T | undefined, ...watches: Watch[]): void {
     const view = cache.view(kind);
-    const controller = new Controller(runtime, ownership, {
+    manager.add({
       name: `ideal-${kind.plural}`,
-      keys: () => view.keys(),
+      for: watch(view),
+      watches,
       async reconcile(key, { commit }) {
         const stored = view.get(key);
         const draft = stored && change(stored);
         if (stored) await commit([draft ? put(kind, stored, draft) : remove(kind, stored)]);
-        return 'done';
       },
     });
-    view.onChange(({ key }) => controller.enqueue(key));
-    return controller;
-  };
-  stand(Work, (work) => asDelivered(work, clock.now()));
-  stand(RolloutPolicy, (policy) => void rolloutPolicies.set(keyOf(policy.metadata), policy));
-  const surveyor = stand(Cluster, withIdealStatus);
-  works.onChange(({ object }) => definitionsIn(object).length > 0 && surveyor.enqueue(clusterOf(object)));
-  for (const view of [bindings, cache.view(builtIn.CustomResourceDefinition)]) {
-    view.onChange(() => surveyor.enqueueAll([...boundless, ...servingAll]));
   }
+  const assumedClusters = () => [...boundless, ...servingAll];
+  keep(Work, (work) => asDelivered(work, clock.now()));
+  keep(RolloutPolicy, (policy) => void rolloutPolicies.set(keyOf(policy.metadata), policy));
+  keep(
+    Cluster,
+    withIdealStatus,
+    watch(works).to(({ object }) => (definitionsIn(object).length > 0 ? clusterOf(object) : [])),
+    watch(bindings).toAll(assumedClusters),
+    watch(cache.view(builtIn.CustomResourceDefinition)).toAll(assumedClusters),
+  );
 
   return {
     boundless,

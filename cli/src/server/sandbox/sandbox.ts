@@ -1,13 +1,14 @@
 // The real services on the memory store, with nothing behind them.
 import { startApi } from '@flotilla/api';
-import { createCredentials, Gate, ServerTls } from '@flotilla/auth';
+import { createCredentials, openAuth, ServerTls } from '@flotilla/auth';
 import { systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
 import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
-import { createLogger, Runtime } from '@flotilla/runtime';
+import { createLogger } from '@flotilla/runtime';
+import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
 import { Api } from '../../client/api.ts';
 import { CONSOLE_FILES } from '../../commands/console.ts';
@@ -37,7 +38,7 @@ export async function withSandbox<T>(
     const { port } = await startApi(runtime, {
       address: { host: '127.0.0.1', port: 0 },
       tls: await ServerTls.start(runtime, { authority, names: [] }),
-      gate: new Gate(runtime, tokens),
+      auth: openAuth(runtime, tokens),
       audit: () => undefined,
       consoleFiles: CONSOLE_FILES,
       scripts,

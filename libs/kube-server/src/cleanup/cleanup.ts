@@ -1,18 +1,15 @@
 import type { KubeObject } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import { Inventory, Ownership, type Runtime } from '@flotilla/runtime';
-import { emptyDeletedContainers } from './containers.ts';
-import { collectGarbage } from './owners.ts';
+import { type Cache, Inventory, type StoreController } from '@flotilla/runtime';
+import { containerControllers } from './containers.ts';
+import { garbageCollector } from './owners.ts';
 
-/** Runs the controllers that finish deletions. One replica does so at a time, under the lease that this returns. */
-export async function startCleanup(
-  runtime: Runtime,
+/** The controllers that finish deletions. */
+export function cleanupControllers(
+  cache: Cache,
   kinds: readonly Kind[],
   isProtected: (object: KubeObject) => boolean = () => false,
-): Promise<Ownership> {
-  const inventory = new Inventory(runtime.cache, kinds);
-  const ownership = await Ownership.start(runtime, 'api', 1);
-  collectGarbage(runtime, ownership, inventory, isProtected);
-  emptyDeletedContainers(runtime, ownership, inventory, isProtected);
-  return ownership;
+): StoreController[] {
+  const inventory = new Inventory(cache, kinds);
+  return [garbageCollector(inventory, isProtected), ...containerControllers(cache, inventory, isProtected)];
 }

@@ -1,8 +1,9 @@
 // A deleted Namespace or CustomResourceDefinition stays until what it contains has gone.
+import { watch } from '@flotilla/controller';
 import { groupKindOf, isTerminating, type KubeObject, withoutFinalizer } from '@flotilla/kube';
 import { builtIn, DEFINITION_FINALIZER, kindsDefinedBy, NAMESPACE_FINALIZER } from '@flotilla/kube/built-in';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
-import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import type { Cache, Inventory, StoreController } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
 
 const DELETIONS_PER_COMMIT = 100;
@@ -20,43 +21,41 @@ interface Container<T extends KubeObject> {
 }
 
 function emptyWhenDeleted<T extends KubeObject>(
-  runtime: Runtime,
-  ownership: Ownership,
+  cache: Cache,
   inventory: Inventory,
   spec: Container<T>,
-) {
-  const containers = runtime.cache.view(spec.kind);
-  const controller = new Controller(runtime, ownership, {
+): StoreController {
+  const containers = cache.view(spec.kind);
+  const terminating = containers.index((container) => (isTerminating(container) ? [container.metadata.name] : []));
+  return {
     name: `${spec.kind.plural}-cleanup`,
-    keys: () => containers.keys(),
+    for: watch(containers),
+    watches: [
+      watch(inventory.all).to(({ object, before }) =>
+        spec.waitingFor(before ?? object).filter((name) => name && terminating.has(name)),
+      ),
+    ],
     async reconcile(name, { commit }) {
       const container = containers.get(name);
-      if (!container || !isTerminating(container)) return 'done';
+      if (!container || !isTerminating(container)) return;
       const contents = spec.contentsOf(container);
-      if (contents.some((object) => spec.isProtected(object) && !isTerminating(object))) return 'done';
+      if (contents.some((object) => spec.isProtected(object) && !isTerminating(object))) return;
       const next = contents.filter((object) => !isTerminating(object)).slice(0, DELETIONS_PER_COMMIT);
       if (contents.length > 0) await commit(next.map((object) => remove(inventory.kindOf(object) as Kind, object)));
       else if (!spec.isNeeded?.(container)) {
         await commit([put(spec.kind, container, withoutFinalizer(container, spec.finalizer))]);
       }
-      return 'done';
     },
-  });
-  const terminating = containers.index((container) => (isTerminating(container) ? [container.metadata.name] : []));
-  containers.onChange(({ key }) => controller.enqueue(key));
-  inventory.all.onChange(({ object, before }) => {
-    for (const name of spec.waitingFor(before ?? object)) if (name && terminating.has(name)) controller.enqueue(name);
-  });
+  };
 }
 
-export function emptyDeletedContainers(
-  runtime: Runtime,
-  ownership: Ownership,
+export function containerControllers(
+  cache: Cache,
   inventory: Inventory,
   isProtected: (object: KubeObject) => boolean,
-): void {
+): StoreController[] {
   const byNamespace = inventory.all.index(({ metadata }) => [metadata.namespace]);
-  emptyWhenDeleted(runtime, ownership, inventory, {
+  const ofNamespaces = emptyWhenDeleted(cache, inventory, {
     kind: builtIn.Namespace,
     finalizer: NAMESPACE_FINALIZER,
     isProtected,
@@ -65,11 +64,11 @@ export function emptyDeletedContainers(
   });
 
   const byOwnerKind = inventory.all.index(({ metadata }) => metadata.ownerReferences?.map(groupKindOf) ?? []);
-  emptyWhenDeleted(runtime, ownership, inventory, {
+  const ofDefinitions = emptyWhenDeleted(cache, inventory, {
     kind: builtIn.CustomResourceDefinition,
     finalizer: DEFINITION_FINALIZER,
     isProtected,
-    contentsOf: (definition) => runtime.cache.view(...kindsDefinedBy(definition).map(({ kind }) => kind)).values(),
+    contentsOf: (definition) => cache.view(...kindsDefinedBy(definition).map(({ kind }) => kind)).values(),
     // Once the kind is unknown, nobody can tell that the owner of a leftover dependent has gone.
     isNeeded: (definition) =>
       kindsDefinedBy(definition).some(({ kind }) =>
@@ -80,4 +79,5 @@ export function emptyDeletedContainers(
         .map((type) => inventory.kindOf(type))
         .map((kind) => kind?.storedAs && collectionOf(kind)),
   });
+  return [ofNamespaces, ofDefinitions];
 }

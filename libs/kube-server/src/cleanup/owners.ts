@@ -1,5 +1,5 @@
 // Garbage collection: an object goes when the last of its owners has gone.
-import { jsonEqual } from '@flotilla/base/json';
+import { changed, createdOrDeleted, watch } from '@flotilla/controller';
 import {
   hasFinalizer,
   identify,
@@ -12,7 +12,7 @@ import {
   withoutFinalizer,
 } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import { Controller, type Inventory, type Ownership, type Runtime } from '@flotilla/runtime';
+import type { Inventory, StoreController } from '@flotilla/runtime';
 import { type Operation, put, remove } from '@flotilla/store';
 
 export const ORPHAN_FINALIZER = 'orphan';
@@ -59,12 +59,7 @@ function collect(
   ];
 }
 
-export function collectGarbage(
-  runtime: Runtime,
-  ownership: Ownership,
-  inventory: Inventory,
-  isProtected: (object: KubeObject) => boolean,
-): void {
+export function garbageCollector(inventory: Inventory, isProtected: (object: KubeObject) => boolean): StoreController {
   const byOwner = inventory.all.index((object) => ownersOf(object).map(({ uid }) => uid));
   const isOfInterest = (object: KubeObject) => ownersOf(object).length > 0 || isTerminating(object);
 
@@ -84,28 +79,31 @@ export function collectGarbage(
     return isLeavingBy(owner, FOREGROUND_FINALIZER) ? 'waiting' : 'present';
   }
 
-  const controller = new Controller(runtime, ownership, {
+  const ownersChanged = changed(ownersOf);
+  const protectionChanged = changed(isProtected);
+
+  return {
     name: 'garbage',
-    keys: () => inventory.all.values().filter(isOfInterest).map(identify),
+    for: watch(inventory.all)
+      .when(({ after }) => after !== undefined && isOfInterest(after))
+      .when((change) => isTerminating(change.object) || ownersChanged(change) || protectionChanged(change))
+      .to(({ object }) => (isOfInterest(object) ? identify(object) : [])),
+    watches: [
+      // From an owner that is going to its dependents.
+      watch(inventory.all)
+        .when((change) => isTerminating(change.object) || createdOrDeleted(change))
+        .to(({ before }) => before && byOwner.get(uidOf(before)).map(identify)),
+      // From a dependent to the owners that may be waiting for it.
+      watch(inventory.all)
+        .when(ownersChanged)
+        .to(({ before }) => before && ownersOf(before).map((owner) => identityOfOwner(before, owner))),
+    ],
     async reconcile(identity, { commit }) {
       const found = inventory.find(identity);
-      if (!found) return 'done';
+      if (!found) return;
       const dependents = byOwner.get(uidOf(found.object)).flatMap((one) => inventory.find(identify(one)) ?? []);
       const steps = collect(found, dependents, (owner) => stateOf(found.object, owner));
       await commit(steps.filter(({ type }) => type !== 'remove' || !isProtected(found.object)));
-      return 'done';
     },
-  });
-
-  const standingOf = (object: KubeObject) => [uidOf(object), ownersOf(object), isProtected(object)];
-  inventory.all.onChange(({ before, after }) => {
-    const isAsItWas = before && after && !isTerminating(after) && jsonEqual(standingOf(before), standingOf(after));
-    if (after && isOfInterest(after) && !isAsItWas) controller.enqueue(identify(after));
-    if (before && (!after || isTerminating(after) || uidOf(after) !== uidOf(before))) {
-      for (const dependent of byOwner.get(uidOf(before))) controller.enqueue(identify(dependent));
-    }
-    if (before && (!after || !jsonEqual(ownersOf(before), ownersOf(after)))) {
-      for (const owner of ownersOf(before)) controller.enqueue(identityOfOwner(before, owner));
-    }
-  });
+  };
 }

@@ -1,21 +1,28 @@
 import { backoff, type Clock, hasCode, Notifier, pause, Scope } from '@flotilla/base';
 import { frozenCopy } from '@flotilla/base/json';
+import type { Change } from '@flotilla/controller';
 import type { KubeObject } from '@flotilla/kube';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Batch, Objects, Store, Written } from '@flotilla/store';
 import type { Logger } from '../log.ts';
-import { type ObjectChange, Table } from './table.ts';
+import type { CacheSelection } from './selection.ts';
+import { Table } from './table.ts';
 import { View } from './view.ts';
 
-const LONGEST_RETRY = 2000;
+const LONGEST_RETRY_MS = 2000;
+
+export interface PartialView<T extends KubeObject> extends View<T> {
+  /** Changes the keys that it needs. `prefix` covers all that it did not need before. */
+  select(keys: (key: string) => boolean, prefix?: string): void;
+}
 
 /** A process's copy of the collections that it needs. All of it shows the store as it was at one revision. */
 export class Cache {
   #revision = 0;
   /** Set until the first list, and again when the log has moved on without us. */
   #stale = true;
-  /** How many tables have been listed. */
-  #filled = 0;
+  /** The tables that have to be listed, each with the prefix of the keys that it lacks. */
+  readonly #unlisted = new Map<Table, { readonly prefix: string }>();
   #following?: Scope;
   readonly #tables = new Map<string, Table>();
   readonly #progress = new Notifier();
@@ -36,24 +43,32 @@ export class Cache {
   }
 
   get isFilled(): boolean {
-    return !this.#stale && this.#filled === this.#tables.size;
+    return !this.#stale && this.#unlisted.size === 0;
   }
 
-  /** Begins to follow the kind if nothing has asked for it yet. */
-  table(kind: Kind): Table {
+  /** The kind's table, which from now on holds at least this selection. */
+  table(kind: Kind, selection: CacheSelection = {}): Table {
     const collection = collectionOf(kind);
-    const known = this.#tables.get(collection);
-    if (known) return known;
-    const table = new Table(collection, this.log);
+    const table = this.#tables.get(collection) ?? new Table(collection, this.log);
     this.#tables.set(collection, table);
-    this.#following?.end();
+    if (table.select(selection)) this.#askForList(table, '');
     return table;
   }
 
   view<T extends KubeObject>(...kinds: readonly Kind<T>[]): View<T> {
-    const view = new View<T>();
-    for (const kind of kinds) view.include(this.table(kind));
-    return view;
+    return new View<T>(kinds.map((kind) => this.table(kind)));
+  }
+
+  /** A view that needs only some of a kind's objects, or only a part of each. */
+  partialView<T extends KubeObject>(kind: Kind<T>, first: CacheSelection<T>): PartialView<T> {
+    let selection: CacheSelection = first;
+    const table = this.table(kind, selection);
+    const select = (keys: CacheSelection['keys'], prefix = '') => {
+      const replaced = selection;
+      selection = { ...replaced, keys };
+      if (table.select(selection, replaced)) this.#askForList(table, prefix);
+    };
+    return Object.assign(new View<T>([table]), { select });
   }
 
   /** Waits until every table is filled, and holds everything up to this revision. */
@@ -67,7 +82,7 @@ export class Cache {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    // News of a commit can come just ahead of its answer.
+    // The log can show a commit just ahead of its answer.
     const knownUpTo = () => this.objects.answered().then(() => this.#revision);
     for (let failures = 0; !signal.aborted;) {
       const following = (this.#following = new Scope(signal));
@@ -85,7 +100,7 @@ export class Cache {
         if (hasCode(err, 'Expired')) this.#stale = true;
         else if (!following.ended()) {
           this.log.warn({ err }, 'cannot follow the store');
-          await pause(this.clock, backoff(++failures, LONGEST_RETRY), signal);
+          await pause(this.clock, backoff(++failures, LONGEST_RETRY_MS), signal);
         }
       } finally {
         following.end();
@@ -93,27 +108,40 @@ export class Cache {
     }
   }
 
+  #askForList(table: Table, prefix: string): void {
+    const asked = this.#unlisted.get(table)?.prefix ?? prefix;
+    this.#unlisted.set(table, { prefix: asked === prefix ? prefix : '' });
+    this.#following?.end();
+  }
+
   async #fill(): Promise<void> {
     if (this.isFilled) return;
-    const tables = [...this.#tables.values()].filter(({ filled }) => this.#stale || !filled);
-    const count = this.#tables.size;
+    const due = [...(this.#stale ? this.#tables.values() : this.#unlisted.keys())].map((table) => {
+      const request = this.#unlisted.get(table);
+      return { table, request, selections: table.selections, prefix: (!this.#stale && request?.prefix) || '' };
+    });
     const revision = this.#stale ? await this.store.revision() : this.#revision;
     const lists = await Promise.all(
-      tables.map(async (table) => ({ table, ...(await this.store.list(table.collection, { revision })) })),
+      due.map(async (one) => ({
+        ...one,
+        ...(await this.store.list(one.table.collection, { revision, prefix: one.prefix })),
+      })),
     );
     const preloaded = await Promise.all(lists.map(({ table, entries }) => table.preload(entries)));
-    const changes = lists.map(({ table, entries }, index) => ({
+    const changes = lists.map(({ table, prefix, entries, selections }, index) => ({
       table,
-      changes: [...(preloaded[index] ?? []), ...table.replace(entries)],
+      changes: [...(preloaded[index] ?? []), ...table.replace(prefix, entries, selections)],
     }));
-    [this.#stale, this.#filled] = [false, count];
+    // One that has been asked for again meanwhile is listed again.
+    for (const { table, request } of due) if (this.#unlisted.get(table) === request) this.#unlisted.delete(table);
+    this.#stale = false;
     this.#publish(revision, changes);
   }
 
   #apply({ revision, changes }: Batch): void {
     if (revision <= this.#revision) return;
-    const news = changes.filter((change) => change.revision > this.#revision);
-    const applied = news.map(({ collection, key, after }) => {
+    const fresh = changes.filter((change) => change.revision > this.#revision);
+    const applied = fresh.map(({ collection, key, after }) => {
       const table = this.#tables.get(collection) as Table;
       return { table, changes: table.read(key, after, false) };
     });
@@ -130,7 +158,7 @@ export class Cache {
     this.#publish(this.#revision + writes.length, applied);
   }
 
-  #publish(revision: number, applied: readonly { table: Table; changes: ObjectChange[] }[]): void {
+  #publish(revision: number, applied: readonly { table: Table; changes: Change[] }[]): void {
     this.#revision = revision;
     for (const { table, changes } of applied) for (const change of changes) table.announce(change);
     this.#progress.notify();

@@ -1,7 +1,9 @@
 import { groupKindOf, type KubeObject, parseIdentity } from '@flotilla/kube';
 import { builtIn, Catalog } from '@flotilla/kube/built-in';
-import type { Kind } from '@flotilla/kube/kind';
+import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Cache } from './cache.ts';
+import type { CacheSelection } from './selection.ts';
+import type { Table } from './table.ts';
 import { View } from './view.ts';
 
 /** The fixed kinds and those of the CustomResourceDefinitions in the cache, as they are at each call. */
@@ -13,7 +15,7 @@ export function followCatalog(
   const definitions = cache.view(builtIn.CustomResourceDefinition);
   let catalog = new Catalog(fixed, definitions.values());
   onChange?.(catalog);
-  definitions.onChange(() => {
+  definitions.subscribe(() => {
     catalog = new Catalog(fixed, definitions.values());
     onChange?.(catalog);
   });
@@ -23,15 +25,21 @@ export function followCatalog(
 /** The objects of every kind that passes a test, including kinds that are defined later. */
 export class Inventory {
   readonly catalog: () => Catalog;
-  readonly all: Omit<View<KubeObject>, 'get' | 'keys'> = new View();
+  readonly all: Omit<View<KubeObject>, 'get' | 'keys'> = new View([], 'any kind');
+  readonly #tables = new Map<string, Table>();
 
   constructor(
-    private readonly cache: Cache,
+    cache: Cache,
     fixed: readonly Kind[],
     private readonly isWanted: (kind: Kind) => boolean = () => true,
+    selection?: CacheSelection,
   ) {
     this.catalog = followCatalog(cache, fixed, ({ stored }) => {
-      for (const kind of stored.filter(isWanted)) this.all.include(cache.table(kind));
+      for (const kind of stored.filter(isWanted)) {
+        const table = this.#tables.get(collectionOf(kind)) ?? cache.table(kind, selection);
+        this.#tables.set(collectionOf(kind), table);
+        this.all.include(table);
+      }
     });
   }
 
@@ -42,7 +50,7 @@ export class Inventory {
   find(identity: string): { kind: Kind; object: KubeObject } | undefined {
     const { groupKind, key } = parseIdentity(identity);
     const kind = this.#wanted(groupKind);
-    const object = kind && this.cache.table(kind).contents.get(key);
+    const object = kind && this.#tables.get(collectionOf(kind))?.get(key);
     return kind && object && { kind, object };
   }
 
@@ -50,7 +58,7 @@ export class Inventory {
   has(identity: string): boolean {
     const { groupKind, key } = parseIdentity(identity);
     const kind = this.#wanted(groupKind);
-    return kind !== undefined && this.cache.table(kind).objects.has(key);
+    return kind !== undefined && this.#tables.get(collectionOf(kind))?.objects.has(key) === true;
   }
 
   #wanted(groupKind: string): Kind | undefined {

@@ -15,8 +15,10 @@ function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {
   };
 }
 
-/** By the binding's key. */
-export const indexWorksByBinding = oncePerCache((cache) => cache.view(Work).index((work) => [bindingKeyOf(work)]));
+/** By the binding's key. It has the Works, and as much of each, as the caller's own view asks for. */
+export const indexWorksByBinding = oncePerCache((cache) =>
+  cache.partialView(Work, { keys: () => false }).index((work) => [bindingKeyOf(work)]),
+);
 
 /** By the template's identity. */
 export const indexBindingsByTemplate = oncePerCache((cache) =>

@@ -1,88 +1,124 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FlotillaError } from '@flotilla/base';
 import { deepFreeze } from '@flotilla/base/json';
+import type { Change } from '@flotilla/controller';
 import { type KubeObject, revisionOf } from '@flotilla/kube';
 import { decodeObject, type Entry } from '@flotilla/store';
 import type { Logger } from '../log.ts';
+import { type CacheSelection, commonProjection, isEverything, isProjected, projectedBy, selects } from './selection.ts';
 
 const OBJECTS_PER_TURN = 2000;
 
-export interface ObjectChange<T = KubeObject> {
-  readonly key: string;
-  /** The object as it now is, or as it last was. */
-  readonly object: T;
-  readonly before?: T;
-  readonly after?: T;
-  /** Set when a list found it, and so it may be old news. */
-  readonly listed: boolean;
-}
-
-export type Listener<T = KubeObject> = (change: ObjectChange<T>) => void;
+export type Listener<T = KubeObject> = (change: Change<T>) => void;
 
 /** The cached objects of one collection. They are frozen, since every service in the process shares them. */
 export class Table {
-  filled = false;
   readonly objects = new Map<string, KubeObject>();
+  readonly listeners = new Set<Listener>();
   /** Called at once, unlike listeners, which wait until the whole transaction is in. */
   readonly #indexers = new Set<Listener>();
-  readonly listeners = new Set<Listener>();
+  #selections: readonly CacheSelection[] = [];
+  /** The selections that it was last listed for, and each set since. A key that all of them select is known. */
+  #knownFor: (readonly CacheSelection[])[] = [[]];
 
   constructor(
     readonly collection: string,
     private readonly log: Logger,
   ) {}
 
-  /** Not knowing yet must never be mistaken for absence. */
-  get contents(): ReadonlyMap<string, KubeObject> {
-    if (!this.filled) throw new FlotillaError('ServiceUnavailable', `${this.collection} has not been read yet`);
-    return this.objects;
+  get selections(): readonly CacheSelection[] {
+    return this.#selections;
   }
 
-  read(key: string, entry: Entry | undefined, listed: boolean): ObjectChange[] {
+  /** Not knowing must never be mistaken for absence. */
+  get(key: string): KubeObject | undefined {
+    const object = this.objects.get(key);
+    if (object ? !this.#lacksParts(key, object) : this.#knows(key)) return object;
+    throw new FlotillaError('ServiceUnavailable', `${this.collection} has not been read yet, for "${key}"`);
+  }
+
+  /** Adds a selection, or replaces one. True if the table has to be listed for it. */
+  select(selection: CacheSelection, replaced?: CacheSelection): boolean {
+    if (this.#selections.some(isEverything)) return false;
+    const kept = (one: CacheSelection) => one !== replaced;
+    this.#selections = isEverything(selection) ? [selection] : [...this.#selections.filter(kept), selection];
+    if (!replaced) return true;
+
+    this.#knownFor.push(this.#selections);
+    // These have not been deleted, so no listener hears of them.
+    for (const key of this.objects.keys()) if (!this.#needs(key)) this.#store(key, undefined, true);
+    return true;
+  }
+
+  read(key: string, entry: Entry | undefined, listed: boolean): Change[] {
     const known = this.objects.get(key);
-    if (entry?.revision === (known && revisionOf(known))) return [];
+    const isSame = entry?.revision === (known && revisionOf(known));
+    if (!this.#needs(key) || (isSame && !(known && this.#lacksParts(key, known)))) return [];
     return this.set(key, entry && deepFreeze(decodeObject(entry)), listed);
   }
 
-  set(key: string, after: KubeObject | undefined, listed: boolean): ObjectChange[] {
-    const before = this.objects.get(key);
-    if (after) this.objects.set(key, after);
-    else this.objects.delete(key);
-    const change = { key, object: (after ?? before) as KubeObject, before, after, listed };
-    this.#tell(this.#indexers, change);
-    return [change];
+  set(key: string, object: KubeObject | undefined, listed: boolean): Change[] {
+    if (!this.#needs(key)) return [];
+    const project = this.#projectionFor(key);
+    return [this.#store(key, object && project ? projectedBy(project, object) : object, listed)];
   }
 
-  /** A first list can take a minute to read, in which Redis must still be heard. Until it is in, the table is not filled. */
-  async preload(entries: readonly Entry[]): Promise<ObjectChange[]> {
-    const changes: ObjectChange[] = [];
-    for (const [index, entry] of (this.filled ? [] : entries).entries()) {
+  /** A first list can take a minute to read, in which Redis must still be heard. This takes in the keys that are new. */
+  async preload(entries: readonly Entry[]): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (const [index, entry] of entries.entries()) {
       if (index > 0 && index % OBJECTS_PER_TURN === 0) await nextTurn();
-      changes.push(...this.read(entry.key, entry, true));
+      if (!this.#knows(entry.key)) changes.push(...this.read(entry.key, entry, true));
     }
     return changes;
   }
 
-  replace(entries: readonly Entry[]): ObjectChange[] {
+  /** Takes in a list of the keys with this prefix, which was made for these selections. */
+  replace(prefix: string, entries: readonly Entry[], selections: readonly CacheSelection[]): Change[] {
     const listed = new Map(entries.map((entry) => [entry.key, entry]));
-    this.filled = true;
-    return [...new Set([...this.objects.keys(), ...listed.keys()])].flatMap((key) =>
-      this.read(key, listed.get(key), true),
-    );
+    const held = [...this.objects.keys()].filter((key) => key.startsWith(prefix));
+    if (selections === this.#selections) this.#knownFor = [selections];
+    return [...new Set([...held, ...listed.keys()])].flatMap((key) => this.read(key, listed.get(key), true));
   }
 
   /** Shows a new indexer what is already here, and from then on each change. */
   addIndexer(indexer: Listener): void {
-    for (const [key, after] of this.objects) this.#tell([indexer], { key, object: after, after, listed: true });
+    for (const [key, after] of this.objects) this.#notify([indexer], { key, object: after, after, listed: true });
     this.#indexers.add(indexer);
   }
 
-  announce(change: ObjectChange): void {
-    this.#tell(this.listeners, change);
+  announce(change: Change): void {
+    this.#notify(this.listeners, change);
+  }
+
+  #knows(key: string): boolean {
+    return this.#knownFor.every((selections) => selects(selections, key));
+  }
+
+  #needs(key: string): boolean {
+    return selects(this.#selections, key);
+  }
+
+  #projectionFor(key: string): CacheSelection['project'] {
+    return commonProjection(this.#selections, key);
+  }
+
+  /** Whether it was projected before a view came that needs more of it. */
+  #lacksParts(key: string, object: KubeObject): boolean {
+    return isProjected(object) && !this.#projectionFor(key);
+  }
+
+  #store(key: string, after: KubeObject | undefined, listed: boolean): Change {
+    const before = this.objects.get(key);
+    if (after) this.objects.set(key, after);
+    else this.objects.delete(key);
+    const change = { key, object: (after ?? before) as KubeObject, before, after, listed };
+    this.#notify(this.#indexers, change);
+    return change;
   }
 
   /** A bug that one object trips must not keep the rest of the store from everyone. */
-  #tell(listeners: Iterable<Listener>, change: ObjectChange): void {
+  #notify(listeners: Iterable<Listener>, change: Change): void {
     for (const listener of listeners) {
       try {
         listener(change);

@@ -1,3 +1,4 @@
+import { type Change, Channel, type Lister } from '@flotilla/controller';
 import type { KubeObject } from '@flotilla/kube';
 import type { Listener, Table } from './table.ts';
 
@@ -8,10 +9,17 @@ export interface Index<T> {
 }
 
 /** A typed window on one or more tables, such as a namespaced kind and its cluster-scoped twin. */
-export class View<T extends KubeObject> {
+export class View<T extends KubeObject> implements Lister<T> {
   readonly #tables = new Set<Table>();
   /** What has been set up on each table so far, kept for the tables still to come. */
   readonly #setups: ((table: Table) => void)[] = [];
+
+  constructor(
+    tables: readonly Table[],
+    readonly name = tables[0]?.collection ?? '',
+  ) {
+    for (const table of tables) this.include(table);
+  }
 
   include(table: Table): void {
     if (this.#tables.has(table)) return;
@@ -21,10 +29,14 @@ export class View<T extends KubeObject> {
 
   get(key: string): T | undefined {
     for (const table of this.#tables) {
-      const object = table.contents.get(key);
+      const object = table.get(key);
       if (object) return object as T;
     }
     return undefined;
+  }
+
+  get size(): number {
+    return [...this.#tables].reduce((sum, { objects }) => sum + objects.size, 0);
   }
 
   keys(): string[] {
@@ -36,7 +48,7 @@ export class View<T extends KubeObject> {
   }
 
   /** Listeners run once a whole batch of transactions is in the cache. */
-  onChange(listener: Listener<T>, signal?: AbortSignal): void {
+  subscribe(listener: Listener<T>, signal?: AbortSignal): void {
     this.#onEachTable((table) => {
       table.listeners.add(listener as Listener);
       signal?.addEventListener('abort', () => table.listeners.delete(listener as Listener), { once: true });
@@ -62,6 +74,23 @@ export class View<T extends KubeObject> {
       has: (value) => groups.has(value),
       values: () => groups.keys(),
     };
+  }
+
+  /** Splits the view into listers, each of which hears only of its own objects. None may change its group. */
+  groupBy(groupOf: (object: T) => string): (group: string) => Lister<T> {
+    const index = this.index((object) => [groupOf(object)]);
+    const channels = new Map<string, Channel<Change<T>>>();
+    this.subscribe((change) => channels.get(groupOf(change.object))?.emit(change));
+    return (group) => ({
+      name: this.name,
+      get: (key) => [this.get(key)].find((object) => object && groupOf(object) === group),
+      values: () => index.get(group),
+      subscribe(listener, signal) {
+        const channel = channels.get(group) ?? new Channel<Change<T>>(group);
+        channels.set(group, channel);
+        channel.subscribe(listener, signal);
+      },
+    });
   }
 
   #onEachTable(setup: (table: Table) => void): void {

@@ -16,7 +16,7 @@ import {
   indexPoliciesByTemplate,
   indexWorksByBinding,
   Inventory,
-  type Runtime,
+  type Ports,
 } from '@flotilla/runtime';
 
 /** The key of the policy that holds the binding, if one does. */
@@ -33,7 +33,7 @@ const namespacesIn = (work: Work) =>
     : [];
 
 /** What the admin queries look up in the cache. */
-export function openRecords({ cache }: Runtime) {
+export function openRecords({ cache }: Ports<'cache'>) {
   const bindings = cache.view(...BINDING_KINDS);
   const inventory = new Inventory(cache, SERVED_KINDS);
   return {
@@ -41,7 +41,7 @@ export function openRecords({ cache }: Runtime) {
     inventory,
     /** By identity, the templates on which the detector has noted why it holds back. */
     notedTemplates: inventory.all.index((object) => (isNoted(object) ? [identify(object)] : [])),
-    objectsOf: (kind: Kind) => [...cache.table(kind).contents.values()],
+    objectsOf: (kind: Kind) => cache.view(kind).values(),
     clusters: cache.view(Cluster),
     policies: cache.view(...POLICY_KINDS),
     policiesFor: indexPoliciesByTemplate(cache),

@@ -1,8 +1,8 @@
 import swagger from '@fastify/swagger';
 import { FlotillaError } from '@flotilla/base';
 import { listAt, stringAt } from '@flotilla/base/json';
-import type { Visit } from '@flotilla/kube-server';
-import type { Runtime } from '@flotilla/runtime';
+import type { RequestAccess } from '@flotilla/kube-server';
+import type { Ports } from '@flotilla/runtime';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifySchemaValidationError } from 'fastify';
 import { affectedQuery } from './affected.ts';
@@ -48,7 +48,10 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
   return `${instancePath.slice(1)}: ${choices.length > 0 ? `must be one of ${choices.join(', ')}` : message}`;
 }
 
-export function adminRoutes(runtime: Runtime, sourcesFor: (visit: Visit) => Sources): FastifyPluginAsync {
+export function adminRoutes(
+  ports: Ports<'cache' | 'tasks'>,
+  sourcesFor: (access: RequestAccess) => Sources,
+): FastifyPluginAsync {
   return async (server) => {
     await server.register(swagger, {
       openapi: {
@@ -64,17 +67,17 @@ export function adminRoutes(runtime: Runtime, sourcesFor: (visit: Visit) => Sour
       server.get(
         PREFIX + route.path,
         { schema, config: { needs: ({ query }) => route.needs(query) } },
-        async ({ query, visit }) => {
+        async ({ query, access }) => {
           // So that a client sees its own writes.
-          await runtime.cache.sync(runtime.signal);
-          return route.answer(query, sourcesFor(visit));
+          await ports.cache.sync(ports.tasks.signal);
+          return route.answer(query, sourcesFor(access));
         },
       );
     }
     const needs = () => listing(...DECIDING_KINDS)({});
-    server.get(`${PREFIX}/state`, { schema: { hide: true }, config: { needs } }, async ({ visit }, reply) => {
-      await runtime.cache.sync(runtime.signal);
-      return reply.type('application/jsonl').send(stateStream(sourcesFor(visit)));
+    server.get(`${PREFIX}/state`, { schema: { hide: true }, config: { needs } }, async ({ access }, reply) => {
+      await ports.cache.sync(ports.tasks.signal);
+      return reply.type('application/jsonl').send(stateStream(sourcesFor(access)));
     });
     server.get(`${PREFIX}/openapi.json`, { schema: { hide: true } }, () => server.swagger());
   };

@@ -1,9 +1,9 @@
-import type { Action, Caller, Gate } from '@flotilla/auth';
+import type { Action, Authorizer, Caller } from '@flotilla/auth';
 import { ignoring, Scope } from '@flotilla/base';
 import type { Exclusions } from '@flotilla/kinds/template';
-import type { Visit } from '@flotilla/kube-server';
+import type { RequestAccess } from '@flotilla/kube-server';
 import type { Method, RpcClient } from '@flotilla/rpc';
-import { type Replica, replicasOf, type Runtime, type Service } from '@flotilla/runtime';
+import { type Ports, type Replica, replicasOf, type Service } from '@flotilla/runtime';
 import { openRecords, type Records } from './records.ts';
 
 /** An answer that is to say why nothing happens must not hang on the service that is the cause. */
@@ -28,16 +28,16 @@ export interface Sources extends Records {
 }
 
 export function openSources(
-  runtime: Runtime,
-  gate: Gate,
+  ports: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
+  authorizer: Authorizer,
   rpc: RpcClient,
   exclusions: Exclusions,
-): (visit: Visit) => Sources {
-  const { cache, clock, objects } = runtime;
+): (access: RequestAccess) => Sources {
+  const { cache, clock, objects } = ports;
   const running = async (service: string) => replicasOf(service, await objects.store.leases());
 
   async function within<T>(milliseconds: number, attempt: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
-    const scope = new Scope(runtime.signal);
+    const scope = new Scope(ports.tasks.signal);
     const cancel = clock.after(milliseconds, scope.end);
     try {
       return await attempt(scope.signal);
@@ -51,7 +51,7 @@ export function openSources(
   }
 
   const shared: Omit<Sources, 'caller' | 'require' | 'allows'> = {
-    ...openRecords(runtime),
+    ...openRecords(ports),
     exclusions,
     replicasOf: running,
     async ask(service, method, request) {
@@ -68,10 +68,10 @@ export function openSources(
       return cache.revision;
     },
   };
-  return (visit) => ({
+  return (access) => ({
     ...shared,
-    caller: visit.caller,
-    require: (action) => visit.require(action),
-    allows: (action) => gate.allows(visit.caller, action),
+    caller: access.caller,
+    require: (action) => access.require(action),
+    allows: (action) => authorizer.allows(access.caller, action),
   });
 }

@@ -74,7 +74,8 @@ function applyGroup(subject: Subject, cluster: Cluster, policies: readonly Overr
       try {
         manifest = STEPS.reduce((result, run) => run(result, overriders), manifest);
       } catch (cause) {
-        throw new FlotillaError('Invalid', `${policy.kind} ${keyOf(policy.metadata)}: ${messageOf(cause)}`, { cause });
+        const message = `${policy.kind} ${keyOf(policy.metadata)}: ${messageOf(cause)}`;
+        throw new FlotillaError('Invalid', message, { cause, final: true });
       }
       applied.push({ policyName: policy.metadata.name, overriders });
     }

@@ -1,9 +1,10 @@
-import { jsonEqual } from '@flotilla/base/json';
+import { type Change, changed, versionsIn } from '@flotilla/controller';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { OVERRIDE_KINDS, type OverridePolicy } from '@flotilla/kinds/override-policy';
 import { slotOf, slotsCovering } from '@flotilla/kinds/template';
 import { type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
-import type { Cache, Inventory, ObjectChange } from '@flotilla/runtime';
+import type { Catalog } from '@flotilla/kube/built-in';
+import type { Cache } from '@flotilla/runtime';
 import { applyOverrides, type Overridden, policiesInPlay } from './apply.ts';
 
 /** Overrides one manifest for one cluster. It throws `Invalid` if an override cannot be applied. */
@@ -22,23 +23,29 @@ export const overrideSlotsCovering = (object: ObjectReference): string[] => [
 ];
 
 /** Whether a change to a cluster can change which rules target it. */
-export function changesTargeting({ before, after }: ObjectChange<Cluster>): boolean {
-  const traitsOf = (one?: Cluster) => one && [one.metadata.labels, one.spec.provider, one.spec.region, one.spec.zones];
-  return !jsonEqual(traitsOf(before), traitsOf(after));
-}
+export const targetingChanged = changed(({ metadata, spec }: Cluster) => [
+  metadata.labels,
+  spec.provider,
+  spec.region,
+  spec.zones,
+]);
 
-export function openOverrides(cache: Cache, templates: Inventory) {
+/** The slots whose policies a change has altered. */
+export const overrideSlotsIn = (change: Change<OverridePolicy>): string[] => versionsIn(change).flatMap(slotsOfPolicy);
+
+export function openOverrides(cache: Cache, catalog: () => Catalog) {
   const policies = cache.view(...OVERRIDE_KINDS);
   const bySlot = policies.index(slotsOfPolicy);
   const candidatesFor = (object: ObjectReference) => [
     ...new Set(overrideSlotsCovering(object).flatMap((slot) => bySlot.get(slot))),
   ];
   return {
+    policies,
     mayApplyTo: (object: ObjectReference) => candidatesFor(object).length > 0,
 
     selecting: (template: KubeObject) =>
       policiesInPlay(
-        { template, apiVersions: templates.catalog().apiVersionsOf(template) },
+        { template, apiVersions: catalog().apiVersionsOf(template) },
         candidatesFor(referenceTo(template)),
       ),
 
@@ -48,15 +55,8 @@ export function openOverrides(cache: Cache, templates: Inventory) {
       template: KubeObject,
       candidates: readonly OverridePolicy[] = candidatesFor(referenceTo(template)),
     ): Override {
-      const apiVersions = templates.catalog().apiVersionsOf(template);
+      const apiVersions = catalog().apiVersionsOf(template);
       return (manifest) => applyOverrides({ template: manifest, apiVersions }, cluster, candidates);
-    },
-
-    /** Calls back with each slot whose policies have changed. */
-    onChange(listener: (slot: string) => void): void {
-      policies.onChange(({ before, after }) => {
-        for (const policy of [before, after]) if (policy) slotsOfPolicy(policy).forEach((slot) => listener(slot));
-      });
     },
   };
 }

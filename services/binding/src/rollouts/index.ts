@@ -10,8 +10,8 @@ import type { Interpreter } from '@flotilla/rules';
 import { isUpAndRunning } from '@flotilla/rules/status';
 import type { Effect } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
-import type { Ledger } from '../ledger.ts';
-import { REVISION, type Source } from '../render.ts';
+import type { Caches } from '../caches.ts';
+import { type RenderSource, REVISION } from '../render/render.ts';
 import { digestedOverrides, digestedTemplate, rescaled } from './content.ts';
 import { heldRevision, idOf, latestOf, pruned, withLatest, withLatestCompleted } from './history.ts';
 import { policyFor } from './policy.ts';
@@ -21,7 +21,7 @@ import { eventsOf, statusOf, withRollout } from './report.ts';
 export interface Staging {
   /** With its progress. */
   readonly binding: Binding;
-  readonly sourceFor: (cluster: string) => Source;
+  readonly sourceFor: (cluster: string) => RenderSource;
   readonly effects: readonly Effect[];
   readonly againAt: number;
 }
@@ -43,7 +43,7 @@ const vacatedBy = ({ spec, status }: Binding) => [
 ];
 
 export async function stage(
-  ledger: Ledger,
+  caches: Caches,
   interpreter: Interpreter,
   binding: Binding,
   template: KubeObject,
@@ -52,9 +52,9 @@ export async function stage(
 ): Promise<Staging> {
   const { name, namespace, annotations: steering } = binding.metadata;
   const key = keyOf(binding.metadata);
-  const [stored, subject] = [ledger.histories.get(key), `${uidOf(binding)} ${uidOf(template)}`];
+  const [stored, subject] = [caches.histories.get(key), `${uidOf(binding)} ${uidOf(template)}`];
   const history = stored?.subject === subject ? stored : undefined;
-  const policy = policyFor(ledger, template, history);
+  const policy = policyFor(caches, template, history);
   if (!policy) {
     const effects = stored ? [remove(History, stored)] : [];
     return { binding: withRollout(binding, undefined), sourceFor: () => ({ template }), effects, againAt: Infinity };
@@ -62,21 +62,21 @@ export async function stage(
 
   const live = {
     requirements: binding.spec.replicaRequirements,
-    overrides: digestedOverrides(ledger.overrides.selecting(template)),
+    overrides: digestedOverrides(caches.overrides.selecting(template)),
     template: await digestedTemplate(interpreter, binding, template, history && latestOf(history)),
   };
   const revisions = history ? await rescaled(interpreter, binding, history) : [];
   const past = withLatest({ undone: history?.undone, revisions }, live, steering, now);
   const latest = latestOf(past);
 
-  const works = new Map(ledger.worksByBinding.get(key).map((work) => [clusterOf(work), work]));
+  const works = new Map(caches.worksByBinding.get(key).map((work) => [clusterOf(work), work]));
   const heldOn = (cluster: string) => heldRevision(past, revisionIdOf(works.get(cluster)));
   const copies = targets.toSorted(compareText).flatMap((target) => {
-    const cluster = ledger.clusters.get(target);
+    const cluster = caches.clusters.get(target);
     const isHealthy = isUp(cluster) && isUpAndRunning(works.get(target)) && !wasIdle(binding, works.get(target));
     return cluster ? { cluster, revision: heldOn(target).number, isHealthy } : [];
   });
-  const vacated = vacatedBy(binding).flatMap((one) => ledger.clusters.get(one) ?? []);
+  const vacated = vacatedBy(binding).flatMap((one) => caches.clusters.get(one) ?? []);
   const isIdle = isDivisible(binding) && !binding.spec.replicas;
   const before = binding.status?.rollout?.revision === latest.number ? binding.status.rollout : undefined;
   const { progress, againAt } = latest.completed

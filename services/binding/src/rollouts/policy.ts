@@ -3,11 +3,11 @@ import type { History } from '@flotilla/kinds/rollout-history';
 import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { rankOf, slotsCovering } from '@flotilla/kinds/template';
 import { type KubeObject, referenceTo } from '@flotilla/kube';
-import type { Ledger } from '../ledger.ts';
+import type { Caches } from '../caches.ts';
 
 /** The most particular. One that selected the last completed revision still counts, or a change of labels would escape it. */
 export function policyFor(
-  { rolloutPoliciesBySlot, templates }: Ledger,
+  { rolloutPoliciesBySlot, templates }: Caches,
   template: KubeObject,
   history?: History,
 ): RolloutPolicy | undefined {

@@ -1,4 +1,4 @@
-// What is recorded on the binding, and told, of its rollout.
+// What is recorded of a rollout: on the binding, and in events.
 import {
   type Binding,
   type ReplicaRequirements,
@@ -44,6 +44,6 @@ export function withRollout(
 export function eventsOf(binding: Binding, { phase, revision, message }: RolloutStatus): KubeEvent[] {
   const before = binding.status?.rollout;
   if (!before || (before.phase === phase && before.revision === revision)) return [];
-  const tell = phase === 'Halted' ? warningEvent : normalEvent;
-  return withTemplateOf(binding).map((about) => tell(about, `Rollout${phase}`, `Revision ${revision}: ${message}`));
+  const eventOf = phase === 'Halted' ? warningEvent : normalEvent;
+  return withTemplateOf(binding).map((about) => eventOf(about, `Rollout${phase}`, `Revision ${revision}: ${message}`));
 }

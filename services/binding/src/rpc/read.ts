@@ -2,13 +2,12 @@ import { type Binding, BINDING_KINDS, bindingKindOf } from '@flotilla/kinds/bind
 import type { ObjectName } from '@flotilla/kube';
 import { collectionOf, notFound } from '@flotilla/kube/kind';
 import { type Call, invalidField, type wire } from '@flotilla/rpc';
-import type { Runtime } from '@flotilla/runtime';
-import { decodeObject, watchEvents } from '@flotilla/store';
+import { decodeObject, type Objects, watchEvents } from '@flotilla/store';
 import { selectionIn, toMessage } from './messages.ts';
 
 const LARGEST_PAGE = 500;
 
-export async function readBinding({ objects }: Runtime, name: ObjectName): Promise<Binding> {
+export async function readBinding(objects: Objects, name: ObjectName): Promise<Binding> {
   const binding = await objects.get(bindingKindOf(name), name);
   if (!binding) throw notFound(bindingKindOf(name), name.name);
   return binding;
@@ -33,7 +32,7 @@ function placeIn(token: string | undefined): Place {
 }
 
 export async function listBindings(
-  { objects }: Runtime,
+  objects: Objects,
   request: wire.BindingListRequest,
 ): Promise<wire.BindingListResponse> {
   const { pageSize = 0, pageToken } = request;
@@ -63,7 +62,7 @@ export async function listBindings(
 }
 
 export async function* watchBindings(
-  runtime: Runtime,
+  objects: Objects,
   request: wire.BindingWatchRequest,
   { signal }: Call,
 ): AsyncIterable<wire.BindingWatchResponse> {
@@ -74,7 +73,7 @@ export async function* watchBindings(
   if (!resourceVersion) {
     let page: wire.BindingListResponse | undefined;
     do {
-      page = await listBindings(runtime, { ...request, pageToken: page?.nextPageToken });
+      page = await listBindings(objects, { ...request, pageToken: page?.nextPageToken });
       for (const binding of page.bindings ?? []) yield { type: 'ADDED', binding };
     } while (page.nextPageToken);
     resourceVersion = page.resourceVersion ?? '';
@@ -82,7 +81,7 @@ export async function* watchBindings(
   }
 
   for await (const event of watchEvents(
-    runtime.objects,
+    objects,
     BINDING_KINDS,
     selectionIn(request),
     Number(resourceVersion),

@@ -2,7 +2,7 @@ import { actionOn } from '@flotilla/auth';
 import { FlotillaError, retryingRaces } from '@flotilla/base';
 import { bindingKindOf, originOf } from '@flotilla/kinds/binding';
 import { manifestsOf } from '@flotilla/kinds/work';
-import { keyOf } from '@flotilla/kube';
+import { groupKindOf, keyOf } from '@flotilla/kube';
 import { checkNotProtected, checkPreconditions, notFound } from '@flotilla/kube/kind';
 import {
   type Call,
@@ -17,22 +17,22 @@ import {
   type wire,
 } from '@flotilla/rpc';
 import type { Interpreter } from '@flotilla/rules';
-import type { Runtime } from '@flotilla/runtime';
-import { remove } from '@flotilla/store';
-import type { Ledger } from '../ledger.ts';
-import { renderForBinding } from '../render.ts';
+import type { Ports } from '@flotilla/runtime';
+import { type Objects, remove } from '@flotilla/store';
+import type { Caches } from '../caches.ts';
+import { renderForBinding } from '../render/render.ts';
 import { stage } from '../rollouts/index.ts';
 import { nameIn, toMessage } from './messages.ts';
 import { listBindings, readBinding, watchBindings } from './read.ts';
 
 function deleteBinding(
-  runtime: Runtime,
+  objects: Objects,
   request: wire.BindingDeleteRequest,
   { signal }: Call,
 ): Promise<wire.BindingDeleteResponse> {
   const name = nameIn(request);
   return retryingRaces(async () => {
-    const binding = await readBinding(runtime, name);
+    const binding = await readBinding(objects, name);
     checkPreconditions(binding, request, '');
     checkNotProtected(binding);
     if (originOf(binding) === 'policy') {
@@ -45,53 +45,53 @@ function deleteBinding(
       throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" follows the workloads that need it`);
     }
     signal.throwIfAborted();
-    await runtime.objects.write(remove(bindingKindOf(name), binding));
+    await objects.write(remove(bindingKindOf(name), binding));
     return {};
   });
 }
 
 export function serveBindings(
-  runtime: Runtime,
+  { cache, objects, clock }: Ports<'cache' | 'objects' | 'clock'>,
   host: RpcHost,
-  ledger: Ledger,
+  caches: Caches,
   interpreterFor: (call: Call) => Interpreter,
 ): void {
   async function render(request: wire.BindingRenderRequest, call: Call): Promise<wire.BindingRenderResponse> {
     const name = nameIn(request);
-    await runtime.cache.sync(call.signal);
-    const binding = ledger.bindings.get(keyOf(name));
+    await cache.sync(call.signal);
+    const binding = caches.bindings.get(keyOf(name));
     if (!binding) throw notFound(bindingKindOf(name), name.name);
     const { resource } = binding.spec;
-    const kind = ledger.templates.kindOf(resource);
-    const template = kind && ledger.templateOf(binding);
+    const kind = caches.templates.catalog().byGroupKind(groupKindOf(resource));
+    const template = kind && caches.templateOf(binding);
     if (!template) throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" has no template to deliver`);
     call.require(actionOn('get', kind, resource));
-    const served = ledger.servedOn(binding);
+    const served = caches.servedOn(binding);
     const targets = served.filter((target) => !request.cluster || target === request.cluster);
     if (request.cluster && targets.length === 0) {
       throw invalidField('cluster', `the binding is not placed on "${request.cluster}"`);
     }
 
     const interpreter = interpreterFor(call);
-    const { sourceFor } = await stage(ledger, interpreter, binding, template, served, runtime.clock.now());
+    const { sourceFor } = await stage(caches, interpreter, binding, template, served, clock.now());
     const manifests = targets.map(async (target) => {
       const source = sourceFor(target);
       const work = await renderForBinding(
         interpreter,
         binding,
         source,
-        ledger.slotFor(target, source.template, source.overrides),
+        caches.workTargetFor(target, source.template, source.overrides),
       );
       return { cluster: target, workName: work.metadata.name, manifest: toJsonBytes(manifestsOf(work)[0]) };
     });
     return { manifests: await Promise.all(manifests) };
   }
 
-  host.handle(GetBinding, async (request) => ({ binding: toMessage(await readBinding(runtime, nameIn(request))) }));
-  host.handle(ListBindings, (request) => listBindings(runtime, request));
-  host.handle(DeleteBinding, (request, call) => deleteBinding(runtime, request, call));
+  host.handle(GetBinding, async (request) => ({ binding: toMessage(await readBinding(objects, nameIn(request))) }));
+  host.handle(ListBindings, (request) => listBindings(objects, request));
+  host.handle(DeleteBinding, (request, call) => deleteBinding(objects, request, call));
   host.handle(RenderBinding, render);
   host.handleStream(WatchBindings, async function* (requests, call) {
-    for await (const request of requests) yield* watchBindings(runtime, request, call);
+    for await (const request of requests) yield* watchBindings(objects, request, call);
   });
 }

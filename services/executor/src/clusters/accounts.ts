@@ -3,7 +3,7 @@ import { unlessEmpty } from '@flotilla/base/json';
 import { clusterOf, reportIn, shareIn, Work } from '@flotilla/kinds/work';
 import { keyOf, uidOf } from '@flotilla/kube';
 import { countsOf } from '@flotilla/rules/status';
-import type { Runtime, Turn } from '@flotilla/runtime';
+import type { ReconcileContext, View } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
 const WORKS_PER_COMMIT = 100;
@@ -16,8 +16,7 @@ export function reportedReplicas(work: Work): number {
   return Math.min(share, countsOf(work).current ?? (unlessEmpty(status) && health === 'Healthy' ? share : 0));
 }
 
-export function openAccounts({ cache }: Runtime) {
-  const works = cache.view(Work);
+export function openAccounts(works: View<Work>) {
   const unsettled = works.index((work) =>
     reportedReplicas(work) === (work.status?.accountedReplicas ?? 0) ? [] : [clusterOf(work)],
   );
@@ -27,14 +26,14 @@ export function openAccounts({ cache }: Runtime) {
     pendingOn: (cluster: string): Work[] => unsettled.get(cluster),
 
     /** Records what each had reported by then. */
-    async record(reports: readonly Work[], commit: Turn['commit']): Promise<void> {
-      for (let start = 0; start < reports.length; start += WORKS_PER_COMMIT) {
-        const writes = reports.slice(start, start + WORKS_PER_COMMIT).flatMap((then) => {
-          const work = works.get(keyOf(then.metadata));
-          if (!work || uidOf(work) !== uidOf(then)) return [];
+    async record(earlierWorks: readonly Work[], commit: ReconcileContext['commit']): Promise<void> {
+      for (let start = 0; start < earlierWorks.length; start += WORKS_PER_COMMIT) {
+        const writes = earlierWorks.slice(start, start + WORKS_PER_COMMIT).flatMap((earlierWork) => {
+          const work = works.get(keyOf(earlierWork.metadata));
+          if (!work || uidOf(work) !== uidOf(earlierWork)) return [];
           return put(Work, work, {
             ...work,
-            status: { ...work.status, accountedReplicas: reportedReplicas(then) || undefined },
+            status: { ...work.status, accountedReplicas: reportedReplicas(earlierWork) || undefined },
           });
         });
         await commit(writes);

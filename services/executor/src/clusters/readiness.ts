@@ -1,4 +1,5 @@
 import { unlessEmpty } from '@flotilla/base/json';
+import type { Probe } from '@flotilla/delivery';
 import { type Cluster, NOT_READY_TAINT } from '@flotilla/kinds/cluster';
 import { conditionOf, conditionsWith, type ConditionUpdate, type KubeEvent, normalEvent } from '@flotilla/kube';
 
@@ -15,10 +16,6 @@ export const DEFAULT_PROBE_SETTINGS: ProbeSettings = {
   clusterFailureThreshold: 30_000,
   clusterSuccessThreshold: 30_000,
 };
-
-export type Probe =
-  | { readonly result: 'healthy' }
-  | { readonly result: 'unreachable' | 'unhealthy' | 'misconfigured'; readonly cause: string };
 
 function verdictOf(probe: Probe): Omit<ConditionUpdate, 'type'> {
   switch (probe.result) {

@@ -1,6 +1,6 @@
+import { nodeFacts, podFacts, summarize } from '@flotilla/delivery';
 import { conditionOf } from '@flotilla/kube';
 import { expect, test } from 'vitest';
-import { nodeFacts, podFacts, summarize } from './capacity.ts';
 import { withProbe } from './readiness.ts';
 import { withSurvey } from './survey.ts';
 

@@ -1,14 +1,7 @@
 import { messageOf } from '@flotilla/base';
-import type { ApiEnablement, Cluster } from '@flotilla/kinds/cluster';
+import type { Survey } from '@flotilla/delivery';
+import type { Cluster } from '@flotilla/kinds/cluster';
 import { conditionsWith, type ConditionUpdate } from '@flotilla/kube';
-import type { StuckPod, summarize } from './capacity.ts';
-
-/** What a healthy member says of itself. Each part can fail alone. */
-export interface Survey {
-  readonly version: PromiseSettledResult<string | undefined>;
-  readonly apis: PromiseSettledResult<ApiEnablement[]>;
-  readonly capacity: PromiseSettledResult<{ summary: ReturnType<typeof summarize>; stuckPods: readonly StuckPod[] }>;
-}
 
 const valueOf = <T>(part: PromiseSettledResult<T>) => (part.status === 'fulfilled' ? part.value : undefined);
 

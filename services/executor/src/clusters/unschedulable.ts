@@ -1,11 +1,11 @@
 // Tells the scheduler, through their Works, of the pods that a member cannot place.
 import { compareText, jsonEqual, own, unlessEmpty } from '@flotilla/base/json';
+import type { StuckPod } from '@flotilla/delivery';
 import { clusterOf, manifestsOf, SHARE_ANNOTATION, Work } from '@flotilla/kinds/work';
 import { keyOf } from '@flotilla/kube';
 import { ownsPodWith } from '@flotilla/rules/pods';
-import type { Runtime, Turn } from '@flotilla/runtime';
+import type { ReconcileContext, View } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-import type { StuckPod } from './capacity.ts';
 
 function reportFor(work: Work, pods: readonly StuckPod[]) {
   const [manifest] = manifestsOf(work);
@@ -19,8 +19,7 @@ function reportFor(work: Work, pods: readonly StuckPod[]) {
   );
 }
 
-export function unschedulableRecorder({ cache }: Runtime) {
-  const works = cache.view(Work);
+export function unschedulableRecorder(works: View<Work>) {
   const placeOf = (cluster: string, namespace = '') => `${cluster}/${namespace}`;
   const workloads = works.index((work) =>
     own(work.metadata.annotations, SHARE_ANNOTATION)
@@ -29,7 +28,7 @@ export function unschedulableRecorder({ cache }: Runtime) {
   );
   const reported = works.index((work) => (work.status?.unschedulable ? [clusterOf(work)] : []));
 
-  return async (cluster: string, pods: readonly StuckPod[], commit: Turn['commit']): Promise<void> => {
+  return async (cluster: string, pods: readonly StuckPod[], commit: ReconcileContext['commit']): Promise<void> => {
     const places = [...new Set(pods.map(({ namespace }) => placeOf(cluster, namespace)))];
     for (const { metadata } of new Set([
       ...reported.get(cluster),

@@ -1,4 +1,4 @@
-import { type Clock, FlotillaError, hasCode, messageOf } from '@flotilla/base';
+import { type Clock, FlotillaError, hasCode, isFinal, messageOf } from '@flotilla/base';
 import { compareText, filterKeys, unlessEmpty } from '@flotilla/base/json';
 import { distinctDependencies } from '@flotilla/kinds/binding';
 import { type Customization, type Operation, scriptOf } from '@flotilla/kinds/customization';
@@ -17,6 +17,9 @@ const FUNCTIONS = {
   InterpretHealth: 'InterpretHealth',
   InterpretDependency: 'GetDependencies',
 } as const satisfies Record<Operation, string>;
+
+/** Only through `os` can a script answer the same input in two ways. */
+const MAY_READ_CLOCK = /\bos\b/;
 
 export interface ScriptHost {
   readonly pool: ScriptPool;
@@ -40,17 +43,20 @@ export function scriptedRules(
   ): Promise<T> {
     const call = { name: FUNCTIONS[operation], input, now: clock.now() };
     const job = { script: scriptOf(customization, operation) ?? '', call };
-    const blame = (cause: unknown) =>
-      new FlotillaError('Invalid', `customization ${customization.metadata.name}: ${messageOf(cause)}`, { cause });
+    const blame = (cause: unknown, isRepeatable: boolean) =>
+      new FlotillaError('Invalid', `customization ${customization.metadata.name}: ${messageOf(cause)}`, {
+        cause,
+        final: isRepeatable && !MAY_READ_CLOCK.test(job.script),
+      });
     const [first, second] = await pool
       .run(groupKindOf(customization.spec.target), job, signal)
       .catch((error: unknown) => {
-        throw hasCode(error, 'Invalid') ? blame(error) : error;
+        throw hasCode(error, 'Invalid') ? blame(error, isFinal(error)) : error;
       });
     try {
       return read(first, second);
     } catch (error) {
-      throw blame(error);
+      throw blame(error, true);
     }
   }
 

@@ -1,7 +1,7 @@
 import { compareText } from '@flotilla/base/json';
+import type { FleetState } from './fleet-state.ts';
 import type { Member } from './fleet.ts';
 import type { Problem } from './problem.ts';
-import type { World } from './world.ts';
 
 /** A cluster that has passed the filters. */
 export interface Candidate {
@@ -37,18 +37,18 @@ const byRank = (a: Candidate, b: Candidate) =>
   Number(b.held !== undefined) - Number(a.held !== undefined) ||
   descending(a.total, b.total);
 
-/** With no world, room is not looked up. */
+/** With no state, room is not looked up. */
 export function candidatesAmong(
   members: readonly Member[],
   problem: Problem,
   term: number,
-  world?: World,
+  state?: FleetState,
 ): Candidate[] {
-  const takesRoom = world && (problem.replicas > 0 || problem.form === 'components');
+  const takesRoom = state && (problem.replicas > 0 || problem.form === 'components');
   const { weights, groups, tiers } = problem.profile;
   return members.map(({ name, index }) => {
     const held = problem.held.get(name);
-    const reported = takesRoom ? world.capacityOf(name).roomFor(problem.demand) : Infinity;
+    const reported = takesRoom ? state.capacityOf(name).roomFor(problem.demand) : Infinity;
     const room = problem.full.includes(name) ? 0 : reported;
     const tier = tiers[term]?.[index] ?? 0;
     return {

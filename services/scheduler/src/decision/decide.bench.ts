@@ -4,11 +4,11 @@ import type { Cluster } from '@flotilla/kinds/cluster';
 import type { Placement, SpreadConstraint } from '@flotilla/kinds/placement';
 import { bench } from 'vitest';
 import { decide } from './decide.ts';
-import { worldOf } from './world.ts';
+import { fleetStateOf } from './fleet-state.ts';
 
 const apiEnablements = [{ groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] }];
 
-const world = worldOf(
+const state = fleetStateOf(
   Array.from({ length: 1000 }, (_, index): Cluster => ({
     apiVersion: 'cluster.karmada.io/v1alpha1',
     kind: 'Cluster',
@@ -61,7 +61,7 @@ for (const [name, replicas, placement, expected] of CASES) {
     metadata: { name: 'web' },
     spec,
   };
-  const { reason, message } = decide(binding, world);
+  const { reason, message } = decide(binding, state);
   if (reason !== expected) throw new Error(`${name}: ${message}`);
-  bench(name, () => void decide(binding, world), { time: 1000 });
+  bench(name, () => void decide(binding, state), { time: 1000 });
 }

@@ -4,8 +4,8 @@ import { afterCreate, afterUpdate } from '@flotilla/kube/kind';
 import { describe, expect, test } from 'vitest';
 import { withDecision } from '../record.ts';
 import { decide } from './decide.ts';
+import { fleetStateOf } from './fleet-state.ts';
 import { verdictsOf } from './verdicts.ts';
-import { worldOf } from './world.ts';
 
 const environment = manualEnvironment();
 const apiEnablements = [{ groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] }];
@@ -14,7 +14,7 @@ const cluster = (name, room, spec = {}) => ({
   spec,
   status: { apiEnablements, resourceSummary: { allocatable: { pods: room } } },
 });
-const withRoom = (rooms) => worldOf(Object.entries(rooms).map(([name, room]) => cluster(name, room)));
+const withRoom = (rooms) => fleetStateOf(Object.entries(rooms).map(([name, room]) => cluster(name, room)));
 
 function binding(replicas, placement, held = {}, spec = {}) {
   const resource = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
@@ -133,7 +133,7 @@ test('a verdict lists every rule that a cluster failed, and the message counts t
   const tainted = cluster('b', 1, { taints: [{ key: 'gpu', value: 'only', effect: 'NoSchedule' }] });
   const decision = decide(
     binding(1, { clusterAffinity: { clusterNames: ['z'] } }),
-    worldOf([tainted, cluster('a', 1)]),
+    fleetStateOf([tainted, cluster('a', 1)]),
   );
   const [taint, affinity] = [
     'cluster(s) had untolerated taint {gpu=only:NoSchedule}',
@@ -157,7 +157,7 @@ describe('what is written', () => {
 
   test.each([
     ['Success', withRoom({ a: 9 }), [{ name: 'a', replicas: 2 }], 2],
-    ['NoClusterFit', worldOf([]), undefined, 2],
+    ['NoClusterFit', fleetStateOf([]), undefined, 2],
     ['Unschedulable', withRoom({ a: 0 }), [{ name: 'a', replicas: 1 }], 1],
   ])(
     '%s observes the generation that it leaves, and deciding again writes nothing',

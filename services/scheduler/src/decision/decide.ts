@@ -3,10 +3,10 @@ import type { Binding, TargetCluster } from '@flotilla/kinds/binding';
 import { heedsRoom } from '@flotilla/kinds/placement';
 import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidates.ts';
 import { checksFor, passes, rejectionsOf } from './filters/index.ts';
+import type { FleetState } from './fleet-state.ts';
 import { place } from './place.ts';
-import { type Problem, problemOf, type Steer } from './problem.ts';
+import { type MoveConstraints, type Problem, problemOf } from './problem.ts';
 import { termInUse, termsOf } from './profile.ts';
-import type { World } from './world.ts';
 
 export interface Decision {
   readonly reason: 'Success' | 'NoClusterFit' | 'Unschedulable';
@@ -30,11 +30,11 @@ function noClusterFit(rejections: ReadonlyMap<string, readonly string[]>): strin
 }
 
 /** Filter, rank, select, divide. */
-function decideUnder(term: number, problem: Problem, world: World): Decision {
-  const [{ members }, checks] = [world.fleet, checksFor(problem, term)];
+function decideUnder(term: number, problem: Problem, state: FleetState): Decision {
+  const [{ members }, checks] = [state.fleet, checksFor(problem, term)];
   const rejections = () => new Map(members.map((member) => [member.name, rejectionsOf(member, checks)]));
   const passing = members.filter((member) => passes(member, checks));
-  const ranked = () => ranking(candidatesAmong(passing, problem, term, world));
+  const ranked = () => ranking(candidatesAmong(passing, problem, term, state));
   const failure = (reason: Decision['reason'], message: string, clusters: Decision['clusters'] = []): Decision => ({
     reason,
     message,
@@ -48,7 +48,7 @@ function decideUnder(term: number, problem: Problem, world: World): Decision {
 
   const candidates = goesByRank(problem)
     ? ranked()
-    : candidatesAmong(passing, problem, term, heedsRoom(problem.strategy) ? world : undefined);
+    : candidatesAmong(passing, problem, term, heedsRoom(problem.strategy) ? state : undefined);
   const placed = place(candidates, problem);
   if ('shortfall' in placed) return failure('Unschedulable', placed.shortfall, problem.spec.clusters);
   const { clusters, selected } = placed;
@@ -58,22 +58,22 @@ function decideUnder(term: number, problem: Problem, world: World): Decision {
 }
 
 /** Terms are tried from this one to the last, then round to those before it. */
-function decideFrom(first: number, problem: Problem, world: World): Decision {
+function decideFrom(first: number, problem: Problem, state: FleetState): Decision {
   const terms = termsOf(problem.placement);
-  const preferred = decideUnder(first, problem, world);
+  const preferred = decideUnder(first, problem, state);
   for (let step = 1; step < terms.length && preferred.reason !== 'Success'; step++) {
-    const fallback = decideUnder((first + step) % terms.length, problem, world);
+    const fallback = decideUnder((first + step) % terms.length, problem, state);
     if (fallback.reason === 'Success') return fallback;
   }
   return preferred;
 }
 
 /** Where a binding goes. */
-export function decide(binding: Binding, world: World, steer?: Steer): Decision {
-  const problem = problemOf(binding, world, steer);
+export function decide(binding: Binding, state: FleetState, constraints?: MoveConstraints): Decision {
+  const problem = problemOf(binding, state, constraints);
   const first = problem.isFresh ? 0 : termInUse(binding);
-  const decision = decideFrom(first, problem, world);
-  const insisted = { avoided: steer?.avoided ?? [], full: steer?.full ?? [] };
+  const decision = decideFrom(first, problem, state);
+  const insisted = { avoided: constraints?.avoided ?? [], full: constraints?.full ?? [] };
   const mayRelent = problem.avoided.length + problem.full.length > insisted.avoided.length + insisted.full.length;
-  return decision.reason !== 'Success' && mayRelent ? decideFrom(first, { ...problem, ...insisted }, world) : decision;
+  return decision.reason !== 'Success' && mayRelent ? decideFrom(first, { ...problem, ...insisted }, state) : decision;
 }

@@ -18,9 +18,9 @@ import {
   strategyOf,
 } from '@flotilla/kinds/placement';
 import { isConditionTrue } from '@flotilla/kube';
+import type { FleetState } from './fleet-state.ts';
 import { type Profile, profileOf, topologyOf } from './profile.ts';
 import { type Demand, demandOf } from './room/demand.ts';
-import type { World } from './world.ts';
 
 /** A binding, in the terms that the rules use. */
 export interface Problem {
@@ -37,8 +37,8 @@ export interface Problem {
   /** The share on each cluster that it is on now, in the binding's order. */
   readonly held: ReadonlyMap<string, number>;
   /** Where the others of its affinity group are, and those of its anti-affinity group. */
-  readonly friends: ReadonlySet<string>;
-  readonly rivals: ReadonlySet<string>;
+  readonly affinityClusters: ReadonlySet<string>;
+  readonly antiAffinityClusters: ReadonlySet<string>;
   /** Someone has asked for the replicas to be shared out from scratch. */
   readonly isFresh: boolean;
   /** A scheduler, and not a client, gave it the clusters that it has. */
@@ -57,7 +57,7 @@ export interface Problem {
 }
 
 /** What a move asks of a decision, in place of what the binding does. */
-export type Steer = Partial<Pick<Problem, 'isFresh' | 'avoided' | 'full'>>;
+export type MoveConstraints = Partial<Pick<Problem, 'isFresh' | 'avoided' | 'full'>>;
 
 /** It keeps off a cluster where it has failed until it is edited, and with failback off each until that returns it. */
 function memoryOf(binding: Binding, isFresh: boolean): Pick<Problem, 'displacedFrom' | 'avoided'> {
@@ -71,7 +71,7 @@ function memoryOf(binding: Binding, isFresh: boolean): Pick<Problem, 'displacedF
   return { displacedFrom, avoided: avoided.map(({ cluster }) => cluster) };
 }
 
-export function problemOf(binding: Binding, world: World, steer?: Steer): Problem {
+export function problemOf(binding: Binding, state: FleetState, constraints?: MoveConstraints): Problem {
   const { spec, status } = binding;
   const { placement = {}, resource } = spec;
   const form = isDivisible(binding) ? 'replicas' : isComposite(binding) ? 'components' : 'object';
@@ -81,7 +81,7 @@ export function problemOf(binding: Binding, world: World, steer?: Steer): Proble
   const { displacedFrom, avoided } = memoryOf(binding, isFresh);
   return {
     spec,
-    profile: profileOf(binding, world.fleet),
+    profile: profileOf(binding, state.fleet),
     placement,
     topology: topologyOf(placement),
     strategy: strategyOf(placement),
@@ -89,15 +89,15 @@ export function problemOf(binding: Binding, world: World, steer?: Steer): Proble
     replicas: form === 'replicas' ? (spec.replicas ?? 0) : 0,
     demand: demandOf(binding),
     held: new Map(spec.clusters?.map((target) => [target.name, shareOf(binding, target)])),
-    friends: world.clustersOfPeers(binding, 'affinityGroup'),
-    rivals: world.clustersOfPeers(binding, 'antiAffinityGroup'),
-    isFresh: steer?.isFresh ?? isFresh,
+    affinityClusters: state.clustersOfPeers(binding, 'affinityGroup'),
+    antiAffinityClusters: state.clustersOfPeers(binding, 'antiAffinityGroup'),
+    isFresh: constraints?.isFresh ?? isFresh,
     wasDecided: own(binding.metadata.annotations, APPLIED_PLACEMENT) !== undefined,
     isSettled: isConditionTrue(binding, 'Scheduled') && !awaitsDecision(binding),
     tiesDescend: tiesDescendFor(resource.uid),
-    now: world.now(),
+    now: state.now(),
     displacedFrom,
-    avoided: steer?.avoided ?? avoided,
-    full: steer?.full ?? unprovedClustersOf(binding),
+    avoided: constraints?.avoided ?? avoided,
+    full: constraints?.full ?? unprovedClustersOf(binding),
   };
 }

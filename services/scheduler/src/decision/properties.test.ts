@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decide } from './decide.ts';
-import { worldOf } from './world.ts';
+import { fleetStateOf } from './fleet-state.ts';
 
 const RUNS = { seed: 1, numRuns: 3000 };
 const NAMES = [...'abcdefg'];
@@ -73,7 +73,7 @@ function decisionFor({ fleet, strategy, weights, spread, exclude, replicas, held
       .sort()
       .map(([name, share]) => ({ name, replicas: share })),
   };
-  const decision = decide({ metadata: { name: 'web' }, spec }, worldOf(clusters));
+  const decision = decide({ metadata: { name: 'web' }, spec }, fleetStateOf(clusters));
   return {
     ...decision,
     shares: Object.fromEntries(decision.clusters.map(({ name, replicas: share }) => [name, share])),

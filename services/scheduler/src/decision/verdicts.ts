@@ -17,7 +17,7 @@ export function verdictsOf({ reason, message, clusters, problem, rejections, ran
   const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
   const selectedNames = new Set(selected.map(({ name }) => name));
 
-  function fateOf(name: string): string {
+  function decideTask(name: string): string {
     if (reason !== 'Success') return message;
     if (targets.has(name)) return 'chosen';
     if (selectedNames.has(name)) return 'its share of the replicas is 0';
@@ -37,7 +37,7 @@ export function verdictsOf({ reason, message, clusters, problem, rejections, ran
       name,
       chosen: targets.has(name),
       replicas: targets.get(name)?.replicas,
-      reasons: [fateOf(name)],
+      reasons: [decideTask(name)],
       rank: candidate.rank,
       room,
     };

@@ -6,7 +6,7 @@ import { describeTaint, firstExpiry } from '@flotilla/kinds/cluster';
 import { reportIn } from '@flotilla/kinds/work';
 import { isConditionTrue } from '@flotilla/kube';
 import { countsOf, isUpAndRunning } from '@flotilla/rules/status';
-import type { Situation } from './situation.ts';
+import type { MoveContext } from './context.ts';
 
 type Behaviour = NonNullable<NonNullable<Binding['spec']['failover']>['cluster']>;
 
@@ -17,7 +17,7 @@ export interface Cause {
   readonly statePreservation?: Behaviour['statePreservation'];
 }
 
-function taintCause({ spec }: Binding, cluster: string, { clusterNamed }: Situation): Cause | undefined {
+function taintCause({ spec }: Binding, cluster: string, { clusterNamed }: MoveContext): Cause | undefined {
   const expiry = firstExpiry(clusterNamed(cluster)?.spec.taints, spec.placement?.clusterTolerations);
   const { purgeMode = 'Gracefully', statePreservation } = spec.failover?.cluster ?? {};
   if (!expiry) return undefined;
@@ -52,17 +52,17 @@ function applicationCause(binding: Binding, cluster: string): Cause | undefined 
 }
 
 /** For each of its clusters that has one, the cause that is due first. */
-export const causesOf = (binding: Binding, situation: Situation): Cause[] =>
+export const causesOf = (binding: Binding, context: MoveContext): Cause[] =>
   (binding.spec.clusters ?? []).flatMap(({ name }) =>
-    [taintCause(binding, name, situation), applicationCause(binding, name)]
+    [taintCause(binding, name, context), applicationCause(binding, name)]
       .filter((cause) => cause !== undefined)
       .sort((a, b) => a.dueAt - b.dueAt)
       .slice(0, 1),
   );
 
-export function hasCauseGone(binding: Binding, { fromCluster, reason }: EvictionTask, situation: Situation): boolean {
-  const [cluster, copy] = [situation.clusterNamed(fromCluster), situation.copies.get(fromCluster)];
-  if ((taintCause(binding, fromCluster, situation)?.dueAt ?? Infinity) <= situation.now) return false;
+export function hasCauseGone(binding: Binding, { fromCluster, reason }: EvictionTask, context: MoveContext): boolean {
+  const [cluster, copy] = [context.clusterNamed(fromCluster), context.works.get(fromCluster)];
+  if ((taintCause(binding, fromCluster, context)?.dueAt ?? Infinity) <= context.now) return false;
   if (reason !== EvictionReason.application) return reason === EvictionReason.taint;
   if (!binding.spec.failover?.application || !copy) return true;
   return isConditionTrue(cluster ?? {}, 'Ready') && isUpAndRunning(copy);
@@ -72,17 +72,16 @@ export function hasCauseGone(binding: Binding, { fromCluster, reason }: Eviction
  * Starts the clock of each copy that has become unhealthy, and of each evicted one that has nothing ready. Anything else,
  * doubt included, stops it.
  */
-export function withHealthClocks(binding: Binding, { now, copies, clusterNamed }: Situation): Binding {
+export function withHealthClocks(binding: Binding, { now, works, clusterNamed }: MoveContext): Binding {
   const { spec, status } = binding;
   const placed = (spec.clusters ?? []).map(({ name }) => name);
-  const isIdle = (cluster: string) => !countsOf(copies.get(cluster)).ready;
+  const isIdle = (cluster: string) => !countsOf(works.get(cluster)).ready;
   const evicted = (spec.gracefulEvictionTasks ?? [])
     .map(({ fromCluster }) => fromCluster)
     .filter((name) => !placed.includes(name));
   const unhealthyCopies = [...(spec.failover?.application ? placed : []), ...evicted.filter(isIdle)]
     .filter(
-      (name) =>
-        isConditionTrue(clusterNamed(name) ?? {}, 'Ready') && reportIn(copies.get(name))?.health === 'Unhealthy',
+      (name) => isConditionTrue(clusterNamed(name) ?? {}, 'Ready') && reportIn(works.get(name))?.health === 'Unhealthy',
     )
     .map((cluster) => ({ cluster, since: failingSince(binding, cluster) ?? exactTimestamp(now) }));
   return { ...binding, status: { ...status, unhealthyCopies: unlessEmpty(unhealthyCopies) } };

@@ -1,19 +1,21 @@
 import { hasCode } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
+import { changed, keysOf, watch } from '@flotilla/controller';
 import { awaitsDecision, type Binding, bindingKindOf, EVICTING, whyNotScheduled } from '@flotilla/kinds/binding';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { failbackDelayOf } from '@flotilla/kinds/placement';
-import { bindingKeyOf, Work } from '@flotilla/kinds/work';
-import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
-import { Controller, type Ownership, type Runtime, type Turn } from '@flotilla/runtime';
+import { bindingKeyOf } from '@flotilla/kinds/work';
+import { conditionOf, keyOf } from '@flotilla/kube';
+import type { Ports, ReconcileContext, StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
+import { eligibilityChanged, mayHaveMoreRoom } from '../cache/cluster-changes.ts';
+import type { SchedulerCache } from '../cache/scheduler-cache.ts';
 import { termInUse } from '../decision/profile.ts';
 import { eventsOf } from '../record.ts';
-import { changesEligibility, mayHaveMoreRoom } from '../world/cluster-changes.ts';
-import type { LiveWorld } from '../world/live-world.ts';
-import { Pacer } from './pacer.ts';
-import { areMostDown, planMove } from './plan.ts';
-import type { Change, MoveSettings } from './situation.ts';
+import type { BindingUpdate, MoveSettings } from './context.ts';
+import { followOutage } from './outage.ts';
+import { planMove } from './plan.ts';
+import { MoveQueue } from './queue.ts';
 
 const evicts = (cluster?: Cluster) => cluster?.spec.taints?.some(({ effect }) => effect === 'NoExecute') === true;
 
@@ -28,83 +30,81 @@ const isUnsettled = (binding: Binding) =>
   (binding.spec.gracefulEvictionTasks ?? binding.status?.unhealthyCopies ?? conditionOf(binding, EVICTING)) !==
     undefined || mayBeAway(binding);
 
+const conditionsChanged = changed((cluster: Cluster) => cluster.status?.conditions);
+
 /** Evicts, deschedules and fails back, at one pace for the whole fleet. Bindings with nothing wrong never get here. */
-export function moveBindings(runtime: Runtime, leadership: Ownership, world: LiveWorld, settings: MoveSettings): void {
-  const { clock, cache, log } = runtime;
-  const { bindings, clusters } = world;
-  const works = cache.view(Work);
+export function movesController(
+  { clock, log, tasks }: Ports<'clock' | 'log' | 'tasks'>,
+  state: SchedulerCache,
+  settings: MoveSettings,
+): StoreController {
+  const { bindings, clusters, works } = state;
   const byCluster = bindings.index(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []);
   const unsettled = bindings.index((binding) => (isUnsettled(binding) ? [''] : []));
   const stuck = works.index((work) => (work.status?.unschedulable ? [bindingKeyOf(work)] : []));
-  const pacer = new Pacer(clock, settings.resourceEvictionRate, (key) => controller.enqueue(key));
-  runtime.signal.addEventListener('abort', () => pacer.stop());
-  let mostClustersAreDown = areMostDown(clusters.values(), settings);
+  const queue = new MoveQueue(clock, settings.resourceEvictionRate);
+  tasks.signal.addEventListener('abort', () => queue.stop());
+  const areMostClustersDown = followOutage(clusters, settings, log);
 
-  const mayMove = (binding: Binding) =>
-    isUnsettled(binding) ||
-    binding.spec.failover?.application !== undefined ||
-    stuck.has(keyOf(binding.metadata)) ||
-    (binding.spec.clusters ?? []).some(({ name }) => evicts(clusters.get(name)));
-  const keysOf = (some: readonly Binding[]) => some.filter(mayMove).map(({ metadata }) => keyOf(metadata));
+  const mayMove = (binding: Binding | undefined) =>
+    binding !== undefined &&
+    (isUnsettled(binding) ||
+      binding.spec.failover?.application !== undefined ||
+      stuck.has(keyOf(binding.metadata)) ||
+      (binding.spec.clusters ?? []).some(({ name }) => evicts(clusters.get(name))));
 
-  async function write(stored: Binding, { binding, events }: Change, { commit }: Turn): Promise<void> {
+  async function write(
+    stored: Binding,
+    { binding, events }: BindingUpdate,
+    { commit }: ReconcileContext,
+  ): Promise<void> {
     if (jsonEqual(stored, binding)) return;
-    const release = world.promise(binding);
+    const forget = state.assume(binding);
     const effects = [put(bindingKindOf(stored.metadata), stored, binding), ...events, ...eventsOf(stored, binding)];
-    await commit(effects).finally(release);
+    await commit(effects).finally(forget);
   }
 
-  const controller: Controller = new Controller(runtime, leadership, {
+  return {
     name: 'moves',
-    keys: () => [...keysOf(bindings.values()), ...pacer.keys()],
+    for: watch(bindings).to(({ key, object, before }) =>
+      mayMove(object) || (before && isUnsettled(before)) ? key : [],
+    ),
+    watches: [
+      watch(works).to(({ object }) => [bindingKeyOf(object)].filter((key) => mayMove(bindings.get(key ?? '')))),
+      watch(clusters)
+        .when((change) => eligibilityChanged(change) || conditionsChanged(change))
+        .toAll(({ key }) => keysOf([...unsettled.get(''), ...byCluster.get(key)].filter(mayMove))),
+      watch(clusters)
+        .when(mayHaveMoreRoom)
+        .toAll(() => [...stuck.values(), ...keysOf(unsettled.get('').filter(mayBeAway))]),
+      watch(queue.turns),
+    ],
+    keys: () => queue.keys(),
     priorityOf: (key) => bindings.get(key)?.spec.schedulePriority?.priority ?? 0,
-    async reconcile(key, turn) {
+    async reconcile(key, context) {
       const binding = bindings.get(key);
-      if (!binding || whyNotScheduled(binding)) pacer.leave(key);
-      // It keeps its place in the line while the scheduler catches up with it.
+      if (!binding || whyNotScheduled(binding)) queue.leave(key);
+      // It keeps its place in the queue while the scheduler catches up with it.
       if (!binding || whyNotScheduled(binding) || awaitsDecision(binding)) return 'done';
       const { move, meanwhile, againAt } = planMove(binding, {
         now: clock.now(),
         settings,
-        world,
+        state,
         clusterNamed: (name) => clusters.get(name),
-        copies: world.copiesOf(key),
-        mostClustersAreDown,
+        works: state.worksOf(key),
+        mostClustersAreDown: areMostClustersDown(),
       });
-      if (!move) pacer.leave(key);
-      if (!move || !pacer.ask(key, move.canWait)) {
-        await write(binding, meanwhile, turn);
+      if (!move) queue.leave(key);
+      if (!move || !queue.ask(key, move.canWait)) {
+        await write(binding, meanwhile, context);
         return { againAt };
       }
-      await write(binding, move, turn).catch((error: unknown) => {
-        if (!hasCode(error, 'Conflict')) pacer.leave(key);
+      await write(binding, move, context).catch((error: unknown) => {
+        if (!hasCode(error, 'Conflict')) queue.leave(key);
         throw error;
       });
-      pacer.went(key);
+      queue.went(key);
       return 'done';
     },
-  });
-
-  function consider(key: string | undefined): void {
-    const binding = bindings.get(key ?? '');
-    if (binding && mayMove(binding)) controller.enqueue(key);
-  }
-  bindings.onChange(({ key, object, before }) => {
-    if (mayMove(object) || (before && isUnsettled(before))) controller.enqueue(key);
-  });
-  works.onChange(({ object }) => consider(bindingKeyOf(object)));
-
-  const stateOf = (cluster?: Cluster) => cluster && [cluster.status?.conditions, isTerminating(cluster)];
-  clusters.onChange(({ key, before, after }) => {
-    const hasChanged = changesEligibility(before, after) || !jsonEqual(stateOf(before), stateOf(after));
-    if (hasChanged && mostClustersAreDown !== areMostDown(clusters.values(), settings)) {
-      mostClustersAreDown = !mostClustersAreDown;
-      if (mostClustersAreDown) log.warn('most clusters look down, so nothing is evicted');
-      else log.info('enough clusters are up again for evictions');
-    }
-    if (hasChanged) controller.enqueueAll(keysOf([...unsettled.get(''), ...byCluster.get(key)]));
-    else if (before && after && mayHaveMoreRoom(before, after)) {
-      controller.enqueueAll([...stuck.values(), ...keysOf(unsettled.get('').filter(mayBeAway))]);
-    }
-  });
+  };
 }

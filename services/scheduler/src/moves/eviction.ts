@@ -7,16 +7,16 @@ import { isConditionTrue, type StringMap, warningEvent } from '@flotilla/kube';
 import { labelValue } from '@flotilla/kube/schema';
 import { redecided } from '../record.ts';
 import { type Cause, causesOf } from './causes.ts';
+import type { Finding, Move, MoveContext, Wait } from './context.ts';
 import { withTasks } from './handover.ts';
-import type { Finding, Move, Situation, Wait } from './situation.ts';
 
 function preservedStateOf(
   { cluster, statePreservation }: Cause,
-  { copies }: Situation,
+  { works }: MoveContext,
 ): { labels: StringMap; fault?: string } {
   const labels: [string, string][] = [];
   for (const { aliasLabelName, jsonPath } of statePreservation?.rules ?? []) {
-    const value = compileJsonTemplate(jsonPath)?.(reportIn(copies.get(cluster))?.status);
+    const value = compileJsonTemplate(jsonPath)?.(reportIn(works.get(cluster))?.status);
     if (value === undefined) return { labels: {}, fault: `its status has nothing at ${jsonPath}` };
     if (labelValue(value)) return { labels: {}, fault: `its status has no valid label value at ${jsonPath}` };
     labels.push([aliasLabelName, value]);
@@ -24,9 +24,9 @@ function preservedStateOf(
   return { labels: Object.fromEntries(labels) };
 }
 
-function obstacleTo(cause: Cause, situation: Situation): Wait | undefined {
+function obstacleTo(cause: Cause, context: MoveContext): Wait | undefined {
   const { dueAt, task } = cause;
-  if (situation.now < dueAt) {
+  if (context.now < dueAt) {
     return {
       reason: 'Tolerated',
       message: `${task.message}, which is tolerated until ${timestamp(dueAt)}`,
@@ -34,24 +34,24 @@ function obstacleTo(cause: Cause, situation: Situation): Wait | undefined {
     };
   }
   // After an outage of our own, clusters become Ready one by one. The last must not be taken for the only one down.
-  const cluster = situation.clusterNamed(cause.cluster);
+  const cluster = context.clusterNamed(cause.cluster);
   if (cluster && !isConditionTrue(cluster, 'Ready') && isConditionTrue(cluster, 'Responding')) {
     return { reason: 'ClusterRecovering', message: `${task.message}, but it answers again and may soon be Ready` };
   }
-  const { fault } = preservedStateOf(cause, situation);
+  const { fault } = preservedStateOf(cause, context);
   return fault ? { reason: 'StateUnavailable', message: `${task.message}, but ${fault} to preserve` } : undefined;
 }
 
 /** All go at once, or one's replicas could be sent to the next. */
-function evict(binding: Binding, causes: readonly Cause[], situation: Situation): Move {
+function evict(binding: Binding, causes: readonly Cause[], context: MoveContext): Move {
   const { clusters = [], gracefulEvictionTasks = [] } = binding.spec;
   const isEvicted = (name: string) => causes.some(({ cluster }) => cluster === name);
   const tasks = causes.map((cause): EvictionTask => ({
     ...cause.task,
     fromCluster: cause.cluster,
     replicas: clusters.find(({ name }) => name === cause.cluster)?.replicas || undefined,
-    preservedLabelState: unlessEmpty(preservedStateOf(cause, situation).labels),
-    creationTimestamp: timestamp(situation.now),
+    preservedLabelState: unlessEmpty(preservedStateOf(cause, context).labels),
+    creationTimestamp: timestamp(context.now),
     previous: { clusters, affinityName: binding.status?.schedulerObservingAffinityName },
   }));
   const evicted = withTasks(
@@ -61,16 +61,16 @@ function evict(binding: Binding, causes: readonly Cause[], situation: Situation)
   const cause = causes.map(({ task }) => task.message).join(', and ');
   return {
     cause,
-    binding: redecided(binding, evicted, situation.world),
+    binding: redecided(binding, evicted, context.state),
     events: withTemplateOf(binding).map((about) => warningEvent(about, 'EvictionStarted', cause)),
   };
 }
 
-export function evictionsDue(binding: Binding, situation: Situation): Finding {
-  const examined = causesOf(binding, situation).map((cause) => ({ cause, wait: obstacleTo(cause, situation) }));
+export function evictionsDue(binding: Binding, context: MoveContext): Finding {
+  const examined = causesOf(binding, context).map((cause) => ({ cause, wait: obstacleTo(cause, context) }));
   const due = examined.flatMap(({ cause, wait }) => (wait ? [] : cause));
   return {
-    move: due.length > 0 ? evict(binding, due, situation) : undefined,
+    move: due.length > 0 ? evict(binding, due, context) : undefined,
     waits: examined.flatMap(({ wait }) => wait ?? []),
   };
 }

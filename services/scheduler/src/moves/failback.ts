@@ -9,10 +9,10 @@ import { checksFor, passes } from '../decision/filters/index.ts';
 import { problemOf } from '../decision/problem.ts';
 import { profileOf, termInUse } from '../decision/profile.ts';
 import { withDecision } from '../record.ts';
+import type { Finding, MoveContext, Wait } from './context.ts';
 import { isExclusive } from './handover.ts';
-import type { Finding, Situation, Wait } from './situation.ts';
 
-const LEAST_RETRY = 1000;
+const LEAST_RETRY_MS = 1000;
 const MOST_DOUBLINGS = 10;
 
 /** Any change of its taints, and any probe that failed, starts the clock again. */
@@ -23,9 +23,9 @@ function steadySince(cluster: Cluster | undefined): number {
 }
 
 /** The clusters that it is not on, and that it was moved off or that its placement puts ahead of those it is on. */
-function preferredClusters(binding: Binding, { world }: Situation): string[] {
-  const problem = problemOf(binding, world, { avoided: [] });
-  const [{ members }, { profile, held, displacedFrom }, inUse] = [world.fleet, problem, termInUse(binding)];
+function preferredClusters(binding: Binding, { state }: MoveContext): string[] {
+  const problem = problemOf(binding, state, { avoided: [] });
+  const [{ members }, { profile, held, displacedFrom }, inUse] = [state.fleet, problem, termInUse(binding)];
   const tierOf = (index: number) => profile.tiers[inUse]?.[index] ?? 0;
   const lastTier = Math.max(...members.map(({ name, index }) => (held.has(name) ? tierOf(index) : 0)));
   const checksByTerm = profile.tiers.map((_, term) => checksFor(problem, term));
@@ -40,22 +40,22 @@ function preferredClusters(binding: Binding, { world }: Situation): string[] {
 }
 
 /** Where the workload itself has failed, each failure doubles the wait. Under `Directly` a try is an outage, so none is made. */
-function returnTime(name: string, binding: Binding, delay: number, { clusterNamed }: Situation): number {
+function returnTime(name: string, binding: Binding, delay: number, { clusterNamed }: MoveContext): number {
   const { displacedFrom, failures = 1 } = binding.status ?? {};
   const { since = '', failed } = displacedFrom?.find(({ cluster }) => cluster === name) ?? {};
   if (failed && isExclusive(binding)) return Infinity;
-  const wait = failed ? Math.max(delay, LEAST_RETRY) * 2 ** Math.min(failures - 1, MOST_DOUBLINGS) : delay;
+  const wait = failed ? Math.max(delay, LEAST_RETRY_MS) * 2 ** Math.min(failures - 1, MOST_DOUBLINGS) : delay;
   return Math.max(steadySince(clusterNamed(name)) + delay, (Date.parse(since) || 0) + wait);
 }
 
-export function failback(binding: Binding, situation: Situation): Finding {
-  const { now, world } = situation;
+export function failback(binding: Binding, context: MoveContext): Finding {
+  const { now, state } = context;
   const delay = failbackDelayOf(binding);
   const isOnTheMove = binding.spec.gracefulEvictionTasks?.some((task) => !task.suppressDeletion);
   if (delay === undefined || isOnTheMove || !isConditionTrue(binding, 'Scheduled')) return { waits: [] };
 
-  const dueAt = (name: string) => returnTime(name, binding, delay, situation);
-  const preferred = preferredClusters(binding, situation);
+  const dueAt = (name: string) => returnTime(name, binding, delay, context);
+  const preferred = preferredClusters(binding, context);
   const waits = preferred
     .filter((name) => dueAt(name) > now && dueAt(name) < Infinity)
     .map((name): Wait => {
@@ -65,9 +65,9 @@ export function failback(binding: Binding, situation: Situation): Finding {
   const due = preferred.filter((name) => dueAt(name) <= now);
   if (due.length === 0) return { waits };
 
-  const { taints } = profileOf(binding, world.fleet);
-  const unsteady = world.fleet.members.filter(({ name, index }) => taints[index]?.expiry ?? dueAt(name) > now);
-  const decision = decide(binding, world, { isFresh: true, avoided: unsteady.map(({ name }) => name) });
+  const { taints } = profileOf(binding, state.fleet);
+  const unsteady = state.fleet.members.filter(({ name, index }) => taints[index]?.expiry ?? dueAt(name) > now);
+  const decision = decide(binding, state, { isFresh: true, avoided: unsteady.map(({ name }) => name) });
   const regained = due.filter(
     (name) => decision.reason === 'Success' && decision.clusters.some((one) => one.name === name),
   );

@@ -1,11 +1,10 @@
 // What is next for a binding that may have to move.
 import { type Binding, EVICTING, NEEDS_ATTENTION } from '@flotilla/kinds/binding';
-import { type Cluster, isUp } from '@flotilla/kinds/cluster';
-import { conditionOf, conditionsWith, isTerminating, warningEvent } from '@flotilla/kube';
+import { conditionOf, conditionsWith, warningEvent } from '@flotilla/kube';
 import { withHealthClocks } from './causes.ts';
+import type { BindingUpdate, Move, MoveContext, Wait } from './context.ts';
 import { evictionsDue } from './eviction.ts';
 import { failback } from './failback.ts';
-import type { Change, Move, MoveSettings, Situation, Wait } from './situation.ts';
 import { advanceTasks } from './tasks.ts';
 import { unschedulableReplicas } from './unschedulable.ts';
 
@@ -13,20 +12,14 @@ export interface Plan {
   /** What to write if it is the binding's turn. */
   readonly move?: Move;
   /** What to write otherwise. */
-  readonly meanwhile: Change;
+  readonly meanwhile: BindingUpdate;
   readonly againAt: number;
-}
-
-/** A cluster that has never answered, or is leaving, says nothing about an outage. */
-export function areMostDown(clusters: readonly Cluster[], { unhealthyClusterThreshold }: MoveSettings): boolean {
-  const counted = clusters.filter((one) => one.status?.kubernetesVersion !== undefined && !isTerminating(one));
-  return counted.filter((one) => !isUp(one)).length > counted.length * unhealthyClusterThreshold;
 }
 
 const sentence = (text: string) =>
   text.replace(/^(the|it|replicas) /, (word) => word.charAt(0).toUpperCase() + word.slice(1)).replace(/\.?$/, '.');
 
-function saying(binding: Binding, waits: readonly Wait[], now: number): Binding {
+function withEvictingCondition(binding: Binding, waits: readonly Wait[], now: number): Binding {
   const [first] = waits;
   const conditions = first
     ? conditionsWith(binding, now, {
@@ -39,7 +32,7 @@ function saying(binding: Binding, waits: readonly Wait[], now: number): Binding 
   return { ...binding, status: { ...binding.status, conditions } };
 }
 
-function waitFor({ cause }: Move, { mostClustersAreDown, settings }: Situation): Wait {
+function waitFor({ cause }: Move, { mostClustersAreDown, settings }: MoveContext): Wait {
   if (mostClustersAreDown) {
     const message = `${cause}, but most clusters look down, so the fault may be ours and nothing is evicted`;
     return { reason: 'MostClustersDown', message };
@@ -48,23 +41,23 @@ function waitFor({ cause }: Move, { mostClustersAreDown, settings }: Situation):
   return { reason: 'RateLimited', message: `${cause}, and it waits its turn, since ${limit}` };
 }
 
-export function planMove(stored: Binding, situation: Situation): Plan {
-  const { now, mostClustersAreDown } = situation;
-  const binding = withHealthClocks(stored, situation);
-  const tasks = advanceTasks(binding, situation);
+export function planMove(stored: Binding, context: MoveContext): Plan {
+  const { now, mostClustersAreDown } = context;
+  const binding = withHealthClocks(stored, context);
+  const tasks = advanceTasks(binding, context);
   if (tasks.change) return { meanwhile: tasks.change, againAt: Infinity };
 
-  const findings = [evictionsDue, unschedulableReplicas, failback].map((find) => find(binding, situation));
+  const findings = [evictionsDue, unschedulableReplicas, failback].map((find) => find(binding, context));
   const move = findings.find((finding) => finding.move)?.move;
-  const waits = [...(move ? [waitFor(move, situation)] : []), ...tasks.waits, ...findings.flatMap((one) => one.waits)];
+  const waits = [...(move ? [waitFor(move, context)] : []), ...tasks.waits, ...findings.flatMap((one) => one.waits)];
   const [first] = waits;
   const isAlarming = first && NEEDS_ATTENTION.includes(first.reason);
-  const isNews = isAlarming && first.reason !== conditionOf(binding, EVICTING)?.reason;
+  const isNew = isAlarming && first.reason !== conditionOf(binding, EVICTING)?.reason;
   return {
     move: mostClustersAreDown ? undefined : move,
     meanwhile: {
-      binding: saying(binding, waits, now),
-      events: isNews ? [warningEvent(binding, 'EvictWorkloadFromClusterFailed', sentence(first.message))] : [],
+      binding: withEvictingCondition(binding, waits, now),
+      events: isNew ? [warningEvent(binding, 'EvictWorkloadFromClusterFailed', sentence(first.message))] : [],
     },
     againAt: Math.min(...waits.map(({ until = Infinity }) => until)),
   };

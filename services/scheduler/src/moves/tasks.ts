@@ -3,19 +3,19 @@ import { exactTimestamp } from '@flotilla/base';
 import { type Binding, EvictionReason, type EvictionTask, withTemplateOf } from '@flotilla/kinds/binding';
 import { normalEvent, warningEvent } from '@flotilla/kube';
 import { redecided } from '../record.ts';
-import { fateOf } from './fate.ts';
+import type { BindingUpdate, MoveContext, Wait } from './context.ts';
 import { isHandover, withDisplacements, withHandover, withTasks } from './handover.ts';
-import type { Change, Situation, Wait } from './situation.ts';
+import { decideTask } from './task-decision.ts';
 
 const without = ({ spec }: Binding, ended: readonly EvictionTask[]) =>
   (spec.gracefulEvictionTasks ?? []).filter((task) => !ended.includes(task));
 
-const told = (binding: Binding, reason: string, message: string, tell = normalEvent) =>
-  withTemplateOf(binding).map((about) => tell(about, reason, message));
+const eventsFor = (binding: Binding, reason: string, message: string, eventOf = normalEvent) =>
+  withTemplateOf(binding).map((about) => eventOf(about, reason, message));
 
 const clustersOf = (tasks: readonly EvictionTask[]) => tasks.map(({ fromCluster }) => fromCluster);
 
-function finish(binding: Binding, tasks: readonly EvictionTask[], { now, world }: Situation): Change {
+function finish(binding: Binding, tasks: readonly EvictionTask[], { now, state }: MoveContext): BindingUpdate {
   const displacements = tasks
     .filter((task) => !isHandover(task))
     .map(({ fromCluster: cluster, reason }) => {
@@ -27,8 +27,12 @@ function finish(binding: Binding, tasks: readonly EvictionTask[], { now, world }
       };
     });
   return {
-    binding: redecided(binding, withTasks(withDisplacements(binding, displacements), without(binding, tasks)), world),
-    events: told(binding, 'EvictWorkloadFromClusterSucceed', `The move from ${clustersOf(tasks).join(', ')} is done`),
+    binding: redecided(binding, withTasks(withDisplacements(binding, displacements), without(binding, tasks)), state),
+    events: eventsFor(
+      binding,
+      'EvictWorkloadFromClusterSucceed',
+      `The move from ${clustersOf(tasks).join(', ')} is done`,
+    ),
   };
 }
 
@@ -42,9 +46,13 @@ function restored(binding: Binding, tasks: readonly EvictionTask[]): Binding {
   return withTasks({ ...binding, spec: { ...binding.spec, clusters }, status }, without(binding, undone));
 }
 
-const cancel = (binding: Binding, tasks: readonly EvictionTask[], { now, world }: Situation): Change => ({
-  binding: withHandover(binding, redecided(binding, restored(binding, tasks), world), now),
-  events: told(binding, 'EvictionCancelled', `It stays on ${clustersOf(tasks).join(', ')}, where the cause has gone`),
+const cancel = (binding: Binding, tasks: readonly EvictionTask[], { now, state }: MoveContext): BindingUpdate => ({
+  binding: withHandover(binding, redecided(binding, restored(binding, tasks), state), now),
+  events: eventsFor(
+    binding,
+    'EvictionCancelled',
+    `It stays on ${clustersOf(tasks).join(', ')}, where the cause has gone`,
+  ),
 });
 
 /** Gives up a voluntary move, unless the placement no longer lets it stay where it was. */
@@ -52,34 +60,34 @@ function giveUp(
   binding: Binding,
   tasks: readonly EvictionTask[],
   failed: readonly string[],
-  { now, world }: Situation,
-): Change | undefined {
+  { now, state }: MoveContext,
+): BindingUpdate | undefined {
   const displacements = failed.map((cluster) => ({
     cluster,
     reason: EvictionReason.handover,
     since: exactTimestamp(now),
     failed: true,
   }));
-  const back = redecided(binding, withDisplacements(restored(binding, tasks), displacements), world);
+  const back = redecided(binding, withDisplacements(restored(binding, tasks), displacements), state);
   const isBack = clustersOf(tasks).every((cluster) => back.spec.clusters?.some(({ name }) => name === cluster));
   const message = `It stays on ${clustersOf(tasks).join(', ')}, since it did not become healthy on ${failed.join(', ')}`;
-  return isBack ? { binding: back, events: told(binding, 'HandoverFailed', message, warningEvent) } : undefined;
+  return isBack ? { binding: back, events: eventsFor(binding, 'HandoverFailed', message, warningEvent) } : undefined;
 }
 
 /** The next change to the binding's tasks, or else what each is waiting for. */
-export function advanceTasks(binding: Binding, situation: Situation): { change?: Change; waits: Wait[] } {
-  const fates = (binding.spec.gracefulEvictionTasks ?? []).map((task) => ({
+export function advanceTasks(binding: Binding, context: MoveContext): { change?: BindingUpdate; waits: Wait[] } {
+  const decisions = (binding.spec.gracefulEvictionTasks ?? []).map((task) => ({
     task,
-    fate: fateOf(task, binding, situation),
+    decision: decideTask(task, binding, context),
   }));
   const [finished = [], cancelled = []] = ['finish', 'cancel'].map((end) =>
-    fates.flatMap(({ task, fate }) => (fate === end ? task : [])),
+    decisions.flatMap(({ task, decision }) => (decision === end ? task : [])),
   );
-  if (finished.length > 0) return { change: finish(binding, finished, situation), waits: [] };
-  if (cancelled.length > 0) return { change: cancel(binding, cancelled, situation), waits: [] };
+  if (finished.length > 0) return { change: finish(binding, finished, context), waits: [] };
+  if (cancelled.length > 0) return { change: cancel(binding, cancelled, context), waits: [] };
 
-  const waits = fates.flatMap(({ task, fate }) =>
-    typeof fate === 'object' && 'reason' in fate ? { ...fate, task } : [],
+  const waits = decisions.flatMap(({ task, decision }) =>
+    typeof decision === 'object' && 'reason' in decision ? { ...decision, task } : [],
   );
   const late = waits.filter(({ overdue }) => overdue?.length);
   if (late.length > 0) {
@@ -89,15 +97,15 @@ export function advanceTasks(binding: Binding, situation: Situation): { change?:
         binding,
         late.map(({ task }) => task),
         failed,
-        situation,
+        context,
       ),
       waits,
     };
   }
-  if (waits.length === fates.length) return { waits };
-  const amended = fates.map(({ task, fate }) => ({
+  if (waits.length === decisions.length) return { waits };
+  const amended = decisions.map(({ task, decision }) => ({
     ...task,
-    ...(typeof fate === 'object' && 'amend' in fate && fate.amend),
+    ...(typeof decision === 'object' && 'amend' in decision && decision.amend),
   }));
-  return { change: { binding: redecided(binding, withTasks(binding, amended), situation.world), events: [] }, waits };
+  return { change: { binding: redecided(binding, withTasks(binding, amended), context.state), events: [] }, waits };
 }

@@ -10,25 +10,25 @@ import { countsOf } from '@flotilla/rules/status';
 import { sum } from '../decision/candidates.ts';
 import { decide } from '../decision/decide.ts';
 import { withDecision } from '../record.ts';
+import type { Finding, MoveContext, Wait } from './context.ts';
 import { withDisplacements, withHandover } from './handover.ts';
-import type { Finding, Situation, Wait } from './situation.ts';
 
 /** After a change of shares, a member's report of its pods is out of date for up to this long. */
-const SETTLING = 30_000;
+const SETTLING_MS = 30_000;
 
 /** How many of a share are overdue, never counting one that is ready, and when more will be. */
-function stuckOn({ name, replicas = 0 }: TargetCluster, binding: Binding, situation: Situation) {
+function stuckOn({ name, replicas = 0 }: TargetCluster, binding: Binding, context: MoveContext) {
   const {
     now,
-    copies,
+    works,
     clusterNamed,
     settings: { unschedulableThreshold: threshold },
-  } = situation;
-  const copy = copies.get(name);
+  } = context;
+  const copy = works.get(name);
   const unready = replicas - (countsOf(copy).ready ?? 0);
   const reports =
     copy && isApplied(copy) && isUp(clusterNamed(name)) && unready > 0 ? (copy.status?.unschedulable ?? []) : [];
-  const settledAt = (Date.parse(binding.status?.lastScheduledTime ?? '') || 0) + Math.min(threshold, SETTLING);
+  const settledAt = (Date.parse(binding.status?.lastScheduledTime ?? '') || 0) + Math.min(threshold, SETTLING_MS);
   const groups = reports.map(({ since, replicas }) => ({
     replicas,
     dueAt: Math.max(Date.parse(since) + threshold, settledAt),
@@ -60,11 +60,11 @@ function relieved(binding: Binding, stuck: readonly Stuck[], most: number, now: 
   return withDisplacements({ ...binding, spec: { ...binding.spec, clusters } }, emptied);
 }
 
-export function unschedulableReplicas(binding: Binding, situation: Situation): Finding {
-  const { now, world } = situation;
+export function unschedulableReplicas(binding: Binding, context: MoveContext): Finding {
+  const { now, state } = context;
   const { placement = {}, clusters = [] } = binding.spec;
   const isMovable = isDivisible(binding) && heedsRoom(strategyOf(placement)) && isConditionTrue(binding, 'Scheduled');
-  const all = isMovable ? clusters.map((target) => stuckOn(target, binding, situation)) : [];
+  const all = isMovable ? clusters.map((target) => stuckOn(target, binding, context)) : [];
   const stuck = all.filter(({ overdue }) => overdue > 0);
   const waits = all
     .filter(({ nextAt }) => nextAt < Infinity)
@@ -78,7 +78,7 @@ export function unschedulableReplicas(binding: Binding, situation: Situation): F
   const full = all.filter(({ overdue, nextAt }) => overdue > 0 || nextAt < Infinity).map(({ name }) => name);
   const attempt = (most: number) => {
     const from = relieved(binding, stuck, most, now);
-    return { from, decision: decide(from, world, { full }) };
+    return { from, decision: decide(from, state, { full }) };
   };
   const whole = attempt(Infinity);
   const room = sum(whole.decision.ranked(), (candidate) => candidate.room);

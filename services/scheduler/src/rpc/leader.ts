@@ -1,16 +1,16 @@
-import { FlotillaError, Scope } from '@flotilla/base';
-import { LEASE_RENEWAL, LEASE_TTL, type Ownership, type Runtime } from '@flotilla/runtime';
+import { type Clock, FlotillaError, withTimeout } from '@flotilla/base';
+import { LEASE_RENEWAL_MS, LEASE_TTL_MS, type Sharding } from '@flotilla/runtime';
 import type { Fence } from '@flotilla/store';
 
 /** Long enough for a dead leader's lease to run out and be taken. */
-const LONGEST_ELECTION = LEASE_TTL + 2 * LEASE_RENEWAL;
+const LONGEST_ELECTION_MS = LEASE_TTL_MS + 2 * LEASE_RENEWAL_MS;
 
 type Leader = { readonly is: 'here'; readonly fence: Fence } | { readonly is: 'elsewhere'; readonly address: string };
 
 /** Waits until this replica leads, or one at an address that can be used does. */
 export async function findLeader(
-  { clock }: Runtime,
-  leadership: Ownership,
+  clock: Clock,
+  leadership: Sharding,
   isUsable: (address: string) => boolean,
   signal: AbortSignal,
 ): Promise<Leader> {
@@ -21,11 +21,10 @@ export async function findLeader(
   }
 
   if (!current()) {
-    const patience = new Scope(signal);
-    const cancel = clock.after(LONGEST_ELECTION, patience.end);
-    await leadership.until(() => current() !== undefined, patience.signal).catch(() => undefined);
-    cancel();
-    patience.end();
+    const isElected = () => current() !== undefined;
+    await withTimeout(clock, LONGEST_ELECTION_MS, signal, (until) => leadership.until(isElected, until)).catch(
+      () => undefined,
+    );
   }
   const leader = current();
   if (!leader) {

@@ -1,16 +1,18 @@
-import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { type Environment, FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { type Binding, bindingKindOf, originOf, whyNotScheduled } from '@flotilla/kinds/binding';
 import { generationOf, keyOf, type ObjectName, revisionOf, withMarks } from '@flotilla/kube';
 import { afterCreate, afterUpdate, notFound } from '@flotilla/kube/kind';
 import { type wire, within } from '@flotilla/rpc';
-import type { Runtime } from '@flotilla/runtime';
+import type { Ports } from '@flotilla/runtime';
 import { type Fence, openNamespace, put } from '@flotilla/store';
+import type { SchedulerCache } from '../cache/scheduler-cache.ts';
 import { decide, type Decision } from '../decision/decide.ts';
+import { fleetStateOf } from '../decision/fleet-state.ts';
 import { verdictsOf } from '../decision/verdicts.ts';
-import { worldOf } from '../decision/world.ts';
 import { withDecision } from '../record.ts';
-import type { LiveWorld } from '../world/live-world.ts';
 import { clustersIn, nameIn, submissionIn } from './request.ts';
+
+export type SchedulerPorts = Ports<'cache' | 'objects' | 'tasks' | 'clock' | 'newUid'>;
 
 const responseTo = (decision: Decision, stored: Binding | undefined): wire.ScheduleResponse => ({
   targetClusters: decision.clusters.map(({ name, replicas }) => ({ name, replicas })),
@@ -23,7 +25,7 @@ const responseTo = (decision: Decision, stored: Binding | undefined): wire.Sched
 
 /** The binding to decide: what was sent, laid over what is stored, keeping what the scheduler wrote there. */
 function bindingToDecide(
-  runtime: Runtime,
+  environment: Environment,
   name: ObjectName,
   stored: Binding | undefined,
   sent: Binding | undefined,
@@ -31,7 +33,7 @@ function bindingToDecide(
   const kind = bindingKindOf(name);
   if (!stored) {
     if (!sent) throw notFound(kind, name.name);
-    return within('binding', () => afterCreate(kind, sent, runtime));
+    return within('binding', () => afterCreate(kind, sent, environment));
   }
   if (!sent) return stored;
   const { clusters, gracefulEvictionTasks, requiredBy } = stored.spec;
@@ -39,34 +41,34 @@ function bindingToDecide(
     { ...stored, spec: { ...sent.spec, clusters, gracefulEvictionTasks, requiredBy } },
     sent.metadata,
   );
-  return within('binding', () => afterUpdate(kind, stored, draft, runtime));
+  return within('binding', () => afterUpdate(kind, stored, draft, environment));
 }
 
 export async function dryRun(
-  runtime: Runtime,
-  world: LiveWorld,
+  ports: SchedulerPorts,
+  state: SchedulerCache,
   request: wire.ScheduleRequest,
   signal: AbortSignal,
 ): Promise<wire.ScheduleResponse> {
   const name = nameIn(request);
   const sent = submissionIn(request, name);
-  const supplied = clustersIn(request, runtime);
+  const supplied = clustersIn(request, ports);
   // With both a binding and a fleet of its own, a request has nothing to do with what is stored.
-  const stored = sent && supplied ? undefined : await runtime.objects.get(bindingKindOf(name), name);
-  const binding = bindingToDecide(runtime, name, stored, sent);
+  const stored = sent && supplied ? undefined : await ports.objects.get(bindingKindOf(name), name);
+  const binding = bindingToDecide(ports, name, stored, sent);
   // A client that has just changed a cluster expects the answer to show it.
-  if (!supplied) await runtime.cache.sync(signal);
-  return responseTo(decide(binding, supplied ? worldOf(supplied, runtime.clock.now()) : world), stored);
+  if (!supplied) await ports.cache.sync(signal);
+  return responseTo(decide(binding, supplied ? fleetStateOf(supplied, ports.clock.now()) : state), stored);
 }
 
 /** Checks the request at once, and returns what then decides and stores it under the leader's fence. */
-export function submission(runtime: Runtime, world: LiveWorld, request: wire.ScheduleRequest) {
-  const { objects, cache, clock } = runtime;
+export function submission(ports: SchedulerPorts, state: SchedulerCache, request: wire.ScheduleRequest) {
+  const { objects, cache, clock, tasks } = ports;
   const name = nameIn(request);
   const described = submissionIn(request, name);
   const sent = described && { ...described, status: undefined };
   const kind = bindingKindOf(name);
-  clustersIn(request, runtime);
+  clustersIn(request, ports);
   const refuse = (why: string) => new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" ${why}`);
 
   async function attempt(fence: Fence, signal: AbortSignal): Promise<wire.ScheduleResponse> {
@@ -75,20 +77,20 @@ export function submission(runtime: Runtime, world: LiveWorld, request: wire.Sch
       throw refuse('is held by a policy: change that, or send the name alone');
     }
     if (sent && stored && originOf(stored) === 'dependency') throw refuse('follows the workloads that need it');
-    const binding = bindingToDecide(runtime, name, stored, sent);
+    const binding = bindingToDecide(ports, name, stored, sent);
     const obstacle = whyNotScheduled(binding);
     if (obstacle) throw refuse(`cannot be scheduled here: ${obstacle}`);
 
     const [conditions] = await Promise.all([stored ? [] : openNamespace(objects, name.namespace), cache.sync(signal)]);
 
-    // Nothing may come between the decision and the promise, or another could be given the same room.
-    const decision = decide(binding, world);
+    // Nothing may come between the decision and its being assumed, or another could be given the same room.
+    const decision = decide(binding, state);
     const decided = withDecision(stored, binding, decision, clock.now());
     const response = responseTo(decision, decided);
-    const release = world.promise(decided);
+    const release = state.assume(decided);
     const writing = objects.write(put(kind, stored, decided), conditions, { fence });
-    const cached = writing.then((written) => cache.reached(revisionOf(written), runtime.signal));
-    runtime.spawn(cached.then(release, release));
+    const cached = writing.then((written) => cache.reached(revisionOf(written), tasks.signal));
+    tasks.spawn(cached.then(release, release));
     return { ...response, observedGeneration: generationOf(await writing) };
   }
 

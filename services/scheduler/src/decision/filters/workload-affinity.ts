@@ -1,14 +1,14 @@
 import type { Filter } from './filter.ts';
 
 /** The first of a group may go anywhere. A cluster that holds the workload holds one of the group. */
-export const withItsGroup: Filter = ({ friends, held, spec }) => {
-  if (friends.size === 0) return undefined;
+export const withItsGroup: Filter = ({ affinityClusters, held, spec }) => {
+  if (affinityClusters.size === 0) return undefined;
   const reason = `cluster(s) did not hold a workload of affinity group ${spec.workloadAffinityGroups?.affinityGroup ?? ''}`;
-  return ({ name }) => (friends.has(name) || held.has(name) ? undefined : reason);
+  return ({ name }) => (affinityClusters.has(name) || held.has(name) ? undefined : reason);
 };
 
-export const apartFromItsGroup: Filter = ({ rivals, spec }) => {
-  if (rivals.size === 0) return undefined;
+export const apartFromItsGroup: Filter = ({ antiAffinityClusters, spec }) => {
+  if (antiAffinityClusters.size === 0) return undefined;
   const reason = `cluster(s) held a workload of anti-affinity group ${spec.workloadAffinityGroups?.antiAffinityGroup ?? ''}`;
-  return ({ name }) => (rivals.has(name) ? reason : undefined);
+  return ({ name }) => (antiAffinityClusters.has(name) ? reason : undefined);
 };

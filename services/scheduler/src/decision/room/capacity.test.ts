@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { decide } from '../decide.ts';
+import { fleetStateOf } from '../fleet-state.ts';
 import { verdictsOf } from '../verdicts.ts';
-import { worldOf } from '../world.ts';
 import { Capacity } from './capacity.ts';
 import { demandOf } from './demand.ts';
 
@@ -76,7 +76,7 @@ test('components go whole to each cluster that has room for one set, or that hol
   const small = cluster({ cpu: '11' }, undefined, 'small');
   const fragmented = cluster({ cpu: '14' }, [pool(1, { cpu: '8' }), pool(3, { cpu: '2' })], 'fragmented');
   const roomy = cluster({ cpu: '12' }, [pool(2, { cpu: '6' })], 'roomy');
-  const decideOn = (...clusters) => decide({ metadata: { name: 'app' }, spec }, worldOf(clusters));
+  const decideOn = (...clusters) => decide({ metadata: { name: 'app' }, spec }, fleetStateOf(clusters));
 
   const decision = decideOn(small, fragmented, roomy, cluster({}, undefined, 'holding'));
   expect(decision.clusters).toEqual([{ name: 'holding' }, { name: 'roomy' }]);

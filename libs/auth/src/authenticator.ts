@@ -1,0 +1,100 @@
+import type { PeerCertificate } from 'node:tls';
+import { FlotillaError } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { digestOfToken, nameInToken } from '@flotilla/kinds/access-token';
+import type { ResourceAction } from './action.ts';
+import { type Authorizer, impersonating } from './authorizer.ts';
+import { ADMINS, authenticated, type Caller } from './caller.ts';
+import { holderOfConsoleToken } from './console-token.ts';
+import type { Tokens } from './credentials.ts';
+import type { Directory } from './directory.ts';
+
+/** What a request brings to say who sent it. */
+export interface RequestCredentials {
+  /** The values of a header, by its name in lower case. */
+  readonly header: (name: string) => readonly string[];
+  /** Only one that TLS has verified. */
+  readonly certificate?: Partial<PeerCertificate>;
+}
+
+/** Nothing for a token that is not its to judge. It throws for one that is, and that is bad. */
+export type TokenAuthenticator = (token: string) => Promise<Caller | undefined>;
+
+const unauthorized = (message = 'a valid bearer token or client certificate is required') =>
+  new FlotillaError('Unauthorized', message);
+
+/** Finds out who is calling. */
+export class Authenticator {
+  private readonly directory: Directory;
+  /** By digest, so that the time that a lookup takes tells nothing about them. */
+  readonly #fixed: ReadonlyMap<string, Caller>;
+
+  constructor(
+    private readonly authorizer: Authorizer,
+    private readonly tokens: Tokens,
+    private readonly external?: TokenAuthenticator,
+  ) {
+    this.directory = authorizer.directory;
+    this.#fixed = new Map([
+      [digestOfToken(tokens.admin), authenticated('admin', [ADMINS])],
+      [digestOfToken(tokens.service), { name: 'flotilla:service', groups: [], isService: true }],
+    ]);
+  }
+
+  /** `onRefused` is told of a known caller who may not be who they ask to be. */
+  async authenticate(
+    { header, certificate }: RequestCredentials,
+    onRefused?: (caller: Caller, action: ResourceAction) => void,
+  ): Promise<Caller> {
+    const token = /^Bearer +(\S+)$/i.exec(header('authorization')[0] ?? '')?.[1];
+    const fixed = token ? this.#fixed.get(digestOfToken(token)) : undefined;
+    const [user] = header('impersonate-user');
+    const groups = header('impersonate-group');
+    if (fixed && user === undefined && groups.length === 0) return fixed;
+
+    if (!token && !certificate) throw unauthorized();
+    await this.directory.refresh();
+    const caller = fixed ?? (await (token ? this.#holderOf(token) : this.#subjectOf(certificate)));
+    if (!caller) throw unauthorized();
+    if (user) {
+      const refused = impersonating(user, groups).find((action) => !this.authorizer.allows(caller, action));
+      if (refused) onRefused?.(caller, refused);
+      return this.#actingAs(caller, user, groups);
+    }
+    if (groups.length > 0) throw new FlotillaError('BadRequest', 'Impersonate-Group needs Impersonate-User');
+    return caller;
+  }
+
+  async #holderOf(token: string): Promise<Caller | undefined> {
+    const name = nameInToken(token);
+    const { directory, tokens } = this;
+    if (!name) return holderOfConsoleToken(token, tokens.admin, () => directory.now()) ?? this.external?.(token);
+    const spec = directory.tokenNamed(name)?.spec;
+    if (spec?.sha256 !== digestOfToken(token)) return undefined;
+    const hasExpired = () => Date.parse(spec.expiresAt ?? '') <= directory.now();
+    if (hasExpired()) throw unauthorized(`the token expired at ${spec.expiresAt ?? ''}`);
+    return authenticated(
+      spec.user,
+      spec.groups ?? [],
+      () => !hasExpired() && jsonEqual(directory.tokenNamed(name)?.spec, spec),
+    );
+  }
+
+  /** As in Kubernetes, the common name is the user and each organization a group. */
+  #subjectOf({ subject, valid_to: end = '' }: RequestCredentials['certificate'] = {}): Caller | undefined {
+    const [name] = [subject?.CN ?? []].flat();
+    return name
+      ? authenticated(name, [subject?.O ?? []].flat(), () => this.directory.now() < Date.parse(end))
+      : undefined;
+  }
+
+  #actingAs(impersonator: Caller, user: string, asked: readonly string[]): Caller {
+    const needed = impersonating(user, asked);
+    this.authorizer.check(impersonator, ...needed);
+    const home = needed[0]?.namespace;
+    const groups = asked.length === 0 && home ? ['system:serviceaccounts', `system:serviceaccounts:${home}`] : asked;
+    const isStillValid = () =>
+      impersonator.isStillValid?.() !== false && needed.every((one) => this.authorizer.allows(impersonator, one));
+    return { ...authenticated(user, groups, isStillValid), impersonator };
+  }
+}

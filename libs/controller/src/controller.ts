@@ -1,0 +1,172 @@
+import { backoff, hasCode, isFinal, Notifier, Scope } from '@flotilla/base';
+import type { Logger } from 'pino';
+import { Deadline } from './deadline.ts';
+import { type Lane, Queue } from './queue.ts';
+import { RateLimit } from './rate-limit.ts';
+import type { ControllerHost, ControllerSpec } from './spec.ts';
+import type { Triggered } from './watch.ts';
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const LONGEST_BACKOFF_MS = 30_000;
+/** Losing a race is ordinary. Losing this many in a row is not. */
+const QUIET_RACES = 5;
+/** So is failing for a moment, as a copy does that reaches a member just ahead of its namespace. */
+const QUIET_FAILURES = 3;
+const SWEPT_AT_ONCE = 1000;
+
+type Result = 'done' | 'conflict' | 'error' | 'not_held' | 'throttled' | 'stopped';
+
+/** The one reconcile loop. It alone retries, backs off, limits, logs and counts. */
+export class Controller<Context = unknown> {
+  readonly #queue: Queue;
+  readonly #rateLimit: RateLimit;
+  readonly #scope: Scope;
+  readonly #log: Logger;
+  readonly #labels: { readonly controller: string };
+  readonly #failures = new Map<string, number>();
+  readonly #throttled = new Set<string>();
+  readonly #activity = new Notifier();
+  #isSweepDue = true;
+
+  constructor(
+    private readonly host: ControllerHost<Context>,
+    private readonly spec: ControllerSpec<Context>,
+  ) {
+    this.#scope = new Scope(spec.signal ?? host.tasks.signal);
+    this.#labels = { controller: spec.name };
+    this.#log = host.log.child(this.#labels);
+    this.#queue = new Queue(host.clock, () => this.#activity.notify(), spec);
+    this.#rateLimit = new RateLimit(host.clock);
+    const triggered: Triggered = {
+      enqueue: (key, lane) => this.#trigger(key, lane),
+      isOwnWrite: (object) => host.isOwnWrite(object),
+    };
+    for (const one of [spec.for, spec.owns, spec.watches, spec.hints].flat()) one?.start(triggered, this.signal);
+    host.tasks.spawn(this.#run());
+  }
+
+  /** Aborts when the controller stops. */
+  get signal(): AbortSignal {
+    return this.#scope.signal;
+  }
+
+  get queued(): number {
+    return this.#queue.length;
+  }
+
+  /** Whether it has anything to do but what is due later, or keeps failing. */
+  get isBusy(): boolean {
+    const isRetrying = () => [...this.#failures.values()].some((count) => count < QUIET_FAILURES);
+    return this.#isSweepDue || this.#queue.isBusy || this.#throttled.size > 0 || isRetrying();
+  }
+
+  enqueue(key: string, lane: Lane = 'urgent'): void {
+    if (this.host.accepts(key)) this.#queue.add(key, lane);
+  }
+
+  /** Has every key reconciled, as at the start. */
+  sweep(): void {
+    this.#isSweepDue = true;
+    this.#activity.notify();
+  }
+
+  #trigger(key: string, lane: Lane): void {
+    if (!this.spec.debounceMs) this.enqueue(key, lane);
+    else if (this.host.accepts(key)) this.#queue.addWithin(key, this.spec.debounceMs(key));
+  }
+
+  async #run(): Promise<void> {
+    const { host, signal } = this;
+    try {
+      for (;;) {
+        host.metrics.queueLength.set(this.#labels, this.#queue.length);
+        await this.#activity.until(() => this.#isSweepDue || this.#queue.isReady, signal);
+        // No wait may come between these checks and the start of a reconcile.
+        const obstacle = host.whenReady(signal) ?? host.timeSlice.wait(this.#queue.hasUrgent);
+        if (obstacle) await obstacle;
+        else if (this.#isSweepDue) await this.#sweep();
+        else this.#begin(this.#queue.take());
+      }
+    } finally {
+      this.#queue.cancelTimers();
+      host.metrics.queueLength.remove(this.#labels);
+    }
+  }
+
+  /** Merely queueing every key of every controller can take longer than a lease. */
+  async #sweep(): Promise<void> {
+    const [{ timeSlice }, { spec }] = [this.host, this];
+    this.#isSweepDue = false;
+    let count = 0;
+    for (const source of [spec.for, ...(spec.owns ?? []), spec]) {
+      for (const key of source?.keys?.() ?? []) {
+        while (count % SWEPT_AT_ONCE === 0 && timeSlice.wait(true)) await timeSlice.wait(true);
+        if (this.#scope.ended()) return;
+        this.enqueue(key, 'backlog');
+        count++;
+      }
+    }
+  }
+
+  #begin(key: string | undefined): void {
+    if (key !== undefined) this.host.tasks.spawn(this.#work(key));
+  }
+
+  async #work(key: string): Promise<void> {
+    const { clock, metrics } = this.host;
+    const deadline = new Deadline(clock, this.spec.timeoutMs ?? DEFAULT_TIMEOUT_MS, this.signal);
+    const stopTimer = metrics.reconcileSeconds.startTimer(this.#labels);
+    const result = await this.#reconcile(key, deadline).catch((error: unknown) => this.#retry(key, error));
+    stopTimer();
+    metrics.reconciles.inc({ ...this.#labels, result });
+    if (deadline.hasPassed) metrics.timeouts.inc(this.#labels);
+    if (this.#scope.ended()) return;
+    this.#queue.done(key);
+    this.#activity.notify();
+  }
+
+  async #reconcile(key: string, deadline: Deadline): Promise<Result> {
+    const waitMs = this.#rateLimit.reserve(key);
+    if (waitMs > 0) {
+      this.#throttled.add(key);
+      this.#queue.addAfter(key, waitMs);
+      return 'throttled';
+    }
+    this.#throttled.delete(key);
+
+    const context = this.host.contextFor(key, deadline);
+    if (!context) {
+      this.#failures.delete(key);
+      // The lease may have run out only this moment, and be resumed.
+      this.enqueue(key);
+      return 'not_held';
+    }
+    const outcome = await deadline.run(async () => this.spec.reconcile(key, context));
+    this.#failures.delete(key);
+    const againAt = typeof outcome === 'object' ? outcome.againAt : Infinity;
+    if (againAt < Infinity && !this.#scope.ended()) this.#queue.addAfter(key, againAt - this.host.clock.now());
+    return 'done';
+  }
+
+  async #retry(key: string, err: unknown): Promise<Result> {
+    if (this.#scope.ended()) return 'stopped';
+    if (isFinal(err)) {
+      this.#failures.delete(key);
+      this.host.metrics.finalErrors.inc(this.#labels);
+      this.#log.warn({ key, err }, 'reconcile failed, and waits for an input to change');
+      return 'error';
+    }
+    const failures = (this.#failures.get(key) ?? 0) + 1;
+    this.#failures.set(key, failures);
+    if (hasCode(err, 'Conflict', 'AlreadyExists') && failures <= QUIET_RACES) {
+      // If the store cannot be reached, the next reconcile will say so.
+      await this.host.catchUp(this.signal).catch(() => undefined);
+      this.#queue.add(key, 'urgent');
+      return 'conflict';
+    }
+    const retryInMs = backoff(failures, LONGEST_BACKOFF_MS);
+    this.#log[failures <= QUIET_FAILURES ? 'debug' : 'warn']({ key, err, failures, retryInMs }, 'reconcile failed');
+    this.#queue.addAfter(key, retryInMs);
+    return 'error';
+  }
+}

@@ -1,0 +1,146 @@
+import type { Clock } from '@flotilla/base';
+import { Fifo } from './fifo.ts';
+
+/** `urgent` is for something that has just changed. `backlog` is for sweeps: a restart, or one change that affects many. */
+export type Lane = 'urgent' | 'backlog';
+
+/** The backlog gets one turn in this many, so that it moves however busy the urgent lane is. */
+const BACKLOG_TURN = 10;
+const DEFAULT_CONCURRENCY = 32;
+
+export interface QueueRules {
+  /** A key of higher priority goes first, whichever lane it is in. */
+  priorityOf?(key: string): number;
+  /** Each group has its own `concurrency`, so one whose keys are slow leaves the others their turns. */
+  groupOf?(key: string): string;
+  /** How many keys may be out at once. */
+  readonly concurrency?: number;
+}
+
+/** The waiting keys of one group and priority. */
+interface Level extends Record<Lane, Fifo> {
+  readonly id: string;
+  readonly group: string;
+  readonly priority: number;
+}
+
+const goesBefore = (a: Level, b: Level) =>
+  a.priority === b.priority ? a.urgent.size > 0 && b.urgent.size === 0 : a.priority > b.priority;
+
+/** Keys waiting for work. A key waits once however often it is added, and is never out with two workers. */
+export class Queue {
+  readonly #levels = new Map<string, Level>();
+  readonly #waiting = new Map<string, { lane: Lane; level: Level }>();
+  /** The keys that are out, each with the lane to go back to if it has been added again meanwhile. */
+  readonly #out = new Map<string, { group: string; lane?: Lane }>();
+  readonly #outByGroup = new Map<string, number>();
+  readonly #timers = new Map<string, { at: number; cancel: () => void }>();
+  #turns = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly onAdded: () => void,
+    private readonly rules: QueueRules = {},
+  ) {}
+
+  get length(): number {
+    return this.#waiting.size;
+  }
+
+  get isBusy(): boolean {
+    return this.#waiting.size + this.#out.size > 0;
+  }
+
+  /** Whether `take` has a key to give. */
+  get isReady(): boolean {
+    return this.#nextLevel() !== undefined;
+  }
+
+  get hasUrgent(): boolean {
+    return Boolean(this.#nextLevel()?.urgent.size);
+  }
+
+  add(key: string, asked: Lane): void {
+    const [place, out] = [this.#waiting.get(key), this.#out.get(key)];
+    const lane = (place ?? out)?.lane === 'urgent' ? 'urgent' : asked;
+    if (out) {
+      out.lane = lane;
+      return;
+    }
+    const [group, priority] = [this.rules.groupOf?.(key) ?? '', this.rules.priorityOf?.(key) ?? 0];
+    const id = `${priority} ${group}`;
+    if (place?.lane === lane && place.level.id === id) return;
+    this.#remove(key);
+    const level = this.#levels.get(id) ?? { id, group, priority, urgent: new Fifo(), backlog: new Fifo() };
+    level[lane].add(key);
+    this.#levels.set(id, level);
+    this.#waiting.set(key, { lane, level });
+    this.onAdded();
+  }
+
+  /** Adds the key later, unless it is taken before then. */
+  addAfter(key: string, milliseconds: number): void {
+    this.#timers.get(key)?.cancel();
+    const cancel = this.clock.after(milliseconds, () => {
+      this.#timers.delete(key);
+      this.add(key, 'urgent');
+    });
+    this.#timers.set(key, { at: this.clock.now() + milliseconds, cancel });
+  }
+
+  /** Adds the key later, unless it is already due to be by then. */
+  addWithin(key: string, milliseconds: number): void {
+    const isLater = (this.#timers.get(key)?.at ?? Infinity) > this.clock.now() + milliseconds;
+    if (isLater && !this.#waiting.has(key)) this.addAfter(key, milliseconds);
+  }
+
+  /** The next key, which is out until `done`. */
+  take(): string | undefined {
+    const level = this.#nextLevel();
+    if (!level) return undefined;
+    const { urgent, backlog } = level;
+    const isBacklogsTurn = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0);
+    const { first: key = '' } = isBacklogsTurn ? backlog : urgent;
+    this.#remove(key);
+    this.#timers.get(key)?.cancel();
+    this.#timers.delete(key);
+    this.#out.set(key, { group: level.group });
+    this.#countOut(level.group, 1);
+    return key;
+  }
+
+  done(key: string): void {
+    const out = this.#out.get(key);
+    if (!out) return;
+    this.#out.delete(key);
+    this.#countOut(out.group, -1);
+    if (out.lane) this.add(key, out.lane);
+  }
+
+  cancelTimers(): void {
+    for (const { cancel } of this.#timers.values()) cancel();
+  }
+
+  #nextLevel(): Level | undefined {
+    const { concurrency = DEFAULT_CONCURRENCY } = this.rules;
+    let best: Level | undefined;
+    for (const level of this.#levels.values()) {
+      const hasRoom = (this.#outByGroup.get(level.group) ?? 0) < concurrency;
+      if (hasRoom && (!best || goesBefore(level, best))) best = level;
+    }
+    return best;
+  }
+
+  #countOut(group: string, change: number): void {
+    this.#outByGroup.set(group, (this.#outByGroup.get(group) ?? 0) + change);
+  }
+
+  #remove(key: string): void {
+    const place = this.#waiting.get(key);
+    if (!place) return;
+    const { lane, level } = place;
+    this.#waiting.delete(key);
+    level[lane].delete(key);
+    if (level.urgent.size + level.backlog.size === 0) this.#levels.delete(level.id);
+  }
+}

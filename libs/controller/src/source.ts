@@ -1,0 +1,39 @@
+import type { KubeObject } from '@flotilla/kube';
+
+/** Something that a controller can watch. */
+export interface Source<Event> {
+  readonly name: string;
+  subscribe(listener: (event: Event) => void, signal?: AbortSignal): void;
+}
+
+export interface Change<T = KubeObject> {
+  readonly key: string;
+  /** The object as it now is, or as it last was. */
+  readonly object: T;
+  readonly before?: T;
+  readonly after?: T;
+  /** Set when a list found it, and so it may have happened long ago. */
+  readonly listed: boolean;
+}
+
+/** Cached objects, by key. */
+export interface Lister<T> extends Source<Change<T>> {
+  get(key: string): T | undefined;
+  values(): T[];
+}
+
+/** A source for what happens outside any cache. */
+export class Channel<Event> implements Source<Event> {
+  readonly #listeners = new Set<(event: Event) => void>();
+
+  constructor(readonly name: string) {}
+
+  subscribe(listener: (event: Event) => void, signal?: AbortSignal): void {
+    this.#listeners.add(listener);
+    signal?.addEventListener('abort', () => this.#listeners.delete(listener), { once: true });
+  }
+
+  emit(event: Event): void {
+    for (const listener of this.#listeners) listener(event);
+  }
+}

@@ -1,0 +1,96 @@
+// What a member is asked about itself.
+import { hasCode, messageOf } from '@flotilla/base';
+import { jsonEqual, stringAt } from '@flotilla/base/json';
+import { Channel } from '@flotilla/controller';
+import type { ApiEnablement, Cluster } from '@flotilla/kinds/cluster';
+import { discover, type Mirror } from '@flotilla/kube-client';
+import type { Member } from '../member.ts';
+import {
+  nodeFacts,
+  type NodeFacts,
+  podFacts,
+  type PodFacts,
+  type StuckPod,
+  summarize,
+  UNFINISHED_PODS,
+} from './capacity.ts';
+
+export type Probe =
+  | { readonly result: 'healthy' }
+  | { readonly result: 'unreachable' | 'unhealthy' | 'misconfigured'; readonly cause: string };
+
+/** What a healthy member says of itself. Each part can fail alone. */
+export interface Survey {
+  readonly version: PromiseSettledResult<string | undefined>;
+  readonly apis: PromiseSettledResult<ApiEnablement[]>;
+  readonly capacity: PromiseSettledResult<{ summary: ReturnType<typeof summarize>; stuckPods: readonly StuckPod[] }>;
+}
+
+/** Nothing is decided by it, and asking at each probe would be a quarter of the requests of a fleet at rest. */
+const VERSION_INTERVAL_MS = 60_000;
+
+type ResourceModels = Cluster['spec']['resourceModels'];
+
+/** Follows a member's nodes and pods from the first survey on. */
+export class Surveyor {
+  readonly nodeChanges = new Channel<object>('nodes');
+  #version?: { readonly name: string | undefined; readonly at: number };
+  #nodes?: Mirror<NodeFacts>;
+  #pods?: Mirror<PodFacts>;
+
+  constructor(private readonly member: Member) {}
+
+  async probe(): Promise<Probe> {
+    const { client, signal } = this.member;
+    const ask = (path: string) => client.request('GET', path, { accept: '*/*', patient: false, signal });
+    try {
+      await ask('/readyz').catch((error: unknown) =>
+        hasCode(error, 'NotFound') ? ask('/healthz') : Promise.reject(error as Error),
+      );
+      return { result: 'healthy' };
+    } catch (error) {
+      return { result: hasCode(error, 'InternalError') ? 'unhealthy' : 'unreachable', cause: messageOf(error) };
+    }
+  }
+
+  async survey(models: ResourceModels): Promise<Survey> {
+    const { client, signal } = this.member;
+    const [version, apis, capacity] = await Promise.allSettled([
+      this.#kubernetesVersion(),
+      discover(client, signal),
+      this.#capacity(models),
+    ]);
+    return { version, apis, capacity };
+  }
+
+  async #kubernetesVersion(): Promise<string | undefined> {
+    const { client, clock, signal } = this.member;
+    const at = clock.now();
+    if (!this.#version || at >= this.#version.at + VERSION_INTERVAL_MS) {
+      this.#version = { name: stringAt(await client.request('GET', '/version', { signal }), 'gitVersion'), at };
+    }
+    return this.#version.name;
+  }
+
+  async #capacity(models: ResourceModels) {
+    const { member } = this;
+    this.#nodes ??= member.follow({
+      path: '/api/v1/nodes',
+      reduce: nodeFacts,
+      onChange: (before, after) => {
+        if (!jsonEqual(before, after)) this.nodeChanges.emit({});
+      },
+    });
+    this.#pods ??= member.follow({
+      path: '/api/v1/pods',
+      selectors: { fieldSelector: UNFINISHED_PODS },
+      reduce: podFacts,
+    });
+    const [nodes, pods] = await Promise.all([this.#nodes.read(member.signal), this.#pods.read(member.signal)]);
+    const facts = [...pods.values()];
+    return {
+      summary: summarize([...nodes.values()], facts, models),
+      stuckPods: facts.flatMap(({ stuck }) => stuck ?? []),
+    };
+  }
+}

@@ -1,0 +1,85 @@
+import { type Clock, Scope, type Tasks } from '@flotilla/base';
+import { Channel } from '@flotilla/controller';
+import { executionNamespace } from '@flotilla/kinds/cluster';
+import { Mark } from '@flotilla/kinds/work';
+import { type KubeObject, parseKey, withMetadata } from '@flotilla/kube';
+import { type KubeClient, Mirror, type MirrorSpec, pathOf, type ResourceType } from '@flotilla/kube-client';
+import { workKeyOf } from './work/copy.ts';
+import { OwnWrites } from './work/own-writes.ts';
+import { Repairs } from './work/repairs.ts';
+
+/** The connection to one cluster, and the copies that are mirrored from it. It is replaced whole when the credentials change. */
+export class Member {
+  /** With the key of the Work whose copy someone else has changed. */
+  readonly copyChanges = new Channel<{ readonly key: string; readonly listed: boolean }>('copies');
+  readonly repairs: Repairs;
+  readonly ownWrites = new OwnWrites();
+  /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
+  doubtAt = -Infinity;
+  readonly #scope: Scope;
+  readonly #copies = new Map<string, { mirror: Mirror<KubeObject>; scope: Scope }>();
+
+  constructor(
+    readonly name: string,
+    readonly client: KubeClient,
+    readonly clock: Clock,
+    private readonly tasks: Tasks,
+  ) {
+    this.#scope = new Scope(tasks.signal);
+    this.repairs = new Repairs(clock);
+    this.signal.addEventListener('abort', () => tasks.spawn(client.close()));
+  }
+
+  get signal(): AbortSignal {
+    return this.#scope.signal;
+  }
+
+  noteDoubt(): void {
+    this.doubtAt = this.clock.now();
+  }
+
+  close(): void {
+    this.#scope.end();
+  }
+
+  follow<T>(spec: MirrorSpec<T>, signal = this.signal): Mirror<T> {
+    const mirror = new Mirror(this.client, this.clock, spec);
+    this.tasks.spawn(mirror.run(signal));
+    return mirror;
+  }
+
+  /** The managed objects of one kind, by key. A kind is followed from when it is first asked for. */
+  copiesOf(type: ResourceType, kind: string): Promise<ReadonlyMap<string, KubeObject>> {
+    const key = `${type.apiVersion}/${kind}`;
+    const followed = this.#copies.get(key) ?? this.#followCopies(type);
+    this.#copies.set(key, followed);
+    return followed.mirror.read(followed.scope.signal);
+  }
+
+  /** Lets go of what is no longer needed. `isInUse` is asked about each `apiVersion/Kind` that is being followed. */
+  tidy(isInUse: (type: string) => boolean): void {
+    this.repairs.forgetCalm();
+    for (const [key, { scope }] of this.#copies) {
+      if (isInUse(key)) continue;
+      scope.end();
+      this.#copies.delete(key);
+    }
+  }
+
+  #followCopies(type: ResourceType) {
+    const scope = new Scope(this.signal);
+    const spec: MirrorSpec<KubeObject> = {
+      path: pathOf(type),
+      selectors: { labelSelector: `${Mark.managed}=true` },
+      reduce: (copy) => withMetadata(copy, { managedFields: undefined }),
+      onChange: (before, after, listed) => {
+        for (const key of new Set([before, after].map((copy) => copy && workKeyOf(copy)))) {
+          // Anyone on the member can write these marks, and name a Work of another cluster.
+          if (!key || parseKey(key).namespace !== executionNamespace(this.name)) continue;
+          this.ownWrites.unlessOwn(key, after, () => this.copyChanges.emit({ key, listed }));
+        }
+      },
+    };
+    return { scope, mirror: this.follow(spec, scope.signal) };
+  }
+}

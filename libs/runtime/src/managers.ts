@@ -1,0 +1,37 @@
+import { type Controller, TimeSlice } from '@flotilla/controller';
+import type { Lease } from '@flotilla/store';
+import { EventRecorder } from './events.ts';
+import { Manager, type ManagerPorts } from './manager.ts';
+import type { Ports } from './ports.ts';
+import { Sharding, type ShardingOptions } from './sharding.ts';
+
+/** The managers of one process. Their controllers share its event loop and one recorder of events. */
+export class Managers {
+  readonly #managers: Manager[] = [];
+  readonly #ports: ManagerPorts & Ports<'newUid'>;
+  /** As of the last renewal of any in this process. */
+  leases: readonly Lease[] = [];
+
+  constructor(
+    ports: Ports<'clock' | 'newUid' | 'log' | 'tasks' | 'metrics' | 'cache' | 'objects'>,
+    private readonly instance: string,
+  ) {
+    const { clock, newUid, log, tasks, metrics, cache, objects } = ports;
+    const [timeSlice, events] = [new TimeSlice(clock), new EventRecorder(ports)];
+    this.#ports = { clock, newUid, log, tasks, metrics, cache, objects, timeSlice, events };
+  }
+
+  get all(): Controller[] {
+    return this.#managers.flatMap(({ controllers }) => [...controllers]);
+  }
+
+  /** Joins the service's replicas, and takes a share of its keys. */
+  async start(service: string, options: ShardingOptions): Promise<Manager> {
+    const sharding = new Sharding(this.#ports, service, { ...options, instance: this.instance });
+    const manager = new Manager(this.#ports, sharding);
+    sharding.changes.subscribe(({ leases }) => (this.leases = leases));
+    await sharding.start();
+    this.#managers.push(manager);
+    return manager;
+  }
+}

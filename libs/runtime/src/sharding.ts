@@ -1,0 +1,160 @@
+import { fnv1a, Notifier, pause } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { Channel } from '@flotilla/controller';
+import type { Lease } from '@flotilla/store';
+import { fairShare } from './fair-share.ts';
+import type { Ports } from './ports.ts';
+import { encodeReport, partitionLease, presenceLease, replicasOf, reportOf } from './replicas.ts';
+
+export const LEASE_TTL_MS = 8000;
+export const LEASE_RENEWAL_MS = 2000;
+
+export interface ShardingOptions {
+  /** Every replica of a service, of any release, must give the same number. */
+  readonly partitions: number;
+  /** Where this replica serves its RPCs. */
+  readonly address?: string;
+}
+
+/** A lease, and when this replica first saw its holder have it. */
+interface HeldLease extends Lease {
+  readonly since: number;
+}
+
+interface Renewal {
+  /** Those of every service. */
+  readonly leases: readonly Lease[];
+  /** Whether this replica now holds other partitions than it did. */
+  readonly hasMoved: boolean;
+  /** Whether another replica may have had some of them. */
+  readonly hasGained: boolean;
+}
+
+const partitionOf = (shard: string, partitions: readonly string[]) =>
+  partitions[fnv1a(shard) % partitions.length] ?? '';
+
+/**
+ * Shares a service's keys among its replicas, by leases on partitions. With one partition it elects a leader, and with
+ * none it only shows that the replica is running.
+ */
+export class Sharding {
+  readonly changes = new Channel<Renewal>('leases');
+  /** How many keys the service has waiting, which the replica reports in its lease. */
+  countQueued = (): number => 0;
+  readonly #id: string;
+  readonly #partitions: readonly string[];
+  readonly #renewed = new Notifier();
+  #asked: readonly string[] = [];
+  #held: readonly string[] = [];
+  #leases = new Map<string, HeldLease>();
+  #validUntil = 0;
+
+  constructor(
+    private readonly ports: Ports<'clock' | 'newUid' | 'log' | 'tasks' | 'metrics' | 'cache' | 'objects'>,
+    readonly service: string,
+    private readonly options: ShardingOptions & { readonly instance: string },
+  ) {
+    this.#id = ports.newUid();
+    this.#partitions = Array.from({ length: options.partitions }, (_, index) => partitionLease(service, index));
+  }
+
+  async start(): Promise<void> {
+    const { cache, tasks } = this.ports;
+    // The first fill can take longer than a lease lasts.
+    await cache.sync(tasks.signal);
+    await this.#renew();
+    tasks.spawn(this.#keep());
+  }
+
+  /** Whether the last renewal is recent enough to act on. */
+  get isCurrent(): boolean {
+    return this.ports.clock.now() < this.#validUntil;
+  }
+
+  /** Where the replica that holds the shard serves its RPCs. */
+  addressFor(shard: string): string | undefined {
+    const lease = this.#leaseFor(shard);
+    return lease && reportOf(lease).address;
+  }
+
+  /** The proof to commit with, if this replica holds the shard. */
+  fenceFor(shard: string): HeldLease | undefined {
+    const lease = this.#leaseFor(shard);
+    return lease?.holder.id === this.#id ? lease : undefined;
+  }
+
+  /** Whether the last renewal left the shard to another replica, or to none. A late renewal says nothing of that. */
+  hasGivenUp(shard: string): boolean {
+    return this.#lastKnown(shard)?.holder.id !== this.#id;
+  }
+
+  /** A test for the shards that the last renewal left to this replica. Later renewals do not change its answers. */
+  heldShards(): (shard: string) => boolean {
+    const held = this.#held;
+    return (shard) => held.includes(partitionOf(shard, this.#partitions));
+  }
+
+  /** Waits for a condition on who holds what. */
+  until(condition: () => boolean, signal: AbortSignal): Promise<void> {
+    return this.#renewed.until(condition, signal);
+  }
+
+  #leaseFor(shard: string): HeldLease | undefined {
+    return this.isCurrent ? this.#lastKnown(shard) : undefined;
+  }
+
+  #lastKnown(shard: string): HeldLease | undefined {
+    return this.#leases.get(partitionOf(shard, this.#partitions));
+  }
+
+  async #keep(): Promise<void> {
+    const { clock, log, objects, tasks } = this.ports;
+    const { signal } = tasks;
+    for (;;) {
+      await pause(clock, LEASE_RENEWAL_MS, signal);
+      if (signal.aborted) break;
+      await this.#renew().catch((err: unknown) => {
+        if (!signal.aborted) log.warn({ service: this.service, err }, 'cannot renew leases');
+      });
+    }
+    await objects.store.holdLeases({ id: this.#id, note: '' }, [], LEASE_TTL_MS);
+  }
+
+  async #report(): Promise<string> {
+    const [{ cache, objects }, { instance, address, partitions }] = [this.ports, this.options];
+    const lag = Math.max((await objects.store.revision()) - cache.revision, 0);
+    return encodeReport({ instance, address, partitions, lag, queued: this.countQueued() });
+  }
+
+  async #renew(): Promise<void> {
+    const { clock, cache, objects, tasks, metrics } = this.ports;
+    const validUntil = clock.now() + LEASE_TTL_MS;
+    const holder = { id: this.#id, note: await this.#report() };
+    const hold = () =>
+      objects.store.holdLeases(holder, [presenceLease(this.service, this.#id), ...this.#asked], LEASE_TTL_MS);
+
+    let live = await hold();
+    const share = fairShare(this.#partitions, live, this.#id, replicasOf(this.service, live).length);
+    if (!jsonEqual(share, this.#asked)) {
+      this.#asked = share;
+      live = await hold();
+    }
+
+    const held = live.filter(({ name, holder }) => holder.id === this.#id && this.#partitions.includes(name));
+    // A lease that merely ran out is no gain, since its keys were queued meanwhile. Checking them all again would be
+    // just the load to make it run out once more.
+    const hasGained = held.some(({ name, token, resumes }) => this.#leases.get(name)?.token !== (resumes ?? token));
+    // The last holder's writes must be in the cache before anything is decided here.
+    if (hasGained || !this.isCurrent) await cache.sync(tasks.signal);
+    const sinceOf = ({ name, token }: Lease) =>
+      this.#leases.get(name)?.token === token ? this.#leases.get(name)?.since : undefined;
+    this.#leases = new Map(live.map((lease) => [lease.name, { ...lease, since: sinceOf(lease) ?? clock.now() }]));
+    this.#validUntil = validUntil;
+    metrics.partitionsHeld.set({ service: this.service }, held.length);
+    const names = held.map(({ name }) => name).sort();
+    const hasMoved = !jsonEqual(names, this.#held);
+    this.#held = names;
+    this.changes.emit({ leases: live, hasMoved, hasGained });
+    this.#renewed.notify();
+  }
+}

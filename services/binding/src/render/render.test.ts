@@ -1,0 +1,118 @@
+import { bindingKeyOf } from '@flotilla/kinds/work';
+import { expect, test } from 'vitest';
+import { fullyApplied } from '../status/binding-status.ts';
+import { prune } from './prune.ts';
+import { renderForBinding } from './render.ts';
+import { newWorkName } from './work-name.ts';
+
+const template = {
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  metadata: {
+    namespace: 'default',
+    name: 'nginx',
+    uid: 't-uid',
+    generation: 3,
+    creationTimestamp: 'then',
+    labels: { app: 'web' },
+  },
+  spec: { replicas: 2 },
+};
+const binding = {
+  metadata: {
+    namespace: 'default',
+    name: 'nginx-deployment',
+    uid: 'b-uid',
+    generation: 4,
+    labels: { 'resourcebinding.karmada.io/permanent-id': 'b-id' },
+  },
+  spec: {
+    resource: { kind: 'Deployment', namespace: 'default', name: 'nginx' },
+    replicas: 2,
+    clusters: [{ name: 'a' }],
+    conflictResolution: 'Overwrite',
+  },
+};
+const override = (manifest) => ({ manifest, clusterWide: [], namespaced: [] });
+const slot = { cluster: 'a', override, name: { namespace: 'karmada-es-a', name: 'nginx-687f7fb96f' }, id: 'w-id' };
+const render = (revised = template) =>
+  renderForBinding({ ReviseReplica: async () => revised }, binding, { template }, slot);
+
+test("a Work has Karmada's name where that is legal and free", () => {
+  expect(newWorkName(template, () => false)).toBe('nginx-687f7fb96f');
+  expect(newWorkName(template, () => true)).toMatch(/^nginx-[0-9a-f]{16}$/);
+});
+
+test('a Work and its manifest carry the marks of the binding and the template', async () => {
+  const work = await render();
+  const ids = { 'resourcebinding.karmada.io/permanent-id': 'b-id', 'work.karmada.io/permanent-id': 'w-id' };
+  expect(work.metadata.labels).toEqual({ ...ids, 'resourcebinding.karmada.io/uid': 'b-uid' });
+  expect(bindingKeyOf(work)).toBe('default/nginx-deployment');
+
+  const [{ metadata }] = work.spec.workload.manifests;
+  expect(metadata).toEqual({
+    namespace: 'default',
+    name: 'nginx',
+    labels: { ...ids, app: 'web', 'karmada.io/managed': 'true' },
+    annotations: {
+      'resourcebinding.karmada.io/namespace': 'default',
+      'resourcebinding.karmada.io/name': 'nginx-deployment',
+      'work.karmada.io/conflict-resolution': 'overwrite',
+      'work.karmada.io/namespace': 'karmada-es-a',
+      'work.karmada.io/name': 'nginx-687f7fb96f',
+      'resourcetemplate.karmada.io/uid': 't-uid',
+      'resourcetemplate.karmada.io/generation': '3',
+      'resourcetemplate.karmada.io/managed-labels': Object.keys(metadata.labels).sort().join(),
+      'resourcetemplate.karmada.io/managed-annotations': Object.keys(metadata.annotations).sort().join(),
+    },
+  });
+});
+
+test('a manifest cannot be turned into another object', async () => {
+  await expect(render({ ...template, metadata: { namespace: 'kube-system', name: 'nginx' } })).rejects.toThrow(
+    'may not be changed',
+  );
+});
+
+test.each([
+  [
+    'v1',
+    'Service',
+    { spec: { clusterIP: 'ip', clusterIPs: ['ip'], type: 'NodePort' } },
+    { spec: { type: 'NodePort' } },
+  ],
+  ['v1', 'Service', { spec: { clusterIP: 'None' } }, { spec: { clusterIP: 'None' } }],
+  ['v1', 'ServiceAccount', { secrets: [{ name: 'a-token-x' }, { name: 'own' }] }, { secrets: [{ name: 'own' }] }],
+  [
+    'v1',
+    'Secret',
+    { type: 'kubernetes.io/service-account-token', data: {} },
+    { type: 'kubernetes.io/service-account-token' },
+  ],
+  [
+    'batch/v1',
+    'Job',
+    { spec: { ttlSecondsAfterFinished: 1, selector: { matchLabels: { 'controller-uid': 'u' } } } },
+    { spec: { selector: { matchLabels: {} } } },
+  ],
+])("another cluster's part of a %s %s is pruned (%#)", (apiVersion, kind, fields, expected) => {
+  const object = { apiVersion, kind, metadata: { name: 'a' } };
+  expect(prune({ ...object, ...fields, status: {} })).toEqual({ ...object, ...expected });
+});
+
+test('FullyApplied is not taken from an earlier generation of the Work or of the binding', async () => {
+  const work = await render();
+  const applied = (observedGeneration) => ({
+    ...work,
+    metadata: { ...work.metadata, generation: 2 },
+    status: { conditions: [{ type: 'Applied', status: 'True', observedGeneration }] },
+  });
+  const statusOf = (current, ...works) => fullyApplied(current, { works, hasTemplate: true, contested: [] }).status;
+  const edited = { ...binding, metadata: { ...binding.metadata, generation: 5 } };
+  expect([
+    statusOf(binding, applied(2)),
+    statusOf(binding, applied(1)),
+    statusOf(edited, applied(2)),
+    statusOf(binding),
+  ]).toEqual(['True', 'False', 'False', 'False']);
+});

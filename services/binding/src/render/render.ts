@@ -1,0 +1,154 @@
+// From a template to the Work that carries it to one cluster.
+import { describeFields, FlotillaError } from '@flotilla/base';
+import { jsonEqual, objectAt, own } from '@flotilla/base/json';
+import { type Binding, bindingIdOf, bindingKindOf, isDivisible, isSuspendedOn, shareOf } from '@flotilla/kinds/binding';
+import type { OverridePolicy } from '@flotilla/kinds/override-policy';
+import {
+  AWAIT_EXIT,
+  BINDING_GENERATION,
+  Mark,
+  markAsManaged,
+  SHARE_ANNOTATION,
+  withAppliedOverrides,
+  Work,
+} from '@flotilla/kinds/work';
+import {
+  controllerReference,
+  generationOf,
+  type KubeObject,
+  type Marks,
+  type ObjectName,
+  referenceTo,
+  uidOf,
+  withMarks,
+  withMetadata,
+  withoutMarks,
+} from '@flotilla/kube';
+import { typeOf } from '@flotilla/kube/kind';
+import { conform, withObjectHeader } from '@flotilla/kube/schema';
+import type { Interpreter } from '@flotilla/rules';
+import type { Override } from '../overrides/index.ts';
+import { asSeenFrom, PRESERVED_LABELS, preservedLabelsFor } from '../works/eviction.ts';
+import { withCompletionsOn } from './completions.ts';
+import { prune } from './prune.ts';
+
+const ANY_OBJECT = withObjectHeader({});
+const BINDING_UID = 'resourcebinding.karmada.io/uid';
+/** On a Work under a RolloutPolicy: the id of the revision that it carries. */
+export const REVISION = 'flotilla.dev/revision';
+
+/** What a manifest is made from: the template and the overrides as they are now, or a revision of both. */
+export interface RenderSource {
+  readonly template: KubeObject;
+  readonly overrides?: readonly OverridePolicy[];
+  readonly revision?: string;
+}
+
+/** Where a Work goes: the one that is there already, or a name and an id for a new one. */
+export interface WorkTarget {
+  readonly cluster: string;
+  readonly override: Override;
+  readonly name: ObjectName;
+  readonly id: string;
+  readonly stored?: Work;
+}
+
+/** How the executor is to treat the binding's Work on a cluster. */
+export const handlingOn = (binding: Binding, cluster: string): Work['spec'] => ({
+  suspendDispatching: isSuspendedOn(binding, cluster) || undefined,
+  preserveResourcesOnDeletion: binding.spec.preserveResourcesOnDeletion,
+});
+
+/** Overrides and scripts are users' own, and may have made anything of the template. */
+function checkStillTheSame(template: KubeObject, manifest: KubeObject, details: { final: boolean }): void {
+  const headerOf = ({ apiVersion, kind, metadata }: KubeObject) => [apiVersion, kind, metadata];
+  if (jsonEqual(headerOf(manifest), headerOf(template))) return;
+  const { mistyped } = conform(manifest, ANY_OBJECT);
+  if (mistyped.length > 0) throw new FlotillaError('Invalid', describeFields(mistyped), details);
+  if (!objectAt(manifest, 'metadata') || !jsonEqual(referenceTo(manifest), referenceTo(template))) {
+    throw new FlotillaError('Invalid', "an object's name, namespace, kind and apiVersion may not be changed", details);
+  }
+}
+
+function render(
+  template: KubeObject,
+  revised: KubeObject,
+  target: WorkTarget,
+  ownerOf: (manifest: KubeObject) => Marks,
+  spec: Work['spec'],
+): Work {
+  const { name, id, stored } = target;
+  // A webhook may answer otherwise next time.
+  checkStillTheSame(template, revised, { final: false });
+  const overridden = target.override(revised);
+  checkStillTheSame(template, overridden.manifest, { final: true });
+
+  const owner = ownerOf(overridden.manifest);
+  const marks = { ...owner, labels: { ...owner.labels, [Mark.workId]: id } };
+  const generation = generationOf(template);
+  const origin = {
+    [Mark.templateUid]: uidOf(template),
+    ...(generation > 0 && { [Mark.templateGeneration]: String(generation) }),
+  };
+  const manifest = markAsManaged(
+    withMarks(withMarks(prune(overridden.manifest), marks), { annotations: origin }),
+    name,
+  );
+  const work = { ...typeOf(Work), metadata: name, ...stored, spec: { ...spec, workload: { manifests: [manifest] } } };
+  return withMarks(withAppliedOverrides(work, overridden), marks);
+}
+
+function marksOf(binding: Binding, manifest: KubeObject): Marks {
+  const { marks } = bindingKindOf(binding.metadata);
+  const { name, namespace } = binding.metadata;
+  const asked = own(manifest.metadata.annotations, Mark.conflictResolution);
+  const byBinding = binding.spec.conflictResolution === 'Overwrite' ? 'overwrite' : 'abort';
+  return {
+    labels: { [marks.id]: bindingIdOf(binding) },
+    annotations: {
+      [marks.name]: name,
+      ...(namespace && { [marks.namespace]: namespace }),
+      [Mark.conflictResolution]: asked === 'overwrite' || asked === 'abort' ? asked : byBinding,
+    },
+  };
+}
+
+export async function renderForBinding(
+  interpreter: Interpreter,
+  whole: Binding,
+  { template, revision }: RenderSource,
+  target: WorkTarget,
+): Promise<Work> {
+  const { cluster } = target;
+  const binding = asSeenFrom(cluster, whole);
+  // On a cluster that only other workloads send it to, it has no share and goes whole.
+  const assigned = binding.spec.clusters?.find(({ name }) => name === cluster);
+  const share = assigned ? shareOf(binding, assigned) : 0;
+  const revised =
+    assigned && isDivisible(binding)
+      ? withCompletionsOn(cluster, await interpreter.ReviseReplica(template, share), binding)
+      : template;
+  const labels = preservedLabelsFor(cluster, whole, target.stored);
+  const work = render(
+    template,
+    labels ? withMarks(revised, { labels }) : revised,
+    target,
+    (manifest) => marksOf(binding, manifest),
+    handlingOn(binding, cluster),
+  );
+  return withMarks(withoutMarks(work, [SHARE_ANNOTATION, REVISION, AWAIT_EXIT]), {
+    labels: { [BINDING_UID]: uidOf(binding) },
+    annotations: {
+      [BINDING_GENERATION]: String(generationOf(binding)),
+      ...(share > 0 && { [SHARE_ANNOTATION]: String(share) }),
+      ...(revision && { [REVISION]: revision }),
+      ...(labels && { [PRESERVED_LABELS]: JSON.stringify(labels) }),
+    },
+  });
+}
+
+export const renderForNamespace = (namespace: KubeObject, target: WorkTarget): Work =>
+  withMetadata(
+    render(namespace, namespace, target, () => ({}), {}),
+    { ownerReferences: [controllerReference(namespace)] },
+  );

@@ -1,0 +1,67 @@
+// From what the Works report to what the binding condition.
+import { compareText } from '@flotilla/base/json';
+import { type Binding, type ClusterReport, destinationsOf } from '@flotilla/kinds/binding';
+import { clusterOf, isApplied, isRenderedFor, type Work } from '@flotilla/kinds/work';
+import { conditionOf, type ConditionUpdate, generationOf, keyOf } from '@flotilla/kube';
+import { renderFaultOf } from '../works/record.ts';
+import { asUnreachable } from './template-status.ts';
+
+function reportOf(work: Work): ClusterReport {
+  const clusterName = clusterOf(work);
+  const applied = conditionOf(work, 'Applied');
+  if (applied?.status !== 'True') {
+    return { clusterName, applied: false, appliedMessage: applied?.message, health: 'Unknown' };
+  }
+  const { status, health = 'Unknown' } = work.status?.manifestStatuses?.[0] ?? {};
+  return { clusterName, applied: true, status, health };
+}
+
+/** In order of cluster. One that is `awaited` and has no Work yet is there too, with nothing to report. */
+export function reportsOf(
+  works: readonly Work[],
+  isReady: (cluster: string) => boolean,
+  awaited: readonly string[] = [],
+): ClusterReport[] {
+  const reports = works.map(reportOf).map((report) => (isReady(report.clusterName) ? report : asUnreachable(report)));
+  const silent = new Set(awaited.filter((name) => !reports.some(({ clusterName }) => clusterName === name)));
+  const blanks = [...silent].map((clusterName) => ({ clusterName, applied: false, health: 'Unknown' }) as const);
+  return [...reports, ...blanks].sort((a, b) => compareText(a.clusterName, b.clusterName));
+}
+
+interface Delivery {
+  readonly works: readonly Work[];
+  readonly hasTemplate: boolean;
+  /** The clusters to which something else already delivers the same object. */
+  readonly contested: readonly string[];
+}
+
+/** True only once every cluster has the binding as it now stands. */
+export function fullyApplied(binding: Binding, { works, hasTemplate, contested }: Delivery): ConditionUpdate {
+  const { resource } = binding.spec;
+  const clusters = destinationsOf(binding);
+  const condition = (status: 'True' | 'False', reason: string, message: string) =>
+    ({ type: 'FullyApplied', status, reason, message, observedGeneration: generationOf(binding) }) as const;
+  const subject = `${resource.kind} ${keyOf(resource)}`;
+
+  if (!hasTemplate) {
+    return condition('False', 'TemplateNotFound', `${subject} does not exist here, or may not be propagated`);
+  }
+  const fault = renderFaultOf(binding);
+  if (fault) return condition('False', 'RenderFailed', fault);
+  if (contested.length > 0) {
+    return condition(
+      'False',
+      'DeliveredByAnother',
+      `Another Work already delivers ${subject} to ${contested.join(', ')}`,
+    );
+  }
+  const { rollout } = binding.status ?? {};
+  const behind =
+    rollout?.clusters?.filter(({ revision }) => revision !== rollout.revision).map(({ name }) => name) ?? [];
+  if (behind.length > 0)
+    return condition('False', 'HeldByRollout', `The rollout has not yet reached ${behind.join(', ')}`);
+  const done = new Set(works.filter((work) => isRenderedFor(work, binding) && isApplied(work)).map(clusterOf));
+  return clusters.length > 0 && clusters.every((name) => done.has(name))
+    ? condition('True', 'FullyAppliedSuccess', 'All works have been successfully applied')
+    : condition('False', 'FullyAppliedFailed', 'Failed to apply all works, see status.aggregatedStatus for details');
+}

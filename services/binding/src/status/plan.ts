@@ -1,0 +1,80 @@
+// What the Works' reports mean for their binding and its template.
+import { unlessEmpty } from '@flotilla/base/json';
+import { awaitsDecision, type Binding, bindingKindOf, isDivided, withTemplateOf } from '@flotilla/kinds/binding';
+import { settingOf } from '@flotilla/kinds/placement';
+import { bindingKeyOf, clusterOf } from '@flotilla/kinds/work';
+import {
+  conditionOf,
+  conditionsWith,
+  identityOf,
+  isConditionTrue,
+  isTerminating,
+  keyOf,
+  normalEvent,
+  uidOf,
+} from '@flotilla/kube';
+import type { Interpreter } from '@flotilla/rules';
+import type { Effect } from '@flotilla/runtime';
+import { type Operation, put } from '@flotilla/store';
+import type { Caches } from '../caches.ts';
+import { renderFaultOf } from '../works/record.ts';
+import { fullyApplied, reportsOf } from './binding-status.ts';
+import { templateStatusOf } from './template-status.ts';
+
+const worksOf = ({ metadata }: Binding, { worksByBinding }: Caches) =>
+  worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
+
+const readinessIn =
+  ({ clusters }: Caches) =>
+  (name: string) =>
+    isConditionTrue(clusters.get(name) ?? {}, 'Ready');
+
+/** Whether there is only to say, for the first time, that copies are on their way. */
+export function awaitsFirstReports(binding: Binding, caches: Caches): boolean {
+  if (conditionOf(binding, 'FullyApplied') || renderFaultOf(binding) || !caches.templateOf(binding)) return false;
+  const reported = worksOf(binding, caches).flatMap((work) => (work.status ? clusterOf(work) : []));
+  return caches
+    .targetsOf(binding)
+    .filter(readinessIn(caches))
+    .some((cluster) => !reported.includes(cluster));
+}
+
+export function planBindingStatus(binding: Binding, caches: Caches, now: number): Effect[] {
+  const template = caches.templateOf(binding);
+  const isContested = (cluster: string) => {
+    const work = template && caches.workCarrying(cluster, template);
+    return work !== undefined && !isTerminating(work) && bindingKeyOf(work) !== keyOf(binding.metadata);
+  };
+  const contested = caches.targetsOf(binding).filter(isContested);
+  const works = worksOf(binding, caches);
+  const condition = fullyApplied(binding, { works, hasTemplate: template !== undefined, contested });
+  const status = {
+    ...binding.status,
+    aggregatedStatus: unlessEmpty(reportsOf(works, readinessIn(caches))),
+    conditions: conditionsWith(binding, now, condition),
+  };
+  const isNewlyApplied = condition.status === 'True' && !isConditionTrue(binding, condition.type);
+  const events = (isNewlyApplied ? withTemplateOf(binding) : []).map((about) =>
+    normalEvent(about, 'AggregateStatusSucceed', 'Every cluster has reported its copy as applied'),
+  );
+  return [put(bindingKindOf(binding.metadata), binding, { ...binding, status }), ...events];
+}
+
+export async function planTemplateStatus(
+  binding: Binding,
+  caches: Caches,
+  interpreter: Interpreter,
+): Promise<Operation[]> {
+  const identity = identityOf(binding.spec.resource);
+  const [found, delivered] = [caches.templates.find(identity), caches.templateOf(binding)];
+  if (!found || !delivered || uidOf(found.object) !== uidOf(delivered)) return [];
+  // Submitted bindings can share a template. Each must come to the same status, or they would overwrite each other's.
+  const sharing = caches.bindingsByTemplate.get(identity);
+  // Until the decision, there may be clusters still to come.
+  if (sharing.some((one) => awaitsDecision(one) && worksOf(one, caches).length === 0)) return [];
+  const works = sharing.flatMap((one) => worksOf(one, caches));
+  const reports = reportsOf(works, readinessIn(caches), sharing.flatMap(caches.targetsOf));
+  const leastReady = sharing.some((one) => settingOf(one, 'flotilla.dev/status') === 'LeastReady' && !isDivided(one));
+  const status = await templateStatusOf(interpreter, found, reports, leastReady);
+  return status ? [put(found.kind, found.object, { ...found.object, status })] : [];
+}

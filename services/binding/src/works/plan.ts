@@ -1,0 +1,131 @@
+// From a binding to the Works that it should have now.
+import { FlotillaError, hasCode } from '@flotilla/base';
+import { own } from '@flotilla/base/json';
+import { awaitsDecision, type Binding, bindingKindOf, isSuspendedOn, originOf } from '@flotilla/kinds/binding';
+import { History } from '@flotilla/kinds/rollout-history';
+import { AWAIT_EXIT, bindingKeyOf, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { identify, isTerminating, keyOf, type KubeObject, parseKey, withMarks, withoutFinalizer } from '@flotilla/kube';
+import type { Interpreter } from '@flotilla/rules';
+import type { Effect } from '@flotilla/runtime';
+import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
+import type { Caches } from '../caches.ts';
+import { handlingOn, renderForBinding, type RenderSource } from '../render/render.ts';
+import { stage, type Staging } from '../rollouts/index.ts';
+import { evictionStateOf, holdsUpReplacement } from './eviction.ts';
+import { faultOf, recordRendering, type Rendering } from './record.ts';
+
+interface Plan {
+  readonly effects: readonly Effect[];
+  /** Why some cluster's Work could not be rendered. */
+  readonly fault?: FlotillaError;
+  readonly againAt?: number;
+}
+
+interface Inputs {
+  readonly caches: Caches;
+  readonly interpreter: Interpreter;
+  readonly binding: Binding;
+  readonly template: KubeObject;
+}
+
+const withHandling = (binding: Binding, work: Work): Work => ({
+  ...work,
+  spec: { ...work.spec, ...handlingOn(binding, clusterOf(work)) },
+});
+
+/** The next step for a Work that is no longer wanted. It must know what to do with its copy before it is removed. */
+function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {
+  // A dependency's binding forgets the wish of a workload in the very write that drops that workload's clusters.
+  const keepsPreserving = originOf(binding) === 'dependency' && work.spec.preserveResourcesOnDeletion;
+  const instructed = keepsPreserving ? work : withHandling(binding, work);
+  const isPurged = evictionStateOf(binding, clusterOf(work)) === 'purged';
+  const draft = isPurged ? withMarks(instructed, { annotations: { [AWAIT_EXIT]: 'true' } }) : instructed;
+  const instructionsIn = ({ spec, metadata }: Work) =>
+    [spec.preserveResourcesOnDeletion, own(metadata.annotations, AWAIT_EXIT)].join();
+  return instructionsIn(draft) === instructionsIn(work) && !isHeldBack ? remove(Work, work) : put(Work, work, draft);
+}
+
+const faultIn = (error: unknown): FlotillaError => {
+  if (!hasCode(error, 'Invalid')) throw error;
+  return error;
+};
+
+/** `source` is a fault if there is nothing to render from. */
+async function renderOn(
+  { caches, interpreter, binding, template }: Inputs,
+  cluster: string,
+  source: RenderSource | FlotillaError,
+): Promise<Rendering[]> {
+  const isFault = source instanceof FlotillaError;
+  const target = isFault
+    ? caches.workTargetFor(cluster, template)
+    : caches.workTargetFor(cluster, source.template, source.overrides);
+  const { stored } = target;
+  if (stored && isTerminating(stored)) return [{ cluster }];
+  // Another binding delivers this object there.
+  if (stored && bindingKeyOf(stored) !== keyOf(binding.metadata)) return [];
+  const work = isFault ? source : await renderForBinding(interpreter, binding, source, target).catch(faultIn);
+  // After a fault the manifest stays as it was, but a suspension must still reach it.
+  return [
+    work instanceof FlotillaError
+      ? { cluster, stored, work: stored && withHandling(binding, stored), fault: work }
+      : { cluster, stored, work },
+  ];
+}
+
+async function planDelivery(inputs: Inputs, works: readonly Work[], now: number): Promise<Plan> {
+  const { caches, interpreter, binding, template } = inputs;
+  const targets = caches.servedOn(binding);
+  const carriesTemplate = (work: Work) =>
+    manifestsOf(work).some((manifest) => identify(manifest) === identify(template));
+  const unwantedWorks = works.filter((work) => !carriesTemplate(work) || !targets.includes(clusterOf(work)));
+  const blockingWorks = unwantedWorks.filter((work) => holdsUpReplacement(binding, clusterOf(work)));
+  if (blockingWorks.length > 0) {
+    return {
+      effects: [
+        unchanged(bindingKindOf(binding.metadata), binding),
+        ...blockingWorks.map((work) => retire(binding, work, isSuspendedOn(binding, clusterOf(work)))),
+      ],
+    };
+  }
+
+  const staged = await stage(caches, interpreter, binding, template, targets, now).catch(faultIn);
+  const staging: Partial<Staging> = staged instanceof FlotillaError ? {} : staged;
+  const sourceFor = (cluster: string) => (staged instanceof FlotillaError ? staged : staged.sourceFor(cluster));
+  const renderings = (await Promise.all(targets.map((one) => renderOn(inputs, one, sourceFor(one))))).flat();
+  // A move whose new copy cannot be made must not take the old one away.
+  const lacksACopy = renderings.some(({ work }) => !work);
+  const isHeldBack = (work: Work) =>
+    carriesTemplate(work) &&
+    (lacksACopy || isSuspendedOn(binding, clusterOf(work)) || evictionStateOf(binding, clusterOf(work)) === 'kept');
+  return {
+    effects: [
+      ...recordRendering(binding, staging.binding ?? binding, renderings, now),
+      ...(staging.effects ?? []),
+      ...unwantedWorks.map((work) => retire(binding, work, isHeldBack(work))),
+    ],
+    fault: faultOf(renderings),
+    againAt: staging.againAt,
+  };
+}
+
+export async function planWorks(key: string, caches: Caches, interpreter: Interpreter, now: number): Promise<Plan> {
+  const name = parseKey(key);
+  const [kind, binding, works] = [bindingKindOf(name), caches.bindings.get(key), caches.worksByBinding.get(key)];
+  if (!binding) {
+    const history = caches.histories.get(key);
+    const removals = [...works.map((work) => remove(Work, work)), ...(history ? [remove(History, history)] : [])];
+    return { effects: [...removals, absent(kind, name)] };
+  }
+  const retireAll = () => works.map((work) => retire(binding, work, false));
+  if (isTerminating(binding)) {
+    const steps = retireAll();
+    const isDone = steps.every(({ type }) => type === 'remove');
+    return { effects: isDone ? [...steps, put(kind, binding, withoutFinalizer(binding, kind.finalizer))] : steps };
+  }
+  // Rendering now would send the new template with the old shares.
+  if (awaitsDecision(binding)) return { effects: [] };
+  const template = caches.templateOf(binding);
+  if (template) return planDelivery({ caches, interpreter, binding, template }, works, now);
+  return { effects: [...recordRendering(binding, binding, [], now), ...retireAll()] };
+}

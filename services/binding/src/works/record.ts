@@ -1,0 +1,79 @@
+// What is recorded once a binding has been rendered for each of its clusters.
+import { FlotillaError, isFinal } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import { type Binding, bindingKindOf, withTemplateOf } from '@flotilla/kinds/binding';
+import { overridesAppliedTo, Work } from '@flotilla/kinds/work';
+import { conditionOf, conditionsWith, generationOf, type KubeEvent, normalEvent, warningEvent } from '@flotilla/kube';
+import type { Effect } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+
+/** A binding has this condition only while it is false. */
+const RENDERED = 'Rendered';
+
+export interface Rendering {
+  readonly cluster: string;
+  readonly stored?: Work;
+  /** Absent if none can be made: rendering has failed, or an earlier copy is still being removed. */
+  readonly work?: Work;
+  readonly fault?: FlotillaError;
+}
+
+export const renderFaultOf = (binding: Binding): string | undefined => conditionOf(binding, RENDERED)?.message;
+
+function withRenderFault(binding: Binding, message: string, now: number): Binding {
+  if (!message && !renderFaultOf(binding)) return binding;
+  const observedGeneration = generationOf(binding);
+  const conditions = message
+    ? conditionsWith(binding, now, {
+        type: RENDERED,
+        status: 'False',
+        reason: 'RenderFailed',
+        message,
+        observedGeneration,
+      })
+    : binding.status?.conditions?.filter(({ type }) => type !== RENDERED);
+  return { ...binding, status: { ...binding.status, conditions } };
+}
+
+function eventsOf(binding: Binding, renderings: readonly Rendering[], fault: string): KubeEvent[] {
+  const subjects = withTemplateOf(binding);
+  if (fault) return subjects.map((about) => warningEvent(about, 'SyncWorkFailed', fault));
+  const changed = renderings.filter(({ stored, work }) => !jsonEqual(stored?.spec, work?.spec));
+  if (changed.length === 0) return [];
+  const overrides = [...new Set(changed.flatMap(({ work }) => (work ? overridesAppliedTo(work) : [])))];
+  const clusters = changed.map(({ cluster }) => cluster).join(', ');
+  return [
+    ...subjects.map((about) => normalEvent(about, 'SyncWorkSucceed', `Works were written for ${clusters}`)),
+    ...(overrides.length > 0
+      ? [normalEvent(subjects.at(-1) ?? binding, 'ApplyOverridePolicySucceed', `Overridden by ${overrides.join(', ')}`)]
+      : []),
+  ];
+}
+
+/** All the faults as one, which is final only if each is. */
+export function faultOf(renderings: readonly Rendering[]): FlotillaError | undefined {
+  const faults = renderings.flatMap(({ fault }) => fault ?? []);
+  if (faults.length === 0) return undefined;
+  const parts = [...new Set(faults.map(({ message }) => message))].map((message) => {
+    const clusters = renderings.filter(({ fault }) => fault?.message === message).map(({ cluster }) => cluster);
+    return `for ${clusters.join(', ')}: ${message}`;
+  });
+  return new FlotillaError('Invalid', `The manifest cannot be made ${parts.join('; ')}`, {
+    final: faults.every(isFinal),
+  });
+}
+
+/** Holds only while the binding is as it was read, which is `stored`. */
+export function recordRendering(
+  stored: Binding,
+  binding: Binding,
+  renderings: readonly Rendering[],
+  now: number,
+): Effect[] {
+  const message = faultOf(renderings)?.message ?? '';
+  return [
+    put(bindingKindOf(binding.metadata), stored, withRenderFault(binding, message, now)),
+    ...renderings.flatMap((one) => (one.work ? [put(Work, one.stored, one.work)] : [])),
+    ...eventsOf(binding, renderings, message),
+  ];
+}

@@ -1,0 +1,93 @@
+// What the workloads that need an object mean for its binding.
+import { compareText, filterKeys, unlessEmpty } from '@flotilla/base/json';
+import {
+  type Binding,
+  bindingIdOf,
+  originOf,
+  ResourceBinding,
+  type TargetCluster,
+  withOrigin,
+} from '@flotilla/kinds/binding';
+import { karmadaHash } from '@flotilla/kinds/placement';
+import { keyOf, type KubeObject, normalEvent, warningEvent, withMetadata } from '@flotilla/kube';
+import type { Effect } from '@flotilla/runtime';
+import { put, remove } from '@flotilla/store';
+import { bindingOf, type BindingState } from '../bindings.ts';
+import { takeSnapshot } from '../snapshots/plan.ts';
+
+const DEPENDED_BY = 'resourcebinding.karmada.io/depended-by-';
+
+export const isAttached = (binding: Binding): boolean =>
+  originOf(binding) === 'dependency' ||
+  Object.keys(binding.metadata.labels ?? {}).some((key) => key.startsWith(DEPENDED_BY));
+
+/** Where a workload is to run, and where it still does: under eviction, or held there by a suspension. */
+export function clustersRunning({ spec, status }: Binding): TargetCluster[] {
+  const { clusters = [], gracefulEvictionTasks = [] } = spec;
+  const lingering = new Set([
+    ...gracefulEvictionTasks.map(({ fromCluster }) => fromCluster),
+    ...(status?.aggregatedStatus ?? []).map(({ clusterName }) => clusterName),
+  ]);
+  for (const { name } of clusters) lingering.delete(name);
+  return [...clusters, ...[...lingering].sort(compareText).map((name) => ({ name }))];
+}
+
+function requiredBy(binding: Binding, parents: readonly Binding[]): Binding {
+  const entries = parents.map((parent) => {
+    const { namespace, name } = parent.metadata;
+    return { namespace, name, clusters: unlessEmpty(clustersRunning(parent)) };
+  });
+  const labels = {
+    ...filterKeys(binding.metadata.labels, (key) => !key.startsWith(DEPENDED_BY)),
+    ...Object.fromEntries(parents.map((one) => [DEPENDED_BY + karmadaHash(keyOf(one.metadata)), bindingIdOf(one)])),
+  };
+  return withMetadata({ ...binding, spec: { ...binding.spec, requiredBy: unlessEmpty(entries) } }, { labels });
+}
+
+/** The bolder of the parents' wishes, and whether they differ. */
+function handlingFor(parents: readonly Binding[]) {
+  const overwriting = parents.filter(({ spec }) => spec.conflictResolution === 'Overwrite').length;
+  const preserving = parents.filter(({ spec }) => spec.preserveResourcesOnDeletion).length;
+  return {
+    spec: {
+      conflictResolution: overwriting > 0 ? 'Overwrite' : 'Abort',
+      preserveResourcesOnDeletion: preserving > 0 || undefined,
+    } as const,
+    isDisputed: [overwriting, preserving].some((count) => count > 0 && count < parents.length),
+  };
+}
+
+export const detach = (binding: Binding): Effect[] => [
+  originOf(binding) === 'dependency'
+    ? remove(ResourceBinding, binding)
+    : put(ResourceBinding, binding, requiredBy(binding, [])),
+];
+
+export function attach(template: KubeObject, state: BindingState, unsorted: readonly Binding[]): Effect[] {
+  const { bindingName, binding, snapshot } = state;
+  const parents = unsorted.toSorted((a, b) => compareText(a.metadata.name, b.metadata.name));
+  const origin = binding ? originOf(binding) : 'dependency';
+  const events = parents
+    .filter(({ metadata }) => !binding?.spec.requiredBy?.some(({ name }) => name === metadata.name))
+    .map((parent) =>
+      normalEvent(
+        parent,
+        'SyncScheduleResultToDependenciesSucceed',
+        `${template.kind} ${template.metadata.name} follows it`,
+      ),
+    );
+  if (binding && (origin === 'policy' || origin === 'submitted')) {
+    return [put(ResourceBinding, binding, requiredBy(binding, parents)), ...events];
+  }
+
+  // No policy keeps its snapshot, and the workloads that need it must get its edits.
+  const handling = origin === 'dependency' ? handlingFor(parents) : undefined;
+  const bound = bindingOf(template, state, { ...binding?.spec, ...handling?.spec });
+  const dispute = 'The workloads that need it differ on conflictResolution or preserveResourcesOnDeletion';
+  return [
+    put(ResourceBinding, binding, withOrigin(requiredBy(bound, parents), origin)),
+    takeSnapshot(bindingName, snapshot, template),
+    ...events,
+    ...(binding && handling?.isDisputed ? [warningEvent(binding, 'DependencyPolicyConflict', dispute)] : []),
+  ];
+}

@@ -1,0 +1,60 @@
+import { changed } from '@flotilla/controller';
+import { withdrawnWork } from '@flotilla/delivery';
+import { Cluster, clusterOfNamespace } from '@flotilla/kinds/cluster';
+import { Withdrawal } from '@flotilla/kinds/withdrawal';
+import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { keyOf, parseKey } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { type Cache, ruleChangesIn, type Sharding, type View } from '@flotilla/runtime';
+
+const secretKeyOf = ({ spec }: Cluster) => spec.secretRef && keyOf(spec.secretRef);
+
+/** Only the Works of the clusters that this replica has. */
+function openWorks(cache: Cache, sharding: Sharding) {
+  function ownKeys() {
+    const isHeld = sharding.heldShards();
+    return (key: string) => isHeld(clusterOfNamespace(parseKey(key).namespace ?? ''));
+  }
+  const works = cache.partialView(Work, { keys: ownKeys() });
+  sharding.changes.subscribe(({ hasMoved }) => hasMoved && works.select(ownKeys()));
+  return works;
+}
+
+/** Only the Secrets that Clusters take their credentials from. */
+function openCredentials(cache: Cache, clusters: View<Cluster>) {
+  const inUse = () => new Set(clusters.values().map(secretKeyOf));
+  const among = (keys: ReadonlySet<string | undefined>) => (key: string) => keys.has(key);
+  const secrets = cache.partialView(builtIn.Secret, { keys: among(inUse()) });
+  const secretChanged = changed(secretKeyOf);
+  clusters.subscribe((change) => {
+    if (secretChanged(change)) secrets.select(among(inUse()), secretKeyOf(change.object));
+  });
+  return secrets;
+}
+
+/** What the executor's controllers look up in the cache. */
+export function openCaches(cache: Cache, sharding: Sharding) {
+  const clusters = cache.view(Cluster);
+  const works = openWorks(cache, sharding);
+  const withdrawals = cache.view(Withdrawal);
+  const typeIndexes = [works, withdrawals].map((view) =>
+    view.index((work) => manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`)),
+  );
+  return {
+    clusters,
+    works,
+    withdrawals,
+    secrets: openCredentials(cache, clusters),
+    namespaces: cache.view(builtIn.Namespace),
+    ruleChanges: ruleChangesIn(cache),
+    clustersBySecret: clusters.index((cluster) => [secretKeyOf(cluster)]),
+    withdrawalsByWork: withdrawals.index((withdrawal) => [keyOf(withdrawnWork(withdrawal).metadata)]),
+    clusterNamed: clusters.groupBy(({ metadata }) => metadata.name),
+    worksOn: works.groupBy(clusterOf),
+    withdrawalsOn: withdrawals.groupBy(clusterOf),
+    /** Whether anything of this `apiVersion/Kind` is, or may still be, on the cluster. */
+    isTypeInUse: (cluster: string, type: string) => typeIndexes.some((index) => index.has(`${cluster} ${type}`)),
+  };
+}
+
+export type Caches = ReturnType<typeof openCaches>;

@@ -1,0 +1,74 @@
+import type { Clock } from '@flotilla/base';
+import { generationChanged, keysOf, watch } from '@flotilla/controller';
+import type { Probe, Survey } from '@flotilla/delivery';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { clusterOf } from '@flotilla/kinds/work';
+import { isConditionTrue, uidOf } from '@flotilla/kube';
+import { endpointOf } from '@flotilla/kube-client';
+import type { StoreController } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+import type { Caches } from '../caches.ts';
+import { type Connections, isUnobserved } from '../connections.ts';
+import { openAccounts } from './accounts.ts';
+import { type ProbeSettings, taintEvents, withProbe } from './readiness.ts';
+import { withSurvey } from './survey.ts';
+import { unschedulableRecorder } from './unschedulable.ts';
+
+/** Connects to each cluster, and keeps its status and its health taint. */
+export function clustersController(
+  caches: Caches,
+  connections: Connections,
+  settings: ProbeSettings,
+  clock: Clock,
+): StoreController {
+  const { clusters, secrets, works } = caches;
+  const accounts = openAccounts(works);
+  const recordUnschedulable = unschedulableRecorder(works);
+
+  async function examine(cluster: Cluster): Promise<{ probe: Probe; survey?: Survey }> {
+    const { metadata, spec } = cluster;
+    const endpoint = endpointOf(cluster, (key) => secrets.get(key));
+    if ('fault' in endpoint) {
+      connections.close(metadata.name);
+      return { probe: { result: 'misconfigured', cause: endpoint.fault } };
+    }
+    const { member, surveyor } = connections.open(metadata.name, endpoint);
+    const probe = await surveyor.probe();
+    const survey = probe.result === 'healthy' ? await surveyor.survey(spec.resourceModels) : undefined;
+    // Our own hanging up says nothing about the member.
+    member.signal.throwIfAborted();
+    return { probe, survey };
+  }
+
+  return {
+    name: 'clusters',
+    for: watch(clusters).when(generationChanged),
+    watches: [watch(secrets).to(({ key }) => keysOf(caches.clustersBySecret.get(key))), watch(connections.nodeChanges)],
+    // After a restart, a cluster that has something new to deliver is connected to first.
+    hints: [
+      watch(works)
+        .when(({ after }) => after !== undefined && !connections.has(clusterOf(after)) && isUnobserved(after))
+        .to(({ object }) => clusterOf(object)),
+    ],
+    // A dead member holds its reconcile for a whole timeout.
+    concurrency: Infinity,
+    async reconcile(name, { commit }) {
+      const examined = clusters.get(name);
+      if (!examined) return 'done';
+      // Read before the summary is taken, so that the summary has all that they report.
+      const pendingWorks = accounts.pendingOn(name);
+      const { probe, survey } = await examine(examined);
+      const cluster = clusters.get(name);
+      if (!cluster || uidOf(cluster) !== uidOf(examined)) return 'done';
+      const probed = withProbe(cluster, probe, clock.now(), settings);
+      const usable = isConditionTrue(probed, 'Ready') ? survey : undefined;
+      const surveyed = usable ? withSurvey(probed, usable, clock.now()) : probed;
+      await commit([put(Cluster, cluster, surveyed), ...taintEvents(cluster, probed)]);
+      if (usable?.capacity.status === 'fulfilled') {
+        await accounts.record(pendingWorks, commit);
+        await recordUnschedulable(name, usable.capacity.value.stuckPods, commit);
+      }
+      return { againAt: clock.now() + settings.clusterStatusUpdateFrequency };
+    },
+  };
+}

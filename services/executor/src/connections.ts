@@ -1,0 +1,89 @@
+import { jsonEqual } from '@flotilla/base/json';
+import { Channel, createdOrDeleted, keysOf } from '@flotilla/controller';
+import { deliveryController, Member, Surveyor } from '@flotilla/delivery';
+import type { Work } from '@flotilla/kinds/work';
+import { conditionOf } from '@flotilla/kube';
+import type { Endpoint, KubeClient } from '@flotilla/kube-client';
+import type { Interpreter } from '@flotilla/rules';
+import type { Manager, Ports } from '@flotilla/runtime';
+import type { Caches } from './caches.ts';
+import { deliveryContextOf, workSourceFor } from './delivery-ports.ts';
+
+const TIDY_INTERVAL_MS = 2000;
+
+export interface ConnectionOptions {
+  readonly interpreter: Interpreter;
+  readonly connect: (endpoint: Endpoint) => KubeClient;
+}
+
+interface Connection {
+  readonly endpoint: Endpoint;
+  readonly member: Member;
+  readonly surveyor: Surveyor;
+}
+
+/** Whether the Work has changed since any executor last looked at it. */
+export const isUnobserved = (work: Work): boolean =>
+  conditionOf(work, 'Dispatching')?.observedGeneration !== work.metadata.generation;
+
+/** The clusters that this replica is in touch with. Each has its own controller, so a slow one delays no other. */
+export class Connections {
+  /** With the name of the cluster. */
+  readonly nodeChanges = new Channel<{ readonly key: string }>('nodes');
+  readonly #open = new Map<string, Connection>();
+
+  constructor(
+    private readonly ports: Ports<'clock' | 'tasks'>,
+    private readonly manager: Manager,
+    private readonly caches: Caches,
+    private readonly options: ConnectionOptions,
+  ) {
+    const { sharding } = manager;
+    // At once, or deletions that a dead member has left hanging would go through when it came back.
+    caches.clusters.subscribe((change) => createdOrDeleted(change) && this.close(change.key));
+    sharding.changes.subscribe(() => {
+      for (const name of this.#open.keys()) if (sharding.hasGivenUp(name)) this.close(name);
+    });
+    ports.tasks.every(TIDY_INTERVAL_MS, () => {
+      for (const [name, { member }] of this.#open) member.tidy((type) => caches.isTypeInUse(name, type));
+    });
+  }
+
+  has(name: string): boolean {
+    return this.#open.has(name);
+  }
+
+  /** Keeps the connection that there is, unless the endpoint has changed. */
+  open(name: string, endpoint: Endpoint): Connection {
+    const current = this.#open.get(name);
+    if (current && jsonEqual(current.endpoint, endpoint)) return current;
+    this.close(name);
+
+    const member = new Member(name, this.options.connect(endpoint), this.ports.clock, this.ports.tasks);
+    // The last one's requests were cut off, and may still arrive.
+    if (current) member.noteDoubt();
+    const connection = { endpoint, member, surveyor: new Surveyor(member) };
+    connection.surveyor.nodeChanges.subscribe(() => this.nodeChanges.emit({ key: name }));
+    this.#open.set(name, connection);
+    this.#startDelivery(member);
+    return connection;
+  }
+
+  close(name: string): void {
+    this.#open.get(name)?.member.close();
+    this.#open.delete(name);
+  }
+
+  #startDelivery(member: Member): void {
+    const [{ interpreter }, { ruleChanges }] = [this.options, this.caches];
+    const source = workSourceFor(member.name, this.caches);
+    const delivery = deliveryController({ member, source, interpreter, ruleChanges });
+    const controller = this.manager.add({
+      ...delivery,
+      shardOf: () => member.name,
+      reconcile: (key, context) => delivery.reconcile(key, deliveryContextOf(context)),
+    });
+    // What has changed while no one was connected goes ahead of the sweep.
+    for (const key of keysOf(source.works.values().filter(isUnobserved))) controller.enqueue(key);
+  }
+}

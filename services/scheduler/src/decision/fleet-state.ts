@@ -1,0 +1,27 @@
+import type { Binding } from '@flotilla/kinds/binding';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { Fleet } from './fleet.ts';
+import { Capacity } from './room/capacity.ts';
+
+export type GroupRule = 'affinityGroup' | 'antiAffinityGroup';
+
+/** All that a decision knows besides its binding. */
+export interface FleetState {
+  readonly fleet: Fleet;
+  now(): number;
+  capacityOf(cluster: string): Capacity;
+  /** The clusters that hold other bindings of this one's group. */
+  clustersOfPeers(binding: Binding, rule: GroupRule): ReadonlySet<string>;
+}
+
+/** These clusters, with nothing in flight to them and no other binding on them. */
+export function fleetStateOf(clusters: readonly Cluster[], now = 0): FleetState {
+  const capacities = new Map(clusters.map((cluster) => [cluster.metadata.name, Capacity.of(cluster)]));
+  const nowhere = new Set<string>();
+  return {
+    fleet: new Fleet(clusters),
+    now: () => now,
+    capacityOf: (name) => capacities.get(name) as Capacity,
+    clustersOfPeers: () => nowhere,
+  };
+}

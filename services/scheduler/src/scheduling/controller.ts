@@ -1,0 +1,61 @@
+import { jsonEqual } from '@flotilla/base/json';
+import { type Change, changed, keysOf, watch } from '@flotilla/controller';
+import { awaitsDecision, type Binding, bindingKindOf, whyNotScheduled } from '@flotilla/kinds/binding';
+import { conditionOf, generationOf, isConditionTrue } from '@flotilla/kube';
+import type { StoreController } from '@flotilla/runtime';
+import { put } from '@flotilla/store';
+import { eligibilityChanged, mattersTo, mayHaveMoreRoom } from '../cache/cluster-changes.ts';
+import { GROUP_RULES, groupKeyOf } from '../cache/groups.ts';
+import type { SchedulerCache } from '../cache/scheduler-cache.ts';
+import { eventsOf, redecided } from '../record.ts';
+
+const needsDecision = (binding: Binding) => awaitsDecision(binding) || !conditionOf(binding, 'Scheduled');
+
+/** No change of room or of its peers could undo its placement. */
+const restsOnFleetAlone = (binding: Binding) =>
+  isConditionTrue(binding, 'Scheduled') && !awaitsDecision(binding) && !binding.spec.workloadAffinityGroups;
+
+const inputsChanged = changed((binding: Binding) => [
+  generationOf(binding),
+  // One that arrives decided is looked at too: the fleet may have changed while the decision was being written.
+  conditionOf(binding, 'Scheduled')?.status,
+  binding.status?.provedRequirements,
+]);
+
+/** Decides bindings on its own: when one changes, and when the fleet does in a way that could matter to it. */
+export function schedulingController(state: SchedulerCache): StoreController {
+  const { bindings, clusters } = state;
+  const byScheduled = bindings.index((binding) => [conditionOf(binding, 'Scheduled')?.status]);
+  const byGroup = bindings.index((binding) => GROUP_RULES.map((rule) => groupKeyOf(binding, rule)));
+  const unplaced = () => keysOf(byScheduled.get('False'));
+
+  function mayNeedDecision(change: Change<Binding>): boolean {
+    const { before, after } = change;
+    if (!after || (!before?.spec.clusters && restsOnFleetAlone(after) && state.hasJustDecided(after))) return false;
+    return inputsChanged(change) || needsDecision(after);
+  }
+
+  return {
+    name: 'scheduler',
+    for: watch(bindings).when(mayNeedDecision),
+    watches: [
+      watch(clusters)
+        .when(eligibilityChanged)
+        .toAll((change) => keysOf(bindings.values().filter(mattersTo(change)))),
+      watch(clusters).when(mayHaveMoreRoom).toAll(unplaced),
+      watch(state.roomFreed).toAll(unplaced),
+      watch(state.groupChanges).toAll(({ group }) => keysOf(byGroup.get(group))),
+    ],
+    priorityOf: (key) => bindings.get(key)?.spec.schedulePriority?.priority ?? 0,
+    async reconcile(key, { commit }) {
+      const binding = bindings.get(key);
+      if (!binding || whyNotScheduled(binding)) return;
+      const decided = redecided(binding, binding, state);
+      if (jsonEqual(decided, binding)) return;
+      const forget = state.assume(decided);
+      await commit([put(bindingKindOf(binding.metadata), binding, decided), ...eventsOf(binding, decided)]).finally(
+        forget,
+      );
+    },
+  };
+}

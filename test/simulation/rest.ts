@@ -1,0 +1,39 @@
+// What it means for a world to be at rest, and the check that no controller has been left asleep.
+import { keyOf } from '@flotilla/kube';
+
+const MOST_ROUNDS = 10;
+/** Enough for a reconcile to ask the interpreter and a member, and to commit. */
+const SWEEP_MS = 500;
+
+/** A function that gives what has been written since this call, to the store or to a member. */
+export function noteWrites({ database, members }) {
+  const [stored, sent] = [database.journal.length, members.map(({ log }) => log.length)];
+  return () => [
+    ...database.journal.slice(stored),
+    ...members.flatMap(({ name, log }, index) =>
+      log.slice(sent[index]).map(({ plural, object }) => `write ${plural} ${keyOf(object.metadata)} on ${name}`),
+    ),
+  ];
+}
+
+export async function staysQuiet(world, milliseconds) {
+  const writes = noteWrites(world);
+  await world.time.pass(milliseconds);
+  return writes().length === 0;
+}
+
+/** Whether a time comes after which nothing is written for this long. */
+export async function settles(world, milliseconds) {
+  for (let rounds = 0; rounds < MOST_ROUNDS; rounds++) if (await staysQuiet(world, milliseconds)) return true;
+  return false;
+}
+
+/** Has every controller reconcile every key. At rest that changes nothing, unless a watch is missing. */
+export async function checkSweep(world) {
+  const writes = noteWrites(world);
+  for (const process of world.processes) process.sweep();
+  await world.time.pass(SWEEP_MS);
+  // A fault that lasts is recorded again each time that it is met.
+  const [first] = writes().filter((write) => !write.startsWith('put events '));
+  if (first) world.fail(`a sweep at rest found something to do: ${first}`);
+}

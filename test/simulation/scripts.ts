@@ -1,0 +1,13 @@
+// Lua runs on threads, which a simulated clock cannot order. Here the text of a script names a function that stands in.
+const SCRIPTS = {
+  'one more replica': ({ spec }) => spec.replicas + 1,
+  'a minute to be ready': (object, replicas) => ({
+    ...object,
+    spec: { ...object.spec, replicas, minReadySeconds: 60 },
+  }),
+  'never healthy': () => false,
+  'one collision': (object) => ({ ...object, status: { collisionCount: 1 } }),
+  'needs the ConfigMap extra': () => [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'extra' }],
+};
+
+export const scriptPool = { run: async (_lane, { script, call }) => [SCRIPTS[script](...call.input)] };
