@@ -4,8 +4,11 @@ import { startSimulatedMember } from '@flotilla/simulated-member';
 import { apiAt } from './api.ts';
 
 /** A simulated member in the test's own process, so that it outlives a control plane. */
-export async function simulatedMember(nodes = 2) {
-  const { endpoint, runtime } = await startSimulatedMember(systemEnvironment, createLogger('silent'), { nodes });
+export async function simulatedMember(nodes = 2, options = {}) {
+  const { endpoint, runtime } = await startSimulatedMember(systemEnvironment, createLogger('silent'), {
+    nodes,
+    ...options,
+  });
   return {
     ...apiAt(endpoint),
     stop: () => runtime.stop(),

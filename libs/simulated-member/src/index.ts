@@ -1,8 +1,9 @@
-import { createCredentials, Gate, ServerTls } from '@flotilla/auth';
+import { createCredentials, type Credentials, Gate, ServerTls } from '@flotilla/auth';
 import { ensureNamespaces, serveKubernetes, startCleanup } from '@flotilla/kube-server';
 import { builtIn, type Environment, type KubeObject, PERMANENT_NAMESPACES, typeOf } from '@flotilla/model';
 import { type Address, formatAddress, type Logger, Runtime } from '@flotilla/runtime';
 import { create, MemoryStore } from '@flotilla/store';
+import { preload } from './preload.ts';
 import { simulateRollouts } from './rollouts.ts';
 
 const CPUS_PER_NODE = 16;
@@ -13,6 +14,14 @@ export interface SimulatedMemberOptions {
   readonly address?: Address;
   /** The name by which it is reached, if not the address that it listens on. */
   readonly hostname?: string;
+  /** More names for its certificate. */
+  readonly tlsNames?: readonly string[];
+  /** By default it makes new ones. */
+  readonly credentials?: Credentials;
+  /** What it holds from the start, as an earlier member served it. */
+  readonly objects?: readonly KubeObject[];
+  /** With false, a workload has only the status that a client gives it. */
+  readonly rollouts?: boolean;
 }
 
 export interface SimulatedMember {
@@ -31,17 +40,21 @@ function node(index: number): KubeObject {
 export async function startSimulatedMember(
   environment: Environment,
   log: Logger,
-  { nodes, address = LOOPBACK, hostname = address.host }: SimulatedMemberOptions,
+  options: SimulatedMemberOptions,
 ): Promise<SimulatedMember> {
-  const runtime = new Runtime(new MemoryStore(environment.clock), environment, log);
+  const { nodes, address = LOOPBACK, hostname = address.host, tlsNames = [] } = options;
+  const { credentials, objects = [], rollouts = true } = options;
+  const store = new MemoryStore(environment.clock);
   const kinds = Object.values(builtIn);
+  await preload(store, kinds, objects);
+  const runtime = new Runtime(store, environment, log);
   await ensureNamespaces(runtime.objects, PERMANENT_NAMESPACES);
   await runtime.objects.commit(Array.from({ length: nodes }, (_, index) => create(builtIn.Node, node(index))));
   await startCleanup(runtime, kinds);
-  await simulateRollouts(runtime, kinds);
+  if (rollouts) await simulateRollouts(runtime, kinds);
 
-  const { authority, tokens } = await createCredentials();
-  const tls = await ServerTls.start(runtime, { authority, names: [hostname] });
+  const { authority, tokens } = credentials ?? (await createCredentials());
+  const tls = await ServerTls.start(runtime, { authority, names: [hostname, ...tlsNames] });
   const port = await serveKubernetes(runtime, {
     address,
     tls,

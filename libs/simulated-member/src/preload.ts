@@ -1,0 +1,25 @@
+import {
+  builtIn,
+  Catalog,
+  collectionOf,
+  type Definition,
+  FlotillaError,
+  groupKindOf,
+  keyOf,
+  type Kind,
+  type KubeObject,
+} from '@flotilla/model';
+import { ABSENT, encodeObject, type Step, type Store } from '@flotilla/store';
+
+/** Stores objects as they are. Creating them would give them new uids, generations and field owners. */
+export async function preload(store: Store, kinds: readonly Kind[], objects: readonly KubeObject[]): Promise<void> {
+  const definitions = objects.filter(({ kind }) => kind === builtIn.CustomResourceDefinition.kind);
+  const catalog = new Catalog(kinds, definitions as Definition[]);
+  const steps = objects.map((object): Step => {
+    const kind = catalog.byGroupKind(groupKindOf(object));
+    if (!kind) throw new FlotillaError('BadRequest', `a simulated member does not serve ${groupKindOf(object)}`);
+    const [collection, key] = [collectionOf(kind), keyOf(object.metadata)];
+    return { action: 'put', collection, key, expected: ABSENT, value: encodeObject(object) };
+  });
+  await store.commit(steps);
+}
