@@ -15,8 +15,8 @@ export function temporaryDirectory() {
   return { path, remove: () => rmSync(path, { recursive: true, force: true }) };
 }
 
-export function flotilla(args, env, nodeFlags = []) {
-  const child = spawn(process.execPath, [...nodeFlags, COMMAND, ...args.map(String)], {
+export function flotilla(args, env, nodeFlags = [], command = COMMAND) {
+  const child = spawn(process.execPath, [...nodeFlags, command, ...args.map(String)], {
     env: { ...process.env, ...env },
   });
   const exit = once(child, 'close').then(([code]) => code);
@@ -42,8 +42,13 @@ export function flotilla(args, env, nodeFlags = []) {
 }
 
 /** `flotilla up`, on ports that the system picks. */
-export async function up(dataDir, args = [], env = {}, nodeFlags = []) {
-  const process = flotilla(['up', '--data-dir', dataDir, '--port', 0, '--grpc-port', 0, ...args], env, nodeFlags);
+export async function up(dataDir, args = [], env = {}, nodeFlags = [], command = COMMAND) {
+  const process = flotilla(
+    ['up', '--data-dir', dataDir, '--port', 0, '--grpc-port', 0, ...args],
+    env,
+    nodeFlags,
+    command,
+  );
   const [, grpcPort] = await process.printed(/gRPC.* 127.0.0.1:(\d+)[^]*Try/);
   const control = apisIn(join(dataDir, 'kubeconfig')).flotilla;
   const scheduler = grpcClient('Scheduler', grpcPort, control);
@@ -55,8 +60,8 @@ export async function up(dataDir, args = [], env = {}, nodeFlags = []) {
     consoleLink: /Console +(\S+)/.exec(process.output())[1],
     /** Another command, against this control plane. */
     async run(...args) {
-      const command = flotilla(args, { KUBECONFIG: join(dataDir, 'kubeconfig') });
-      return [await command.exit, command.output().trim()];
+      const client = flotilla(args, { KUBECONFIG: join(dataDir, 'kubeconfig') }, [], command);
+      return [await client.exit, client.output().trim()];
     },
     schedule: (request) => scheduler.call('Schedule', request),
     redisPid: () => Number(readFileSync(join(dataDir, 'redis/redis.pid'), 'utf8')),

@@ -1,8 +1,10 @@
 // What the executor asks of a member, seen from in front of it.
 import { expect, onTestFinished, test } from 'vitest';
 import { useDemo } from '../support/demo-fixture.ts';
+import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { simulatedMember } from '../support/members.ts';
 import * as make from '../support/objects.ts';
+import { catchUp, clockBehindBy } from '../support/preloads.ts';
 import { frontOf, socksTo, tunnelTo } from '../support/proxies.ts';
 
 const { conditionIn, configMap, deployment, on, policy } = make;
@@ -15,17 +17,22 @@ async function newMember() {
   return member;
 }
 
-async function joinThroughFront() {
+async function joinThroughFront(control = demo.control) {
   const member = await newMember();
   const front = await frontOf(member);
-  await demo.control.create(...make.joining(demo.ns, front));
+  await control.create(...make.joining(demo.ns, front));
   await expect.poll(() => member.get(make.namespace(demo.ns))).toBeDefined();
   return { member, front };
 }
 
 test('only our objects of the kinds in use are watched', async () => {
-  const { front } = await joinThroughFront();
-  const joinedAt = Date.now();
+  const directory = temporaryDirectory();
+  onTestFinished(directory.remove);
+  const flotilla = await up(directory.path, [], {}, clockBehindBy(60_000));
+  onTestFinished(() => flotilla.stop());
+  const { control } = flotilla;
+  await control.create(make.namespace(demo.ns));
+  const { front } = await joinThroughFront(control);
   const map = configMap(demo.ns, 'settings');
   const watched = () =>
     [...front.pending]
@@ -34,10 +41,11 @@ test('only our objects of the kinds in use are watched', async () => {
       .sort();
   const ours = 'labelSelector=karmada.io%2Fmanaged%3Dtrue';
   // The kind of a Work that may be older than the executor's lease stays watched, in case a create of it arrives late.
-  await expect.poll(Date.now).toBeGreaterThan(joinedAt + 6000);
-  await demo.control.create(map, policy('settings', map, on(demo.ns)));
+  // This makes the lease a minute old.
+  await catchUp(flotilla);
+  await control.create(map, policy('settings', map, on(demo.ns)));
   await expect.poll(watched).toEqual([`configmaps ${ours}`, `namespaces ${ours}`, 'nodes', 'pods']);
-  await demo.control.remove(map);
+  await control.remove(map);
   await expect.poll(watched).toEqual([`namespaces ${ours}`, 'nodes', 'pods']);
 });
 
