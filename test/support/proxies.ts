@@ -55,15 +55,20 @@ export async function socksTo(port) {
   return { url: `socks5://${(await listen(server)).address}` };
 }
 
-/** Stands in front of an API over plain HTTP. It records each request, and leaves unanswered those that `stalls` picks. */
+/**
+ * Stands in front of an API over plain HTTP. It records each request, leaves unanswered those that `stalls` picks,
+ * and answers itself those for which `refuses` gives a status code.
+ */
 export async function frontOf(api) {
-  const front = { requests: [], pending: new Set(), stalls: () => false };
+  const front = { requests: [], pending: new Set(), stalls: () => false, refuses: () => undefined };
   const server = createServer((request, response) => {
     const line = `${request.method} ${request.url}`;
     front.requests.push(line);
     front.pending.add(request);
     response.on('close', () => front.pending.delete(request));
     if (front.stalls(line)) return;
+    const code = front.refuses(line);
+    if (code) return void response.writeHead(code).end();
     const { host, connection, ...headers } = request.headers;
     const onward = secureRequest(api.server + request.url, { method: request.method, headers, ca: api.ca }, (reply) => {
       response.writeHead(reply.statusCode, reply.headers).flushHeaders();

@@ -1,46 +1,95 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { atRest, FAST_PROBES, PROBE_INTERVAL_MS, reconcilesOf, revisionOf } from '../support/at-rest.ts';
+import { byId, everythingIn } from '../support/discovery.ts';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { simulatedMember } from '../support/members.ts';
 import * as make from '../support/objects.ts';
+import { frontOf } from '../support/proxies.ts';
+
+/** Enough that one more request or reconcile for each stands out. */
+const APPS = 12;
+/** Six namespaces, the Cluster, its Secret and the policy. */
+const OTHER_OBJECTS = 9;
 
 async function setUp() {
   const [directory, member] = [temporaryDirectory(), await simulatedMember()];
   onTestFinished(() => member.stop().then(directory.remove));
+  const front = await frontOf(member);
   async function start() {
-    const flotilla = await up(directory.path);
+    const flotilla = await up(directory.path, FAST_PROBES);
     onTestFinished(() => flotilla.stop());
     return flotilla;
   }
   const flotilla = await start();
-  const apps = ['a', 'b', 'c'].map((name) => make.deployment('shop', name, 2));
+  const apps = Array.from({ length: APPS }, (_, index) => make.deployment('shop', `app-${index}`, 2));
   await flotilla.control.create(
-    ...make.joining('member', member),
+    ...make.joining('member', front),
     make.namespace('shop'),
     make.policy('all', make.deployment('shop'), {}),
     ...apps,
   );
   await expect
     .poll(async () => (await flotilla.control.list(apps[0])).map(({ status }) => status?.readyReplicas))
-    .toEqual([2, 2, 2]);
-  return { flotilla, member, apps, start };
+    .toEqual(apps.map(() => 2));
+  return { flotilla, member, front, apps, start };
 }
 
-/** Waits until each of the three Works, and the namespace's, has been looked at. */
-const worksReconciled = ({ control }) =>
-  expect
-    .poll(async () =>
-      Number(/controller="works\/member",result="done"\} (\d+)/.exec((await control.raw('GET', '/metrics')).text)?.[1]),
-    )
-    .toBeGreaterThanOrEqual(4);
+function tally(items) {
+  const counts = {};
+  for (const item of items) counts[item] = (counts[item] ?? 0) + 1;
+  return counts;
+}
+
+/** With resource versions, and with Events. */
+const stateOf = async ({ control }) => byId(await everythingIn(control));
+
+/** `GET /path?watch=true` is `WATCH /path`. */
+const withoutQuery = (line) => (line.includes('watch=true') ? line.replace('GET', 'WATCH') : line).split('?')[0];
+
+function expectOnlyReadsOnce(requests, probes) {
+  const { 'GET /readyz': health, 'GET /api': core, 'GET /apis': groups, ...others } = tally(requests.map(withoutQuery));
+  // One more probe may be under way.
+  expect(Math.max(health, core, groups)).toBeLessThanOrEqual(probes + 1);
+  const followed = ['/api/v1/namespaces', '/api/v1/nodes', '/api/v1/pods', '/apis/apps/v1/deployments'];
+  expect(others).toEqual(tally(['GET /version', ...followed.flatMap((path) => [`GET ${path}`, `WATCH ${path}`])]));
+}
+
+function expectOneSweep({ clusters: probes, 'works/member': deliveries, ...others }, connectedMs) {
+  // The first, and one when the nodes have been listed.
+  expect(probes).toBeLessThanOrEqual(2 + connectedMs / PROBE_INTERVAL_MS);
+  // Each app's Work and the namespace's: in the sweep, and when the member's copies have been listed.
+  expect(deliveries).toBeLessThanOrEqual(2 * (APPS + 1));
+  expect(Object.entries(others).filter(([, count]) => count > APPS + OTHER_OBJECTS)).toEqual([]);
+}
+
+test.each([
+  ['SIGTERM', { redisStays: false }],
+  ['SIGKILL', { redisStays: true }],
+])('a restart after %s writes only leases, and checks each object once', async (signal, { redisStays }) => {
+  const { flotilla, front, start } = await setUp();
+  await atRest(flotilla.control);
+  const [state, revision] = [await stateOf(flotilla), await revisionOf(flotilla.control)];
+  await flotilla.stop(signal);
+  await expect.poll(() => front.pending.size).toBe(0);
+  front.requests.length = 0;
+  let connectedAt;
+  front.stalls = () => void (connectedAt ??= Date.now());
+
+  const restarted = await start();
+  await atRest(restarted.control);
+  const requests = [...front.requests];
+  const reconciles = await reconcilesOf(restarted.control);
+  expectOneSweep(reconciles, Date.now() - connectedAt);
+  expectOnlyReadsOnce(requests, reconciles.clusters);
+  expect(await stateOf(restarted)).toEqual(state);
+  // This covers what the API does not serve. The revision jumps when Redis restarts.
+  if (redisStays) expect(await revisionOf(restarted.control)).toBe(revision);
+});
 
 test('after kill -9 of the process and of Redis, all that was acknowledged is there and nothing is rewritten', async () => {
-  const { flotilla, member, apps, start } = await setUp();
-  const stateIn = ({ control }) =>
-    Promise.all([apps[0], make.bindingOf(apps[0]), make.works].map((like) => control.list(like)));
-  const accounted = async () =>
-    (await flotilla.control.list(make.works)).flatMap(({ status }) => status.accountedReplicas ?? []);
-  await expect.poll(accounted).toEqual([2, 2, 2]);
-  const [state, writes] = [await stateIn(flotilla), await member.writes()];
+  const { flotilla, member, start } = await setUp();
+  await atRest(flotilla.control);
+  const [state, writes] = [await stateOf(flotilla), await member.writes()];
 
   const acknowledged = [];
   const writers = Array.from({ length: 8 }, async () => {
@@ -53,9 +102,10 @@ test('after kill -9 of the process and of Redis, all that was acknowledged is th
 
   const restarted = await start();
   expect(await restarted.control.list(acknowledged[0])).toEqual(expect.arrayContaining(acknowledged));
-  await worksReconciled(restarted);
+  await atRest(restarted.control);
   expect(await member.writes()).toBe(writes);
-  expect(await stateIn(restarted)).toEqual(state);
+  const others = (await everythingIn(restarted.control)).filter(({ kind }) => kind !== 'ConfigMap');
+  expect(byId(others)).toEqual(state);
 });
 
 test('after kill -9 of the process alone, the Redis that it left is taken over, and stopped at the end', async () => {
