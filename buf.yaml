@@ -16,3 +16,6 @@ lint:
     RPC_REQUEST_RESPONSE_UNIQUE: [proto/flotilla/v1/scheduler.proto]
     RPC_REQUEST_STANDARD_NAME: [proto/flotilla/v1/scheduler.proto]
     RPC_RESPONSE_STANDARD_NAME: [proto/flotilla/v1/scheduler.proto]
+breaking:
+  use:
+    - FILE
