@@ -1,4 +1,4 @@
-import { createCredentials, openAuth, ServerTls } from '@flotilla/auth';
+import { createCredentials, type Credentials, openAuth, ServerTls } from '@flotilla/auth';
 import type { Environment } from '@flotilla/base';
 import type { KubeObject } from '@flotilla/kube';
 import { cleanupControllers, ensureNamespaces, serveKubernetes } from '@flotilla/kube-server';
@@ -7,6 +7,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import { type Address, formatAddress, type Logger } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { create, MemoryStore } from '@flotilla/store';
+import { preload } from './preload.ts';
 import { rolloutsController } from './rollouts.ts';
 
 const CPUS_PER_NODE = 16;
@@ -17,6 +18,14 @@ export interface SimulatedMemberOptions {
   readonly address?: Address;
   /** The name by which it is reached, if not the address that it listens on. */
   readonly hostname?: string;
+  /** More names for its certificate. */
+  readonly tlsNames?: readonly string[];
+  /** By default it makes new ones. */
+  readonly credentials?: Credentials;
+  /** What it holds from the start, as an earlier member served it. */
+  readonly objects?: readonly KubeObject[];
+  /** With false, a workload has only the status that a client gives it. */
+  readonly rollouts?: boolean;
 }
 
 export interface SimulatedMember {
@@ -35,18 +44,23 @@ function node(index: number): KubeObject {
 export async function startSimulatedMember(
   environment: Environment,
   log: Logger,
-  { nodes, address = LOOPBACK, hostname = address.host }: SimulatedMemberOptions,
+  options: SimulatedMemberOptions,
 ): Promise<SimulatedMember> {
-  const runtime = new Runtime(new MemoryStore(environment.clock), environment, log);
+  const { nodes, address = LOOPBACK, hostname = address.host, tlsNames = [] } = options;
+  const { credentials, objects = [], rollouts = true } = options;
+  const store = new MemoryStore(environment.clock);
   const kinds = Object.values(builtIn);
+  await preload(store, kinds, objects);
+  const runtime = new Runtime(store, environment, log);
   await ensureNamespaces(runtime.objects, PERMANENT_NAMESPACES);
   await runtime.objects.commit(Array.from({ length: nodes }, (_, index) => create(builtIn.Node, node(index))));
-  const controllers = [...cleanupControllers(runtime.cache, kinds), rolloutsController(runtime.cache, kinds)];
+  const controllers = cleanupControllers(runtime.cache, kinds);
+  if (rollouts) controllers.push(rolloutsController(runtime.cache, kinds));
   const manager = await runtime.controllers.start('member', { partitions: 1 });
   for (const controller of controllers) manager.add(controller);
 
-  const { authority, tokens } = await createCredentials();
-  const tls = await ServerTls.start(runtime, { authority, names: [hostname] });
+  const { authority, tokens } = credentials ?? (await createCredentials());
+  const tls = await ServerTls.start(runtime, { authority, names: [hostname, ...tlsNames] });
   const port = await serveKubernetes(runtime, {
     address,
     tls,
