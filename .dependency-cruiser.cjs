@@ -1,32 +1,61 @@
+/** From the bottom up. A library may import only those in the rows before its own. */
+const LAYERS = [
+  ['base'],
+  ['kube'],
+  ['kinds'],
+  ['rules'],
+  ['assess', 'controller', 'kube-client', 'lua', 'store'],
+  ['delivery', 'runtime'],
+  ['auth'],
+  ['kube-server', 'rpc'],
+  ['simulated-member'],
+];
+
+const TESTS = '\\.(test|bench)\\.ts$';
+const libs = (...names) => `^libs/(${names.join('|')})/`;
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+const layerRules = LAYERS.flatMap((layer, index) =>
+  layer.map((name) =>
+    forbid(
+      `${name}-imports-only-lower-layers`,
+      { path: libs(name) },
+      {
+        path: '^libs/',
+        pathNot: libs(name, ...LAYERS.slice(0, index).flat()),
+      },
+    ),
+  ),
+);
+
 module.exports = {
   forbidden: [
-    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
-    { name: 'everything-resolves', severity: 'error', from: {}, to: { couldNotResolve: true } },
-    { name: 'libs-stay-below', severity: 'error', from: { path: '^libs/' }, to: { path: '^(services|cli)/' } },
-    {
-      name: 'services-stand-alone',
-      severity: 'error',
-      from: { path: '^services/([^/]+)/' },
-      to: { path: '^(services|cli)/', pathNot: '^services/$1/' },
-    },
-    {
-      name: 'console-shares-only-types',
-      severity: 'error',
-      from: { path: '^console/' },
-      to: { path: '^(libs|services|cli)/', dependencyTypesNot: ['type-only'] },
-    },
-    {
-      name: 'model-is-the-bottom',
-      severity: 'error',
-      from: { path: '^libs/model/' },
-      to: { path: '^libs/', pathNot: '^libs/model/' },
-    },
-    {
-      name: 'model-does-no-io',
-      severity: 'error',
-      from: { path: '^libs/model/' },
-      to: { dependencyTypes: ['core'], pathNot: '^(crypto|events)$' },
-    },
+    forbid('no-cycles', {}, { circular: true }),
+    forbid('everything-resolves', {}, { couldNotResolve: true }),
+    forbid('every-library-has-a-layer', {}, { path: '^libs/', pathNot: libs(...LAYERS.flat()) }),
+    ...layerRules,
+    forbid('libs-stay-below', { path: '^libs/' }, { path: '^(services|cli)/' }),
+    forbid(
+      'services-stand-alone',
+      { path: '^services/([^/]+)/' },
+      { path: '^(services|cli)/', pathNot: '^services/$1/' },
+    ),
+    forbid(
+      'pure-layers-do-no-io',
+      { path: libs('base', 'kube', 'kinds', 'rules', 'assess'), pathNot: TESTS },
+      { dependencyTypes: ['core'], pathNot: '^(crypto|events)$' },
+    ),
+    forbid('delivery-knows-no-store', { path: libs('delivery') }, { path: libs('store'), reachable: true }),
+    forbid(
+      'services-take-ports',
+      { path: '^(libs|services)/', pathNot: [TESTS, libs('simulated-member')] },
+      { path: '^libs/runtime/src/runtime\\.ts$' },
+    ),
+    forbid(
+      'console-shares-only-types',
+      { path: '^console/' },
+      { path: '^(libs|services|cli)/', dependencyTypesNot: ['type-only'] },
+    ),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

@@ -639,6 +639,12 @@ importers:
       '@flotilla/binding':
         specifier: workspace:*
         version: link:../services/binding
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../libs/controller
+      '@flotilla/delivery':
+        specifier: workspace:*
+        version: link:../libs/delivery
       '@flotilla/detector':
         specifier: workspace:*
         version: link:../services/detector
@@ -663,6 +669,9 @@ importers:
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../libs/rules
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../libs/runtime
@@ -687,6 +696,9 @@ importers:
       playwright-core:
         specifier: ^1.64.1
         version: 1.66.1
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
       pure-rand:
         specifier: ^8.4.2
         version: 8.4.2

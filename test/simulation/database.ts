@@ -3,7 +3,7 @@ import { MemoryStore } from '@flotilla/store';
 
 /** Short, so that a paused follower falls behind it. */
 export const RETENTION = { commits: 60, bytes: Infinity };
-const TIMEOUT = 5000;
+const TIMEOUT_MS = 5000;
 
 /** The memory store in Redis's place: it can be down, restart, and fail over to a replica that was behind. */
 export class Database {
@@ -60,7 +60,7 @@ export class Database {
   /** The store as one process has it. */
   connect(network, clock) {
     const call = (serve, failure) =>
-      network.call(clock, () => (this.isDown ? Promise.reject(down()) : serve()), { timeout: TIMEOUT, failure });
+      network.call(clock, () => (this.isDown ? Promise.reject(down()) : serve()), { timeout: TIMEOUT_MS, failure });
     const relayed = ['revision', 'get', 'list', 'holdLeases', 'leases'].map((method) => [
       method,
       (...args) => call(() => this.store[method](...args)),

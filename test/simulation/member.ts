@@ -4,10 +4,11 @@ import { jsonEqual } from '@flotilla/base/json';
 import { Mark } from '@flotilla/kinds/work';
 import { keyOf, withMetadata } from '@flotilla/kube';
 
-const TIMEOUT = 30_000;
+const TIMEOUT_MS = 30_000;
 const KINDS = {
   namespaces: ['v1', 'Namespace'],
   configmaps: ['v1', 'ConfigMap'],
+  secrets: ['v1', 'Secret'],
   nodes: ['v1', 'Node'],
   pods: ['v1', 'Pod'],
   deployments: ['apps/v1', 'Deployment'],
@@ -75,7 +76,7 @@ export class Member {
   connect(network, clock) {
     return {
       request: (method, url, { body, signal }) =>
-        network.call(clock, () => this.serve(method, url, body), { timeout: TIMEOUT, signal }),
+        network.call(clock, () => this.serve(method, url, body), { timeout: TIMEOUT_MS, signal }),
       stream: (url, _silence, signal) => network.stream(clock, this.watch(url, signal)),
       close: async () => undefined,
     };

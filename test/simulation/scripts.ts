@@ -1,5 +1,14 @@
 // Lua runs on threads, which a simulated clock cannot order. Here the text of a script names a function that stands in.
+import { FlotillaError } from '@flotilla/base';
+
+const failing = (final) => () => {
+  throw new FlotillaError('Invalid', 'it failed', { final });
+};
+
 const SCRIPTS = {
+  'always fails': failing(true),
+  'fails by os.time': failing(true),
+  'runs out of time': failing(false),
   'one more replica': ({ spec }) => spec.replicas + 1,
   'a minute to be ready': (object, replicas) => ({
     ...object,

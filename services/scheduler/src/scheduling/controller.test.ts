@@ -200,7 +200,7 @@ test('a heartbeat, a change of room and a change that a binding cannot see decid
 
 test('a decision is made again if the fleet changes while it is being written', async () => {
   await addCluster('x', 9);
-  const { cache, signal, objects: own } = await start();
+  const { cache, tasks, objects: own } = await start();
   const write = own.write.bind(own);
   own.write = async (...request) => {
     await addCluster('y', 9);
