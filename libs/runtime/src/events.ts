@@ -5,7 +5,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { hashedName } from '@flotilla/kube/schema';
 import { openNamespace, put } from '@flotilla/store';
-import type { Ports } from './ports.ts';
+import type { CorePorts } from './core-ports.ts';
 
 const FLUSH_INTERVAL_MS = 250;
 /** Bounds what events cost when much happens at once. Warnings go first. */
@@ -45,7 +45,7 @@ export class EventRecorder {
   #isDraining = false;
   #isOverflowing = false;
 
-  constructor(private readonly ports: Ports<'objects' | 'clock' | 'log' | 'tasks'>) {}
+  constructor(private readonly ports: Pick<CorePorts, 'objects' | 'clock' | 'log' | 'tasks'>) {}
 
   record(event: KubeEvent, component: string): void {
     const [waiting, key] = [this.#waiting[event.type], `${uidOf(event.about)} ${event.reason}`];

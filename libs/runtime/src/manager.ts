@@ -10,8 +10,8 @@ import {
 import { identify, type KubeEvent, revisionOf } from '@flotilla/kube';
 import { type Fence, fenced, type Operation, type Written } from '@flotilla/store';
 import { isProjected } from './cache/selection.ts';
+import type { CorePorts } from './core-ports.ts';
 import type { EventRecorder } from './events.ts';
-import type { Ports } from './ports.ts';
 import type { Sharding } from './sharding.ts';
 
 /** What a reconciler decides on: the parts of one transaction, and the events to record if that changes anything. */
@@ -37,7 +37,7 @@ export interface StoreController extends ControllerSpec<ReconcileContext> {
   shardOf?(key: string): string;
 }
 
-export interface ManagerPorts extends Ports<'clock' | 'log' | 'tasks' | 'metrics' | 'cache' | 'objects'> {
+export interface ManagerPorts extends CorePorts {
   readonly timeSlice: TimeSlice;
   readonly events: EventRecorder;
 }

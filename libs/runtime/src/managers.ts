@@ -1,19 +1,19 @@
 import { type Controller, TimeSlice } from '@flotilla/controller';
 import type { Lease } from '@flotilla/store';
+import type { CorePorts } from './core-ports.ts';
 import { EventRecorder } from './events.ts';
 import { Manager, type ManagerPorts } from './manager.ts';
-import type { Ports } from './ports.ts';
 import { Sharding, type ShardingOptions } from './sharding.ts';
 
 /** The managers of one process. Their controllers share its event loop and one recorder of events. */
 export class Managers {
   readonly #managers: Manager[] = [];
-  readonly #ports: ManagerPorts & Ports<'newUid'>;
+  readonly #ports: ManagerPorts;
   /** As of the last renewal of any in this process. */
   leases: readonly Lease[] = [];
 
   constructor(
-    ports: Ports<'clock' | 'newUid' | 'log' | 'tasks' | 'metrics' | 'cache' | 'objects'>,
+    ports: CorePorts,
     private readonly instance: string,
   ) {
     const { clock, newUid, log, tasks, metrics, cache, objects } = ports;

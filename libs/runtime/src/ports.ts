@@ -1,18 +1,8 @@
-import type { Environment, Tasks } from '@flotilla/base';
-import type { Objects } from '@flotilla/store';
-import type { Cache } from './cache/cache.ts';
-import type { Logger } from './log.ts';
+import type { CorePorts } from './core-ports.ts';
 import type { Manager } from './manager.ts';
-import type { Metrics } from './metrics.ts';
 import type { ShardingOptions } from './sharding.ts';
 
-interface AllPorts extends Environment {
-  readonly log: Logger;
-  readonly tasks: Tasks;
-  readonly metrics: Metrics;
-  readonly cache: Cache;
-  /** Reads and writes the store itself. A service that only runs controllers has no need of it. */
-  readonly objects: Objects;
+interface AllPorts extends CorePorts {
   readonly controllers: { start(service: string, options: ShardingOptions): Promise<Manager> };
   readonly whyNotReady: () => Promise<string | undefined>;
 }

@@ -2,8 +2,8 @@ import { fnv1a, Notifier, pause } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
 import type { Lease } from '@flotilla/store';
+import type { CorePorts } from './core-ports.ts';
 import { fairShare } from './fair-share.ts';
-import type { Ports } from './ports.ts';
 import { encodeReport, partitionLease, presenceLease, replicasOf, reportOf } from './replicas.ts';
 
 export const LEASE_TTL_MS = 8000;
@@ -50,7 +50,7 @@ export class Sharding {
   #validUntil = 0;
 
   constructor(
-    private readonly ports: Ports<'clock' | 'newUid' | 'log' | 'tasks' | 'metrics' | 'cache' | 'objects'>,
+    private readonly ports: CorePorts,
     readonly service: string,
     private readonly options: ShardingOptions & { readonly instance: string },
   ) {

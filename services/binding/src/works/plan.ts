@@ -37,12 +37,14 @@ const withHandling = (binding: Binding, work: Work): Work => ({
 function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {
   // A dependency's binding forgets the wish of a workload in the very write that drops that workload's clusters.
   const keepsPreserving = originOf(binding) === 'dependency' && work.spec.preserveResourcesOnDeletion;
-  const instructed = keepsPreserving ? work : withHandling(binding, work);
+  const handledWork = keepsPreserving ? work : withHandling(binding, work);
   const isPurged = evictionStateOf(binding, clusterOf(work)) === 'purged';
-  const draft = isPurged ? withMarks(instructed, { annotations: { [AWAIT_EXIT]: 'true' } }) : instructed;
+  const draftWork = isPurged ? withMarks(handledWork, { annotations: { [AWAIT_EXIT]: 'true' } }) : handledWork;
   const instructionsIn = ({ spec, metadata }: Work) =>
     [spec.preserveResourcesOnDeletion, own(metadata.annotations, AWAIT_EXIT)].join();
-  return instructionsIn(draft) === instructionsIn(work) && !isHeldBack ? remove(Work, work) : put(Work, work, draft);
+  return instructionsIn(draftWork) === instructionsIn(work) && !isHeldBack
+    ? remove(Work, work)
+    : put(Work, work, draftWork);
 }
 
 const faultIn = (error: unknown): FlotillaError => {

@@ -61,11 +61,11 @@ export const causesOf = (binding: Binding, context: MoveContext): Cause[] =>
   );
 
 export function hasCauseGone(binding: Binding, { fromCluster, reason }: EvictionTask, context: MoveContext): boolean {
-  const [cluster, copy] = [context.clusterNamed(fromCluster), context.works.get(fromCluster)];
+  const [cluster, work] = [context.clusterNamed(fromCluster), context.works.get(fromCluster)];
   if ((taintCause(binding, fromCluster, context)?.dueAt ?? Infinity) <= context.now) return false;
   if (reason !== EvictionReason.application) return reason === EvictionReason.taint;
-  if (!binding.spec.failover?.application || !copy) return true;
-  return isConditionTrue(cluster ?? {}, 'Ready') && isUpAndRunning(copy);
+  if (!binding.spec.failover?.application || !work) return true;
+  return isConditionTrue(cluster ?? {}, 'Ready') && isUpAndRunning(work);
 }
 
 /**

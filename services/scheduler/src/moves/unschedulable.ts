@@ -24,10 +24,10 @@ function stuckOn({ name, replicas = 0 }: TargetCluster, binding: Binding, contex
     clusterNamed,
     settings: { unschedulableThreshold: threshold },
   } = context;
-  const copy = works.get(name);
-  const unready = replicas - (countsOf(copy).ready ?? 0);
+  const work = works.get(name);
+  const unready = replicas - (countsOf(work).ready ?? 0);
   const reports =
-    copy && isApplied(copy) && isUp(clusterNamed(name)) && unready > 0 ? (copy.status?.unschedulable ?? []) : [];
+    work && isApplied(work) && isUp(clusterNamed(name)) && unready > 0 ? (work.status?.unschedulable ?? []) : [];
   const settledAt = (Date.parse(binding.status?.lastScheduledTime ?? '') || 0) + Math.min(threshold, SETTLING_MS);
   const groups = reports.map(({ since, replicas }) => ({
     replicas,
