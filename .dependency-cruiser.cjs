@@ -1,3 +1,7 @@
+const CLI_CLIENT = '^cli/src/(commands|client|terminal|files|command-line)/';
+const CLI_SERVER =
+  '^(cli/src/server|services/(?!api/)[^/]+|libs/(store|runtime|rpc|auth|lua|kube-server|simulated-member))/';
+
 module.exports = {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
@@ -14,6 +18,36 @@ module.exports = {
       severity: 'error',
       from: { path: '^console/' },
       to: { path: '^(libs|services|cli)/', dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'cli-client-runs-no-server',
+      severity: 'error',
+      from: { path: CLI_CLIENT, pathNot: '^cli/src/commands/(plan|interpret)/' },
+      to: { path: CLI_SERVER },
+    },
+    {
+      name: 'cli-plan-sees-only-the-sandbox',
+      severity: 'error',
+      from: { path: '^cli/src/commands/plan/' },
+      to: { path: CLI_SERVER, pathNot: '^cli/src/server/sandbox/index\\.ts$' },
+    },
+    {
+      name: 'cli-interpret-runs-only-the-interpreter',
+      severity: 'error',
+      from: { path: '^cli/src/commands/interpret/' },
+      to: { path: CLI_SERVER, pathNot: '^(services/interpreter/|cli/src/server/script-pool\\.ts$)' },
+    },
+    {
+      name: 'cli-client-takes-only-types-from-the-api',
+      severity: 'error',
+      from: { path: CLI_CLIENT },
+      to: { path: '^services/api/', dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'cli-commands-are-imported-only-by-the-program',
+      severity: 'error',
+      from: { path: '^cli/src/', pathNot: '^cli/src/(commands/|program\\.ts$)' },
+      to: { path: '^cli/src/commands/' },
     },
     {
       name: 'model-is-the-bottom',

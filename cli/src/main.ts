@@ -1,16 +1,8 @@
 #!/usr/bin/env node
 import { FlotillaError, messageOf } from '@flotilla/base';
-import { program } from 'commander';
-import { version } from '../../package.json';
-import { normalizeArguments } from './arguments.ts';
-import { addCommands } from './commands.ts';
+import { normalizeArguments } from './command-line/arguments.ts';
+import { newProgram } from './program.ts';
 import { printError } from './terminal/output.ts';
-
-program
-  .name('flotilla')
-  .description("Places Kubernetes workloads on a fleet of clusters, with Karmada's API.")
-  .version(version);
-addCommands(program);
 
 // Whatever reads the output, such as `head`, has seen enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -18,6 +10,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+const program = newProgram();
 try {
   await program.parseAsync(normalizeArguments(program, process.argv.slice(2)), { from: 'user' });
 } catch (error) {

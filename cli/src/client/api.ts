@@ -62,7 +62,7 @@ export class Api {
     ) as Promise<Replies[Path]>;
   }
 
-  async *lines(path: string): AsyncIterable<string> {
+  async *lines(path: string): AsyncGenerator<string, void> {
     try {
       yield* this.#client.lines(path, this.#signal);
     } catch (error) {

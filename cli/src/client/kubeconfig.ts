@@ -13,7 +13,7 @@ import {
   valueAt,
 } from '@flotilla/base/json';
 import type { Endpoint } from '@flotilla/kube-client';
-import { readText } from '../text-files.ts';
+import { readText } from '../files/read.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 
 export interface KubeconfigChoice {

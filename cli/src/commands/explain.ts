@@ -6,8 +6,10 @@ import { type Kind, parseWrittenKind, typeOf } from '@flotilla/kube/kind';
 import { Api } from '../client/api.ts';
 import { explainPolicy, isOverride } from '../client/policies.ts';
 import { parseWorkloadName, type WorkloadOptions } from '../client/workload.ts';
+import type { CommandSpec } from '../command-line/command.ts';
 import { counted, type OutputOptions, paint, print, printable, styleOf, withNamespace } from '../terminal/output.ts';
 import { type Cell, formatTable } from '../terminal/table.ts';
+import { outputFlag, workloadFlags } from './flags.ts';
 
 type Explanation = Replies['explain'];
 type ClusterStory = Explanation['clusters'][number];
@@ -138,3 +140,11 @@ export async function explain(words: string[], options: WorkloadOptions & Output
   print(explanation, options, () => workloadSections(explanation, options));
   if (explanation.findings[0]?.reason === 'NotFound') process.exitCode = 1;
 }
+
+export const explainCommand: CommandSpec = {
+  usage: 'explain <kind/name...>',
+  description: 'say where a workload is and why, or what a policy holds',
+  flags: [outputFlag('wide'), ...workloadFlags],
+  examples: ['deployment/web -n shop', 'policy/web -n shop', 'overridepolicy/mirror -n shop'],
+  run: explain,
+};

@@ -3,8 +3,12 @@ import { listAt, own, stringAt } from '@flotilla/base/json';
 import type { KubeObject } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
+import { findPods, type MemberPod, type PodOptions, throughProxy, warnOf } from '../client/pods.ts';
+import type { CommandSpec } from '../command-line/command.ts';
+import { flag } from '../command-line/flag.ts';
+import { parseCount, parseInterval } from '../command-line/parsers.ts';
 import { paint } from '../terminal/output.ts';
-import { findPods, type MemberPod, type PodOptions, throughProxy, warnOf } from './pods.ts';
+import { podFlags } from './flags.ts';
 
 interface LogOptions extends PodOptions {
   readonly container?: string;
@@ -40,7 +44,7 @@ function pathToLog(
 }
 
 /** Each line is headed by its cluster and pod. Logs are printed one after another, or with `follow` as they come. */
-export async function showLogs(words: string[], options: LogOptions): Promise<void> {
+async function showLogs(words: string[], options: LogOptions): Promise<void> {
   const { api, pods } = await findPods(words, options);
   async function copy(one: MemberPod): Promise<void> {
     const source = `${one.cluster}/${one.pod.metadata.name}`;
@@ -55,3 +59,21 @@ export async function showLogs(words: string[], options: LogOptions): Promise<vo
   if (options.follow) await Promise.all(pods.map(copy));
   else for (const one of pods) await copy(one);
 }
+
+export const logsCommand: CommandSpec = {
+  usage: 'logs <kind/name...>',
+  description: "print the logs of a workload's pods across clusters",
+  flags: [
+    flag('-c, --container <name>', "the container (default: the pod's first)"),
+    flag('-f, --follow', 'go on printing what these pods log'),
+    flag('-p, --previous', "the log of the container's last run"),
+    flag('--tail <lines>', "only so many of each pod's last lines; -1 is all", (text) =>
+      text === '-1' ? Infinity : parseCount(text),
+    ),
+    flag('--since <duration>', 'only what is newer, such as 5m', parseInterval),
+    flag('--timestamps', 'head each line with its time'),
+    ...podFlags,
+  ],
+  examples: ['deployment/web -n shop --tail 20 -f'],
+  run: showLogs,
+};

@@ -4,8 +4,11 @@ import { describeTaint } from '@flotilla/kinds/cluster';
 import { parseQuantity } from '@flotilla/kube/resources';
 import { Api } from '../client/api.ts';
 import type { WorkloadOptions } from '../client/workload.ts';
+import type { CommandSpec } from '../command-line/command.ts';
+import { flag } from '../command-line/flag.ts';
 import { counted, describeObject, type OutputOptions, paint, print, printable, styleOf } from '../terminal/output.ts';
 import { formatTable } from '../terminal/table.ts';
+import { allNamespacesFlag, kubeconfigFlags, outputFlag } from './flags.ts';
 
 type ClusterItem = Replies['clusters']['items'][number];
 
@@ -79,3 +82,16 @@ export async function status(
     ],
   );
 }
+
+export const statusCommand: CommandSpec = {
+  usage: 'status',
+  description: 'show the fleet at a glance',
+  flags: [
+    flag('-n, --namespace <name>', 'only the workloads there (default: all that you may see)'),
+    allNamespacesFlag,
+    outputFlag('wide'),
+    ...kubeconfigFlags,
+  ],
+  examples: ['', '-n shop -o json'],
+  run: status,
+};

@@ -18,8 +18,10 @@ import {
   takeBackup,
   writeBackup,
 } from '@flotilla/store';
-import { readBytes, whyFileFailed } from '../text-files.ts';
-import type { StoreOptions } from './options.ts';
+import type { CommandSpec } from '../command-line/command.ts';
+import { flag } from '../command-line/flag.ts';
+import { readBytes, whyFileFailed } from '../files/read.ts';
+import { storeFlags, type StoreOptions } from './flags.ts';
 import { defaultKeyFile } from './security.ts';
 import { noRedisProgram, privateRedisDirectory, redisAccess } from './stores.ts';
 
@@ -65,7 +67,7 @@ async function save(taken: Backup, file: string): Promise<void> {
   }
 }
 
-export async function backup(file: string, options: BackupOptions): Promise<void> {
+async function backup(file: string, options: BackupOptions): Promise<void> {
   if (file === '-' && process.stdout.isTTY) throw new FlotillaError('BadRequest', 'a backup is not for a terminal');
   if (!options.redis && !existsSync(privateRedisDirectory(options.dataDir))) {
     throw new FlotillaError('BadRequest', `${options.dataDir} has no Redis: pass --data-dir, or --redis URL`);
@@ -98,9 +100,27 @@ async function requireKeysTo({ collections }: Backup, keyFile: string): Promise<
   }
 }
 
-export async function restore(file: string, options: BackupOptions): Promise<void> {
+async function restore(file: string, options: BackupOptions): Promise<void> {
   const read = parseBackup(await readBytes(file), file === '-' ? 'the input' : file);
   await requireKeysTo(read, keyFileOf(options));
   await withRedis(options, (access) => restoreBackup(access, read, isDisposable));
   console.log(`Restored ${sizeOf(read)} objects, as they were at ${read.takenAt}.`);
 }
+
+const backupFlags = [flag('--redis <url>', 'this Redis, and not the private one in the data directory'), ...storeFlags];
+
+export const backupCommand: CommandSpec = {
+  usage: 'backup <file>',
+  description: 'save the whole store as it is at one moment; - is standard output',
+  flags: backupFlags,
+  examples: ['fleet.backup --data-dir /var/lib/flotilla', '- --redis redis://localhost:6379 >fleet.backup'],
+  run: backup,
+};
+
+export const restoreCommand: CommandSpec = {
+  usage: 'restore <file>',
+  description: 'load a backup into an empty store; - is standard input',
+  flags: backupFlags,
+  examples: ['fleet.backup --data-dir /var/lib/flotilla'],
+  run: restore,
+};

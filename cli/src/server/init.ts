@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
-import type { CommonOptions } from './options.ts';
+import type { CommandSpec } from '../command-line/command.ts';
+import { type CommonOptions, secretFlags } from './flags.ts';
 import { encryptionKeysFor, openCredentials } from './security.ts';
 
 /** Makes the secrets that are missing, and keeps those that are there. */
-export async function init(
+async function init(
   options: Pick<CommonOptions, 'dataDir' | 'redisPasswordFile' | 'encryptionKeyFile'>,
 ): Promise<void> {
   const { dataDir, redisPasswordFile } = options;
@@ -17,3 +18,11 @@ export async function init(
   await writeFile(draft, randomBytes(24).toString('hex'), { mode: 0o640, flush: true });
   await rename(draft, redisPasswordFile);
 }
+
+export const initCommand: CommandSpec = {
+  usage: 'init',
+  description: 'make the credentials and the Redis password file, unless they exist',
+  flags: secretFlags,
+  examples: ['--data-dir /var/lib/flotilla'],
+  run: init,
+};

@@ -12,7 +12,7 @@ import {
 } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
 import type { Runtime } from '@flotilla/runtime';
-import { readText } from '../text-files.ts';
+import { readText } from '../files/read.ts';
 
 export interface SecurityOptions {
   readonly dataDir: string;

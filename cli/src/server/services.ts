@@ -14,12 +14,13 @@ import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName }
 import { inRotation, type Logger, Runtime, serveProbes, type Service } from '@flotilla/runtime';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
-import { CONSOLE_FILES, linkToConsole } from '../commands/console.ts';
-import { newScriptPool } from '../script-pool.ts';
-import { localUrl, writeKubeconfig } from '../write-kubeconfig.ts';
+import { linkToConsole } from '../client/console-link.ts';
+import { CONSOLE_FILES } from './console-files.ts';
+import { type CommonOptions, GRPC_PORTS } from './flags.ts';
 import { tuneGarbageCollection } from './garbage-collection.ts';
+import { localUrl, writeKubeconfig } from './kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
-import { type CommonOptions, GRPC_PORTS } from './options.ts';
+import { newScriptPool } from './script-pool.ts';
 import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
 export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, ProbeSettings {

@@ -9,9 +9,9 @@ import {
   sealWithCurrentKey,
   type Store,
 } from '@flotilla/store';
-import { readText } from '../text-files.ts';
+import { readText } from '../files/read.ts';
+import type { StoreOptions } from './flags.ts';
 import type { Lifetime } from './lifetime.ts';
-import type { StoreOptions } from './options.ts';
 import { encryptionKeysFor, together } from './security.ts';
 
 const REVIVAL_INTERVAL = 2000;

@@ -3,9 +3,13 @@ import { join } from 'node:path';
 import { systemEnvironment } from '@flotilla/base';
 import { createLogger, type Logger, type Runtime, SERVICES } from '@flotilla/runtime';
 import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
+import type { CommandSpec } from '../command-line/command.ts';
+import { flag } from '../command-line/flag.ts';
+import { parsePort, parseSwitch } from '../command-line/parsers.ts';
 import { invocation, shellPath } from '../terminal/shell.ts';
 import { runExample } from './demo/example.ts';
 import { membersConfigPath, startMembers } from './demo/members.ts';
+import { apiPortFlag, GRPC_PORTS, serviceFlags } from './flags.ts';
 import { type Lifetime, runUntilStopped } from './lifetime.ts';
 import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
 import { noRedisProgram, openRedisStore, runPrivateRedis } from './stores.ts';
@@ -38,7 +42,7 @@ async function startDemo(lifetime: Lifetime, runtime: Runtime, dataDir: string) 
   };
 }
 
-export function up(options: UpOptions): Promise<void> {
+function up(options: UpOptions): Promise<void> {
   const log = createLogger(options.logLevel);
   const kubeconfig = kubeconfigPath(options.dataDir);
   return runUntilStopped(async (lifetime) => {
@@ -67,3 +71,20 @@ export function up(options: UpOptions): Promise<void> {
     console.log(lines.join('\n'));
   });
 }
+
+export const upCommand: CommandSpec = {
+  usage: 'up',
+  description: 'run all six services in this process, on loopback',
+  flags: [
+    flag('--demo [on]', 'add three simulated members and apply an example', parseSwitch),
+    flag('--redis <url>', 'use this Redis, and not a private one in the data directory'),
+    apiPortFlag,
+    flag('--grpc-port <n>', 'port of the Scheduler and the other gRPC services', parsePort).default(
+      GRPC_PORTS.scheduler,
+    ),
+    flag('--console-port <n>', 'port of the console, over HTTP; 0 takes any', parsePort).default(0),
+    ...serviceFlags,
+  ],
+  examples: ['--demo', '--data-dir /var/lib/flotilla'],
+  run: up,
+};

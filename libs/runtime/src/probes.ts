@@ -1,5 +1,5 @@
 import { fastify } from 'fastify';
-import { type Address, listening } from './config.ts';
+import { type Address, listening } from './address.ts';
 import type { Runtime } from './runtime.ts';
 
 export interface ProbeReply {

@@ -3,7 +3,10 @@ import { type KubeObject, type ObjectReference, referenceTo } from '@flotilla/ku
 import { Api } from '../../client/api.ts';
 import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
 import { isPropagationPolicy } from '../../client/policies.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { durationFlag, flag } from '../../command-line/flag.ts';
 import { describeObject, printError } from '../../terminal/output.ts';
+import { defaultNamespaceFlag, fileFlags, kubeconfigFlags } from '../flags.ts';
 import { affectedUntilNow } from './awaited.ts';
 import { awaitClaims } from './claims.ts';
 import { readManifests } from './manifest.ts';
@@ -21,7 +24,7 @@ interface ApplyOptions extends KubeconfigChoice, SendOptions {
   readonly timeout: number;
 }
 
-export async function apply(options: ApplyOptions): Promise<void> {
+async function apply(options: ApplyOptions): Promise<void> {
   if (options.wait && options.dryRun) {
     throw new FlotillaError('BadRequest', 'a dry run has nothing to --wait for: try flotilla plan');
   }
@@ -48,3 +51,25 @@ export async function apply(options: ApplyOptions): Promise<void> {
   }
   if (options.wait && !process.exitCode) await waitFor(api, applied, earlier.flat(), options.timeout);
 }
+
+/** kubectl's `client` and `server` are alike here, since only the server knows the kinds. */
+function parseDryRun(text: string): boolean {
+  if (/^(server|client|true|1)$/.test(text)) return true;
+  if (/^(none|false|0|)$/.test(text)) return false;
+  throw new Error('must be server, client or none.');
+}
+
+export const applyCommand: CommandSpec = {
+  usage: 'apply',
+  description: 'create or update objects from files',
+  flags: [
+    ...fileFlags('objects', { required: true }),
+    defaultNamespaceFlag,
+    flag('--dry-run [mode]', 'check everything on the server, and store nothing', parseDryRun),
+    flag('--wait', 'show progress on each cluster until all is healthy'),
+    durationFlag('--timeout', 'how long to --wait', 300_000),
+    ...kubeconfigFlags,
+  ],
+  examples: ['-f shop.yaml -n shop --wait', '-R -f manifests --dry-run'],
+  run: apply,
+};

@@ -3,7 +3,7 @@ import { FlotillaError } from '@flotilla/base';
 import { objectAt, stringAt, valueAt, type YamlDocument } from '@flotilla/base/json';
 import { groupKindOf, type KubeObject, withMetadata } from '@flotilla/kube';
 import { withStringDataFolded } from '@flotilla/kube/built-in';
-import { readDocuments } from '../../manifests.ts';
+import { readDocuments } from '../../files/documents.ts';
 import { inSendingOrder } from './order.ts';
 
 export interface Manifest extends Pick<YamlDocument, 'placeOf'> {

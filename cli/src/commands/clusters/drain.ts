@@ -12,8 +12,11 @@ import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
 import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { durationFlag } from '../../command-line/flag.ts';
 import { describeObject } from '../../terminal/output.ts';
 import { formatTable } from '../../terminal/table.ts';
+import { kubeconfigFlags } from '../flags.ts';
 
 const CORDONED: Taint = { key: 'flotilla.dev/cordoned', effect: 'NoSchedule' };
 export const DRAINING: Taint = { key: 'flotilla.dev/draining', effect: 'NoExecute' };
@@ -121,3 +124,30 @@ export async function drain(name: string, options: KubeconfigChoice & { readonly
     `cluster "${name}" still has ${rows.length} of its workloads. ${advice}`,
   );
 }
+
+export const cordonCommand: CommandSpec = {
+  usage: 'cordon <cluster>',
+  description: 'keep new workloads off a cluster',
+  flags: kubeconfigFlags,
+  examples: ['east'],
+  run: cordon,
+};
+
+export const uncordonCommand: CommandSpec = {
+  usage: 'uncordon <cluster>',
+  description: 'open a cluster again, and call off its drain',
+  flags: kubeconfigFlags,
+  examples: ['east'],
+  run: uncordon,
+};
+
+export const drainCommand: CommandSpec = {
+  usage: 'drain <cluster>',
+  description: "move a cluster's workloads, each once its replacement is healthy",
+  flags: [
+    durationFlag('--wait', 'how long to wait for its workloads to leave; 0 does not', 30 * 60_000),
+    ...kubeconfigFlags,
+  ],
+  examples: ['east', 'east --wait 0'],
+  run: drain,
+};

@@ -9,34 +9,21 @@ import {
   keyOf,
   type ObjectName,
   type StringMap,
-  uidOf,
 } from '@flotilla/kube';
-import { pathOf } from '@flotilla/kube-client';
-import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
+import { builtIn } from '@flotilla/kube/built-in';
 import { Api, poll } from '../../client/api.ts';
-import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { durationFlag, flag } from '../../command-line/flag.ts';
+import { parseLabels, parseList } from '../../command-line/parsers.ts';
+import { kubeconfigFlags } from '../flags.ts';
 import { grantAccess } from './member-access.ts';
-
-export interface MemberOptions extends KubeconfigChoice {
-  readonly clusterKubeconfig?: string;
-  readonly clusterContext?: string;
-  /** In milliseconds. */
-  readonly wait: number;
-}
+import { idOf, memberFlags, type MemberOptions, openMember } from './member.ts';
 
 interface JoinOptions extends MemberOptions {
   readonly labels?: StringMap;
   readonly region?: string;
   readonly zone?: readonly string[];
   readonly provider?: string;
-}
-
-export const openMember = ({ clusterKubeconfig, clusterContext }: MemberOptions): Promise<Api> =>
-  Api.open({ kubeconfig: clusterKubeconfig, context: clusterContext }, 'the member');
-
-/** A cluster is known by the uid of its `kube-system`. */
-export async function idOf(api: Api): Promise<string> {
-  return uidOf((await api.request('GET', pathOf(builtIn.Namespace, { name: IDENTITY_NAMESPACE }))) as Cluster);
 }
 
 async function checkIsNew(control: Api, name: string, id: string, secrets: readonly ObjectName[]): Promise<void> {
@@ -61,7 +48,7 @@ async function storeSecret(control: Api, owner: Cluster, name: ObjectName, strin
   await control.create(builtIn.Secret, { metadata, stringData });
 }
 
-export async function join(name: string, options: JoinOptions): Promise<void> {
+async function join(name: string, options: JoinOptions): Promise<void> {
   const { labels, region, zone: zones, provider, wait } = options;
   const [control, member] = [await Api.open(options), await openMember(options)];
   const id = await idOf(member);
@@ -105,3 +92,19 @@ export async function join(name: string, options: JoinOptions): Promise<void> {
   }
   console.log(`cluster "${name}" has joined${isReady ? ', and is ready' : ''}`);
 }
+
+export const joinCommand: CommandSpec = {
+  usage: 'join <name>',
+  description: 'add a cluster to the fleet',
+  flags: [
+    ...memberFlags({ required: true }),
+    flag('--labels <labels>', 'labels for the Cluster, such as env=prod,tier=edge', parseLabels),
+    flag('--region <name>', "the cluster's region"),
+    flag('--zone <names>', 'its zones, separated by commas', parseList),
+    flag('--provider <name>', 'its provider'),
+    durationFlag('--wait', 'how long to wait for it to be ready; 0 does not', 30_000),
+    ...kubeconfigFlags,
+  ],
+  examples: ['east --cluster-kubeconfig ~/.kube/config --cluster-context east --region us-east'],
+  run: join,
+};

@@ -3,8 +3,12 @@ import { Cluster, executionNamespace } from '@flotilla/kinds/cluster';
 import { Work } from '@flotilla/kinds/work';
 import { isConditionTrue, uidOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
-import { idOf, type MemberOptions, openMember } from './join.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { durationFlag, flag } from '../../command-line/flag.ts';
+import { parseSwitch } from '../../command-line/parsers.ts';
+import { kubeconfigFlags } from '../flags.ts';
 import { revokeAccess } from './member-access.ts';
+import { idOf, memberFlags, type MemberOptions, openMember } from './member.ts';
 
 /** The member, if it answers. It must be the right one, since accounts are about to be deleted there. */
 async function reachMember({ metadata, spec }: Cluster, options: MemberOptions): Promise<Api | undefined> {
@@ -30,7 +34,7 @@ async function stripFinalizers(control: Api, name: string): Promise<void> {
   await control.patch(Cluster, { name }, bare).catch(ignoring('NotFound'));
 }
 
-export async function unjoin(name: string, options: MemberOptions & { readonly force?: boolean }): Promise<void> {
+async function unjoin(name: string, options: MemberOptions & { readonly force?: boolean }): Promise<void> {
   const { clusterKubeconfig, clusterContext, wait, force } = options;
   const control = await Api.open(options);
   const cluster = await control.get(Cluster, { name });
@@ -60,3 +64,16 @@ export async function unjoin(name: string, options: MemberOptions & { readonly f
   const isClean = isGone && isConditionTrue(last, 'Ready') && isConditionTrue(cluster, 'Responding');
   console.log(`cluster "${name}" has left${isClean ? '' : '; copies that could not be removed stay on it'}`);
 }
+
+export const unjoinCommand: CommandSpec = {
+  usage: 'unjoin <name>',
+  description: "take a cluster out of the fleet, and Flotilla's copies off it",
+  flags: [
+    ...memberFlags({ required: false }),
+    durationFlag('--wait', 'how long to wait for its copies to be removed', 120_000),
+    flag('--force [on]', 'after that, leave the remaining copies on the member', parseSwitch),
+    ...kubeconfigFlags,
+  ],
+  examples: ['east --cluster-kubeconfig east.yaml', 'dead --wait 0 --force'],
+  run: unjoin,
+};

@@ -1,7 +1,11 @@
 import { FlotillaError, Scope, systemEnvironment } from '@flotilla/base';
 import { type Operation, OPERATIONS } from '@flotilla/kinds/customization';
-import { readDocuments } from '../../manifests.ts';
-import { newScriptPool } from '../../script-pool.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { flag } from '../../command-line/flag.ts';
+import { parseCount } from '../../command-line/parsers.ts';
+import { readDocuments } from '../../files/documents.ts';
+import { newScriptPool } from '../../server/script-pool.ts';
+import { fileFlags } from '../flags.ts';
 import { check } from './check.ts';
 import { execute, type InputOptions } from './execute.ts';
 
@@ -21,7 +25,7 @@ function operationNamed(name: string | undefined): Operation {
   return operation;
 }
 
-export async function interpret(options: InterpretOptions): Promise<void> {
+async function interpret(options: InterpretOptions): Promise<void> {
   const { filename: sources = [] } = options;
   if (options.check && sources.length === 0) throw refuse('--check needs the customizations, by -f');
   const operation = options.check ? undefined : operationNamed(options.operation);
@@ -36,3 +40,23 @@ export async function interpret(options: InterpretOptions): Promise<void> {
     await host.pool.close();
   }
 }
+
+export const interpretCommand: CommandSpec = {
+  usage: 'interpret',
+  description: "try a kind's rules on files, with no control plane",
+  flags: [
+    ...fileFlags('customizations'),
+    flag('--operation <name>', `one of ${OPERATIONS.join(', ')}`),
+    flag('--check', 'only compile the scripts').conflicts('operation'),
+    flag('--desired-file <file>', 'the object as the control plane has it'),
+    flag('--observed-file <file>', 'the object as a member has it'),
+    flag('--status-file <file>', "for AggregateStatus: a document for each cluster's item"),
+    flag('--desired-replica <n>', 'for ReviseReplica', parseCount).default(0),
+  ],
+  examples: [
+    '-f rules.yaml --check',
+    '-f rules.yaml --operation ReviseReplica --desired-file app.yaml --desired-replica 2',
+    '--operation InterpretHealth --observed-file cloneset.yaml',
+  ],
+  run: interpret,
+};

@@ -6,7 +6,7 @@ import type { ClusterReport } from '@flotilla/kinds/binding';
 import type { Customization, Operation } from '@flotilla/kinds/customization';
 import type { KubeObject } from '@flotilla/kube';
 import type { SlowRules } from '@flotilla/rules';
-import { readDocuments } from '../../manifests.ts';
+import { readDocuments } from '../../files/documents.ts';
 import { customizationIn } from './check.ts';
 
 export interface InputOptions {

@@ -6,14 +6,17 @@ import { admit } from '@flotilla/kube/kind';
 import { Api } from '../../client/api.ts';
 import { hasKubeconfig } from '../../client/kubeconfig.ts';
 import type { WorkloadOptions } from '../../client/workload.ts';
-import { type Sandbox, withSandbox } from '../../server/sandbox/sandbox.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { flag, repeatedFlag } from '../../command-line/flag.ts';
+import { type Sandbox, withSandbox } from '../../server/sandbox/index.ts';
 import { type OutputOptions, print } from '../../terminal/output.ts';
 import { affectedUntilNow } from '../apply/awaited.ts';
 import { type Manifest, readManifests } from '../apply/manifest.ts';
 import { sendManifest } from '../apply/send.ts';
+import { defaultNamespaceFlag, fileFlags, kubeconfigFlags, outputFlag } from '../flags.ts';
 import { failClusters } from './failure.ts';
 import { leftBehind } from './left-behind.ts';
-import { emptyState, liveState } from './live-state.ts';
+import { EMPTY_STATE, liveState } from './live-state.ts';
 import { changesBetween, type WorkloadChange } from './outcome.ts';
 import { pictureOf } from './picture.ts';
 import { planOf, sectionsOf } from './print.ts';
@@ -30,11 +33,12 @@ interface PlanOptions extends WorkloadOptions, OutputOptions {
 
 /** One by one, as `apply` would. Offline, every namespace is taken to exist. */
 async function applyAll(
-  { api, runtime, members }: Sandbox,
+  sandbox: Sandbox,
   manifests: readonly Manifest[],
   namespace: string | undefined,
   isOffline: boolean,
 ) {
+  const { api } = sandbox;
   const [applied, earlier, refusals]: [KubeObject[], ObjectReference[][], string[]] = [[], [], []];
   for (const manifest of manifests) {
     const { object } = manifest;
@@ -42,21 +46,21 @@ async function applyAll(
     if (isOffline && name) await api.ensure(builtIn.Namespace, { metadata: { name } }).catch(ignoring('Invalid'));
     earlier.push(await affectedUntilNow(api, object, namespace ?? api.namespace));
     const sent = await sendManifest(api, manifest, { namespace });
-    await runtime.settle();
+    await sandbox.settle();
     if ('refusal' in sent) refusals.push(sent.refusal);
     else applied.push(sent.object);
     if ('object' in sent && groupKindOf(object) === groupKindOf(Cluster)) {
       // What a cluster that has joined says of itself comes before what a file says.
       const isDescribed = isOffline || sent.outcome === 'created';
-      await members.describe(object.metadata.name, isDescribed ? admit(Cluster, object).object.status : undefined);
-      await runtime.settle();
+      const status = isDescribed ? admit(Cluster, object).object.status : undefined;
+      await sandbox.reportClusterStatus(object.metadata.name, status);
     }
   }
   if (refusals.length > 0) throw new FlotillaError('Invalid', refusals.join('\nerror: '));
   return { applied, earlier: earlier.flat() };
 }
 
-export async function plan(options: PlanOptions): Promise<void> {
+async function plan(options: PlanOptions): Promise<void> {
   const { filename, base, withoutCluster: failed = [] } = options;
   if (!filename && failed.length === 0) throw new FlotillaError('BadRequest', 'give -f, or --without-cluster, or both');
   const [baseManifests, manifests] = [
@@ -65,21 +69,20 @@ export async function plan(options: PlanOptions): Promise<void> {
   ];
   const isAsked = options.offline === true || base !== undefined;
   const live = isAsked || !hasKubeconfig(options) ? undefined : await Api.open(options);
-  const state = live ? await liveState(live) : emptyState();
+  const state = live ? await liveState(live) : EMPTY_STATE;
 
   const made = await withSandbox(state, live?.namespace, async (sandbox) => {
-    const { runtime, members } = sandbox;
     const { applied: ofBase } = await applyAll(sandbox, baseManifests, options.namespace, !live);
-    const before = pictureOf(runtime);
+    const before = pictureOf(sandbox);
     const { applied, earlier } = await applyAll(sandbox, manifests, options.namespace, !live);
-    const { named, refusals, notes } = await leftBehind(sandbox, applied, earlier, pictureOf(runtime));
-    const ofFailure = failed.length > 0 ? await failClusters(runtime, failed) : [];
-    const rolloutPolicies = [...members.rolloutPolicies.values()];
-    const changes = changesBetween(before, pictureOf(runtime), { named, refusals, failed, rolloutPolicies });
+    const { named, refusals, notes } = await leftBehind(sandbox, applied, earlier, pictureOf(sandbox));
+    const ofFailure = failed.length > 0 ? await failClusters(sandbox, failed) : [];
+    const rolloutPolicies = sandbox.rolloutPolicies();
+    const changes = changesBetween(before, pictureOf(sandbox), { named, refusals, failed, rolloutPolicies });
     const inFiles = new Set([...ofBase, ...applied].map(identify));
     const isMadeUp = ({ workload }: WorkloadChange) =>
       !live && workload.kind === 'Namespace' && !inFiles.has(identityOf(workload));
-    const boundless = [...members.boundless].join(', ');
+    const boundless = sandbox.unlimitedClusters().join(', ');
     return planOf(
       changes.filter((change) => !isMadeUp(change)),
       [
@@ -96,3 +99,19 @@ export async function plan(options: PlanOptions): Promise<void> {
   print(made, options, sectionsOf);
   if (made.summary.unplaceable > 0) process.exitCode = CANNOT_BE_PLACED;
 }
+
+export const planCommand: CommandSpec = {
+  usage: 'plan',
+  description: 'show what files, or a failure, would change; exits 3 if something cannot be placed',
+  flags: [
+    ...fileFlags('the objects to be applied'),
+    repeatedFlag('--without-cluster <name>', 'as if this cluster had failed'),
+    flag('--offline', 'use no control plane: the Clusters are among the files'),
+    repeatedFlag('--base <source>', 'offline, take these files as already applied'),
+    defaultNamespaceFlag,
+    outputFlag(),
+    ...kubeconfigFlags,
+  ],
+  examples: ['-f shop.yaml', '--without-cluster east', '--base clusters.yaml --base main/ -f branch/ -o json'],
+  run: plan,
+};

@@ -1,13 +1,11 @@
 // What the files ask for that would not come about, in the words of `explain`.
 import { ignoring } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
-import { SERVED_KINDS } from '@flotilla/kinds';
 import { originOf } from '@flotilla/kinds/binding';
 import { AWAITING_EDIT, NOT_PROPAGATED } from '@flotilla/kinds/template';
 import { groupKindOf, identityOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
-import { Inventory } from '@flotilla/runtime';
 import { affectedBy, explainPolicy, isPolicy } from '../../client/policies.ts';
-import type { Sandbox } from '../../server/sandbox/sandbox.ts';
+import type { Sandbox } from '../../server/sandbox/index.ts';
 import { withNamespace } from '../../terminal/output.ts';
 import { mayStay } from '../apply/awaited.ts';
 import type { Problem } from './outcome.ts';
@@ -66,7 +64,7 @@ export async function leftBehind(
   earlier: readonly ObjectReference[],
   picture: Picture,
 ): Promise<LeftBehind> {
-  const { api, runtime } = sandbox;
+  const { api } = sandbox;
   const [remarks, concerned]: [Remark[], ObjectReference[][]] = [[], [[...earlier]]];
   for (const object of applied.map(referenceTo)) {
     concerned.push(isPolicy(object) ? (await affectedBy(api, object)).workloads : [object]);
@@ -74,11 +72,10 @@ export async function leftBehind(
   }
   const named = new Map(concerned.flat().map((workload) => [identityOf(workload), workload]));
   const placed = new Map([...picture.values()].map((one) => [identityOf(one.workload), one]));
-  const templates = new Inventory(runtime.cache, SERVED_KINDS);
   const refusals: LeftBehind['refusals'] = new Map();
   for (const [identity, workload] of named) {
     const place = placed.get(identity);
-    if (place && isPlainlyDelivered(templates.find(identity)?.object, place)) continue;
+    if (place && isPlainlyDelivered(sandbox.findTemplate(identity), place)) continue;
     const { namespace, name } = workload;
     const explanation = await api
       .ask('explain', { kind: groupKindOf(workload), namespace, name })

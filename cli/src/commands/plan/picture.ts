@@ -15,7 +15,7 @@ import {
   referenceTo,
 } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import type { Runtime } from '@flotilla/runtime';
+import type { Sandbox } from '../../server/sandbox/index.ts';
 
 export interface Copy {
   readonly manifest?: KubeObject;
@@ -54,19 +54,15 @@ const stays = (work: Work, binding: Binding) =>
   work.spec.suspendDispatching === true ||
   conditionOf(binding, 'Rendered') !== undefined;
 
-export function pictureOf({ cache }: Runtime): Picture {
+export function pictureOf(sandbox: Pick<Sandbox, 'list'>): Picture {
   const works = new Map<string, Work[]>();
-  for (const work of cache
-    .view(Work)
-    .values()
-    .filter((one) => clusterOf(one) && !isTerminating(one))) {
+  for (const work of sandbox.list(Work).filter((one) => clusterOf(one) && !isTerminating(one))) {
     const key = bindingKeyOf(work) ?? manifestsOf(work).map(identify).join();
     works.set(key, [...(works.get(key) ?? []), work]);
   }
-  const snapshots = cache.view(...SNAPSHOT_KINDS);
-  const bound = cache
-    .view(...BINDING_KINDS)
-    .values()
+  const snapshots = new Map(sandbox.list(...SNAPSHOT_KINDS).map((one) => [keyOf(one.metadata), one]));
+  const bound = sandbox
+    .list(...BINDING_KINDS)
     .filter((binding) => !isTerminating(binding))
     .map((binding): [string, Placed] => {
       const key = keyOf(binding.metadata);
@@ -82,15 +78,12 @@ export function pictureOf({ cache }: Runtime): Picture {
         { workload: { apiVersion, kind, namespace, name }, binding, template: snapshots.get(key)?.template, copies },
       ];
     });
-  const namespaces = cache
-    .view(builtIn.Namespace)
-    .values()
-    .map((template): [string, Placed] => {
-      const ours = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
-      return [
-        identify(template),
-        { workload: referenceTo(template), template, copies: new Map(ours?.map((work) => copyIn(work))) },
-      ];
-    });
+  const namespaces = sandbox.list(builtIn.Namespace).map((template): [string, Placed] => {
+    const ours = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
+    return [
+      identify(template),
+      { workload: referenceTo(template), template, copies: new Map(ours?.map((work) => copyIn(work))) },
+    ];
+  });
   return new Map([...namespaces, ...bound]);
 }

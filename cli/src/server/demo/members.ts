@@ -7,7 +7,7 @@ import { admit, typeOf } from '@flotilla/kube/kind';
 import type { Runtime } from '@flotilla/runtime';
 import { type SimulatedMember, startSimulatedMember } from '@flotilla/simulated-member';
 import { type Objects, put } from '@flotilla/store';
-import { localUrl, writeKubeconfig } from '../../write-kubeconfig.ts';
+import { localUrl, writeKubeconfig } from '../kubeconfig.ts';
 import type { Lifetime } from '../lifetime.ts';
 
 const NODES = { member1: 2, member2: 3, member3: 4 };

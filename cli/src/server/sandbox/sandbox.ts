@@ -5,19 +5,18 @@ import { systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startInterpreter } from '@flotilla/interpreter';
-import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
+import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
 import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
 import { createLogger, Runtime } from '@flotilla/runtime';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
+import type { Store } from '@flotilla/store';
 import { Api } from '../../client/api.ts';
-import { CONSOLE_FILES } from '../../commands/console.ts';
-import type { State } from '../../commands/plan/live-state.ts';
-import { newScriptPool } from '../../script-pool.ts';
+import { CONSOLE_FILES } from '../console-files.ts';
+import { newScriptPool } from '../script-pool.ts';
 import { type IdealMembers, startIdealMembers } from './ideal-members.ts';
 
-export interface Sandbox {
+export interface SandboxServices {
   readonly runtime: Runtime;
-  /** Files go in by the same door as they would into the control plane. */
   readonly api: Api;
   readonly members: IdealMembers;
 }
@@ -25,10 +24,10 @@ export interface Sandbox {
 /** A plan shows where things end up, and not how long they take. */
 const AT_ONCE = { ...DEFAULT_MOVE_SETTINGS, resourceEvictionRate: Infinity, unhealthyClusterThreshold: 1 };
 
-export async function withSandbox<T>(
-  { store, exclusions = DEFAULT_EXCLUSIONS }: State,
+export async function withServices<T>(
+  { store, exclusions = DEFAULT_EXCLUSIONS }: { store: Store; exclusions?: Exclusions },
   namespace: string | undefined,
-  use: (sandbox: Sandbox) => Promise<T>,
+  use: (services: SandboxServices) => Promise<T>,
 ): Promise<T> {
   const runtime = new Runtime(store, systemEnvironment, createLogger('silent'));
   const [rpc, scripts] = [new InProcessRpc(), newScriptPool()];

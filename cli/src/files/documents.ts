@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { isList, parseYamlDocuments, stringAt, valueAt, type YamlDocument } from '@flotilla/base/json';
-import { readText } from './text-files.ts';
+import { readText } from './read.ts';
 
 const DOWNLOAD_TIMEOUT = 30_000;
 

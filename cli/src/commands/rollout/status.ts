@@ -2,8 +2,11 @@ import type { Binding, ClusterProgress, RolloutStatus } from '@flotilla/kinds/bi
 import { conditionOf, isConditionTrue } from '@flotilla/kube';
 import { poll } from '../../client/api.ts';
 import type { WorkloadOptions } from '../../client/workload.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { flag } from '../../command-line/flag.ts';
 import { type OutputOptions, print } from '../../terminal/output.ts';
 import { formatTable } from '../../terminal/table.ts';
+import { outputFlag, workloadFlags } from '../flags.ts';
 import { currentRollout, findRollout, type Found } from './find.ts';
 
 const NEXT_STEPS: Partial<Record<RolloutStatus['phase'], (subject: string) => string>> = {
@@ -35,7 +38,7 @@ function describe({ binding, rollout, subject }: Found): string {
 const isOver = ({ rollout: { phase }, binding }: Found) =>
   phase === 'Halted' || (phase === 'Complete' && isConditionTrue(binding, 'FullyApplied'));
 
-export async function showStatus(
+async function showStatus(
   words: string[],
   options: WorkloadOptions & OutputOptions & { readonly watch?: boolean },
 ): Promise<void> {
@@ -51,11 +54,10 @@ export async function showStatus(
   if (found.rollout.phase === 'Halted') process.exitCode = 1;
 }
 
-export async function showHistory(words: string[], options: WorkloadOptions & OutputOptions): Promise<void> {
-  const { rollout } = await findRollout(words, options);
-  const rows = rollout.history.map(({ revision, createdAt, completed, cause }) => {
-    const state = revision === rollout.revision ? rollout.phase : completed ? 'Complete' : 'Superseded';
-    return [String(revision), createdAt, state, cause];
-  });
-  print(rollout.history, options, () => [formatTable(['REVISION', 'CREATED', 'STATE', 'CAUSE'], rows)]);
-}
+export const rolloutStatusCommand: CommandSpec = {
+  usage: 'status <kind/name...>',
+  description: 'show how far it is; fails if it has halted',
+  flags: [outputFlag(), flag('-w, --watch', 'follow it until it is complete, or halts'), ...workloadFlags],
+  examples: ['deployment/web -n shop --watch'],
+  run: showStatus,
+};

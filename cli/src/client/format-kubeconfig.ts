@@ -1,13 +1,6 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { mapValues } from '@flotilla/base/json';
 import type { Endpoint } from '@flotilla/kube-client';
-import { type Address, formatAddress, isWildcard } from '@flotilla/runtime';
 import { stringify } from 'yaml';
-
-/** How a client on this machine reaches a server that listens at this address. */
-export const localUrl = (address: Address): string =>
-  `https://${formatAddress(isWildcard(address) ? { ...address, host: '127.0.0.1' } : address)}`;
 
 /** One context for each entry. */
 export function formatKubeconfig(contexts: Record<string, Endpoint>): string {
@@ -29,12 +22,4 @@ export function formatKubeconfig(contexts: Record<string, Endpoint>): string {
     contexts: named((_, name) => ({ context: { cluster: name, user: name } })),
   };
   return stringify(config, { lineWidth: 0, version: '1.1' });
-}
-
-/** The file appears whole, because scripts take its appearing to mean "ready". */
-export async function writeKubeconfig(path: string, contexts: Record<string, Endpoint>): Promise<void> {
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${process.pid}`;
-  await writeFile(draft, formatKubeconfig(contexts), { mode: 0o600 });
-  await rename(draft, path);
 }

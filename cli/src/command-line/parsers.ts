@@ -1,17 +1,5 @@
-// The vocabulary of settings. Each parser returns the value or says what was expected.
-import { FlotillaError, messageOf, parseDuration } from '@flotilla/base';
-
-export interface Address {
-  readonly host: string;
-  readonly port: number;
-}
-
-export const formatAddress = ({ host, port }: Address): string => `${host.includes(':') ? `[${host}]` : host}:${port}`;
-
-export const isWildcard = ({ host }: Address): boolean => host === '0.0.0.0' || host === '::';
-
-/** `--data-dir` is also `FLOTILLA_DATA_DIR`. */
-export const variableFor = (flag: string): string => `FLOTILLA_${flag.slice(2).toUpperCase().replaceAll('-', '_')}`;
+// The values of flags. Each parser returns the value or says what was expected.
+import { FlotillaError, parseDuration } from '@flotilla/base';
 
 const expected = (what: string) => new FlotillaError('BadRequest', `It must be ${what}.`);
 
@@ -67,10 +55,3 @@ export function parseInterval(text: string): number {
   if (parseMilliseconds(text) < 100) throw expected('at least 100ms');
   return parseMilliseconds(text);
 }
-
-/** Names the address in the error of a server that could not take it. */
-export const listening = <T>(address: Address, attempt: Promise<T>): Promise<T> =>
-  attempt.catch((cause: unknown) => {
-    const why = messageOf(cause).includes('EADDRINUSE') ? 'the port is in use' : messageOf(cause);
-    throw new FlotillaError('ServiceUnavailable', `cannot listen on ${formatAddress(address)}: ${why}`, { cause });
-  });

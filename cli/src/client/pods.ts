@@ -1,0 +1,81 @@
+// Pods on the members, read through the cluster proxy with the caller's own rights.
+import { FlotillaError, messageOf } from '@flotilla/base';
+import { compareText, listAt } from '@flotilla/base/json';
+import { destinationsOf } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import type { KubeObject } from '@flotilla/kube';
+import { pathOf } from '@flotilla/kube-client';
+import { builtIn } from '@flotilla/kube/built-in';
+import { podSelectorOf } from '@flotilla/rules/pods';
+import { describeObject, printable } from '../terminal/output.ts';
+import { Api } from './api.ts';
+import { findWorkload, pathToTemplate, type WorkloadOptions } from './workload.ts';
+
+export interface PodOptions extends WorkloadOptions {
+  readonly allNamespaces?: boolean;
+  readonly selector?: string;
+  readonly cluster?: readonly string[];
+}
+
+export interface MemberPod {
+  readonly cluster: string;
+  readonly pod: KubeObject;
+}
+
+export const throughProxy = (cluster: string, path: string): string =>
+  `${pathOf(Cluster, { name: cluster })}/proxy${path}`;
+
+/** One cluster's failure is reported, and hides no other's answer. */
+export function warnOf(place: string, error: unknown): void {
+  if (!(error instanceof FlotillaError)) throw error;
+  console.error(printable(`error: ${place}: ${messageOf(error.cause instanceof FlotillaError ? error.cause : error)}`));
+  process.exitCode = 1;
+}
+
+async function whereToLook(words: readonly string[], options: PodOptions) {
+  if (words.length === 0) {
+    const api = await Api.open(options);
+    const clusters = options.cluster ?? (await api.list(Cluster)).map(({ metadata }) => metadata.name);
+    return {
+      api,
+      clusters,
+      labels: [],
+      namespace: options.allNamespaces ? undefined : (options.namespace ?? api.namespace),
+    };
+  }
+  if (options.allNamespaces) {
+    throw new FlotillaError('BadRequest', 'a workload is in one namespace: give -n, and not -A');
+  }
+  const { api, binding } = await findWorkload(words, options);
+  const { resource } = binding.spec;
+  const template = (await api.request('GET', await pathToTemplate(api, binding))) as KubeObject;
+  const labels = podSelectorOf(template);
+  if (!labels) {
+    throw new FlotillaError(
+      'BadRequest',
+      `${describeObject(resource)} does not say which pods are its own: try flotilla pods -l KEY=VALUE`,
+    );
+  }
+  const reporting = binding.status?.aggregatedStatus?.map(({ clusterName }) => clusterName) ?? [];
+  const clusters = options.cluster ?? [...new Set([...destinationsOf(binding), ...reporting])];
+  return { api, clusters, labels: Object.entries(labels).map((pair) => pair.join('=')), namespace: resource.namespace };
+}
+
+export async function findPods(
+  words: readonly string[],
+  options: PodOptions,
+): Promise<{ api: Api; pods: MemberPod[] }> {
+  const { api, clusters, labels, namespace } = await whereToLook(words, options);
+  const query = new URLSearchParams({ labelSelector: [...labels, options.selector].filter(Boolean).join() }).toString();
+  const lists = clusters.toSorted(compareText).map(async (cluster) => {
+    const list = await api
+      .request('GET', throughProxy(cluster, `${pathOf(builtIn.Pod, { namespace })}?${query}`))
+      .catch((error: unknown) => warnOf(cluster, error));
+    return listAt(list, 'items').map((pod) => ({ cluster, pod: pod as KubeObject }));
+  });
+  const pods = (await Promise.all(lists)).flat();
+  if (pods.length === 0 && !process.exitCode) {
+    console.error(`No pods found on ${clusters.join(', ') || 'any cluster'}.`);
+  }
+  return { api, pods };
+}

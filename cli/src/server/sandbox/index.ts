@@ -1,0 +1,85 @@
+// A control plane in memory, for `flotilla plan`. It is all that a client sees of the services, the runtime and the store.
+import type { StateLine } from '@flotilla/api';
+import { retryingRaces, systemEnvironment } from '@flotilla/base';
+import { SERVED_KINDS } from '@flotilla/kinds';
+import { Cluster, type ClusterStatus } from '@flotilla/kinds/cluster';
+import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
+import type { Exclusions } from '@flotilla/kinds/template';
+import { keyOf, type KubeObject, revisionOf } from '@flotilla/kube';
+import { isTemplateKind, type Kind, notFound } from '@flotilla/kube/kind';
+import { Inventory } from '@flotilla/runtime';
+import { encodeObject, type Entry, MemoryStore, put, type Store } from '@flotilla/store';
+import type { Api } from '../../client/api.ts';
+import { type SandboxServices, withServices } from './sandbox.ts';
+
+export interface InitialState {
+  readonly objects: AsyncIterable<StateLine> | Iterable<StateLine>;
+  readonly exclusions?: Exclusions;
+}
+
+/** Each method that writes resolves once the services have nothing left to do. */
+export interface Sandbox {
+  /** Files go through the same API as they would on a control plane. */
+  readonly api: Api;
+  /** Resolves once the services have acted on all that was sent to `api`. */
+  settle(): Promise<void>;
+  list<T extends KubeObject>(...kinds: Kind<T>[]): readonly T[];
+  findTemplate(identity: string): KubeObject | undefined;
+  /** Writes spec and status at once, which the API would not. */
+  updateClusters(names: readonly string[], change: (cluster: Cluster) => Cluster): Promise<void>;
+  /** What the status leaves out is taken to be ideal: Ready, serving every kind, with room for anything. */
+  reportClusterStatus(name: string, status: ClusterStatus | undefined): Promise<void>;
+  /** Those whose room is not known. */
+  unlimitedClusters(): string[];
+  /** They are set aside as they arrive, so that every rollout is at its end. */
+  rolloutPolicies(): RolloutPolicy[];
+}
+
+async function storeWith(objects: InitialState['objects']): Promise<Store> {
+  const collections = new Map<string, Entry[]>();
+  for await (const { collection, object } of objects) {
+    const entries = collections.get(collection) ?? [];
+    entries.push({ key: keyOf(object.metadata), revision: revisionOf(object), value: encodeObject(object) });
+    collections.set(collection, entries);
+  }
+  const store = new MemoryStore(systemEnvironment.clock);
+  for (const [collection, entries] of collections) store.load(collection, entries);
+  return store;
+}
+
+function sandboxOf({ runtime, api, members }: SandboxServices): Sandbox {
+  const { cache, objects } = runtime;
+  const templates = new Inventory(cache, SERVED_KINDS, isTemplateKind);
+  return {
+    api,
+    settle: () => runtime.settle(),
+    list: (...kinds) => cache.view(...kinds).values(),
+    findTemplate: (identity) => templates.find(identity)?.object,
+    async updateClusters(names, change) {
+      for (const name of names) {
+        await retryingRaces(async () => {
+          const cluster = await objects.get(Cluster, { name });
+          if (!cluster) throw notFound(Cluster, name);
+          await objects.write(put(Cluster, cluster, change(cluster)));
+        });
+      }
+      await runtime.settle();
+    },
+    async reportClusterStatus(name, status) {
+      await members.describe(name, status);
+      await runtime.settle();
+    },
+    unlimitedClusters: () => [...members.boundless],
+    rolloutPolicies: () => [...members.rolloutPolicies.values()],
+  };
+}
+
+/** `namespace` is the default of the sandbox's `api`. */
+export async function withSandbox<T>(
+  { objects, exclusions }: InitialState,
+  namespace: string | undefined,
+  use: (sandbox: Sandbox) => Promise<T>,
+): Promise<T> {
+  const store = await storeWith(objects);
+  return withServices({ store, exclusions }, namespace, (services) => use(sandboxOf(services)));
+}
