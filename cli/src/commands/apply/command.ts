@@ -10,7 +10,9 @@ import { defaultNamespaceFlag, fileFlags, kubeconfigFlags } from '../flags.ts';
 import { affectedUntilNow } from './awaited.ts';
 import { awaitClaims } from './claims.ts';
 import { readManifests } from './manifest.ts';
+import { inApplyOrder } from './order.ts';
 import { sendManifest, type SendOptions } from './send.ts';
+import { targetFor } from './target.ts';
 import { waitFor } from './wait.ts';
 
 const DETECTOR_LAGS =
@@ -28,13 +30,15 @@ async function apply(options: ApplyOptions): Promise<void> {
   if (options.wait && options.dryRun) {
     throw new FlotillaError('BadRequest', 'a dry run has nothing to --wait for: try flotilla plan');
   }
-  const manifests = await readManifests(options.filename, options);
+  const given = await readManifests(options.filename, options);
   const api = await Api.open(options);
+  const target = await targetFor(api, given, options.namespace);
+  const manifests = inApplyOrder(given, target);
   const [applied, earlier]: [KubeObject[], ObjectReference[][]] = [[], []];
   const lastPolicy = manifests.findLastIndex(({ object }) => isPropagationPolicy(object));
   let isDetectorAwaited = !options.dryRun;
   for (const [index, manifest] of manifests.entries()) {
-    if (options.wait) earlier.push(await affectedUntilNow(api, manifest.object, options.namespace ?? api.namespace));
+    if (options.wait) earlier.push(await affectedUntilNow(api, manifest.object, target.defaultNamespace));
     const sent = await sendManifest(api, manifest, options);
     if ('refusal' in sent) {
       printError(sent.refusal);

@@ -1,10 +1,9 @@
-// The objects in users' files, in the order in which they are applied.
+// The objects in users' files.
 import { FlotillaError } from '@flotilla/base';
 import { objectAt, stringAt, valueAt, type YamlDocument } from '@flotilla/base/json';
 import { groupKindOf, type KubeObject, withMetadata } from '@flotilla/kube';
 import { withStringDataFolded } from '@flotilla/kube/built-in';
 import { readDocuments } from '../../files/documents.ts';
-import { inSendingOrder } from './order.ts';
 
 export interface Manifest extends Pick<YamlDocument, 'placeOf'> {
   readonly object: KubeObject;
@@ -31,7 +30,7 @@ export async function readManifests(
   sources: readonly string[],
   options: { readonly recursive?: boolean },
 ): Promise<Manifest[]> {
-  const manifests = inSendingOrder((await readDocuments(sources, options)).map(manifestIn));
+  const manifests = (await readDocuments(sources, options)).map(manifestIn);
   if (manifests.length === 0) throw new FlotillaError('BadRequest', `there is no object in ${sources.join(', ')}`);
   return manifests;
 }

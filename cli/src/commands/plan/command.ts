@@ -12,7 +12,9 @@ import { type Sandbox, withSandbox } from '../../server/sandbox/index.ts';
 import { type OutputOptions, print } from '../../terminal/output.ts';
 import { affectedUntilNow } from '../apply/awaited.ts';
 import { type Manifest, readManifests } from '../apply/manifest.ts';
+import { inApplyOrder } from '../apply/order.ts';
 import { sendManifest } from '../apply/send.ts';
+import { targetFor } from '../apply/target.ts';
 import { defaultNamespaceFlag, fileFlags, kubeconfigFlags, outputFlag } from '../flags.ts';
 import { failClusters } from './failure.ts';
 import { leftBehind } from './left-behind.ts';
@@ -31,7 +33,7 @@ interface PlanOptions extends WorkloadOptions, OutputOptions {
   readonly withoutCluster?: readonly string[];
 }
 
-/** One by one, as `apply` would. Offline, every namespace is taken to exist. */
+/** One by one, as `apply` would. Offline, a namespace that the files do not create is taken to exist. */
 async function applyAll(
   sandbox: Sandbox,
   manifests: readonly Manifest[],
@@ -40,11 +42,14 @@ async function applyAll(
 ) {
   const { api } = sandbox;
   const [applied, earlier, refusals]: [KubeObject[], ObjectReference[][], string[]] = [[], [], []];
-  for (const manifest of manifests) {
+  const target = await targetFor(api, manifests, namespace);
+  for (const manifest of inApplyOrder(manifests, target)) {
     const { object } = manifest;
     const name = object.metadata.namespace ?? namespace;
-    if (isOffline && name) await api.ensure(builtIn.Namespace, { metadata: { name } }).catch(ignoring('Invalid'));
-    earlier.push(await affectedUntilNow(api, object, namespace ?? api.namespace));
+    if (isOffline && name && !target.newNamespaces.has(name)) {
+      await api.ensure(builtIn.Namespace, { metadata: { name } }).catch(ignoring('Invalid'));
+    }
+    earlier.push(await affectedUntilNow(api, object, target.defaultNamespace));
     const sent = await sendManifest(api, manifest, { namespace });
     await sandbox.settle();
     if ('refusal' in sent) refusals.push(sent.refusal);

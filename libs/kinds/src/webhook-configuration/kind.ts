@@ -101,5 +101,6 @@ export const ResourceInterpreterWebhookConfiguration: Kind<WebhookConfiguration>
   plural: 'resourceinterpreterwebhookconfigurations',
   schema: withObjectHeader(struct({ webhooks: list(webhook) }, {})),
   affectsPlans: true,
+  applyOrder: 50,
   validate: ({ webhooks }) => checkEach('webhooks', webhooks, (field, one) => checkWebhook(field, one, webhooks)),
 };

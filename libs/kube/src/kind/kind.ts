@@ -41,7 +41,10 @@ export interface KindTraits<T extends KubeObject = KubeObject> {
    * the read-only token in the link that `flotilla up` prints.
    */
   readonly access?: { readonly read: 'view' | 'edit' | 'admin' | 'console'; readonly write?: 'edit' | 'admin' };
-  /** `flotilla apply` sends the kinds that have this first, from the lowest up. */
+  /**
+   * `flotilla apply` sends the kinds that have this first, from the lowest up. One that is also a template waits for the
+   * cluster-wide policies in the same files.
+   */
   readonly applyOrder?: number;
   /** What `kubectl get` shows besides name and age. */
   readonly columns?: readonly Column[];
