@@ -1,8 +1,7 @@
 // Where everything is, at one moment.
-import { numberAt } from '@flotilla/base/json';
 import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
-import { bindingKeyOf, clusterOf, manifestsOf, reportIn, Work } from '@flotilla/kinds/work';
+import { bindingKeyOf, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import {
   conditionOf,
   identify,
@@ -15,6 +14,7 @@ import {
   referenceTo,
 } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
+import { countsOf } from '@flotilla/rules/status';
 import type { Sandbox } from '../../server/sandbox/index.ts';
 
 export interface Copy {
@@ -41,9 +41,11 @@ export type Picture = ReadonlyMap<string, Placed>;
 function copyIn(work: Work, binding?: Binding): [string, Copy] {
   const [cluster, [manifest]] = [clusterOf(work), manifestsOf(work)];
   const share = binding?.spec.clusters?.find(({ name }) => name === cluster)?.replicas;
-  const replicas = numberAt(manifest, 'spec', 'replicas') ?? share;
+  // Without the report, since a count that the member decides, such as a DaemonSet's, cannot be planned.
+  const replicas = countsOf({ ...work, status: undefined }).desired ?? share;
+  const running = replicas === undefined ? undefined : (countsOf(work).current ?? replicas);
   const frozen = work.spec.suspendDispatching
-    ? { exists: isConditionTrue(work, 'Applied'), replicas: numberAt(reportIn(work)?.status, 'replicas') ?? replicas }
+    ? { exists: isConditionTrue(work, 'Applied'), replicas: running }
     : undefined;
   return [cluster, { manifest, share, replicas, frozen }];
 }

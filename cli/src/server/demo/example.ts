@@ -1,11 +1,12 @@
 import { ignoring, pause } from '@flotilla/base';
-import { numberAt, stringAt } from '@flotilla/base/json';
+import { stringAt } from '@flotilla/base/json';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { awaitsDecision, ResourceBinding } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { conditionOf, isConditionTrue } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { admit, type Kind } from '@flotilla/kube/kind';
+import { countsIn } from '@flotilla/rules/status';
 import type { Runtime } from '@flotilla/runtime';
 import type { SimulatedMember } from '@flotilla/simulated-member';
 import { create } from '@flotilla/store';
@@ -34,8 +35,10 @@ async function applyExample({ objects }: Runtime): Promise<void> {
 /** Reads from the members themselves where the example's replicas went. */
 async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, SimulatedMember>): Promise<string[]> {
   const binding = () => runtime.objects.get(ResourceBinding, { ...WEB, name: 'web-deployment' });
-  const replicasOn = async (name: string) =>
-    numberAt(await members.get(name)?.runtime.objects.get(builtIn.Deployment, WEB), 'status', 'readyReplicas') ?? 0;
+  async function replicasOn(name: string): Promise<number> {
+    const copy = await members.get(name)?.runtime.objects.get(builtIn.Deployment, WEB);
+    return countsIn(builtIn.Deployment, copy?.status).ready ?? 0;
+  }
   await settle(runtime, async () => {
     const current = await binding();
     if (!current || awaitsDecision(current)) return false;
