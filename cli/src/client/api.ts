@@ -7,7 +7,7 @@ import { connectTo, type Endpoint, pathOf, type ResourceType } from '@flotilla/k
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { type KubeconfigChoice, loadKubeconfig } from './kubeconfig.ts';
 
-const POLL_INTERVAL = 200;
+const POLL_INTERVAL_MS = 200;
 
 /** A Kubernetes API server, addressed by kinds and names. Its errors say which server it is. */
 export class Api {
@@ -15,7 +15,7 @@ export class Api {
   readonly #resources = new Map<string, readonly unknown[]>();
   readonly #signal = new Scope().signal;
 
-  readonly #blame = (cause: unknown): never => {
+  readonly #failNamingServer = (cause: unknown): never => {
     if (!(cause instanceof FlotillaError)) throw cause;
     throw new FlotillaError(cause.code, `${this.role} at ${this.endpoint.server}: ${cause.message}`, { cause });
   };
@@ -42,7 +42,9 @@ export class Api {
     body?: object,
     contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined,
   ): Promise<unknown> {
-    return this.#client.request(method, path, { signal: this.#signal, body, contentType }).catch(this.#blame);
+    return this.#client
+      .request(method, path, { signal: this.#signal, body, contentType })
+      .catch(this.#failNamingServer);
   }
 
   /** One of the admin queries. */
@@ -58,7 +60,7 @@ export class Api {
     });
     // These are answers about what was asked, and have nothing to do with which server gave them.
     return asking.catch((error: unknown) =>
-      hasCode(error, 'NotFound', 'BadRequest') ? Promise.reject(error) : this.#blame(error),
+      hasCode(error, 'NotFound', 'BadRequest') ? Promise.reject(error) : this.#failNamingServer(error),
     ) as Promise<Replies[Path]>;
   }
 
@@ -66,7 +68,7 @@ export class Api {
     try {
       yield* this.#client.lines(path, this.#signal);
     } catch (error) {
-      this.#blame(error);
+      this.#failNamingServer(error);
     }
   }
 
@@ -125,15 +127,15 @@ type Draft = Pick<KubeObject, 'metadata'> & Readonly<Record<string, unknown>>;
 
 /** Asks until there is an answer, or the time is up. */
 export async function poll<T>(
-  milliseconds: number,
+  timeoutMs: number,
   ask: () => Promise<T | undefined | false>,
-  interval = POLL_INTERVAL,
+  intervalMs = POLL_INTERVAL_MS,
 ): Promise<T | undefined> {
-  const deadline = Date.now() + milliseconds;
+  const deadline = Date.now() + timeoutMs;
   for (;;) {
     const answer = await ask();
     if (answer) return answer;
     if (Date.now() >= deadline) return undefined;
-    await sleep(interval);
+    await sleep(intervalMs);
   }
 }

@@ -26,7 +26,7 @@ export const throughProxy = (cluster: string, path: string): string =>
   `${pathOf(Cluster, { name: cluster })}/proxy${path}`;
 
 /** One cluster's failure is reported, and hides no other's answer. */
-export function warnOf(place: string, error: unknown): void {
+export function reportFailure(place: string, error: unknown): void {
   if (!(error instanceof FlotillaError)) throw error;
   console.error(printable(`error: ${place}: ${messageOf(error.cause instanceof FlotillaError ? error.cause : error)}`));
   process.exitCode = 1;
@@ -70,7 +70,7 @@ export async function findPods(
   const lists = clusters.toSorted(compareText).map(async (cluster) => {
     const list = await api
       .request('GET', throughProxy(cluster, `${pathOf(builtIn.Pod, { namespace })}?${query}`))
-      .catch((error: unknown) => warnOf(cluster, error));
+      .catch((error: unknown) => reportFailure(cluster, error));
     return listAt(list, 'items').map((pod) => ({ cluster, pod: pod as KubeObject }));
   });
   const pods = (await Promise.all(lists)).flat();

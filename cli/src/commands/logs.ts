@@ -3,7 +3,7 @@ import { listAt, own, stringAt } from '@flotilla/base/json';
 import type { KubeObject } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
-import { findPods, type MemberPod, type PodOptions, throughProxy, warnOf } from '../client/pods.ts';
+import { findPods, type MemberPod, type PodOptions, reportFailure, throughProxy } from '../client/pods.ts';
 import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
 import { parseCount, parseInterval } from '../command-line/parsers.ts';
@@ -46,18 +46,18 @@ function pathToLog(
 /** Each line is headed by its cluster and pod. Logs are printed one after another, or with `follow` as they come. */
 async function showLogs(words: string[], options: LogOptions): Promise<void> {
   const { api, pods } = await findPods(words, options);
-  async function copy(one: MemberPod): Promise<void> {
+  async function printLog(one: MemberPod): Promise<void> {
     const source = `${one.cluster}/${one.pod.metadata.name}`;
     try {
       for await (const line of api.lines(pathToLog(one, options))) {
         if (!process.stdout.write(`${paint('cyan', `[${source}]`)} ${line}\n`)) await once(process.stdout, 'drain');
       }
     } catch (error) {
-      warnOf(source, error);
+      reportFailure(source, error);
     }
   }
-  if (options.follow) await Promise.all(pods.map(copy));
-  else for (const one of pods) await copy(one);
+  if (options.follow) await Promise.all(pods.map(printLog));
+  else for (const one of pods) await printLog(one);
 }
 
 export const logsCommand: CommandSpec = {

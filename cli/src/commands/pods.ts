@@ -9,13 +9,13 @@ import { allNamespacesFlag, outputFlag, podFlags } from './flags.ts';
 
 function phaseOf(pod: KubeObject): string {
   const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((field) => listAt(pod, 'status', field));
-  const trouble = containers.map((one) => stringAt(one, 'state', 'waiting', 'reason')).find(Boolean);
-  const unplaced = listAt(pod, 'status', 'conditions')
+  const waiting = containers.map((one) => stringAt(one, 'state', 'waiting', 'reason')).find(Boolean);
+  const unschedulable = listAt(pod, 'status', 'conditions')
     .map((one) => stringAt(one, 'reason'))
     .find((reason) => reason === 'Unschedulable');
   return isTerminating(pod)
     ? 'Terminating'
-    : (trouble ?? unplaced ?? stringAt(pod, 'status', 'reason') ?? stringAt(pod, 'status', 'phase') ?? 'Pending');
+    : (waiting ?? unschedulable ?? stringAt(pod, 'status', 'reason') ?? stringAt(pod, 'status', 'phase') ?? 'Pending');
 }
 
 function columnsOf(

@@ -5,11 +5,11 @@ import { FlotillaError, messageOf } from '@flotilla/base';
 import { isList, parseYamlDocuments, stringAt, valueAt, type YamlDocument } from '@flotilla/base/json';
 import { readText } from './read.ts';
 
-const DOWNLOAD_TIMEOUT = 30_000;
+const DOWNLOAD_TIMEOUT_MS = 30_000;
 
 async function download(url: string): Promise<string> {
   try {
-    const reply = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT) });
+    const reply = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
     if (!reply.ok) throw new Error(`the server answered ${reply.status}`);
     return await reply.text();
   } catch (error) {

@@ -58,12 +58,12 @@ async function save(taken: Backup, file: string): Promise<void> {
   if (existsSync(file) && !(await stat(file)).isFile()) return writeBackup(taken, createWriteStream(file));
   // A link stays a link. /dev/stdout is one.
   const target = existsSync(file) ? await realpath(file) : file;
-  const draft = `${target}.${process.pid}`;
+  const temporary = `${target}.${process.pid}`;
   try {
-    await writeBackup(taken, createWriteStream(draft, { mode: 0o600, flush: true }));
-    await rename(draft, target);
+    await writeBackup(taken, createWriteStream(temporary, { mode: 0o600, flush: true }));
+    await rename(temporary, target);
   } finally {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
   }
 }
 

@@ -13,10 +13,10 @@ async function init(
   await openCredentials(dataDir);
   await encryptionKeysFor(options);
   if (!redisPasswordFile || existsSync(redisPasswordFile)) return;
-  const draft = `${redisPasswordFile}.${process.pid}`;
+  const temporary = `${redisPasswordFile}.${process.pid}`;
   // Redis runs as another user, and reads it through the group.
-  await writeFile(draft, randomBytes(24).toString('hex'), { mode: 0o640, flush: true });
-  await rename(draft, redisPasswordFile);
+  await writeFile(temporary, randomBytes(24).toString('hex'), { mode: 0o640, flush: true });
+  await rename(temporary, redisPasswordFile);
 }
 
 export const initCommand: CommandSpec = {

@@ -11,7 +11,7 @@ export const localUrl = (address: Address): string =>
 /** The file appears whole, because scripts take its appearing to mean "ready". */
 export async function writeKubeconfig(path: string, contexts: Record<string, Endpoint>): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${process.pid}`;
-  await writeFile(draft, formatKubeconfig(contexts), { mode: 0o600 });
-  await rename(draft, path);
+  const temporary = `${path}.${process.pid}`;
+  await writeFile(temporary, formatKubeconfig(contexts), { mode: 0o600 });
+  await rename(temporary, path);
 }

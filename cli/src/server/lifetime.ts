@@ -4,28 +4,28 @@ import { Scope } from '@flotilla/base';
 export interface Lifetime {
   /** Aborts when the process is asked to stop. */
   readonly signal: AbortSignal;
-  /** Registers something to undo. The last is undone first. */
-  readonly defer: (undo: () => unknown) => void;
+  /** Registers a clean-up. The last runs first. */
+  readonly defer: (cleanup: () => unknown) => void;
 }
 
-/** Starts a server, runs it until the process is asked to stop, and undoes all that was set up, also after a failure. */
+/** Starts a server, runs it until the process is asked to stop, and cleans up, also after a failure. */
 export async function runUntilStopped(start: (lifetime: Lifetime) => Promise<void>): Promise<void> {
   const scope = new Scope();
-  const undos: (() => unknown)[] = [];
+  const cleanups: (() => unknown)[] = [];
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, scope.end);
   const stopped = once(scope.signal, 'abort');
-  async function undoAll() {
-    for (let undo = undos.pop(); undo; undo = undos.pop()) await undo();
+  async function cleanUp() {
+    for (let cleanup = cleanups.pop(); cleanup; cleanup = cleanups.pop()) await cleanup();
   }
 
-  const starting = start({ signal: scope.signal, defer: (undo) => undos.push(undo) });
+  const starting = start({ signal: scope.signal, defer: (cleanup) => cleanups.push(cleanup) });
   try {
     await Promise.race([starting, stopped]);
     await stopped;
   } finally {
-    // Undoing interrupts a start that is still under way, which may set up a little more before it notices.
-    await undoAll();
+    // Cleaning up interrupts a start that is still under way, which may set up a little more before it notices.
+    await cleanUp();
     await starting.catch(() => undefined);
-    await undoAll();
+    await cleanUp();
   }
 }

@@ -14,7 +14,7 @@ import type { StoreOptions } from './flags.ts';
 import type { Lifetime } from './lifetime.ts';
 import { encryptionKeysFor, together } from './security.ts';
 
-const REVIVAL_INTERVAL = 2000;
+const LIVENESS_INTERVAL_MS = 2000;
 
 export const privateRedisDirectory = (dataDir: string): string => resolve(dataDir, 'redis');
 
@@ -70,7 +70,7 @@ export async function runPrivateRedis(
   const scope = new Scope(lifetime.signal);
   async function supervise() {
     for (;;) {
-      await pause(systemEnvironment.clock, REVIVAL_INTERVAL, scope.signal);
+      await pause(systemEnvironment.clock, LIVENESS_INTERVAL_MS, scope.signal);
       if (scope.ended()) return;
       try {
         if (await redis.revive()) log.warn('Redis had stopped, and was started again');

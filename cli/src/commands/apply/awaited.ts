@@ -18,7 +18,7 @@ export interface Awaited {
   readonly isNamed: boolean;
 }
 
-const MAY_STAY = [
+const USABLE_UNPROPAGATED = [
   'Namespace.',
   'ConfigMap.',
   'Secret.',
@@ -29,7 +29,8 @@ const MAY_STAY = [
 
 /** These are of use on the control plane itself, or wait there for a workload to need them. Nothing else is. */
 export const mayStay = (type: ObjectType): boolean =>
-  MAY_STAY.includes(groupKindOf(type)) || splitApiVersion(type.apiVersion).group === 'rbac.authorization.k8s.io';
+  USABLE_UNPROPAGATED.includes(groupKindOf(type)) ||
+  splitApiVersion(type.apiVersion).group === 'rbac.authorization.k8s.io';
 
 /** Asked before a policy is sent, since its edit also changes what it then lets go of. */
 export async function affectedUntilNow(api: Api, object: KubeObject, namespace: string): Promise<ObjectReference[]> {

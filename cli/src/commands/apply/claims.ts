@@ -3,8 +3,8 @@ import type { ObjectReference } from '@flotilla/kube';
 import { type Api, poll } from '../../client/api.ts';
 import { affectedBy } from '../../client/policies.ts';
 
-const PATIENCE = 3000;
-const INTERVAL = 20;
+const CLAIM_TIMEOUT_MS = 3000;
+const POLL_INTERVAL_MS = 20;
 
 /**
  * Waits for the detector to act on a policy, so that which of two gets a template does not depend on how fast they are
@@ -15,7 +15,9 @@ export async function awaitClaims(api: Api, policy: ObjectReference): Promise<bo
     (await affectedBy(api, policy).catch(ignoring('Forbidden', 'NotFound')))?.unsettled ?? 0;
   for (let left = await unsettled(); left > 0;) {
     const before = left;
-    if (!(await poll(PATIENCE, async () => (left = await unsettled()) < before, INTERVAL))) return false;
+    if (!(await poll(CLAIM_TIMEOUT_MS, async () => (left = await unsettled()) < before, POLL_INTERVAL_MS))) {
+      return false;
+    }
   }
   return true;
 }

@@ -40,7 +40,7 @@ const contentOf = (object: KubeObject) =>
   });
 
 /** Takes over what `kubectl apply` set, so that a field which has since left the file is removed. */
-async function inherit(
+async function takeOverFromKubectl(
   api: Api,
   path: string,
   { metadata: { managedFields = [], resourceVersion } }: KubeObject,
@@ -78,7 +78,7 @@ async function send(api: Api, object: KubeObject, options: SendOptions): Promise
   const path = pathOf(type, { namespace, name: object.metadata.name });
   const before = await retryingRaces(async () => {
     const found = (await api.request('GET', path).catch(ignoring('NotFound'))) as KubeObject | undefined;
-    if (found && !options.dryRun) await inherit(api, path, found);
+    if (found && !options.dryRun) await takeOverFromKubectl(api, path, found);
     return found;
   });
   const bare = withMetadata(withoutMarks(object, [LAST_APPLIED]), { namespace });

@@ -8,16 +8,16 @@ import { pathOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
 import { type Api, poll } from '../../client/api.ts';
 
-const TOKEN_CONTROLLER_PATIENCE = 3000;
+const TOKEN_CONTROLLER_TIMEOUT_MS = 3000;
 /** For one that an `unjoin` has just deleted. */
-const NAMESPACE_PATIENCE = 20_000;
-const TEN_YEARS = 10 * 365 * 86_400;
+const NAMESPACE_DELETION_TIMEOUT_MS = 20_000;
+const TOKEN_LIFETIME_SECONDS = 10 * 365 * 86_400;
 
 const accountFor = (cluster: string) => ({ namespace: CLUSTER_NAMESPACE, name: `karmada-${cluster}` });
 const roleFor = (cluster: string) => ({ name: `karmada-controller-manager:karmada-${cluster}` });
 const IMPERSONATOR = { namespace: CLUSTER_NAMESPACE, name: 'karmada-impersonator' };
-const IMPERSONATING = { name: 'flotilla-impersonator' };
-const ours = (name: ObjectName) => ({ ...name, labels: SYSTEM_LABELS });
+const IMPERSONATOR_ROLE = { name: 'flotilla-impersonator' };
+const withSystemLabels = (name: ObjectName) => ({ ...name, labels: SYSTEM_LABELS });
 
 /** Where no controller fills token Secrets, a token is asked for. It is bound to the Secret, and ends with it. */
 async function requestToken(member: Api, account: ObjectName): Promise<string> {
@@ -26,22 +26,22 @@ async function requestToken(member: Api, account: ObjectName): Promise<string> {
   const reply = await member.request('POST', `${pathOf(builtIn.ServiceAccount, account)}/token`, {
     apiVersion: 'authentication.k8s.io/v1',
     kind: 'TokenRequest',
-    spec: { expirationSeconds: TEN_YEARS, boundObjectRef },
+    spec: { expirationSeconds: TOKEN_LIFETIME_SECONDS, boundObjectRef },
   });
   const expiry = stringAt(reply, 'status', 'expirationTimestamp') ?? '';
-  if (Date.parse(expiry) < Date.now() + (TEN_YEARS * 1000) / 2) {
+  if (Date.parse(expiry) < Date.now() + (TOKEN_LIFETIME_SECONDS * 1000) / 2) {
     console.error(`warning: the member ends the token of ${account.name} at ${expiry}. Replace it before then.`);
   }
   return stringAt(reply, 'status', 'token') ?? '';
 }
 
 async function tokenOf(member: Api, account: ObjectName): Promise<string> {
-  await member.ensure(builtIn.ServiceAccount, { metadata: ours(account) });
+  await member.ensure(builtIn.ServiceAccount, { metadata: withSystemLabels(account) });
   await member.ensure(builtIn.Secret, {
-    metadata: { ...ours(account), annotations: { 'kubernetes.io/service-account.name': account.name } },
+    metadata: { ...withSystemLabels(account), annotations: { 'kubernetes.io/service-account.name': account.name } },
     type: 'kubernetes.io/service-account-token',
   });
-  const filled = await poll(TOKEN_CONTROLLER_PATIENCE, async () =>
+  const filled = await poll(TOKEN_CONTROLLER_TIMEOUT_MS, async () =>
     stringAt(await member.get(builtIn.Secret, account), 'data', 'token'),
   );
   return filled ? Buffer.from(filled, 'base64').toString() : requestToken(member, account);
@@ -49,7 +49,7 @@ async function tokenOf(member: Api, account: ObjectName): Promise<string> {
 
 const bind = (member: Api, role: ObjectName, account: ObjectName) =>
   member.ensure(builtIn.ClusterRoleBinding, {
-    metadata: ours(role),
+    metadata: withSystemLabels(role),
     roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', ...role },
     subjects: [{ kind: 'ServiceAccount', ...account }],
   });
@@ -58,14 +58,14 @@ const bind = (member: Api, role: ObjectName, account: ObjectName) =>
 export async function grantAccess(member: Api, cluster: string): Promise<{ token: string; impersonator: string }> {
   const [account, role] = [accountFor(cluster), roleFor(cluster)];
   await poll(
-    NAMESPACE_PATIENCE,
+    NAMESPACE_DELETION_TIMEOUT_MS,
     async () => !(await member.get(builtIn.Namespace, { name: CLUSTER_NAMESPACE }))?.metadata.deletionTimestamp,
   );
-  await member.ensure(builtIn.Namespace, { metadata: ours({ name: CLUSTER_NAMESPACE }) });
+  await member.ensure(builtIn.Namespace, { metadata: withSystemLabels({ name: CLUSTER_NAMESPACE }) });
   // First, so that a namespace that is still being deleted leaves no rights behind.
-  await member.ensure(builtIn.ServiceAccount, { metadata: ours(account) });
+  await member.ensure(builtIn.ServiceAccount, { metadata: withSystemLabels(account) });
   await member.ensure(builtIn.ClusterRole, {
-    metadata: ours(role),
+    metadata: withSystemLabels(role),
     rules: [
       { apiGroups: ['*'], resources: ['*'], verbs: ['*'] },
       { nonResourceURLs: ['*'], verbs: ['get'] },
@@ -74,10 +74,10 @@ export async function grantAccess(member: Api, cluster: string): Promise<{ token
   await bind(member, role, account);
   // It can be anyone, and so is as strong as the other account. The control plane decides who may use it.
   await member.ensure(builtIn.ClusterRole, {
-    metadata: ours(IMPERSONATING),
+    metadata: withSystemLabels(IMPERSONATOR_ROLE),
     rules: [{ apiGroups: [''], resources: ['users', 'groups', 'serviceaccounts'], verbs: ['impersonate'] }],
   });
-  await bind(member, IMPERSONATING, IMPERSONATOR);
+  await bind(member, IMPERSONATOR_ROLE, IMPERSONATOR);
   const [token, impersonator] = await Promise.all([tokenOf(member, account), tokenOf(member, IMPERSONATOR)]);
   return { token, impersonator };
 }
@@ -89,7 +89,7 @@ export async function revokeAccess(member: Api, cluster: string): Promise<void> 
   for (const kind of [builtIn.Secret, builtIn.ServiceAccount]) await member.remove(kind, accountFor(cluster));
   const accounts = (await member.list(builtIn.ServiceAccount, CLUSTER_NAMESPACE).catch(ignoring('NotFound'))) ?? [];
   if (accounts.every(({ metadata }) => ['default', IMPERSONATOR.name].includes(metadata.name))) {
-    for (const kind of [builtIn.ClusterRoleBinding, builtIn.ClusterRole]) await member.remove(kind, IMPERSONATING);
+    for (const kind of [builtIn.ClusterRoleBinding, builtIn.ClusterRole]) await member.remove(kind, IMPERSONATOR_ROLE);
     await member.remove(builtIn.Namespace, { name: CLUSTER_NAMESPACE });
   }
 }

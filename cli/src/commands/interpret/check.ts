@@ -34,7 +34,7 @@ export function customizationIn(value: unknown): Customization | string {
   }
 }
 
-async function verdictOn(
+async function compileResultOf(
   customization: Customization,
   operation: Operation,
   { pool, signal }: ScriptHost,
@@ -56,8 +56,8 @@ async function reportOn(customization: Customization, host: ScriptHost): Promise
   const labelOf = (operation: Operation) => `    ${operation}:`;
   const width = Math.max(target.length, ...OPERATIONS.map((one) => labelOf(one).length)) + PADDING;
   const rows = OPERATIONS.map(async (operation) => {
-    const verdict = await verdictOn(customization, operation, host);
-    return labelOf(operation).padEnd(width) + verdict + (verdict.startsWith('ERROR') ? ' '.repeat(PADDING) : '');
+    const result = await compileResultOf(customization, operation, host);
+    return labelOf(operation).padEnd(width) + result + (result.startsWith('ERROR') ? ' '.repeat(PADDING) : '');
   });
   return [target.padEnd(width), 'RULERS:', ...(await Promise.all(rows))];
 }

@@ -16,14 +16,14 @@ import { inApplyOrder } from '../apply/order.ts';
 import { sendManifest } from '../apply/send.ts';
 import { targetFor } from '../apply/target.ts';
 import { defaultNamespaceFlag, fileFlags, kubeconfigFlags, outputFlag } from '../flags.ts';
+import { changesBetween, type WorkloadChange } from './diff.ts';
 import { failClusters } from './failure.ts';
-import { leftBehind } from './left-behind.ts';
-import { EMPTY_STATE, liveState } from './live-state.ts';
-import { changesBetween, type WorkloadChange } from './outcome.ts';
-import { pictureOf } from './picture.ts';
+import { findingsFor } from './findings.ts';
+import { fleetStateOf } from './fleet-state.ts';
 import { planOf, sectionsOf } from './print.ts';
+import { NOTHING_STORED, storedObjectsOf } from './stored-objects.ts';
 
-const CANNOT_BE_PLACED = 3;
+const EXIT_UNPLACEABLE = 3;
 
 interface PlanOptions extends WorkloadOptions, OutputOptions {
   readonly filename?: readonly string[];
@@ -72,37 +72,37 @@ async function plan(options: PlanOptions): Promise<void> {
     base ? await readManifests(base, options) : [],
     filename ? await readManifests(filename, options) : [],
   ];
-  const isAsked = options.offline === true || base !== undefined;
-  const live = isAsked || !hasKubeconfig(options) ? undefined : await Api.open(options);
-  const state = live ? await liveState(live) : EMPTY_STATE;
+  const isOfflineRequested = options.offline === true || base !== undefined;
+  const live = isOfflineRequested || !hasKubeconfig(options) ? undefined : await Api.open(options);
+  const stored = live ? await storedObjectsOf(live) : NOTHING_STORED;
 
-  const made = await withSandbox(state, live?.namespace, async (sandbox) => {
+  const result = await withSandbox(stored, live?.namespace, async (sandbox) => {
     const { applied: ofBase } = await applyAll(sandbox, baseManifests, options.namespace, !live);
-    const before = pictureOf(sandbox);
+    const before = fleetStateOf(sandbox);
     const { applied, earlier } = await applyAll(sandbox, manifests, options.namespace, !live);
-    const { named, refusals, notes } = await leftBehind(sandbox, applied, earlier, pictureOf(sandbox));
+    const { named, problems, notes } = await findingsFor(sandbox, applied, earlier, fleetStateOf(sandbox));
     const ofFailure = failed.length > 0 ? await failClusters(sandbox, failed) : [];
     const rolloutPolicies = sandbox.rolloutPolicies();
-    const changes = changesBetween(before, pictureOf(sandbox), { named, refusals, failed, rolloutPolicies });
+    const changes = changesBetween(before, fleetStateOf(sandbox), { named, problems, failed, rolloutPolicies });
     const inFiles = new Set([...ofBase, ...applied].map(identify));
-    const isMadeUp = ({ workload }: WorkloadChange) =>
+    const isImplicitNamespace = ({ workload }: WorkloadChange) =>
       !live && workload.kind === 'Namespace' && !inFiles.has(identityOf(workload));
-    const boundless = sandbox.unlimitedClusters().join(', ');
+    const unlimited = sandbox.unlimitedClusters().join(', ');
     return planOf(
-      changes.filter((change) => !isMadeUp(change)),
+      changes.filter((change) => !isImplicitNamespace(change)),
       [
-        ...(live || isAsked ? [] : ['There is no kubeconfig, so this is planned from the files alone.']),
-        ...state.notes,
-        ...(boundless
-          ? [`With no status.resourceSummary to go by, these are taken to have room for anything: ${boundless}.`]
+        ...(live || isOfflineRequested ? [] : ['There is no kubeconfig, so this is planned from the files alone.']),
+        ...stored.notes,
+        ...(unlimited
+          ? [`With no status.resourceSummary to go by, these are taken to have room for anything: ${unlimited}.`]
           : []),
         ...notes,
         ...ofFailure,
       ],
     );
   });
-  print(made, options, sectionsOf);
-  if (made.summary.unplaceable > 0) process.exitCode = CANNOT_BE_PLACED;
+  print(result, options, sectionsOf);
+  if (result.summary.unplaceable > 0) process.exitCode = EXIT_UNPLACEABLE;
 }
 
 export const planCommand: CommandSpec = {

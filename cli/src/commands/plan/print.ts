@@ -1,6 +1,6 @@
 import { type Difference, stringifyJson } from '@flotilla/base/json';
 import { counted, paint, withNamespace } from '../../terminal/output.ts';
-import type { ClusterChange, WorkloadChange } from './outcome.ts';
+import type { ClusterChange, WorkloadChange } from './diff.ts';
 
 export interface Plan {
   readonly workloads: readonly WorkloadChange[];
@@ -13,9 +13,9 @@ export interface Plan {
   };
 }
 
-const LONGEST_VALUE = 100;
+const MAX_VALUE_LENGTH = 100;
 /** How much of what two long values share is shown before they part. */
-const LEAD = 20;
+const CONTEXT_LENGTH = 20;
 const MARKS = {
   add: ['+', 'green'],
   remove: ['-', 'red'],
@@ -39,8 +39,8 @@ export function planOf(workloads: readonly WorkloadChange[], notes: readonly str
 function excerpts(before: string, after: string): string[] {
   let shared = 0;
   while (shared < before.length && before[shared] === after[shared]) shared++;
-  const start = Math.max(before.length, after.length) > LONGEST_VALUE ? Math.max(0, shared - LEAD) : 0;
-  const end = start + LONGEST_VALUE;
+  const start = Math.max(before.length, after.length) > MAX_VALUE_LENGTH ? Math.max(0, shared - CONTEXT_LENGTH) : 0;
+  const end = start + MAX_VALUE_LENGTH;
   return [before, after].map(
     (text) => `${start > 0 ? '…' : ''}${text.slice(start, end)}${text.length > end ? '…' : ''}`,
   );

@@ -7,9 +7,9 @@ import { findWorkload, pathToTemplate, type WorkloadOptions } from '../../client
 import { describeObject } from '../../terminal/output.ts';
 
 /** For the services to take in an edit that has only just been made. */
-const CATCHING_UP = 5000;
+const SYNC_TIMEOUT_MS = 5000;
 
-export interface Found {
+export interface WorkloadRollout {
   readonly api: Api;
   readonly binding: Binding;
   readonly rollout: RolloutStatus;
@@ -17,12 +17,12 @@ export interface Found {
 }
 
 /** The rollout, once it reflects the template as it now is, so that a command that follows an edit means that edit. */
-export async function currentRollout(api: Api, known: Binding): Promise<Found> {
+export async function currentRollout(api: Api, known: Binding): Promise<WorkloadRollout> {
   const subject = describeObject(known.spec.resource);
   const template = (await api.request('GET', await pathToTemplate(api, known)).catch(ignoring('Forbidden'))) as
     KubeObject | undefined;
   let binding = known;
-  await poll(CATCHING_UP, async () => {
+  await poll(SYNC_TIMEOUT_MS, async () => {
     const read = await api.get(ResourceBinding, known.metadata);
     if (!read) throw new FlotillaError('NotFound', `${subject} is no longer propagated`);
     binding = read;
@@ -40,7 +40,7 @@ export async function currentRollout(api: Api, known: Binding): Promise<Found> {
   return { api, binding, rollout, subject };
 }
 
-export async function findRollout(words: readonly string[], options: WorkloadOptions): Promise<Found> {
+export async function findRollout(words: readonly string[], options: WorkloadOptions): Promise<WorkloadRollout> {
   const { api, binding } = await findWorkload(words, options);
   return currentRollout(api, binding);
 }

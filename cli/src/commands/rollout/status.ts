@@ -7,7 +7,7 @@ import { flag } from '../../command-line/flag.ts';
 import { type OutputOptions, print } from '../../terminal/output.ts';
 import { formatTable } from '../../terminal/table.ts';
 import { outputFlag, workloadFlags } from '../flags.ts';
-import { currentRollout, findRollout, type Found } from './find.ts';
+import { currentRollout, findRollout, type WorkloadRollout } from './find.ts';
 
 const NEXT_STEPS: Partial<Record<RolloutStatus['phase'], (subject: string) => string>> = {
   AwaitingApproval: (subject) => `To go on: flotilla rollout approve ${subject}`,
@@ -22,7 +22,7 @@ function stateOf({ name, healthy }: ClusterProgress, binding: Binding): string {
   return fault ? `not applied: ${fault}` : 'not healthy';
 }
 
-function describe({ binding, rollout, subject }: Found): string {
+function describe({ binding, rollout, subject }: WorkloadRollout): string {
   const { revision, phase, message, clusters = [] } = rollout;
   const rows = clusters.map((one) => [one.stage, one.name, String(one.revision), stateOf(one, binding)]);
   return [
@@ -35,7 +35,7 @@ function describe({ binding, rollout, subject }: Found): string {
     .join('\n');
 }
 
-const isOver = ({ rollout: { phase }, binding }: Found) =>
+const isOver = ({ rollout: { phase }, binding }: WorkloadRollout) =>
   phase === 'Halted' || (phase === 'Complete' && isConditionTrue(binding, 'FullyApplied'));
 
 async function showStatus(

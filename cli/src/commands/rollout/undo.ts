@@ -26,8 +26,9 @@ function restored(live: KubeObject, old: KubeObject): KubeObject {
 async function undo(words: string[], options: WorkloadOptions & { readonly toRevision?: number }): Promise<void> {
   const found = await findRollout(words, options);
   const { api, binding, rollout, subject } = found;
-  if (options.toRevision === rollout.revision)
+  if (options.toRevision === rollout.revision) {
     throw new FlotillaError('BadRequest', `${subject} is already at revision ${rollout.revision}`);
+  }
   const earlier = rollout.history.filter(({ revision }) => revision !== rollout.revision);
   const target = earlier.findLast(({ revision, completed }) =>
     options.toRevision ? revision === options.toRevision : completed,

@@ -15,12 +15,12 @@ import example from '../../../../examples/quickstart/web.yaml?raw';
 
 const WEB = { namespace: 'default', name: 'web' };
 /** Long enough for the leases of a killed predecessor to run out. */
-const PATIENCE = 15_000;
-const POLL_INTERVAL = 25;
+const READY_TIMEOUT_MS = 15_000;
+const POLL_INTERVAL_MS = 25;
 
-async function settle({ clock, signal }: Runtime, isSettled: () => boolean | Promise<boolean>): Promise<void> {
-  const deadline = clock.now() + PATIENCE;
-  while (!signal.aborted && clock.now() < deadline && !(await isSettled())) await pause(clock, POLL_INTERVAL, signal);
+async function waitUntil({ clock, signal }: Runtime, isDone: () => boolean | Promise<boolean>): Promise<void> {
+  const deadline = clock.now() + READY_TIMEOUT_MS;
+  while (!signal.aborted && clock.now() < deadline && !(await isDone())) await pause(clock, POLL_INTERVAL_MS, signal);
 }
 
 /** What the user has changed since an earlier start stays as it is. */
@@ -39,7 +39,7 @@ async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, 
     const copy = await members.get(name)?.runtime.objects.get(builtIn.Deployment, WEB);
     return countsIn(builtIn.Deployment, copy?.status).ready ?? 0;
   }
-  await settle(runtime, async () => {
+  await waitUntil(runtime, async () => {
     const current = await binding();
     if (!current || awaitsDecision(current)) return false;
     const arrived = (current.spec.clusters ?? []).map(
@@ -58,7 +58,9 @@ async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, 
 export async function runExample(runtime: Runtime, members: ReadonlyMap<string, SimulatedMember>): Promise<string[]> {
   const clusters = runtime.cache.view(Cluster);
   await runtime.cache.sync(runtime.signal);
-  await settle(runtime, () => [...members.keys()].every((name) => isConditionTrue(clusters.get(name) ?? {}, 'Ready')));
+  await waitUntil(runtime, () =>
+    [...members.keys()].every((name) => isConditionTrue(clusters.get(name) ?? {}, 'Ready')),
+  );
   await applyExample(runtime);
   return [
     'The replicas of Deployment "web", from examples/quickstart/web.yaml:',

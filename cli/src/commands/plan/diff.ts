@@ -1,4 +1,4 @@
-// How two pictures differ.
+// How two states of the fleet differ.
 import { compareText, type Difference, differencesOf, filterKeys } from '@flotilla/base/json';
 import { EVICTING } from '@flotilla/kinds/binding';
 import { CLAIM_MARK_KEYS, claimantKeyOf } from '@flotilla/kinds/propagation-policy';
@@ -12,7 +12,7 @@ import {
   LAST_APPLIED,
   type ObjectReference,
 } from '@flotilla/kube';
-import type { Copy, Picture, Placed } from './picture.ts';
+import type { Copy, FleetState, WorkloadState } from './fleet-state.ts';
 
 export interface Problem {
   readonly reason: string;
@@ -37,26 +37,31 @@ export interface WorkloadChange {
   readonly policy?: string;
   /** If that is another. */
   readonly previousPolicy?: string;
-  /** Why it cannot be placed. */
+  /** Why it cannot be state. */
   readonly problem?: Problem;
   /** The RolloutPolicy that will send a changed manifest stage by stage. */
   readonly stagedBy?: string;
   readonly clusters: readonly ClusterChange[];
 }
 
-const isBookkeeping = (key: string) =>
+const isSystemKey = (key: string) =>
   /^(\w+\.)?karmada\.io\/(?!retain)/.test(key) || [LAST_APPLIED, ...CLAIM_MARK_KEYS].includes(key);
 
-/** What the user would recognize as theirs. */
-function bare({ metadata: { labels, annotations }, ...object }: KubeObject) {
-  const theirs = (key: string) => !isBookkeeping(key);
-  return { ...object, metadata: { labels: filterKeys(labels, theirs), annotations: filterKeys(annotations, theirs) } };
+/** What the user would recognize as isUsers. */
+function withoutSystemMetadata({ metadata: { labels, annotations }, ...object }: KubeObject) {
+  const isUsers = (key: string) => !isSystemKey(key);
+  return {
+    ...object,
+    metadata: { labels: filterKeys(labels, isUsers), annotations: filterKeys(annotations, isUsers) },
+  };
 }
 
 function differencesBetween(before: KubeObject | undefined, after: KubeObject | undefined): Difference[] {
   if (!before || !after || before === after) return [];
   const isShownAsCount = (one: Difference) => one.path === 'spec.replicas' && typeof one.after === 'number';
-  const differences = differencesOf(bare(before), bare(after)).filter((one) => !isShownAsCount(one));
+  const differences = differencesOf(withoutSystemMetadata(before), withoutSystemMetadata(after)).filter(
+    (one) => !isShownAsCount(one),
+  );
   const hide = (value: unknown) => (value === undefined ? undefined : '(secret)');
   const isSecret = ({ path }: Difference) => groupKindOf(after) === 'Secret.' && !path.startsWith('metadata.');
   return differences.map((one) =>
@@ -70,15 +75,15 @@ function clusterChange(
   is: Copy | undefined,
   template?: KubeObject,
 ): ClusterChange {
-  const exists = was !== undefined && was.frozen?.exists !== false;
-  const before = exists ? (was.frozen?.replicas ?? was.replicas) : undefined;
+  const exists = was !== undefined && was.suspended?.exists !== false;
+  const before = exists ? (was.suspended?.replicas ?? was.replicas) : undefined;
   if (!is) return { name, change: exists ? 'remove' : 'none', before, differences: [] };
   const differences = exists
     ? differencesBetween(was.manifest, is.manifest)
     : differencesBetween(template, is.manifest);
-  if (is.frozen) {
+  if (is.suspended) {
     const isAsBefore =
-      was?.frozen &&
+      was?.suspended &&
       was.replicas === is.replicas &&
       was.share === is.share &&
       differencesBetween(was.manifest, is.manifest).length === 0;
@@ -87,51 +92,51 @@ function clusterChange(
   const { replicas: after } = is;
   const counts = { before, after, share: is.share === after ? undefined : is.share };
   if (!exists) return { name, change: 'add', ...counts, differences };
-  const change = was.frozen ? 'resume' : before === after && differences.length === 0 ? 'none' : 'change';
+  const change = was.suspended ? 'resume' : before === after && differences.length === 0 ? 'none' : 'change';
   return { name, change, ...counts, differences };
 }
 
-function problemOf(placed: Placed | undefined, failed: readonly string[]): Problem | undefined {
+function problemOf(state: WorkloadState | undefined, failed: readonly string[]): Problem | undefined {
   const [fault] = ['Scheduled', 'Rendered']
-    .flatMap((type) => conditionOf(placed?.binding ?? {}, type) ?? [])
+    .flatMap((type) => conditionOf(state?.binding ?? {}, type) ?? [])
     .filter(({ status }) => status === 'False');
   if (fault) return { reason: fault.reason, message: fault.message };
-  const stuck = failed.filter((name) => placed?.binding?.spec.clusters?.some((one) => one.name === name));
+  const stuck = failed.filter((name) => state?.binding?.spec.clusters?.some((one) => one.name === name));
   const why =
-    conditionOf(placed?.binding ?? {}, EVICTING)?.message ?? 'It tolerates the taint, or is not scheduled here.';
+    conditionOf(state?.binding ?? {}, EVICTING)?.message ?? 'It tolerates the taint, or is not scheduled here.';
   return stuck.length > 0 ? { reason: 'Stranded', message: `It stays on ${stuck.join(', ')}. ${why}` } : undefined;
 }
 
-interface Circumstances {
+interface DiffContext {
   /** By identity, the objects in the files and what the policies there affect. An old problem counts only for these. */
   readonly named: ReadonlySet<string>;
-  /** By identity, the problems that no binding tells of. */
-  readonly refusals: ReadonlyMap<string, { readonly workload: ObjectReference; readonly problem: Problem }>;
+  /** By identity, the problems that no binding reports. */
+  readonly problems: ReadonlyMap<string, { readonly workload: ObjectReference; readonly problem: Problem }>;
   readonly failed: readonly string[];
   readonly rolloutPolicies: readonly RolloutPolicy[];
 }
 
-const stagerOf = (template: KubeObject | undefined, policies: readonly RolloutPolicy[]) =>
+const rolloutPolicyFor = (template: KubeObject | undefined, policies: readonly RolloutPolicy[]) =>
   template &&
   policies.find(({ spec }) => rankOf(spec.resourceSelectors, { template, apiVersions: [template.apiVersion] }) > 0)
     ?.metadata.name;
 
 export function changesBetween(
-  before: Picture,
-  after: Picture,
-  { named, refusals, failed, rolloutPolicies }: Circumstances,
+  before: FleetState,
+  after: FleetState,
+  { named, problems, failed, rolloutPolicies }: DiffContext,
 ): WorkloadChange[] {
   const changes = [...new Set([...before.keys(), ...after.keys()])]
     .sort(compareText)
     .flatMap((key): WorkloadChange | [] => {
       const [was, is] = [before.get(key), after.get(key)];
-      const { workload } = (is ?? was) as Placed;
+      const { workload } = (is ?? was) as WorkloadState;
       const names = [...new Set([was, is].flatMap((one) => [...(one?.copies.keys() ?? [])]))].sort(compareText);
       const clusters = names.map((cluster) =>
         clusterChange(cluster, was?.copies.get(cluster), is?.copies.get(cluster), is?.template),
       );
       const [previousPolicy, policy] = [was, is].map((one) => one?.binding && claimantKeyOf(one.binding));
-      const problem = refusals.get(identityOf(workload))?.problem ?? problemOf(is, failed);
+      const problem = problems.get(identityOf(workload))?.problem ?? problemOf(is, failed);
       const isNewProblem =
         problem && (named.has(identityOf(workload)) || problem.reason !== problemOf(was, [])?.reason);
       if (!isNewProblem && previousPolicy === policy && clusters.every(({ change }) => change === 'none')) return [];
@@ -139,7 +144,7 @@ export function changesBetween(
       return {
         workload,
         policy,
-        stagedBy: isEdited ? stagerOf(is?.template, rolloutPolicies) : undefined,
+        stagedBy: isEdited ? rolloutPolicyFor(is?.template, rolloutPolicies) : undefined,
         previousPolicy: previousPolicy === policy ? undefined : previousPolicy,
         problem,
         clusters,
@@ -148,6 +153,6 @@ export function changesBetween(
   const listed = new Set(changes.map(({ workload }) => identityOf(workload)));
   return [
     ...changes,
-    ...[...refusals].filter(([identity]) => !listed.has(identity)).map(([, one]) => ({ ...one, clusters: [] })),
+    ...[...problems].filter(([identity]) => !listed.has(identity)).map(([, one]) => ({ ...one, clusters: [] })),
   ];
 }

@@ -4,11 +4,11 @@ import { parseJson } from '@flotilla/base/json';
 import type { Api } from '../../client/api.ts';
 import type { InitialState } from '../../server/sandbox/index.ts';
 
-export interface State extends InitialState {
+export interface StoredObjects extends InitialState {
   readonly notes: readonly string[];
 }
 
-export const EMPTY_STATE: State = { objects: [], notes: [] };
+export const NOTHING_STORED: StoredObjects = { objects: [], notes: [] };
 
 function adviseOffline(cause: unknown): never {
   if (!hasCode(cause, 'Forbidden')) throw cause;
@@ -21,7 +21,7 @@ async function* parsed(lines: AsyncIterable<string>): AsyncIterable<StateLine> {
 }
 
 /** What the control plane stores, as far as the caller may read it. The objects are streamed, since they can be many. */
-export async function liveState(api: Api): Promise<State> {
+export async function storedObjectsOf(api: Api): Promise<StoredObjects> {
   const lines = api.lines('/admin/v1/state');
   const header = await lines.next().catch(adviseOffline);
   const { exclusions, hidden } = parseJson(header.value ?? '') as StateHeader;

@@ -23,10 +23,10 @@ export interface Copy {
   /** What the manifest asks for, which an override can make other than the share. */
   readonly replicas?: number;
   /** Where dispatching is suspended, the member does not get the manifest. This is what it has instead. */
-  readonly frozen?: { readonly exists: boolean; readonly replicas?: number };
+  readonly suspended?: { readonly exists: boolean; readonly replicas?: number };
 }
 
-export interface Placed {
+export interface WorkloadState {
   readonly workload: ObjectReference;
   /** A Namespace has none. */
   readonly binding?: Binding;
@@ -36,7 +36,7 @@ export interface Placed {
 }
 
 /** By the key of the binding, or the identity of the Namespace. */
-export type Picture = ReadonlyMap<string, Placed>;
+export type FleetState = ReadonlyMap<string, WorkloadState>;
 
 function copyIn(work: Work, binding?: Binding): [string, Copy] {
   const [cluster, [manifest]] = [clusterOf(work), manifestsOf(work)];
@@ -44,10 +44,10 @@ function copyIn(work: Work, binding?: Binding): [string, Copy] {
   // Without the report, since a count that the member decides, such as a DaemonSet's, cannot be planned.
   const replicas = countsOf({ ...work, status: undefined }).desired ?? share;
   const running = replicas === undefined ? undefined : (countsOf(work).current ?? replicas);
-  const frozen = work.spec.suspendDispatching
+  const suspended = work.spec.suspendDispatching
     ? { exists: isConditionTrue(work, 'Applied'), replicas: running }
     : undefined;
-  return [cluster, { manifest, share, replicas, frozen }];
+  return [cluster, { manifest, share, replicas, suspended }];
 }
 
 /** A copy outlasts a move if its cluster is suspended, or if the one that is to replace it cannot be rendered. */
@@ -56,7 +56,7 @@ const stays = (work: Work, binding: Binding) =>
   work.spec.suspendDispatching === true ||
   conditionOf(binding, 'Rendered') !== undefined;
 
-export function pictureOf(sandbox: Pick<Sandbox, 'list'>): Picture {
+export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>): FleetState {
   const works = new Map<string, Work[]>();
   for (const work of sandbox.list(Work).filter((one) => clusterOf(one) && !isTerminating(one))) {
     const key = bindingKeyOf(work) ?? manifestsOf(work).map(identify).join();
@@ -66,7 +66,7 @@ export function pictureOf(sandbox: Pick<Sandbox, 'list'>): Picture {
   const bound = sandbox
     .list(...BINDING_KINDS)
     .filter((binding) => !isTerminating(binding))
-    .map((binding): [string, Placed] => {
+    .map((binding): [string, WorkloadState] => {
       const key = keyOf(binding.metadata);
       const { apiVersion, kind, namespace, name } = binding.spec.resource;
       const copies = new Map(
@@ -80,7 +80,7 @@ export function pictureOf(sandbox: Pick<Sandbox, 'list'>): Picture {
         { workload: { apiVersion, kind, namespace, name }, binding, template: snapshots.get(key)?.template, copies },
       ];
     });
-  const namespaces = sandbox.list(builtIn.Namespace).map((template): [string, Placed] => {
+  const namespaces = sandbox.list(builtIn.Namespace).map((template): [string, WorkloadState] => {
     const ours = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
     return [
       identify(template),
