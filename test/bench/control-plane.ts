@@ -9,11 +9,11 @@ import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { conditionIn, joining } from '../support/objects.ts';
 import { until } from '../support/until.ts';
 
-const TICK = 10;
+const CLOCK_TICK_MS = 10;
 
 function cpuOf(task) {
   const [user, system] = readFileSync(`/proc/${task}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
-  return (Number(user) + Number(system)) * TICK;
+  return (Number(user) + Number(system)) * CLOCK_TICK_MS;
 }
 const memoryOf = (pid) => /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
 

@@ -2,13 +2,13 @@
 import { decide, worldOf } from '@flotilla/scheduler';
 import { schedulingInputs } from './scheduling-inputs.ts';
 
-const SECONDS = 3;
+const DURATION_SECONDS = 3;
 /** Fifty times Karmada's, by the size of the fleet. */
-const REACH = { 100: 52_000, 1000: 5350 };
+const TARGET_RATES = { 100: 52_000, 1000: 5350 };
 
 function rateOf(bindings, worldFor) {
   let [decided, milliseconds] = [0, 0];
-  while (milliseconds < SECONDS * 1000) {
+  while (milliseconds < DURATION_SECONDS * 1000) {
     const [world, start] = [worldFor(), performance.now()];
     for (const binding of bindings) decide(binding, world);
     milliseconds += performance.now() - start;
@@ -18,10 +18,10 @@ function rateOf(bindings, worldFor) {
 }
 
 export function decisions({ progress, record }) {
-  for (const [size, least] of Object.entries(REACH)) {
+  for (const [size, least] of Object.entries(TARGET_RATES)) {
     progress(`${size} clusters`);
     const { clusters, bindings } = schedulingInputs(5, 500, Number(size));
-    const atFirstSight = rateOf(bindings, () => worldOf(clusters));
+    const coldRate = rateOf(bindings, () => worldOf(clusters));
     const world = worldOf(clusters);
     record(
       `Decisions, ${size} clusters`,
@@ -29,6 +29,6 @@ export function decisions({ progress, record }) {
       '/s',
       { least },
     );
-    record(`Decisions, ${size} clusters, compiling each placement first`, atFirstSight, '/s');
+    record(`Decisions, ${size} clusters, compiling each placement first`, coldRate, '/s');
   }
 }

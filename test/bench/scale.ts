@@ -1,13 +1,13 @@
 // How cost grows with the fleet's contents, and what a change, a rest and a restart take. The members are simulated.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inParallel } from './control-plane.ts';
-import { estate } from './estate.ts';
+import { largeFleet } from './large-fleet.ts';
 
 const STEPS = 10;
 /** Longer than the time between two surveys of a cluster, each of which may have something to record. */
-const LONG_QUIET = 12_000;
-const MINUTE = 60_000;
-const CHURN_RATE = 15;
+const LONG_QUIET_MS = 12_000;
+const MINUTE_MS = 60_000;
+const EDITS_PER_SECOND = 15;
 const SAMPLES = 40;
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -47,7 +47,7 @@ async function grow({ workloads, progress, record, series }, { plane, workload, 
 
 async function rest({ progress, record }, { plane }) {
   progress('at rest');
-  await plane.settled(LONG_QUIET);
+  await plane.settled(LONG_QUIET_MS);
   // Some time after work stops, V8 compacts the heap. That takes seconds, so the figures say when it happened.
   async function measure(when, duration) {
     const [collectionsBefore, cpuBefore] = [await plane.fullCollections(), plane.cpu()];
@@ -56,8 +56,8 @@ async function rest({ progress, record }, { plane }) {
     record(`${when}: full garbage collections`, (await plane.fullCollections()) - collectionsBefore, '');
   }
   const writes = await plane.writesDuring(async () => {
-    await measure('The first minute at rest', MINUTE);
-    await measure('The next two', 2 * MINUTE);
+    await measure('The first minute at rest', MINUTE_MS);
+    await measure('The next two', 2 * MINUTE_MS);
   });
   record('At rest: writes', writes.length, '', { most: 0 });
 }
@@ -66,7 +66,9 @@ async function change({ workloads, progress, record }, { plane, clusters, policy
   async function measure(what, target, patch, isAffected) {
     progress(what);
     const before = await plane.reconciles();
-    const keys = await plane.writesDuring(() => plane.api.patch(target, patch).then(() => plane.settled(LONG_QUIET)));
+    const keys = await plane.writesDuring(() =>
+      plane.api.patch(target, patch).then(() => plane.settled(LONG_QUIET_MS)),
+    );
     const touched = new Set(keys.flatMap((key) => /\/app-(\d+)/.exec(key)?.[1] ?? []).map(Number));
     const affected = Array.from({ length: workloads }, (_, index) => index).filter(isAffected);
     if (!affected.every((index) => touched.has(index))) throw new Error(`${what} did not reach all that it should`);
@@ -83,14 +85,14 @@ async function change({ workloads, progress, record }, { plane, clusters, policy
 
 /** Each round makes a workload, scales an old one, and deletes the one made a while ago. */
 async function churn({ workloads, churnMinutes, progress, record, series }, { plane, workload }) {
-  const [rounds, start, samples] = [(churnMinutes * 60 * CHURN_RATE) / 3, performance.now(), []];
+  const [rounds, start, samples] = [(churnMinutes * 60 * EDITS_PER_SECOND) / 3, performance.now(), []];
   const passing = (round) => workload(round, `passing-${round}`);
   for (let round = 1; round <= rounds; round++) {
     await Promise.all([
       plane.api.create(passing(round)),
       plane.api.patch(workload(round % workloads), { spec: { replicas: 16 + 4 * Math.floor(round / workloads) } }),
       plane.api.remove(passing(Math.max(round - 20, 0))),
-      sleep(Math.max(start + (round * 3000) / CHURN_RATE - performance.now(), 0)),
+      sleep(Math.max(start + (round * 3000) / EDITS_PER_SECOND - performance.now(), 0)),
     ]);
     progress('churn', round, rounds);
     const minutes = (churnMinutes * round) / rounds;
@@ -107,7 +109,7 @@ async function churn({ workloads, churnMinutes, progress, record, series }, { pl
 
 async function restart({ progress, record }, { plane, workload, writes, untilMembers }) {
   progress('a restart');
-  await plane.settled(LONG_QUIET);
+  await plane.settled(LONG_QUIET_MS);
   await plane.stop();
   const [edited, earlier] = [workload(2), writes.length];
   const isOfEdit = (path) => /\/app-2\b/.test(path);
@@ -119,7 +121,7 @@ async function restart({ progress, record }, { plane, workload, writes, untilMem
     await untilMembers(() => writes.slice(earlier).filter(isOfEdit).length >= 3);
     record('Restart: until ready', (readyAt - start) / 1000, 's', { most: 30 });
     record('Restart: an edit made then, until it is on its members', (performance.now() - readyAt) / 1000, 's');
-    record('Restart: until all is checked', ((await plane.settled(LONG_QUIET)) - start) / 1000, 's', { most: 30 });
+    record('Restart: until all is checked', ((await plane.settled(LONG_QUIET_MS)) - start) / 1000, 's', { most: 30 });
     record('Restart: reconciles', await plane.reconciles(), '');
     record('Restart: CPU of the JavaScript thread', plane.cpuByPart()['the JavaScript thread'] / 1000, 's');
   });
@@ -128,6 +130,6 @@ async function restart({ progress, record }, { plane, workload, writes, untilMem
 }
 
 export async function scale(bench) {
-  const fleet = await estate(bench);
+  const fleet = await largeFleet(bench);
   for (const stage of [grow, rest, change, churn, restart]) await stage(bench, fleet);
 }

@@ -12,7 +12,7 @@ const TOLERATIONS = [
 ];
 
 /** Mulberry32. */
-function diceFrom(seed) {
+function randomFrom(seed) {
   function roll() {
     seed = (seed + 0x6d2b79f5) | 0;
     let mixed = Math.imul(seed ^ (seed >>> 15), 1 | seed);
@@ -84,10 +84,10 @@ function affinity({ pick, chance, some }, names) {
   return Object.assign({}, ...some(parts, 1, chance(0.25) ? 2 : 1).map((part) => part()));
 }
 
-function replicaScheduling(dice, names, strategy) {
+function replicaScheduling(random, names, strategy) {
   const divided = { replicaSchedulingType: 'Divided', replicaDivisionPreference: 'Weighted' };
-  const rule = () => ({ targetCluster: affinity(dice, names), weight: dice.int(1, 9) });
-  if (strategy === 'static') return { ...divided, weightPreference: { staticWeightList: dice.times(1, 4, rule) } };
+  const rule = () => ({ targetCluster: affinity(random, names), weight: random.int(1, 9) });
+  if (strategy === 'static') return { ...divided, weightPreference: { staticWeightList: random.times(1, 4, rule) } };
   return {
     duplicated: { replicaSchedulingType: 'Duplicated' },
     even: divided,
@@ -96,20 +96,20 @@ function replicaScheduling(dice, names, strategy) {
   }[strategy];
 }
 
-function placed(dice, names) {
-  const { int, pick, chance, times } = dice;
+function placed(random, names) {
+  const { int, pick, chance, times } = random;
   const strategy = pick(STRATEGIES);
-  const [placement, status] = [{ replicaScheduling: replicaScheduling(dice, names, strategy) }, {}];
-  const term = (affinityName) => ({ affinityName, ...affinity(dice, names) });
+  const [placement, status] = [{ replicaScheduling: replicaScheduling(random, names, strategy) }, {}];
+  const term = (affinityName) => ({ affinityName, ...affinity(random, names) });
   const overflows = () => ({ overflowAffinities: times(1, 2, (index) => term(`spill${index}`)) });
-  const heedsRoom = strategy === 'dynamic' || strategy === 'aggregated';
+  const usesCapacity = strategy === 'dynamic' || strategy === 'aggregated';
   if (chance(0.2)) {
     placement.clusterAffinities = times(1, 3, (index) => ({
       ...term(`group${index}`),
-      ...(heedsRoom && chance(0.4) && overflows()),
+      ...(usesCapacity && chance(0.4) && overflows()),
     }));
     if (chance(0.3)) status.schedulerObservingAffinityName = pick(placement.clusterAffinities).affinityName;
-  } else if (chance(0.6)) placement.clusterAffinity = affinity(dice, names);
+  } else if (chance(0.6)) placement.clusterAffinity = affinity(random, names);
   if (chance(0.25)) placement.clusterTolerations = [pick(TOLERATIONS)];
   const hasOverflow = placement.clusterAffinities?.some((one) => one.overflowAffinities);
   if (strategy !== 'static' && strategy !== 'even' && !hasOverflow && chance(0.4)) {
@@ -119,10 +119,10 @@ function placed(dice, names) {
   return { placement, status };
 }
 
-function binding(dice, names, name) {
-  const { int, pick, chance, some } = dice;
+function binding(random, names, name) {
+  const { int, pick, chance, some } = random;
   const isWorkload = chance(0.92);
-  const { placement, status } = placed(dice, names);
+  const { placement, status } = placed(random, names);
   const [apiVersion, kind] = isWorkload ? ['apps/v1', 'Deployment'] : ['v1', 'ConfigMap'];
   const spec = { resource: { apiVersion, kind, namespace: 'default', name, uid: `uid-${int(0, 1e6)}` }, placement };
   if (isWorkload) spec.replicas = pick([() => int(1, 5), () => int(1, 30), () => int(30, 600)])();
@@ -147,9 +147,9 @@ function binding(dice, names, name) {
 
 /** One fleet, and bindings to place on it. They pass through JSON, as they would on their way from the store. */
 export function schedulingInputs(seed, bindingCount, fleetSize) {
-  const dice = diceFrom(seed);
+  const random = randomFrom(seed);
   const names = Array.from({ length: fleetSize }, (_, index) => `c${index + 1}`);
-  const clusters = names.map((name) => cluster(dice, name));
-  const bindings = Array.from({ length: bindingCount }, (_, index) => binding(dice, names, `app${index}`));
+  const clusters = names.map((name) => cluster(random, name));
+  const bindings = Array.from({ length: bindingCount }, (_, index) => binding(random, names, `app${index}`));
   return JSON.parse(JSON.stringify({ clusters, bindings }));
 }

@@ -28,7 +28,7 @@ async function answer(member, request, response) {
   response.end();
 }
 
-/** `onWrite` is told of each request that is not a read, once it has been carried out. */
+/** `onWrite` is called for each request that is not a read, once it has been carried out. */
 export async function simulatedFleet({ defer }, size, onWrite = () => undefined) {
   const { authority } = await createCredentials();
   const chance = chanceFrom(1);

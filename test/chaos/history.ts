@@ -1,6 +1,6 @@
 // What a run records, and the checks read. Times are milliseconds since 1970.
 //
-// Every attempt at a write adds an annotation of its own, its mark, and none is ever removed. So an object tells all the
+// Every attempt at a write adds an annotation of its own, its mark, and none is ever removed. So an object shows all the
 // writes that it has had, and one that was lost shows even after later ones.
 import { digestOf } from '@flotilla/base';
 import { keyOf, revisionOf } from '@flotilla/kube';
@@ -9,8 +9,8 @@ const MARK_PREFIX = 'chaos.test/';
 
 export const newHistory = () => ({
   /**
-   * `{ mark, verb, key, sentAt, endedAt, outcome, answer, reply?, wish? }`. The outcome is `acknowledged`, `refused` or
-   * `unknown`, and the reply is a sighting. A wish, `{ workload, members }`, says where a workload is wanted from then on.
+   * `{ mark, verb, key, sentAt, endedAt, outcome, answer, reply?, intent? }`. The outcome is `acknowledged`, `refused` or
+   * `unknown`, and the reply is an observation. An intent, `{ workload, members }`, says where a workload is wanted from then on.
    */
   writes: [],
   /** `{ watcher, kind, revision, listed, events, expired }`: a list, and all that was watched from it over any connection. */
@@ -36,4 +36,4 @@ export const versionOf = (object) => ({
   digest: digestOf(object),
 });
 
-export const sightingOf = (object) => ({ ...versionOf(object), marks: marksOn(object) });
+export const observationOf = (object) => ({ ...versionOf(object), marks: marksOn(object) });

@@ -1,4 +1,4 @@
-// What a stack that has stalled can still tell, and its logs cannot.
+// What a stack that has stalled can still show, and its logs cannot.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RedisStore } from '@flotilla/store';

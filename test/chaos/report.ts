@@ -10,8 +10,8 @@ export const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(1)} s`
 export function progressLine({ name, victim, startedAt, endedAt, cost, recovery }, number, total) {
   const time = new Date(startedAt).toISOString().slice(11, 19);
   const timing = cost === undefined ? '' : `; an edit took ${seconds(cost)} from the kill`;
-  const course = `lasted ${seconds(endedAt - startedAt)}${timing}; all well ${seconds(recovery)} after its wave`;
-  return `${String(number).padStart(3)}/${total} ${time} ${name} (${victim}): ${course}`;
+  const outcome = `lasted ${seconds(endedAt - startedAt)}${timing}; all well ${seconds(recovery)} after its wave`;
+  return `${String(number).padStart(3)}/${total} ${time} ${name} (${victim}): ${outcome}`;
 }
 
 export function faultTable(faults) {

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import * as make from '../support/objects.ts';
 import { until } from '../support/until.ts';
 import { unsettled } from './checks/settlement.ts';
-import { sightingOf } from './history.ts';
+import { observationOf } from './history.ts';
 import { BINDINGS, DEPLOYMENTS, POLICIES } from './load/kinds.ts';
 
-const QUIET = 2000;
+const QUIET_MS = 2000;
 
 export async function stateOf({ control, members }) {
   const [templates, policies, bindings, works] = await Promise.all(
@@ -23,11 +23,11 @@ export async function settle(stack, history) {
     [previous, state] = [state, await stateOf(stack)];
     return unsettled(state).length === 0 && isDeepStrictEqual(state, previous);
   }
-  const cameToRest = await until('all is at rest', isAtRest, { interval: QUIET }).catch((error) => {
+  const cameToRest = await until('all is at rest', isAtRest, { interval: QUIET_MS }).catch((error) => {
     if (!state) throw error;
     return false;
   });
-  history.final = [...state.templates, ...state.policies, ...state.bindings].map(sightingOf);
+  history.final = [...state.templates, ...state.policies, ...state.bindings].map(observationOf);
   history.deletions = stack.members.flatMap((member) => member.deletions());
   return { state, cameToRest };
 }

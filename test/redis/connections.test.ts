@@ -101,9 +101,9 @@ test('when one name leads to a new primary, writes and followers both move there
 
   const batches = store.follow(['a'], await store.revision(), new Scope().signal);
   await batches.next();
-  await write(store, 'news');
-  for await (const { changes } of batches) if (changes.some(({ key }) => key === 'news')) break;
-  expect(await servers[1].call('HEXISTS', '{flotilla}:data:a', 'news')).toBe(1);
+  await write(store, 'later');
+  for await (const { changes } of batches) if (changes.some(({ key }) => key === 'later')) break;
+  expect(await servers[1].call('HEXISTS', '{flotilla}:data:a', 'later')).toBe(1);
 });
 
 test('a failure to connect names its cause', async () => {

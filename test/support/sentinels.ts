@@ -10,13 +10,13 @@ import { findRedisProgram, reservePort } from '@flotilla/store';
 import { connect } from '@flotilla/store/testing';
 
 const NAME = 'main';
-const [POLL_INTERVAL, PATIENCE] = [25, 60_000];
+const [POLL_INTERVAL_MS, TIMEOUT_MS] = [25, 60_000];
 const DURABLE = ['appendonly yes', 'appendfsync always', 'maxmemory-policy noeviction', 'save ""'];
 
 /** The first truthy result. */
 async function until(what, attempt) {
   let cause;
-  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(POLL_INTERVAL)) {
+  for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await sleep(POLL_INTERVAL_MS)) {
     const result = await attempt().catch((error) => void (cause = error));
     if (result) return result;
   }

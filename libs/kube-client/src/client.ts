@@ -4,9 +4,9 @@ import type { ObjectName } from '@flotilla/kube';
 import type { Dispatcher } from 'undici';
 import { dispatcherFor, type Endpoint } from './endpoint.ts';
 
-const REPLY_TIMEOUT = 30_000;
+const REPLY_TIMEOUT_MS = 30_000;
 const MAX_ATTEMPTS = 3;
-const LONGEST_RETRY_AFTER = 5 * 60_000;
+const MAX_RETRY_AFTER_MS = 5 * 60_000;
 const CODES = new Map<number, ErrorCode>([
   [400, 'BadRequest'],
   [401, 'Unauthorized'],
@@ -69,7 +69,7 @@ async function contentOf({ headers, body }: Dispatcher.ResponseData): Promise<un
 /** How long a busy server has asked to be left alone. */
 function retryAfterOf({ statusCode, headers }: Dispatcher.ResponseData): number | undefined {
   const seconds = statusCode === 429 || statusCode === 503 ? Number(headers['retry-after']) : NaN;
-  return seconds >= 0 ? Math.min(seconds * 1000, LONGEST_RETRY_AFTER) : undefined;
+  return seconds >= 0 ? Math.min(seconds * 1000, MAX_RETRY_AFTER_MS) : undefined;
 }
 
 export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): KubeClient {
@@ -87,7 +87,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
         path: base + path,
         headers: { ...identity, accept, 'content-type': contentType, 'user-agent': 'flotilla' },
         body: body === undefined ? undefined : stringifyJson(body),
-        headersTimeout: REPLY_TIMEOUT,
+        headersTimeout: REPLY_TIMEOUT_MS,
         bodyTimeout,
         signal,
       });
@@ -111,7 +111,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
 
   return {
     lines: (path, signal) => lines(path, 0, { signal, accept: '*/*' }),
-    request: (method, path, options) => open(method, path, options, REPLY_TIMEOUT).then(contentOf).catch(unanswered),
+    request: (method, path, options) => open(method, path, options, REPLY_TIMEOUT_MS).then(contentOf).catch(unanswered),
     async *stream(path, silenceMilliseconds, signal) {
       try {
         for await (const line of lines(path, silenceMilliseconds, { signal })) if (line) yield parseJson(line);

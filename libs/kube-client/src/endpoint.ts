@@ -2,7 +2,7 @@ import { createSecureContext } from 'node:tls';
 import type { StringMap } from '@flotilla/kube';
 import { type Dispatcher, Pool, ProxyAgent } from 'undici';
 
-const CONNECT_TIMEOUT = 10_000;
+const CONNECT_TIMEOUT_MS = 10_000;
 /** Longer than between two probes, which would otherwise each pay for a handshake, and shorter than load balancers allow. */
 const keepAliveTimeout = 30_000;
 
@@ -27,7 +27,7 @@ export function dispatcherFor({ server, ca, serverName, insecure, clientCertific
     ...(clientCertificate ? { ...clientCertificate, ca } : { secureContext: createSecureContext({ ca }) }),
     ...(serverName && { servername: serverName }),
     rejectUnauthorized: !insecure,
-    timeout: CONNECT_TIMEOUT,
+    timeout: CONNECT_TIMEOUT_MS,
   };
   if (!proxy) return new Pool(new URL(server).origin, { connect: tls, keepAliveTimeout });
   return new ProxyAgent({
@@ -36,6 +36,6 @@ export function dispatcherFor({ server, ca, serverName, insecure, clientCertific
     requestTls: tls,
     keepAliveTimeout,
     // A proxy that never answers CONNECT would otherwise hold a request for five minutes.
-    clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: CONNECT_TIMEOUT }),
+    clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: CONNECT_TIMEOUT_MS }),
   });
 }

@@ -4,8 +4,8 @@ import { keyOf, type KubeObject } from '@flotilla/kube';
 import { errorFromStatus, type KubeClient } from './client.ts';
 
 const PAGE_LENGTH = '500';
-const WATCH_SECONDS = 300;
-const LONGEST_RETRY = 10_000;
+const WATCH_TIMEOUT_SECONDS = 300;
+const MAX_BACKOFF_MS = 10_000;
 
 interface List {
   readonly apiVersion: string;
@@ -19,11 +19,11 @@ export interface MirrorSpec<T> {
   readonly selectors?: { readonly labelSelector?: string; readonly fieldSelector?: string };
   /** What to keep of each object. */
   reduce(object: KubeObject): T;
-  /** `listed` is set when a list found it, and so it may be old news. */
+  /** `listed` is set when a list found it, and so the change may be old. */
   onChange?(before: T | undefined, after: T | undefined, listed: boolean): void;
 }
 
-/** A copy of one collection of a Kubernetes server, kept by listing and then watching. */
+/** A cache of one collection of a Kubernetes server, kept by listing and then watching. */
 export class Mirror<T> {
   readonly #items = new Map<string, T>();
   readonly #settled = new Notifier();
@@ -57,8 +57,8 @@ export class Mirror<T> {
         this.#settled.notify();
       }
       // A watch that ends early backs off even if it ends cleanly, or a broken proxy would make this spin.
-      if (this.clock.now() - startedAt > LONGEST_RETRY) failures = 0;
-      await pause(this.clock, backoff(++failures, LONGEST_RETRY), signal);
+      if (this.clock.now() - startedAt > MAX_BACKOFF_MS) failures = 0;
+      await pause(this.clock, backoff(++failures, MAX_BACKOFF_MS), signal);
     }
   }
 
@@ -91,10 +91,10 @@ export class Mirror<T> {
     const url = this.#url({
       watch: 'true',
       allowWatchBookmarks: 'true',
-      timeoutSeconds: String(WATCH_SECONDS),
+      timeoutSeconds: String(WATCH_TIMEOUT_SECONDS),
       resourceVersion,
     });
-    for await (const event of this.client.stream(url, (WATCH_SECONDS + 30) * 1000, signal)) {
+    for await (const event of this.client.stream(url, (WATCH_TIMEOUT_SECONDS + 30) * 1000, signal)) {
       const { type, object } = event as { type: string; object: KubeObject };
       if (type === 'ERROR') throw errorFromStatus(numberAt(object, 'code') ?? 500, object);
       if (type !== 'BOOKMARK') {

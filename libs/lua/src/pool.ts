@@ -4,9 +4,9 @@ import { type Clock, digestOf, FlotillaError, messageOf, Notifier } from '@floti
 import type { Job, Outcome } from './engine.ts';
 
 const MAX_THREADS = 8;
-const IDLE_LIFETIME = 60_000;
+const IDLE_TIMEOUT_MS = 60_000;
 /** For this long, a call that has exhausted its time or memory fails again without being run. */
-const GRUDGE = 60_000;
+const FAILURE_CACHE_TTL_MS = 60_000;
 
 const fingerprintOf = ({ script, call }: Job) => digestOf([script, call?.name, call?.input]);
 
@@ -16,11 +16,11 @@ const fingerprintOf = ({ script, call }: Job) => digestOf([script, call?.name, c
  */
 export class ScriptPool {
   readonly #lanes = new Map<string, Promise<unknown>>();
-  /** Each with the function that cancels its retirement. */
+  /** Each with the function that cancels its idle timeout. */
   readonly #idle = new Map<Worker, () => void>();
   readonly #threads = new Set<Worker>();
   readonly #freed = new Notifier();
-  readonly #exhausting = new Map<string, { fault: string; until: number }>();
+  readonly #cachedFailures = new Map<string, { fault: string; until: number }>();
 
   /** `workerFile` is worker.ts, bundled. */
   constructor(
@@ -40,27 +40,31 @@ export class ScriptPool {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#threads].map((thread) => this.#retire(thread)));
+    await Promise.all([...this.#threads].map((thread) => this.#terminate(thread)));
   }
 
   async #run(job: Job, signal: AbortSignal): Promise<readonly unknown[]> {
     signal.throwIfAborted();
-    for (const [key, { until }] of this.#exhausting) if (until <= this.clock.now()) this.#exhausting.delete(key);
-    const known = this.#exhausting.size > 0 ? this.#exhausting.get(fingerprintOf(job)) : undefined;
+    for (const [key, { until }] of this.#cachedFailures) {
+      if (until <= this.clock.now()) this.#cachedFailures.delete(key);
+    }
+    const known = this.#cachedFailures.size > 0 ? this.#cachedFailures.get(fingerprintOf(job)) : undefined;
     if (known) throw new FlotillaError('Invalid', known.fault);
 
     const outcome = await this.#runOn(await this.#take(signal), job);
     outcome.printed.forEach((line) => this.onPrint(line));
     if ('results' in outcome) return outcome.results;
     const { fault, exhausted } = outcome;
-    if (exhausted) this.#exhausting.set(fingerprintOf(job), { fault, until: this.clock.now() + GRUDGE });
+    if (exhausted) {
+      this.#cachedFailures.set(fingerprintOf(job), { fault, until: this.clock.now() + FAILURE_CACHE_TTL_MS });
+    }
     throw new FlotillaError('Invalid', fault);
   }
 
   async #take(signal: AbortSignal): Promise<Worker> {
     const hasRoom = () => this.#idle.size > 0 || this.#threads.size < MAX_THREADS;
     while (!hasRoom()) await this.#freed.until(hasRoom, signal);
-    // The one used last, so that the others can retire.
+    // The one used last, so that the others can time out.
     const thread = [...this.#idle.keys()].at(-1) ?? new Worker(this.workerFile, { env: {} });
     this.#idle.get(thread)?.();
     this.#idle.delete(thread);
@@ -74,18 +78,18 @@ export class ScriptPool {
       const [outcome] = (await once(thread, 'message')) as [Outcome];
       this.#idle.set(
         thread,
-        this.clock.after(IDLE_LIFETIME, () => void this.#retire(thread)),
+        this.clock.after(IDLE_TIMEOUT_MS, () => void this.#terminate(thread)),
       );
       return outcome;
     } catch (cause) {
-      await this.#retire(thread);
+      await this.#terminate(thread);
       throw new FlotillaError('InternalError', `the script's thread failed: ${messageOf(cause)}`, { cause });
     } finally {
       this.#freed.notify();
     }
   }
 
-  async #retire(thread: Worker): Promise<void> {
+  async #terminate(thread: Worker): Promise<void> {
     this.#idle.get(thread)?.();
     this.#idle.delete(thread);
     this.#threads.delete(thread);

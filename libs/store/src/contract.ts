@@ -47,11 +47,11 @@ export interface Page {
 
 export interface Holder {
   readonly id: string;
-  /** What it has to tell the others, as of its last renewal. */
+  /** What it publishes to the other holders, as of its last renewal. */
   readonly note: string;
 }
 
-/** Proof of one unbroken tenure of a lease. */
+/** Proof of one unbroken term of a lease: a fencing token. */
 export interface Fence {
   readonly name: string;
   readonly token: string;
@@ -59,7 +59,7 @@ export interface Fence {
 
 export interface Lease extends Fence {
   readonly holder: Holder;
-  /** Told once, to a holder that takes back a lease that ran out and that no one else has had: its token then. */
+  /** Returned once, to a holder that takes back a lease that ran out and that no one else has had: its token then. */
   readonly resumes?: string;
 }
 
@@ -85,7 +85,7 @@ export interface Store {
     knownUpTo?: () => Promise<number>,
   ): AsyncIterable<Batch>;
   /** Renews or takes those of `names` that it can, gives up the holder's others, and returns every live lease. */
-  holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]>;
+  holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]>;
   leases(): Promise<Lease[]>;
   close(): Promise<void>;
 }

@@ -1,9 +1,9 @@
 import { Notifier } from '@flotilla/base';
 
-/** The newest commit that this process has heard of. It spares the followers of quiet collections a read. */
+/** The newest commit that this process has seen. It spares the followers of quiet collections a read. */
 export class Head {
   revision = 0;
-  /** Every commit after this revision has been heard of. */
+  /** Every commit after this revision has been seen. */
   #completeSince = 0;
   readonly #lastChange = new Map<string, number>();
   readonly #moved = new Notifier();

@@ -12,7 +12,7 @@ export interface Retention {
 export const DEFAULT_RETENTION: Retention = { commits: 20_000, bytes: 64 << 20 };
 
 /** How long a lease that has run out is remembered, for its holder to resume. */
-export const LAPSED_LEASE_MEMORY = 10 * 60_000;
+export const EXPIRED_LEASE_RETENTION_MS = 10 * 60_000;
 
 /** Keys sort by their UTF-8 bytes, as in Redis. */
 export const compareKeys = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
@@ -28,7 +28,7 @@ export abstract class LoggedStore implements Store {
 
   abstract revision(): Promise<number>;
   abstract get(collection: string, key: string): Promise<Entry | undefined>;
-  abstract holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]>;
+  abstract holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]>;
   abstract close(): Promise<void>;
   protected abstract apply(steps: readonly Step[], fence?: Fence): Promise<CommitResult>;
   /** Current entries. It may stop short of the limit, but returns at least one if there is one. */

@@ -16,8 +16,8 @@ import {
   compareKeys,
   DEFAULT_RETENTION,
   expired,
+  EXPIRED_LEASE_RETENTION_MS,
   fenced,
-  LAPSED_LEASE_MEMORY,
   LoggedStore,
   type Retention,
 } from './logged-store.ts';
@@ -34,7 +34,7 @@ export class MemoryStore extends LoggedStore {
   #logBytes = 0;
   /** The log covers every change after this revision. */
   #floor = 0;
-  #tenures = 0;
+  #terms = 0;
 
   constructor(
     private readonly clock: Clock,
@@ -69,20 +69,20 @@ export class MemoryStore extends LoggedStore {
     return Promise.resolve(this.#entries(collection).get(key));
   }
 
-  holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]> {
+  holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]> {
     const now = this.clock.now();
     const [live, lapsed] = [new Map<string, Lease>(), new Map<string, string>()];
     for (const [name, { lease, expiresAt }] of this.#leases) {
       const isOwn = lease.holder.id === holder.id;
-      if (expiresAt + LAPSED_LEASE_MEMORY <= now || (isOwn && !names.includes(name))) this.#leases.delete(name);
+      if (expiresAt + EXPIRED_LEASE_RETENTION_MS <= now || (isOwn && !names.includes(name))) this.#leases.delete(name);
       else if (expiresAt > now) live.set(name, lease);
       else if (isOwn) lapsed.set(name, lease.token);
     }
     for (const name of names) {
       // With the time in it, as Redis's has, a token of a store that was lost is not given out again by its successor.
-      const lease = live.get(name) ?? { name, holder, token: `${now}-${++this.#tenures}` };
+      const lease = live.get(name) ?? { name, holder, token: `${now}-${++this.#terms}` };
       if (lease.holder.id !== holder.id) continue;
-      this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMilliseconds });
+      this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMs });
       live.set(name, { ...lease, holder, resumes: lapsed.get(name) });
     }
     return Promise.resolve([...live.values()]);

@@ -4,7 +4,7 @@ import type { Change, Entry } from './contract.ts';
 import { atRevision, decodeObject } from './object-codec.ts';
 import type { Objects } from './objects.ts';
 
-const BOOKMARK_INTERVAL = 10_000;
+const BOOKMARK_INTERVAL_MS = 10_000;
 
 /** The objects that a client has asked about. */
 export interface Selection {
@@ -38,7 +38,7 @@ export async function* watchEvents(
   let bookmarkedAt = clock.now();
   for await (const { revision, changes } of store.follow(kinds.map(collectionOf), after, signal)) {
     for (const change of changes) yield* seenThrough(selection, change);
-    if (clock.now() - bookmarkedAt < BOOKMARK_INTERVAL) continue;
+    if (clock.now() - bookmarkedAt < BOOKMARK_INTERVAL_MS) continue;
     bookmarkedAt = clock.now();
     yield { type: 'BOOKMARK', revision };
   }

@@ -18,7 +18,7 @@ export interface CommitOptions {
   readonly fence?: Fence;
   /** Checks everything, and writes nothing. */
   readonly dryRun?: boolean;
-  /** Is told before anyone else is. */
+  /** Called before `Objects.onWritten`. */
   readonly onWritten?: (writes: readonly Written[]) => void;
 }
 
@@ -77,7 +77,7 @@ function writtenBy(planned: readonly Planned[], last: number): Written[] {
 
 /** Kubernetes objects over a store. Every writer goes through it, so all get the same defaults, rules and metadata. */
 export class Objects {
-  /** Is told of each transaction that is acknowledged here. */
+  /** Called for each transaction that is acknowledged here. */
   onWritten?: (writes: readonly Written[]) => void;
   #latest: Promise<unknown> = Promise.resolve();
 

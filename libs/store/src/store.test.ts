@@ -209,7 +209,7 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
     test.each([
       ['count', { commits: 3, bytes: 1 << 20 }],
       ['size', { commits: 1000, bytes: 3500 }],
-    ])('are told when they are behind a log trimmed by %s', async (_, retention) => {
+    ])('get Expired when they are behind a log trimmed by %s', async (_, retention) => {
       const store = await newStore(retention);
       const start = await store.revision();
       for (let index = 0; index < 5; index++) await store.commit([put(`k${index}`, 'v'.repeat(1000))]);

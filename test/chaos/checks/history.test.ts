@@ -59,15 +59,15 @@ const watchOf = (watcher, revision, ...events) => ({
 describe('watches', () => {
   const whole = watchOf('other', 1, 2, 3, 4, 5);
   const [added, deleted] = [(at) => seen(at, '', { type: 'ADDED' }), (at) => seen(at, '', { type: 'DELETED' })];
-  const UNFOUNDED = 'a gap: the event does not follow from those before it';
+  const GAP = 'a gap: the event does not follow from those before it';
 
   test.each([
     ['two that agree', [whole, watchOf('one', 1, 2, 3, 4, 5)], []],
     ['a new list in place of events', [whole, watchOf('one', 1, 2), watchOf('one', 4, 5)], []],
     ['a delete and a create', [watchOf('one', 1, deleted(2), added(3))], []],
     ['an event that another saw', [whole, watchOf('one', 1, 2, 4, 5)], ['a gap']],
-    ['a create that none saw', [watchOf('one', 1, deleted(2), 4)], [UNFOUNDED]],
-    ['a delete that none saw', [watchOf('one', 1, added(3))], [UNFOUNDED]],
+    ['a create that none saw', [watchOf('one', 1, deleted(2), 4)], [GAP]],
+    ['a delete that none saw', [watchOf('one', 1, added(3))], [GAP]],
     ['the same event twice', [watchOf('one', 1, 2, 3, 3)], ['a repeat']],
     ['two events swapped', [watchOf('one', 1, 3, 2, 4)], ['a wrong order']],
     ['an event from before the list', [watchOf('one', 3, 2)], ['a wrong order']],
@@ -97,8 +97,8 @@ describe('resourceVersions', () => {
     ['one state seen twice', seen(2), []],
     ['other content', seen(2, 'x'), [REUSED]],
     ['another object', seen(2, '', { key: 'Deployment/chaos/other' }), [REUSED]],
-  ])('%s', (_, sighting, expected) => {
-    expect(problems(wrongRevisions, { watches: [watchOf('one', 1, 2)], final: [sighting] })).toEqual(expected);
+  ])('%s', (_, observation, expected) => {
+    expect(problems(wrongRevisions, { watches: [watchOf('one', 1, 2)], final: [observation] })).toEqual(expected);
   });
 
   test('a later write has a greater one, unless the two overlap', () => {
@@ -109,23 +109,23 @@ describe('resourceVersions', () => {
 });
 
 describe('deletions on a member', () => {
-  const wish = (members, outcome = 'acknowledged') => ({ wish: { workload: key, members }, outcome });
-  const [here, away] = [wish(['east', 'west']), wish(['west'])];
+  const intent = (members, outcome = 'acknowledged') => ({ intent: { workload: key, members }, outcome });
+  const [here, away] = [intent(['east', 'west']), intent(['west'])];
 
   test.each([
     ['after a move', [here, away], [11], 0],
     ['twice while it is not wanted', [here, away], [11, 50], 0],
     ['late, when it is wanted again', [here, away, here], [50], 0],
-    ['after a move that may have been stored', [here, wish(['west'], 'unknown')], [50], 0],
+    ['after a move that may have been stored', [here, intent(['west'], 'unknown')], [50], 0],
     ['of a copy that was always wanted', [here, here], [50], 1],
     ['before the move', [here, away], [9], 1],
-    ['after a move that was refused', [here, wish(['west'], 'refused')], [50], 1],
-    ['after a move from another member', [here, wish(['east'])], [50], 1],
+    ['after a move that was refused', [here, intent(['west'], 'refused')], [50], 1],
+    ['after a move from another member', [here, intent(['east'])], [50], 1],
     ['twice for one move, when it is wanted again', [here, away, away, here], [11, 50], 1],
     ['of a copy that has been wanted since it came', [away, here], [50], 1],
     ['of something that is not a workload', [], [50], 1],
-  ])('%s', (_, wishes, times, count) => {
+  ])('%s', (_, intents, times, count) => {
     const deletions = times.map((at) => ({ member: 'east', key, at }));
-    expect(problems(wrongDeletions, { writes: inSequence(...wishes), deletions })).toHaveLength(count);
+    expect(problems(wrongDeletions, { writes: inSequence(...intents), deletions })).toHaveLength(count);
   });
 });

@@ -2,18 +2,18 @@
 import { groupBy } from './group.ts';
 
 function reused({ writes, watches, final }) {
-  const sightings = [
+  const observations = [
     ...writes.flatMap(({ reply }) => reply ?? []),
     ...watches.flatMap(({ listed, events }) => [...listed, ...events]),
     ...final,
   ];
-  return [...groupBy(sightings, ({ revision }) => revision).values()].flatMap(([first, ...others]) => {
+  return [...groupBy(observations, ({ revision }) => revision).values()].flatMap(([first, ...others]) => {
     const second = others.find(({ key, digest }) => key !== first.key || digest !== first.digest);
     return second ? [{ problem: 'a resourceVersion was reused', first, second }] : [];
   });
 }
 
-function* fallen({ writes }) {
+function* regressed({ writes }) {
   const answered = writes.filter(({ reply }) => reply);
   const byEnd = answered.toSorted((a, b) => a.endedAt - b.endedAt);
   let [ended, highest] = [0, undefined];
@@ -27,4 +27,4 @@ function* fallen({ writes }) {
   }
 }
 
-export const wrongRevisions = (history) => [...reused(history), ...fallen(history)];
+export const wrongRevisions = (history) => [...reused(history), ...regressed(history)];

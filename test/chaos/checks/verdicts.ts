@@ -12,7 +12,7 @@ export function verdictsOn(history, { state, cameToRest }) {
   const expiries = watches.filter(({ expired }) => expired).length;
   const revisions = new Set(events.map(({ revision }) => revision));
   const copies = Object.values(state.copies).flat();
-  const restless = cameToRest ? [] : [{ problem: 'it did not come to rest' }];
+  const stillBusy = cameToRest ? [] : [{ problem: 'it did not come to rest' }];
   return [
     ['acknowledged writes lost', `${count('acknowledged')} (and ${count('unknown')} unknown)`, lostWrites(history)],
     ['refused writes stored', `${count('refused')}`, storedRefusals(history)],
@@ -26,7 +26,7 @@ export function verdictsOn(history, { state, cameToRest }) {
     [
       'unsettled at the end',
       `${state.bindings.length} bindings, ${copies.length} copies`,
-      [...unsettled(state), ...restless],
+      [...unsettled(state), ...stillBusy],
     ],
   ].map(([check, among, violations]) => ({ check, among, violations }));
 }

@@ -45,17 +45,17 @@ export function brokenWatches({ writes, watches }) {
 export function staleWatchers({ watches, final }) {
   const latest = new Map(watches.map((watch) => [watch.watcher, watch]));
   return [...latest.values()].flatMap(({ watcher, kind, listed, events }) => {
-    const believed = new Map(
+    const cached = new Map(
       [...listed, ...events].map(({ type, key, revision }) => [key, type === 'DELETED' ? undefined : revision]),
     );
     const actual = new Map(final.filter(({ key }) => key.startsWith(`${kind}/`)).map((one) => [one.key, one.revision]));
-    return [...new Set([...believed.keys(), ...actual.keys()])]
-      .filter((key) => believed.get(key) !== actual.get(key))
+    return [...new Set([...cached.keys(), ...actual.keys()])]
+      .filter((key) => cached.get(key) !== actual.get(key))
       .map((key) => ({
         problem: 'a stale picture',
         watcher,
         key,
-        believed: believed.get(key),
+        cached: cached.get(key),
         actual: actual.get(key),
       }));
   });

@@ -1,11 +1,11 @@
-// What clients were told of their writes was true.
+// The replies to writes were true.
 import { groupBy } from './group.ts';
 
 const isAcknowledged = ({ outcome }) => outcome === 'acknowledged';
 
 /** Calls `check` for each object, with its writes and what there was of it at the end. */
 function byObject({ writes, final }, check) {
-  const left = new Map(final.map((sighting) => [sighting.key, sighting]));
+  const left = new Map(final.map((observation) => [observation.key, observation]));
   return [...groupBy(writes, ({ key }) => key)].flatMap(([key, own]) => check(own, left.get(key)));
 }
 
@@ -33,7 +33,9 @@ export const lostWrites = (history) =>
 
 export const storedRefusals = (history) =>
   byObject(history, (writes, left) => {
-    const seen = new Set([left, ...writes.map(({ reply }) => reply)].flatMap((sighting) => sighting?.marks ?? []));
+    const seen = new Set(
+      [left, ...writes.map(({ reply }) => reply)].flatMap((observation) => observation?.marks ?? []),
+    );
     return writes
       .filter(({ outcome, mark }) => outcome === 'refused' && seen.has(mark))
       .map((write) => ({ problem: 'a refused write was stored', write }));

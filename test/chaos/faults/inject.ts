@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { randomFrom } from '../random.ts';
 import { planWaves } from './plan.ts';
 
-const LONGEST_STAGGER = 1000;
+const MAX_STAGGER_MS = 1000;
 
 /** After each wave, every process must be ready and an edit must reach the members. It yields each fault then. */
 export async function* injectFaults({ signal }, stack, load, { seed, faults: count, atOnce }) {
@@ -11,10 +11,10 @@ export async function* injectFaults({ signal }, stack, load, { seed, faults: cou
     const injected = await Promise.all(
       faults.map(async ({ name, inject }) => {
         const random = randomFrom(seed, `fault ${++drawn}`);
-        await sleep(random.between(0, LONGEST_STAGGER));
+        await sleep(random.between(0, MAX_STAGGER_MS));
         const startedAt = Date.now();
         const result = await inject({ stack, load, random, signal, isTimed }).catch((cause) => {
-          throw new Error(`"${name}" did not run its course`, { cause });
+          throw new Error(`"${name}" did not finish`, { cause });
         });
         return { name, startedAt, endedAt: Date.now(), ...result };
       }),

@@ -14,14 +14,14 @@ const everyKind = (random) => [
   trimLog(random.pick(SERVICES)),
 ];
 
-const clash = (a, b) => a.targets.some((target) => b.targets.includes(target));
+const overlap = (a, b) => a.targets.some((target) => b.targets.includes(target));
 
 function inWaves(faults, atOnce, timesKills) {
   const waves = [];
   for (const fault of faults) {
     const isTimed = timesKills && fault.canBeTimed === true;
     const hasRoom = (wave) =>
-      !wave.isTimed && wave.faults.length < atOnce && !wave.faults.some((one) => clash(one, fault));
+      !wave.isTimed && wave.faults.length < atOnce && !wave.faults.some((one) => overlap(one, fault));
     const wave = isTimed ? undefined : waves.find(hasRoom);
     if (wave) wave.faults.push(fault);
     else waves.push({ faults: [fault], isTimed });

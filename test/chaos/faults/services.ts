@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LEASE_RENEWAL, LEASE_TTL } from '@flotilla/runtime';
 
-const SAMPLE = 500;
+const SAMPLE_MS = 500;
 
 /** The replica that is doing more: the leader, where there is one. Losing an idle one would prove little. */
 export async function busiestOf(replicas) {
-  const workDone = () => Promise.all(replicas.map((one) => one.workDone()));
-  const before = await workDone();
-  await sleep(SAMPLE);
-  const rates = (await workDone()).map((after, index) => after - before[index]);
+  const activity = () => Promise.all(replicas.map((one) => one.activity()));
+  const before = await activity();
+  await sleep(SAMPLE_MS);
+  const rates = (await activity()).map((after, index) => after - before[index]);
   return replicas[rates.indexOf(Math.max(...rates))];
 }
 

@@ -17,8 +17,8 @@ export async function createCanaries(stack, history) {
   });
   for (const { name, template, client } of canaries) {
     await client.create(template);
-    const wish = { workload: historyKeyOf(template), members: MEMBERS };
-    await client.create(make.policy(name, template, make.on(...MEMBERS)), wish);
+    const intent = { workload: historyKeyOf(template), members: MEMBERS };
+    await client.create(make.policy(name, template, make.on(...MEMBERS)), intent);
   }
 
   let edits = 0;

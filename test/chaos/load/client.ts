@@ -2,10 +2,10 @@
 import { collectionPath, pathTo } from '../../support/api.ts';
 import { withMetadata } from '../../support/objects.ts';
 import { until } from '../../support/until.ts';
-import { annotationsFor, historyKeyOf, sightingOf } from '../history.ts';
+import { annotationsFor, historyKeyOf, observationOf } from '../history.ts';
 import { restTransport, scheduleTransport } from './transports.ts';
 
-const FIRM_ANSWERS = ['OK', 'AlreadyExists', 'NotFound'];
+const DEFINITE_ANSWERS = ['OK', 'AlreadyExists', 'NotFound'];
 
 function inTurn(transports) {
   let turns = 0;
@@ -18,32 +18,35 @@ export function newClient({ apis, control, services }, history, name) {
   let attempts = 0;
 
   /** Resolves to the mark of the last attempt. */
-  function insist(verb, object, wish, send) {
+  function retryUntilAnswered(verb, object, intent, send) {
     const key = historyKeyOf(object);
     return until(`${name} can ${verb} ${key}`, async () => {
       const mark = `${name}-${++attempts}`;
-      const write = { mark, verb, key, wish, sentAt: Date.now(), outcome: 'unknown' };
+      const write = { mark, verb, key, intent, sentAt: Date.now(), outcome: 'unknown' };
       history.writes.push(write);
       const { outcome, answer, body } = await send({ annotations: annotationsFor(mark) });
-      const reply = body && verb !== 'delete' ? sightingOf(body) : undefined;
+      const reply = body && verb !== 'delete' ? observationOf(body) : undefined;
       Object.assign(write, { endedAt: Date.now(), outcome, answer, reply });
-      if (!FIRM_ANSWERS.includes(answer)) throw new Error(answer);
+      if (!DEFINITE_ANSWERS.includes(answer)) throw new Error(answer);
       return mark;
     });
   }
 
-  const edit = (object, spec, wish) =>
-    insist('edit', object, wish, (metadata) => rest('PATCH', pathTo(object), { metadata, spec }));
+  const edit = (object, spec, intent) =>
+    retryUntilAnswered('edit', object, intent, (metadata) => rest('PATCH', pathTo(object), { metadata, spec }));
   return {
     name,
     edit,
-    create: (object, wish) =>
-      insist('create', object, wish, (marked) => rest('POST', collectionPath(object), withMetadata(object, marked))),
-    submit: (binding, wish) => insist('submit', binding, wish, (marked) => schedule(withMetadata(binding, marked))),
-    async remove(object, wish) {
+    create: (object, intent) =>
+      retryUntilAnswered('create', object, intent, (marked) =>
+        rest('POST', collectionPath(object), withMetadata(object, marked)),
+      ),
+    submit: (binding, intent) =>
+      retryUntilAnswered('submit', binding, intent, (marked) => schedule(withMetadata(binding, marked))),
+    async remove(object, intent) {
       // Its reply is the last chance to miss an earlier write.
       await edit(object);
-      await insist('delete', object, wish, () => rest('DELETE', pathTo(object)));
+      await retryUntilAnswered('delete', object, intent, () => rest('DELETE', pathTo(object)));
     },
   };
 }

@@ -4,13 +4,17 @@ import { Agent, request } from 'undici';
 import { grpcClient } from '../../support/grpc.ts';
 
 /** Less than a pause lasts, so that a resumed server finds requests that were given up on. */
-const TIMEOUT = 3000;
+const REQUEST_TIMEOUT_MS = 3000;
 
 /** A 503 promises that nothing was stored. A write that may have been gets a 504. */
 const outcomeOf = (code) => (code < 300 ? 'acknowledged' : code < 500 || code === 503 ? 'refused' : 'unknown');
 
 export function restTransport({ server, ca, token }) {
-  const dispatcher = new Agent({ connect: { ca, timeout: TIMEOUT }, headersTimeout: TIMEOUT, bodyTimeout: TIMEOUT });
+  const dispatcher = new Agent({
+    connect: { ca, timeout: REQUEST_TIMEOUT_MS },
+    headersTimeout: REQUEST_TIMEOUT_MS,
+    bodyTimeout: REQUEST_TIMEOUT_MS,
+  });
   return async (method, path, content) => {
     const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
     const headers = { authorization: `Bearer ${token}`, 'content-type': type };
@@ -27,7 +31,7 @@ export function restTransport({ server, ca, token }) {
 export function scheduleTransport(port, credentials) {
   const scheduler = grpcClient('Scheduler', port, credentials);
   return (binding) =>
-    scheduler.call('Schedule', { binding }, { deadline: Date.now() + TIMEOUT }).then(
+    scheduler.call('Schedule', { binding }, { deadline: Date.now() + REQUEST_TIMEOUT_MS }).then(
       () => ({ outcome: 'acknowledged', answer: 'OK' }),
       ({ message }) => ({ outcome: 'unknown', answer: message }),
     );

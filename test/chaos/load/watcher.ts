@@ -8,8 +8,8 @@ import { until } from '../../support/until.ts';
 import { versionOf } from '../history.ts';
 
 /** Resuming is where gaps and repeats come from, so it does that often. */
-const WATCH_SECONDS = 5;
-const RETRY = 200;
+const WATCH_TIMEOUT_SECONDS = 5;
+const RETRY_DELAY_MS = 200;
 
 export function newWatcher(apis, history, like, name) {
   const [clients, path] = [apis.map((api) => connectTo(api)), collectionPath(like)];
@@ -24,8 +24,8 @@ export function newWatcher(apis, history, like, name) {
   }
 
   async function follow(client, signal) {
-    const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=${WATCH_SECONDS}&resourceVersion=${reached}`;
-    for await (const { type, object } of client.stream(`${path}?${query}`, 2000 * WATCH_SECONDS, signal)) {
+    const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=${WATCH_TIMEOUT_SECONDS}&resourceVersion=${reached}`;
+    for await (const { type, object } of client.stream(`${path}?${query}`, 2000 * WATCH_TIMEOUT_SECONDS, signal)) {
       if (type === 'ERROR') throw errorFromStatus(object.code, object);
       if (type !== 'BOOKMARK') watch.events.push({ type, ...versionOf(object) });
       reached = revisionOf(object);
@@ -34,7 +34,7 @@ export function newWatcher(apis, history, like, name) {
 
   return {
     async run(signal) {
-      for (let turns = 0; !signal.aborted; await sleep(RETRY)) {
+      for (let turns = 0; !signal.aborted; await sleep(RETRY_DELAY_MS)) {
         if (isHeld) continue;
         const client = clients[turns++ % clients.length];
         connection = new Scope(signal);

@@ -13,11 +13,11 @@ function newWorkload(client, name, random) {
   const home = random.pick(MEMBERS);
   let members = random.pick([[home], MEMBERS]);
   let releases = 1;
-  const wishFor = (members) => ({ workload: historyKeyOf(template), members });
+  const intentFor = (members) => ({ workload: historyKeyOf(template), members });
   return {
     template,
     placement: () => make.on(...members),
-    wish: () => wishFor(members),
+    intent: () => intentFor(members),
     move: () => (members = members === MEMBERS ? [home] : MEMBERS),
     release: () =>
       client.edit(template, { template: { spec: { containers: [{ name: 'main', image: `app:${++releases}` }] } } }),
@@ -25,23 +25,23 @@ function newWorkload(client, name, random) {
       template.spec.replicas = random.between(FEWEST_REPLICAS, 9);
       await client.edit(template, { replicas: template.spec.replicas });
     },
-    remove: () => client.remove(template, wishFor([])),
+    remove: () => client.remove(template, intentFor([])),
   };
 }
 
 export async function placedByPolicy(client, name, random) {
   const workload = newWorkload(client, name, random);
-  const { template, placement, wish } = workload;
+  const { template, placement, intent } = workload;
   const division = random.pick([make.evenly, {}]);
   let policies = 0;
   let policy;
   async function createPolicy() {
     policy = make.policy(`${name}-${++policies}`, template, { ...placement(), ...division });
-    await client.create(policy, wish());
+    await client.create(policy, intent());
   }
   async function move() {
     workload.move();
-    await client.edit(policy, { placement: placement() }, wish());
+    await client.edit(policy, { placement: placement() }, intent());
   }
   // The copies must stay while no policy holds the template.
   const replacePolicy = () => client.remove(policy).then(createPolicy);
@@ -55,13 +55,13 @@ export async function placedByPolicy(client, name, random) {
 
 export async function placedBySubmission(client, name, random) {
   const workload = newWorkload(client, name, random);
-  const { template, placement, wish } = workload;
+  const { template, placement, intent } = workload;
   const binding = make.bindingOf(template);
   function submit() {
     const [resource, { replicas }] = [make.referenceTo(template), template.spec];
     return client.submit(
       { ...binding, spec: { resource, replicas, placement: { ...placement(), ...make.evenly } } },
-      wish(),
+      intent(),
     );
   }
   const move = () => (workload.move(), submit());

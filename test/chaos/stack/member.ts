@@ -1,4 +1,4 @@
-// A real member whose audit log tells every deletion, which a watch would not across an outage.
+// A real member whose audit log records every deletion, which a watch would not across an outage.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { realMember } from '../../support/real-member.ts';

@@ -5,7 +5,7 @@ import { reservePort } from '@flotilla/store';
 import { flotilla } from '../../support/flotilla.ts';
 import { until } from '../../support/until.ts';
 
-const WORK_DONE = /^flotilla_(?:reconciles|rpcs)_total\{.*\} (\d+)$/gm;
+const ACTIVITY_COUNTERS = /^flotilla_(?:reconciles|rpcs)_total\{.*\} (\d+)$/gm;
 
 export async function newReplica({ directory, defer, signal }, service, name, env) {
   const [port, grpcPort, metricsPort] = await Promise.all([reservePort(), reservePort(), reservePort()]);
@@ -47,7 +47,8 @@ export async function newReplica({ directory, defer, signal }, service, name, en
     resume: () => void running.stop('SIGCONT'),
     isReady: async () => (await probe('/readyz')) === 'ok',
     metrics: () => probe('/metrics'),
-    workDone: async () => [...(await replica.metrics()).matchAll(WORK_DONE)].reduce((sum, [, n]) => sum + Number(n), 0),
+    activity: async () =>
+      [...(await replica.metrics()).matchAll(ACTIVITY_COUNTERS)].reduce((sum, [, n]) => sum + Number(n), 0),
   };
   defer(replica.kill);
   return replica;

@@ -14,7 +14,7 @@ const MAX_ATTEMPTS = 10;
 
 const overtaken = () => new FlotillaError('Conflict', 'something else is writing to the store: try again');
 
-/** Tells what the services make by themselves in an empty store. */
+/** Whether it is something that the services make by themselves in an empty store. */
 type IsDisposable = (collection: string, key: string) => boolean;
 
 /** Throws unless the store is empty, and returns the revision at which it was. */

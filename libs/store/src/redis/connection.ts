@@ -2,13 +2,13 @@ import { FlotillaError, messageOf } from '@flotilla/base';
 import { Redis, type RedisOptions } from 'ioredis';
 import { locate, type Location, type RedisAccess } from './location.ts';
 
-const COMMAND_TIMEOUT = 5000;
-const SENTINEL_TIMEOUT = 2000;
-const LONGEST_RECONNECT_DELAY = 1000;
+const COMMAND_TIMEOUT_MS = 5000;
+const SENTINEL_TIMEOUT_MS = 2000;
+const MAX_RECONNECT_DELAY_MS = 1000;
 const OLDEST_MAJOR_VERSION = 7;
 const DURABLE_SETTINGS = { appendonly: 'yes', appendfsync: 'always', 'maxmemory-policy': 'noeviction' };
 
-/** ioredis tells only that its connection to a Sentinel closed, be the cause a refusal or a certificate. */
+/** ioredis reports only that its connection to a Sentinel closed, be the cause a refusal or a certificate. */
 async function sentinelFault({ options }: Location, error: unknown): Promise<unknown> {
   const { sentinels: [first] = [], tls, family } = options;
   if (!first || !/sentinel .* Connection is closed/.test(messageOf(error))) return undefined;
@@ -18,8 +18,8 @@ async function sentinelFault({ options }: Location, error: unknown): Promise<unk
     family,
     lazyConnect: true,
     retryStrategy: null,
-    connectTimeout: SENTINEL_TIMEOUT,
-    commandTimeout: SENTINEL_TIMEOUT,
+    connectTimeout: SENTINEL_TIMEOUT_MS,
+    commandTimeout: SENTINEL_TIMEOUT_MS,
   });
   let fault: unknown;
   probe.on('error', (cause) => (fault ??= cause));
@@ -41,7 +41,7 @@ export async function connect(
   let lastError: unknown;
   let demotedAt = 0;
   const retryStrategy = (attempts: number) =>
-    connectedOnce ? Math.min((attempts - 1) * 100, LONGEST_RECONNECT_DELAY) : null;
+    connectedOnce ? Math.min((attempts - 1) * 100, MAX_RECONNECT_DELAY_MS) : null;
   const redis = new Redis({
     ...location.options,
     ...options,
@@ -50,18 +50,18 @@ export async function connect(
     maxRetriesPerRequest: 0,
     // By default a command whose reply was lost is sent again, and so runs twice.
     autoResendUnfulfilledCommands: false,
-    commandTimeout: COMMAND_TIMEOUT,
+    commandTimeout: COMMAND_TIMEOUT_MS,
     // A Redis that hangs is hung up on, so that later commands fail at once and a successor is looked for.
-    socketTimeout: COMMAND_TIMEOUT,
-    connectTimeout: COMMAND_TIMEOUT,
+    socketTimeout: COMMAND_TIMEOUT_MS,
+    connectTimeout: COMMAND_TIMEOUT_MS,
     retryStrategy,
     sentinelRetryStrategy: retryStrategy,
-    sentinelReconnectStrategy: () => LONGEST_RECONNECT_DELAY,
-    sentinelCommandTimeout: SENTINEL_TIMEOUT,
+    sentinelReconnectStrategy: () => MAX_RECONNECT_DELAY_MS,
+    sentinelCommandTimeout: SENTINEL_TIMEOUT_MS,
     failoverDetector: true,
     // The same name may by now lead to the new primary. Between tries, the old one still serves reads.
     reconnectOnError({ message }) {
-      const isDue = message.includes('READONLY') && Date.now() > demotedAt + COMMAND_TIMEOUT;
+      const isDue = message.includes('READONLY') && Date.now() > demotedAt + COMMAND_TIMEOUT_MS;
       if (isDue) demotedAt = Date.now();
       return isDue;
     },

@@ -8,7 +8,7 @@ import { FlotillaError, ignoring } from '@flotilla/base';
 import { connect } from './connection.ts';
 import { reservePort } from './ports.ts';
 
-const POLL_INTERVAL = 20;
+const POLL_INTERVAL_MS = 20;
 
 export const findRedisProgram = (): string | undefined =>
   ['redis-server', 'valkey-server'].find((program) => spawnSync(program, ['--version']).status === 0);
@@ -76,7 +76,7 @@ export class PrivateRedis {
         const log = join(this.directory, 'redis.log');
         throw new FlotillaError('ServiceUnavailable', `${this.program} stopped while starting: see ${log}`);
       }
-      await sleep(POLL_INTERVAL);
+      await sleep(POLL_INTERVAL_MS);
     }
   }
 

@@ -4,8 +4,8 @@ import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, 
 import {
   DEFAULT_RETENTION,
   expired,
+  EXPIRED_LEASE_RETENTION_MS,
   fenced,
-  LAPSED_LEASE_MEMORY,
   LoggedStore,
   type Retention,
 } from '../logged-store.ts';
@@ -19,8 +19,8 @@ import { defineScripts, type RunScript } from './scripts.ts';
 // One read holds Redis up for no more than this.
 const READ_COMMITS = 1000;
 const READ_BYTES = 4 << 20;
-const TAIL_BLOCK = 2000;
-const TAIL_RETRY = 100;
+const TAIL_BLOCK_MS = 2000;
+const TAIL_RETRY_MS = 100;
 
 export interface RedisStoreOptions extends RedisAccess {
   /** Keeps several control planes apart in one Redis. */
@@ -95,8 +95,8 @@ export class RedisStore extends LoggedStore {
     return stored ? this.#entry(collection, key, stored) : undefined;
   }
 
-  async holdLeases(holder: Holder, names: readonly string[], ttlMilliseconds: number): Promise<Lease[]> {
-    const terms = [holder.id, holder.note, ttlMilliseconds, LAPSED_LEASE_MEMORY];
+  async holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]> {
+    const terms = [holder.id, holder.note, ttlMs, EXPIRED_LEASE_RETENTION_MS];
     const [, ...leases] = await this.#run('holdLeases', [...terms, ...names]);
     return rowsOf(leases, 5).map(([name = '', token = '', id = '', note = '', resumes]) => ({
       name,
@@ -186,7 +186,7 @@ export class RedisStore extends LoggedStore {
     for (let stored = 0; !this.#scope.ended();) {
       try {
         const from = [`${this.prefix}commits`, `${this.head.revision}-0`];
-        const reply = await this.listener.xread('COUNT', READ_COMMITS, 'BLOCK', TAIL_BLOCK, 'STREAMS', ...from);
+        const reply = await this.listener.xread('COUNT', READ_COMMITS, 'BLOCK', TAIL_BLOCK_MS, 'STREAMS', ...from);
         for (const [id, [, previous, , collections]] of reply?.[0]?.[1] ?? []) {
           this.head.advance(previous ? Number(previous) : undefined, parseInt(id), collections?.split(' '));
         }
@@ -197,7 +197,7 @@ export class RedisStore extends LoggedStore {
         stored = await this.revision();
       } catch {
         // Callers learn of an outage from their own commands.
-        await pause(systemEnvironment.clock, TAIL_RETRY, this.#scope.signal);
+        await pause(systemEnvironment.clock, TAIL_RETRY_MS, this.#scope.signal);
       }
     }
   }

@@ -4,10 +4,10 @@ import type { Redis } from 'ioredis';
 import type { RunScript } from './scripts.ts';
 
 /** The connection serves nothing else for this long. */
-const PATIENCE = 1000;
+const WAIT_TIMEOUT_MS = 1000;
 /** Long enough for a failover to take the other replicas away from the old primary. */
-const MISSED_FOR = 10_000;
-const COUNT_INTERVAL = 1000;
+const LOST_REPLICA_GRACE_MS = 10_000;
+const COUNT_INTERVAL_MS = 1000;
 
 /**
  * Holds a commit's answer back until every replica that could be promoted has it, and no fewer than `least`. Commits that
@@ -43,12 +43,12 @@ export class Replication {
     while (this.least > 0 && !signal.aborted) {
       // Callers learn of an outage from their own commands.
       await this.#count().catch(() => undefined);
-      await pause(systemEnvironment.clock, COUNT_INTERVAL, signal);
+      await pause(systemEnvironment.clock, COUNT_INTERVAL_MS, signal);
     }
   }
 
   async #count(): Promise<number> {
-    const [, count] = await this.run('countReplicas', [MISSED_FOR]);
+    const [, count] = await this.run('countReplicas', [LOST_REPLICA_GRACE_MS]);
     return (this.needed = Math.max(Number(count), this.least));
   }
 
@@ -56,6 +56,6 @@ export class Replication {
     await nextTurn();
     this.#next = undefined;
     const needed = await this.#count();
-    return (await this.redis.wait(needed, PATIENCE)) >= needed;
+    return (await this.redis.wait(needed, WAIT_TIMEOUT_MS)) >= needed;
   }
 }

@@ -32,14 +32,14 @@ export type RunScript = (name: Name, args: Arguments) => Promise<string[]>;
 const hasNotRun = (cause: unknown) =>
   cause instanceof Error && (cause.name === 'ReplyError' || cause.message.startsWith("Stream isn't writeable"));
 
-export function defineScripts(redis: Redis, prefix: string, heardOf: () => number): RunScript {
+export function defineScripts(redis: Redis, prefix: string, lastSeen: () => number): RunScript {
   for (const [name, lua] of Object.entries(SCRIPTS)) redis.defineCommand(`flotilla_${name}`, { lua, numberOfKeys: 1 });
   const commands = redis as Redis &
-    Record<`flotilla_${Name}`, (key: string, args: Arguments, heardOf: number) => Promise<string[]>>;
+    Record<`flotilla_${Name}`, (key: string, args: Arguments, lastSeen: number) => Promise<string[]>>;
 
   return async (name, args) => {
     if (redis.status !== 'ready') throw new FlotillaError('ServiceUnavailable', 'Redis is not reachable');
-    const reply = await commands[`flotilla_${name}`](prefix, args, heardOf()).catch((cause: unknown) => {
+    const reply = await commands[`flotilla_${name}`](prefix, args, lastSeen()).catch((cause: unknown) => {
       throw name === 'commit' && !hasNotRun(cause)
         ? new FlotillaError('OutcomeUnknown', 'Redis did not reply, so the write may or may not be stored', { cause })
         : new FlotillaError('ServiceUnavailable', `Redis failed: ${messageOf(cause)}`, { cause });

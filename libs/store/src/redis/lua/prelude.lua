@@ -12,7 +12,7 @@
 --
 -- Result when the format is another: { "format", <the stored format> }
 
-local heardOf = tonumber(table.remove(ARGV))
+local lastSeen = tonumber(table.remove(ARGV))
 local prefix = KEYS[1]
 local meta, commits, leases = prefix .. 'meta', prefix .. 'commits', prefix .. 'leases'
 
@@ -41,8 +41,8 @@ local revision, floor, logBytes = tonumber(state[3] or 0), tonumber(state[4] or 
 -- Redis takes a new replication id when it restarts or is promoted, which is when writes may have been lost.
 local replication = redis.call('INFO', 'replication')
 local epoch = string.match(replication, 'master_replid:(%x+)')
-if state[2] ~= epoch or heardOf > revision then
-  revision = math.max(revision + 1, heardOf + 1, microseconds())
+if state[2] ~= epoch or lastSeen > revision then
+  revision = math.max(revision + 1, lastSeen + 1, microseconds())
   floor = revision
   redis.call('XADD', commits, digits(revision) .. '-0', 'previous', '', 'collections', '', 'bytes', 0)
   redis.call('HSET', meta, 'format', FORMAT, 'epoch', epoch, 'revision', digits(revision), 'floor', digits(floor))

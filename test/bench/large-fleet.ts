@@ -8,7 +8,7 @@ import { simulatedFleet } from './simulated-fleet.ts';
 const [CLUSTERS, CELLS, NAMESPACES] = [100, 33, 50];
 const WORKLOADS_PER_POLICY = 10;
 
-export async function estate(bench) {
+export async function largeFleet(bench) {
   const policies = bench.workloads / WORKLOADS_PER_POLICY;
   const teamOf = (index) => index % policies;
   const namespaceOf = (index) => `shop-${teamOf(index) % NAMESPACES}`;
