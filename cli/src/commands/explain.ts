@@ -126,7 +126,7 @@ function policyKindNamed(written: string): Kind | undefined {
   );
 }
 
-export async function explain(words: string[], options: WorkloadOptions & OutputOptions): Promise<void> {
+async function explain(words: string[], options: WorkloadOptions & OutputOptions): Promise<void> {
   const { kind, name } = parseWorkloadName(words);
   const api = await Api.open(options);
   const namespace = options.namespace ?? api.namespace;

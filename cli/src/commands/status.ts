@@ -37,9 +37,7 @@ async function allClusters(api: Api, from?: string): Promise<ClusterItem[]> {
 }
 
 /** Shows what the caller may see. Without the right to every namespace, that is the kubeconfig's. */
-export async function status(
-  options: WorkloadOptions & OutputOptions & { readonly allNamespaces?: boolean },
-): Promise<void> {
+async function status(options: WorkloadOptions & OutputOptions & { readonly allNamespaces?: boolean }): Promise<void> {
   const api = await Api.open(options);
   const { seesClusters, seesEverywhere, namespaces } = await api.ask('session', {});
   const home = namespaces.length === 1 ? namespaces[0] : api.namespace;

@@ -43,12 +43,12 @@ const adding =
   (...added: Taint[]) =>
   (taints: readonly Taint[]) => [...taints, ...added.filter((taint) => !isAmong(taints)(taint))];
 
-export async function cordon(name: string, options: KubeconfigChoice): Promise<void> {
+async function cordon(name: string, options: KubeconfigChoice): Promise<void> {
   await editTaints(await Api.open(options), name, adding(CORDONED));
   console.log(`cluster "${name}" is cordoned`);
 }
 
-export async function uncordon(name: string, options: KubeconfigChoice): Promise<void> {
+async function uncordon(name: string, options: KubeconfigChoice): Promise<void> {
   await editTaints(await Api.open(options), name, (taints) =>
     taints.filter((one) => !isAmong([CORDONED, DRAINING])(one)),
   );
@@ -85,7 +85,7 @@ async function remainingOn(api: Api, cluster: Cluster) {
     .map((binding) => ({ binding, obstacle: obstacleTo(binding, cluster) }));
 }
 
-export async function drain(name: string, options: KubeconfigChoice & { readonly wait: number }): Promise<void> {
+async function drain(name: string, options: KubeconfigChoice & { readonly wait: number }): Promise<void> {
   const api = await Api.open(options);
   const cluster = await editTaints(api, name, adding(CORDONED, DRAINING));
   console.log(`cluster "${name}" is cordoned, and its workloads are leaving`);
