@@ -15,6 +15,38 @@ const TESTS = '\\.(test|bench)\\.ts$';
 const libs = (...names) => `^libs/(${names.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
+const CLI_CLIENT = '^cli/src/(commands|client|terminal|files|command-line)/';
+const CLI_SERVER =
+  '^(cli/src/server|services/(?!api/)[^/]+|libs/(store|controller|delivery|runtime|rpc|auth|lua|kube-server|simulated-member))/';
+
+const cliRules = [
+  forbid(
+    'cli-client-runs-no-server',
+    { path: CLI_CLIENT, pathNot: '^cli/src/commands/(plan|interpret)/' },
+    { path: CLI_SERVER },
+  ),
+  forbid(
+    'cli-plan-sees-only-the-sandbox',
+    { path: '^cli/src/commands/plan/' },
+    { path: CLI_SERVER, pathNot: '^cli/src/server/sandbox/index\\.ts$' },
+  ),
+  forbid(
+    'cli-interpret-runs-only-the-interpreter',
+    { path: '^cli/src/commands/interpret/' },
+    { path: CLI_SERVER, pathNot: '^(services/interpreter/|cli/src/server/script-pool\\.ts$)' },
+  ),
+  forbid(
+    'cli-client-takes-only-types-from-the-api',
+    { path: CLI_CLIENT },
+    { path: '^services/api/', dependencyTypesNot: ['type-only'] },
+  ),
+  forbid(
+    'cli-commands-are-imported-only-by-the-program',
+    { path: '^cli/src/', pathNot: '^cli/src/(commands/|program\\.ts$)' },
+    { path: '^cli/src/commands/' },
+  ),
+];
+
 const layerRules = LAYERS.flatMap((layer, index) =>
   layer.map((name) =>
     forbid(
@@ -34,6 +66,7 @@ module.exports = {
     forbid('everything-resolves', {}, { couldNotResolve: true }),
     forbid('every-library-has-a-layer', {}, { path: '^libs/', pathNot: libs(...LAYERS.flat()) }),
     ...layerRules,
+    ...cliRules,
     forbid('libs-stay-below', { path: '^libs/' }, { path: '^(services|cli)/' }),
     forbid(
       'services-stand-alone',

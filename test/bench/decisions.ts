@@ -2,15 +2,15 @@
 import { decide, fleetStateOf } from '@flotilla/scheduler';
 import { schedulingInputs } from './scheduling-inputs.ts';
 
-const SECONDS = 3;
+const DURATION_SECONDS = 3;
 /** Fifty times Karmada's, by the size of the fleet. */
-const REACH = { 100: 52_000, 1000: 5350 };
+const TARGET_RATES = { 100: 52_000, 1000: 5350 };
 
-function rateOf(bindings, worldFor) {
+function rateOf(bindings, stateFor) {
   let [decided, milliseconds] = [0, 0];
-  while (milliseconds < SECONDS * 1000) {
-    const [world, start] = [worldFor(), performance.now()];
-    for (const binding of bindings) decide(binding, world);
+  while (milliseconds < DURATION_SECONDS * 1000) {
+    const [state, start] = [stateFor(), performance.now()];
+    for (const binding of bindings) decide(binding, state);
     milliseconds += performance.now() - start;
     decided += bindings.length;
   }
@@ -18,17 +18,17 @@ function rateOf(bindings, worldFor) {
 }
 
 export function decisions({ progress, record }) {
-  for (const [size, least] of Object.entries(REACH)) {
+  for (const [size, least] of Object.entries(TARGET_RATES)) {
     progress(`${size} clusters`);
     const { clusters, bindings } = schedulingInputs(5, 500, Number(size));
-    const atFirstSight = rateOf(bindings, () => fleetStateOf(clusters));
-    const world = fleetStateOf(clusters);
+    const coldRate = rateOf(bindings, () => fleetStateOf(clusters));
+    const state = fleetStateOf(clusters);
     record(
       `Decisions, ${size} clusters`,
-      rateOf(bindings, () => world),
+      rateOf(bindings, () => state),
       '/s',
       { least },
     );
-    record(`Decisions, ${size} clusters, compiling each placement first`, atFirstSight, '/s');
+    record(`Decisions, ${size} clusters, compiling each placement first`, coldRate, '/s');
   }
 }

@@ -32,7 +32,7 @@ export async function processStack() {
     kill: (service) => running.get(service).stop('SIGKILL'),
     logOf: async (service) => running.get(service).output(),
     async up() {
-      await redis.server.revive();
+      await redis.server.restartIfStopped();
       await Promise.all(SERVICES.map(start));
       stack.control = apisIn(join(directory.path, 'kubeconfig')).flotilla;
       stack.serviceToken = readFileSync(join(directory.path, 'credentials/service.token'), 'utf8').trim();

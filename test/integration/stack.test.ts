@@ -13,7 +13,7 @@ const chosen = process.env.FLOTILLA_TEST_STACK ?? (hasDocker() ? 'containers' : 
 if (!Object.hasOwn(STACKS, chosen)) throw new Error('FLOTILLA_TEST_STACK must be containers or processes');
 
 /** The first build of the image downloads every package. */
-const STARTUP_TIMEOUT = 900_000;
+const STARTUP_TIMEOUT_MS = 900_000;
 
 describe(`the services as separate ${chosen}`, () => {
   let stack;
@@ -21,7 +21,7 @@ describe(`the services as separate ${chosen}`, () => {
     process.stdout.write(`The integration tests run against the services as separate ${chosen}.\n`);
     stack = await STACKS[chosen]();
     await stack.up();
-  }, STARTUP_TIMEOUT);
+  }, STARTUP_TIMEOUT_MS);
   afterAll(() => stack?.dispose());
 
   describe('the founding behaviours', () => foundingBehaviours(() => stack));

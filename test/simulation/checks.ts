@@ -42,7 +42,7 @@ export function watchDeletions(world) {
   for (const member of world.members) {
     member.onDelete = (copy) => {
       const place = placeOf(member.name, identify(copy));
-      world.tell(`  Flotilla deletes ${place}`);
+      world.log(`  Flotilla deletes ${place}`);
       if (isAnchor(copy) || !unwanted.has(workIdOf(copy))) world.fail(`${place} was deleted while it was wanted`);
     };
   }

@@ -22,7 +22,7 @@ async function checkRest(world) {
 /** One run: edits among faults, and then a calm in which all must come right. `meddle` is for testing the checks. */
 export async function simulate(seed, meddle) {
   const world = await worldFrom(seed);
-  const { time, chance, network, database, tell, fail } = world;
+  const { time, chance, network, database, log, fail } = world;
   const lostWorks = watchDeletions(world);
   for (const object of OPENING) await world.apply(object);
   database.secure();
@@ -30,12 +30,12 @@ export async function simulate(seed, meddle) {
 
   network.isRough = true;
   for (let count = 0; count < EVENTS; count++) {
-    tell(await chance.pick(chance.oneIn(4) ? FAULTS : EDITS)(world));
+    log(await chance.pick(chance.oneIn(4) ? FAULTS : EDITS)(world));
     // Often so soon that the last event is still on its way through the services.
     await time.pass(chance.between(0, chance.pick([10, 100, 1000, 6000])));
   }
   network.isRough = false;
-  tell('the faults end');
+  log('the faults end');
 
   await checkRest(world);
   await meddle?.(world);

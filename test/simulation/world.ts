@@ -53,9 +53,9 @@ export function emptyWorld(seed) {
     objects,
     story: [],
     violations: [],
-    tell: (event) => world.story.push(`${((time.now() - time.start) / 1000).toFixed(3).padStart(8)} ${event}`),
+    log: (event) => world.story.push(`${((time.now() - time.start) / 1000).toFixed(3).padStart(8)} ${event}`),
     fail(violation) {
-      world.tell(`VIOLATION: ${violation}`);
+      world.log(`VIOLATION: ${violation}`);
       world.violations.push(violation);
     },
 

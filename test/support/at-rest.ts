@@ -46,6 +46,6 @@ export async function atRest(control) {
       if (!isIdle || !isDeepStrictEqual(state, quiet?.state)) quiet = { state, probes };
       return probes >= quiet.probes + QUIET_PROBES * clusters.length;
     },
-    { patience: 40_000 },
+    { timeoutMs: 40_000 },
   );
 }

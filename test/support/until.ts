@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** The first truthy result, for code that runs without vitest. An attempt that throws is one that failed. */
-export async function until(what, attempt, { patience = 120_000, interval = 100 } = {}) {
+export async function until(what, attempt, { timeoutMs = 120_000, intervalMs = 100 } = {}) {
   let cause;
-  for (const deadline = Date.now() + patience; Date.now() < deadline; await sleep(interval)) {
+  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(intervalMs)) {
     try {
       const result = await attempt();
       if (result) return result;

@@ -41,7 +41,7 @@ export class Authenticator {
     ]);
   }
 
-  /** `onRefused` is told of a known caller who may not be who they ask to be. */
+  /** `onRefused` is called for a known caller who may not be who they ask to be. */
   async authenticate(
     { header, certificate }: RequestCredentials,
     onRefused?: (caller: Caller, action: ResourceAction) => void,

@@ -8,9 +8,9 @@ export interface KeyPair {
   readonly cert: string;
 }
 
-const HOUR = 3_600_000;
-const AUTHORITY_LIFETIME = 3650 * 24 * HOUR;
-const SERVER_LIFETIME = 90 * 24 * HOUR;
+const HOUR_MS = 3_600_000;
+const AUTHORITY_LIFETIME_MS = 3650 * 24 * HOUR_MS;
+const SERVER_LIFETIME_MS = 90 * 24 * HOUR_MS;
 const AUTHORITY_NAME = 'Flotilla CA';
 
 /** The name by which the services verify each other. */
@@ -33,7 +33,7 @@ async function issue(
     keyType: 'ec',
     algorithm: 'sha256',
     // Backdated, for a client whose clock is a little behind.
-    notBeforeDate: new Date(now - HOUR),
+    notBeforeDate: new Date(now - HOUR_MS),
     notAfterDate: new Date(now + lifetime),
     ...options,
   });
@@ -42,7 +42,7 @@ async function issue(
 
 /** With the key of an earlier one, it is the same authority to those who trust either certificate. */
 export const createAuthority = (now = Date.now(), privateKey?: string): Promise<KeyPair> =>
-  issue(AUTHORITY_NAME, now, AUTHORITY_LIFETIME, {
+  issue(AUTHORITY_NAME, now, AUTHORITY_LIFETIME_MS, {
     keyPair: privateKey
       ? { privateKey, publicKey: createPublicKey(privateKey).export({ type: 'spki', format: 'pem' }).toString() }
       : undefined,
@@ -57,7 +57,7 @@ export const issueServerCertificate = (
   otherNames: readonly string[] = [],
   now = Date.now(),
 ): Promise<KeyPair> =>
-  issue('flotilla', now, SERVER_LIFETIME, {
+  issue('flotilla', now, SERVER_LIFETIME_MS, {
     ca: authority,
     extensions: [
       { name: 'basicConstraints', cA: false },

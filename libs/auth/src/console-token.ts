@@ -3,13 +3,13 @@ import { createHmac } from 'node:crypto';
 import { digestOfToken } from '@flotilla/kinds/access-token';
 import { authenticated, type Caller } from './caller.ts';
 
-const LIFETIME = 24 * 3_600_000;
+const LIFETIME_MS = 24 * 3_600_000;
 
 const tokenUntil = (adminToken: string, expiry: number) =>
   `console-${expiry}-${createHmac('sha256', adminToken).update(`console ${expiry}`).digest('hex').slice(0, 32)}`;
 
 export const newConsoleToken = (adminToken: string, now: number): string =>
-  tokenUntil(adminToken, Math.floor((now + LIFETIME) / 1000));
+  tokenUntil(adminToken, Math.floor((now + LIFETIME_MS) / 1000));
 
 /** Its holder may look at the whole fleet, and neither change anything nor read a Secret. */
 export function holderOfConsoleToken(token: string, adminToken: string, now: () => number): Caller | undefined {

@@ -13,7 +13,7 @@ import { Agent, fetch } from 'undici';
 import type { TokenAuthenticator } from './authenticator.ts';
 import { authenticated, type Caller } from './caller.ts';
 
-const TIMEOUT = 10_000;
+const TIMEOUT_MS = 10_000;
 const ALGORITHMS = ['RS256', 'RS384', 'RS512', 'PS256', 'PS384', 'PS512', 'ES256', 'ES384', 'ES512', 'EdDSA'];
 
 /** These mean what kube-apiserver's `--oidc-*` flags do. */
@@ -55,7 +55,7 @@ function callerIn(claims: JWTPayload, options: OidcOptions, now: () => number): 
 export function oidcAuthenticator(options: OidcOptions, now: () => number): TokenAuthenticator {
   const { issuer, clientId, ca } = options;
   const dispatcher = new Agent({ connect: { ca } });
-  const get = (url: string) => fetch(url, { dispatcher, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT) });
+  const get = (url: string) => fetch(url, { dispatcher, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) });
 
   async function discover() {
     const reply = await get(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`);

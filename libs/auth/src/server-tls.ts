@@ -6,7 +6,7 @@ import { jsonEqual } from '@flotilla/base/json';
 import type { Ports } from '@flotilla/runtime';
 import { INTERNAL_NAME, isHalfSpent, issueServerCertificate, type KeyPair } from './certificates.ts';
 
-const CHECK_INTERVAL = 10_000;
+const CHECK_INTERVAL_MS = 10_000;
 
 export interface TlsSettings {
   readonly authority: KeyPair;
@@ -32,7 +32,7 @@ export class ServerTls {
   static async start(ports: Ports<'clock' | 'tasks' | 'log'>, settings: TlsSettings): Promise<ServerTls> {
     const tls = new ServerTls(ports, settings);
     await tls.#refresh();
-    ports.tasks.every(CHECK_INTERVAL, () =>
+    ports.tasks.every(CHECK_INTERVAL_MS, () =>
       tls.#refresh().catch((err: unknown) => ports.log.warn({ err }, 'cannot renew the certificate')),
     );
     return tls;

@@ -3,12 +3,12 @@ import { Channel } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import { Mark } from '@flotilla/kinds/work';
 import { type KubeObject, parseKey, withMetadata } from '@flotilla/kube';
-import { type KubeClient, Mirror, type MirrorSpec, pathOf, type ResourceType } from '@flotilla/kube-client';
+import { Informer, type InformerSpec, type KubeClient, pathOf, type ResourceType } from '@flotilla/kube-client';
 import { workKeyOf } from './work/copy.ts';
 import { OwnWrites } from './work/own-writes.ts';
 import { Repairs } from './work/repairs.ts';
 
-/** The connection to one cluster, and the copies that are mirrored from it. It is replaced whole when the credentials change. */
+/** The connection to one cluster, and the copies that are cached from it. It is replaced whole when the credentials change. */
 export class Member {
   /** With the key of the Work whose copy someone else has changed. */
   readonly copyChanges = new Channel<{ readonly key: string; readonly listed: boolean }>('copies');
@@ -17,7 +17,7 @@ export class Member {
   /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
   doubtAt = -Infinity;
   readonly #scope: Scope;
-  readonly #copies = new Map<string, { mirror: Mirror<KubeObject>; scope: Scope }>();
+  readonly #copies = new Map<string, { informer: Informer<KubeObject>; scope: Scope }>();
 
   constructor(
     readonly name: string,
@@ -42,10 +42,10 @@ export class Member {
     this.#scope.end();
   }
 
-  follow<T>(spec: MirrorSpec<T>, signal = this.signal): Mirror<T> {
-    const mirror = new Mirror(this.client, this.clock, spec);
-    this.tasks.spawn(mirror.run(signal));
-    return mirror;
+  follow<T>(spec: InformerSpec<T>, signal = this.signal): Informer<T> {
+    const informer = new Informer(this.client, this.clock, spec);
+    this.tasks.spawn(informer.run(signal));
+    return informer;
   }
 
   /** The managed objects of one kind, by key. A kind is followed from when it is first asked for. */
@@ -53,7 +53,7 @@ export class Member {
     const key = `${type.apiVersion}/${kind}`;
     const followed = this.#copies.get(key) ?? this.#followCopies(type);
     this.#copies.set(key, followed);
-    return followed.mirror.read(followed.scope.signal);
+    return followed.informer.read(followed.scope.signal);
   }
 
   /** Lets go of what is no longer needed. `isInUse` is asked about each `apiVersion/Kind` that is being followed. */
@@ -68,7 +68,7 @@ export class Member {
 
   #followCopies(type: ResourceType) {
     const scope = new Scope(this.signal);
-    const spec: MirrorSpec<KubeObject> = {
+    const spec: InformerSpec<KubeObject> = {
       path: pathOf(type),
       selectors: { labelSelector: `${Mark.managed}=true` },
       reduce: (copy) => withMetadata(copy, { managedFields: undefined }),
@@ -80,6 +80,6 @@ export class Member {
         }
       },
     };
-    return { scope, mirror: this.follow(spec, scope.signal) };
+    return { scope, informer: this.follow(spec, scope.signal) };
   }
 }

@@ -4,7 +4,7 @@ import { systemEnvironment } from '@flotilla/base';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectTo, pathOf } from './client.ts';
 import { discover } from './discovery.ts';
-import { Mirror } from './mirror.ts';
+import { Informer } from './informer.ts';
 
 /** A server under a path prefix. `answer` gives a body, `[code, body, headers]`, or nothing to keep the request waiting. */
 async function serve(answer, clock = systemEnvironment.clock) {
@@ -29,12 +29,12 @@ async function serve(answer, clock = systemEnvironment.clock) {
 }
 
 function mirrorOf({ client, signal }) {
-  const mirror = new Mirror(client, systemEnvironment.clock, {
+  const informer = new Informer(client, systemEnvironment.clock, {
     path: '/maps',
     reduce: ({ kind, data }) => `${kind} ${data}`,
   });
-  void mirror.run(signal);
-  return async () => Object.fromEntries(await mirror.read(signal));
+  void informer.run(signal);
+  return async () => Object.fromEntries(await informer.read(signal));
 }
 
 const item = (name, data, resourceVersion) => ({ metadata: { name, resourceVersion }, data });
@@ -47,7 +47,7 @@ test('names cannot escape their place in a path', () => {
   );
 });
 
-test('a mirror lists in pages, and resumes its watch from the last event', async () => {
+test('a informer lists in pages, and resumes its watch from the last event', async () => {
   const watches = {
     5: event('MODIFIED', item('a', 'x\u2028y', '6')) + event('BOOKMARK', item('', '', '7')),
     7: event('DELETED', item('b', '', '8')),
@@ -66,7 +66,7 @@ test('a mirror lists in pages, and resumes its watch from the last event', async
 test.each([
   ['an ERROR event', event('ERROR', { code: 410 })],
   ['a watch that breaks', '{"type":\n'],
-])('a mirror lists again after %s', async (_, ending) => {
+])('a informer lists again after %s', async (_, ending) => {
   const lists = [list({ resourceVersion: '1' }, item('old', 1)), list({ resourceVersion: '9' }, item('new', 1))];
   const read = mirrorOf(
     await serve((_, query) => (query.has('watch') ? { 1: ending }[query.get('resourceVersion')] : lists.shift())),
@@ -74,7 +74,7 @@ test.each([
   await expect.poll(read).toEqual({ new: 'Map 1' });
 });
 
-test("a mirror that may not list gives the server's reason, and is never taken for empty", async () => {
+test("a informer that may not list gives the server's reason, and is never taken for empty", async () => {
   const read = mirrorOf(await serve(() => [403, { message: 'maps is forbidden' }]));
   await expect(read()).rejects.toMatchObject({ code: 'Forbidden', message: 'maps is forbidden' });
 });
@@ -114,6 +114,6 @@ test("a busy server's Retry-After is waited out, also before giving up", async (
   expect(log.splice(0)).toEqual(['request', 2000, 'request']);
   await expect(client.request('POST', '/maps', { signal })).rejects.toThrow('too many requests');
   expect(log.splice(0)).toEqual(['request', 1000, 'request', 7000, 'request', 3000]);
-  await expect(client.request('GET', '/readyz', { signal, patient: false })).rejects.toThrow('too many requests');
+  await expect(client.request('GET', '/readyz', { signal, retryWhenThrottled: false })).rejects.toThrow('too many requests');
   expect(log).toEqual(['request']);
 });

@@ -4,9 +4,9 @@ import type { ObjectName } from '@flotilla/kube';
 import type { Dispatcher } from 'undici';
 import { dispatcherFor, type Endpoint } from './endpoint.ts';
 
-const REPLY_TIMEOUT = 30_000;
+const REPLY_TIMEOUT_MS = 30_000;
 const MAX_ATTEMPTS = 3;
-const LONGEST_RETRY_AFTER = 5 * 60_000;
+const MAX_RETRY_AFTER_MS = 5 * 60_000;
 const CODES = new Map<number, ErrorCode>([
   [400, 'BadRequest'],
   [401, 'Unauthorized'],
@@ -27,7 +27,7 @@ export interface RequestOptions {
   readonly contentType?: string;
   readonly accept?: string;
   /** Unless this is false, a busy server's `Retry-After` is waited out and the request sent again. */
-  readonly patient?: boolean;
+  readonly retryWhenThrottled?: boolean;
 }
 
 /** A Kubernetes API server. One that does not answer gives `ServiceUnavailable`, and one that refuses its own message. */
@@ -69,7 +69,7 @@ async function contentOf({ headers, body }: Dispatcher.ResponseData): Promise<un
 /** How long a busy server has asked to be left alone. */
 function retryAfterOf({ statusCode, headers }: Dispatcher.ResponseData): number | undefined {
   const seconds = statusCode === 429 || statusCode === 503 ? Number(headers['retry-after']) : NaN;
-  return seconds >= 0 ? Math.min(seconds * 1000, LONGEST_RETRY_AFTER) : undefined;
+  return seconds >= 0 ? Math.min(seconds * 1000, MAX_RETRY_AFTER_MS) : undefined;
 }
 
 export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): KubeClient {
@@ -79,7 +79,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
   const identity = { ...endpoint.headers, ...(endpoint.token && { authorization: `Bearer ${endpoint.token}` }) };
 
   async function open(method: Dispatcher.HttpMethod, path: string, options: RequestOptions, bodyTimeout: number) {
-    const { signal, body, contentType = 'application/json', accept = 'application/json', patient = true } = options;
+    const { signal, body, contentType = 'application/json', accept = 'application/json', retryWhenThrottled = true } = options;
     for (let attempts = 1; ; attempts++) {
       const response = await dispatcher.request({
         origin,
@@ -87,13 +87,13 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
         path: base + path,
         headers: { ...identity, accept, 'content-type': contentType, 'user-agent': 'flotilla' },
         body: body === undefined ? undefined : stringifyJson(body),
-        headersTimeout: REPLY_TIMEOUT,
+        headersTimeout: REPLY_TIMEOUT_MS,
         bodyTimeout,
         signal,
       });
       if (response.statusCode < 300) return response;
       const refusal = errorFromStatus(response.statusCode, await contentOf(response));
-      const wait = patient ? retryAfterOf(response) : undefined;
+      const wait = retryWhenThrottled ? retryAfterOf(response) : undefined;
       // Also before giving up, since the caller will try again.
       if (wait !== undefined) await pause(clock, wait, signal);
       if (wait === undefined || attempts === MAX_ATTEMPTS) throw refusal;
@@ -111,7 +111,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
 
   return {
     lines: (path, signal) => lines(path, 0, { signal, accept: '*/*' }),
-    request: (method, path, options) => open(method, path, options, REPLY_TIMEOUT).then(contentOf).catch(unanswered),
+    request: (method, path, options) => open(method, path, options, REPLY_TIMEOUT_MS).then(contentOf).catch(unanswered),
     async *stream(path, silenceMilliseconds, signal) {
       try {
         for await (const line of lines(path, silenceMilliseconds, { signal })) if (line) yield parseJson(line);

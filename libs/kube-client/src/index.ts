@@ -2,4 +2,4 @@ export * from './client.ts';
 export * from './discovery.ts';
 export * from './cluster-endpoint.ts';
 export * from './endpoint.ts';
-export * from './mirror.ts';
+export * from './informer.ts';

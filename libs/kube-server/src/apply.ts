@@ -26,7 +26,7 @@ function knownPartOf(sent: unknown, conformed: unknown): unknown {
   return Object.fromEntries(known.map(([key, value]) => [key, knownPartOf(value, valueAt(conformed, key))]));
 }
 
-/** What the client has an opinion on, through the door that it came by. */
+/** The fields that the client has set, of the resource or subresource that it asked for. */
 function configurationIn(request: ResourceRequest, sent: unknown): KubeObject {
   const { kind, namespace, name, subresource } = request;
   const header = { ...typeOf(kind), metadata: { namespace, name } };

@@ -14,8 +14,8 @@ import { failureStatus } from './status.ts';
 
 const BODY_LIMIT = 3 << 20;
 /** For a request to arrive whole. */
-const RECEIVING_TIMEOUT = 60_000;
-const SHUTDOWN_GRACE = 2000;
+const RECEIVING_TIMEOUT_MS = 60_000;
+const SHUTDOWN_GRACE_MS = 2000;
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -98,7 +98,7 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
   const server = fastify({
     https: { ...tls.options, ...tls.context },
     bodyLimit: BODY_LIMIT,
-    requestTimeout: RECEIVING_TIMEOUT,
+    requestTimeout: RECEIVING_TIMEOUT_MS,
     exposeHeadRoutes: false,
     frameworkErrors: sendError,
     ajv: { customOptions: { removeAdditional: false } },
@@ -125,7 +125,7 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
   await listening(address, server.listen(address));
   ports.tasks.closeOnStop(async () => {
     closing.end();
-    const cancel = ports.clock.after(SHUTDOWN_GRACE, () => server.server.closeAllConnections());
+    const cancel = ports.clock.after(SHUTDOWN_GRACE_MS, () => server.server.closeAllConnections());
     await server.close();
     cancel();
   });

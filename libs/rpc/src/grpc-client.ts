@@ -3,7 +3,7 @@ import { Client, credentials, Metadata } from '@grpc/grpc-js';
 import { CALL_ID_HEADER, FORWARDED_HEADER, fromGrpcError, SHARED_OPTIONS } from './grpc-wire.ts';
 import type { CallOptions, Method, RpcClient } from './transport.ts';
 
-const DEADLINE = 20_000;
+const DEADLINE_MS = 20_000;
 
 const CHANNEL_OPTIONS = {
   ...SHARED_OPTIONS,
@@ -45,7 +45,7 @@ export class GrpcClient implements RpcClient {
         responseDeserialize,
         request,
         metadata,
-        { deadline: Date.now() + DEADLINE },
+        { deadline: Date.now() + DEADLINE_MS },
         (error, response) => {
           signal.removeEventListener('abort', cancel);
           if (error) reject(fromGrpcError(error));

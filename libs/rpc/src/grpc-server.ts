@@ -11,9 +11,9 @@ import { SHARED_OPTIONS, toGrpcStatus } from './grpc-wire.ts';
 import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
 import type { RpcHost } from './transport.ts';
 
-const HEALTH_INTERVAL = 2000;
+const HEALTH_INTERVAL_MS = 2000;
 const MAX_STREAMS_PER_CONNECTION = 1000;
-const SHUTDOWN_GRACE = 2000;
+const SHUTDOWN_GRACE_MS = 2000;
 
 export interface GrpcOptions {
   readonly address: Address;
@@ -76,7 +76,7 @@ function addHealth(ports: GrpcPorts, server: grpc.Server, services: readonly str
     for (const name of ['', ...services]) health.setStatus(name, status);
   };
   health.addToServer(server);
-  ports.tasks.every(HEALTH_INTERVAL, update);
+  ports.tasks.every(HEALTH_INTERVAL_MS, update);
   return update;
 }
 
@@ -116,7 +116,7 @@ export async function serveGrpc(ports: GrpcPorts, options: GrpcOptions): Promise
   const port = await listening(address, bind(formatAddress(address), new RenewingCredentials(tls)));
   ports.tasks.closeOnStop(async () => {
     closing.end();
-    const cancel = ports.clock.after(SHUTDOWN_GRACE, () => server.forceShutdown());
+    const cancel = ports.clock.after(SHUTDOWN_GRACE_MS, () => server.forceShutdown());
     await new Promise((resolve) => server.tryShutdown(resolve));
     cancel();
   });

@@ -1,5 +1,6 @@
 // What a process gives its services: caches over the store, leases, controllers, logs, metrics and health.
 // A service takes `Ports`. Only what wires a process together imports `@flotilla/runtime/process`.
+export { type Address, formatAddress, isWildcard, listening } from './address.ts';
 export { drained } from './backpressure.ts';
 export { Cache } from './cache/cache.ts';
 export { followCatalog, Inventory } from './cache/inventory.ts';
@@ -7,23 +8,6 @@ export { ruleChangesIn } from './cache/rule-changes.ts';
 export { namesOnly } from './cache/selection.ts';
 export { indexBindingsByTemplate, indexPoliciesByTemplate, indexWorksByBinding } from './cache/shared-indexes.ts';
 export { type Index, View } from './cache/view.ts';
-export {
-  type Address,
-  formatAddress,
-  isWildcard,
-  listening,
-  parseAmount,
-  parseCount,
-  parseFraction,
-  parseHostAndPort,
-  parseInterval,
-  parseLabels,
-  parseList,
-  parseMilliseconds,
-  parsePort,
-  parseSwitch,
-  variableFor,
-} from './config.ts';
 export { createLogger, LOG_LEVELS, type Logger, type LogLevel } from './log.ts';
 export { type Effect, Manager, type ReconcileContext, type StoreController } from './manager.ts';
 export type { Ports } from './ports.ts';

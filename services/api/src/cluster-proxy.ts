@@ -23,7 +23,7 @@ const VERBS: Readonly<Record<string, string>> = {
   PATCH: 'patch',
   DELETE: 'delete',
 };
-const RECHECK_INTERVAL = 5000;
+const RECHECK_INTERVAL_MS = 5000;
 
 /** Lists of what passes, so that no credential does in either direction. */
 const REQUEST_HEADERS =
@@ -96,12 +96,12 @@ export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
     const recheck = () => {
       try {
         access.require(action);
-        if (!scope.ended()) cancel = clock.after(RECHECK_INTERVAL, recheck);
+        if (!scope.ended()) cancel = clock.after(RECHECK_INTERVAL_MS, recheck);
       } catch {
         request.socket.destroy();
       }
     };
-    let cancel = clock.after(scope.ended() ? 0 : RECHECK_INTERVAL, recheck);
+    let cancel = clock.after(scope.ended() ? 0 : RECHECK_INTERVAL_MS, recheck);
     scope.signal.addEventListener('abort', () => cancel());
 
     const { origin, pathname } = new URL(endpoint.server);

@@ -12,8 +12,11 @@ import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
 import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
+import type { CommandSpec } from '../../command-line/command.ts';
+import { durationFlag } from '../../command-line/flag.ts';
 import { describeObject } from '../../terminal/output.ts';
 import { formatTable } from '../../terminal/table.ts';
+import { kubeconfigFlags } from '../flags.ts';
 
 const CORDONED: Taint = { key: 'flotilla.dev/cordoned', effect: 'NoSchedule' };
 export const DRAINING: Taint = { key: 'flotilla.dev/draining', effect: 'NoExecute' };
@@ -40,12 +43,12 @@ const adding =
   (...added: Taint[]) =>
   (taints: readonly Taint[]) => [...taints, ...added.filter((taint) => !isAmong(taints)(taint))];
 
-export async function cordon(name: string, options: KubeconfigChoice): Promise<void> {
+async function cordon(name: string, options: KubeconfigChoice): Promise<void> {
   await editTaints(await Api.open(options), name, adding(CORDONED));
   console.log(`cluster "${name}" is cordoned`);
 }
 
-export async function uncordon(name: string, options: KubeconfigChoice): Promise<void> {
+async function uncordon(name: string, options: KubeconfigChoice): Promise<void> {
   await editTaints(await Api.open(options), name, (taints) =>
     taints.filter((one) => !isAmong([CORDONED, DRAINING])(one)),
   );
@@ -82,7 +85,7 @@ async function remainingOn(api: Api, cluster: Cluster) {
     .map((binding) => ({ binding, obstacle: obstacleTo(binding, cluster) }));
 }
 
-export async function drain(name: string, options: KubeconfigChoice & { readonly wait: number }): Promise<void> {
+async function drain(name: string, options: KubeconfigChoice & { readonly wait: number }): Promise<void> {
   const api = await Api.open(options);
   const cluster = await editTaints(api, name, adding(CORDONED, DRAINING));
   console.log(`cluster "${name}" is cordoned, and its workloads are leaving`);
@@ -121,3 +124,30 @@ export async function drain(name: string, options: KubeconfigChoice & { readonly
     `cluster "${name}" still has ${rows.length} of its workloads. ${advice}`,
   );
 }
+
+export const cordonCommand: CommandSpec = {
+  usage: 'cordon <cluster>',
+  description: 'keep new workloads off a cluster',
+  flags: kubeconfigFlags,
+  examples: ['east'],
+  run: cordon,
+};
+
+export const uncordonCommand: CommandSpec = {
+  usage: 'uncordon <cluster>',
+  description: 'open a cluster again, and call off its drain',
+  flags: kubeconfigFlags,
+  examples: ['east'],
+  run: uncordon,
+};
+
+export const drainCommand: CommandSpec = {
+  usage: 'drain <cluster>',
+  description: "move a cluster's workloads, each once its replacement is healthy",
+  flags: [
+    durationFlag('--wait', 'how long to wait for its workloads to leave; 0 does not', 30 * 60_000),
+    ...kubeconfigFlags,
+  ],
+  examples: ['east', 'east --wait 0'],
+  run: drain,
+};

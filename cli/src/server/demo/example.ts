@@ -1,11 +1,12 @@
 import { ignoring, pause } from '@flotilla/base';
-import { numberAt, stringAt } from '@flotilla/base/json';
+import { stringAt } from '@flotilla/base/json';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { awaitsDecision, ResourceBinding } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { conditionOf, isConditionTrue } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { admit, type Kind } from '@flotilla/kube/kind';
+import { countsIn } from '@flotilla/rules/status';
 import type { Runtime } from '@flotilla/runtime/process';
 import type { SimulatedMember } from '@flotilla/simulated-member';
 import { create } from '@flotilla/store';
@@ -14,15 +15,15 @@ import example from '../../../../examples/quickstart/web.yaml?raw';
 
 const WEB = { namespace: 'default', name: 'web' };
 /** Long enough for the leases of a killed predecessor to run out. */
-const PATIENCE = 15_000;
-const POLL_INTERVAL = 25;
+const READY_TIMEOUT_MS = 15_000;
+const POLL_INTERVAL_MS = 25;
 
-async function settle(
+async function waitUntil(
   { clock, tasks: { signal } }: Runtime,
-  isSettled: () => boolean | Promise<boolean>,
+  isDone: () => boolean | Promise<boolean>,
 ): Promise<void> {
-  const deadline = clock.now() + PATIENCE;
-  while (!signal.aborted && clock.now() < deadline && !(await isSettled())) await pause(clock, POLL_INTERVAL, signal);
+  const deadline = clock.now() + READY_TIMEOUT_MS;
+  while (!signal.aborted && clock.now() < deadline && !(await isDone())) await pause(clock, POLL_INTERVAL_MS, signal);
 }
 
 /** What the user has changed since an earlier start stays as it is. */
@@ -37,9 +38,11 @@ async function applyExample({ objects }: Runtime): Promise<void> {
 /** Reads from the members themselves where the example's replicas went. */
 async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, SimulatedMember>): Promise<string[]> {
   const binding = () => runtime.objects.get(ResourceBinding, { ...WEB, name: 'web-deployment' });
-  const replicasOn = async (name: string) =>
-    numberAt(await members.get(name)?.runtime.objects.get(builtIn.Deployment, WEB), 'status', 'readyReplicas') ?? 0;
-  await settle(runtime, async () => {
+  async function replicasOn(name: string): Promise<number> {
+    const copy = await members.get(name)?.runtime.objects.get(builtIn.Deployment, WEB);
+    return countsIn(builtIn.Deployment, copy?.status).ready ?? 0;
+  }
+  await waitUntil(runtime, async () => {
     const current = await binding();
     if (!current || awaitsDecision(current)) return false;
     const arrived = (current.spec.clusters ?? []).map(
@@ -58,7 +61,9 @@ async function whereReplicasWent(runtime: Runtime, members: ReadonlyMap<string, 
 export async function runExample(runtime: Runtime, members: ReadonlyMap<string, SimulatedMember>): Promise<string[]> {
   const clusters = runtime.cache.view(Cluster);
   await runtime.cache.sync(runtime.tasks.signal);
-  await settle(runtime, () => [...members.keys()].every((name) => isConditionTrue(clusters.get(name) ?? {}, 'Ready')));
+  await waitUntil(runtime, () =>
+    [...members.keys()].every((name) => isConditionTrue(clusters.get(name) ?? {}, 'Ready')),
+  );
   await applyExample(runtime);
   return [
     'The replicas of Deployment "web", from examples/quickstart/web.yaml:',

@@ -22,13 +22,13 @@ import { followCatalog } from '@flotilla/runtime';
 import type { Runtime } from '@flotilla/runtime/process';
 import { put, remove } from '@flotilla/store';
 
-const PLENTY = '1P';
+const UNLIMITED = '1P';
 
 export interface IdealMembers {
   /** Gives a cluster the status that its file has. As far as that is silent, it is Ready, serves every kind and has room for anything. */
   describe(name: string, status: ClusterStatus | undefined): Promise<void>;
   /** The clusters whose room is not known. */
-  readonly boundless: ReadonlySet<string>;
+  readonly withUnknownRoom: ReadonlySet<string>;
   /** They are taken out of the store, since a plan is of the end of a rollout. */
   readonly rolloutPolicies: ReadonlyMap<string, RolloutPolicy>;
 }
@@ -66,7 +66,7 @@ function serving(known: readonly ApiEnablement[] = [], kinds: readonly Kind[]): 
 function withRoomForPods(status: ClusterStatus): ClusterStatus {
   const allocatable = unlessEmpty(status.resourceSummary?.allocatable);
   return allocatable
-    ? { ...status, resourceSummary: { ...status.resourceSummary, allocatable: { pods: PLENTY, ...allocatable } } }
+    ? { ...status, resourceSummary: { ...status.resourceSummary, allocatable: { pods: UNLIMITED, ...allocatable } } }
     : status;
 }
 
@@ -82,7 +82,7 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
   const resources = bindings.index(({ spec }) =>
     [spec, ...(spec.components ?? [])].flatMap((one) => Object.keys(one.replicaRequirements?.resourceRequest ?? {})),
   );
-  const [boundless, servingAll] = [new Set<string>(), new Set<string>()];
+  const [withUnknownRoom, servingAll] = [new Set<string>(), new Set<string>()];
   const rolloutPolicies = new Map<string, RolloutPolicy>();
   const manager = await runtime.controllers.start('executor', { partitions: 1 });
 
@@ -97,10 +97,10 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
       .flatMap(kindsDefinedBy)
       .map(({ kind }) => kind);
     const apiEnablements = servingAll.has(name) ? serving([], catalog().served) : serving(status?.apiEnablements, sent);
-    const allocatable = Object.fromEntries(['pods', ...resources.values()].map((resource) => [resource, PLENTY]));
+    const allocatable = Object.fromEntries(['pods', ...resources.values()].map((resource) => [resource, UNLIMITED]));
     const assumed = {
       ...((servingAll.has(name) || sent.length > 0) && { apiEnablements }),
-      ...(boundless.has(name) && { resourceSummary: { allocatable } }),
+      ...(withUnknownRoom.has(name) && { resourceSummary: { allocatable } }),
     };
     return unlessEmpty(assumed) ? { ...cluster, status: { ...status, ...assumed } } : cluster;
   }
@@ -118,7 +118,7 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
       },
     });
   }
-  const assumedClusters = () => [...boundless, ...servingAll];
+  const assumedClusters = () => [...withUnknownRoom, ...servingAll];
   keep(Work, (work) => asDelivered(work, clock.now()));
   keep(RolloutPolicy, (policy) => void rolloutPolicies.set(keyOf(policy.metadata), policy));
   keep(
@@ -130,14 +130,14 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
   );
 
   return {
-    boundless,
+    withUnknownRoom,
     rolloutPolicies,
     async describe(name, given) {
       const cluster = clusters.get(name);
       if (!cluster || (cluster.status?.conditions && !given)) return;
       for (const [names, isKnown] of [
         [servingAll, given?.apiEnablements],
-        [boundless, given?.resourceSummary],
+        [withUnknownRoom, given?.resourceSummary],
       ] as const) {
         if (isKnown) names.delete(name);
         else names.add(name);

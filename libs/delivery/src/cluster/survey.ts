@@ -3,7 +3,7 @@ import { hasCode, messageOf } from '@flotilla/base';
 import { jsonEqual, stringAt } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
 import type { ApiEnablement, Cluster } from '@flotilla/kinds/cluster';
-import { discover, type Mirror } from '@flotilla/kube-client';
+import { discover, type Informer } from '@flotilla/kube-client';
 import type { Member } from '../member.ts';
 import {
   nodeFacts,
@@ -35,14 +35,14 @@ type ResourceModels = Cluster['spec']['resourceModels'];
 export class Surveyor {
   readonly nodeChanges = new Channel<object>('nodes');
   #version?: { readonly name: string | undefined; readonly at: number };
-  #nodes?: Mirror<NodeFacts>;
-  #pods?: Mirror<PodFacts>;
+  #nodes?: Informer<NodeFacts>;
+  #pods?: Informer<PodFacts>;
 
   constructor(private readonly member: Member) {}
 
   async probe(): Promise<Probe> {
     const { client, signal } = this.member;
-    const ask = (path: string) => client.request('GET', path, { accept: '*/*', patient: false, signal });
+    const ask = (path: string) => client.request('GET', path, { accept: '*/*', retryWhenThrottled: false, signal });
     try {
       await ask('/readyz').catch((error: unknown) =>
         hasCode(error, 'NotFound') ? ask('/healthz') : Promise.reject(error as Error),

@@ -71,8 +71,8 @@ const isNamespace = (manifest: KubeObject) => groupKindOf(manifest) === 'Namespa
 
 const readLive = (item: WorkManifest) => send(item, 'GET', item.manifest.metadata).catch(ignoring('NotFound'));
 
-/** Our copy as the mirror has it, which may be a moment out of date. */
-export async function mirroredCopy({
+/** Our copy as the informer has it, which may be a moment out of date. */
+export async function cachedCopy({
   member,
   type,
   manifest,
@@ -118,12 +118,12 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
   }
   const create = () => send(item, 'POST', { namespace: manifest.metadata.namespace }, desired);
 
-  const mirrored = await mirroredCopy(item);
-  if (mirrored && (await isAsDelivered(mirrored))) return { copy: mirrored, delivered };
+  const cached = await cachedCopy(item);
+  if (cached && (await isAsDelivered(cached))) return { copy: cached, delivered };
   const againAt = delivered && member.repairs.postponedUntil(keyOf(work.metadata));
-  if (againAt) return { copy: mirrored, delivered, againAt };
+  if (againAt) return { copy: cached, delivered, againAt };
   // A new Work's object is very likely new too, so it is worth a try before looking.
-  const created = mirrored || work.status ? undefined : await create().catch(ignoring('AlreadyExists'));
+  const created = cached || work.status ? undefined : await create().catch(ignoring('AlreadyExists'));
   if (created) return resultFor(created);
 
   const live = await readLive(item);

@@ -11,7 +11,7 @@ import {
   splitApiVersion,
   warningEvent,
 } from '@flotilla/kube';
-import { type ApplyResult, deliver, lingers, mirroredCopy, type Target, withdraw, type WorkManifest } from './apply.ts';
+import { type ApplyResult, cachedCopy, deliver, lingers, type Target, withdraw, type WorkManifest } from './apply.ts';
 import { conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
 import { withdrawalOf } from './withdrawal.ts';
 
@@ -66,7 +66,7 @@ async function statusOf(
 
 const applyUnlessSuspended = async (item: WorkManifest): Promise<ApplyResult> =>
   item.work.spec.suspendDispatching
-    ? { copy: await mirroredCopy(item), delivered: item.recorded?.delivered }
+    ? { copy: await cachedCopy(item), delivered: item.recorded?.delivered }
     : deliver(item);
 
 /** A lost race says nothing about the copy. Nor does a lack of any answer, about one that is already in place. */
@@ -81,7 +81,7 @@ const itemsOf = (target: Target, work: Work) =>
 /** For a Work that has gone: removes a copy of it that has turned up since. */
 export async function withdrawAgain(target: Target, work: Work): Promise<void> {
   for (const { item } of itemsOf(target, work)) {
-    if (item && (await mirroredCopy(item))) await withdraw(item);
+    if (item && (await cachedCopy(item))) await withdraw(item);
   }
 }
 

@@ -10,7 +10,7 @@ export type Dependency = Static<typeof resourceSelectorSchema>;
 
 const schema = struct({}, { dependencies: list(resourceSelectorSchema) });
 
-/** The door for a list of dependencies that comes from outside. */
+/** Checks a list of dependencies that comes from outside. */
 export function dependenciesIn(untrusted: unknown): readonly Dependency[] {
   const { value, mistyped, invalid } = conform({ dependencies: untrusted }, schema);
   const { dependencies = [] } = value as Static<typeof schema>;

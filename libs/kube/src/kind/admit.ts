@@ -10,7 +10,7 @@ export interface Admitted<T> {
   readonly unknownFields: readonly string[];
 }
 
-/** The door between what a client sent and a typed object. */
+/** Checks what a client sent, and gives it as a typed object. */
 export function admit<T extends KubeObject>(kind: Kind<T>, input: unknown): Admitted<T> {
   if (!isObject(input)) throw new FlotillaError('BadRequest', `a ${kind.kind} must be a JSON object`);
   for (const [field, expected] of Object.entries(typeOf(kind))) {

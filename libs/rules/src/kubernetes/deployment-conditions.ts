@@ -8,7 +8,7 @@ import { countAt, textAt } from '../shared/paths.ts';
 
 const ROLLED_OUT = 'NewReplicaSetAvailable';
 
-const says = (type: string, isTrue: boolean, reason: string, message: string) => ({
+const condition = (type: string, isTrue: boolean, reason: string, message: string) => ({
   type,
   status: isTrue ? 'True' : 'False',
   reason,
@@ -31,20 +31,25 @@ function availability(tally: Tally): JsonObject {
     const condition = conditionIn(report.status, 'Available');
     return condition ? condition.status !== 'True' : !hasAllAvailable(report, tally);
   });
-  if (isNowhere(tally)) return says('Available', false, 'MinimumReplicasUnavailable', 'It is on no cluster.');
+  if (isNowhere(tally)) return condition('Available', false, 'MinimumReplicasUnavailable', 'It is on no cluster.');
   return lacking.length > 0
-    ? says('Available', false, 'MinimumReplicasUnavailable', `It lacks minimum availability on ${namesOf(lacking)}.`)
-    : says('Available', true, 'MinimumReplicasAvailable', 'It has minimum availability on every cluster.');
+    ? condition(
+        'Available',
+        false,
+        'MinimumReplicasUnavailable',
+        `It lacks minimum availability on ${namesOf(lacking)}.`,
+      )
+    : condition('Available', true, 'MinimumReplicasAvailable', 'It has minimum availability on every cluster.');
 }
 
 function progress(tally: Tally): JsonObject {
   const { reports, template } = tally;
   const progressOf = ({ status }: ClusterReport) => conditionIn(status, 'Progressing');
-  // A deadline that the last revision missed says nothing of this one.
+  // A deadline that the last revision missed condition nothing of this one.
   const stuck = reports.filter((report) => isCaughtUp(report, template) && progressOf(report)?.status === 'False');
   if (stuck[0]) {
     const messages = stuck.map((report) => `${report.clusterName}: ${textAt(progressOf(report), 'message')}`);
-    return says('Progressing', false, textAt(progressOf(stuck[0]), 'reason'), messages.join(' '));
+    return condition('Progressing', false, textAt(progressOf(stuck[0]), 'reason'), messages.join(' '));
   }
   const isRolledOut = (report: ClusterReport) =>
     progressOf(report)
@@ -52,10 +57,10 @@ function progress(tally: Tally): JsonObject {
       : hasAllAvailable(report, tally) &&
         countAt(report.status, 'updatedReplicas') >= countAt(report.status, 'replicas');
   const behind = reports.filter((report) => !isCaughtUp(report, template) || !isRolledOut(report));
-  if (isNowhere(tally)) return says('Progressing', true, 'ReplicaSetUpdated', 'It is waiting for a cluster.');
+  if (isNowhere(tally)) return condition('Progressing', true, 'ReplicaSetUpdated', 'It is waiting for a cluster.');
   return behind.length > 0
-    ? says('Progressing', true, 'ReplicaSetUpdated', `It is rolling out on ${namesOf(behind)}.`)
-    : says('Progressing', true, ROLLED_OUT, 'It has rolled out on every cluster.');
+    ? condition('Progressing', true, 'ReplicaSetUpdated', `It is rolling out on ${namesOf(behind)}.`)
+    : condition('Progressing', true, ROLLED_OUT, 'It has rolled out on every cluster.');
 }
 
 export const deploymentConditions = rebuilt(

@@ -8,7 +8,7 @@ import { FlotillaError, ignoring } from '@flotilla/base';
 import { connect } from './connection.ts';
 import { reservePort } from './ports.ts';
 
-const POLL_INTERVAL = 20;
+const POLL_INTERVAL_MS = 20;
 
 export const findRedisProgram = (): string | undefined =>
   ['redis-server', 'valkey-server'].find((program) => spawnSync(program, ['--version']).status === 0);
@@ -76,12 +76,12 @@ export class PrivateRedis {
         const log = join(this.directory, 'redis.log');
         throw new FlotillaError('ServiceUnavailable', `${this.program} stopped while starting: see ${log}`);
       }
-      await sleep(POLL_INTERVAL);
+      await sleep(POLL_INTERVAL_MS);
     }
   }
 
   /** Starts the server again if it has died, and says whether it had. */
-  async revive(): Promise<boolean> {
+  async restartIfStopped(): Promise<boolean> {
     const running = this.#child ? this.#childRuns() : (await otherClients(this.url)) !== undefined;
     if (!running) await this.start();
     return !running;

@@ -35,7 +35,7 @@ const withHandling = (binding: Binding, work: Work): Work => ({
 
 /** The next step for a Work that is no longer wanted. It must know what to do with its copy before it is removed. */
 function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {
-  // A dependency's binding forgets the wish of a workload in the very write that drops that workload's clusters.
+  // A dependency's binding loses a workload's preserveResourcesOnDeletion in the very write that drops that workload's clusters.
   const keepsPreserving = originOf(binding) === 'dependency' && work.spec.preserveResourcesOnDeletion;
   const handledWork = keepsPreserving ? work : withHandling(binding, work);
   const isPurged = evictionStateOf(binding, clusterOf(work)) === 'purged';

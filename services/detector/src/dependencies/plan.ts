@@ -44,7 +44,7 @@ function requiredBy(binding: Binding, parents: readonly Binding[]): Binding {
   return withMetadata({ ...binding, spec: { ...binding.spec, requiredBy: unlessEmpty(entries) } }, { labels });
 }
 
-/** The bolder of the parents' wishes, and whether they differ. */
+/** Overwrite or preserve if any parent asks for that, and whether the parents differ. */
 function handlingFor(parents: readonly Binding[]) {
   const overwriting = parents.filter(({ spec }) => spec.conflictResolution === 'Overwrite').length;
   const preserving = parents.filter(({ spec }) => spec.preserveResourcesOnDeletion).length;

@@ -1,4 +1,4 @@
-// The doors for what scripts and webhooks answer. Each checks the shape, and drops the fields that it does not know.
+// Parsers for what scripts and webhooks answer. Each checks the shape, and drops the fields that it does not know.
 import { describeFields } from '@flotilla/base';
 import { isObject, jsonEqual, mapValues, objectAt, stringAt, unlessEmpty } from '@flotilla/base/json';
 import {

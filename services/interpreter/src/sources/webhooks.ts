@@ -67,7 +67,7 @@ export function webhookRules(
     .sort((a, b) => compareText(a.name, b.name));
   const hookFor = (operation: Operation) => hooks.find(({ webhook }) => isCalledFor(webhook, type, operation));
 
-  /** Karmada asks for components only behind a gate, so a webhook for `*` may never have heard of them. */
+  /** Karmada asks for components only behind a feature gate, so a webhook for `*` may never have heard of them. */
   const mayDecline = (operation: Operation, { rules = [] }: Webhook) =>
     operation === 'InterpretComponent' && !rules.some(({ operations }) => operations.includes(operation));
 

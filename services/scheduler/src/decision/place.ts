@@ -32,7 +32,7 @@ function selectForWholeSet(ranked: readonly Candidate[], problem: Problem): read
 }
 
 /** The placement as it is, if it was chosen by room and is still sound. Room has changed since, but that moves nothing. */
-function standing(ranked: readonly Candidate[], problem: Problem): Placed | undefined {
+function currentPlacement(ranked: readonly Candidate[], problem: Problem): Placed | undefined {
   const { isSettled, isFresh, strategy, replicas, spec } = problem;
   if (!isSettled || isFresh || !heedsRoom(strategy) || replicas === 0) return undefined;
   const selected = ranked.filter(({ held }) => held);
@@ -55,7 +55,7 @@ function hasVacancy({ selected, clusters }: Placed, { topology, strategy }: Prob
 
 /** Selects among the candidates, and divides among those selected. */
 export function place(ranked: readonly Candidate[], problem: Problem, round = 1): Placed | Shortfall {
-  const kept = round === 1 && standing(ranked, problem);
+  const kept = round === 1 && currentPlacement(ranked, problem);
   if (kept) return kept;
   const selected = problem.form === 'components' ? selectForWholeSet(ranked, problem) : select(ranked, problem);
   if ('shortfall' in selected) return selected;

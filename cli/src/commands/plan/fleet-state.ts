@@ -1,8 +1,7 @@
 // Where everything is, at one moment.
-import { numberAt } from '@flotilla/base/json';
 import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
-import { bindingKeyOf, clusterOf, manifestsOf, reportIn, Work } from '@flotilla/kinds/work';
+import { bindingKeyOf, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import {
   conditionOf,
   identify,
@@ -15,7 +14,8 @@ import {
   referenceTo,
 } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import type { Runtime } from '@flotilla/runtime/process';
+import { countsOf } from '@flotilla/rules/status';
+import type { Sandbox } from '../../server/sandbox/index.ts';
 
 export interface Copy {
   readonly manifest?: KubeObject;
@@ -23,10 +23,10 @@ export interface Copy {
   /** What the manifest asks for, which an override can make other than the share. */
   readonly replicas?: number;
   /** Where dispatching is suspended, the member does not get the manifest. This is what it has instead. */
-  readonly frozen?: { readonly exists: boolean; readonly replicas?: number };
+  readonly suspended?: { readonly exists: boolean; readonly replicas?: number };
 }
 
-export interface Placed {
+export interface WorkloadState {
   readonly workload: ObjectReference;
   /** A Namespace has none. */
   readonly binding?: Binding;
@@ -36,16 +36,18 @@ export interface Placed {
 }
 
 /** By the key of the binding, or the identity of the Namespace. */
-export type Picture = ReadonlyMap<string, Placed>;
+export type FleetState = ReadonlyMap<string, WorkloadState>;
 
 function copyIn(work: Work, binding?: Binding): [string, Copy] {
   const [cluster, [manifest]] = [clusterOf(work), manifestsOf(work)];
   const share = binding?.spec.clusters?.find(({ name }) => name === cluster)?.replicas;
-  const replicas = numberAt(manifest, 'spec', 'replicas') ?? share;
-  const frozen = work.spec.suspendDispatching
-    ? { exists: isConditionTrue(work, 'Applied'), replicas: numberAt(reportIn(work)?.status, 'replicas') ?? replicas }
+  // Without the report, since a count that the member decides, such as a DaemonSet's, cannot be planned.
+  const replicas = countsOf({ ...work, status: undefined }).desired ?? share;
+  const running = replicas === undefined ? undefined : (countsOf(work).current ?? replicas);
+  const suspended = work.spec.suspendDispatching
+    ? { exists: isConditionTrue(work, 'Applied'), replicas: running }
     : undefined;
-  return [cluster, { manifest, share, replicas, frozen }];
+  return [cluster, { manifest, share, replicas, suspended }];
 }
 
 /** A copy outlasts a move if its cluster is suspended, or if the one that is to replace it cannot be rendered. */
@@ -54,21 +56,17 @@ const stays = (work: Work, binding: Binding) =>
   work.spec.suspendDispatching === true ||
   conditionOf(binding, 'Rendered') !== undefined;
 
-export function pictureOf({ cache }: Runtime): Picture {
+export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>): FleetState {
   const works = new Map<string, Work[]>();
-  for (const work of cache
-    .view(Work)
-    .values()
-    .filter((one) => clusterOf(one) && !isTerminating(one))) {
+  for (const work of sandbox.list(Work).filter((one) => clusterOf(one) && !isTerminating(one))) {
     const key = bindingKeyOf(work) ?? manifestsOf(work).map(identify).join();
     works.set(key, [...(works.get(key) ?? []), work]);
   }
-  const snapshots = cache.view(...SNAPSHOT_KINDS);
-  const bound = cache
-    .view(...BINDING_KINDS)
-    .values()
+  const snapshots = new Map(sandbox.list(...SNAPSHOT_KINDS).map((one) => [keyOf(one.metadata), one]));
+  const bound = sandbox
+    .list(...BINDING_KINDS)
     .filter((binding) => !isTerminating(binding))
-    .map((binding): [string, Placed] => {
+    .map((binding): [string, WorkloadState] => {
       const key = keyOf(binding.metadata);
       const { apiVersion, kind, namespace, name } = binding.spec.resource;
       const copies = new Map(
@@ -82,15 +80,12 @@ export function pictureOf({ cache }: Runtime): Picture {
         { workload: { apiVersion, kind, namespace, name }, binding, template: snapshots.get(key)?.template, copies },
       ];
     });
-  const namespaces = cache
-    .view(builtIn.Namespace)
-    .values()
-    .map((template): [string, Placed] => {
-      const ours = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
-      return [
-        identify(template),
-        { workload: referenceTo(template), template, copies: new Map(ours?.map((work) => copyIn(work))) },
-      ];
-    });
+  const namespaces = sandbox.list(builtIn.Namespace).map((template): [string, WorkloadState] => {
+    const ours = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
+    return [
+      identify(template),
+      { workload: referenceTo(template), template, copies: new Map(ours?.map((work) => copyIn(work))) },
+    ];
+  });
   return new Map([...namespaces, ...bound]);
 }
