@@ -48,5 +48,19 @@ export const EvictionReason = {
 /** A binding has this condition only while a copy is leaving (true) or is due to (false). It says what that waits for. */
 export const EVICTING = 'Evicting';
 
+export const EVICTING_REASONS = [
+  'Tolerated',
+  'AwaitingFailback',
+  'RateLimited',
+  'MostClustersDown',
+  'ClusterRecovering',
+  'AwaitingReplacement',
+  'AwaitingRemoval',
+  'NoReplacement',
+  'StateUnavailable',
+  'DeletionSuppressed',
+] as const;
+export type EvictingReason = (typeof EVICTING_REASONS)[number];
+
 /** The reasons of that condition that do not pass by themselves. */
 export const NEEDS_ATTENTION = ['NoReplacement', 'StateUnavailable', 'MostClustersDown', 'DeletionSuppressed'];

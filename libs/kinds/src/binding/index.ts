@@ -1,5 +1,13 @@
 export { dependenciesIn, type Dependency, distinctDependencies } from './dependency.ts';
-export { type Displacement, EVICTING, EvictionReason, type EvictionTask, NEEDS_ATTENTION } from './eviction.ts';
+export {
+  type Displacement,
+  EVICTING,
+  EVICTING_REASONS,
+  type EvictingReason,
+  EvictionReason,
+  type EvictionTask,
+  NEEDS_ATTENTION,
+} from './eviction.ts';
 export {
   type Binding,
   BINDING_KINDS,
@@ -20,7 +28,7 @@ export {
   withTemplateOf,
 } from './kind.ts';
 export { type ClusterProgress, type RolloutStatus, type StageProgress, Steering } from './rollout.ts';
-export { APPLIED_PLACEMENT, awaitsDecision, whyNotScheduled } from './scheduling.ts';
+export { APPLIED_PLACEMENT, awaitsDecision, type RejectionCode, whyNotScheduled } from './scheduling.ts';
 export {
   destinationsOf,
   evictionFrom,

@@ -92,6 +92,10 @@ const status = struct(
     lastScheduledTime: time,
     schedulerObservedGeneration: s.int64,
     schedulerObservingAffinityName: text,
+    /** While it is Unschedulable for lack of room: how many more replicas its clusters can take. */
+    availableReplicas: count,
+    /** While `Rendered` is false: the keys of the override policies that could not be applied. */
+    failedOverrides: list(text),
     displacedFrom: list(displacementSchema),
     /** How often it has failed on some cluster since it was last edited. Failback waits longer for each. */
     failures: count,

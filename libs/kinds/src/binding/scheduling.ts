@@ -6,6 +6,18 @@ import type { Binding } from './kind.ts';
 /** The placement of the last decision, as JSON. */
 export const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
 
+/** The scheduler's filters, each by the reason for which it rejects a cluster. */
+export type RejectionCode =
+  | 'ClusterTerminating'
+  | 'ApiNotServed'
+  | 'TaintUntolerated'
+  | 'AffinityMismatch'
+  | 'TopologyMissing'
+  | 'EvictionUnderWay'
+  | 'FailedThere'
+  | 'WorkloadAffinity'
+  | 'WorkloadAntiAffinity';
+
 /** Why Flotilla's scheduler leaves this binding alone, if it does. */
 export function whyNotScheduled({ spec, metadata }: Binding): string | undefined {
   if (metadata.deletionTimestamp) return 'it is being deleted';

@@ -6,6 +6,7 @@ export {
   withAppliedOverrides,
 } from './applied-overrides.ts';
 export {
+  ALREADY_ON_MEMBER,
   bindingKeyOf,
   clusterOf,
   manifestsOf,

@@ -46,6 +46,8 @@ const status = struct(
   {
     conditions: conditionsSchema,
     manifestStatuses: list(manifestStatus),
+    /** While `Applied` is false, one for each manifest that failed. The reason is `ALREADY_ON_MEMBER` or a Status reason. */
+    applyErrors: list(struct({ reason: text, message: text }, {})),
     /** How many of the copy's replicas the cluster's summary takes into account. */
     accountedReplicas: int32,
     /** The copy's pods for which the member has found no node, and since when. */
@@ -58,6 +60,8 @@ export type ManifestStatus = Static<typeof manifestStatus>;
 
 /** On the Work of a workload: its cluster's share. A set of components counts as one. */
 export const SHARE_ANNOTATION = 'flotilla.dev/share';
+/** The member has an object of the manifest's name, which is not this Work's and may not be taken over. */
+export const ALREADY_ON_MEMBER = 'AlreadyOnMember';
 export const WORK_FINALIZER = 'karmada.io/execution-controller';
 
 export const Work: Kind<Work> = {
