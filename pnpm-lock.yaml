@@ -59,6 +59,9 @@ importers:
       '@flotilla/api':
         specifier: workspace:*
         version: link:../services/api
+      '@flotilla/assess':
+        specifier: workspace:*
+        version: link:../libs/assess
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../libs/auth
@@ -139,6 +142,24 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
+  libs/assess:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../rules
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+
   libs/auth:
     dependencies:
       '@flotilla/base':
@@ -184,9 +205,6 @@ importers:
       '@sinclair/typebox':
         specifier: ^0.34.41
         version: 0.34.52
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
 
   libs/kube:
     dependencies:
@@ -374,6 +392,9 @@ importers:
       '@fastify/swagger':
         specifier: ^9.5.0
         version: 9.9.5
+      '@flotilla/assess':
+        specifier: workspace:*
+        version: link:../../libs/assess
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../../libs/auth

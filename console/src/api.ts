@@ -7,7 +7,7 @@ export type Reference = Replies['explain']['workload'];
 
 const TOKEN = 'flotilla-token';
 
-export class Refusal extends Error {
+export class ApiError extends Error {
   /** 0 if there was no answer. */
   constructor(
     readonly code: number,
@@ -43,7 +43,7 @@ export async function ask<Path extends keyof Replies>(
   signal: AbortSignal,
 ): Promise<Replies[Path]> {
   const token = sessionStorage.getItem(TOKEN) ?? '';
-  if (/[^\x21-\x7e]/.test(token)) throw new Refusal(401, 'that is not a token');
+  if (/[^\x21-\x7e]/.test(token)) throw new ApiError(401, 'that is not a token');
   let reply: Response, body: unknown;
   try {
     reply = await fetch(`../admin/v1/${path}?${toSearch(query)}`, {
@@ -52,8 +52,8 @@ export async function ask<Path extends keyof Replies>(
     });
     body = await reply.json();
   } catch {
-    throw new Refusal(0, 'the control plane does not answer');
+    throw new ApiError(0, 'the control plane does not answer');
   }
-  if (!reply.ok) throw new Refusal(reply.status, (body as { message?: string }).message ?? reply.statusText);
+  if (!reply.ok) throw new ApiError(reply.status, (body as { message?: string }).message ?? reply.statusText);
   return body as Replies[Path];
 }

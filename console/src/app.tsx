@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { currentToken, keepToken, type Replies } from './api.ts';
-import { Pulse, usePulse, useQuery } from './live.ts';
+import { Refreshes, useChanges, useQuery } from './live.ts';
 import { FleetPage } from './pages/fleet.tsx';
 import { PoliciesPage } from './pages/policies.tsx';
 import { PolicyPage } from './pages/policy.tsx';
@@ -41,7 +41,7 @@ function SignedIn({
   onToken: (token: string | null) => void;
 }) {
   const session = useQuery('session');
-  if (session.refusal?.code === 401) return <SignIn fault={session.refusal.message} onToken={onToken} />;
+  if (session.failure?.code === 401) return <SignIn fault={session.failure.message} onToken={onToken} />;
   return (
     <>
       <Header page={route.page} session={session.data} isConnected={isConnected} onSignOut={() => onToken(null)} />
@@ -58,11 +58,11 @@ function SignedIn({
 }
 
 function Live(props: { route: Route; onToken: (token: string | null) => void }) {
-  const { pulse, isConnected } = usePulse();
+  const { refreshes, isConnected } = useChanges();
   return (
-    <Pulse.Provider value={pulse}>
+    <Refreshes.Provider value={refreshes}>
       <SignedIn {...props} isConnected={isConnected} />
-    </Pulse.Provider>
+    </Refreshes.Provider>
   );
 }
 

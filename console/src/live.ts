@@ -1,24 +1,24 @@
 // Keeps what is on the screen up to date: one request waits for any change, and then each query is asked again.
 import { createContext } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
-import { ask, type Query, type Refusal, type Replies, toSearch } from './api.ts';
+import { ask, type Query, type ApiError, type Replies, toSearch } from './api.ts';
 
 /** However busy the fleet, the page is drawn no more often than this. */
-const LEAST_INTERVAL = 500;
-const RETRY_INTERVAL = 2000;
+const MIN_INTERVAL_MS = 500;
+const RETRY_INTERVAL_MS = 2000;
 
 /** Goes up whenever it is worth asking again. */
-export const Pulse = createContext(0);
+export const Refreshes = createContext(0);
 
-export function usePulse(): { pulse: number; isConnected: boolean } {
-  const [state, setState] = useState({ pulse: 0, isConnected: true });
+export function useChanges(): { refreshes: number; isConnected: boolean } {
+  const [state, setState] = useState({ refreshes: 0, isConnected: true });
   useEffect(() => {
     const controller = new AbortController();
     async function follow(after: number): Promise<void> {
       const reply = await ask('changes', { after }, controller.signal).catch(() => undefined);
       if (controller.signal.aborted) return;
-      setState(({ pulse }) => ({ pulse: pulse + 1, isConnected: reply !== undefined }));
-      setTimeout(() => void follow(reply?.revision ?? 0), reply ? LEAST_INTERVAL : RETRY_INTERVAL);
+      setState(({ refreshes }) => ({ refreshes: refreshes + 1, isConnected: reply !== undefined }));
+      setTimeout(() => void follow(reply?.revision ?? 0), reply ? MIN_INTERVAL_MS : RETRY_INTERVAL_MS);
     }
     void follow(0);
     return () => controller.abort();
@@ -29,11 +29,11 @@ export function usePulse(): { pulse: number; isConnected: boolean } {
 export interface Answer<T> {
   /** The last that came, which after a change of the query is the earlier query's until this one is answered or fails. */
   readonly data?: T;
-  readonly refusal?: Refusal;
+  readonly failure?: ApiError;
 }
 
 export function useQuery<Path extends keyof Replies>(path: Path, query: Query = {}): Answer<Replies[Path]> {
-  const pulse = useContext(Pulse);
+  const refreshes = useContext(Refreshes);
   const [answer, setAnswer] = useState<Answer<Replies[Path]> & { asked?: string }>({});
   const asked = `${path}?${toSearch(query)}`;
   const refresh = useRef<() => void>(undefined);
@@ -47,10 +47,10 @@ export function useQuery<Path extends keyof Replies>(path: Path, query: Query = 
       const next = await ask(path, query, controller.signal).then(
         (data) => () => ({ data, asked }),
         (error: unknown) => (last: typeof answer) => {
-          const refusal = error as Refusal;
+          const failure = error as ApiError;
           // Through an outage, what was last known is better than nothing, if it answers the same question.
-          const isOutage = refusal.code === 0 || refusal.code >= 500;
-          return isOutage && last.asked === asked ? { ...last, refusal } : { refusal };
+          const isOutage = failure.code === 0 || failure.code >= 500;
+          return isOutage && last.asked === asked ? { ...last, failure } : { failure };
         },
       );
       if (!controller.signal.aborted) setAnswer(next);
@@ -64,6 +64,6 @@ export function useQuery<Path extends keyof Replies>(path: Path, query: Query = 
     return () => controller.abort();
   }, [asked]);
 
-  useEffect(() => refresh.current?.(), [pulse]);
+  useEffect(() => refresh.current?.(), [refreshes]);
   return answer;
 }

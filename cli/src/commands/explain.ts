@@ -10,14 +10,14 @@ import { counted, type OutputOptions, paint, print, printable, styleOf, withName
 import { type Cell, formatTable } from '../terminal/table.ts';
 
 type Explanation = Replies['explain'];
-type ClusterStory = Explanation['clusters'][number];
+type ExplainedCluster = Explanation['clusters'][number];
 
 /** Beyond this many, clusters with the same verdict and no copy share a row. */
-const MOST_ROWS = 12;
+const MAX_ROWS = 12;
 
 const stateCell = (state: string | undefined): Cell => ({ text: state ?? '', style: styleOf(state) });
 
-function story(title: string, { state, findings }: Pick<Explanation, 'state' | 'findings'>): string {
+function findingsSection(title: string, { state, findings }: Explanation | Replies['explain-policy']): string {
   const lines = findings.flatMap(({ message, advice }) => [
     `  ${paint(undefined, message)}`,
     ...(advice ? [`  ${paint('bold', `→ ${advice}`)}`] : []),
@@ -30,7 +30,7 @@ function folded<T extends { name: string; verdict: string }>(
   clusters: readonly T[],
   standsOut: (one: T) => boolean,
 ): T[] {
-  if (clusters.length <= MOST_ROWS) return [...clusters];
+  if (clusters.length <= MAX_ROWS) return [...clusters];
   const rest = clusters.filter((one) => !standsOut(one));
   const groups = [...new Set(rest.map(({ verdict }) => verdict))].map((verdict) =>
     rest.filter((one) => one.verdict === verdict),
@@ -44,10 +44,10 @@ function folded<T extends { name: string; verdict: string }>(
   ];
 }
 
-export const readinessOf = ({ copy }: ClusterStory): string =>
+export const readinessOf = ({ copy }: ExplainedCluster): string =>
   copy?.readyReplicas === undefined ? '' : `${copy.readyReplicas}/${copy.replicas ?? 0}`;
 
-function clusterTable(clusters: readonly ClusterStory[], { output }: OutputOptions): string {
+function clusterTable(clusters: readonly ExplainedCluster[], { output }: OutputOptions): string {
   const rows = folded(clusters, ({ chosen, copy }) => output === 'wide' || chosen || copy !== undefined).map(
     (cluster) => {
       const { name, chosen, replicas, verdict, copy } = cluster;
@@ -78,7 +78,7 @@ function workloadSections(explanation: Explanation, options: OutputOptions) {
     .map(({ policy, message }) => [`${policy.kind} ${keyOf(policy)}`, message]);
   const shown = options.output === 'wide' ? events : [];
   return [
-    story(withNamespace(workload), explanation),
+    findingsSection(withNamespace(workload), explanation),
     verdicts.length > 0 && formatTable(['POLICY', 'HOLDS', 'WHY'], verdicts),
     idle.length > 0 && formatTable(['OVERRIDE NOT APPLIED', 'WHY'], idle),
     binding?.origin === 'submitted' && printable(`Its binding, ${binding.name}, was submitted, and needs no policy.`),
@@ -105,7 +105,7 @@ function policySections(explanation: Replies['explain-policy']) {
     : ['HELD', 'holds', 'ELIGIBLE'];
   const unlisted = held - templates.filter(({ holds }) => holds).length;
   return [
-    story(`${policy.kind} ${keyOf(policy)}`, explanation),
+    findingsSection(`${policy.kind} ${keyOf(policy)}`, explanation),
     rows.length > 0 && formatTable(['TEMPLATE', isHeld, 'STATE', 'WHY'], rows),
     unlisted > 0 && `It ${holds} ${counted(unlisted, 'more template')}.`,
     clusters.length > 0 &&

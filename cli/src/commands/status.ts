@@ -9,8 +9,8 @@ import { formatTable } from '../terminal/table.ts';
 
 type ClusterItem = Replies['clusters']['items'][number];
 
-const MOST_TROUBLES = 10;
-const PAGE = 1000;
+const MAX_TROUBLES = 10;
+const PAGE_SIZE = 1000;
 
 function used({ room: { allocatable, free } }: ClusterItem, resource: string): string {
   const [all = 0, left = 0] = [allocatable, free].map((amounts) => Number(parseQuantity(amounts[resource] ?? 0)));
@@ -19,7 +19,7 @@ function used({ room: { allocatable, free } }: ClusterItem, resource: string): s
 
 const clusterRow = (cluster: ClusterItem) => [
   cluster.name,
-  { text: cluster.ready ? 'Ready' : 'NotReady', style: cluster.ready ? 'green' : 'red' } as const,
+  { text: cluster.state, style: cluster.ready ? 'green' : 'red' } as const,
   cluster.kubernetesVersion ?? '',
   used(cluster, 'cpu'),
   used(cluster, 'memory'),
@@ -29,7 +29,7 @@ const clusterRow = (cluster: ClusterItem) => [
 ];
 
 async function allClusters(api: Api, from?: string): Promise<ClusterItem[]> {
-  const page = await api.ask('clusters', { limit: PAGE, continue: from });
+  const page = await api.ask('clusters', { limit: PAGE_SIZE, continue: from });
   return [...page.items, ...(page.continue ? await allClusters(api, page.continue) : [])];
 }
 
@@ -43,7 +43,7 @@ export async function status(
   const namespace = options.allNamespaces ? undefined : (options.namespace ?? (seesEverywhere ? undefined : home));
   const [clusters, workloads, services] = await Promise.all([
     seesClusters ? allClusters(api) : undefined,
-    api.ask('workloads', { namespace, limit: options.output ? PAGE : MOST_TROUBLES }),
+    api.ask('workloads', { namespace, limit: options.output ? PAGE_SIZE : MAX_TROUBLES }),
     api.ask('services', { available: false }).catch(ignoring('Forbidden')),
   ]);
   const troubles = workloads.items.filter(({ state }) => state !== 'Healthy');

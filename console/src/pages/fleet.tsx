@@ -42,15 +42,15 @@ function Room({ room: { allocatable, free } }: Pick<Cluster, 'room'>) {
 }
 
 function ClusterCard({ cluster }: { cluster: Cluster }) {
-  const { name, ready, message, kubernetesVersion, provider, region, zones, labels, taints, holds } = cluster;
+  const { name, state, message, kubernetesVersion, provider, region, zones, labels, taints, holds } = cluster;
   return (
     <li class="card cluster">
       <div class="spread">
         <h3>{name}</h3>
-        <Badge state={ready ? 'Ready' : 'NotReady'} />
+        <Badge state={state} />
       </div>
       <p class="muted">{[kubernetesVersion, provider, region, ...zones].filter(Boolean).join(' · ')}</p>
-      {!ready && <p class="fault">{message ?? 'It has not been probed yet.'}</p>}
+      {state === 'NotReady' && <p class="fault">{message ?? 'It has not been probed yet.'}</p>}
       <Room room={cluster.room} />
       <ul class="tags" aria-label="Taints and labels">
         {taints.map(({ key, value, effect }) => (

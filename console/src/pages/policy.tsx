@@ -33,7 +33,7 @@ function Templates({
                   <Badge state={state} />
                 </td>
               )}
-              <td class="wide muted">{sentence(message)}</td>
+              <td class="wide muted">{state ? message : sentence(message)}</td>
             </tr>
           ))}
         </tbody>

@@ -1,6 +1,6 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
-import { Badge, inWords, sentence, toneOf } from '../parts/badge.tsx';
+import { Badge, inWords, toneOf } from '../parts/badge.tsx';
 import { type ListProps, NamespacePicker, PAGE_SIZE, Pager, Search } from '../parts/controls.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { filterBy, linkToWorkload } from '../route.ts';
@@ -9,14 +9,14 @@ type Row = Replies['workloads']['items'][number];
 
 function Cell({ copy }: { copy: Row['clusters'][number] | undefined }) {
   if (!copy) return <td class="cell" />;
-  const { replicas, readyReplicas, health } = copy;
+  const { replicas, readyReplicas, state } = copy;
   const count =
     replicas === undefined ? '' : readyReplicas === undefined ? String(replicas) : `${readyReplicas}/${replicas}`;
   return (
     <td class="cell">
-      <span class={`badge number ${toneOf(health)}`} title={health}>
+      <span class={`badge number ${toneOf(state)}`} title={state}>
         {count}
-        <span class={count ? 'unseen' : undefined}> {health}</span>
+        <span class={count ? 'unseen' : undefined}> {state}</span>
       </span>
     </td>
   );
@@ -49,7 +49,7 @@ function Matrix({ rows }: { rows: readonly Row[] }) {
               </th>
               <td class="state">
                 <Badge state={state} />
-                {state !== 'Healthy' && <small title={message}>{sentence(message)}</small>}
+                {state !== 'Healthy' && <small title={message}>{message}</small>}
               </td>
               {columns.map((name) => (
                 <Cell key={name} copy={clusters.find((one) => one.name === name)} />

@@ -11,11 +11,8 @@ export const toneOf = (state: string | undefined): string =>
 /** `NotPropagated` as `Not propagated`. */
 export const inWords = (state: string): string => state.replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
-export const sentence = (text: string): string =>
-  text.replace(
-    /^(it|its|the|no|a|nothing|chosen|being|left|another|dispatching)\b/,
-    (word) => word.charAt(0).toUpperCase() + word.slice(1),
-  );
+/** Not for a workload's message, which can begin with the name of a cluster. */
+export const sentence = (verdict: string): string => verdict.charAt(0).toUpperCase() + verdict.slice(1);
 
 /** Each tone has its own shape too, for those who cannot tell the colours apart. */
 export const Badge = ({ state }: { state: string }) => <span class={`badge ${toneOf(state)}`}>{inWords(state)}</span>;

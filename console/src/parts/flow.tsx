@@ -4,9 +4,9 @@ import { linkToPolicy } from '../route.ts';
 import { Badge, sentence, toneOf } from './badge.tsx';
 
 type Explanation = Replies['explain'];
-type ClusterStory = Explanation['clusters'][number];
+type ExplainedCluster = Explanation['clusters'][number];
 
-const MOST_PASSED_OVER = 6;
+const MAX_PASSED_OVER = 6;
 
 const replicasInWords = (count: number): string => `${count.toLocaleString()} replica${count === 1 ? '' : 's'}`;
 
@@ -49,7 +49,7 @@ function Policies({ policies, binding, clusters }: Explanation) {
 function Copy({
   copy: { state, message, replicas, readyReplicas, overrides },
 }: {
-  copy: NonNullable<ClusterStory['copy']>;
+  copy: NonNullable<ExplainedCluster['copy']>;
 }) {
   return (
     <div class={`node copy ${toneOf(state)}`}>
@@ -67,7 +67,7 @@ function Copy({
   );
 }
 
-function Branch({ cluster: { name, chosen, replicas, verdict, copy } }: { cluster: ClusterStory }) {
+function Branch({ cluster: { name, chosen, replicas, verdict, copy } }: { cluster: ExplainedCluster }) {
   return (
     <li class={`branch ${chosen ? 'chosen' : ''}`}>
       <div class={`node ${chosen || copy ? '' : 'absent'} ${copy ? 'linked' : ''}`}>
@@ -81,7 +81,7 @@ function Branch({ cluster: { name, chosen, replicas, verdict, copy } }: { cluste
 
 export function Flow({ explanation }: { explanation: Explanation }) {
   const { workload, binding, clusters } = explanation;
-  const shown = clusters.filter(({ chosen, copy }) => chosen || copy).length + MOST_PASSED_OVER;
+  const shown = clusters.filter(({ chosen, copy }) => chosen || copy).length + MAX_PASSED_OVER;
   const rest = clusters.slice(shown);
   return (
     <section class="card flow" aria-label="From template to copies">

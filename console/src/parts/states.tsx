@@ -40,17 +40,17 @@ export const Empty = ({ title, children }: { title: string; children?: Component
 const TITLES: Readonly<Record<number, string>> = { 403: 'You may not see this', 404: 'Not found' };
 
 export function Loaded<T>({
-  answer: { data, refusal },
+  answer: { data, failure },
   children,
 }: {
   answer: Answer<T>;
   children: (data: T) => ComponentChildren;
 }) {
   if (data) return <>{children(data)}</>;
-  if (refusal) {
+  if (failure) {
     return (
       <div role="alert">
-        <Empty title={TITLES[refusal.code] ?? 'This could not be loaded'}>{refusal.message}</Empty>
+        <Empty title={TITLES[failure.code] ?? 'This could not be loaded'}>{failure.message}</Empty>
       </div>
     );
   }

@@ -21,5 +21,5 @@ export {
 export { digestOf, fnv1a } from './hash.ts';
 export { Notifier } from './notifier.ts';
 export { retryingRaces } from './retry.ts';
-export { Scope } from './scope.ts';
+export { Scope, withTimeout } from './scope.ts';
 export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';

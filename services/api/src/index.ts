@@ -6,8 +6,8 @@ import { isProtected } from '@flotilla/kube/kind';
 import type { ScriptPool } from '@flotilla/lua';
 import type { RpcClient } from '@flotilla/rpc';
 import type { Runtime } from '@flotilla/runtime';
+import { openQueryContexts } from './admin/context.ts';
 import { adminRoutes } from './admin/routes.ts';
-import { openSources } from './admin/sources.ts';
 import { clusterProxy } from './cluster-proxy.ts';
 import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { guardDeletions } from './deletion-guard.ts';
@@ -45,7 +45,7 @@ export async function startApi(runtime: Runtime, options: ApiOptions): Promise<{
     },
     checkDelete: guardDeletions(runtime),
     plugins: [
-      adminRoutes(runtime, openSources(runtime, gate, rpc, exclusions)),
+      adminRoutes(openQueryContexts(runtime, gate, rpc, exclusions)),
       consoleRoutes(consoleFiles),
       proxy.plugin,
     ],

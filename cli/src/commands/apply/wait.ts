@@ -1,4 +1,5 @@
 import type { Replies } from '@flotilla/api';
+import { isWaitingFutile, type ReasonCode } from '@flotilla/assess';
 import { FlotillaError, ignoring } from '@flotilla/base';
 import { groupKindOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { type Api, poll } from '../../client/api.ts';
@@ -9,9 +10,9 @@ import { type Awaited, awaitedFor, mayStay } from './awaited.ts';
 
 type Explanation = Replies['explain'];
 
-/** Waiting longer will not mend these. */
-const FINAL = ['RolloutHalted', 'LazyPolicy', 'AlreadyOnMember'];
-const AT_ONCE = 8;
+const MAX_CONCURRENT_QUERIES = 8;
+/** The line of each copy already says as much. */
+const SHOWN_BY_COPIES: readonly ReasonCode[] = ['InProgress', 'NotHealthy', 'RefusedByMember'];
 
 interface Watch extends Awaited {
   /** None for a kind that belongs to the control plane. */
@@ -21,8 +22,8 @@ interface Watch extends Awaited {
   healthyRounds: number;
 }
 
-const isHopeless = ({ state, findings }: Explanation) =>
-  state === 'NotPropagated' || FINAL.includes(findings[0]?.reason ?? '');
+const isHopeless = ({ state, findings: [first] }: Explanation) =>
+  first !== undefined && isWaitingFutile(state, first.reason);
 
 const isExcused = ({ workload, isNamed, latest }: Watch) =>
   !latest || (latest.state === 'NotPropagated' && (!isNamed || mayStay(workload)));
@@ -37,9 +38,9 @@ function progressOf({ workload, clusters, state, findings }: Explanation): strin
       ? `${subject} on ${name}: ${paint(styleOf(copy.state), copy.state)}${detail && paint(undefined, ` (${detail})`)}`
       : [];
   });
-  const [{ message, reason } = { message: '', reason: '' }] = findings;
-  const isToldAbove = state === 'Healthy' || ['InProgress', 'NotHealthy', 'RefusedByMember'].includes(reason);
-  return isToldAbove ? copies : [...copies, `${subject}: ${paint(styleOf(state), message)}`];
+  const [first] = findings;
+  if (!first || state === 'Healthy' || SHOWN_BY_COPIES.includes(first.reason)) return copies;
+  return [...copies, `${subject}: ${paint(styleOf(state), first.message)}`];
 }
 
 async function lookAt(api: Api, watch: Watch): Promise<void> {
@@ -52,7 +53,7 @@ async function lookAt(api: Api, watch: Watch): Promise<void> {
   watch.shown = lines;
 }
 
-function note(subject: ObjectReference, [first]: Explanation['findings']): void {
+function note(subject: ObjectReference, [first]: Replies['explain-policy']['findings']): void {
   if (first && first.state !== 'Healthy' && first.reason !== 'Excluded') {
     console.log(paint(undefined, `Note: ${describeObject(subject)}: ${first.message}`));
   }
@@ -74,8 +75,8 @@ export async function waitFor(
   // Each outcome must be seen twice in a row, since an edit that has only just been made may not show yet.
   await poll(timeout, async () => {
     const open = watches.filter(({ healthyRounds }) => healthyRounds < 2);
-    for (let start = 0; start < open.length; start += AT_ONCE) {
-      await Promise.all(open.slice(start, start + AT_ONCE).map((watch) => lookAt(api, watch)));
+    for (let start = 0; start < open.length; start += MAX_CONCURRENT_QUERIES) {
+      await Promise.all(open.slice(start, start + MAX_CONCURRENT_QUERIES).map((watch) => lookAt(api, watch)));
     }
     rounds = unready().every(isHopeless) ? rounds + 1 : 0;
     return rounds > 1;

@@ -1,13 +1,8 @@
+import { type DrainObstacle, obstacleToDrain } from '@flotilla/assess';
 import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
-import {
-  type Binding,
-  BINDING_KINDS,
-  EVICTING,
-  evictionFrom,
-  NEEDS_ATTENTION,
-  whyNotScheduled,
-} from '@flotilla/kinds/binding';
-import { Cluster, executionNamespace, firstExpiry, type Taint } from '@flotilla/kinds/cluster';
+import { stringifyJson } from '@flotilla/base/json';
+import { type Binding, BINDING_KINDS, EVICTING, evictionFrom } from '@flotilla/kinds/binding';
+import { Cluster, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
@@ -18,7 +13,7 @@ import { formatTable } from '../../terminal/table.ts';
 const CORDONED: Taint = { key: 'flotilla.dev/cordoned', effect: 'NoSchedule' };
 export const DRAINING: Taint = { key: 'flotilla.dev/draining', effect: 'NoExecute' };
 /** Each look lists every binding. */
-const PROGRESS_INTERVAL = 1000;
+const PROGRESS_INTERVAL_MS = 1000;
 
 const isAmong = (taints: readonly Taint[]) => (taint: Taint) => taints.some(({ key }) => key === taint.key);
 
@@ -52,20 +47,17 @@ export async function uncordon(name: string, options: KubeconfigChoice): Promise
   console.log(`cluster "${name}" is uncordoned`);
 }
 
-/** Why the workload will not leave by itself, if it will not. */
-function obstacleTo(binding: Binding, { metadata: { name }, spec: { taints } }: Cluster): string | undefined {
-  const { placement, suspension } = binding.spec;
-  const ignored = whyNotScheduled(binding);
-  if (ignored) return `it is not scheduled here: ${ignored}`;
-  if (suspension?.dispatching === true || suspension?.dispatchingOnClusters?.clusterNames?.includes(name)) {
-    return 'its dispatching is suspended';
+function describeObstacle(obstacle: DrainObstacle): string {
+  switch (obstacle.code) {
+    case 'NotScheduled':
+      return `it is not scheduled here: ${obstacle.why}`;
+    case 'DispatchingSuspended':
+      return 'its dispatching is suspended';
+    case 'TaintTolerated':
+      return `it tolerates the taint ${DRAINING.key}`;
+    case 'EvictionBlocked':
+      return obstacle.message;
   }
-  const isPlacedThere = binding.spec.clusters?.some((one) => one.name === name);
-  if (isPlacedThere && !firstExpiry(taints, placement?.clusterTolerations)) {
-    return `it tolerates the taint ${DRAINING.key}`;
-  }
-  const { reason = '', message } = conditionOf(binding, EVICTING) ?? {};
-  return NEEDS_ATTENTION.includes(reason) ? message : undefined;
 }
 
 /** The workloads that are still there. What only follows one of them leaves with it, and is not counted. */
@@ -79,7 +71,7 @@ async function remainingOn(api: Api, cluster: Cluster) {
     (delivered.has(keyOf(binding.metadata)) && !binding.spec.requiredBy && binding.spec.placement !== undefined);
   return bindings
     .filter((binding) => !isTerminating(binding) && isThere(binding))
-    .map((binding) => ({ binding, obstacle: obstacleTo(binding, cluster) }));
+    .map((binding) => ({ binding, obstacle: obstacleToDrain(binding, cluster) }));
 }
 
 export async function drain(name: string, options: KubeconfigChoice & { readonly wait: number }): Promise<void> {
@@ -98,12 +90,12 @@ export async function drain(name: string, options: KubeconfigChoice & { readonly
     const line = `${seen.size - remaining.length} of ${seen.size} have left${stuck.length > 0 ? `, and ${stuck.length} cannot` : ''}`;
     if (line !== shown && seen.size > 0) console.log((shown = line));
     // Twice in a row, since one may only be waiting for the rest of its affinity group.
-    const obstacles = remaining.map(({ obstacle }) => obstacle).join();
+    const obstacles = stringifyJson(remaining.map(({ obstacle }) => obstacle ?? null));
     const isOver = remaining.length === 0 || (stuck.length === remaining.length && obstacles === lastObstacles);
     lastObstacles = obstacles;
     return isOver;
   };
-  await poll(options.wait, look, PROGRESS_INTERVAL);
+  await poll(options.wait, look, PROGRESS_INTERVAL_MS);
   if (remaining.length === 0) {
     console.log(`cluster "${name}" is drained`);
     return;
@@ -112,7 +104,7 @@ export async function drain(name: string, options: KubeconfigChoice & { readonly
   const rows = remaining.map(({ binding, obstacle }) => [
     binding.metadata.namespace ?? '',
     describeObject(binding.spec.resource),
-    obstacle ?? conditionOf(binding, EVICTING)?.message ?? 'its copy is being removed',
+    obstacle ? describeObstacle(obstacle) : (conditionOf(binding, EVICTING)?.message ?? 'its copy is being removed'),
   ]);
   console.log(formatTable(['NAMESPACE', 'WORKLOAD', 'WHY IT IS STILL THERE'], rows));
   const advice = `The drain goes on; flotilla uncordon ${name} calls it off`;

@@ -1,7 +1,14 @@
 // Which objects may be propagated.
 import { FlotillaError } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
-import { groupKindOf, identify, isTerminating, type KubeObject, splitApiVersion } from '@flotilla/kube';
+import {
+  groupKindOf,
+  identify,
+  isTerminating,
+  type KubeObject,
+  type ObjectType,
+  splitApiVersion,
+} from '@flotilla/kube';
 import { PERMANENT_NAMESPACES } from '@flotilla/kube/built-in';
 import { isExecutionNamespace } from '../cluster/index.ts';
 
@@ -70,3 +77,9 @@ export function whyNotEverywhere(namespace: KubeObject, exclusions: Exclusions):
   if (own(labels, SKIP_NAMESPACE)?.toLowerCase() === 'true') return `it has the label ${SKIP_NAMESPACE}`;
   return whyNotPropagated(namespace, exclusions);
 }
+
+export const isNamespace = (type: ObjectType): boolean => groupKindOf(type) === 'Namespace.';
+
+/** Whether it is a Namespace that goes to every cluster, with no policy and no binding. */
+export const goesEverywhere = (template: KubeObject, exclusions: Exclusions): boolean =>
+  isNamespace(template) && !whyNotEverywhere(template, exclusions);

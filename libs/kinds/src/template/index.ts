@@ -3,6 +3,8 @@ export {
   CLUSTER_NAMESPACE,
   DEFAULT_EXCLUSIONS,
   type Exclusions,
+  goesEverywhere,
+  isNamespace,
   parseSkippedApis,
   parseSkippedNamespaces,
   SKIP_NAMESPACE,
@@ -10,8 +12,15 @@ export {
   whyNotEverywhere,
   whyNotPropagated,
 } from './exclusions.ts';
-export { faultOfKind, isAlike, likeliest, type NearMiss, nearMissOf } from './near-miss.ts';
-export { AWAITING_EDIT, contentOf, NOT_PROPAGATED, withoutNotes } from './notes.ts';
+export {
+  AWAITING_EDIT,
+  contentOf,
+  NOT_PROPAGATED,
+  NOT_PROPAGATED_REASON,
+  type NotPropagatedReason,
+  withoutNotes,
+} from './notes.ts';
+export { faultOfKind } from './selected-kind.ts';
 export {
   checkSelectors,
   inNamespaceOf,

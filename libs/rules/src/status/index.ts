@@ -1,3 +1,4 @@
 // What a copy's status says, whatever its kind calls the fields.
 export { compareReadiness, withCountsOf, withNothingReady } from './readiness.ts';
-export { countsIn, countsOf, hasOldReplicas, isUpAndRunning } from './replicas.ts';
+export { countsIn, countsOf, isUpAndRunning, type ReplicaCounts } from './replicas.ts';
+export { type UnhealthyCause, whyUnhealthy } from './unhealthy.ts';

@@ -53,7 +53,7 @@ export function countsOf(work: Work | undefined): ReplicaCounts {
   return { ...counts, desired: counts.desired ?? numberAt(manifest, 'spec', 'replicas') ?? shareIn(work) };
 }
 
-export const hasOldReplicas = ({ current = 0, updated = Infinity }: ReplicaCounts): boolean => current > updated;
+const hasOldReplicas = ({ current = 0, updated = Infinity }: ReplicaCounts): boolean => current > updated;
 
 /**
  * Whether the copy is healthy as the Work now stands. Health alone is not enough: a Deployment of one replica passes

@@ -8,36 +8,36 @@ import { NOT_PROPAGATED, rankOf, whyNotPropagated } from '@flotilla/kinds/templa
 import { clusterOf } from '@flotilla/kinds/work';
 import { identify, isTerminating, keyOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { Type } from '@sinclair/typebox';
-import { matchOf } from '../explain/gather.ts';
+import { matchOf } from '../explain/details.ts';
 import { overrideSelects, targets, wentInto } from '../explain/overrides.ts';
 import { type Candidate, candidatesIn, worksCarrying } from '../explain/templates.ts';
-import { referenceSchema } from './bindings.ts';
+import type { QueryContext } from './context.ts';
 import { namedPolicy, policyName } from './named-policy.ts';
 import { adminQuery } from './query.ts';
-import type { Sources } from './sources.ts';
+import { referenceSchema } from './schemas.ts';
 
 interface Affected {
   readonly candidates: readonly Candidate[];
   readonly unsettled: number;
 }
 
-export const isClaimable = (template: KubeObject, { exclusions, bindingsByTemplate }: Sources): boolean =>
+const isClaimable = (template: KubeObject, { exclusions, bindingsByTemplate }: QueryContext): boolean =>
   !isTerminating(template) &&
   !whyNotPropagated(template, exclusions) &&
   !bindingsByTemplate.get(identify(template)).some((binding) => originOf(binding) === 'submitted');
 
-async function affectedByPolicy(policy: Policy, sources: Sources): Promise<Affected> {
+async function affectedByPolicy(policy: Policy, context: QueryContext): Promise<Affected> {
   const key = keyOf(policy.metadata);
-  const all = candidatesIn(policy.metadata.namespace, sources);
+  const all = candidatesIn(policy.metadata.namespace, context);
   const isSelected = (one: Candidate) => rankOf(policy.spec.resourceSelectors, one) > 0;
   const held = all.filter(({ template }) => claimantKeyOf(template) === key);
   const wanted = all.filter(
-    (one) => isSelected(one) && claimantKeyOf(one.template) !== key && isClaimable(one.template, sources),
+    (one) => isSelected(one) && claimantKeyOf(one.template) !== key && isClaimable(one.template, context),
   );
   const free = wanted.filter(({ template }) => !claimantKeyOf(template));
   // A policy that preempts names its templates, so these are few.
   const contested = policy.spec.preemption === 'Always' ? wanted.filter(({ template }) => claimantKeyOf(template)) : [];
-  const winners = await Promise.all(contested.map(async ({ template }) => (await matchOf(template, sources))?.policy));
+  const winners = await Promise.all(contested.map(async ({ template }) => (await matchOf(template, context))?.policy));
   const won = contested.filter((_, index) => winners[index] && keyOf(winners[index] as ObjectReference) === key);
   const isUnanswered = ({ template }: Candidate) => own(template.metadata.annotations, NOT_PROPAGATED) === undefined;
   return {
@@ -46,15 +46,15 @@ async function affectedByPolicy(policy: Policy, sources: Sources): Promise<Affec
   };
 }
 
-function affectedByOverride(policy: OverridePolicy, sources: Sources): Affected {
+function affectedByOverride(policy: OverridePolicy, context: QueryContext): Affected {
   const targeted = new Set(
-    sources.clusters.values().flatMap((cluster) => (targets(policy, cluster) ? cluster.metadata.name : [])),
+    context.clusters.values().flatMap((cluster) => (targets(policy, cluster) ? cluster.metadata.name : [])),
   );
-  const candidates = candidatesIn(policy.metadata.namespace, sources).filter((one) => {
-    const works = worksCarrying(one.template, sources);
+  const candidates = candidatesIn(policy.metadata.namespace, context).filter((one) => {
+    const works = worksCarrying(one.template, context);
     const homes = [
       ...works.map(clusterOf),
-      ...sources.bindingsByTemplate.get(identify(one.template)).flatMap(destinationsOf),
+      ...context.bindingsByTemplate.get(identify(one.template)).flatMap(destinationsOf),
     ];
     return (
       works.some((work) => wentInto(policy, work)) ||
@@ -76,14 +76,14 @@ export const affectedQuery = adminQuery({
     workloads: Type.Array(referenceSchema),
     unsettled: Type.Integer({ description: 'How many of them the detector has yet to claim or to release' }),
   }),
-  async answer(query, sources) {
-    const { policies, overrides, bindingsByTemplate, allows } = sources;
+  async answer(query, context) {
+    const { policies, overrides, bindingsByTemplate, allows } = context;
     const ofKind = <T extends KubeObject>(stored: { get(key: string): T | undefined }) => ({
       get: (key: string) => (stored.get(key)?.kind === query.kind ? stored.get(key) : undefined),
     });
     const { candidates, unsettled } = POLICY_KINDS.some(({ kind }) => kind === query.kind)
-      ? await affectedByPolicy(namedPolicy(POLICY_KINDS, ofKind(policies), query, sources), sources)
-      : affectedByOverride(namedPolicy(OVERRIDE_KINDS, ofKind(overrides), query, sources), sources);
+      ? await affectedByPolicy(namedPolicy(POLICY_KINDS, ofKind(policies), query, context), context)
+      : affectedByOverride(namedPolicy(OVERRIDE_KINDS, ofKind(overrides), query, context), context);
     const isVisible = ({ kind, template }: Candidate) =>
       bindingsByTemplate.has(identify(template)) || allows(actionOn('get', kind, template.metadata));
     return { workloads: candidates.filter(isVisible).map(({ template }) => referenceTo(template)), unsettled };

@@ -1,19 +1,15 @@
+import type { WorkloadAssessment } from '@flotilla/assess';
 import { awaitsDecision, type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
 import { conditionOf, generationOf, isConditionTrue, keyOf } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
+import { openAssessor } from '../explain/assessor.ts';
+import { policyKeyOf } from './listers.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
-import { policyKeyOf } from './records.ts';
+import { reasonSchema, referenceSchema, stateSchema } from './schemas.ts';
 
 export const OUTCOMES = ['Success', 'NoClusterFit', 'Unschedulable', 'Pending'];
 export const outcomeOf = (binding: Binding): string => conditionOf(binding, 'Scheduled')?.reason ?? 'Pending';
-
-export const referenceSchema = Type.Object({
-  apiVersion: Type.String(),
-  kind: Type.String(),
-  namespace: Type.Optional(Type.String()),
-  name: Type.String(),
-});
 
 const outcome = Type.String({
   enum: OUTCOMES,
@@ -30,6 +26,8 @@ const item = Type.Object({
   resource: referenceSchema,
   origin: Type.String({ description: 'policy, released, submitted or dependency' }),
   policy: Type.Optional(policy),
+  state: stateSchema,
+  reason: reasonSchema,
   generation: Type.Integer(),
   observedGeneration: Type.Integer(),
   observed,
@@ -48,7 +46,7 @@ const item = Type.Object({
   ),
 });
 
-function describe(binding: Binding): Static<typeof item> {
+function describe(binding: Binding, { state, reasons: [{ code }] }: WorkloadAssessment): Static<typeof item> {
   const { metadata, spec, status } = binding;
   const reports = new Map(status?.aggregatedStatus?.map((report) => [report.clusterName, report]));
   return {
@@ -57,6 +55,8 @@ function describe(binding: Binding): Static<typeof item> {
     resource: spec.resource,
     origin: originOf(binding),
     policy: policyKeyOf(binding),
+    state,
+    reason: code,
     generation: generationOf(binding),
     observedGeneration: status?.schedulerObservedGeneration ?? 0,
     observed: !awaitsDecision(binding),
@@ -83,7 +83,9 @@ export const bindingsQuery = adminQuery({
   }),
   needs: listing(...BINDING_KINDS),
   reply: pageSchema(item),
-  answer(query, { bindings, bindingsByCluster }) {
+  async answer(query, context) {
+    const { bindings, bindingsByCluster } = context;
+    const assessor = await openAssessor(context);
     const matching = (query.cluster === undefined ? bindings.values() : bindingsByCluster.get(query.cluster)).filter(
       (binding) =>
         passes(query.namespace, binding.metadata.namespace ?? '') &&
@@ -91,6 +93,11 @@ export const bindingsQuery = adminQuery({
         passes(query.outcome, outcomeOf(binding)) &&
         passes(query.observed, !awaitsDecision(binding)),
     );
-    return pageOf(matching, ({ metadata }) => keyOf(metadata), describe, query);
+    return pageOf(
+      matching,
+      ({ metadata }) => keyOf(metadata),
+      (binding) => describe(binding, assessor.assess(binding.spec.resource, binding)),
+      query,
+    );
   },
 });

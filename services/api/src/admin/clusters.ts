@@ -1,10 +1,12 @@
+import { assessCluster, type ClusterAssessment } from '@flotilla/assess';
 import type { Binding } from '@flotilla/kinds/binding';
 import { Cluster, freeResourcesOf } from '@flotilla/kinds/cluster';
-import { conditionOf, isConditionTrue, matchesLabels, parseLabelSelector } from '@flotilla/kube';
+import { matchesLabels, parseLabelSelector } from '@flotilla/kube';
 import { formatAmounts, parseAmounts } from '@flotilla/kube/resources';
 import { type Static, Type } from '@sinclair/typebox';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
+import { enumSchema } from './schemas.ts';
 
 const strings = (description: string) =>
   Type.Unsafe<Readonly<Record<string, string>>>({
@@ -16,6 +18,11 @@ const strings = (description: string) =>
 const item = Type.Object({
   name: Type.String(),
   ready: Type.Boolean(),
+  state: enumSchema<ClusterAssessment['state']>(['Ready', 'NotReady'], 'It follows the probes after a threshold'),
+  reason: enumSchema<ClusterAssessment['reason']>(
+    ['Ready', 'NotProbed', 'ProbeFailed', 'Recovering'],
+    'Recovering: it answers again, and is not yet Ready',
+  ),
   message: Type.Optional(Type.String({ description: 'The result of the last probe' })),
   kubernetesVersion: Type.Optional(Type.String()),
   provider: Type.Optional(Type.String()),
@@ -36,11 +43,14 @@ function describe(cluster: Cluster, held: readonly Binding[]): Static<typeof ite
     spec,
     status,
   } = cluster;
+  const { state, reason, probe } = assessCluster(cluster);
   const shareOf = (binding: Binding) => binding.spec.clusters?.find((target) => target.name === name)?.replicas ?? 0;
   return {
     name,
-    ready: isConditionTrue(cluster, 'Ready'),
-    message: conditionOf(cluster, 'Responding')?.message,
+    ready: state === 'Ready',
+    state,
+    reason,
+    message: probe,
     kubernetesVersion: status?.kubernetesVersion,
     provider: spec.provider,
     region: spec.region,
@@ -73,7 +83,7 @@ export const clustersQuery = adminQuery({
       .filter(
         (cluster) =>
           passes(query.name, cluster.metadata.name) &&
-          passes(query.ready, isConditionTrue(cluster, 'Ready')) &&
+          passes(query.ready, assessCluster(cluster).state === 'Ready') &&
           passes(query.region, cluster.spec.region) &&
           matchesLabels(selector, cluster.metadata.labels),
       );

@@ -2,7 +2,6 @@ import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { Type } from '@sinclair/typebox';
 import { explanationSchema, policyExplanationSchema } from '../explain/explanation.ts';
-import { eventsOf, gather } from '../explain/gather.ts';
 import { explainOverride } from '../explain/override-policy.ts';
 import { explainPolicy } from '../explain/policy.ts';
 import { explainWorkload } from '../explain/workload.ts';
@@ -24,11 +23,10 @@ export const explainQuery = adminQuery({
   // They depend on the kind.
   needs: () => [],
   reply: explanationSchema,
-  async answer(query, sources) {
-    const kind = templateKindNamed(query.kind, sources.inventory.catalog());
+  answer(query, context) {
+    const kind = templateKindNamed(query.kind, context.inventory.catalog());
     const namespace = kind.namespaced ? query.namespace || 'default' : undefined;
-    const facts = await gather(kind, { namespace, name: query.name }, sources);
-    return { ...explainWorkload(facts), events: eventsOf(facts, sources) };
+    return explainWorkload(kind, { namespace, name: query.name }, context);
   },
 });
 
@@ -38,7 +36,7 @@ export const explainPolicyQuery = adminQuery({
   query: Type.Object(policyName, { additionalProperties: false }),
   needs: () => [],
   reply: policyExplanationSchema,
-  answer: (query, sources) => explainPolicy(namedPolicy(POLICY_KINDS, sources.policies, query, sources), sources),
+  answer: (query, context) => explainPolicy(namedPolicy(POLICY_KINDS, context.policies, query, context), context),
 });
 
 export const explainOverrideQuery = adminQuery({
@@ -47,5 +45,5 @@ export const explainOverrideQuery = adminQuery({
   query: Type.Object(policyName, { additionalProperties: false }),
   needs: () => [],
   reply: policyExplanationSchema,
-  answer: (query, sources) => explainOverride(namedPolicy(OVERRIDE_KINDS, sources.overrides, query, sources), sources),
+  answer: (query, context) => explainOverride(namedPolicy(OVERRIDE_KINDS, context.overrides, query, context), context),
 });

@@ -1,5 +1,5 @@
+import { likeliest } from '@flotilla/assess';
 import { FlotillaError } from '@flotilla/base';
-import { likeliest } from '@flotilla/kinds/template';
 import type { Catalog } from '@flotilla/kube/built-in';
 import { isTemplateKind, type Kind, parseWrittenKind } from '@flotilla/kube/kind';
 

@@ -4,7 +4,7 @@ import { bindingKindOf, ResourceBinding } from '@flotilla/kinds/binding';
 import { keyOf, type KubeObject, type ObjectName } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
-import type { Sources } from './sources.ts';
+import type { QueryContext } from './context.ts';
 
 export const policyName = {
   namespace: Type.Optional(
@@ -18,7 +18,7 @@ export function namedPolicy<T extends KubeObject>(
   kinds: readonly Kind<T>[],
   stored: { get(key: string): T | undefined },
   { namespace, name }: ObjectName,
-  { require, allows }: Sources,
+  { require, allows }: QueryContext,
 ): T {
   const reading = (one: ObjectName) =>
     kinds.filter(({ namespaced }) => namespaced === Boolean(one.namespace)).map((kind) => actionOn('get', kind, one));

@@ -3,9 +3,9 @@ import type { Binding } from '@flotilla/kinds/binding';
 import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { identityOf, keyOf } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
-import { referenceSchema } from './bindings.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
+import { referenceSchema } from './schemas.ts';
 
 const CLAIMS_SHOWN = 20;
 const kind = Type.String({ enum: POLICY_KINDS.map((one) => one.kind) });

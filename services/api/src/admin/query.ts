@@ -2,7 +2,7 @@ import { type Action, actionOn } from '@flotilla/auth';
 import { stringAt } from '@flotilla/base/json';
 import type { Kind } from '@flotilla/kube/kind';
 import type { Static, TSchema } from '@sinclair/typebox';
-import type { Sources } from './sources.ts';
+import type { QueryContext } from './context.ts';
 
 /** One route. Its two schemas check the request, shape the reply, and make the OpenAPI document. */
 export interface AdminQuery<Query extends TSchema = TSchema, Reply extends TSchema = TSchema> {
@@ -10,9 +10,9 @@ export interface AdminQuery<Query extends TSchema = TSchema, Reply extends TSche
   readonly summary: string;
   readonly query: Query;
   readonly reply: Reply;
-  /** What a caller must be allowed to list, to be told this. It is asked before the query has been checked. */
+  /** What a caller must be allowed to list, to get this answer. It is asked before the query has been checked. */
   needs(query: unknown): readonly Action[];
-  answer(query: Static<Query>, sources: Sources): Static<Reply> | Promise<Static<Reply>>;
+  answer(query: Static<Query>, context: QueryContext): Static<Reply> | Promise<Static<Reply>>;
 }
 
 export const adminQuery = <Query extends TSchema, Reply extends TSchema>(

@@ -2,19 +2,18 @@ import swagger from '@fastify/swagger';
 import { FlotillaError } from '@flotilla/base';
 import { listAt, stringAt } from '@flotilla/base/json';
 import type { Visit } from '@flotilla/kube-server';
-import type { Runtime } from '@flotilla/runtime';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifySchemaValidationError } from 'fastify';
 import { affectedQuery } from './affected.ts';
 import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
+import type { QueryContext } from './context.ts';
 import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import { policiesQuery } from './policies.ts';
 import { type AdminQuery, listing } from './query.ts';
 import { revisionQuery } from './revision.ts';
 import { servicesQuery } from './services.ts';
 import { changesQuery, sessionQuery } from './session.ts';
-import type { Sources } from './sources.ts';
 import { DECIDING_KINDS, stateStream } from './state.ts';
 import { summaryQuery } from './summary.ts';
 import { workloadsQuery } from './workloads.ts';
@@ -48,7 +47,7 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
   return `${instancePath.slice(1)}: ${choices.length > 0 ? `must be one of ${choices.join(', ')}` : message}`;
 }
 
-export function adminRoutes(runtime: Runtime, sourcesFor: (visit: Visit) => Sources): FastifyPluginAsync {
+export function adminRoutes(contextFor: (visit: Visit) => Promise<QueryContext>): FastifyPluginAsync {
   return async (server) => {
     await server.register(swagger, {
       openapi: {
@@ -64,17 +63,13 @@ export function adminRoutes(runtime: Runtime, sourcesFor: (visit: Visit) => Sour
       server.get(
         PREFIX + route.path,
         { schema, config: { needs: ({ query }) => route.needs(query) } },
-        async ({ query, visit }) => {
-          // So that a client sees its own writes.
-          await runtime.cache.sync(runtime.signal);
-          return route.answer(query, sourcesFor(visit));
-        },
+        async ({ query, visit }) => route.answer(query, await contextFor(visit)),
       );
     }
     const needs = () => listing(...DECIDING_KINDS)({});
     server.get(`${PREFIX}/state`, { schema: { hide: true }, config: { needs } }, async ({ visit }, reply) => {
-      await runtime.cache.sync(runtime.signal);
-      return reply.type('application/jsonl').send(stateStream(sourcesFor(visit)));
+      const lines = stateStream(await contextFor(visit));
+      return reply.type('application/jsonl').send(lines);
     });
     server.get(`${PREFIX}/openapi.json`, { schema: { hide: true } }, () => server.swagger());
   };

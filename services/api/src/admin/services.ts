@@ -1,9 +1,9 @@
 import { compareText } from '@flotilla/base/json';
 import { type Replica, SERVICES } from '@flotilla/runtime';
 import { type Static, Type } from '@sinclair/typebox';
+import type { QueryContext } from './context.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, passes } from './query.ts';
-import type { Sources } from './sources.ts';
 
 const item = Type.Object({
   name: Type.String({ enum: SERVICES }),
@@ -35,8 +35,10 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
   };
 }
 
-export const describeServices = ({ replicasOf }: Sources) =>
-  Promise.all(SERVICES.map(async (name) => describe(name, await replicasOf(name))));
+export async function describeServices({ liveReplicas }: QueryContext): Promise<Static<typeof item>[]> {
+  const replicasOf = await liveReplicas();
+  return SERVICES.map((name) => describe(name, replicasOf(name)));
+}
 
 export const servicesQuery = adminQuery({
   path: '/services',
@@ -44,8 +46,8 @@ export const servicesQuery = adminQuery({
   query: pagedQuery({ name: item.properties.name, available: item.properties.available }),
   needs: () => [{ verb: 'get', path: '/admin/v1/services' }],
   reply: pageSchema(item),
-  async answer(query, sources) {
-    const all = await describeServices(sources);
+  async answer(query, context) {
+    const all = await describeServices(context);
     const matching = all.filter(
       ({ name, available }) => passes(query.name, name) && passes(query.available, available),
     );

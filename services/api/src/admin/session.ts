@@ -9,7 +9,7 @@ import { Type } from '@sinclair/typebox';
 import { adminQuery, listing } from './query.ts';
 
 /** A service that stops changes nothing in the store, and must still be noticed. */
-const LONGEST_WAIT = 10_000;
+const CHANGES_TIMEOUT_MS = 10_000;
 
 export const sessionQuery = adminQuery({
   path: '/session',
@@ -37,9 +37,9 @@ export const sessionQuery = adminQuery({
 
 export const changesQuery = adminQuery({
   path: '/changes',
-  summary: `Answers once anything has changed since a revision, or after ${LONGEST_WAIT / 1000} s`,
+  summary: `Answers once anything has changed since a revision, or after ${CHANGES_TIMEOUT_MS / 1000} s`,
   query: Type.Object({ after: Type.Optional(Type.Integer({ minimum: 0 })) }, { additionalProperties: false }),
   needs: () => [],
   reply: Type.Object({ revision: Type.Integer() }),
-  answer: async ({ after = 0 }, { revisionAfter }) => ({ revision: await revisionAfter(after, LONGEST_WAIT) }),
+  answer: async ({ after = 0 }, { revisionAfter }) => ({ revision: await revisionAfter(after, CHANGES_TIMEOUT_MS) }),
 });

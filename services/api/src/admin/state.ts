@@ -6,7 +6,7 @@ import { SERVED_KINDS, STORED_KINDS } from '@flotilla/kinds';
 import { CLUSTER_NAMESPACE } from '@flotilla/kinds/template';
 import { groupKindOf, type KubeObject } from '@flotilla/kube';
 import { collectionOf, isTemplateKind, type Kind } from '@flotilla/kube/kind';
-import type { Sources } from './sources.ts';
+import type { QueryContext } from './context.ts';
 
 export interface StateHeader {
   readonly exclusions: { readonly apis: readonly string[]; readonly namespaces: readonly string[] };
@@ -23,7 +23,7 @@ export interface StateLine {
 export const DECIDING_KINDS = SERVED_KINDS.filter(({ affectsPlans }) => affectsPlans);
 
 /** JSON lines: a header, and then the objects. Snapshots and Works go to whoever may list the templates in them. */
-export function stateStream({ inventory, objectsOf, allows, exclusions }: Sources): Readable {
+export function stateStream({ inventory, objectsOf, allows, exclusions }: QueryContext): Readable {
   const { apis, namespaces } = exclusions;
   const templateKinds = inventory.catalog().stored.filter((kind) => isTemplateKind(kind) && !kind.affectsPlans);
   const hidden = templateKinds.filter((kind) => !allows(actionOn('list', kind, {})));

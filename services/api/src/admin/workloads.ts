@@ -1,29 +1,25 @@
+import { type Copy, type State, STATES, type WorkloadAssessment } from '@flotilla/assess';
 import { actionOn } from '@flotilla/auth';
-import { numberAt } from '@flotilla/base/json';
 import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
-import { rankOf } from '@flotilla/kinds/template';
-import { clusterOf, type Work } from '@flotilla/kinds/work';
-import {
-  groupKindOf,
-  identify,
-  isTerminating,
-  keyOf,
-  type KubeObject,
-  type ObjectReference,
-  referenceTo,
-} from '@flotilla/kube';
+import { reportIn } from '@flotilla/kinds/work';
+import { groupKindOf, identify, isConditionTrue, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import { type Static, Type } from '@sinclair/typebox';
-import { replicasOf } from '../explain/copies.ts';
-import { type Finding, notPropagated, progressing, STATES, stateSchema } from '../explain/explanation.ts';
-import { isClaimable } from './affected.ts';
-import { referenceSchema } from './bindings.ts';
+import { type Assessor, openAssessor } from '../explain/assessor.ts';
+import { summaryOf } from '../explain/text/reasons.ts';
+import type { QueryContext } from './context.ts';
+import { policyKeyOf } from './listers.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
-import { policyKeyOf } from './records.ts';
+import {
+  copyStateSchema,
+  countByState,
+  countsByStateSchema,
+  reasonSchema,
+  referenceSchema,
+  stateSchema,
+} from './schemas.ts';
 import { searchFor } from './search.ts';
-import type { Sources } from './sources.ts';
-import { notedStandingOf, standingOf } from './standing.ts';
 
 const RUN_PODS = ['DaemonSet.apps', 'Job.batch', 'CronJob.batch'];
 
@@ -34,13 +30,14 @@ const item = Type.Object({
   workload: referenceSchema,
   policy: Type.Optional(Type.String()),
   state: stateSchema,
-  reason: Type.String(),
+  reason: reasonSchema,
   message: Type.String(),
   clusters: Type.Array(
     Type.Object({
       name: Type.String(),
       replicas: Type.Optional(Type.Integer({ description: 'Its share, unless something overrides that' })),
       readyReplicas: Type.Optional(Type.Integer()),
+      state: copyStateSchema,
       health: Type.String({ description: 'Healthy, Unhealthy, Failed, Leaving or Unknown' }),
     }),
   ),
@@ -48,58 +45,62 @@ const item = Type.Object({
 
 interface Row {
   readonly workload: ObjectReference;
-  readonly standing: Finding;
   readonly binding?: Binding;
 }
 
-function cellsOf(binding: Binding, works: readonly Work[]): Static<typeof item>['clusters'] {
-  const reports = new Map(binding.status?.aggregatedStatus?.map((report) => [report.clusterName, report]));
-  const destinations = destinationsOf(binding);
-  return [...new Set([...destinations, ...reports.keys()])].map((name) => {
-    const { health = 'Unknown', appliedMessage, status } = reports.get(name) ?? {};
-    const work = works.find((one) => clusterOf(one) === name);
+/** `health` has no Pending or Suspended. For those it gives what the copy last reported. */
+function healthOf({ state, work }: Copy): string {
+  if (state !== 'Pending' && state !== 'Suspended') return state;
+  return (isConditionTrue(work, 'Applied') ? reportIn(work)?.health : undefined) ?? 'Unknown';
+}
+
+function cellsOf(binding: Binding, { destinations, copies }: WorkloadAssessment): Static<typeof item>['clusters'] {
+  const copiesByCluster = new Map(copies.map((copy) => [copy.cluster, copy]));
+  return [...new Set([...destinations, ...copiesByCluster.keys()])].map((name) => {
+    const copy = copiesByCluster.get(name);
     return {
       name,
-      replicas: (work && replicasOf(work)) ?? binding.spec.clusters?.find((one) => one.name === name)?.replicas,
-      readyReplicas: numberAt(status, 'replicas') === undefined ? undefined : (numberAt(status, 'readyReplicas') ?? 0),
-      health: !destinations.includes(name) ? 'Leaving' : appliedMessage ? 'Failed' : health,
+      replicas: copy?.replicas ?? binding.spec.clusters?.find((one) => one.name === name)?.replicas,
+      readyReplicas: copy?.readyReplicas,
+      state: copy?.state ?? 'Pending',
+      health: copy ? healthOf(copy) : 'Unknown',
     };
   });
 }
 
-/** Each is about to be bound, or else needs someone to act. */
-function unboundOf(kind: Kind, namespace: string | undefined, sources: Sources): Row[] {
-  const { inventory, objectsOf, bindingsByTemplate, policiesFor } = sources;
-  const apiVersions = inventory.catalog().apiVersionsOf(kind);
-  const isSelected = (template: KubeObject) =>
-    policiesFor(template).some(
-      (policy) => !isTerminating(policy) && rankOf(policy.spec.resourceSelectors, { template, apiVersions }) > 0,
-    );
-  return objectsOf(kind)
-    .filter(
-      (template) => passes(namespace, template.metadata.namespace ?? '') && !bindingsByTemplate.has(identify(template)),
-    )
-    .map((template) => ({
-      workload: referenceTo(template),
-      standing:
-        notedStandingOf(template) ??
-        (isClaimable(template, sources) && isSelected(template)
-          ? progressing('InProgress', 'it is being bound')
-          : notPropagated('NoPolicy', 'no policy holds it')),
-    }));
+function describe({ workload, binding }: Row, assessor: Assessor): Static<typeof item> {
+  const assessment = assessor.assess(workload, binding);
+  return {
+    workload,
+    policy: binding && policyKeyOf(binding),
+    ...summaryOf(assessment, workload),
+    clusters: binding ? cellsOf(binding, assessment) : [],
+  };
 }
 
-const unboundIn = (namespace: string | undefined, sources: Sources): Row[] =>
-  sources.inventory
+const boundIn = (namespace: string | undefined, cluster: string | undefined, { bindings }: QueryContext): Row[] =>
+  bindings
+    .values()
+    .filter((binding) => passes(namespace, binding.metadata.namespace ?? ''))
+    .filter((binding) => !cluster || destinationsOf(binding).includes(cluster))
+    .map((binding) => ({ workload: binding.spec.resource, binding }));
+
+/** Each is about to be bound, or else needs someone to act. */
+const unboundIn = (
+  namespace: string | undefined,
+  { inventory, objectsOf, bindingsByTemplate, allows }: QueryContext,
+): Row[] =>
+  inventory
     .catalog()
-    .stored.filter(
-      (kind) => isTemplateKind(kind) && runsPods(kind) && sources.allows(actionOn('list', kind, { namespace })),
-    )
-    .flatMap((kind) => unboundOf(kind, namespace, sources));
+    .stored.filter((kind) => isTemplateKind(kind) && runsPods(kind) && allows(actionOn('list', kind, { namespace })))
+    .flatMap(objectsOf)
+    .filter((template) => passes(namespace, template.metadata.namespace ?? ''))
+    .filter((template) => !bindingsByTemplate.has(identify(template)))
+    .map((template) => ({ workload: referenceTo(template) }));
 
 /** What needs attention comes first. */
-const orderOf = ({ workload, standing, binding }: Row) =>
-  `${STATES.indexOf(standing.state)} ${keyOf(workload)} ${groupKindOf(workload)} ${binding?.metadata.name ?? ''}`;
+const orderOf = ({ workload, binding, state }: Row & { readonly state: State }) =>
+  `${STATES.indexOf(state)} ${keyOf(workload)} ${groupKindOf(workload)} ${binding?.metadata.name ?? ''}`;
 
 export const workloadsQuery = adminQuery({
   path: '/workloads',
@@ -113,40 +114,19 @@ export const workloadsQuery = adminQuery({
   needs: listing(...BINDING_KINDS),
   reply: Type.Object({
     ...pageSchema(item).properties,
-    counts: Type.Record(Type.String(), Type.Integer(), { description: 'By state, under the other filters' }),
+    counts: countsByStateSchema('By state, under the other filters'),
   }),
-  answer(query, sources) {
+  async answer(query, context) {
     const { namespace, cluster, search = '' } = query;
-    const bound = sources.bindings
-      .values()
-      .filter(
-        (binding) =>
-          passes(namespace, binding.metadata.namespace ?? '') &&
-          (!cluster || destinationsOf(binding).includes(cluster)),
-      )
-      .map((binding): Row => ({ workload: binding.spec.resource, standing: standingOf(binding, sources), binding }));
-    const isSought = searchFor(search, sources.inventory.catalog());
-    const rows = [...bound, ...(cluster ? [] : unboundIn(namespace, sources))].filter(({ workload }) =>
-      isSought(workload),
-    );
-    const describe = ({ workload, standing: { state, reason, message }, binding }: Row) => ({
-      workload,
-      policy: binding && policyKeyOf(binding),
-      state,
-      reason,
-      message,
-      clusters: binding ? cellsOf(binding, sources.worksByBinding.get(keyOf(binding.metadata))) : [],
-    });
+    const assessor = await openAssessor(context);
+    const isSought = searchFor(search, context.inventory.catalog());
+    const rows = [...boundIn(namespace, cluster, context), ...(cluster ? [] : unboundIn(namespace, context))]
+      .filter(({ workload }) => isSought(workload))
+      .map(({ workload, binding }) => ({ workload, binding, state: assessor.stateOf(workload, binding) }));
+    const matching = rows.filter(({ state }) => passes(query.state, state));
     return {
-      ...pageOf(
-        rows.filter(({ standing }) => passes(query.state, standing.state)),
-        orderOf,
-        describe,
-        query,
-      ),
-      counts: Object.fromEntries(
-        STATES.map((state) => [state, rows.filter(({ standing }) => standing.state === state).length]),
-      ),
+      ...pageOf(matching, orderOf, (row) => describe(row, assessor), query),
+      counts: countByState(rows.map(({ state }) => state)),
     };
   },
 });

@@ -1,33 +1,22 @@
 // The answer to "why", as the API, the command and the console all have it.
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { referenceSchema } from '../admin/bindings.ts';
+import { copyStateSchema, reasonSchema, referenceSchema, stateSchema } from '../admin/schemas.ts';
 
-const oneOf = <const T extends string>(values: readonly T[], description: string) =>
-  Type.Unsafe<T>({ type: 'string', enum: values, description });
+const findingSchema = <Code extends TSchema>(reason: Code) =>
+  Type.Object({
+    reason,
+    state: stateSchema,
+    message: Type.String(),
+    advice: Type.Optional(Type.String({ description: 'What is to be typed is between backticks' })),
+  });
 
-export const STATES = ['Blocked', 'NotPropagated', 'Unhealthy', 'Progressing', 'Healthy'] as const;
-export type State = (typeof STATES)[number];
-
-export const stateSchema = oneOf(STATES, 'Blocked and NotPropagated need someone to act; Progressing passes by itself');
-
-const finding = Type.Object({
-  reason: Type.String({ description: 'One word, for programs' }),
-  state: stateSchema,
-  message: Type.String(),
-  advice: Type.Optional(Type.String({ description: 'What is to be typed is between backticks' })),
-});
+const findings = { description: 'The gravest first. The first gives the state.' };
 
 const verdict = <T extends Record<string, TSchema>>(more: T) =>
   Type.Object({ ...more, holds: Type.Boolean(), reason: Type.String(), message: Type.String() });
 
-/** The first finding is the one that matters most, and gives the state. */
-const story = { state: stateSchema, findings: Type.Array(finding) };
-
 const copy = Type.Object({
-  state: oneOf(
-    ['Healthy', 'Unhealthy', 'Failed', 'Pending', 'Suspended', 'Leaving', 'Unknown'],
-    'Failed: the member has refused it',
-  ),
+  state: copyStateSchema,
   message: Type.Optional(Type.String({ description: "In the member's own words, where it has any" })),
   replicas: Type.Optional(Type.Integer({ description: "Its cluster's share, unless something overrides that" })),
   readyReplicas: Type.Optional(Type.Integer()),
@@ -68,7 +57,8 @@ const event = Type.Object({
 
 export const explanationSchema = Type.Object({
   workload: referenceSchema,
-  ...story,
+  state: stateSchema,
+  findings: Type.Array(findingSchema(reasonSchema), findings),
   binding: Type.Optional(
     Type.Object({
       name: Type.String(),
@@ -90,7 +80,8 @@ export const explanationSchema = Type.Object({
 
 export const policyExplanationSchema = Type.Object({
   policy: referenceSchema,
-  ...story,
+  state: stateSchema,
+  findings: Type.Array(findingSchema(Type.String({ description: 'One word, for programs' })), findings),
   selected: Type.Integer(),
   held: Type.Integer(),
   templates: Type.Array(verdict({ workload: referenceSchema, state: Type.Optional(stateSchema) }), {
@@ -101,24 +92,4 @@ export const policyExplanationSchema = Type.Object({
 
 export type Explanation = Static<typeof explanationSchema>;
 export type PolicyExplanation = Static<typeof policyExplanationSchema>;
-export type Finding = Static<typeof finding>;
-export type ClusterStory = Static<typeof cluster>;
-export type CopyStory = Static<typeof copy>;
-
-export const code = (text: string): string => `\`${text}\``;
-
-const finder =
-  (state: State) =>
-  (reason: string, message: string, advice?: string): Finding => ({ reason, state, message, advice });
-
-export const blocked = finder('Blocked');
-export const notPropagated = finder('NotPropagated');
-export const unhealthy = finder('Unhealthy');
-export const progressing = finder('Progressing');
-export const healthy = finder('Healthy');
-
-/** The gravest first, and otherwise in the order of the workload's way. */
-export function told(findings: readonly Finding[]): { state: State; findings: Finding[] } {
-  const sorted = findings.toSorted((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
-  return { state: sorted[0]?.state ?? 'Healthy', findings: sorted };
-}
+export type ExplainedCluster = Static<typeof cluster>;

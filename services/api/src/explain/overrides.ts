@@ -5,7 +5,7 @@ import { type OverridePolicy, type OverrideRule, rulesOf } from '@flotilla/kinds
 import { rankOf, type Subject } from '@flotilla/kinds/template';
 import { appliedOverridesOf, type AppliedRule, clusterOf, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { keyOf } from '@flotilla/kube';
-import { listed } from './words.ts';
+import { listed } from './text/phrases.ts';
 
 /** One with no selectors takes all that is in its reach. */
 export function overrideSelects({ metadata: { namespace }, spec }: OverridePolicy, subject: Subject): boolean {

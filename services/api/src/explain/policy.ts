@@ -1,50 +1,35 @@
-// The same story, from a policy's side.
+// The explanation of a propagation policy: what it holds, what it loses, and which clusters it may use.
+import { type ReasonCode, unknownClustersIn } from '@flotilla/assess';
 import { compareText } from '@flotilla/base/json';
 import { type Cluster, describeTaint, matchesAffinity, untoleratedTaint } from '@flotilla/kinds/cluster';
 import { claimantKeyOf, type Policy } from '@flotilla/kinds/propagation-policy';
 import { rankOf } from '@flotilla/kinds/template';
-import { identify, keyOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
-import type { Sources } from '../admin/sources.ts';
-import { notedStandingOf, standingOf } from '../admin/standing.ts';
+import { keyOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
+import type { QueryContext } from '../admin/context.ts';
+import { type Assessor, openAssessor } from './assessor.ts';
+import { matchOf } from './details.ts';
+import type { PolicyExplanation } from './explanation.ts';
+import { bindingOf } from './inputs.ts';
 import {
   blocked,
-  type Finding,
+  forInstance,
+  gravestFirst,
   healthy,
+  kindFindings,
+  MAX_HELD,
+  MAX_LOST,
   notPropagated,
-  type PolicyExplanation,
+  type PolicyFinding,
+  type PolicyOverview,
   progressing,
-  STATES,
-  told,
-} from './explanation.ts';
-import { matchOf } from './gather.ts';
-import { termsOf, unknownClustersIn } from './placement-findings.ts';
-import { type Candidate, candidatesIn, kindFindings, mayRead, nearlySelected } from './templates.ts';
-import { nameOf, templatesInWords } from './words.ts';
-
-type Verdict = PolicyExplanation['templates'][number];
-
-export const MOST = { held: 50, lost: 10 };
-
-export const gravestFirst = (a: Verdict, b: Verdict): number =>
-  STATES.indexOf(a.state ?? 'Healthy') - STATES.indexOf(b.state ?? 'Healthy') ||
-  compareText(keyOf(a.workload), keyOf(b.workload));
-
-const instanceOf = (other: Verdict | undefined) => (other ? ` For ${nameOf(other.workload)}, ${other.message}.` : '');
-
-export const selectsNothing = (closest: Verdict | undefined): Finding =>
-  notPropagated(
-    closest?.reason ?? 'NothingSelected',
-    `It selects nothing.${instanceOf(closest)}`,
-    'Correct its resourceSelectors, or create what they name.',
-  );
-
-/** The trouble of the template that is worst off, if any has some. */
-export function worstOf(templates: readonly Verdict[]): Finding[] {
-  const [worst] = templates.toSorted(gravestFirst);
-  if (!worst?.state || worst.state === 'Healthy') return [];
-  const message = `${nameOf(worst.workload)}: ${worst.message.replace(/\.$/, '')}.`;
-  return [{ state: worst.state, reason: worst.reason, message, advice: 'Explain that workload for more.' }];
-}
+  selectsNothing,
+  type TemplateVerdict,
+  withFindings,
+  worstOf,
+} from './policy-findings.ts';
+import { type Candidate, candidatesIn, mayRead, nearlySelected } from './templates.ts';
+import { describeUnknownClusters, nameOf, templatesInWords } from './text/phrases.ts';
+import { summaryOf } from './text/reasons.ts';
 
 function verdictOnCluster(
   cluster: Cluster,
@@ -62,38 +47,45 @@ function verdictOnCluster(
   return { name, eligible: true, verdict: term ? `it matches the affinity ${term.affinityName}` : 'it may be used' };
 }
 
-function heldVerdict(template: KubeObject, sources: Sources): Verdict {
-  const [binding] = sources.bindingsByTemplate.get(identify(template));
-  const standing =
-    notedStandingOf(template) ??
-    (binding ? standingOf(binding, sources) : progressing('InProgress', 'it is being bound'));
-  return {
-    workload: referenceTo(template),
-    holds: true,
-    state: standing.state,
-    reason: standing.reason,
-    message: standing.message,
-  };
+/** The gravest of them, each with its state. */
+function heldVerdicts(held: readonly Candidate[], assessor: Assessor, context: QueryContext): TemplateVerdict[] {
+  return held
+    .map(({ template }) => {
+      const workload = referenceTo(template);
+      const binding = bindingOf(workload, context);
+      return { workload, binding, state: assessor.stateOf(workload, binding) };
+    })
+    .sort(gravestFirst)
+    .slice(0, MAX_HELD)
+    .map(({ workload, binding }) => ({
+      workload,
+      holds: true,
+      ...summaryOf(assessor.assess(workload, binding), workload),
+    }));
 }
 
-async function lostVerdict(template: KubeObject, policy: Policy, sources: Sources): Promise<Verdict> {
-  const match = await matchOf(template, sources);
+/** The reasons for which the detector holds a template back from the policy that is entitled to it. */
+const HELD_BACK: readonly ReasonCode[] = ['PolicyNotReady', 'InterpreterFailed', 'LazyPolicy'];
+
+async function lostVerdict(
+  template: KubeObject,
+  policy: Policy,
+  assessor: Assessor,
+  context: QueryContext,
+): Promise<TemplateVerdict> {
+  const match = await matchOf(template, context);
   const ours = match?.verdicts?.find((one) => keyOf(one.policy as ObjectReference) === keyOf(policy.metadata));
-  const lost = { workload: referenceTo(template), holds: false };
+  const workload = referenceTo(template);
+  const lost = { workload, holds: false };
   if (match?.obstacle) return { ...lost, reason: 'Excluded', message: match.obstacle };
-  if (!ours || ours.chosen) {
-    const {
-      state,
-      reason = 'NotYetApplied',
-      message = 'the policy has not been applied to it',
-    } = notedStandingOf(template) ?? {};
-    return { ...lost, state, reason, message };
+  if (ours && !ours.chosen) {
+    const holder = match?.policy ? nameOf(match.policy as ObjectReference) : 'nothing';
+    return { ...lost, reason: ours.code ?? '', message: `${ours.reason ?? ''}: ${holder} holds it` };
   }
-  return {
-    ...lost,
-    reason: ours.code ?? '',
-    message: `${ours.reason ?? ''}: ${match?.policy ? nameOf(match.policy as ObjectReference) : 'nothing'} holds it`,
-  };
+  const summary = summaryOf(assessor.assess(workload, bindingOf(workload, context)), workload);
+  return HELD_BACK.includes(summary.reason)
+    ? { ...lost, ...summary }
+    : { ...lost, reason: 'NotYetApplied', message: 'the policy has not been applied to it' };
 }
 
 const PREEMPT = 'To take a template from another policy, name it, and set a higher priority and `preemption: Always`.';
@@ -105,24 +97,26 @@ const REMEDIES: Readonly<Record<string, string>> = {
   Namespaced: 'No priority changes that. Edit the PropagationPolicy, or delete it.',
 };
 
-function holdsNothing(selected: number, other: Verdict | undefined): Finding {
+function holdsNothing(selected: number, other: TemplateVerdict | undefined): PolicyFinding {
   const { reason = 'NothingHeld' } = other ?? {};
-  const message = `It selects ${templatesInWords(selected)}, and holds none.${instanceOf(other)}`;
+  const message = `It selects ${templatesInWords(selected)}, and holds none.${forInstance(other)}`;
   return reason === 'NotYetApplied' ? progressing(reason, message) : notPropagated(reason, message, REMEDIES[reason]);
 }
 
-function findingsOn(policy: Policy, story: Omit<PolicyExplanation, 'state' | 'findings'>, sources: Sources): Finding[] {
-  const { selected, held, templates } = story;
+function findingsOn(policy: Policy, overview: PolicyOverview, context: QueryContext): PolicyFinding[] {
+  const { selected, held, templates } = overview;
   const { resourceSelectors, placement, dependentOverrides = [] } = policy.spec;
   const missing = dependentOverrides
     .map((name) => keyOf({ namespace: policy.metadata.namespace, name }))
-    .filter((key) => !sources.overrides.get(key));
+    .filter((key) => !context.overrides.get(key));
   const other = templates.find(({ holds }) => !holds);
-  const unknown = unknownClustersIn(termsOf(placement), sources.clusters.values());
+  const unknown = describeUnknownClusters(
+    unknownClustersIn([placement?.clusterAffinity, ...(placement?.clusterAffinities ?? [])], context.clusters.keys()),
+  );
   // A policy that waits claims and preempts nothing, and the wait is all that there is to mend.
   const waits = missing.length > 0;
   return [
-    ...kindFindings(resourceSelectors, sources),
+    ...kindFindings(resourceSelectors, context),
     waits &&
       blocked(
         'PolicyNotReady',
@@ -131,33 +125,31 @@ function findingsOn(policy: Policy, story: Omit<PolicyExplanation, 'state' | 'fi
       ),
     selected === 0 && selectsNothing(other),
     selected > 0 && held === 0 && !waits && !other?.state && holdsNothing(selected, other),
-    !story.clusters.some(({ eligible }) => eligible) &&
+    !overview.clusters.some(({ eligible }) => eligible) &&
       blocked('NoClusterFit', 'No cluster fits its placement.', unknown),
     ...worstOf(waits ? templates.filter(({ reason }) => reason !== 'PolicyNotReady') : templates),
     held > 0 && healthy('Holding', `It selects ${templatesInWords(selected)}, and holds ${held}.`, unknown),
   ].filter((finding) => typeof finding === 'object');
 }
 
-export async function explainPolicy(policy: Policy, sources: Sources): Promise<PolicyExplanation> {
+export async function explainPolicy(policy: Policy, context: QueryContext): Promise<PolicyExplanation> {
+  const assessor = await openAssessor(context);
   const { resourceSelectors: selectors } = policy.spec;
-  const selected = candidatesIn(policy.metadata.namespace, sources).filter((one) => rankOf(selectors, one) > 0);
+  const selected = candidatesIn(policy.metadata.namespace, context).filter((one) => rankOf(selectors, one) > 0);
   const isHeld = ({ template }: Candidate) => claimantKeyOf(template) === keyOf(policy.metadata);
-  const held = selected
-    .filter(isHeld)
-    .map(({ template }) => heldVerdict(template, sources))
-    .sort(gravestFirst);
-  const lost = selected.filter((one) => !isHeld(one) && mayRead(one, sources)).slice(0, MOST.lost);
-  const clusters = sources.clusters.values().sort((a, b) => compareText(a.metadata.name, b.metadata.name));
-  const story = {
+  const held = selected.filter(isHeld);
+  const lost = selected.filter((one) => !isHeld(one) && mayRead(one, context)).slice(0, MAX_LOST);
+  const clusters = context.clusters.values().sort((a, b) => compareText(a.metadata.name, b.metadata.name));
+  const overview = {
     policy: referenceTo(policy),
     selected: selected.length,
     held: held.length,
     templates: [
-      ...held.slice(0, MOST.held),
-      ...(await Promise.all(lost.map(({ template }) => lostVerdict(template, policy, sources)))),
-      ...nearlySelected(selectors, selected.length === 0, sources),
+      ...heldVerdicts(held, assessor, context),
+      ...(await Promise.all(lost.map(({ template }) => lostVerdict(template, policy, assessor, context)))),
+      ...nearlySelected(selectors, selected.length === 0, context),
     ],
     clusters: clusters.map((cluster) => verdictOnCluster(cluster, policy)),
   };
-  return { ...story, ...told(findingsOn(policy, story, sources)) };
+  return withFindings(overview, findingsOn(policy, overview, context));
 }

@@ -1,22 +1,22 @@
 // The templates that a policy could bear on, and what carries them.
+import { type NearMiss, nearMissOf } from '@flotilla/assess';
 import { actionOn } from '@flotilla/auth';
-import { faultOfKind, type NearMiss, nearMissOf, type ResourceSelector, type Subject } from '@flotilla/kinds/template';
+import { isNamespace, type ResourceSelector, type Subject } from '@flotilla/kinds/template';
 import type { Work } from '@flotilla/kinds/work';
-import { groupKindOf, identify, keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
+import { identify, keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
-import type { Sources } from '../admin/sources.ts';
-import { blocked, type Finding, type PolicyExplanation } from './explanation.ts';
+import type { QueryContext } from '../admin/context.ts';
+import type { PolicyExplanation } from './explanation.ts';
+import { describeNearMiss } from './text/near-miss.ts';
 
-const MOST_MISSED = 5;
+const MAX_MISSED = 5;
 
 export interface Candidate extends Subject {
   readonly kind: Kind;
 }
 
-export const isNamespace = (object: KubeObject): boolean => groupKindOf(object) === 'Namespace.';
-
 /** With no namespace, all of them. */
-export function candidatesIn(namespace: string | undefined, { inventory, objectsOf }: Sources): Candidate[] {
+export function candidatesIn(namespace: string | undefined, { inventory, objectsOf }: QueryContext): Candidate[] {
   const catalog = inventory.catalog();
   return catalog.stored.filter(isTemplateKind).flatMap((kind) => {
     const apiVersions = catalog.apiVersionsOf(kind);
@@ -26,40 +26,33 @@ export function candidatesIn(namespace: string | undefined, { inventory, objects
   });
 }
 
-export function worksCarrying(template: KubeObject, sources: Sources): Work[] {
-  const { worksByNamespace, bindingsByTemplate, worksByBinding } = sources;
+export function worksCarrying(template: KubeObject, context: QueryContext): Work[] {
+  const { worksByNamespace, bindingsByTemplate, worksByBinding } = context;
   if (isNamespace(template)) return worksByNamespace.get(template.metadata.name);
   return bindingsByTemplate.get(identify(template)).flatMap(({ metadata }) => worksByBinding.get(keyOf(metadata)));
 }
 
-export const mayRead = ({ kind, template }: Candidate, { allows }: Sources): boolean =>
+export const mayRead = ({ kind, template }: Candidate, { allows }: QueryContext): boolean =>
   allows(actionOn('get', kind, template.metadata));
 
-export const missAsVerdict = ({ misses }: NearMiss) => ({
+export const missAsVerdict = (miss: NearMiss) => ({
   holds: false,
-  reason: misses[0]?.reason ?? '',
-  message: misses.map(({ message }) => message).join('; and '),
+  reason: miss.misses[0].code,
+  message: describeNearMiss(miss),
 });
 
-/** The closest first. Selectors that select something show only what looks like a slip. */
+/** The closest first. Selectors that select something show only what looks like a typo. */
 export function nearlySelected(
   selectors: readonly ResourceSelector[],
   isIdle: boolean,
-  sources: Sources,
+  context: QueryContext,
 ): PolicyExplanation['templates'] {
-  return candidatesIn(undefined, sources)
+  return candidatesIn(undefined, context)
     .flatMap((candidate) => {
       const miss = nearMissOf(selectors, candidate);
-      return miss && (isIdle || miss.remoteness === 1) && mayRead(candidate, sources) ? { candidate, miss } : [];
+      return miss && (isIdle || miss.distance === 1) && mayRead(candidate, context) ? { candidate, miss } : [];
     })
-    .sort((a, b) => a.miss.remoteness - b.miss.remoteness)
-    .slice(0, MOST_MISSED)
+    .sort((a, b) => a.miss.distance - b.miss.distance)
+    .slice(0, MAX_MISSED)
     .map(({ candidate, miss }) => ({ workload: referenceTo(candidate.template), ...missAsVerdict(miss) }));
-}
-
-export function kindFindings(selectors: readonly ResourceSelector[], { inventory }: Sources): Finding[] {
-  const faults = [...new Set(selectors.flatMap((selector) => faultOfKind(selector, inventory.catalog()) ?? []))];
-  return faults.length > 0
-    ? [blocked('KindNotServed', `${faults.join('; ')}.`, 'Correct the selector, or install the CRD.')]
-    : [];
 }

@@ -1,15 +1,23 @@
-// The whole story of one workload.
-import { type Binding, originOf } from '@flotilla/kinds/binding';
-import { claimFindings } from './claim-findings.ts';
-import { clustersOf } from './copies.ts';
-import { deliveryFindings } from './delivery-findings.ts';
-import { type Explanation, healthy, told } from './explanation.ts';
-import type { Facts } from './facts.ts';
-import { namespaceStory } from './namespace.ts';
-import { placementFindings } from './placement-findings.ts';
-import { listed } from './words.ts';
+// The explanation of one workload: its assessment with every detail, put into words.
+import { assessWorkload, type PolicyNearMiss, type WorkloadInputs } from '@flotilla/assess';
+import { actionOn } from '@flotilla/auth';
+import { type Binding, bindingKindOf, originOf } from '@flotilla/kinds/binding';
+import { policyKindOf } from '@flotilla/kinds/propagation-policy';
+import { goesEverywhere } from '@flotilla/kinds/template';
+import { identityOf, keyOf, type ObjectName, type ObjectReference } from '@flotilla/kube';
+import { type Kind, typeOf } from '@flotilla/kube/kind';
+import type { wire } from '@flotilla/rpc';
+import type { QueryContext } from '../admin/context.ts';
+import { describeClusters } from './clusters.ts';
+import { dryRunOf, matchOf, namesakesOf, nearMissesOf, rejectionsIn } from './details.ts';
+import { eventsAbout } from './events.ts';
+import type { Explanation } from './explanation.ts';
+import { bindingOf, dependenciesOf, fleetOf, inputsOf, servicesDown, subjectOf } from './inputs.ts';
+import { namespaceRenderFault, outdatedAmong, overridesFor } from './override-details.ts';
+import { missAsVerdict } from './templates.ts';
+import { findingOf } from './text/reasons.ts';
 
-function rolloutOf({ status }: Binding): Explanation['rollout'] {
+function describeRollout({ status }: Binding): Explanation['rollout'] {
   if (!status?.rollout) return undefined;
   const { stages = [], clusters = [] } = status.rollout;
   return {
@@ -18,38 +26,81 @@ function rolloutOf({ status }: Binding): Explanation['rollout'] {
   };
 }
 
-function boundStory(facts: Facts): Pick<Explanation, 'clusters' | 'findings'> {
-  const { binding, template } = facts;
-  const ofClaim = claimFindings(facts);
-  const clusters = clustersOf(
-    facts,
-    ofClaim.some(({ reason }) => reason === 'InProgress'),
-  );
-  const ofBinding =
-    binding && template ? [...placementFindings(binding, facts), ...deliveryFindings(binding, clusters, facts)] : [];
-  return { clusters, findings: [...ofClaim, ...ofBinding] };
+const describeBinding = (binding: Binding): Explanation['binding'] => ({
+  name: binding.metadata.name,
+  origin: originOf(binding),
+  replicas: binding.spec.replicas,
+  requiredBy: binding.spec.requiredBy?.map(({ name }) => name) ?? [],
+});
+
+const describePolicies = (match: wire.MatchResponse | undefined, nearMisses: readonly PolicyNearMiss[]) => [
+  ...(match?.verdicts ?? []).map(({ policy, chosen = false, code = '', reason = '' }) => ({
+    policy: policy as ObjectReference,
+    holds: chosen,
+    reason: code,
+    message: reason,
+  })),
+  ...nearMisses.map((miss) => ({ policy: miss.policy, ...missAsVerdict(miss) })),
+];
+
+/** What the other services say. Each part is empty if its service is down. */
+async function askServices(workload: ObjectReference, context: QueryContext) {
+  const [template, binding] = [context.inventory.find(identityOf(workload))?.object, bindingOf(workload, context)];
+  const [match, verdicts, down] = await Promise.all([
+    template && matchOf(template, context),
+    binding ? dryRunOf(binding, context) : [],
+    servicesDown(context),
+  ]);
+  // A service that has died keeps its lease for some seconds.
+  return { match, verdicts, down: template && !match ? [...down, 'detector' as const] : down };
 }
 
-export function explainWorkload(facts: Facts): Omit<Explanation, 'events'> {
-  const { workload, policies, overrides, binding, asNamespace } = facts;
-  const { clusters, findings } =
-    asNamespace && !asNamespace.whyNotEverywhere ? namespaceStory(facts) : boundStory(facts);
-  const homes = clusters.filter(({ chosen }) => chosen).map(({ name }) => name);
-  const isWell = findings.every(({ state, reason }) => state === 'Healthy' && reason !== 'ScaledToZero');
+/** The detector's answer replaces what a list can only infer. */
+function withMatch(inputs: WorkloadInputs, match: wire.MatchResponse, { policies }: QueryContext): WorkloadInputs {
+  const policy = match.policy && (policies.get(keyOf(match.policy as ObjectReference)) ?? inputs.policy);
+  // It leaves the template of a submitted binding alone too, which is no fault.
+  const isSubmitted = inputs.binding && originOf(inputs.binding) === 'submitted';
+  return { ...inputs, policy, exclusion: isSubmitted ? undefined : match.obstacle };
+}
+
+export async function explainWorkload(kind: Kind, name: ObjectName, context: QueryContext): Promise<Explanation> {
+  const workload = { ...typeOf(kind), ...name };
+  context.require(actionOn('list', bindingKindOf(name), { namespace: name.namespace }));
+  context.require(actionOn('list', policyKindOf(name), { namespace: name.namespace }));
+  // A binding reveals as much of its template as an explanation does.
+  if (!bindingOf(workload, context)) context.require(actionOn('get', kind, name));
+  const { match, verdicts, down } = await askServices(workload, context);
+
+  // The rest is read in one turn of the event loop, so that its parts agree.
+  const stored = inputsOf(workload, bindingOf(workload, context), fleetOf(down, context), context);
+  const inputs = match ? withMatch(stored, match, context) : stored;
+  const { template, policy, binding, snapshot, works } = inputs;
+  const isEverywhere = template !== undefined && goesEverywhere(template, context.exclusions);
+  const subject = template && subjectOf(template, context);
+  const selectable = match?.obstacle ? undefined : subject;
+  // No policy was meant for what needs none.
+  const wantsPolicy = !isEverywhere || policy !== undefined;
+  const nearMisses = selectable && wantsPolicy ? nearMissesOf(selectable, policy !== undefined, context) : [];
+  const rendered = isEverywhere ? subject : subject && snapshot && { ...subject, template: snapshot };
+
+  const assessment = assessWorkload({
+    ...inputs,
+    namesakes: template ? [] : namesakesOf(kind, name, context),
+    nearMiss: nearMisses[0],
+    rejections: rejectionsIn(verdicts),
+    outdated: rendered && outdatedAmong(works, rendered, binding, context),
+    dependencies: dependenciesOf(template, context),
+    namespaceRenderFault: isEverywhere && subject ? namespaceRenderFault(subject, works, context) : undefined,
+  });
   return {
     workload,
-    ...told(
-      isWell ? [healthy('Healthy', `It is healthy on ${listed(homes) || 'no cluster'}.`), ...findings] : findings,
-    ),
-    binding: binding && {
-      name: binding.metadata.name,
-      origin: originOf(binding),
-      replicas: binding.spec.replicas,
-      requiredBy: binding.spec.requiredBy?.map(({ name }) => name) ?? [],
-    },
-    policies,
-    overrides,
-    clusters,
-    rollout: binding && rolloutOf(binding),
+    state: assessment.state,
+    findings: assessment.reasons.map((reason) => findingOf(reason, workload)),
+    binding: binding && describeBinding(binding),
+    policies: selectable && wantsPolicy ? describePolicies(match, nearMisses) : [],
+    overrides: selectable ? overridesFor(selectable, works, context) : [],
+    clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts),
+    rollout: binding && describeRollout(binding),
+    events: eventsAbout(inputs, context),
   };
 }

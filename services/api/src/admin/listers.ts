@@ -1,4 +1,4 @@
-import { own, stringAt } from '@flotilla/base/json';
+import { stringAt } from '@flotilla/base/json';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
@@ -6,25 +6,20 @@ import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { History } from '@flotilla/kinds/rollout-history';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
-import { AWAITING_EDIT, NOT_PROPAGATED } from '@flotilla/kinds/template';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
-import { identify, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import {
+  type Cache,
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
   indexWorksByBinding,
   Inventory,
-  type Runtime,
 } from '@flotilla/runtime';
 
 /** The key of the policy that holds the binding, if one does. */
 export const policyKeyOf = (binding: Binding): string | undefined =>
   originOf(binding) === 'policy' ? claimantKeyOf(binding) : undefined;
-
-const isNoted = ({ metadata: { annotations } }: KubeObject) =>
-  [NOT_PROPAGATED, AWAITING_EDIT].some((note) => own(annotations, note) !== undefined);
 
 /** The Namespace that a Work carries, if it carries one. */
 const namespacesIn = (work: Work) =>
@@ -33,14 +28,15 @@ const namespacesIn = (work: Work) =>
     : [];
 
 /** What the admin queries look up in the cache. */
-export function openRecords({ cache }: Runtime) {
+export function openListers(cache: Cache) {
   const bindings = cache.view(...BINDING_KINDS);
+  const works = cache.view(Work);
   const inventory = new Inventory(cache, SERVED_KINDS);
   return {
     bindings,
+    works,
     inventory,
-    /** By identity, the templates on which the detector has noted why it holds back. */
-    notedTemplates: inventory.all.index((object) => (isNoted(object) ? [identify(object)] : [])),
+    definitions: cache.view(builtIn.CustomResourceDefinition),
     objectsOf: (kind: Kind) => [...cache.table(kind).contents.values()],
     clusters: cache.view(Cluster),
     policies: cache.view(...POLICY_KINDS),
@@ -52,9 +48,9 @@ export function openRecords({ cache }: Runtime) {
     bindingsByPolicy: bindings.index((binding) => [policyKeyOf(binding)]),
     bindingsByTemplate: indexBindingsByTemplate(cache),
     worksByBinding: indexWorksByBinding(cache),
-    worksByNamespace: cache.view(Work).index(namespacesIn),
+    worksByNamespace: works.index(namespacesIn),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),
   };
 }
 
-export type Records = ReturnType<typeof openRecords>;
+export type Listers = ReturnType<typeof openListers>;

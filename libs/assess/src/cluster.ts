@@ -1,0 +1,24 @@
+import { type Cluster, isResponding } from '@flotilla/kinds/cluster';
+import { conditionOf, isConditionTrue, isTerminating } from '@flotilla/kube';
+
+export interface ClusterAssessment {
+  readonly state: 'Ready' | 'NotReady';
+  /** The state follows the probes only after a threshold, so for a while the two can differ. */
+  readonly reason: 'Ready' | 'NotProbed' | 'ProbeFailed' | 'Recovering';
+  /** The result of the last probe, in the executor's words. */
+  readonly probe?: string;
+  readonly isTerminating: boolean;
+}
+
+function reasonOf(cluster: Cluster): ClusterAssessment['reason'] {
+  if (!isResponding(cluster)) return 'ProbeFailed';
+  if (isConditionTrue(cluster, 'Ready')) return 'Ready';
+  return conditionOf(cluster, 'Responding') ? 'Recovering' : 'NotProbed';
+}
+
+export const assessCluster = (cluster: Cluster): ClusterAssessment => ({
+  state: isConditionTrue(cluster, 'Ready') ? 'Ready' : 'NotReady',
+  reason: reasonOf(cluster),
+  probe: conditionOf(cluster, 'Responding')?.message,
+  isTerminating: isTerminating(cluster),
+});

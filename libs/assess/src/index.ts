@@ -1,0 +1,14 @@
+// The state of a workload or a cluster, and why: the one source for the admin API, the commands and the console.
+// It is pure, and makes no text. A reason is a code with its data, and whoever shows it puts it into words.
+//
+//   const { state, reasons } = assessWorkload({ workload, template, policy, binding, snapshot, works, ... });
+//   // 'Blocked', [{ state: 'Blocked', code: 'AlreadyOnMember', clusters: ['east'], ... }]
+export { assessCluster, type ClusterAssessment } from './cluster.ts';
+export { type DrainObstacle, obstacleToDrain } from './drain.ts';
+export { type Miss, type NearMiss, nearMissOf } from './near-miss.ts';
+export { isAlike, likeliest, type UnknownCluster, unknownClustersIn } from './spelling.ts';
+export { compareStates, type State, STATES } from './state.ts';
+export { assessWorkload, type WorkloadAssessment } from './workload/assess.ts';
+export type { Copy, CopyProblem } from './workload/copy.ts';
+export type { Fleet, PodDependency, PolicyNearMiss, WorkloadInputs } from './workload/inputs.ts';
+export { isWaitingFutile, type Misfit, type Reason, type ReasonCode, type Step } from './workload/reasons.ts';

@@ -1,0 +1,89 @@
+// Puts the rules together, in the order of a workload's way: claim, placement, rendering, rollout, copies.
+import { compareText } from '@flotilla/base/json';
+import { destinationsOf } from '@flotilla/kinds/binding';
+import { goesEverywhere } from '@flotilla/kinds/template';
+import { clusterOf, isRenderedFor, type Work } from '@flotilla/kinds/work';
+import { compareStates, type State } from '../state.ts';
+import { claimReason } from './claim.ts';
+import { assessCopy, type Copy } from './copy.ts';
+import { copyReasons, unsentReasons } from './delivery.ts';
+import type { WorkloadInputs } from './inputs.ts';
+import { placementReasons } from './placement.ts';
+import type { Reason } from './reasons.ts';
+import { renderingReason } from './rendering.ts';
+import { rolloutReasons } from './rollout.ts';
+
+export interface WorkloadAssessment {
+  readonly state: State;
+  /** The gravest first, and otherwise in the order of the workload's way. The first gives the state. */
+  readonly reasons: readonly [Reason, ...Reason[]];
+  /** The clusters that are to have a copy, by name. */
+  readonly destinations: readonly string[];
+  /** By the name of their cluster. */
+  readonly copies: readonly Copy[];
+}
+
+type Unsorted = Pick<WorkloadAssessment, 'destinations' | 'copies'> & { readonly reasons: readonly Reason[] };
+
+const byCluster = (a: Copy, b: Copy) => compareText(a.cluster, b.cluster);
+
+function assessBound(inputs: WorkloadInputs): Unsorted {
+  const { template, binding, works, fleet, outdated = [] } = inputs;
+  const claim = claimReason(inputs);
+  const claimReasons = claim ? [claim] : [];
+  if (!binding) return { destinations: [], copies: [], reasons: claimReasons };
+
+  const destinations = destinationsOf(binding).sort(compareText);
+  const unrendered = renderingReason(binding);
+  // After a fault no Work is rendered again, and each still tells the truth about its copy.
+  const isRendered = (work: Work) => unrendered?.code === 'RenderFailed' || isRenderedFor(work, binding);
+  const copies = works
+    .map((work) => {
+      const cluster = clusterOf(work);
+      const isCurrent = claim?.code !== 'InProgress' && isRendered(work) && !outdated.includes(cluster);
+      return assessCopy(work, { isWanted: destinations.includes(cluster), isCurrent }, fleet);
+    })
+    .sort(byCluster);
+  if (!template) return { destinations, copies, reasons: claimReasons };
+
+  const deliveryReasons = unrendered
+    ? [unrendered]
+    : [...rolloutReasons(binding), ...copyReasons(copies, inputs), ...unsentReasons(destinations, copies, inputs)];
+  return { destinations, copies, reasons: [...claimReasons, ...placementReasons(binding, inputs), ...deliveryReasons] };
+}
+
+/** It goes to every cluster with no policy. A binding for it only stands in the way. */
+function assessNamespace(inputs: WorkloadInputs): Unsorted {
+  const { binding, works, fleet, outdated = [], namespaceRenderFault: fault } = inputs;
+  const destinations = [...fleet.clusters].flatMap(([name, one]) => (one.isTerminating ? [] : name)).sort(compareText);
+  const copies = works
+    .filter((work) => destinations.includes(clusterOf(work)))
+    .map((work) => {
+      const isCurrent = fault !== undefined || !outdated.includes(clusterOf(work));
+      return assessCopy(work, { isWanted: true, isCurrent }, fleet);
+    })
+    .sort(byCluster);
+  const contested = binding && renderingReason(binding);
+  const reasons: Reason[] = fault
+    ? [{ state: 'Blocked', code: 'RenderFailed', message: fault }]
+    : [...copyReasons(copies, inputs), ...unsentReasons(destinations, copies, inputs)];
+  if (contested?.code === 'DeliveredByAnother') reasons.unshift({ ...contested, isNamespace: true });
+  return { destinations, copies, reasons };
+}
+
+export function assessWorkload(inputs: WorkloadInputs): WorkloadAssessment {
+  const { template, fleet } = inputs;
+  const assess = template && goesEverywhere(template, fleet.exclusions) ? assessNamespace : assessBound;
+  const { destinations, copies, reasons } = assess(inputs);
+  const sorted = reasons.toSorted((a, b) => compareStates(a.state, b.state));
+  const [first, ...others] = sorted;
+  // The other reasons that leave a workload healthy are only remarks, and follow the plain one.
+  return first && sorted.some(({ state, code }) => state !== 'Healthy' || code === 'ScaledToZero')
+    ? { state: first.state, reasons: [first, ...others], destinations, copies }
+    : {
+        state: 'Healthy',
+        reasons: [{ state: 'Healthy', code: 'Healthy', clusters: destinations }, ...sorted],
+        destinations,
+        copies,
+      };
+}

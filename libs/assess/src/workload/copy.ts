@@ -1,0 +1,77 @@
+// The state of the object that one Work keeps on its member.
+import { ALREADY_ON_MEMBER, clusterOf, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
+import { conditionOf, generationOf, isTerminating } from '@flotilla/kube';
+import {
+  countsOf,
+  isUpAndRunning,
+  type ReplicaCounts,
+  type UnhealthyCause,
+  whyUnhealthy,
+} from '@flotilla/rules/status';
+import type { Fleet } from './inputs.ts';
+
+export interface ApplyFailure {
+  readonly code: 'AlreadyOnMember' | 'RefusedByMember';
+  /** The whole of the Work's `Applied` message. */
+  readonly message: string;
+  /** Only what the errors said, where they are recorded. */
+  readonly cause: string;
+}
+
+export type CopyProblem = ApplyFailure | UnhealthyCause | { readonly code: 'ClusterNotReady'; readonly probe?: string };
+
+type CopyState =
+  | { readonly state: 'Healthy' | 'Pending' | 'Suspended'; readonly problem?: undefined }
+  | { readonly state: 'Failed'; readonly problem: ApplyFailure }
+  | { readonly state: 'Unhealthy' | 'Unknown' | 'Leaving'; readonly problem?: CopyProblem };
+
+export type Copy = CopyState & {
+  readonly cluster: string;
+  readonly work: Work;
+  /** How many it is to have. An override, or an autoscaler on the member, can make that other than its share. */
+  readonly replicas?: number;
+  readonly readyReplicas?: number;
+};
+
+interface Expectation {
+  /** The cluster is one of the workload's destinations. */
+  readonly isWanted: boolean;
+  /** The Work is of the template and the policies as they now are. Any other's report is out of date. */
+  readonly isCurrent: boolean;
+}
+
+/** A Work that version 0.1.0 last tried has no `applyErrors`, and is taken to be refused until its next try. */
+function failureOf({ status }: Work, message: string): ApplyFailure {
+  const errors = status?.applyErrors ?? [];
+  const code = errors.some(({ reason }) => reason === ALREADY_ON_MEMBER) ? 'AlreadyOnMember' : 'RefusedByMember';
+  return { code, message, cause: errors.map((error) => error.message).join('; ') || message };
+}
+
+function stateOf(work: Work, { isWanted, isCurrent }: Expectation, outage: CopyProblem | undefined): CopyState {
+  if (isTerminating(work)) return { state: 'Leaving', problem: outage };
+  if (outage && isWanted) return { state: 'Unknown', problem: outage };
+  // A suspended cluster keeps its copy through a move.
+  if (work.spec.suspendDispatching) return { state: 'Suspended' };
+  if (!isWanted) return { state: 'Leaving', problem: outage };
+  const applied = conditionOf(work, 'Applied');
+  if (!isCurrent || applied?.observedGeneration !== generationOf(work)) return { state: 'Pending' };
+  if (applied.status === 'False') return { state: 'Failed', problem: failureOf(work, applied.message) };
+  if (isUpAndRunning(work)) return { state: 'Healthy' };
+  return { state: reportIn(work)?.health === 'Unknown' ? 'Unknown' : 'Unhealthy', problem: whyUnhealthy(work) };
+}
+
+function replicasOf(work: Work, { desired, current }: ReplicaCounts): number | undefined {
+  if (!desired) return shareIn(work) === undefined ? undefined : desired;
+  return isUpAndRunning(work) ? (current ?? desired) : desired;
+}
+
+export function assessCopy(work: Work, expectation: Expectation, { clusters }: Fleet): Copy {
+  const cluster = clusterOf(work);
+  const { state: readiness, probe } = clusters.get(cluster) ?? {};
+  const outage = readiness === 'Ready' ? undefined : ({ code: 'ClusterNotReady', probe } as const);
+  const state = stateOf(work, expectation, outage);
+  const counts = countsOf(work);
+  const replicas = replicasOf(work, counts);
+  const isCounted = replicas !== undefined && !outage && state.state !== 'Unknown';
+  return { cluster, work, replicas, readyReplicas: isCounted ? counts.ready : undefined, ...state };
+}

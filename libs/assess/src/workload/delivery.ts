@@ -1,0 +1,60 @@
+// From the clusters to what runs there.
+import { stringifyJson } from '@flotilla/base/json';
+import { awaiting } from './awaiting.ts';
+import type { Copy } from './copy.ts';
+import type { WorkloadInputs } from './inputs.ts';
+import type { Reason } from './reasons.ts';
+
+function missingDependencies(unhealthy: readonly string[], { dependencies = [] }: WorkloadInputs): Reason[] {
+  return dependencies.flatMap((dependency): Reason[] => {
+    const clusters = unhealthy.filter((name) => !dependency.sentTo.includes(name));
+    return clusters.length > 0 ? [{ state: 'Unhealthy', code: 'MissingDependency', clusters, dependency }] : [];
+  });
+}
+
+function reasonsFor({ state, problem }: Copy, clusters: readonly string[], inputs: WorkloadInputs): Reason[] {
+  switch (state) {
+    case 'Failed':
+      return [{ state: 'Blocked', code: problem.code, clusters, problem }];
+    case 'Suspended':
+      return [{ state: 'Blocked', code: 'DispatchingSuspended', clusters }];
+    case 'Unknown':
+      return problem?.code === 'ClusterNotReady'
+        ? [{ state: 'Blocked', code: problem.code, clusters, problem }]
+        : [{ state: 'Progressing', code: 'HealthUnknown', clusters }];
+    case 'Unhealthy':
+      return [...missingDependencies(clusters, inputs), { state, code: 'NotHealthy', clusters, problem }];
+    case 'Pending': {
+      const service = inputs.fleet.servicesDown.includes('binding') ? 'binding' : 'executor';
+      return [awaiting({ service, action: 'Send', clusters }, inputs.fleet)];
+    }
+    case 'Leaving':
+    case 'Healthy':
+      return [];
+  }
+}
+
+/** Copies in the same state, with the same problem, share their reasons. */
+export function copyReasons(copies: readonly Copy[], inputs: WorkloadInputs): Reason[] {
+  const groups = new Map<string, { first: Copy; clusters: string[] }>();
+  for (const copy of copies) {
+    const key = copy.problem ? copy.state + stringifyJson(copy.problem) : copy.state;
+    const group = groups.get(key);
+    if (group) group.clusters.push(copy.cluster);
+    else groups.set(key, { first: copy, clusters: [copy.cluster] });
+  }
+  return [...groups.values()].flatMap(({ first, clusters }) => reasonsFor(first, clusters, inputs));
+}
+
+/** For the destinations that have no Work yet. During an eviction, that has a reason of its own. */
+export function unsentReasons(
+  destinations: readonly string[],
+  copies: readonly Copy[],
+  { binding, fleet }: WorkloadInputs,
+): Reason[] {
+  const served = new Set(copies.filter(({ state }) => state !== 'Leaving').map(({ cluster }) => cluster));
+  const clusters = destinations.filter((name) => !served.has(name));
+  return clusters.length > 0 && !binding?.spec.gracefulEvictionTasks
+    ? [awaiting({ service: 'binding', action: 'Render', clusters }, fleet)]
+    : [];
+}

@@ -1,0 +1,24 @@
+// Why a copy is not healthy, as far as its report says.
+import { listAt, stringAt } from '@flotilla/base/json';
+import { reportIn, type Work } from '@flotilla/kinds/work';
+
+export type UnhealthyCause =
+  | { readonly code: 'PodsUnschedulable'; readonly pods: number }
+  /** In the words of the member's controller. */
+  | { readonly code: 'FailingCondition'; readonly message: string };
+
+/** The types of condition that are bad when true. Any other is bad when it is not. */
+const NEGATIVE_POLARITY = /Fail|Error|Stalled/;
+
+const isFailing = (condition: unknown) =>
+  NEGATIVE_POLARITY.test(stringAt(condition, 'type') ?? '') === (stringAt(condition, 'status') === 'True');
+
+export function whyUnhealthy(work: Work): UnhealthyCause | undefined {
+  const pods = (work.status?.unschedulable ?? []).reduce((sum, { replicas }) => sum + replicas, 0);
+  if (pods > 0) return { code: 'PodsUnschedulable', pods };
+  const message = listAt(reportIn(work)?.status, 'conditions')
+    .filter(isFailing)
+    .map((condition) => stringAt(condition, 'message') ?? stringAt(condition, 'reason'))
+    .findLast(Boolean);
+  return message ? { code: 'FailingCondition', message } : undefined;
+}

@@ -1,0 +1,84 @@
+// Wires the admin queries to the cache, the leases and the other services.
+import type { Action, Caller, Gate } from '@flotilla/auth';
+import { ignoring, withTimeout } from '@flotilla/base';
+import type { Exclusions } from '@flotilla/kinds/template';
+import type { Visit } from '@flotilla/kube-server';
+import type { Method, RpcClient } from '@flotilla/rpc';
+import { type Replica, replicasOf, type Runtime, type Service } from '@flotilla/runtime';
+import { StateCache } from '../explain/state-cache.ts';
+import { type Listers, openListers } from './listers.ts';
+
+/** An answer that is to say why nothing happens must not hang on the service that is the cause. */
+const RPC_TIMEOUT_MS = 3000;
+
+/** What one request is answered from. */
+export interface QueryContext extends Listers {
+  readonly caller: Caller;
+  readonly exclusions: Exclusions;
+  /** Throws unless the caller may also do this. */
+  readonly require: (action: Action) => void;
+  readonly allows: (action: Action) => boolean;
+  /** Each service's live replicas, from one reading of the leases. */
+  readonly liveReplicas: () => Promise<(service: Service) => Replica[]>;
+  /** Nothing if no replica of the service answers, or the object has just gone. */
+  readonly call: <Request, Response>(
+    service: Service,
+    method: Method<Request, Response>,
+    request: Request,
+  ) => Promise<Response | undefined>;
+  /** The store's revision, once that has passed this one or the time is up. */
+  readonly revisionAfter: (revision: number, timeoutMs: number) => Promise<number>;
+  readonly states: StateCache;
+}
+
+export function openQueryContexts(
+  { cache, clock, objects, signal: shutdown }: Runtime,
+  gate: Gate,
+  rpc: RpcClient,
+  exclusions: Exclusions,
+): (visit: Visit) => Promise<QueryContext> {
+  async function liveReplicas() {
+    const leases = await objects.store.leases();
+    return (service: Service) => replicasOf(service, leases);
+  }
+
+  /** Nothing if the time runs out. */
+  const within = <T>(timeoutMs: number, task: (signal: AbortSignal) => Promise<T>) =>
+    withTimeout(clock, timeoutMs, shutdown, (signal) =>
+      task(signal).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+        return undefined;
+      }),
+    );
+
+  const listers = openListers(cache);
+  const shared: Omit<QueryContext, 'caller' | 'require' | 'allows'> = {
+    ...listers,
+    exclusions,
+    liveReplicas,
+    states: new StateCache(listers),
+    async call(service, method, request) {
+      for (const { address = '' } of (await liveReplicas())(service)) {
+        const answer = await within(RPC_TIMEOUT_MS, (signal) => rpc.call(address, method, request, { signal })).catch(
+          ignoring('ServiceUnavailable', 'NotFound'),
+        );
+        if (answer) return answer;
+      }
+      return undefined;
+    },
+    async revisionAfter(revision, timeoutMs) {
+      await within(timeoutMs, (signal) => cache.reached(revision + 1, signal));
+      return cache.revision;
+    },
+  };
+  return async (visit) => {
+    // So that a client sees its own writes.
+    await cache.sync(shutdown);
+    return {
+      ...shared,
+      caller: visit.caller,
+      require: (action) => visit.require(action),
+      allows: (action) => gate.allows(visit.caller, action),
+    };
+  };
+}

@@ -1,0 +1,28 @@
+// Assesses the workloads of a list, from the caches alone.
+import { assessWorkload, type State, type WorkloadAssessment } from '@flotilla/assess';
+import type { Binding } from '@flotilla/kinds/binding';
+import type { ObjectReference } from '@flotilla/kube';
+import type { QueryContext } from '../admin/context.ts';
+import { dependenciesOf, fleetOf, inputsOf, servicesDown } from './inputs.ts';
+
+export interface Assessor {
+  /** Cheap enough to count and sort all by. */
+  stateOf(workload: ObjectReference, binding: Binding | undefined): State;
+  /** For those that are shown. It has the same state. */
+  assess(workload: ObjectReference, binding: Binding | undefined): WorkloadAssessment;
+}
+
+/** For one request. */
+export async function openAssessor(context: QueryContext): Promise<Assessor> {
+  const fleet = fleetOf(await servicesDown(context), context);
+  return {
+    stateOf(workload, binding) {
+      const inputs = () => inputsOf(workload, binding, fleet, context);
+      return binding ? context.states.stateOf(binding, fleet, inputs) : assessWorkload(inputs()).state;
+    },
+    assess(workload, binding) {
+      const inputs = inputsOf(workload, binding, fleet, context);
+      return assessWorkload({ ...inputs, dependencies: dependenciesOf(inputs.template, context) });
+    },
+  };
+}

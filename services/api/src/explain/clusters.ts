@@ -1,0 +1,51 @@
+// Each cluster's part in a workload's explanation.
+import type { Copy, WorkloadAssessment } from '@flotilla/assess';
+import { compareText } from '@flotilla/base/json';
+import { type Binding, destinationsOf, evictionFrom } from '@flotilla/kinds/binding';
+import { overridesAppliedTo } from '@flotilla/kinds/work';
+import { isConditionTrue } from '@flotilla/kube';
+import type { wire } from '@flotilla/rpc';
+import type { ExplainedCluster } from './explanation.ts';
+import { describeProblem } from './text/phrases.ts';
+
+const describeCopy = ({ state, problem, replicas, readyReplicas, work }: Copy): ExplainedCluster['copy'] => ({
+  state,
+  message: problem && describeProblem(problem),
+  replicas,
+  readyReplicas,
+  overrides: [...new Set(overridesAppliedTo(work))],
+});
+
+function verdictOn(name: string, binding: Binding, verdict: wire.ClusterVerdict = {}): string {
+  if (binding.spec.clusters?.some((one) => one.name === name)) return 'chosen';
+  const eviction = evictionFrom(binding, name);
+  if (eviction) return `being left: ${eviction.message ?? 'its share is handed over'}`;
+  if (destinationsOf(binding).includes(name)) return 'a workload there needs it';
+  const { chosen, room, rejections = [], reasons } = verdict;
+  if (chosen) return 'it will be chosen at the next decision';
+  if (room !== undefined && !isConditionTrue(binding, 'Scheduled')) return `it has room for ${room}`;
+  return rejections.map(({ phrase = '' }) => `it ${phrase}`).join('; ') || (reasons?.join('; ') ?? 'not chosen');
+}
+
+/** Those that have a copy, or are to, come first. With no binding, the workload is a Namespace that goes everywhere. */
+export function describeClusters(
+  { destinations, copies }: WorkloadAssessment,
+  binding: Binding | undefined,
+  verdicts: readonly wire.ClusterVerdict[],
+): ExplainedCluster[] {
+  const copiesByName = new Map(copies.map((copy) => [copy.cluster, copy]));
+  const verdictsByName = new Map(binding && verdicts.map((verdict) => [verdict.name ?? '', verdict]));
+  const isInvolved = ({ chosen, copy }: ExplainedCluster) => Number(chosen || copy !== undefined);
+  return [...new Set([...destinations, ...copiesByName.keys(), ...verdictsByName.keys()])]
+    .map((name) => {
+      const copy = copiesByName.get(name);
+      return {
+        name,
+        chosen: destinations.includes(name),
+        replicas: binding?.spec.clusters?.find((one) => one.name === name)?.replicas,
+        verdict: binding ? verdictOn(name, binding, verdictsByName.get(name)) : 'every cluster gets a namespace',
+        copy: copy && describeCopy(copy),
+      };
+    })
+    .sort((a, b) => isInvolved(b) - isInvolved(a) || compareText(a.name, b.name));
+}

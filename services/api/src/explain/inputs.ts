@@ -1,0 +1,78 @@
+// Looks up what the assessor needs to know of a workload. It makes no call and no search.
+import { assessCluster, type Fleet, type PodDependency, type WorkloadInputs } from '@flotilla/assess';
+import { objectAt } from '@flotilla/base/json';
+import { type Binding, destinationsOf, originOf } from '@flotilla/kinds/binding';
+import { claimantKeyOf, type Policy } from '@flotilla/kinds/propagation-policy';
+import { templateIn } from '@flotilla/kinds/snapshot';
+import { goesEverywhere, rankOf, type Subject } from '@flotilla/kinds/template';
+import { identityOf, isTerminating, keyOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
+import { isTemplateKind } from '@flotilla/kube/kind';
+import { podDependencies } from '@flotilla/rules/pods';
+import { type Service, SERVICES } from '@flotilla/runtime';
+import type { QueryContext } from '../admin/context.ts';
+
+export async function servicesDown({ liveReplicas }: QueryContext): Promise<Service[]> {
+  const replicasOf = await liveReplicas();
+  return SERVICES.filter((service) => replicasOf(service).length === 0);
+}
+
+export const fleetOf = (down: readonly Service[], { clusters, exclusions }: QueryContext): Fleet => ({
+  clusters: new Map(clusters.values().map((cluster) => [cluster.metadata.name, assessCluster(cluster)])),
+  servicesDown: down,
+  exclusions,
+});
+
+/** Submitted bindings can share a template with its own, which comes first. */
+export const bindingOf = (workload: ObjectReference, { bindingsByTemplate }: QueryContext): Binding | undefined =>
+  bindingsByTemplate
+    .get(identityOf(workload))
+    .sort((a, b) => Number(originOf(a) === 'submitted') - Number(originOf(b) === 'submitted'))[0];
+
+export const subjectOf = (template: KubeObject, { inventory }: QueryContext): Subject => ({
+  template,
+  apiVersions: inventory.catalog().apiVersionsOf(template),
+});
+
+/** Its holder while that selects it, or else any policy that does. Only the detector knows which of several will win. */
+function likelyPolicyOf(template: KubeObject, binding: Binding | undefined, context: QueryContext): Policy | undefined {
+  const subject = subjectOf(template, context);
+  const selects = (policy: Policy) => !isTerminating(policy) && rankOf(policy.spec.resourceSelectors, subject) > 0;
+  const holder = context.policies.get(claimantKeyOf(binding ?? template) ?? '');
+  return holder && selects(holder) ? holder : context.policiesFor(template).find(selects);
+}
+
+export function inputsOf(
+  workload: ObjectReference,
+  binding: Binding | undefined,
+  fleet: Fleet,
+  context: QueryContext,
+): WorkloadInputs {
+  const { inventory, snapshots, worksByNamespace, worksByBinding, exclusions } = context;
+  const { kind, object } = inventory.find(identityOf(workload)) ?? {};
+  // A submitted binding can name anything, such as a policy.
+  const template = kind && isTemplateKind(kind) ? object : undefined;
+  const key = binding ? keyOf(binding.metadata) : '';
+  const isEverywhere = template !== undefined && goesEverywhere(template, exclusions);
+  return {
+    workload,
+    fleet,
+    kind,
+    template,
+    policy: template && likelyPolicyOf(template, binding, context),
+    binding,
+    snapshot: binding && templateIn(snapshots.get(key), binding),
+    works: isEverywhere ? worksByNamespace.get(workload.name) : worksByBinding.get(key),
+  };
+}
+
+export function dependenciesOf(template: KubeObject | undefined, context: QueryContext): PodDependency[] {
+  return podDependencies(objectAt(template, 'spec', 'template', 'spec'), template?.metadata.namespace).map((one) => {
+    const object = { ...one, name: one.name ?? '' };
+    const binding = bindingOf(object, context);
+    return {
+      object,
+      exists: context.inventory.has(identityOf(object)),
+      sentTo: binding ? destinationsOf(binding) : [],
+    };
+  });
+}

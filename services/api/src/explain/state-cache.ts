@@ -1,0 +1,75 @@
+// Keeps a list of tens of thousands of workloads cheap: a binding is assessed again only once an input has changed.
+import { assessWorkload, type Fleet, type State, type WorkloadInputs } from '@flotilla/assess';
+import { jsonEqual } from '@flotilla/base/json';
+import type { Binding } from '@flotilla/kinds/binding';
+import type { Policy } from '@flotilla/kinds/propagation-policy';
+import { isNamespace } from '@flotilla/kinds/template';
+import { bindingKeyOf, manifestsOf } from '@flotilla/kinds/work';
+import { identify, isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
+import { type Listers, policyKeyOf } from '../admin/listers.ts';
+
+/** A cached object is replaced and never changed, so the binding's own changes need no watch. */
+export class StateCache {
+  /** Of the bindings whose holder selects their template. No other policy bears on those. */
+  #held = new WeakMap<Binding, State>();
+  #others = new WeakMap<Binding, State>();
+  #fleet?: Fleet;
+
+  constructor({
+    bindings,
+    bindingsByTemplate,
+    bindingsByPolicy,
+    inventory,
+    snapshots,
+    works,
+    policies,
+    definitions,
+  }: Listers) {
+    const forgetBoundTo = (template: KubeObject) => this.#forget(bindingsByTemplate.get(identify(template)));
+    inventory.all.onChange(({ object }) => forgetBoundTo(object));
+    snapshots.onChange(({ key }) => this.#forget([bindings.get(key)]));
+    works.onChange(({ object: work }) => {
+      this.#forget([bindings.get(bindingKeyOf(work) ?? '')]);
+      // A Namespace's Works belong to no binding.
+      manifestsOf(work).filter(isNamespace).forEach(forgetBoundTo);
+    });
+    policies.onChange(({ key, before, after }) => {
+      // Its status changes with each template that it gains, and bears on none of the others.
+      const specOf = (policy: Policy | undefined) => policy && [policy.spec, isTerminating(policy)];
+      if (jsonEqual(specOf(before), specOf(after))) return;
+      this.#forget(bindingsByPolicy.get(key));
+      this.#others = new WeakMap();
+    });
+    definitions.onChange(() => this.#clear());
+  }
+
+  /** Each request brings the fleet as it finds it, since a service that stops changes no object. */
+  stateOf(binding: Binding, fleet: Fleet, inputsOf: () => WorkloadInputs): State {
+    if (fleet !== this.#fleet) this.#adopt(fleet);
+    const known = this.#held.get(binding) ?? this.#others.get(binding);
+    if (known) return known;
+    const inputs = inputsOf();
+    const { state } = assessWorkload(inputs);
+    const isHeld = inputs.policy && keyOf(inputs.policy.metadata) === policyKeyOf(binding);
+    (isHeld ? this.#held : this.#others).set(binding, state);
+    return state;
+  }
+
+  #adopt(fleet: Fleet): void {
+    const contentOf = ({ clusters, servicesDown }: Fleet) => [Object.fromEntries(clusters), servicesDown];
+    if (this.#fleet && !jsonEqual(contentOf(this.#fleet), contentOf(fleet))) this.#clear();
+    this.#fleet = fleet;
+  }
+
+  #forget(bindings: readonly (Binding | undefined)[]): void {
+    for (const binding of bindings.filter((one) => one !== undefined)) {
+      this.#held.delete(binding);
+      this.#others.delete(binding);
+    }
+  }
+
+  #clear(): void {
+    this.#held = new WeakMap();
+    this.#others = new WeakMap();
+  }
+}

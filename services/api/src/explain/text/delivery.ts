@@ -1,0 +1,95 @@
+// The words for what keeps a workload from running on its clusters.
+import type { CopyProblem } from '@flotilla/assess';
+import { SKIP_NAMESPACE } from '@flotilla/kinds/template';
+import type { ObjectReference } from '@flotilla/kube';
+import { describeProblem, listed, nameOf, typed, withFullStop } from './phrases.ts';
+import type { ReasonWith, Wording, Words } from './wording.ts';
+
+/** The command that takes this workload, as the user would type it. */
+const command = (verb: string, { kind, name, namespace }: ObjectReference) =>
+  typed(`flotilla ${verb} ${kind.toLowerCase()}/${name}${namespace ? ` -n ${namespace}` : ''}`);
+
+const endingWith = (problem: CopyProblem | undefined) =>
+  problem ? `: ${withFullStop(describeProblem(problem))}` : '.';
+
+const heldBack = ({ revision, message }: { readonly revision: number; readonly message: string }): Words => ({
+  summary: message,
+  message: `Revision ${revision} is held back. ${message}.`,
+});
+
+const firstFailure = ({ clusters: [first = ''], problem }: ReasonWith<'AlreadyOnMember' | 'RefusedByMember'>) =>
+  `${first}: ${problem.message}`;
+
+export const DELIVERY_WORDING = {
+  RenderFailed: ({ message }) => ({
+    summary: message,
+    message: `${message}.`,
+    advice: 'Mend that override or script. The copies stay as they were.',
+  }),
+  DeliveredByAnother: ({ message, binding, isNamespace }) =>
+    isNamespace
+      ? {
+          summary: message,
+          message: 'A namespace goes to every cluster by itself, so its policy has no effect.',
+          advice: `Delete the policy, or create the namespace with the label ${typed(`${SKIP_NAMESPACE}=true`)}.`,
+        }
+      : { summary: message, message: `${message}.`, advice: `Delete one of the two bindings. This one is ${binding}.` },
+  RolloutProgressing: heldBack,
+  RolloutSoaking: heldBack,
+  RolloutHalted: (reason, workload) => ({
+    ...heldBack(reason),
+    advice: `Apply a fix, or go back: ${command('rollout undo', workload)}.`,
+  }),
+  RolloutAwaitingApproval: (reason, workload) => ({
+    ...heldBack(reason),
+    advice: `Approve it: ${command('rollout approve', workload)}.`,
+  }),
+  RolloutPaused: (reason, workload) => ({
+    ...heldBack(reason),
+    advice: `Go on: ${command('rollout resume', workload)}.`,
+  }),
+  OverridesUndone: () => ({
+    summary: 'earlier overrides stand in for the present ones',
+    message: 'Since an undo, earlier overrides stand in for the present ones.',
+    advice: 'Edit the override policy.',
+  }),
+  DispatchingSuspended: ({ clusters }) => ({
+    summary: `dispatching to ${listed(clusters)} is suspended`,
+    message: `Nothing is sent to ${listed(clusters)}, where dispatching is suspended.`,
+    advice: "Remove the policy's suspension.",
+  }),
+  ClusterNotReady: ({ clusters, problem }) => ({
+    summary: `nothing reaches ${listed(clusters)}, which is not Ready`,
+    message: `Nothing reaches ${listed(clusters)}, which is not Ready${endingWith(problem)}`,
+    advice: `Bring it back, or move off it: ${typed(`flotilla drain ${clusters[0] ?? ''}`)}.`,
+  }),
+  AlreadyOnMember: (reason) => ({
+    summary: firstFailure(reason),
+    message: `${listed(reason.clusters)} already has an object of this name, which is not Flotilla's.`,
+    advice: 'Delete it there, or take it over with `conflictResolution: Overwrite` in the policy.',
+  }),
+  RefusedByMember: (reason) => ({
+    summary: firstFailure(reason),
+    message: `It is refused by ${listed(reason.clusters)}${endingWith(reason.problem)}`,
+    advice: 'Mend the object or the member. It is tried again by itself.',
+  }),
+  MissingDependency: ({ clusters, dependency: { object, exists } }) => {
+    const use = `pods use ${nameOf(object)}, which is not ${exists ? `sent to ${listed(clusters)}` : 'on the control plane'}`;
+    return {
+      summary: `it is not healthy on ${listed(clusters)}, and its ${use}`,
+      message: `Its ${use}.`,
+      advice: exists
+        ? 'Set `propagateDeps: true` in the policy, unless the members have their own.'
+        : 'Create it, and set `propagateDeps: true` in the policy.',
+    };
+  },
+  NotHealthy: ({ clusters, problem }, workload) => ({
+    summary: `it is not healthy on ${listed(clusters)}`,
+    message: `It is on ${listed(clusters)}, but not healthy there${endingWith(problem)}`,
+    advice: `Look at its pods: ${command('pods', workload)}.`,
+  }),
+  HealthUnknown: ({ clusters }) => ({
+    summary: `nothing is known of it on ${listed(clusters)}`,
+    message: `Its health on ${listed(clusters)} is not known. Its events say so if the kind's rule fails.`,
+  }),
+} satisfies Partial<Wording>;

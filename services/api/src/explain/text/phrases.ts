@@ -1,0 +1,38 @@
+import type { CopyProblem, UnknownCluster } from '@flotilla/assess';
+import { keyOf, type ObjectReference } from '@flotilla/kube';
+
+const MAX_NAMED = 5;
+
+export const nameOf = (reference: ObjectReference): string => `${reference.kind} ${keyOf(reference)}`;
+
+export function listed(names: readonly string[]): string {
+  const more = names.length - MAX_NAMED;
+  return more > 1 ? `${names.slice(0, MAX_NAMED).join(', ')} and ${more} more` : names.join(', ');
+}
+
+export const templatesInWords = (count: number): string => `${count} template${count === 1 ? '' : 's'}`;
+
+/** What is to be typed. */
+export const typed = (text: string): string => `\`${text}\``;
+
+/** Ends a sentence with a message that may have a full stop of its own. */
+export const withFullStop = (text: string): string => (text.endsWith('.') ? text : `${text}.`);
+
+export function describeUnknownClusters(unknown: readonly UnknownCluster[]): string | undefined {
+  const names = unknown.map(({ name, meant }) => (meant ? `${name} (did you mean ${meant}?)` : name));
+  return names.length > 0 ? `There is no cluster named ${names.join(', ')}.` : undefined;
+}
+
+export function describeProblem(problem: CopyProblem): string {
+  switch (problem.code) {
+    case 'AlreadyOnMember':
+    case 'RefusedByMember':
+      return problem.cause;
+    case 'ClusterNotReady':
+      return problem.probe ?? 'it has not been probed yet';
+    case 'PodsUnschedulable':
+      return `${problem.pods} of its pods fit on no node`;
+    case 'FailingCondition':
+      return problem.message;
+  }
+}

@@ -1,0 +1,74 @@
+// The words for what keeps a binding from its clusters, or moves it off one.
+import type { Misfit } from '@flotilla/assess';
+import { describeUnknownClusters } from './phrases.ts';
+import type { ReasonWith, Wording, Words } from './wording.ts';
+
+const REMEDIES: readonly (readonly [Misfit, string])[] = [
+  ['ClusterNotReady', 'A cluster is not Ready: `flotilla status` says why.'],
+  [
+    'TaintUntolerated',
+    "Remove the taint (`flotilla uncordon`, for a cordon), or add to the policy's clusterTolerations.",
+  ],
+  ['ApiNotServed', 'Install the kind on the members: a ClusterPropagationPolicy can send them its CRD.'],
+  ['AffinityMismatch', "Compare the policy's clusterAffinity with `kubectl get clusters --show-labels`."],
+  ['TopologyMissing', 'Give the clusters the region, zone, provider or label that the spread constraint names.'],
+];
+
+/** The scheduler's message has Karmada's words, which do not say what was asked for. */
+function describeShortfall({ shortfall, message }: ReasonWith<'Unschedulable'>): string {
+  if (!shortfall) return message;
+  const { resourceRequest = {}, nodeClaim } = shortfall.requirements ?? {};
+  const needs = [
+    ...Object.entries(resourceRequest).map((pair) => pair.join(' ')),
+    ...(nodeClaim ? ['a node that it selects and tolerates'] : []),
+  ];
+  const each = needs.length > 0 ? `, each with ${needs.join(' and ')}` : '';
+  return `It wants ${shortfall.replicas} replicas${each}, and its clusters have room for ${shortfall.available} more.`;
+}
+
+const notScheduled =
+  (advice: string) =>
+  ({ state, why }: ReasonWith<'SchedulingSuspended' | 'OtherScheduler'>): Words =>
+    state === 'Healthy'
+      ? { summary: why, message: `It is not scheduled here: ${why}.` }
+      : { summary: why, message: `It is not scheduled: ${why}.`, advice };
+
+const verbatim = ({ message }: { readonly message: string }): Words => ({ summary: message, message });
+
+export const PLACEMENT_WORDING = {
+  SchedulingSuspended: notScheduled('Unset it on the binding, or wait for whatever set it.'),
+  OtherScheduler: notScheduled('Run that scheduler, or create the policy again without a schedulerName.'),
+  NoClusters: ({ message }) => ({
+    summary: message,
+    message: 'No cluster has joined.',
+    advice: 'Add one: `flotilla join NAME --cluster-kubeconfig FILE`.',
+  }),
+  NoClusterFit: ({ message, unknown, misfits }) => {
+    const remedies = REMEDIES.flatMap(([misfit, remedy]) => (misfits.includes(misfit) ? remedy : []));
+    return {
+      summary: message,
+      message: `No cluster fits: ${message}`,
+      advice: describeUnknownClusters(unknown) ?? (remedies.join(' ') || undefined),
+    };
+  },
+  Unschedulable: (reason) => ({
+    ...verbatim({ message: describeShortfall(reason) }),
+    advice: 'Lower its replicas or requests, loosen the placement, or add room. It is tried again when room grows.',
+  }),
+  ScaledToZero: () => ({
+    summary: 'it has no replicas',
+    message: 'It has 0 replicas, so nothing runs.',
+    advice: 'Give it some with `kubectl scale`.',
+  }),
+  Evicting: verbatim,
+  Tolerated: verbatim,
+  AwaitingFailback: verbatim,
+  RateLimited: verbatim,
+  MostClustersDown: (reason) => ({ ...verbatim(reason), advice: "Check the control plane's own network." }),
+  ClusterRecovering: verbatim,
+  AwaitingReplacement: verbatim,
+  AwaitingRemoval: verbatim,
+  NoReplacement: verbatim,
+  StateUnavailable: verbatim,
+  DeletionSuppressed: verbatim,
+} satisfies Partial<Wording>;
