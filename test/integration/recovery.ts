@@ -22,6 +22,10 @@ export function recovery(currentStack) {
     await expect.poll(async () => (await admin('summary')).services.unavailable).toEqual(['scheduler']);
     const explanation = await admin(`explain?kind=deploy&namespace=${t.ns}&name=web`);
     expect([explanation.findings[0].reason, explanation.policies[0].holds]).toEqual(['ServiceDown', true]);
+    expect(await admin(`workloads?namespace=${t.ns}`)).toMatchObject({
+      items: [{ state: 'Blocked', reason: 'ServiceDown' }],
+      counts: { Blocked: 1 },
+    });
     await placed(web).toEqual({ member1: 1, member2: 1 });
 
     await currentStack().start('scheduler');
