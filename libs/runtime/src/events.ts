@@ -29,11 +29,12 @@ interface Host {
 }
 
 function folded(stored: KubeObject | undefined, namespace: string, entry: Entry, now: number): KubeObject {
-  const { about, type, reason, message } = entry.notice;
+  const { about, related, type, reason, message } = entry.notice;
   return {
     ...typeOf(builtIn.Event),
     metadata: stored?.metadata ?? { namespace, name: entry.name },
     involvedObject: { ...referenceTo(about), uid: uidOf(about) },
+    related,
     type,
     reason,
     message: message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message,

@@ -7,6 +7,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { Controller, type Ownership, type Runtime } from '@flotilla/runtime';
 import { put, unchanged } from '@flotilla/store';
 import type { Ledger } from './ledger.ts';
+import { OverrideFailed } from './overrides/apply.ts';
 import { changesTargeting, overrideSlotsCovering } from './overrides/index.ts';
 import { renderForNamespace } from './render.ts';
 
@@ -36,7 +37,8 @@ export function propagateNamespaces(
           return [put(Work, slot.stored, renderForNamespace(namespace, slot))];
         } catch (error) {
           if (!hasCode(error, 'Invalid')) throw error;
-          tell(warningEvent(namespace, 'ApplyOverridePolicyFailed', `for ${slot.cluster}: ${error.message}`));
+          const event = warningEvent(namespace, 'ApplyOverridePolicyFailed', `for ${slot.cluster}: ${error.message}`);
+          tell({ ...event, related: error instanceof OverrideFailed ? referenceTo(error.policy) : undefined });
           return [];
         }
       });

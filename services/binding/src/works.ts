@@ -1,5 +1,5 @@
 // From a binding to the Works that it should have now.
-import { hasCode } from '@flotilla/base';
+import { FlotillaError, hasCode } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
 import { awaitsDecision, type Binding, bindingKindOf, isSuspendedOn, originOf } from '@flotilla/kinds/binding';
 import { History } from '@flotilla/kinds/rollout-history';
@@ -36,9 +36,9 @@ function retire(binding: Binding, work: Work, isHeldBack: boolean): Operation {
   return instructionsIn(draft) === instructionsIn(work) && !isHeldBack ? remove(Work, work) : put(Work, work, draft);
 }
 
-const faultIn = (error: unknown): string => {
+const faultIn = (error: unknown): FlotillaError => {
   if (!hasCode(error, 'Invalid')) throw error;
-  return error.message;
+  return error;
 };
 
 export function workPlanner(ledger: Ledger, interpreter: Interpreter) {
@@ -47,10 +47,10 @@ export function workPlanner(ledger: Ledger, interpreter: Interpreter) {
     cluster: string,
     binding: Binding,
     template: KubeObject,
-    source: Source | string,
+    source: Source | FlotillaError,
   ): Promise<Rendering[]> {
     const slot =
-      typeof source === 'string'
+      source instanceof FlotillaError
         ? ledger.slotFor(cluster, template)
         : ledger.slotFor(cluster, source.template, source.overrides);
     const { stored } = slot;
@@ -58,10 +58,12 @@ export function workPlanner(ledger: Ledger, interpreter: Interpreter) {
     // Another binding delivers this object there.
     if (stored && bindingKeyOf(stored) !== keyOf(binding.metadata)) return [];
     const made =
-      typeof source === 'string' ? source : await renderForBinding(interpreter, binding, source, slot).catch(faultIn);
+      source instanceof FlotillaError
+        ? source
+        : await renderForBinding(interpreter, binding, source, slot).catch(faultIn);
     // After a fault the manifest stays as it was, but a suspension must still reach it.
     return [
-      typeof made === 'string'
+      made instanceof FlotillaError
         ? { cluster, stored, work: stored && told(binding, stored), fault: made }
         : { cluster, stored, work: made },
     ];
@@ -88,8 +90,8 @@ export function workPlanner(ledger: Ledger, interpreter: Interpreter) {
     }
 
     const staged = await stage(ledger, interpreter, binding, template, targets, now).catch(faultIn);
-    const staging: Partial<Staging> = typeof staged === 'string' ? {} : staged;
-    const sourceFor = (cluster: string) => (typeof staged === 'string' ? staged : staged.sourceFor(cluster));
+    const staging: Partial<Staging> = staged instanceof FlotillaError ? {} : staged;
+    const sourceFor = (cluster: string) => (staged instanceof FlotillaError ? staged : staged.sourceFor(cluster));
     const renderings = (
       await Promise.all(targets.map((one) => renderOn(one, binding, template, sourceFor(one))))
     ).flat();

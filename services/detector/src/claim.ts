@@ -10,7 +10,13 @@ import {
   policyKindOf,
   withClaim,
 } from '@flotilla/kinds/propagation-policy';
-import { contentOf, NOT_PROPAGATED, withoutNotes } from '@flotilla/kinds/template';
+import {
+  contentOf,
+  NOT_PROPAGATED,
+  NOT_PROPAGATED_REASON,
+  type NotPropagatedReason,
+  withoutNotes,
+} from '@flotilla/kinds/template';
 import { keyOf, type KubeObject, normalEvent, warningEvent, withMarks } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
 import type { Effect } from '@flotilla/runtime';
@@ -71,13 +77,21 @@ export function claim(state: Claim, needs: Needs): Effect[] {
   ];
 }
 
+const EVENT_REASONS = { PolicyNotReady: 'ApplyPolicyFailed', InterpreterFailed: 'GetReplicasFailed' };
+
 /** Says on the template why the policy cannot have it as it is. What is already delivered stays. */
-export function refuse({ kind, template, policy, binding, snapshot }: Claim, reason: string, why: string): Effect[] {
+export function refuse(
+  { kind, template, policy, binding, snapshot }: Claim,
+  reason: NotPropagatedReason,
+  why: string,
+): Effect[] {
   const keeper = binding && claimantOf(binding) === policyIdOf(policy) ? policy : undefined;
-  const noted = withMarks(withClaim(withoutNotes(template), keeper), { annotations: { [NOT_PROPAGATED]: why } });
+  const noted = withMarks(withClaim(withoutNotes(template), keeper), {
+    annotations: { [NOT_PROPAGATED]: why, [NOT_PROPAGATED_REASON]: reason },
+  });
   // This write must not pass for the edit that a Lazy policy waits for.
   const draft = awaitsEdit(template, policy, binding, snapshot) ? awaitingEdit(noted) : noted;
-  return [put(kind, template, draft), ...remarked(binding, keeper), warningEvent(template, reason, why)];
+  return [put(kind, template, draft), ...remarked(binding, keeper), warningEvent(template, EVENT_REASONS[reason], why)];
 }
 
 /** An edit that replaces the labels leaves the annotations, and the other way round. */

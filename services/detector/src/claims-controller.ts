@@ -37,9 +37,9 @@ export function claimTemplates(
 
   async function apply(state: Claim, { commit }: Turn): Promise<void> {
     const obstacle = registry.whyNotReady(state.policy, state.template);
-    if (obstacle) return commit(refuse(state, 'ApplyPolicyFailed', obstacle));
+    if (obstacle) return commit(refuse(state, 'PolicyNotReady', obstacle));
     const needs = await needsOf(state.template, state.policy).catch(async (error: unknown) => {
-      if (hasCode(error, 'Invalid')) await commit(refuse(state, 'GetReplicasFailed', error.message));
+      if (hasCode(error, 'Invalid')) await commit(refuse(state, 'InterpreterFailed', error.message));
       throw error;
     });
     return commit(claim(state, needs));

@@ -1,7 +1,7 @@
 // Which changes can alter a claim.
-import { jsonEqual } from '@flotilla/base/json';
+import { filterKeys, jsonEqual } from '@flotilla/base/json';
 import { APPLIED_PLACEMENT, type Binding } from '@flotilla/kinds/binding';
-import { NOT_PROPAGATED } from '@flotilla/kinds/template';
+import { NOT_PROPAGATED, NOT_PROPAGATED_REASON } from '@flotilla/kinds/template';
 import type { KubeObject } from '@flotilla/kube';
 
 interface Change<T> {
@@ -9,9 +9,9 @@ interface Change<T> {
   readonly after?: T;
 }
 
-const metadataWithout = ({ metadata }: KubeObject, annotation: string) => ({
+const metadataWithout = ({ metadata }: KubeObject, ...keys: string[]) => ({
   ...metadata,
-  annotations: { ...metadata.annotations, [annotation]: undefined },
+  annotations: filterKeys(metadata.annotations, (key) => !keys.includes(key)),
   resourceVersion: undefined,
   managedFields: undefined,
 });
@@ -19,7 +19,12 @@ const metadataWithout = ({ metadata }: KubeObject, annotation: string) => ({
 /** Not a status. Nor the note of a fault: one whose words differ each time would defeat the backoff. */
 export function isNews({ before, after }: Change<KubeObject>): boolean {
   const [was, is] = [before, after].map(
-    (object) => object && { ...object, metadata: metadataWithout(object, NOT_PROPAGATED), status: undefined },
+    (object) =>
+      object && {
+        ...object,
+        metadata: metadataWithout(object, NOT_PROPAGATED, NOT_PROPAGATED_REASON),
+        status: undefined,
+      },
   );
   return !jsonEqual(was, is);
 }

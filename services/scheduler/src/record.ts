@@ -46,6 +46,7 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
     ...binding.status,
     conditions: conditionsWith(binding, now, condition),
     schedulerObservedGeneration: observedGeneration,
+    availableReplicas: decision.available,
     displacedFrom: unlessEmpty(displacedFrom),
     failures: awaitsDecision(binding) ? undefined : binding.status?.failures,
     ...(isPlaced && { schedulerObservingAffinityName: affinityName }),

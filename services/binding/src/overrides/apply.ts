@@ -16,6 +16,15 @@ export interface Overridden extends AppliedOverrides {
   readonly manifest: KubeObject;
 }
 
+export class OverrideFailed extends FlotillaError {
+  constructor(
+    readonly policy: OverridePolicy,
+    cause: unknown,
+  ) {
+    super('Invalid', `${policy.kind} ${keyOf(policy.metadata)}: ${messageOf(cause)}`, { cause });
+  }
+}
+
 const overrideMarks =
   (field: 'labels' | 'annotations') =>
   (object: KubeObject, { operator, value }: Overrider<'labelsOverrider'>): KubeObject => {
@@ -74,7 +83,7 @@ function applyGroup(subject: Subject, cluster: Cluster, policies: readonly Overr
       try {
         manifest = STEPS.reduce((result, run) => run(result, overriders), manifest);
       } catch (cause) {
-        throw new FlotillaError('Invalid', `${policy.kind} ${keyOf(policy.metadata)}: ${messageOf(cause)}`, { cause });
+        throw new OverrideFailed(policy, cause);
       }
       applied.push({ policyName: policy.metadata.name, overriders });
     }

@@ -82,9 +82,12 @@ export async function mirroredCopy({
   return copy && isOurs(copy, work, controlPlane) ? copy : undefined;
 }
 
+/** The member has an object of this name that is not ours to overwrite. */
+export class AlreadyOnMember extends FlotillaError {}
+
 function refusalToAdopt({ manifest, cluster }: Parcel): FlotillaError {
   const subject = `resource(kind=${manifest.kind}, ${keyOf(manifest.metadata)})`;
-  return new FlotillaError(
+  return new AlreadyOnMember(
     'Forbidden',
     `${subject} already exists in the cluster ${cluster.metadata.name} and the ${Mark.conflictResolution} strategy value is empty, Karmada will not manage this resource`,
   );

@@ -16,7 +16,7 @@ import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
 import type { Outcome, Runtime, Turn } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import { deliver, lingers, mirroredCopy, type Parcel, type Receipt, type Target, withdraw } from './delivery.ts';
-import { conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
+import { applyErrorOf, conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
 import { recordOfWithdrawal } from './withdrawals.ts';
 
 /** A member's own namespace has none of our labels, so no watch tells us if it goes. */
@@ -151,7 +151,12 @@ export async function reconcileWork(runtime: Runtime, turn: Turn, target: Target
   await commit([
     put(Work, work, {
       ...work,
-      status: { ...work.status, conditions, manifestStatuses: unlessEmpty(manifestStatuses) },
+      status: {
+        ...work.status,
+        conditions,
+        manifestStatuses: unlessEmpty(manifestStatuses),
+        applyErrors: unlessEmpty(errors.map(applyErrorOf)),
+      },
     }),
     ...suspensionEvents(work),
     ...errors.flatMap((error) => failureEvents(work, error)),

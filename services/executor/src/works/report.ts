@@ -1,7 +1,7 @@
 // What is said of a delivery: on the Work's status, and in events.
-import { messageOf } from '@flotilla/base';
+import { FlotillaError, messageOf } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
-import { clusterOf, manifestsOf, Mark, type Work } from '@flotilla/kinds/work';
+import { ALREADY_ON_MEMBER, clusterOf, manifestsOf, Mark, type Work } from '@flotilla/kinds/work';
 import {
   conditionOf,
   type ConditionUpdate,
@@ -12,7 +12,7 @@ import {
   warningEvent,
   withMetadata,
 } from '@flotilla/kube';
-import type { Receipt } from './delivery.ts';
+import { AlreadyOnMember, type Receipt } from './delivery.ts';
 
 const MOST_FIELDS_NAMED = 10;
 
@@ -35,6 +35,11 @@ export function conditionsOf(work: Work, errors: readonly unknown[]): ConditionU
       ? says('Applied', false, 'AppliedFailed', failure)
       : says('Applied', true, 'AppliedSuccessful', 'Manifest has been successfully applied'),
   ];
+}
+
+export function applyErrorOf(error: unknown): { reason: string; message: string } {
+  const code = error instanceof FlotillaError ? error.code : 'InternalError';
+  return { reason: error instanceof AlreadyOnMember ? ALREADY_ON_MEMBER : code, message: messageOf(error) };
 }
 
 /** The Work, and the templates that its manifests were rendered from. */

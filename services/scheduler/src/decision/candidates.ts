@@ -21,6 +21,8 @@ export interface Candidate {
 /** Why the candidates cannot take the workload. */
 export interface Shortfall {
   readonly shortfall: string;
+  /** How many more replicas there is room for, if too little room is the cause. */
+  readonly available?: number;
 }
 
 export function sum<T>(items: readonly T[], valueOf: (item: T) => number): number {

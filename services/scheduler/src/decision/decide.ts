@@ -2,6 +2,7 @@ import { compareText } from '@flotilla/base/json';
 import type { Binding, TargetCluster } from '@flotilla/kinds/binding';
 import { heedsRoom } from '@flotilla/kinds/placement';
 import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidates.ts';
+import { describeRejection, type Rejection } from './filters/filter.ts';
 import { checksFor, passes, rejectionsOf } from './filters/index.ts';
 import { place } from './place.ts';
 import { type Problem, problemOf, type Steer } from './problem.ts';
@@ -14,17 +15,20 @@ export interface Decision {
   /** What `spec.clusters` is to be. */
   readonly clusters: readonly TargetCluster[];
   readonly affinityName?: string;
+  /** How many more replicas there is room for, if that is why it is Unschedulable. */
+  readonly available?: number;
   readonly problem: Problem;
   /** The rules that each cluster of the fleet failed, worked out when asked for. A candidate failed none. */
-  readonly rejections: () => ReadonlyMap<string, readonly string[]>;
+  readonly rejections: () => ReadonlyMap<string, readonly Rejection[]>;
   /** Likewise, with the room that they have when it is asked. */
   readonly ranked: () => readonly Candidate[];
   readonly selected: readonly Candidate[];
 }
 
-function noClusterFit(rejections: ReadonlyMap<string, readonly string[]>): string {
+function noClusterFit(rejections: ReadonlyMap<string, readonly Rejection[]>): string {
   const counts = new Map<string, number>();
-  for (const [reason = ''] of rejections.values()) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  const reasons = [...rejections.values()].flatMap(([first]) => (first ? describeRejection(first) : []));
+  for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
   const entries = [...counts].map(([reason, count]) => `${count} ${reason}`).sort(compareText);
   return `0/${rejections.size} clusters are available: ${entries.join(', ') || 'no cluster exists'}.`;
 }
@@ -50,7 +54,9 @@ function decideUnder(term: number, problem: Problem, world: World): Decision {
     ? ranked()
     : candidatesAmong(passing, problem, term, heedsRoom(problem.strategy) ? world : undefined);
   const placed = place(candidates, problem);
-  if ('shortfall' in placed) return failure('Unschedulable', placed.shortfall, problem.spec.clusters);
+  if ('shortfall' in placed) {
+    return { ...failure('Unschedulable', placed.shortfall, problem.spec.clusters), available: placed.available };
+  }
   const { clusters, selected } = placed;
   const { affinityName } = termsOf(problem.placement)[term] ?? {};
   const message = 'Binding has been scheduled successfully.';

@@ -5,6 +5,7 @@ import type { Problem } from './problem.ts';
 
 const notEnough = (available: number): Shortfall => ({
   shortfall: `Clusters available replicas ${available} are not enough to schedule.`,
+  available,
 });
 
 /** Aggregated takes the fewest parties that will do: those that are preferred, and then the heaviest. */

@@ -1,4 +1,5 @@
 import type { Decision } from './decide.ts';
+import { describeRejection } from './filters/filter.ts';
 
 export interface Verdict {
   readonly name: string;
@@ -31,7 +32,7 @@ export function verdictsOf({ reason, message, clusters, problem, rejections, ran
 
   return [...rejections()].map(([name, failed]) => {
     const candidate = candidates.get(name);
-    if (!candidate) return { name, chosen: false, reasons: [...failed] };
+    if (!candidate) return { name, chosen: false, reasons: failed.map(describeRejection) };
     const room = Number.isFinite(candidate.room) ? candidate.room : undefined;
     return {
       name,

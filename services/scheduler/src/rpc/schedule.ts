@@ -56,7 +56,13 @@ export async function dryRun(
   const binding = bindingToDecide(runtime, name, stored, sent);
   // A client that has just changed a cluster expects the answer to show it.
   if (!supplied) await runtime.cache.sync(signal);
-  return responseTo(decide(binding, supplied ? worldOf(supplied, runtime.clock.now()) : world), stored);
+  const decision = decide(binding, supplied ? worldOf(supplied, runtime.clock.now()) : world);
+  const [response, rejections] = [responseTo(decision, stored), decision.rejections()];
+  const verdicts = response.verdicts?.map((one) => ({
+    ...one,
+    rejections: [...(rejections.get(one.name ?? '') ?? [])],
+  }));
+  return { ...response, verdicts };
 }
 
 /** Checks the request at once, and returns what then decides and stores it under the leader's fence. */

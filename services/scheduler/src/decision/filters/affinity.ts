@@ -7,6 +7,6 @@ export const withinAffinity: Filter = ({ profile, form }, term) => {
     const tier = tiers[index] ?? -1;
     return tier === 0 || (tier > 0 && form !== 'object')
       ? undefined
-      : 'cluster(s) did not match the placement cluster affinity constraint';
+      : { code: 'AffinityMismatch', phrase: 'did not match the placement cluster affinity constraint' };
   };
 };

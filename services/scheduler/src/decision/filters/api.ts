@@ -4,4 +4,6 @@ import type { Filter } from './filter.ts';
 export const servesApi: Filter =
   ({ profile, held }) =>
   ({ name, index }) =>
-    profile.servesApi[index] || held.has(name) ? undefined : 'cluster(s) did not have the API resource';
+    profile.servesApi[index] || held.has(name)
+      ? undefined
+      : { code: 'ApiNotServed', phrase: 'did not have the API resource' };

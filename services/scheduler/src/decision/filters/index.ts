@@ -2,7 +2,7 @@ import type { Member } from '../fleet.ts';
 import type { Problem } from '../problem.ts';
 import { withinAffinity } from './affinity.ts';
 import { servesApi } from './api.ts';
-import type { Check } from './filter.ts';
+import type { Check, Rejection } from './filter.ts';
 import { notAvoided, notEvictedFrom, notTerminating } from './leaving.ts';
 import { taintsTolerated } from './taints.ts';
 import { hasTopology } from './topology.ts';
@@ -29,5 +29,5 @@ export function passes(member: Member, checks: readonly Check[]): boolean {
   return true;
 }
 
-export const rejectionsOf = (member: Member, checks: readonly Check[]): string[] =>
+export const rejectionsOf = (member: Member, checks: readonly Check[]): Rejection[] =>
   checks.map((check) => check(member)).filter((reason) => reason !== undefined);

@@ -9,5 +9,7 @@ export const taintsTolerated: Filter =
   ({ name, index }) => {
     const taints = profile.taints[index];
     const barring = taints?.barring ?? (taints?.expiry && taints.expiry.at <= now ? taints.expiry.taint : undefined);
-    return !barring || held.has(name) ? undefined : `cluster(s) had untolerated taint ${barring}`;
+    return !barring || held.has(name)
+      ? undefined
+      : { code: 'TaintUntolerated', phrase: `had untolerated taint ${barring}` };
   };

@@ -6,8 +6,10 @@ export const hasTopology: Filter = ({ profile, topology }) => {
   return ({ index }) => {
     const lacking = topology[profile.groups[index]?.indexOf(undefined) ?? -1];
     return (
-      lacking &&
-      `cluster(s) did not have ${lacking.spreadByField === 'zone' ? 'zones' : spreadSubjectOf(lacking)} property`
+      lacking && {
+        code: 'TopologyMissing',
+        phrase: `did not have ${lacking.spreadByField === 'zone' ? 'zones' : spreadSubjectOf(lacking)} property`,
+      }
     );
   };
 };

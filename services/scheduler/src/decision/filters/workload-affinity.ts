@@ -1,14 +1,20 @@
-import type { Filter } from './filter.ts';
+import type { Filter, Rejection } from './filter.ts';
 
 /** The first of a group may go anywhere. A cluster that holds the workload holds one of the group. */
 export const withItsGroup: Filter = ({ friends, held, spec }) => {
   if (friends.size === 0) return undefined;
-  const reason = `cluster(s) did not hold a workload of affinity group ${spec.workloadAffinityGroups?.affinityGroup ?? ''}`;
+  const reason: Rejection = {
+    code: 'WorkloadAffinity',
+    phrase: `did not hold a workload of affinity group ${spec.workloadAffinityGroups?.affinityGroup ?? ''}`,
+  };
   return ({ name }) => (friends.has(name) || held.has(name) ? undefined : reason);
 };
 
 export const apartFromItsGroup: Filter = ({ rivals, spec }) => {
   if (rivals.size === 0) return undefined;
-  const reason = `cluster(s) held a workload of anti-affinity group ${spec.workloadAffinityGroups?.antiAffinityGroup ?? ''}`;
+  const reason: Rejection = {
+    code: 'WorkloadAntiAffinity',
+    phrase: `held a workload of anti-affinity group ${spec.workloadAffinityGroups?.antiAffinityGroup ?? ''}`,
+  };
   return ({ name }) => (rivals.has(name) ? reason : undefined);
 };
