@@ -6,7 +6,7 @@ const MOST_ROUNDS = 10;
 const SWEEP_MS = 500;
 
 /** A function that gives what has been written since this call, to the store or to a member. */
-export function noteWrites({ database, members }) {
+function noteWrites({ database, members }) {
   const [stored, sent] = [database.journal.length, members.map(({ log }) => log.length)];
   return () => [
     ...database.journal.slice(stored),

@@ -91,7 +91,10 @@ export class Api {
       this.#resources.set(apiVersion, listAt(list, 'resources'));
     }
     const plural = stringAt(find(), 'name');
-    if (!plural) throw new FlotillaError('NotFound', `${apiVersion} has no kind ${kind} here: is its CRD installed?`);
+    if (!plural) {
+      const message = `${apiVersion} has no kind ${kind} here: is its CRD installed?`;
+      throw new FlotillaError('NotFound', message, { fields: [{ field: 'kind', message }] });
+    }
     const aliases = [plural, kind.toLowerCase(), stringAt(find(), 'singularName'), ...listAt(find(), 'shortNames')];
     return { apiVersion, plural, aliases, namespaced: valueAt(find(), 'namespaced') === true };
   }

@@ -17,7 +17,7 @@ export interface WorkSource {
 }
 
 /** Where the outcome of one reconcile goes. A write fails with `Conflict` if the Work is no longer as it was read. */
-export interface StatusSink {
+interface StatusSink {
   /** The events are recorded only if the status is new. */
   report(work: Work, status: Work['status'], events: readonly KubeEvent[]): Promise<void>;
   /** Lets a deleted Work go, now that its copies have, and keeps this record of it. */
@@ -26,7 +26,7 @@ export interface StatusSink {
 }
 
 /** The right to write to the cluster. */
-export interface DeliveryLease {
+interface DeliveryLease {
   /** Throws if it has run out. Nothing fences a write to a member, so each comes right after this. */
   readonly check: () => void;
   /** Before this time, another process may have been writing. */

@@ -1,5 +1,5 @@
 import { type ErrorCode, FlotillaError, messageOf, pause, systemEnvironment } from '@flotilla/base';
-import { parseJson, stringAt, stringifyJson } from '@flotilla/base/json';
+import { listAt, parseJson, stringAt, stringifyJson } from '@flotilla/base/json';
 import type { ObjectName } from '@flotilla/kube';
 import type { Dispatcher } from 'undici';
 import { dispatcherFor, type Endpoint } from './endpoint.ts';
@@ -53,7 +53,15 @@ export function pathOf({ apiVersion, plural }: ResourceType, { namespace, name }
 export function errorFromStatus(code: number, status: unknown): FlotillaError {
   const message = stringAt(status, 'message') ?? `the server answered ${code}`;
   const isDuplicate = stringAt(status, 'reason') === 'AlreadyExists';
-  return new FlotillaError(isDuplicate ? 'AlreadyExists' : (CODES.get(code) ?? 'InternalError'), message);
+  const [group = '', kind, name = ''] = ['group', 'kind', 'name'].map((key) => stringAt(status, 'details', key));
+  return new FlotillaError(isDuplicate ? 'AlreadyExists' : (CODES.get(code) ?? 'InternalError'), message, {
+    subject: kind ? { group, kind, name } : undefined,
+    fields: listAt(status, 'details', 'causes').map((cause) => ({
+      field: stringAt(cause, 'field') ?? '',
+      message: stringAt(cause, 'message') ?? '',
+      reason: stringAt(cause, 'reason'),
+    })),
+  });
 }
 
 function unanswered(cause: unknown): never {
@@ -79,7 +87,13 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
   const identity = { ...endpoint.headers, ...(endpoint.token && { authorization: `Bearer ${endpoint.token}` }) };
 
   async function open(method: Dispatcher.HttpMethod, path: string, options: RequestOptions, bodyTimeout: number) {
-    const { signal, body, contentType = 'application/json', accept = 'application/json', retryWhenThrottled = true } = options;
+    const {
+      signal,
+      body,
+      contentType = 'application/json',
+      accept = 'application/json',
+      retryWhenThrottled = true,
+    } = options;
     for (let attempts = 1; ; attempts++) {
       const response = await dispatcher.request({
         origin,

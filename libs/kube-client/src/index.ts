@@ -1,3 +1,4 @@
+// A client for Kubernetes API servers, with discovery and informers.
 export * from './client.ts';
 export * from './discovery.ts';
 export * from './cluster-endpoint.ts';

@@ -52,7 +52,8 @@ export function reportUnknown({ query, warnings }: ResourceRequest, paths: reado
     throw new FlotillaError('BadRequest', 'fieldValidation must be Strict, Warn or Ignore');
   }
   if (mode === 'Strict' && paths.length > 0) {
-    throw new FlotillaError('BadRequest', `strict decoding error: ${complaints.join(', ')}`);
+    const fields = paths.map((field) => ({ field, message: 'is not a known field' }));
+    throw new FlotillaError('BadRequest', `strict decoding error: ${complaints.join(', ')}`, { fields });
   }
   if (mode === 'Warn') for (const complaint of complaints) warnings.add(complaint);
 }

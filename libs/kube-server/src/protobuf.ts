@@ -58,7 +58,7 @@ function readItems(reader: Reader, type: string, wireType: number): unknown[] {
   return items;
 }
 
-function slot<T>(all: Map<string, T[]>, name: string): T[] {
+function listAt<T>(all: Map<string, T[]>, name: string): T[] {
   const items = all.get(name) ?? [];
   all.set(name, items);
   return items;
@@ -73,10 +73,10 @@ function readMessage(bytes: Uint8Array, message: Message): JsonObject {
     const tag = reader.uint32();
     const [name = '', type = '', shape] = own(message, String(tag >>> 3)) ?? [];
     if (shape === undefined) reader.skipType(tag & 7);
-    else if (shape === 'list') for (const item of readItems(reader, type, tag & 7)) slot(lists, name).push(item);
+    else if (shape === 'list') for (const item of readItems(reader, type, tag & 7)) listAt(lists, name).push(item);
     else if (shape === 'map') {
       const { key, value = '' } = readMessage(reader.bytes(), { 1: field('key', 'string'), 2: field('value', type) });
-      slot(maps, name).push([String(key), value]);
+      listAt(maps, name).push([String(key), value]);
     } else if (shape === 'inline') {
       for (const [key, value] of Object.entries(readValue(reader, type) as JsonObject)) fields.set(key, value);
     } else {

@@ -39,7 +39,7 @@ export function failureStatus(error: unknown) {
     status: 'Failure',
     message,
     reason: code === 'OutcomeUnknown' ? 'Timeout' : code,
-    details: details.subject && { ...details.subject, causes },
+    details: (details.subject ?? causes) && { ...details.subject, causes },
     code: HTTP_CODES[code],
   };
 }

@@ -1,3 +1,4 @@
+// Both ends of gRPC, the methods of the protos, and the client of the interpreter.
 export * from './grpc-client.ts';
 export * from './grpc-server.ts';
 export * from './in-process.ts';

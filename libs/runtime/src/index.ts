@@ -3,7 +3,7 @@
 export { type Address, formatAddress, isWildcard, listening } from './address.ts';
 export { drained } from './backpressure.ts';
 export { Cache } from './cache/cache.ts';
-export { followCatalog, Inventory } from './cache/inventory.ts';
+export { DynamicView, followCatalog } from './cache/dynamic-view.ts';
 export { ruleChangesIn } from './cache/rule-changes.ts';
 export { namesOnly } from './cache/selection.ts';
 export { indexBindingsByTemplate, indexPoliciesByTemplate, indexWorksByBinding } from './cache/shared-indexes.ts';

@@ -1,3 +1,4 @@
+// A member cluster in memory, for the demo, the tests and the benchmarks.
 import { createCredentials, type Credentials, openAuth, ServerTls } from '@flotilla/auth';
 import type { Environment } from '@flotilla/base';
 import type { KubeObject } from '@flotilla/kube';

@@ -3,7 +3,7 @@ import { type JsonObject, listAt, numberAt, objectAt, stringAt } from '@flotilla
 import { watch } from '@flotilla/controller';
 import { generationOf, identify, type KubeObject } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import { type Cache, Inventory, type StoreController } from '@flotilla/runtime';
+import { type Cache, DynamicView, type StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
 /** So that a failure can be tried out. */
@@ -52,7 +52,7 @@ function rolledOut(object: KubeObject): JsonObject | undefined {
 
 /** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once, unless an image has the tag `broken`. No pods are made. */
 export function rolloutsController(cache: Cache, kinds: readonly Kind[]): StoreController {
-  const workloads = new Inventory(cache, kinds, ({ hasStatus }) => hasStatus);
+  const workloads = new DynamicView(cache, kinds, ({ hasStatus }) => hasStatus);
   return {
     name: 'rollouts',
     for: watch(workloads.all).to(({ object }) => identify(object)),

@@ -12,7 +12,8 @@ export async function openNamespace(objects: Objects, name: string | undefined):
   const namespace = await objects.get(builtIn.Namespace, { name });
   if (!namespace) throw notFound(builtIn.Namespace, name);
   if (isTerminating(namespace)) {
-    throw new FlotillaError('Forbidden', `nothing can be created in namespace "${name}", which is being deleted`);
+    const fields = [{ field: 'metadata.namespace', message: 'is being deleted', reason: 'NamespaceTerminating' }];
+    throw new FlotillaError('Forbidden', `nothing can be created in namespace "${name}", which is being deleted`, { fields });
   }
   return [unchanged(builtIn.Namespace, namespace)];
 }

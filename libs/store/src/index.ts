@@ -1,3 +1,4 @@
+// The store: its contract, Redis and memory behind it, objects over it, and backups.
 export * from './backup/backup.ts';
 export * from './backup/file.ts';
 export * from './backup/restore.ts';

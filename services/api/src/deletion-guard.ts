@@ -4,15 +4,15 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import { groupKindOf, identify, keyOf, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { checkNotProtected, collectionOf, isProtected } from '@flotilla/kube/kind';
-import { type Cache, Inventory } from '@flotilla/runtime';
+import { type Cache, DynamicView } from '@flotilla/runtime';
 
 /** The check that a client's DELETE must pass. */
 export function guardDeletions(cache: Cache): (object: KubeObject) => void {
-  const inventory = new Inventory(cache, SERVED_KINDS);
+  const allObjects = new DynamicView(cache, SERVED_KINDS);
   const containerId = (kind: { apiVersion: string; kind: string }, name: string | undefined) =>
     name && `${groupKindOf(kind)}/${name}`;
-  const protectedByContainer = inventory.all.index((object) => {
-    const kind = isProtected(object) ? inventory.kindOf(object) : undefined;
+  const protectedByContainer = allObjects.all.index((object) => {
+    const kind = isProtected(object) ? allObjects.kindOf(object) : undefined;
     return kind
       ? [
           containerId(builtIn.Namespace, object.metadata.namespace),
@@ -24,7 +24,7 @@ export function guardDeletions(cache: Cache): (object: KubeObject) => void {
   return (object) => {
     checkNotProtected(object);
     const { kind, metadata } = object;
-    const inside = protectedByContainer.get(identify(object)).find((one) => inventory.has(identify(one)));
+    const inside = protectedByContainer.get(identify(object)).find((one) => allObjects.has(identify(one)));
     if (inside) {
       const message = `it would take ${inside.kind} ${keyOf(inside.metadata)} with it, which is protected from deletion`;
       throw new FlotillaError('Forbidden', message);

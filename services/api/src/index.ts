@@ -6,8 +6,8 @@ import { type KubeServerOptions, serveKubernetes, type ServerPorts } from '@flot
 import type { ScriptPool } from '@flotilla/lua';
 import type { RpcClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
+import { openQueryContexts } from './admin/context.ts';
 import { adminRoutes } from './admin/routes.ts';
-import { openSources } from './admin/sources.ts';
 import { clusterProxy } from './cluster-proxy.ts';
 import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { startApiControllers } from './controllers.ts';
@@ -46,7 +46,7 @@ export async function startApi(
     },
     checkDelete: guardDeletions(ports.cache),
     plugins: [
-      adminRoutes(ports, openSources(ports, auth.authorizer, rpc, exclusions)),
+      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, exclusions)),
       consoleRoutes(consoleFiles),
       proxy.plugin,
     ],

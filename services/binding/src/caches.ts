@@ -6,12 +6,18 @@ import type { OverridePolicy } from '@flotilla/kinds/override-policy';
 import { History } from '@flotilla/kinds/rollout-history';
 import { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { SNAPSHOT_KINDS, templateIn } from '@flotilla/kinds/snapshot';
-import { slotOf } from '@flotilla/kinds/template';
+import { selectorKeyOf } from '@flotilla/kinds/template';
 import { clusterOf, manifestsOf, Mark, Work } from '@flotilla/kinds/work';
 import { identify, isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { isTemplateKind, notFound } from '@flotilla/kube/kind';
-import { indexBindingsByTemplate, indexWorksByBinding, Inventory, type Ports, ruleChangesIn } from '@flotilla/runtime';
+import {
+  DynamicView,
+  indexBindingsByTemplate,
+  indexWorksByBinding,
+  type Ports,
+  ruleChangesIn,
+} from '@flotilla/runtime';
 import { openOverrides } from './overrides/index.ts';
 import type { WorkTarget } from './render/render.ts';
 import { newWorkName } from './render/work-name.ts';
@@ -22,7 +28,7 @@ const placeOf = (cluster: string, object: KubeObject) => `${cluster} ${identify(
 /** What this service's controllers look up in the cache. */
 export function openCaches({ cache, newUid }: Ports<'cache' | 'newUid'>) {
   // Works are rendered from snapshots. A template itself is needed only to be given a status.
-  const templates = new Inventory(cache, SERVED_KINDS, (kind) => isTemplateKind(kind) && kind.hasStatus);
+  const templates = new DynamicView(cache, SERVED_KINDS, (kind) => isTemplateKind(kind) && kind.hasStatus);
   const bindings = cache.view(...BINDING_KINDS);
   const snapshots = cache.view(...SNAPSHOT_KINDS);
   const clusters = cache.view(Cluster);
@@ -54,7 +60,7 @@ export function openCaches({ cache, newUid }: Ports<'cache' | 'newUid'>) {
     ruleChanges: ruleChangesIn(cache),
     histories: cache.view(History),
     rolloutPolicies,
-    rolloutPoliciesBySlot: rolloutPolicies.index(({ spec }) => spec.resourceSelectors.map(slotOf)),
+    rolloutPoliciesBySelectorKey: rolloutPolicies.index(({ spec }) => spec.resourceSelectors.map(selectorKeyOf)),
     worksByBinding,
     bindingsByTemplate: indexBindingsByTemplate(cache),
     bindingsByCluster: bindings.index(destinationsOf),
@@ -81,12 +87,12 @@ export function openCaches({ cache, newUid }: Ports<'cache' | 'newUid'>) {
     workTargetFor(cluster: string, object: KubeObject, policies?: readonly OverridePolicy[]): WorkTarget {
       const target = clusters.get(cluster);
       if (!target) throw notFound(Cluster, cluster);
-      const stored = workCarrying(cluster, object);
+      const storedWork = workCarrying(cluster, object);
       const namespace = executionNamespace(cluster);
       const name =
-        stored?.metadata.name ?? newWorkName(object, (name) => works.get(keyOf({ namespace, name })) !== undefined);
-      const id = own(stored?.metadata.labels, Mark.workId) ?? newUid();
-      return { cluster, name: { namespace, name }, id, stored, override: overrides.on(target, object, policies) };
+        storedWork?.metadata.name ?? newWorkName(object, (name) => works.get(keyOf({ namespace, name })) !== undefined);
+      const id = own(storedWork?.metadata.labels, Mark.workId) ?? newUid();
+      return { cluster, name: { namespace, name }, id, storedWork, override: overrides.on(target, object, policies) };
     },
   };
 }

@@ -7,8 +7,8 @@ import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import {
   type Exclusions,
   type ResourceSelector,
-  slotOf,
-  slotsCovering,
+  selectorKeyOf,
+  selectorKeysFor,
   type Subject,
   whyNotPropagated,
 } from '@flotilla/kinds/template';
@@ -17,9 +17,9 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { isTemplateKind } from '@flotilla/kube/kind';
 import {
   type Cache,
+  DynamicView,
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
-  Inventory,
   ruleChangesIn,
 } from '@flotilla/runtime';
 import { type BindingState, newBindingName } from './bindings.ts';
@@ -29,7 +29,7 @@ const pairsIn = (labels: StringMap = {}) => Object.entries(labels).map((pair) =>
 
 /** What the detector's controllers and its RPC look up in the cache. */
 export function openCaches(cache: Cache, exclusions: Exclusions) {
-  const templates = new Inventory(cache, SERVED_KINDS, isTemplateKind);
+  const templates = new DynamicView(cache, SERVED_KINDS, isTemplateKind);
   const policies = cache.view(...POLICY_KINDS);
   const overrides = cache.view(...OVERRIDE_KINDS);
   const priorityClasses = cache.view(builtIn.PriorityClass);
@@ -68,14 +68,17 @@ export function openCaches(cache: Cache, exclusions: Exclusions) {
       : undefined;
   }
 
-  const templatesBySlot = templates.all.index((template) => slotsCovering(referenceTo(template)));
+  const templatesBySelectorKey = templates.all.index((template) => selectorKeysFor(referenceTo(template)));
   const templatesByLabel = templates.all.index(({ metadata }) => pairsIn(metadata.labels));
 
-  /** The templates that the selector could select: those of its slot, or those with one of its labels if they are fewer. */
+  /** The templates that the selector could select: those under its key, or those with one of its labels if they are fewer. */
   const templatesFor = (selector: ResourceSelector): KubeObject[] =>
     pairsIn(selector.name ? undefined : selector.labelSelector?.matchLabels)
       .map((pair) => templatesByLabel.get(pair))
-      .reduce((fewest, some) => (some.length < fewest.length ? some : fewest), templatesBySlot.get(slotOf(selector)));
+      .reduce(
+        (fewest, some) => (some.length < fewest.length ? some : fewest),
+        templatesBySelectorKey.get(selectorKeyOf(selector)),
+      );
 
   return {
     templates,
@@ -88,7 +91,7 @@ export function openCaches(cache: Cache, exclusions: Exclusions) {
     definitions: cache.view(builtIn.CustomResourceDefinition),
     ruleChanges: ruleChangesIn(cache),
     bindingsByTemplate,
-    templatesBySlot,
+    templatesBySelectorKey,
     templatesFor,
     policiesByOverride: policies.index(overridesNeededBy),
     bindingFor,

@@ -28,7 +28,7 @@ const USABLE_UNPROPAGATED = [
 ];
 
 /** These are of use on the control plane itself, or wait there for a workload to need them. Nothing else is. */
-export const mayStay = (type: ObjectType): boolean =>
+export const isUsableUnpropagated = (type: ObjectType): boolean =>
   USABLE_UNPROPAGATED.includes(groupKindOf(type)) ||
   splitApiVersion(type.apiVersion).group === 'rbac.authorization.k8s.io';
 

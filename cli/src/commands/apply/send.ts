@@ -3,6 +3,7 @@ import { FlotillaError, ignoring, retryingRaces } from '@flotilla/base';
 import { jsonEqual, objectAt, own, stringifyJson } from '@flotilla/base/json';
 import { type KubeObject, LAST_APPLIED, withMarks, withMetadata, withoutMarks } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
+import { builtIn } from '@flotilla/kube/built-in';
 import type { Api } from '../../client/api.ts';
 import type { Manifest } from './manifest.ts';
 
@@ -19,19 +20,9 @@ export interface Sent {
   readonly outcome: 'created' | 'configured' | 'unchanged';
 }
 
-/** The messages that are about a field without naming it. */
-const IMPLIED_FIELDS = [
-  [/has no kind \S+ here/, 'kind'],
-  [
-    /^its namespace is|^namespaces "[^"]*" not found|namespace \S+ because it is being terminated/,
-    'metadata.namespace',
-  ],
-] as const;
-
-/** The first field that the message is about. */
-const fieldIn = (message: string) =>
-  /unknown field "([^"]+)"|(?:is invalid|this is not a \w+): ([^\s:]+): /.exec(message)?.slice(1).find(Boolean) ??
-  IMPLIED_FIELDS.find(([pattern]) => pattern.test(message))?.[1];
+/** The first field that the error is about. */
+const fieldIn = ({ details: { fields, subject } }: FlotillaError) =>
+  fields?.[0]?.field ?? (subject?.kind === builtIn.Namespace.plural ? 'metadata.namespace' : undefined);
 
 const contentOf = (object: KubeObject) =>
   withMetadata(withoutMarks({ ...object, status: undefined }, [LAST_APPLIED]), {
@@ -73,7 +64,8 @@ async function send(api: Api, object: KubeObject, options: SendOptions): Promise
   const type = await api.typeOf(object);
   const namespace = type.namespaced ? (object.metadata.namespace ?? options.namespace ?? api.namespace) : undefined;
   if (namespace && options.namespace && namespace !== options.namespace) {
-    throw new FlotillaError('BadRequest', `its namespace is "${namespace}", but -n says "${options.namespace}"`);
+    const message = `its namespace is "${namespace}", but -n says "${options.namespace}"`;
+    throw new FlotillaError('BadRequest', message, { fields: [{ field: 'metadata.namespace', message }] });
   }
   const path = pathOf(type, { namespace, name: object.metadata.name });
   const before = await retryingRaces(async () => {
@@ -103,8 +95,8 @@ export async function sendManifest(
     return await send(api, object, options);
   } catch (error) {
     if (!(error instanceof FlotillaError) || ['ServiceUnavailable', 'Unauthorized'].includes(error.code)) throw error;
-    const { message } = error.cause instanceof FlotillaError ? error.cause : error;
-    const subject = `${object.kind} "${object.metadata.name}"`;
-    return { refusal: `${placeOf(fieldIn(message))}: ${message.startsWith(subject) ? '' : `${subject}: `}${message}` };
+    const refusal = error.cause instanceof FlotillaError ? error.cause : error;
+    const subject = refusal.details.subject?.kind === object.kind ? '' : `${object.kind} "${object.metadata.name}": `;
+    return { refusal: `${placeOf(fieldIn(refusal))}: ${subject}${refusal.message}` };
   }
 }

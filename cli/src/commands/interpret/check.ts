@@ -34,32 +34,32 @@ export function customizationIn(value: unknown): Customization | string {
   }
 }
 
-async function compileResultOf(
-  customization: Customization,
-  operation: Operation,
-  { pool, signal }: ScriptHost,
-): Promise<string> {
-  const script = scriptOf(customization, operation);
-  if (!script) return 'UNSET';
+/** Why the script does not compile, if it does not. */
+async function compileErrorOf(script: string, { pool, signal }: ScriptHost): Promise<string | undefined> {
   try {
     await pool.run('check', { script }, signal);
-    return 'PASS';
+    return undefined;
   } catch (error) {
     if (!hasCode(error, 'Invalid')) throw error;
-    return `ERROR: ${error.message}`;
+    return error.message;
   }
 }
 
-async function reportOn(customization: Customization, host: ScriptHost): Promise<string[]> {
+async function reportOn(customization: Customization, host: ScriptHost) {
   const { apiVersion, kind } = customization.spec.target;
   const target = `TARGET: ${apiVersion} ${kind}`;
   const labelOf = (operation: Operation) => `    ${operation}:`;
   const width = Math.max(target.length, ...OPERATIONS.map((one) => labelOf(one).length)) + PADDING;
-  const rows = OPERATIONS.map(async (operation) => {
-    const result = await compileResultOf(customization, operation, host);
-    return labelOf(operation).padEnd(width) + result + (result.startsWith('ERROR') ? ' '.repeat(PADDING) : '');
-  });
-  return [target.padEnd(width), 'RULERS:', ...(await Promise.all(rows))];
+  const rows = await Promise.all(
+    OPERATIONS.map(async (operation) => {
+      const script = scriptOf(customization, operation);
+      const error = script && (await compileErrorOf(script, host));
+      const result = error ? `ERROR: ${error}${' '.repeat(PADDING)}` : script ? 'PASS' : 'UNSET';
+      return { error, line: labelOf(operation).padEnd(width) + result };
+    }),
+  );
+  const lines = [target.padEnd(width), 'RULERS:', ...rows.map(({ line }) => line)];
+  return { lines, compiles: rows.every(({ error }) => !error) };
 }
 
 /** Prints whether each script compiles, and returns whether all did. */
@@ -67,8 +67,9 @@ export async function check(documents: readonly YamlDocument[], host: ScriptHost
   let hasPassed = true;
   for (const { value } of documents) {
     const customization = customizationIn(value);
-    const lines = typeof customization === 'string' ? [customization] : await reportOn(customization, host);
-    hasPassed &&= typeof customization !== 'string' && !lines.some((line) => /^ +\w+: +ERROR/.test(line));
+    const { lines, compiles } =
+      typeof customization === 'string' ? { lines: [customization], compiles: false } : await reportOn(customization, host);
+    hasPassed &&= compiles;
     console.log(['-'.repeat(35), `SOURCE: ${stringAt(value, 'metadata', 'name') ?? ''}`, ...lines].join('\n'));
   }
   return hasPassed;

@@ -7,7 +7,7 @@ import { groupKindOf, identityOf, type KubeObject, type ObjectReference, referen
 import { affectedBy, explainPolicy, isPolicy } from '../../client/policies.ts';
 import type { Sandbox } from '../../server/sandbox/index.ts';
 import { withNamespace } from '../../terminal/output.ts';
-import { mayStay } from '../apply/awaited.ts';
+import { isUsableUnpropagated } from '../apply/awaited.ts';
 import type { Problem } from './diff.ts';
 import type { FleetState, WorkloadState } from './fleet-state.ts';
 
@@ -84,7 +84,7 @@ export async function findingsFor(
       // A binding, if there is one, reports that itself.
       const isProblem = PROBLEM_REASONS.includes(reason) || (reason === 'RenderFailed' && !current?.binding);
       if (isProblem) problems.set(identity, { workload, problem: { reason, message } });
-      else if (reason === 'Excluded' && mayStay(workload)) continue;
+      else if (reason === 'Excluded' && isUsableUnpropagated(workload)) continue;
       else if (state === 'NotPropagated' || WAITING_REASONS.includes(reason)) {
         notes.push({ subject: workload, message });
       }

@@ -58,7 +58,7 @@ const stays = (work: Work, binding: Binding) =>
 
 export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>): FleetState {
   const works = new Map<string, Work[]>();
-  for (const work of sandbox.list(Work).filter((one) => clusterOf(one) && !isTerminating(one))) {
+  for (const work of sandbox.list(Work).filter((work) => clusterOf(work) && !isTerminating(work))) {
     const key = bindingKeyOf(work) ?? manifestsOf(work).map(identify).join();
     works.set(key, [...(works.get(key) ?? []), work]);
   }
@@ -81,10 +81,10 @@ export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>): FleetState {
       ];
     });
   const namespaces = sandbox.list(builtIn.Namespace).map((template): [string, WorkloadState] => {
-    const ours = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
+    const ownWorks = works.get(identify(template))?.filter((work) => isOwnedBy(work, template));
     return [
       identify(template),
-      { workload: referenceTo(template), template, copies: new Map(ours?.map((work) => copyIn(work))) },
+      { workload: referenceTo(template), template, copies: new Map(ownWorks?.map((work) => copyIn(work))) },
     ];
   });
   return new Map([...namespaces, ...bound]);

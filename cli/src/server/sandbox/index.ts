@@ -7,7 +7,7 @@ import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import type { Exclusions } from '@flotilla/kinds/template';
 import { keyOf, type KubeObject, revisionOf } from '@flotilla/kube';
 import { isTemplateKind, type Kind, notFound } from '@flotilla/kube/kind';
-import { Inventory } from '@flotilla/runtime';
+import { DynamicView } from '@flotilla/runtime';
 import { encodeObject, type Entry, MemoryStore, put, type Store } from '@flotilla/store';
 import type { Api } from '../../client/api.ts';
 import { type SandboxServices, withServices } from './sandbox.ts';
@@ -49,7 +49,7 @@ async function storeWith(objects: InitialState['objects']): Promise<Store> {
 
 function sandboxOf({ runtime, api, members }: SandboxServices): Sandbox {
   const { cache, objects } = runtime;
-  const templates = new Inventory(cache, SERVED_KINDS, isTemplateKind);
+  const templates = new DynamicView(cache, SERVED_KINDS, isTemplateKind);
   return {
     api,
     settle: () => runtime.settle(),

@@ -12,7 +12,7 @@ import {
   warningEvent,
 } from '@flotilla/kube';
 import { type ApplyResult, cachedCopy, deliver, lingers, type Target, withdraw, type WorkManifest } from './apply.ts';
-import { conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
+import { applyErrorOf, conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
 import { withdrawalOf } from './withdrawal.ts';
 
 /** A member's own namespace has none of our labels, so no watch tells us if it goes. */
@@ -134,7 +134,13 @@ async function applyWork(target: Target, work: Work): Promise<Outcome> {
     }
   }
   const conditions = conditionsWith(work, clock.now(), ...conditionsOf(work, errors));
-  await sink.report(work, { ...work.status, conditions, manifestStatuses: unlessEmpty(manifestStatuses) }, [
+  const status = {
+    ...work.status,
+    conditions,
+    manifestStatuses: unlessEmpty(manifestStatuses),
+    applyErrors: unlessEmpty(errors.map(applyErrorOf)),
+  };
+  await sink.report(work, status, [
     ...suspensionEvents(work),
     ...errors.flatMap((error) => failureEvents(work, error)),
   ]);

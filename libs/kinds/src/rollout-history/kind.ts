@@ -4,7 +4,7 @@ import type { ReplicaRequirements } from '../binding/index.ts';
 import type { OverridePolicy } from '../override-policy/index.ts';
 
 /** Something that goes into a manifest, with a digest of the part of it whose change is staged. */
-export interface Digested<T> {
+interface Digested<T> {
   readonly value: T;
   readonly digest: string;
 }

@@ -25,15 +25,15 @@ export interface Subject {
 }
 
 /** A selector's place in an index. An empty namespace or name stands for any. */
-export const slotOf = (selector: Omit<ResourceSelector, 'labelSelector'>): string =>
+export const selectorKeyOf = (selector: Omit<ResourceSelector, 'labelSelector'>): string =>
   `${groupKindOf(selector)}/${selector.namespace ?? ''}/${selector.name ?? ''}`;
 
-/** The slots of every selector that could select this object. */
-export function slotsCovering({ apiVersion, kind, namespace, name }: ObjectReference): string[] {
-  const slots = [namespace, ''].flatMap((namespace) =>
-    [name, ''].map((name) => slotOf({ apiVersion, kind, namespace, name })),
+/** The keys of every selector that could select this object. */
+export function selectorKeysFor({ apiVersion, kind, namespace, name }: ObjectReference): string[] {
+  const selectorKeys = [namespace, ''].flatMap((namespace) =>
+    [name, ''].map((name) => selectorKeyOf({ apiVersion, kind, namespace, name })),
   );
-  return [...new Set(slots)];
+  return [...new Set(selectorKeys)];
 }
 
 function rankOfOne(selector: ResourceSelector, { template: { kind, metadata }, apiVersions }: Subject): number {

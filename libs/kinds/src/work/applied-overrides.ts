@@ -21,10 +21,10 @@ const KEYS = [
 
 export const withAppliedOverrides = (work: Work, overridden: AppliedOverrides): Work =>
   KEYS.reduce(
-    (result, [scope, key]) =>
+    (marked, [scope, key]) =>
       overridden[scope].length > 0
-        ? withMarks(result, { annotations: { [key]: stringifyJson(overridden[scope]) } })
-        : withoutMarks(result, [key]),
+        ? withMarks(marked, { annotations: { [key]: stringifyJson(overridden[scope]) } })
+        : withoutMarks(marked, [key]),
     work,
   );
 

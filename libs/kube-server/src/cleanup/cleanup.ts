@@ -1,6 +1,6 @@
 import type { KubeObject } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import { type Cache, Inventory, type StoreController } from '@flotilla/runtime';
+import { type Cache, DynamicView, type StoreController } from '@flotilla/runtime';
 import { containerControllers } from './containers.ts';
 import { garbageCollector } from './owners.ts';
 
@@ -10,6 +10,6 @@ export function cleanupControllers(
   kinds: readonly Kind[],
   isProtected: (object: KubeObject) => boolean = () => false,
 ): StoreController[] {
-  const inventory = new Inventory(cache, kinds);
-  return [garbageCollector(inventory, isProtected), ...containerControllers(cache, inventory, isProtected)];
+  const allObjects = new DynamicView(cache, kinds);
+  return [garbageCollector(allObjects, isProtected), ...containerControllers(cache, allObjects, isProtected)];
 }

@@ -3,7 +3,7 @@ import { watch } from '@flotilla/controller';
 import { groupKindOf, isTerminating, type KubeObject, withoutFinalizer } from '@flotilla/kube';
 import { builtIn, DEFINITION_FINALIZER, kindsDefinedBy, NAMESPACE_FINALIZER } from '@flotilla/kube/built-in';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
-import type { Cache, Inventory, StoreController } from '@flotilla/runtime';
+import type { Cache, DynamicView, StoreController } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
 
 const DELETIONS_PER_COMMIT = 100;
@@ -22,7 +22,7 @@ interface Container<T extends KubeObject> {
 
 function emptyWhenDeleted<T extends KubeObject>(
   cache: Cache,
-  inventory: Inventory,
+  allObjects: DynamicView,
   spec: Container<T>,
 ): StoreController {
   const containers = cache.view(spec.kind);
@@ -31,7 +31,7 @@ function emptyWhenDeleted<T extends KubeObject>(
     name: `${spec.kind.plural}-cleanup`,
     for: watch(containers),
     watches: [
-      watch(inventory.all).to(({ object, before }) =>
+      watch(allObjects.all).to(({ object, before }) =>
         spec.waitingFor(before ?? object).filter((name) => name && terminating.has(name)),
       ),
     ],
@@ -41,7 +41,7 @@ function emptyWhenDeleted<T extends KubeObject>(
       const contents = spec.contentsOf(container);
       if (contents.some((object) => spec.isProtected(object) && !isTerminating(object))) return;
       const next = contents.filter((object) => !isTerminating(object)).slice(0, DELETIONS_PER_COMMIT);
-      if (contents.length > 0) await commit(next.map((object) => remove(inventory.kindOf(object) as Kind, object)));
+      if (contents.length > 0) await commit(next.map((object) => remove(allObjects.kindOf(object) as Kind, object)));
       else if (!spec.isNeeded?.(container)) {
         await commit([put(spec.kind, container, withoutFinalizer(container, spec.finalizer))]);
       }
@@ -51,20 +51,20 @@ function emptyWhenDeleted<T extends KubeObject>(
 
 export function containerControllers(
   cache: Cache,
-  inventory: Inventory,
+  allObjects: DynamicView,
   isProtected: (object: KubeObject) => boolean,
 ): StoreController[] {
-  const byNamespace = inventory.all.index(({ metadata }) => [metadata.namespace]);
-  const ofNamespaces = emptyWhenDeleted(cache, inventory, {
+  const byNamespace = allObjects.all.index(({ metadata }) => [metadata.namespace]);
+  const ofNamespaces = emptyWhenDeleted(cache, allObjects, {
     kind: builtIn.Namespace,
     finalizer: NAMESPACE_FINALIZER,
     isProtected,
-    contentsOf: ({ metadata }) => byNamespace.get(metadata.name).filter((object) => inventory.kindOf(object)),
+    contentsOf: ({ metadata }) => byNamespace.get(metadata.name).filter((object) => allObjects.kindOf(object)),
     waitingFor: ({ metadata }) => [metadata.namespace],
   });
 
-  const byOwnerKind = inventory.all.index(({ metadata }) => metadata.ownerReferences?.map(groupKindOf) ?? []);
-  const ofDefinitions = emptyWhenDeleted(cache, inventory, {
+  const byOwnerKind = allObjects.all.index(({ metadata }) => metadata.ownerReferences?.map(groupKindOf) ?? []);
+  const ofDefinitions = emptyWhenDeleted(cache, allObjects, {
     kind: builtIn.CustomResourceDefinition,
     finalizer: DEFINITION_FINALIZER,
     isProtected,
@@ -76,7 +76,7 @@ export function containerControllers(
       ),
     waitingFor: (object) =>
       [object, ...(object.metadata.ownerReferences ?? [])]
-        .map((type) => inventory.kindOf(type))
+        .map((type) => allObjects.kindOf(type))
         .map((kind) => kind?.storedAs && collectionOf(kind)),
   });
   return [ofNamespaces, ofDefinitions];

@@ -12,7 +12,7 @@ import {
   withoutFinalizer,
 } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import type { Inventory, StoreController } from '@flotilla/runtime';
+import type { DynamicView, StoreController } from '@flotilla/runtime';
 import { type Operation, put, remove } from '@flotilla/store';
 
 export const ORPHAN_FINALIZER = 'orphan';
@@ -59,12 +59,12 @@ function collect(
   ];
 }
 
-export function garbageCollector(inventory: Inventory, isProtected: (object: KubeObject) => boolean): StoreController {
-  const byOwner = inventory.all.index((object) => ownersOf(object).map(({ uid }) => uid));
+export function garbageCollector(allObjects: DynamicView, isProtected: (object: KubeObject) => boolean): StoreController {
+  const byOwner = allObjects.all.index((object) => ownersOf(object).map(({ uid }) => uid));
   const isOfInterest = (object: KubeObject) => ownersOf(object).length > 0 || isTerminating(object);
 
   function identityOfOwner(dependent: KubeObject, owner: OwnerReference): string | undefined {
-    const kind = inventory.kindOf(owner);
+    const kind = allObjects.kindOf(owner);
     const { namespace } = dependent.metadata;
     if (!kind || (kind.namespaced && !namespace)) return undefined;
     return identityOf({ ...owner, namespace: kind.namespaced ? namespace : undefined });
@@ -74,7 +74,7 @@ export function garbageCollector(inventory: Inventory, isProtected: (object: Kub
     const identity = identityOfOwner(dependent, reference);
     // An owner that cannot be looked up may well exist.
     if (!identity) return 'present';
-    const owner = inventory.find(identity)?.object;
+    const owner = allObjects.find(identity)?.object;
     if (!owner || uidOf(owner) !== reference.uid) return 'gone';
     return isLeavingBy(owner, FOREGROUND_FINALIZER) ? 'waiting' : 'present';
   }
@@ -84,24 +84,24 @@ export function garbageCollector(inventory: Inventory, isProtected: (object: Kub
 
   return {
     name: 'garbage',
-    for: watch(inventory.all)
+    for: watch(allObjects.all)
       .when(({ after }) => after !== undefined && isOfInterest(after))
       .when((change) => isTerminating(change.object) || ownersChanged(change) || protectionChanged(change))
       .to(({ object }) => (isOfInterest(object) ? identify(object) : [])),
     watches: [
       // From an owner that is going to its dependents.
-      watch(inventory.all)
+      watch(allObjects.all)
         .when((change) => isTerminating(change.object) || createdOrDeleted(change))
         .to(({ before }) => before && byOwner.get(uidOf(before)).map(identify)),
       // From a dependent to the owners that may be waiting for it.
-      watch(inventory.all)
+      watch(allObjects.all)
         .when(ownersChanged)
         .to(({ before }) => before && ownersOf(before).map((owner) => identityOfOwner(before, owner))),
     ],
     async reconcile(identity, { commit }) {
-      const found = inventory.find(identity);
+      const found = allObjects.find(identity);
       if (!found) return;
-      const dependents = byOwner.get(uidOf(found.object)).flatMap((one) => inventory.find(identify(one)) ?? []);
+      const dependents = byOwner.get(uidOf(found.object)).flatMap((one) => allObjects.find(identify(one)) ?? []);
       const steps = collect(found, dependents, (owner) => stateOf(found.object, owner));
       await commit(steps.filter(({ type }) => type !== 'remove' || !isProtected(found.object)));
     },

@@ -2,6 +2,7 @@
 import { FlotillaError } from '@flotilla/base';
 import { own, stringAt } from '@flotilla/base/json';
 import type { KubeObject } from '../object.ts';
+import { errorSubjectOf } from './kind.ts';
 
 const PROTECTED = 'resourcetemplate.karmada.io/deletion-protected';
 
@@ -13,6 +14,7 @@ export function checkPreconditions(stored: KubeObject, named: unknown, path: str
     const subject = `${stored.kind} "${stored.metadata.name}"`;
     const detail = `${path}${field} is "${wanted}", but the stored one is "${actual}"`;
     throw new FlotillaError('Conflict', `${subject} has been modified: ${detail}. Read it again and retry`, {
+      subject: errorSubjectOf(stored),
       final: true,
     });
   }

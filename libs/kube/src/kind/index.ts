@@ -2,6 +2,16 @@
 export { admit } from './admit.ts';
 export { ageOf, column, type Column, conditionColumn, wide } from './columns.ts';
 export { checkNotProtected, checkPreconditions, isProtected } from './guards.ts';
-export { alreadyExists, collectionOf, invalid, isTemplateKind, type Kind, modified, notFound, typeOf } from './kind.ts';
+export {
+  alreadyExists,
+  collectionOf,
+  errorSubjectOf,
+  invalid,
+  isTemplateKind,
+  type Kind,
+  modified,
+  notFound,
+  typeOf,
+} from './kind.ts';
 export { afterCreate, afterDelete, afterUpdate, isFinished, nextGeneration } from './lifecycle.ts';
 export { parseWrittenKind } from './written-kind.ts';

@@ -84,6 +84,13 @@ export function collectionOf({ apiVersion, plural }: Pick<Kind, 'apiVersion' | '
 
 export const typeOf = ({ apiVersion, kind }: Pick<Kind, 'apiVersion' | 'kind'>) => ({ apiVersion, kind });
 
+/** For an error whose message opens with the object's kind and name. */
+export const errorSubjectOf = ({ apiVersion, kind, metadata: { name } }: KubeObject) => ({
+  group: splitApiVersion(apiVersion).group,
+  kind,
+  name,
+});
+
 function errorAbout(code: 'NotFound' | 'AlreadyExists' | 'Conflict', message: (subject: string) => string) {
   return (kind: Kind, name: string) =>
     new FlotillaError(code, message(`${collectionOf(kind)} "${name}"`), {

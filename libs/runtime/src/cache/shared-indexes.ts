@@ -1,7 +1,7 @@
 // Indexes that most services need. Those in one process keep one of each between them.
 import { BINDING_KINDS } from '@flotilla/kinds/binding';
 import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
-import { slotOf, slotsCovering } from '@flotilla/kinds/template';
+import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { identityOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import type { Cache } from './cache.ts';
@@ -27,8 +27,8 @@ export const indexBindingsByTemplate = oncePerCache((cache) =>
 
 /** Gives the policies that could select a template. */
 export const indexPoliciesByTemplate = oncePerCache((cache) => {
-  const bySlot = cache.view(...POLICY_KINDS).index(({ spec }) => spec.resourceSelectors.map(slotOf));
+  const bySelectorKey = cache.view(...POLICY_KINDS).index(({ spec }) => spec.resourceSelectors.map(selectorKeyOf));
   return (template: KubeObject): Policy[] => [
-    ...new Set(slotsCovering(referenceTo(template)).flatMap((slot) => bySlot.get(slot))),
+    ...new Set(selectorKeysFor(referenceTo(template)).flatMap((selectorKey) => bySelectorKey.get(selectorKey))),
   ];
 });

@@ -19,10 +19,10 @@ export const revisionQuery = adminQuery({
   reply: Type.Object({
     template: Type.String({ description: 'As JSON, with the replicas that the workload has now' }),
   }),
-  answer({ namespace, binding, revision }, { histories, inventory, require }) {
+  answer({ namespace, binding, revision }, { histories, allObjects, require }) {
     const key = keyOf({ namespace, name: binding });
     const template = histories.get(key)?.revisions.find(({ number }) => number === revision)?.template.value;
-    const kind = template && inventory.kindOf(template);
+    const kind = template && allObjects.kindOf(template);
     if (!kind) throw new FlotillaError('NotFound', `binding "${key}" has no revision ${revision}`);
     require(actionOn('get', kind, template.metadata));
     return { template: stringifyJson(template) };

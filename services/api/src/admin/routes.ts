@@ -2,19 +2,18 @@ import swagger from '@fastify/swagger';
 import { FlotillaError } from '@flotilla/base';
 import { listAt, stringAt } from '@flotilla/base/json';
 import type { RequestAccess } from '@flotilla/kube-server';
-import type { Ports } from '@flotilla/runtime';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifySchemaValidationError } from 'fastify';
 import { affectedQuery } from './affected.ts';
 import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
+import type { QueryContext } from './context.ts';
 import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import { policiesQuery } from './policies.ts';
 import { type AdminQuery, listing } from './query.ts';
 import { revisionQuery } from './revision.ts';
 import { servicesQuery } from './services.ts';
 import { changesQuery, sessionQuery } from './session.ts';
-import type { Sources } from './sources.ts';
 import { DECIDING_KINDS, stateStream } from './state.ts';
 import { summaryQuery } from './summary.ts';
 import { workloadsQuery } from './workloads.ts';
@@ -48,10 +47,7 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
   return `${instancePath.slice(1)}: ${choices.length > 0 ? `must be one of ${choices.join(', ')}` : message}`;
 }
 
-export function adminRoutes(
-  ports: Ports<'cache' | 'tasks'>,
-  sourcesFor: (access: RequestAccess) => Sources,
-): FastifyPluginAsync {
+export function adminRoutes(contextFor: (access: RequestAccess) => Promise<QueryContext>): FastifyPluginAsync {
   return async (server) => {
     await server.register(swagger, {
       openapi: {
@@ -67,17 +63,13 @@ export function adminRoutes(
       server.get(
         PREFIX + route.path,
         { schema, config: { needs: ({ query }) => route.needs(query) } },
-        async ({ query, access }) => {
-          // So that a client sees its own writes.
-          await ports.cache.sync(ports.tasks.signal);
-          return route.answer(query, sourcesFor(access));
-        },
+        async ({ query, access }) => route.answer(query, await contextFor(access)),
       );
     }
     const needs = () => listing(...DECIDING_KINDS)({});
     server.get(`${PREFIX}/state`, { schema: { hide: true }, config: { needs } }, async ({ access }, reply) => {
-      await ports.cache.sync(ports.tasks.signal);
-      return reply.type('application/jsonl').send(stateStream(sourcesFor(access)));
+      const lines = stateStream(await contextFor(access));
+      return reply.type('application/jsonl').send(lines);
     });
     server.get(`${PREFIX}/openapi.json`, { schema: { hide: true } }, () => server.swagger());
   };

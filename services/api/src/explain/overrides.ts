@@ -5,7 +5,7 @@ import { type OverridePolicy, type OverrideRule, rulesOf } from '@flotilla/kinds
 import { rankOf, type Subject } from '@flotilla/kinds/template';
 import { appliedOverridesOf, type AppliedRule, clusterOf, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { keyOf } from '@flotilla/kube';
-import { listed } from './words.ts';
+import { listed } from './text/phrases.ts';
 
 /** One with no selectors takes all that is in its reach. */
 export function overrideSelects({ metadata: { namespace }, spec }: OverridePolicy, subject: Subject): boolean {
@@ -61,15 +61,15 @@ export function isMadeWith(
 
 /** For a policy that selects the template which these Works carry, or has gone into one of them. */
 export function verdictOnOverride(policy: OverridePolicy, works: readonly Work[], clusters: readonly Cluster[]) {
-  const where = (some: readonly Work[]) => listed(some.map(clusterOf).sort());
-  const changed = works.filter((work) => wentInto(policy, work));
-  if (changed.length > 0) return { holds: true, reason: 'Applied', message: `it applies on ${where(changed)}` };
+  const where = (someWorks: readonly Work[]) => listed(someWorks.map(clusterOf).sort());
+  const overriddenWorks = works.filter((work) => wentInto(policy, work));
+  if (overriddenWorks.length > 0) return { holds: true, reason: 'Applied', message: `it applies on ${where(overriddenWorks)}` };
   const unapplied = (reason: string, message: string) => ({ holds: false, reason, message });
   if (works.length === 0) return unapplied('NoCopy', 'it selects the object, which has no copy on any cluster');
-  const due = works.filter((work) =>
+  const awaitingWorks = works.filter((work) =>
     clusters.some((cluster) => cluster.metadata.name === clusterOf(work) && targets(policy, cluster)),
   );
-  return due.length > 0
-    ? unapplied('NotYetApplied', `it selects the object, and has not gone into the manifest for ${where(due)}`)
+  return awaitingWorks.length > 0
+    ? unapplied('NotYetApplied', `it selects the object, and has not gone into the manifest for ${where(awaitingWorks)}`)
     : unapplied('WrongCluster', `it selects the object, but none of its rules targets ${where(works)}`);
 }

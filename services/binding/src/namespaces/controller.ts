@@ -6,7 +6,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import type { StoreController } from '@flotilla/runtime';
 import { unchanged } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
-import { overrideSlotsCovering, overrideSlotsIn, targetingChanged } from '../overrides/index.ts';
+import { overrideKeysFor, overrideKeysIn, targetingChanged } from '../overrides/index.ts';
 import { planNamespace } from './plan.ts';
 
 /** Not for a report: a reconcile renders the namespace for every cluster, which is too much for each report of one. */
@@ -17,7 +17,7 @@ const namespacesIn = (work: Work) => keysOf(manifestsOf(work).filter(({ kind }) 
 /** Sends each namespace to every cluster, with no binding. Its Works are owned by it, and are collected when it goes. */
 export function namespacesController(caches: Caches, exclusions: Exclusions): StoreController {
   const { namespaces, clusters, overrides, works } = caches;
-  const byOverrideSlot = namespaces.index((namespace) => overrideSlotsCovering(referenceTo(namespace)));
+  const byOverrideKey = namespaces.index((namespace) => overrideKeysFor(referenceTo(namespace)));
 
   return {
     name: 'namespaces',
@@ -30,17 +30,17 @@ export function namespacesController(caches: Caches, exclusions: Exclusions): St
         .when(targetingChanged)
         .toAll(() => namespaces.keys()),
       watch(overrides.policies).toAll((change) =>
-        keysOf(overrideSlotsIn(change).flatMap((one) => byOverrideSlot.get(one))),
+        keysOf(overrideKeysIn(change).flatMap((one) => byOverrideKey.get(one))),
       ),
     ],
     async reconcile(name, { commit, recordEvent }) {
       const namespace = namespaces.get(name);
       if (!namespace || whyNotEverywhere(namespace, exclusions)) return;
-      const slots = clusters
+      const targets = clusters
         .keys()
         .filter(caches.isOpen)
         .map((cluster) => caches.workTargetFor(cluster, namespace));
-      const { writes, failures } = planNamespace(namespace, slots);
+      const { writes, failures } = planNamespace(namespace, targets);
       failures.forEach(recordEvent);
       await commit([unchanged(builtIn.Namespace, namespace), ...writes]);
     },

@@ -1,20 +1,22 @@
 import { hasCode } from '@flotilla/base';
 import { Work } from '@flotilla/kinds/work';
-import { isOwnedBy, isTerminating, type KubeEvent, type KubeObject, warningEvent } from '@flotilla/kube';
+import { isOwnedBy, isTerminating, type KubeEvent, type KubeObject, referenceTo, warningEvent } from '@flotilla/kube';
 import { type Operation, put } from '@flotilla/store';
+import { OverrideFailed } from '../overrides/apply.ts';
 import { renderForNamespace, type WorkTarget } from '../render/render.ts';
 
 /** An override that fails for one cluster does not keep the namespace from the others. */
 export function planNamespace(namespace: KubeObject, targets: readonly WorkTarget[]) {
   const [writes, failures]: [Operation[], KubeEvent[]] = [[], []];
   for (const target of targets) {
-    const { stored, cluster } = target;
-    if (stored && (!isOwnedBy(stored, namespace) || isTerminating(stored))) continue;
+    const { storedWork, cluster } = target;
+    if (storedWork && (!isOwnedBy(storedWork, namespace) || isTerminating(storedWork))) continue;
     try {
-      writes.push(put(Work, stored, renderForNamespace(namespace, target)));
+      writes.push(put(Work, storedWork, renderForNamespace(namespace, target)));
     } catch (error) {
       if (!hasCode(error, 'Invalid')) throw error;
-      failures.push(warningEvent(namespace, 'ApplyOverridePolicyFailed', `for ${cluster}: ${error.message}`));
+      const event = warningEvent(namespace, 'ApplyOverridePolicyFailed', `for ${cluster}: ${error.message}`);
+      failures.push({ ...event, related: error instanceof OverrideFailed ? referenceTo(error.policy) : undefined });
     }
   }
   return { writes, failures };

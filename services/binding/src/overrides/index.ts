@@ -1,7 +1,7 @@
 import { type Change, changed, versionsIn } from '@flotilla/controller';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { OVERRIDE_KINDS, type OverridePolicy } from '@flotilla/kinds/override-policy';
-import { slotOf, slotsCovering } from '@flotilla/kinds/template';
+import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import type { Catalog } from '@flotilla/kube/built-in';
 import type { Cache } from '@flotilla/runtime';
@@ -12,12 +12,12 @@ export type Override = (manifest: KubeObject) => Overridden;
 
 const everythingIn = (namespace = '') => `*/${namespace}`;
 
-const slotsOfPolicy = ({ metadata, spec }: OverridePolicy) =>
-  spec.resourceSelectors?.length ? spec.resourceSelectors.map(slotOf) : [everythingIn(metadata.namespace)];
+const selectorKeysOf = ({ metadata, spec }: OverridePolicy) =>
+  spec.resourceSelectors?.length ? spec.resourceSelectors.map(selectorKeyOf) : [everythingIn(metadata.namespace)];
 
-/** The slots of every override policy that could apply to the object. */
-export const overrideSlotsCovering = (object: ObjectReference): string[] => [
-  ...slotsCovering(object),
+/** The selector keys of every override policy that could apply to the object. */
+export const overrideKeysFor = (object: ObjectReference): string[] => [
+  ...selectorKeysFor(object),
   everythingIn(object.namespace),
   everythingIn(),
 ];
@@ -30,14 +30,14 @@ export const targetingChanged = changed(({ metadata, spec }: Cluster) => [
   spec.zones,
 ]);
 
-/** The slots whose policies a change has altered. */
-export const overrideSlotsIn = (change: Change<OverridePolicy>): string[] => versionsIn(change).flatMap(slotsOfPolicy);
+/** The selector keys whose policies a change has altered. */
+export const overrideKeysIn = (change: Change<OverridePolicy>): string[] => versionsIn(change).flatMap(selectorKeysOf);
 
 export function openOverrides(cache: Cache, catalog: () => Catalog) {
   const policies = cache.view(...OVERRIDE_KINDS);
-  const bySlot = policies.index(slotsOfPolicy);
+  const bySelectorKey = policies.index(selectorKeysOf);
   const candidatesFor = (object: ObjectReference) => [
-    ...new Set(overrideSlotsCovering(object).flatMap((slot) => bySlot.get(slot))),
+    ...new Set(overrideKeysFor(object).flatMap((selectorKey) => bySelectorKey.get(selectorKey))),
   ];
   return {
     policies,

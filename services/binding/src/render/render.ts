@@ -50,7 +50,7 @@ export interface WorkTarget {
   readonly override: Override;
   readonly name: ObjectName;
   readonly id: string;
-  readonly stored?: Work;
+  readonly storedWork?: Work;
 }
 
 /** How the executor is to treat the binding's Work on a cluster. */
@@ -77,7 +77,7 @@ function render(
   ownerOf: (manifest: KubeObject) => Marks,
   spec: Work['spec'],
 ): Work {
-  const { name, id, stored } = target;
+  const { name, id, storedWork } = target;
   // A webhook may answer otherwise next time.
   checkStillTheSame(template, revised, { final: false });
   const overridden = target.override(revised);
@@ -94,7 +94,7 @@ function render(
     withMarks(withMarks(prune(overridden.manifest), marks), { annotations: origin }),
     name,
   );
-  const work = { ...typeOf(Work), metadata: name, ...stored, spec: { ...spec, workload: { manifests: [manifest] } } };
+  const work = { ...typeOf(Work), metadata: name, ...storedWork, spec: { ...spec, workload: { manifests: [manifest] } } };
   return withMarks(withAppliedOverrides(work, overridden), marks);
 }
 
@@ -128,7 +128,7 @@ export async function renderForBinding(
     assigned && isDivisible(binding)
       ? withCompletionsOn(cluster, await interpreter.ReviseReplica(template, share), binding)
       : template;
-  const labels = preservedLabelsFor(cluster, whole, target.stored);
+  const labels = preservedLabelsFor(cluster, whole, target.storedWork);
   const work = render(
     template,
     labels ? withMarks(revised, { labels }) : revised,

@@ -1,17 +1,17 @@
 import { compareText } from '@flotilla/base/json';
 import type { History } from '@flotilla/kinds/rollout-history';
 import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
-import { rankOf, slotsCovering } from '@flotilla/kinds/template';
+import { rankOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { type KubeObject, referenceTo } from '@flotilla/kube';
 import type { Caches } from '../caches.ts';
 
 /** The most particular. One that selected the last completed revision still counts, or a change of labels would escape it. */
 export function policyFor(
-  { rolloutPoliciesBySlot, templates }: Caches,
+  { rolloutPoliciesBySelectorKey, templates }: Caches,
   template: KubeObject,
   history?: History,
 ): RolloutPolicy | undefined {
-  const candidates = slotsCovering(referenceTo(template)).flatMap((slot) => rolloutPoliciesBySlot.get(slot));
+  const candidates = selectorKeysFor(referenceTo(template)).flatMap((selectorKey) => rolloutPoliciesBySelectorKey.get(selectorKey));
   if (candidates.length === 0) return undefined;
   const apiVersions = templates.catalog().apiVersionsOf(template);
   const versions = [template, history?.revisions.findLast(({ completed }) => completed)?.template.value ?? template];

@@ -2,7 +2,7 @@ import { type Clock, isFinal } from '@flotilla/base';
 import { type Change, changed, deleted, keysOf, versionsIn, watch } from '@flotilla/controller';
 import { awaitsDecision, type Binding, kindBoundBy } from '@flotilla/kinds/binding';
 import { type Cluster, isUp } from '@flotilla/kinds/cluster';
-import { slotOf } from '@flotilla/kinds/template';
+import { selectorKeyOf } from '@flotilla/kinds/template';
 import { bindingKeyOf, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { identify, isConditionTrue, isTerminating } from '@flotilla/kube';
 import { kindsDefinedBy } from '@flotilla/kube/built-in';
@@ -10,7 +10,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import type { Interpreter } from '@flotilla/rules';
 import type { StoreController } from '@flotilla/runtime';
 import type { Caches } from '../caches.ts';
-import { overrideSlotsCovering, overrideSlotsIn, targetingChanged } from '../overrides/index.ts';
+import { overrideKeysFor, overrideKeysIn, targetingChanged } from '../overrides/index.ts';
 import { planWorks } from './plan.ts';
 
 const isRollingOut = (binding: Binding | undefined) => (binding?.status?.rollout?.phase ?? 'Complete') !== 'Complete';
@@ -27,8 +27,8 @@ const workEdited = changed(({ metadata }: Work) => [metadata.generation, metadat
 /** Keeps one Work on each cluster that a binding names, and none elsewhere. */
 export function worksController(caches: Caches, interpreter: Interpreter, clock: Clock): StoreController {
   const { bindings, snapshots, histories, clusters, works, overrides, rolloutPolicies, definitions } = caches;
-  const bindingsBySlot = bindings.index(({ spec }) => overrideSlotsCovering(spec.resource));
-  const bindingsIn = (slots: readonly string[]) => keysOf(slots.flatMap((slot) => bindingsBySlot.get(slot)));
+  const bindingsBySelectorKey = bindings.index(({ spec }) => overrideKeysFor(spec.resource));
+  const bindingsIn = (selectorKeys: readonly string[]) => keysOf(selectorKeys.flatMap((selectorKey) => bindingsBySelectorKey.get(selectorKey)));
   const bindingsOn =
     (test: (binding: Binding) => boolean = () => true) =>
     ({ key }: Change<Cluster>) =>
@@ -63,14 +63,14 @@ export function worksController(caches: Caches, interpreter: Interpreter, clock:
       watch(clusters).when(changed(isTerminating)).toAll(bindingsOn()),
       watch(clusters).when(targetingChanged).toAll(bindingsOn(dependsOnTargeting)),
       watch(clusters).when(changed<Cluster>(isUp)).toAll(bindingsOn(isRollingOut)),
-      watch(overrides.policies).toAll((change) => bindingsIn(overrideSlotsIn(change))),
+      watch(overrides.policies).toAll((change) => bindingsIn(overrideKeysIn(change))),
       // Ahead of the backlog, since what is running must be recorded before the next edit comes.
       watch(rolloutPolicies).to((change) =>
-        bindingsIn(versionsIn(change).flatMap(({ spec }) => spec.resourceSelectors.map(slotOf))),
+        bindingsIn(versionsIn(change).flatMap(({ spec }) => spec.resourceSelectors.map(selectorKeyOf))),
       ),
       // A selector may name a version that has only now come to be served.
       watch(definitions).toAll(({ object }) =>
-        bindingsIn(kindsDefinedBy(object).map(({ kind }) => slotOf(typeOf(kind)))),
+        bindingsIn(kindsDefinedBy(object).map(({ kind }) => selectorKeyOf(typeOf(kind)))),
       ),
       watch(caches.ruleChanges).toAll(({ concerns }) =>
         keysOf(bindings.values().filter(({ spec }) => concerns(spec.resource))),

@@ -36,7 +36,7 @@ export function asSeenFrom(cluster: string, binding: Binding): Binding {
 export function preservedLabelsFor(
   cluster: string,
   { spec }: Binding,
-  stored: Work | undefined,
+  storedWork: Work | undefined,
 ): StringMap | undefined {
   const task = spec.gracefulEvictionTasks?.at(-1);
   const isSuccessor =
@@ -44,7 +44,7 @@ export function preservedLabelsFor(
     spec.clusters?.length === 1 &&
     spec.clusters[0]?.name === cluster &&
     !task.clustersBeforeFailover?.includes(cluster);
-  const earlier = own(stored?.metadata.annotations, PRESERVED_LABELS);
+  const earlier = own(storedWork?.metadata.annotations, PRESERVED_LABELS);
   return (
     (isSuccessor ? unlessEmpty(task.preservedLabelState) : undefined) ??
     (earlier ? (JSON.parse(earlier) as StringMap) : undefined)

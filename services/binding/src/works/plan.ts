@@ -62,16 +62,16 @@ async function renderOn(
   const target = isFault
     ? caches.workTargetFor(cluster, template)
     : caches.workTargetFor(cluster, source.template, source.overrides);
-  const { stored } = target;
-  if (stored && isTerminating(stored)) return [{ cluster }];
+  const { storedWork } = target;
+  if (storedWork && isTerminating(storedWork)) return [{ cluster }];
   // Another binding delivers this object there.
-  if (stored && bindingKeyOf(stored) !== keyOf(binding.metadata)) return [];
+  if (storedWork && bindingKeyOf(storedWork) !== keyOf(binding.metadata)) return [];
   const work = isFault ? source : await renderForBinding(interpreter, binding, source, target).catch(faultIn);
   // After a fault the manifest stays as it was, but a suspension must still reach it.
   return [
     work instanceof FlotillaError
-      ? { cluster, stored, work: stored && withHandling(binding, stored), fault: work }
-      : { cluster, stored, work },
+      ? { cluster, storedWork, work: storedWork && withHandling(binding, storedWork), fault: work }
+      : { cluster, storedWork, work },
   ];
 }
 

@@ -1,18 +1,27 @@
 // What is recorded once a binding has been rendered for each of its clusters.
 import { FlotillaError, isFinal } from '@flotilla/base';
-import { jsonEqual } from '@flotilla/base/json';
+import { jsonEqual, unlessEmpty } from '@flotilla/base/json';
 import { type Binding, bindingKindOf, withTemplateOf } from '@flotilla/kinds/binding';
 import { overridesAppliedTo, Work } from '@flotilla/kinds/work';
-import { conditionOf, conditionsWith, generationOf, type KubeEvent, normalEvent, warningEvent } from '@flotilla/kube';
+import {
+  conditionOf,
+  conditionsWith,
+  generationOf,
+  keyOf,
+  type KubeEvent,
+  normalEvent,
+  warningEvent,
+} from '@flotilla/kube';
 import type { Effect } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
+import { OverrideFailed } from '../overrides/apply.ts';
 
 /** A binding has this condition only while it is false. */
 const RENDERED = 'Rendered';
 
 export interface Rendering {
   readonly cluster: string;
-  readonly stored?: Work;
+  readonly storedWork?: Work;
   /** Absent if none can be made: rendering has failed, or an earlier copy is still being removed. */
   readonly work?: Work;
   readonly fault?: FlotillaError;
@@ -20,7 +29,7 @@ export interface Rendering {
 
 export const renderFaultOf = (binding: Binding): string | undefined => conditionOf(binding, RENDERED)?.message;
 
-function withRenderFault(binding: Binding, message: string, now: number): Binding {
+function withRenderFault(binding: Binding, message: string, failedOverrides: readonly string[], now: number): Binding {
   if (!message && !renderFaultOf(binding)) return binding;
   const observedGeneration = generationOf(binding);
   const conditions = message
@@ -32,13 +41,16 @@ function withRenderFault(binding: Binding, message: string, now: number): Bindin
         observedGeneration,
       })
     : binding.status?.conditions?.filter(({ type }) => type !== RENDERED);
-  return { ...binding, status: { ...binding.status, conditions } };
+  return {
+    ...binding,
+    status: { ...binding.status, conditions, failedOverrides: unlessEmpty([...new Set(failedOverrides)]) },
+  };
 }
 
 function eventsOf(binding: Binding, renderings: readonly Rendering[], fault: string): KubeEvent[] {
   const subjects = withTemplateOf(binding);
   if (fault) return subjects.map((about) => warningEvent(about, 'SyncWorkFailed', fault));
-  const changed = renderings.filter(({ stored, work }) => !jsonEqual(stored?.spec, work?.spec));
+  const changed = renderings.filter(({ storedWork, work }) => !jsonEqual(storedWork?.spec, work?.spec));
   if (changed.length === 0) return [];
   const overrides = [...new Set(changed.flatMap(({ work }) => (work ? overridesAppliedTo(work) : [])))];
   const clusters = changed.map(({ cluster }) => cluster).join(', ');
@@ -71,9 +83,12 @@ export function recordRendering(
   now: number,
 ): Effect[] {
   const message = faultOf(renderings)?.message ?? '';
+  const failed = renderings.flatMap(({ fault }) =>
+    fault instanceof OverrideFailed ? keyOf(fault.policy.metadata) : [],
+  );
   return [
-    put(bindingKindOf(binding.metadata), stored, withRenderFault(binding, message, now)),
-    ...renderings.flatMap((one) => (one.work ? [put(Work, one.stored, one.work)] : [])),
+    put(bindingKindOf(binding.metadata), stored, withRenderFault(binding, message, failed, now)),
+    ...renderings.flatMap((one) => (one.work ? [put(Work, one.storedWork, one.work)] : [])),
     ...eventsOf(binding, renderings, message),
   ];
 }

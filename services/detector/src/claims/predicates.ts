@@ -1,12 +1,13 @@
 // Which changes can alter a claim.
+import { filterKeys } from '@flotilla/base/json';
 import { type Change, changed } from '@flotilla/controller';
 import { APPLIED_PLACEMENT, type Binding } from '@flotilla/kinds/binding';
-import { NOT_PROPAGATED } from '@flotilla/kinds/template';
+import { NOT_PROPAGATED, NOT_PROPAGATED_REASON } from '@flotilla/kinds/template';
 import type { KubeObject } from '@flotilla/kube';
 
-const metadataWithout = ({ metadata }: KubeObject, annotation: string) => ({
+const metadataWithout = ({ metadata }: KubeObject, ...annotations: string[]) => ({
   ...metadata,
-  annotations: { ...metadata.annotations, [annotation]: undefined },
+  annotations: filterKeys(metadata.annotations, (key) => !annotations.includes(key)),
   resourceVersion: undefined,
   managedFields: undefined,
 });
@@ -14,7 +15,7 @@ const metadataWithout = ({ metadata }: KubeObject, annotation: string) => ({
 /** Not a status. Nor the note of a fault: one whose words differ each time would defeat the backoff. */
 export const affectsClaims = changed((object) => ({
   ...object,
-  metadata: metadataWithout(object, NOT_PROPAGATED),
+  metadata: metadataWithout(object, NOT_PROPAGATED, NOT_PROPAGATED_REASON),
   status: undefined,
 }));
 

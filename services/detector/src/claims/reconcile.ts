@@ -53,9 +53,9 @@ export async function reconcileClaim(
 
   const state = { kind, template, policy, holder, ...caches.bindingStateOf(template, binding) };
   const obstacle = caches.whyNotReady(policy, template);
-  if (obstacle) return commit(refuse(state, 'ApplyPolicyFailed', obstacle));
+  if (obstacle) return commit(refuse(state, 'PolicyNotReady', obstacle));
   const needs = await needsOf(caches, interpreter, state).catch(async (error: unknown) => {
-    if (hasCode(error, 'Invalid')) await commit(refuse(state, 'GetReplicasFailed', error.message));
+    if (hasCode(error, 'Invalid')) await commit(refuse(state, 'InterpreterFailed', error.message));
     throw error;
   });
   return commit(claim(state, needs));

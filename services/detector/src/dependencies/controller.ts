@@ -1,7 +1,7 @@
 import { jsonEqual } from '@flotilla/base/json';
 import { versionsIn, watch } from '@flotilla/controller';
 import type { Binding } from '@flotilla/kinds/binding';
-import { slotOf, slotsCovering } from '@flotilla/kinds/template';
+import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import {
   identify,
   identityOf,
@@ -27,19 +27,19 @@ function demandsOf(parent: Binding | undefined) {
 
 /** Sends each object, by its identity, wherever the workloads that need it are. */
 export function dependenciesController(caches: Caches): StoreController {
-  const { templates, namespacedBindings: bindings, bindingsByTemplate, templatesBySlot } = caches;
-  const parentsBySlot = bindings.index((binding) => dependenciesOf(binding).map(slotOf));
+  const { templates, namespacedBindings: bindings, bindingsByTemplate, templatesBySelectorKey } = caches;
+  const parentsBySelectorKey = bindings.index((binding) => dependenciesOf(binding).map(selectorKeyOf));
   const attached = bindings.index((binding) => (isAttached(binding) ? [identityOf(binding.spec.resource)] : []));
 
   function parentsOf(template: KubeObject): Binding[] {
     const { name, labels } = template.metadata;
-    const needsIt = (slot: string) => (parent: Binding) =>
+    const needsIt = (selectorKey: string) => (parent: Binding) =>
       identityOf(parent.spec.resource) !== identify(template) &&
       dependenciesOf(parent).some(
-        (one) => slotOf(one) === slot && (one.name ? one.name === name : matchesLabels(one.labelSelector, labels)),
+        (one) => selectorKeyOf(one) === selectorKey && (one.name ? one.name === name : matchesLabels(one.labelSelector, labels)),
       );
-    const slots = slotsCovering(referenceTo(template));
-    return [...new Set(slots.flatMap((slot) => parentsBySlot.get(slot).filter(needsIt(slot))))];
+    const selectorKeys = selectorKeysFor(referenceTo(template));
+    return [...new Set(selectorKeys.flatMap((selectorKey) => parentsBySelectorKey.get(selectorKey).filter(needsIt(selectorKey))))];
   }
 
   function changesFor(identity: string): Effect[] {
@@ -57,8 +57,8 @@ export function dependenciesController(caches: Caches): StoreController {
   }
 
   const ifNeeded = (reference: ObjectReference) =>
-    slotsCovering(reference).some((slot) => parentsBySlot.has(slot)) ? identityOf(reference) : undefined;
-  const neededBy = (parent: Binding) => dependenciesOf(parent).flatMap((one) => templatesBySlot.get(slotOf(one)));
+    selectorKeysFor(reference).some((selectorKey) => parentsBySelectorKey.has(selectorKey)) ? identityOf(reference) : undefined;
+  const neededBy = (parent: Binding) => dependenciesOf(parent).flatMap((one) => templatesBySelectorKey.get(selectorKeyOf(one)));
 
   return {
     name: 'dependencies',

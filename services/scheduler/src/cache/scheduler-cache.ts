@@ -7,10 +7,10 @@ import { bindingKeyOf, clusterOf, Work } from '@flotilla/kinds/work';
 import { identify, identityOf, isTerminating, keyOf } from '@flotilla/kube';
 import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import {
+  DynamicView,
   type Index,
   indexBindingsByTemplate,
   indexWorksByBinding,
-  Inventory,
   namesOnly,
   type Ports,
   type View,
@@ -55,7 +55,7 @@ export class SchedulerCache implements FleetState {
   /** One summary can free the room of a thousand bindings at once, and one event stands for them all. */
   readonly roomFreed = new Channel<object>('freed room');
   readonly groupChanges = new Channel<{ readonly group: string }>('affinity groups');
-  readonly #templates: Inventory;
+  readonly #templates: DynamicView;
   readonly #worksByBinding: Index<Work>;
   readonly #inFlight = new InFlight();
   readonly #groups = new Groups();
@@ -68,7 +68,7 @@ export class SchedulerCache implements FleetState {
     const { cache } = ports;
     this.bindings = cache.view(...BINDING_KINDS);
     this.clusters = cache.view(Cluster);
-    this.#templates = new Inventory(cache, SERVED_KINDS, mayTakeRoom, namesOnly);
+    this.#templates = new DynamicView(cache, SERVED_KINDS, mayTakeRoom, namesOnly);
     this.works = cache.partialView(Work, { project: withoutContent });
     this.#worksByBinding = indexWorksByBinding(cache);
   }

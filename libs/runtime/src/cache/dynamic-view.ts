@@ -23,7 +23,7 @@ export function followCatalog(
 }
 
 /** The objects of every kind that passes a test, including kinds that are defined later. */
-export class Inventory {
+export class DynamicView {
   readonly catalog: () => Catalog;
   readonly all: Omit<View<KubeObject>, 'get' | 'keys'> = new View([], 'any kind');
   readonly #tables = new Map<string, Table>();
