@@ -14,8 +14,9 @@ async function start() {
   world.adapt = (spec) => (spec.name === 'works' ? counting(spec) : spec);
   world.processes = [new Process(world, 'all', SERVICES)];
   world.processes[0].start();
-  for (const object of [...joiningOf('a'), make.namespace('shop'), web, make.policy('web', web)])
+  for (const object of [...joiningOf('a'), make.namespace('shop'), web, make.policy('web', web)]) {
     await world.apply(object);
+  }
   await world.time.pass(10_000);
   const fault = () => make.conditionIn(world.get(make.bindingOf(web)), 'Rendered')?.message;
   return { world, planned, fault };

@@ -32,8 +32,9 @@ export class Authorizer {
 
   /** Throws unless the caller, whose credential must still be good, may do all of this. */
   check(caller: Caller, ...actions: readonly Action[]): void {
-    if (caller.isStillValid?.() === false)
+    if (caller.isStillValid?.() === false) {
       throw new FlotillaError('Unauthorized', 'the credential has expired, or has been revoked');
+    }
     const refused = actions.find((action) => !this.allows(caller, action));
     if (!refused) return;
     throw new FlotillaError('Forbidden', describeRefusal(caller.name, refused));

@@ -114,6 +114,8 @@ test("a busy server's Retry-After is waited out, also before giving up", async (
   expect(log.splice(0)).toEqual(['request', 2000, 'request']);
   await expect(client.request('POST', '/maps', { signal })).rejects.toThrow('too many requests');
   expect(log.splice(0)).toEqual(['request', 1000, 'request', 7000, 'request', 3000]);
-  await expect(client.request('GET', '/readyz', { signal, retryWhenThrottled: false })).rejects.toThrow('too many requests');
+  await expect(client.request('GET', '/readyz', { signal, retryWhenThrottled: false })).rejects.toThrow(
+    'too many requests',
+  );
   expect(log).toEqual(['request']);
 });

@@ -388,8 +388,9 @@ describe('sharding', () => {
       const live = () => [...shares].flatMap(([id, names]) => names.map((name) => ({ name, holder: { id } })));
       for (let joined = 1; joined <= count; joined++) {
         shares.set(`replica${(joined * 7) % 19}`, []);
-        for (const id of [...shares.keys(), ...shares.keys()])
+        for (const id of [...shares.keys(), ...shares.keys()]) {
           shares.set(id, fairShare(partitions, live(), id, joined));
+        }
       }
       const sizes = [...shares.values()].map(({ length }) => length);
       expect([live().length, Math.min(...sizes), Math.max(...sizes)]).toEqual([

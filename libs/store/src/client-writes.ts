@@ -13,7 +13,9 @@ export async function openNamespace(objects: Objects, name: string | undefined):
   if (!namespace) throw notFound(builtIn.Namespace, name);
   if (isTerminating(namespace)) {
     const fields = [{ field: 'metadata.namespace', message: 'is being deleted', reason: 'NamespaceTerminating' }];
-    throw new FlotillaError('Forbidden', `nothing can be created in namespace "${name}", which is being deleted`, { fields });
+    throw new FlotillaError('Forbidden', `nothing can be created in namespace "${name}", which is being deleted`, {
+      fields,
+    });
   }
   return [unchanged(builtIn.Namespace, namespace)];
 }

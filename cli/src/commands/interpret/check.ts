@@ -68,7 +68,9 @@ export async function check(documents: readonly YamlDocument[], host: ScriptHost
   for (const { value } of documents) {
     const customization = customizationIn(value);
     const { lines, compiles } =
-      typeof customization === 'string' ? { lines: [customization], compiles: false } : await reportOn(customization, host);
+      typeof customization === 'string'
+        ? { lines: [customization], compiles: false }
+        : await reportOn(customization, host);
     hasPassed &&= compiles;
     console.log(['-'.repeat(35), `SOURCE: ${stringAt(value, 'metadata', 'name') ?? ''}`, ...lines].join('\n'));
   }

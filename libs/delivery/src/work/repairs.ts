@@ -26,7 +26,8 @@ export class Repairs {
   }
 
   forgetCalm(): void {
-    for (const [key, { notBefore }] of this.#byKey)
+    for (const [key, { notBefore }] of this.#byKey) {
       if (this.clock.now() >= notBefore + CALM_MS) this.#byKey.delete(key);
+    }
   }
 }

@@ -59,7 +59,10 @@ function collect(
   ];
 }
 
-export function garbageCollector(allObjects: DynamicView, isProtected: (object: KubeObject) => boolean): StoreController {
+export function garbageCollector(
+  allObjects: DynamicView,
+  isProtected: (object: KubeObject) => boolean,
+): StoreController {
   const byOwner = allObjects.all.index((object) => ownersOf(object).map(({ uid }) => uid));
   const isOfInterest = (object: KubeObject) => ownersOf(object).length > 0 || isTerminating(object);
 

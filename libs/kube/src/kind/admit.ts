@@ -22,7 +22,9 @@ export function admit<T extends KubeObject>(kind: Kind<T>, input: unknown): Admi
 
   const { value, mistyped, invalid: disallowed, unknown } = conform(input, kind.schema);
   if (mistyped.length > 0 && kind.builtInSchemaName) {
-    throw new FlotillaError('BadRequest', `this is not a ${kind.kind}: ${describeFields(mistyped)}`, { fields: mistyped });
+    throw new FlotillaError('BadRequest', `this is not a ${kind.kind}: ${describeFields(mistyped)}`, {
+      fields: mistyped,
+    });
   }
   const name = stringAt(value, 'metadata', 'name') ?? '';
   if (mistyped.length + disallowed.length > 0) throw invalid(kind, name, [...mistyped, ...disallowed]);

@@ -94,7 +94,12 @@ function render(
     withMarks(withMarks(prune(overridden.manifest), marks), { annotations: origin }),
     name,
   );
-  const work = { ...typeOf(Work), metadata: name, ...storedWork, spec: { ...spec, workload: { manifests: [manifest] } } };
+  const work = {
+    ...typeOf(Work),
+    metadata: name,
+    ...storedWork,
+    spec: { ...spec, workload: { manifests: [manifest] } },
+  };
   return withMarks(withAppliedOverrides(work, overridden), marks);
 }
 

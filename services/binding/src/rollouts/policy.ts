@@ -11,7 +11,9 @@ export function policyFor(
   template: KubeObject,
   history?: History,
 ): RolloutPolicy | undefined {
-  const candidates = selectorKeysFor(referenceTo(template)).flatMap((selectorKey) => rolloutPoliciesBySelectorKey.get(selectorKey));
+  const candidates = selectorKeysFor(referenceTo(template)).flatMap((selectorKey) =>
+    rolloutPoliciesBySelectorKey.get(selectorKey),
+  );
   if (candidates.length === 0) return undefined;
   const apiVersions = templates.catalog().apiVersionsOf(template);
   const versions = [template, history?.revisions.findLast(({ completed }) => completed)?.template.value ?? template];

@@ -58,8 +58,9 @@ export function fullyApplied(binding: Binding, { works, hasTemplate, contested }
   const { rollout } = binding.status ?? {};
   const behind =
     rollout?.clusters?.filter(({ revision }) => revision !== rollout.revision).map(({ name }) => name) ?? [];
-  if (behind.length > 0)
+  if (behind.length > 0) {
     return condition('False', 'HeldByRollout', `The rollout has not yet reached ${behind.join(', ')}`);
+  }
   const done = new Set(works.filter((work) => isRenderedFor(work, binding) && isApplied(work)).map(clusterOf));
   return clusters.length > 0 && clusters.every((name) => done.has(name))
     ? condition('True', 'FullyAppliedSuccess', 'All works have been successfully applied')

@@ -28,7 +28,8 @@ const workEdited = changed(({ metadata }: Work) => [metadata.generation, metadat
 export function worksController(caches: Caches, interpreter: Interpreter, clock: Clock): StoreController {
   const { bindings, snapshots, histories, clusters, works, overrides, rolloutPolicies, definitions } = caches;
   const bindingsBySelectorKey = bindings.index(({ spec }) => overrideKeysFor(spec.resource));
-  const bindingsIn = (selectorKeys: readonly string[]) => keysOf(selectorKeys.flatMap((selectorKey) => bindingsBySelectorKey.get(selectorKey)));
+  const bindingsIn = (selectorKeys: readonly string[]) =>
+    keysOf(selectorKeys.flatMap((selectorKey) => bindingsBySelectorKey.get(selectorKey)));
   const bindingsOn =
     (test: (binding: Binding) => boolean = () => true) =>
     ({ key }: Change<Cluster>) =>

@@ -36,10 +36,16 @@ export function dependenciesController(caches: Caches): StoreController {
     const needsIt = (selectorKey: string) => (parent: Binding) =>
       identityOf(parent.spec.resource) !== identify(template) &&
       dependenciesOf(parent).some(
-        (one) => selectorKeyOf(one) === selectorKey && (one.name ? one.name === name : matchesLabels(one.labelSelector, labels)),
+        (one) =>
+          selectorKeyOf(one) === selectorKey &&
+          (one.name ? one.name === name : matchesLabels(one.labelSelector, labels)),
       );
     const selectorKeys = selectorKeysFor(referenceTo(template));
-    return [...new Set(selectorKeys.flatMap((selectorKey) => parentsBySelectorKey.get(selectorKey).filter(needsIt(selectorKey))))];
+    return [
+      ...new Set(
+        selectorKeys.flatMap((selectorKey) => parentsBySelectorKey.get(selectorKey).filter(needsIt(selectorKey))),
+      ),
+    ];
   }
 
   function changesFor(identity: string): Effect[] {
@@ -57,8 +63,11 @@ export function dependenciesController(caches: Caches): StoreController {
   }
 
   const ifNeeded = (reference: ObjectReference) =>
-    selectorKeysFor(reference).some((selectorKey) => parentsBySelectorKey.has(selectorKey)) ? identityOf(reference) : undefined;
-  const neededBy = (parent: Binding) => dependenciesOf(parent).flatMap((one) => templatesBySelectorKey.get(selectorKeyOf(one)));
+    selectorKeysFor(reference).some((selectorKey) => parentsBySelectorKey.has(selectorKey))
+      ? identityOf(reference)
+      : undefined;
+  const neededBy = (parent: Binding) =>
+    dependenciesOf(parent).flatMap((one) => templatesBySelectorKey.get(selectorKeyOf(one)));
 
   return {
     name: 'dependencies',
