@@ -68,6 +68,7 @@ test("a policy's priority comes from its PriorityClass, and the template says so
     .poll(async () => (await control.get(web)).metadata.annotations)
     .toEqual({
       'flotilla.dev/not-propagated': `the policy's PriorityClass "high" does not exist`,
+      'flotilla.dev/not-propagated-reason': 'PolicyNotReady',
     });
   await control.call('POST', '/apis/scheduling.k8s.io/v1/priorityclasses', { metadata: { name: 'high' }, value: 1000 });
   await expect.poll(async () => (await control.get(bindingOf(web)))?.spec.schedulePriority).toEqual({ priority: 1000 });
