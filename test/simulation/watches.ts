@@ -9,7 +9,7 @@ import { CLUSTERS, emptyWorld, joiningOf } from './world.ts';
 const QUIET_MS = 6000;
 
 /** Plays a scene with no faults, and sweeps after each step. `adaptWatch` is given each watch and its name. */
-async function play({ steps, quietMs = QUIET_MS }, adaptWatch) {
+async function play({ steps, quietMs = QUIET_MS }, adaptWatch, layout = [SERVICES]) {
   const world = emptyWorld(1);
   world.adapt = (spec) => {
     // Each member has a controller of its own, with the same watches.
@@ -17,8 +17,8 @@ async function play({ steps, quietMs = QUIET_MS }, adaptWatch) {
     const adaptAll = (field) => spec[field]?.map((watch, index) => adapt(watch, `${field}[${index}]`));
     return { ...spec, for: spec.for && adapt(spec.for, 'for'), owns: adaptAll('owns'), watches: adaptAll('watches') };
   };
-  world.processes = [new Process(world, 'all', SERVICES)];
-  world.processes[0].start();
+  world.processes = layout.map((services) => new Process(world, services.join('+'), services));
+  for (const process of world.processes) process.start();
   await world.time.pass(1000);
 
   for (const [index, step] of [CLUSTERS.flatMap(joiningOf), ...steps].entries()) {
@@ -45,6 +45,13 @@ export async function playAllScenes() {
       return { ...watch, start: (controller, signal) => watch.start(noting(controller), signal) };
     });
     if (fault) faults.push(`${scene.name}, ${fault}`);
+    // Only in a process of its own does a service lack what its partial views leave out.
+    const faultApart = await play(
+      scene,
+      (watch) => watch,
+      SERVICES.map((service) => [service]),
+    );
+    if (faultApart) faults.push(`${scene.name} with the services apart, ${faultApart}`);
   }
   return { faults, scenesByWatch };
 }

@@ -3,6 +3,7 @@ import { changed, type ControllerSpec, generationChanged, keysOf, type Source, w
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { AWAIT_EXIT, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { groupKindOf, isConditionTrue, isTerminating, keyOf } from '@flotilla/kube';
+import { LONGEST_REQUEST_MS } from '@flotilla/kube-client';
 import type { Interpreter, RuleChange } from '@flotilla/rules';
 import type { Member } from './member.ts';
 import type { DeliveryContext, WorkSource } from './ports.ts';
@@ -11,8 +12,8 @@ import { withdrawnWork } from './work/withdrawal.ts';
 
 /** For each kind. */
 const WORKS_AT_ONCE = 16;
-/** Longer than a busy member may ask to be left alone. */
-const TIMEOUT_MS = 10 * 60_000;
+/** A busy member's refusal must still be reported. */
+const TIMEOUT_MS = 2 * LONGEST_REQUEST_MS;
 
 export interface DeliveryOptions {
   readonly member: Member;

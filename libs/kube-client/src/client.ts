@@ -7,6 +7,8 @@ import { dispatcherFor, type Endpoint } from './endpoint.ts';
 const REPLY_TIMEOUT_MS = 30_000;
 const MAX_ATTEMPTS = 3;
 const MAX_RETRY_AFTER_MS = 5 * 60_000;
+/** How long a request can take if a busy server makes it wait each time. */
+export const LONGEST_REQUEST_MS = MAX_ATTEMPTS * (2 * REPLY_TIMEOUT_MS + MAX_RETRY_AFTER_MS);
 const CODES = new Map<number, ErrorCode>([
   [400, 'BadRequest'],
   [401, 'Unauthorized'],

@@ -5,7 +5,7 @@ export { drained } from './backpressure.ts';
 export { Cache } from './cache/cache.ts';
 export { DynamicView, followCatalog } from './cache/dynamic-view.ts';
 export { ruleChangesIn } from './cache/rule-changes.ts';
-export { namesOnly } from './cache/selection.ts';
+export { commonPrefix, namesOnly } from './cache/selection.ts';
 export { indexBindingsByTemplate, indexPoliciesByTemplate, indexWorksByBinding } from './cache/shared-indexes.ts';
 export { type Index, View } from './cache/view.ts';
 export { createLogger, LOG_LEVELS, type Logger, type LogLevel } from './log.ts';

@@ -6,7 +6,7 @@ import { RECONCILES_PER_KEY_PER_SECOND, watch } from '@flotilla/controller';
 import { withMarks } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
-import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { namesOnly } from './cache/selection.ts';
 import { fairShare } from './fair-share.ts';
 import { createLogger } from './log.ts';
@@ -168,11 +168,23 @@ describe('a partial view', () => {
     const all = maps.index(() => ['all']);
     await cache.sync(tasks.signal);
     maps.subscribe(({ key, after }) => changes.push([key, Boolean(after)]));
-    maps.select(startingWith('b'));
+    maps.select({ keys: startingWith('b') }, '');
     expect(cache.isFilled).toBe(false);
     for (const key of ['n/a1', 'n/b1']) expect(() => maps.get(key)).toThrow('has not been read yet');
     await cache.sync(tasks.signal);
     expect([maps.keys(), all.get('all').length, changes]).toEqual([['n/b1'], 1, [['n/b1', true]]]);
+  });
+
+  test('reads only its prefix from the store, and nothing when it only loses keys', async () => {
+    const { cache, tasks } = newRuntime();
+    const list = vi.spyOn(objects.store, 'list');
+    onTestFinished(() => list.mockRestore());
+    const maps = cache.partialView(ConfigMap, { keys: startingWith('a'), prefix: 'n/a' });
+    await cache.sync(tasks.signal);
+    maps.select({ keys: (key) => key === 'n/a2', prefix: 'n/a' }, undefined);
+    expect([cache.isFilled, maps.keys()]).toEqual([true, ['n/a2']]);
+    await cache.sync(tasks.signal);
+    expect(list.mock.calls).toEqual([['configmaps', expect.objectContaining({ prefix: 'n/a' })]]);
   });
 
   test('holds a part of each object, until another view needs the whole', async () => {

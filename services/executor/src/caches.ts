@@ -5,7 +5,10 @@ import { Withdrawal } from '@flotilla/kinds/withdrawal';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { keyOf, parseKey } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import { type Cache, ruleChangesIn, type Sharding, type View } from '@flotilla/runtime';
+import { type Cache, commonPrefix, ruleChangesIn, type Sharding, type View } from '@flotilla/runtime';
+
+/** No Secret's key starts with it, since each has a namespace. */
+const NO_KEYS = '/';
 
 const secretKeyOf = ({ spec }: Cluster) => spec.secretRef && keyOf(spec.secretRef);
 
@@ -16,18 +19,22 @@ function openWorks(cache: Cache, sharding: Sharding) {
     return (key: string) => isHeld(clusterOfNamespace(parseKey(key).namespace ?? ''));
   }
   const works = cache.partialView(Work, { keys: ownKeys() });
-  sharding.changes.subscribe(({ hasMoved }) => hasMoved && works.select(ownKeys()));
+  sharding.changes.subscribe(({ hasMoved, hasGained }) => {
+    if (hasMoved) works.select({ keys: ownKeys() }, hasGained ? '' : undefined);
+  });
   return works;
 }
 
 /** Only the Secrets that Clusters take their credentials from. */
 function openCredentials(cache: Cache, clusters: View<Cluster>) {
-  const inUse = () => new Set(clusters.values().map(secretKeyOf));
-  const among = (keys: ReadonlySet<string | undefined>) => (key: string) => keys.has(key);
-  const secrets = cache.partialView(builtIn.Secret, { keys: among(inUse()) });
+  function inUse() {
+    const keys = new Set(clusters.values().flatMap((cluster) => secretKeyOf(cluster) ?? []));
+    return { keys: (key: string) => keys.has(key), prefix: keys.size > 0 ? commonPrefix([...keys]) : NO_KEYS };
+  }
+  const secrets = cache.partialView(builtIn.Secret, inUse());
   const secretChanged = changed(secretKeyOf);
   clusters.subscribe((change) => {
-    if (secretChanged(change)) secrets.select(among(inUse()), secretKeyOf(change.object));
+    if (secretChanged(change)) secrets.select(inUse(), change.after && secretKeyOf(change.after));
   });
   return secrets;
 }

@@ -5,15 +5,15 @@ import type { KubeObject } from '@flotilla/kube';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Batch, Objects, Store, Written } from '@flotilla/store';
 import type { Logger } from '../log.ts';
-import type { CacheSelection } from './selection.ts';
+import { type CacheSelection, commonPrefix } from './selection.ts';
 import { Table } from './table.ts';
 import { View } from './view.ts';
 
 const LONGEST_RETRY_MS = 2000;
 
 export interface PartialView<T extends KubeObject> extends View<T> {
-  /** Changes the keys that it needs. `prefix` covers all that it did not need before. */
-  select(keys: (key: string) => boolean, prefix?: string): void;
+  /** Changes the keys that it needs. All that are new to it start with `gained`. Without that, none is new. */
+  select(keys: Pick<CacheSelection, 'keys' | 'prefix'>, gained: string | undefined): void;
 }
 
 /** A process's copy of the collections that it needs. All of it shows the store as it was at one revision. */
@@ -51,7 +51,7 @@ export class Cache {
     const collection = collectionOf(kind);
     const table = this.#tables.get(collection) ?? new Table(collection, this.log);
     this.#tables.set(collection, table);
-    if (table.select(selection)) this.#askForList(table, '');
+    if (table.select(selection)) this.#askForList(table, selection.prefix ?? '');
     return table;
   }
 
@@ -63,10 +63,12 @@ export class Cache {
   partialView<T extends KubeObject>(kind: Kind<T>, first: CacheSelection<T>): PartialView<T> {
     let selection: CacheSelection = first;
     const table = this.table(kind, selection);
-    const select = (keys: CacheSelection['keys'], prefix = '') => {
+    const select: PartialView<T>['select'] = (keys, gained) => {
       const replaced = selection;
-      selection = { ...replaced, keys };
-      if (table.select(selection, replaced)) this.#askForList(table, prefix);
+      selection = { ...replaced, ...keys };
+      // A list that is under way was made for the old selection, and does not count for the new one.
+      const needsList = table.select(selection, replaced) && (gained !== undefined || !this.isFilled);
+      if (needsList) this.#askForList(table, gained ?? selection.prefix ?? '');
     };
     return Object.assign(new View<T>([table]), { select });
   }
@@ -110,7 +112,7 @@ export class Cache {
 
   #askForList(table: Table, prefix: string): void {
     const asked = this.#unlisted.get(table)?.prefix ?? prefix;
-    this.#unlisted.set(table, { prefix: asked === prefix ? prefix : '' });
+    this.#unlisted.set(table, { prefix: commonPrefix([asked, prefix]) });
     this.#following?.end();
   }
 
@@ -118,7 +120,9 @@ export class Cache {
     if (this.isFilled) return;
     const due = [...(this.#stale ? this.#tables.values() : this.#unlisted.keys())].map((table) => {
       const request = this.#unlisted.get(table);
-      return { table, request, selections: table.selections, prefix: (!this.#stale && request?.prefix) || '' };
+      const { selections } = table;
+      const ofAll = commonPrefix(selections.map(({ prefix = '' }) => prefix));
+      return { table, request, selections, prefix: request && !this.#stale ? request.prefix : ofAll };
     });
     const revision = this.#stale ? await this.store.revision() : this.#revision;
     const lists = await Promise.all(

@@ -8,6 +8,8 @@ import type { KubeObject } from '@flotilla/kube';
 export interface CacheSelection<T extends KubeObject = KubeObject> {
   /** Every key, unless given. */
   readonly keys?: (key: string) => boolean;
+  /** What all those keys start with. No others are read from the store. */
+  readonly prefix?: string;
   /** Keeps a part of each object, with its resourceVersion. All of it, unless given. */
   project?(this: void, object: T): T;
 }
@@ -40,4 +42,10 @@ export function projectedBy(project: NonNullable<CacheSelection['project']>, obj
   const part = deepFreeze(project(object));
   projected.add(part);
   return part;
+}
+
+export function commonPrefix([first = '', ...others]: readonly string[]): string {
+  let prefix = first;
+  for (const other of others) while (!other.startsWith(prefix)) prefix = prefix.slice(0, -1);
+  return prefix;
 }

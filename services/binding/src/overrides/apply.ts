@@ -20,8 +20,9 @@ export class OverrideFailed extends FlotillaError {
   constructor(
     readonly policy: OverridePolicy,
     cause: unknown,
+    final = true,
   ) {
-    super('Invalid', `${policy.kind} ${keyOf(policy.metadata)}: ${messageOf(cause)}`, { cause, final: true });
+    super('Invalid', `${policy.kind} ${keyOf(policy.metadata)}: ${messageOf(cause)}`, { cause, final });
   }
 }
 

@@ -1,5 +1,6 @@
 import { bindingKeyOf } from '@flotilla/kinds/work';
 import { expect, test } from 'vitest';
+import { OverrideFailed } from '../overrides/apply.ts';
 import { fullyApplied } from '../status/binding-status.ts';
 import { prune } from './prune.ts';
 import { renderForBinding } from './render.ts';
@@ -115,4 +116,20 @@ test('FullyApplied is not taken from an earlier generation of the Work or of the
     statusOf(edited, applied(2)),
     statusOf(binding),
   ]).toEqual(['True', 'False', 'False', 'False']);
+});
+
+test.each([
+  ['the template', () => true, true],
+  ["only the interpreter's revision of it", ({ spec }) => spec.replicas === undefined, false],
+])('an override that fails on %s: is that final?', async (_, fails, final) => {
+  const policy = { kind: 'OverridePolicy', metadata: { namespace: 'default', name: 'scale' } };
+  const failing = (manifest) => {
+    if (fails(manifest)) throw new OverrideFailed(policy, new Error('no such path'));
+    return override(manifest);
+  };
+  const divided = { ...binding, spec: { ...binding.spec, clusters: [{ name: 'a', replicas: 1 }] } };
+  const interpreter = { ReviseReplica: async () => ({ ...template, spec: {} }) };
+  await expect(
+    renderForBinding(interpreter, divided, { template }, { ...target, override: failing }),
+  ).rejects.toMatchObject({ message: 'OverridePolicy default/scale: no such path', details: { final } });
 });

@@ -27,6 +27,7 @@ import {
 import { typeOf } from '@flotilla/kube/kind';
 import { conform, withObjectHeader } from '@flotilla/kube/schema';
 import type { Interpreter } from '@flotilla/rules';
+import { OverrideFailed } from '../overrides/apply.ts';
 import type { Override } from '../overrides/index.ts';
 import { asSeenFrom, PRESERVED_LABELS, preservedLabelsFor } from '../works/eviction.ts';
 import { withCompletionsOn } from './completions.ts';
@@ -70,6 +71,17 @@ function checkStillTheSame(template: KubeObject, manifest: KubeObject, details: 
   }
 }
 
+/** A fault that the template itself does not have comes from the revision, and can pass with a webhook's next answer. */
+function overrideRevised({ override }: WorkTarget, template: KubeObject, revised: KubeObject) {
+  try {
+    return override(revised);
+  } catch (error) {
+    if (!(error instanceof OverrideFailed)) throw error;
+    override(template);
+    throw new OverrideFailed(error.policy, error.cause, false);
+  }
+}
+
 function render(
   template: KubeObject,
   revised: KubeObject,
@@ -80,7 +92,7 @@ function render(
   const { name, id, storedWork } = target;
   // A webhook may answer otherwise next time.
   checkStillTheSame(template, revised, { final: false });
-  const overridden = target.override(revised);
+  const overridden = overrideRevised(target, template, revised);
   checkStillTheSame(template, overridden.manifest, { final: true });
 
   const owner = ownerOf(overridden.manifest);

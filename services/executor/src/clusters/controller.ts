@@ -4,7 +4,7 @@ import type { Probe, Survey } from '@flotilla/delivery';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { clusterOf } from '@flotilla/kinds/work';
 import { isConditionTrue, uidOf } from '@flotilla/kube';
-import { endpointOf } from '@flotilla/kube-client';
+import { endpointOf, LONGEST_REQUEST_MS } from '@flotilla/kube-client';
 import type { StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
@@ -52,6 +52,8 @@ export function clustersController(
     ],
     // A dead member holds its reconcile for a whole timeout.
     concurrency: Infinity,
+    // A member that throttles its survey must still get a status.
+    timeoutMs: 2 * LONGEST_REQUEST_MS,
     async reconcile(name, { commit }) {
       const examined = clusters.get(name);
       if (!examined) return 'done';
