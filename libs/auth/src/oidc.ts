@@ -1,4 +1,4 @@
-import { FlotillaError, messageOf } from '@flotilla/base';
+import { FlotillaError, messageOf, trusting } from '@flotilla/base';
 import { stringAt } from '@flotilla/base/json';
 import {
   createRemoteJWKSet,
@@ -54,7 +54,7 @@ function callerIn(claims: JWTPayload, options: OidcOptions, now: () => number): 
 
 export function oidcAuthenticator(options: OidcOptions, now: () => number): TokenAuthenticator {
   const { issuer, clientId, ca } = options;
-  const dispatcher = new Agent({ connect: { ca } });
+  const dispatcher = new Agent({ connect: trusting(ca) });
   const get = (url: string) => fetch(url, { dispatcher, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) });
 
   async function discover() {

@@ -26,3 +26,4 @@ export { retryingRaces } from './retry.ts';
 export { Scope, withTimeout } from './scope.ts';
 export { Tasks } from './tasks.ts';
 export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';
+export { trusting } from './trust.ts';

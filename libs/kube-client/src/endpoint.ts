@@ -1,4 +1,5 @@
 import { createSecureContext } from 'node:tls';
+import { trusting } from '@flotilla/base';
 import type { StringMap } from '@flotilla/kube';
 import { type Dispatcher, Pool, ProxyAgent } from 'undici';
 
@@ -24,7 +25,7 @@ export interface Endpoint {
 export function dispatcherFor({ server, ca, serverName, insecure, clientCertificate, proxy }: Endpoint): Dispatcher {
   const tls = {
     // Reading the authority again would be a third of each connection's cost. A bad key is left to fail in a request.
-    ...(clientCertificate ? { ...clientCertificate, ca } : { secureContext: createSecureContext({ ca }) }),
+    ...(clientCertificate ? { ...clientCertificate, ...trusting(ca) } : { secureContext: createSecureContext(trusting(ca)) }),
     ...(serverName && { servername: serverName }),
     rejectUnauthorized: !insecure,
     timeout: CONNECT_TIMEOUT_MS,

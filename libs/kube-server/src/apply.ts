@@ -8,8 +8,9 @@ import { admitBody, decodeYaml, reportUnknown } from './body.ts';
 import { facetOf } from './facets.ts';
 import { inheritedFields, withLastApplied } from './ownership/last-applied.ts';
 import { afterApply, withApplyTime } from './ownership/owners.ts';
-import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+import type { Reply, ResourceRequest } from './request.ts';
 import { isSet } from './route.ts';
+import { checkConvertible, inVersion } from './versions.ts';
 import { createFrom, replaceWith, writerOf } from './write.ts';
 
 export const APPLY_PATCH = 'application/apply-patch+yaml';
@@ -59,6 +60,7 @@ export function apply(request: ResourceRequest): Promise<Reply> {
     else if (subresource || stringAt(sent, 'metadata', 'uid')) throw notFound(kind, name);
     else request.require('create');
 
+    if (stored) checkConvertible(kind, stored);
     const live = stored && inVersion(kind, stored);
     const inherited = inheritedFields(live, writer.manager, kind.schema);
     const mayTake = (path: string) => isSet(query, 'force') || inherited.has(path);

@@ -4,8 +4,9 @@ import type { KubeObject } from '@flotilla/kube';
 import { admit, invalid } from '@flotilla/kube/kind';
 import { conform } from '@flotilla/kube/schema';
 import { decodeProtobuf, takesProtobuf } from './protobuf.ts';
-import { inVersion, type ResourceRequest } from './request.ts';
+import type { ResourceRequest } from './request.ts';
 import { checkValues } from './validation/keywords.ts';
+import { inVersion, needsConversion } from './versions.ts';
 
 /** Reading YAML is slow, and clients send JSON, which is YAML too. */
 const MAX_YAML_BYTES = 256 << 10;
@@ -59,8 +60,9 @@ export function reportUnknown({ query, warnings }: ResourceRequest, paths: reado
 }
 
 /** What the client sent, as an object of the kind and at the place that the URL names. */
-export function admitBody(request: ResourceRequest, sent: unknown, stored?: KubeObject): KubeObject {
+export function admitBody(request: ResourceRequest, sent: unknown, replaced?: KubeObject): KubeObject {
   const { kind, namespace, name } = request;
+  const stored = replaced && needsConversion(kind, replaced) ? undefined : replaced;
   const { object, unknownFields } = admit(kind, sent);
   // A field that was stored under an earlier schema is not this client's mistake.
   const inherited = stored && unknownFields.length > 0 ? conform(stored, kind.schema).unknown : [];

@@ -6,9 +6,10 @@ import { remove } from '@flotilla/store';
 import { decodeBody, isDryRun } from './body.ts';
 import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from './cleanup/owners.ts';
 import { readSelected, readStored } from './read.ts';
-import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+import type { Reply, ResourceRequest } from './request.ts';
 import { isSet } from './route.ts';
 import { STATUS_HEADER } from './status.ts';
+import { inVersion } from './versions.ts';
 
 const DELETE_OPTIONS = 'io.k8s.apimachinery.pkg.apis.meta.v1.DeleteOptions';
 const FINALIZERS = new Map([

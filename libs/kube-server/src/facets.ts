@@ -4,7 +4,8 @@ import { isObject, objectAt, stringAt, valueAt, withValueAt } from '@flotilla/ba
 import { formatLabelSelector, type KubeObject } from '@flotilla/kube';
 import { invalid, type Kind } from '@flotilla/kube/kind';
 import { admitBody } from './body.ts';
-import { inVersion, type ResourceRequest } from './request.ts';
+import type { ResourceRequest } from './request.ts';
+import { inVersion, needsConversion } from './versions.ts';
 
 export interface Facet {
   show(stored: KubeObject): KubeObject;
@@ -16,7 +17,8 @@ const mainFacet = (request: ResourceRequest): Facet => ({
   show: (stored) => inVersion(request.kind, stored),
   merge(stored, sent) {
     const object = admitBody(request, sent, stored);
-    return request.kind.hasStatus ? { ...object, status: stored.status } : object;
+    const status = needsConversion(request.kind, stored) ? undefined : stored.status;
+    return request.kind.hasStatus ? { ...object, status } : object;
   },
 });
 

@@ -3,10 +3,11 @@ import type { KubeObject } from '@flotilla/kube';
 import { collectionOf, notFound } from '@flotilla/kube/kind';
 import { decodeObject } from '@flotilla/store';
 import { facetOf } from './facets.ts';
-import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+import type { Reply, ResourceRequest } from './request.ts';
 import { wholeNumber } from './route.ts';
 import { selectionOf } from './selectors.ts';
 import { present, presentList } from './table.ts';
+import { checkConvertible, inVersion, needsConversion } from './versions.ts';
 
 export async function readStored({ ports, kind, namespace, name }: ResourceRequest): Promise<KubeObject> {
   const stored = await ports.objects.get(kind, { namespace, name });
@@ -15,7 +16,10 @@ export async function readStored({ ports, kind, namespace, name }: ResourceReque
 }
 
 export async function get(request: ResourceRequest): Promise<Reply> {
-  const object = facetOf(request).show(await readStored(request));
+  const stored = await readStored(request);
+  // A table's row makes no claim about the version.
+  if (!request.accept.includes('as=Table')) checkConvertible(request.kind, stored);
+  const object = facetOf(request).show(stored);
   return { code: 200, body: request.subresource === 'scale' ? object : present(request, object) };
 }
 
@@ -54,6 +58,9 @@ export async function list(request: ResourceRequest): Promise<Reply> {
     ...startOf(query),
     limit: wholeNumber(query, 'limit') || undefined,
   });
+  if (objects.some((object) => needsConversion(kind, object))) {
+    request.warnings.add(`some ${kind.plural} are shown in the version that they were written in: Flotilla calls no conversion webhook`);
+  }
   const items = objects.map((object) => inVersion(kind, object));
   const metadata = { resourceVersion: String(revision), continue: next };
   return { code: 200, body: presentList(request, items, metadata) };

@@ -48,6 +48,3 @@ export interface Reply {
   readonly code: number;
   readonly body: unknown;
 }
-
-/** The object as the version asked for shows it. The versions of a custom kind differ only in name. */
-export const inVersion = (kind: Kind, object: KubeObject): KubeObject => ({ ...object, apiVersion: kind.apiVersion });

@@ -5,11 +5,12 @@ import type { KubeObject } from '@flotilla/kube';
 import { drained } from '@flotilla/runtime';
 import { type Selection, watchEvents } from '@flotilla/store';
 import { readSelected } from './read.ts';
-import { inVersion, type ResourceRequest } from './request.ts';
+import type { ResourceRequest } from './request.ts';
 import { isSet, wholeNumber } from './route.ts';
 import { selectionOf } from './selectors.ts';
 import { failureStatus } from './status.ts';
 import { bookmarkTypeOf, present } from './table.ts';
+import { inVersion } from './versions.ts';
 
 const LONGEST_WATCH_SECONDS = 3600;
 

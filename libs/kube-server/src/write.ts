@@ -9,7 +9,8 @@ import { facetOf } from './facets.ts';
 import { afterUpdateBy, type Writer } from './ownership/owners.ts';
 import { patcher } from './patch/patcher.ts';
 import { readStored } from './read.ts';
-import { inVersion, type Reply, type ResourceRequest } from './request.ts';
+import type { Reply, ResourceRequest } from './request.ts';
+import { checkConvertible, inVersion } from './versions.ts';
 
 const SCALE = 'io.k8s.api.autoscaling.v1.Scale';
 
@@ -101,10 +102,12 @@ export function create(request: ResourceRequest): Promise<Reply> {
   return createFrom(request, withOwnersUpdated(request, undefined, draft));
 }
 
-function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown): Promise<Reply> {
+/** Only a write that keeps nothing of what is stored can give an object a version that would need converting to. */
+function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown, { isWhole = false } = {}): Promise<Reply> {
   const facet = facetOf(request);
   return retryingRaces(async () => {
     const stored = await readStored(request);
+    if (!isWhole) checkConvertible(request.kind, stored);
     const sent = edit(facet.show(stored));
     const draft = facet.merge(stored, sent);
     checkPreconditions(stored, valueAt(sent, 'metadata'), 'metadata.');
@@ -117,7 +120,7 @@ function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown):
 
 export function update(request: ResourceRequest): Promise<Reply> {
   const sent = decodeBody(request, request.subresource === 'scale' ? SCALE : request.kind.builtInSchemaName);
-  return change(request, () => sent);
+  return change(request, () => sent, { isWhole: request.subresource === undefined });
 }
 
 export const patch = (request: ResourceRequest): Promise<Reply> =>

@@ -1,4 +1,6 @@
+import { createSecureContext } from 'node:tls';
 import { INTERNAL_NAME } from '@flotilla/auth';
+import { trusting } from '@flotilla/base';
 import { Client, credentials, Metadata } from '@grpc/grpc-js';
 import { CALL_ID_HEADER, FORWARDED_HEADER, fromGrpcError, SHARED_OPTIONS } from './grpc-wire.ts';
 import type { CallOptions, Method, RpcClient } from './transport.ts';
@@ -62,7 +64,7 @@ export class GrpcClient implements RpcClient {
 
   #channel(address: string): Client {
     const channel =
-      this.#channels.get(address) ?? new Client(address, credentials.createSsl(Buffer.from(this.ca)), CHANNEL_OPTIONS);
+      this.#channels.get(address) ?? new Client(address, credentials.createFromSecureContext(createSecureContext(trusting(this.ca))), CHANNEL_OPTIONS);
     this.#channels.set(address, channel);
     return channel;
   }

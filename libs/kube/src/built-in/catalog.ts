@@ -43,6 +43,11 @@ export class Catalog {
     return this.#apiVersions.get(groupKindOf(type)) ?? [];
   }
 
+  /** The version of `stored` whose schema describes this object of it. */
+  versionFor(stored: Kind, { apiVersion }: Pick<Kind, 'apiVersion'>): Kind {
+    return (stored.keepsWrittenVersion && this.byResource(apiVersion, stored.plural)) || stored;
+  }
+
   byGroupKind(groupKind: string): Kind | undefined {
     return this.#byGroupKind.get(groupKind);
   }

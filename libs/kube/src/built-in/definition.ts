@@ -34,6 +34,7 @@ interface Spec {
   readonly scope?: string;
   readonly names: Names;
   readonly versions: readonly Version[];
+  readonly conversion?: { readonly strategy?: string };
 }
 
 /** A CustomResourceDefinition. */
@@ -134,6 +135,7 @@ export function kindsDefinedBy({ spec }: Definition): { kind: Kind; served: bool
       kind: {
         apiVersion: `${group}/${name}`,
         storedAs: `${group}/${storageVersionOf(spec)}`,
+        keepsWrittenVersion: spec.conversion?.strategy === 'Webhook',
         kind: names.kind ?? '',
         plural: names.plural ?? '',
         singular: names.singular,

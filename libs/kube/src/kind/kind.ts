@@ -74,6 +74,8 @@ export interface Kind<T extends KubeObject = KubeObject> extends KindRules<T>, K
   readonly scale?: { readonly specReplicas: string[]; readonly statusReplicas: string[]; readonly selector?: string[] };
   /** The version in which objects are stored, if it is another. */
   readonly storedAs?: string;
+  /** Only a webhook could convert its objects, and none is called. So each stays in the version that it was written in. */
+  readonly keepsWrittenVersion?: boolean;
 }
 
 /** `deployments.apps`: the kind's name in the store and in messages. All its versions share it. */

@@ -13,7 +13,7 @@ const hasGeneration = (kind: Kind) => !kind.builtInSchemaName || own(kind.schema
 /** The generation that `draft` gets when it replaces `stored`, or when it is created. */
 export function nextGeneration(kind: Kind, stored: KubeObject | undefined, draft: KubeObject): number {
   if (!stored) return 1;
-  const outside = { apiVersion: undefined, metadata: undefined, ...(kind.hasStatus && { status: undefined }) };
+  const outside = { metadata: undefined, ...(!kind.keepsWrittenVersion && { apiVersion: undefined }), ...(kind.hasStatus && { status: undefined }) };
   return generationOf(stored) + (jsonEqual({ ...stored, ...outside }, { ...draft, ...outside }) ? 0 : 1);
 }
 
@@ -52,7 +52,7 @@ function complete<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, dr
   if (faults.length > 0) throw invalid(kind, metadata.name, faults);
 
   return withMetadata(
-    { ...object, apiVersion: kind.storedAs ?? kind.apiVersion },
+    kind.keepsWrittenVersion ? object : { ...object, apiVersion: kind.storedAs ?? kind.apiVersion },
     {
       namespace: kind.namespaced ? metadata.namespace : undefined,
       uid: stored?.metadata.uid ?? newUidFor(kind, object, environment),

@@ -1,7 +1,7 @@
 import type { FieldError } from '@flotilla/base';
 import { isList, isObject, jsonEqual, type JsonObject, own, stringifyJson } from '@flotilla/base/json';
 import { isQuantity } from '../resources/quantity.ts';
-import { fieldSchema, resolve, type Schema, withObjectHeader } from './schema.ts';
+import { fieldSchema, isBuiltInSchema, resolve, type Schema, withObjectHeader } from './schema.ts';
 
 interface Findings {
   /** Values of the wrong JSON type. */
@@ -52,20 +52,34 @@ function scalarFault(value: unknown, { enum: choices, format, minimum, maximum }
   return maximum !== undefined && value > maximum ? `must be at most ${maximum}` : undefined;
 }
 
-function conformFields(object: JsonObject, schema: Schema, path: string, findings: Findings): JsonObject {
+const ZERO_VALUES: Readonly<Record<string, unknown>> = { string: '', integer: 0, number: 0, boolean: false };
+
+/**
+ * What a null stands for as a map's value or a list's item, if anything. Kubernetes decodes its own types into Go, where
+ * that is the zero value. In a custom resource it is the default.
+ */
+function insteadOfNull(unresolved: Schema, isBuiltIn: boolean): unknown {
+  const schema = resolve(unresolved);
+  if (!isBuiltIn) return schema.nullable ? null : schema.default;
+  return schema.format === 'quantity' ? '0' : own(ZERO_VALUES, schema.type ?? '');
+}
+
+function conformFields(object: JsonObject, schema: Schema, path: string, findings: Findings, isBuiltIn: boolean): JsonObject {
   const at = (key: string) => (path ? `${path}.${key}` : key);
   const keepsUnknown = schema['x-kubernetes-preserve-unknown-fields'] ?? schema.additionalProperties === true;
   const fields = new Map<string, unknown>();
-  for (const [key, value] of Object.entries(object)) {
+  for (const [key, sent] of Object.entries(object)) {
     const child = fieldSchema(schema, key);
+    const isNullEntry = sent === null && child && child === schema.additionalProperties;
+    const value = isNullEntry ? insteadOfNull(child, isBuiltIn) : sent;
     if (value === undefined || (value === null && child && !child.nullable)) continue;
-    if (child) fields.set(key, conformValue(value, child, at(key), findings));
+    if (child) fields.set(key, conformValue(value, child, at(key), findings, isBuiltIn));
     else if (keepsUnknown) fields.set(key, value);
     else findings.unknown.push(at(key));
   }
   for (const [key, child] of Object.entries(schema.properties ?? {})) {
     if (child.default === undefined || fields.has(key)) continue;
-    fields.set(key, conformValue(child.default, child, at(key), findings));
+    fields.set(key, conformValue(child.default, child, at(key), findings, isBuiltIn));
   }
   for (const key of schema.required ?? []) {
     if (!fields.has(key) && (own(object, key) ?? null) === null) {
@@ -75,8 +89,9 @@ function conformFields(object: JsonObject, schema: Schema, path: string, finding
   return Object.fromEntries(fields);
 }
 
-function conformValue(value: unknown, unresolved: Schema, field: string, findings: Findings): unknown {
+function conformValue(value: unknown, unresolved: Schema, field: string, findings: Findings, isInBuiltIn: boolean): unknown {
   const schema = resolve(unresolved);
+  const isBuiltIn = isInBuiltIn || isBuiltInSchema(schema);
   if (value === null && schema.nullable) return value;
   const allowed = allowedTypes(schema);
   if (allowed && !allowed.includes(typeOf(value))) {
@@ -85,10 +100,12 @@ function conformValue(value: unknown, unresolved: Schema, field: string, finding
   }
   if (isObject(value)) {
     const shape = schema['x-kubernetes-embedded-resource'] ? withObjectHeader(schema) : schema;
-    return conformFields(value, shape, field, findings);
+    return conformFields(value, shape, field, findings, isBuiltIn);
   }
   const { items } = schema;
-  if (isList(value) && items) return value.map((item, at) => conformValue(item, items, `${field}[${at}]`, findings));
+  if (isList(value) && items) {
+return value.map((item, at) => conformValue(item ?? insteadOfNull(items, isBuiltIn) ?? null, items, `${field}[${at}]`, findings, isBuiltIn));
+}
   const message = scalarFault(value, schema);
   if (message) findings.invalid.push({ field, message });
   return value;
@@ -97,5 +114,6 @@ function conformValue(value: unknown, unresolved: Schema, field: string, finding
 /** Checks an object against a schema. The copy that it returns has the defaults, and no nulls or unknown fields. */
 export function conform(object: JsonObject, schema: Schema): Findings & { readonly value: JsonObject } {
   const findings: Findings = { mistyped: [], invalid: [], unknown: [] };
-  return { value: conformFields(object, resolve(schema), '', findings), ...findings };
+  const root = resolve(schema);
+  return { value: conformFields(object, root, '', findings, isBuiltInSchema(root)), ...findings };
 }

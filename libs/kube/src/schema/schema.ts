@@ -31,6 +31,8 @@ const REF_PREFIX = '#/components/schemas/';
 const builtInSchemas: Readonly<Record<string, Schema>> = kubernetes.schemas;
 
 export const builtInSchema = (name: string): Schema | undefined => own(builtInSchemas, name);
+const BUILT_IN = new Set(Object.values(builtInSchemas));
+export const isBuiltInSchema = (schema: Schema): boolean => BUILT_IN.has(schema);
 export const referencedName = (schema: Schema): string | undefined => schema.$ref?.slice(REF_PREFIX.length);
 
 export function resolve(schema: Schema): Schema {

@@ -51,7 +51,7 @@ export class DynamicView {
     const { groupKind, key } = parseIdentity(identity);
     const kind = this.#wanted(groupKind);
     const object = kind && this.#tables.get(collectionOf(kind))?.get(key);
-    return kind && object && { kind, object };
+    return kind && object && { kind: this.catalog().versionFor(kind, object), object };
   }
 
   /** Unlike `find`, it takes a kind that is still being read to have nothing, and so is no ground for deleting. */

@@ -1,6 +1,6 @@
 // From the URL that a user gives to what ioredis needs.
 import { isIP } from 'node:net';
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, trusting } from '@flotilla/base';
 import type { RedisOptions } from 'ioredis';
 
 const [REDIS_PORT, SENTINEL_PORT] = [6379, 26_379];
@@ -75,7 +75,7 @@ export function locate(access: RedisAccess): Location {
     throw new FlotillaError('BadRequest', 'certificates for Redis need a URL that starts with rediss');
   }
   const parameters = parametersIn(query, viaSentinel ? [...PARAMETERS, ...SENTINEL_PARAMETERS] : PARAMETERS);
-  const tls = secure ? { ...access.tls } : undefined;
+  const tls = secure ? { ...access.tls, ...trusting(access.tls?.ca) } : undefined;
   const common = {
     username: unescaped(user) || parameters.username,
     password: access.password ?? (unescaped(secret) || parameters.password),

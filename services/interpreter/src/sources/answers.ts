@@ -35,14 +35,14 @@ const canonical = (requirements: ReplicaRequirements | undefined): ReplicaRequir
     priorityClassName: requirements.priorityClassName || undefined,
   };
 
-export function asReplicas(count: unknown, requirements: unknown) {
+/** Requirements that name no namespace are in the template's. */
+export function asReplicas({ metadata }: KubeObject, count: unknown, requirements: unknown) {
   if (typeof count !== 'number') throw wrong('a number', count);
   if (count < 0 || count >= 2 ** 31) throw new Error(`replicas must be from 0 to 2147483647, not ${count}`);
+  const given = conformed('requirements', requirements, requirementsSchema) as ReplicaRequirements | undefined;
   return {
     replicas: Math.trunc(count),
-    requirements: canonical(
-      conformed('requirements', requirements, requirementsSchema) as ReplicaRequirements | undefined,
-    ),
+    requirements: canonical(given && { ...given, namespace: given.namespace || metadata.namespace }),
   };
 }
 

@@ -1,4 +1,5 @@
 import { isIPv6 } from 'node:net';
+import { trusting } from '@flotilla/base';
 import { parseUntrustedJson, stringAt, stringifyJson } from '@flotilla/base/json';
 import type { Webhook } from '@flotilla/kinds/webhook-configuration';
 import type { KubeObject, ObjectName } from '@flotilla/kube';
@@ -60,7 +61,7 @@ export class WebhookClient {
 
   #agentFor(caBundle: string, servername: string | undefined): Agent {
     const key = `${servername ?? ''} ${caBundle}`;
-    const connect = { ca: caBundle ? Buffer.from(caBundle, 'base64') : undefined, ...(servername && { servername }) };
+    const connect = { ...trusting(Buffer.from(caBundle, 'base64').toString()), ...(servername && { servername }) };
     const agent = this.#agents.get(key) ?? new Agent({ connect, maxResponseSize: MAX_REPLY_BYTES });
     this.#agents.set(key, agent);
     return agent;

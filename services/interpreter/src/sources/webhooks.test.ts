@@ -5,7 +5,7 @@ import { createCredentials, issueServerCertificate } from '@flotilla/auth';
 import { systemEnvironment } from '@flotilla/base';
 import { ResourceInterpreterWebhookConfiguration as Configuration } from '@flotilla/kinds/webhook-configuration';
 import { admit, afterCreate } from '@flotilla/kube/kind';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { destinationOf, WebhookClient } from './webhook-client.ts';
 import { webhookRules } from './webhooks.ts';
 
@@ -18,7 +18,7 @@ const app = {
 const everything = { operations: ['*'], apiGroups: ['example.com'], apiVersions: ['*'], kinds: ['App'] };
 const client = new WebhookClient(async () => ({ spec: { clusterIP: '127.0.0.1' } }));
 
-let server, caBundle, port, respond, received;
+let server, caBundle, port, respond, received, replyType;
 beforeAll(async () => {
   const { authority } = await createCredentials();
   caBundle = btoa(authority.cert);
@@ -26,7 +26,7 @@ beforeAll(async () => {
     void json(request).then(({ request: asked, ...envelope }) => {
       received = { url: request.url, envelope, ...asked };
       if (respond) {
-        reply.end(JSON.stringify({ ...envelope, response: { uid: asked.uid, successful: true, ...respond } }));
+        reply.end(JSON.stringify({ ...replyType, response: { uid: asked.uid, successful: true, ...respond } }));
       }
     });
   });
@@ -61,7 +61,7 @@ test.each([
     undefined,
     {},
     { replicas: 6, replicaRequirements: { resourceRequest: { cpu: '0.5' }, x: 1 } },
-    { replicas: 6, requirements: { resourceRequest: { cpu: '500m' } } },
+    { replicas: 6, requirements: { resourceRequest: { cpu: '500m' }, namespace: 'shop' } },
   ],
   ['InterpretComponent', undefined, {}, { components: [{ name: 'a', replicas: 1 }] }, [{ name: 'a', replicas: 1 }]],
   ['ReviseReplica', 2, { replicas: 2 }, patching('/spec/size', 2), { ...app, spec: { size: 2, empty: {} } }],
@@ -115,6 +115,22 @@ test("a Service's address is used, with its name for the certificate, and a stra
   await expect(askAt({ service })).rejects.toThrow('certificate');
   expect(destinationOf({ service }, undefined).url).toBe(`https://hook.tools.svc:${port}`);
   expect(() => destinationOf({ service }, { spec: { clusterIP: 'None' } })).toThrow('is headless');
+});
+
+test('a reply may leave out its type, but not name another', async () => {
+  onTestFinished(() => (replyType = undefined));
+  const askWith = (type) => ((replyType = type), ask('InterpretHealth', { healthy: true }));
+  const whole = { apiVersion: 'config.karmada.io/v1alpha1', kind: 'ResourceInterpreterContext' };
+  for (const type of [{}, { apiVersion: '', kind: '' }, whole]) expect(await askWith(type)).toBe(true);
+  await expect(askWith({ kind: 'AdmissionReview' })).rejects.toThrow('is not a ResourceInterpreterContext');
+});
+
+test("requirements get the template's namespace only if there are some, and they name none", async () => {
+  const given = async (replicaRequirements) =>
+    (await ask('InterpretReplica', { replicas: 1, replicaRequirements })).requirements;
+  expect(await given({ namespace: '' })).toEqual({ namespace: 'shop' });
+  expect(await given({ namespace: 'jobs' })).toEqual({ namespace: 'jobs' });
+  expect(await given(undefined)).toBeUndefined();
 });
 
 test('a webhook for every operation need not know of components', async () => {

@@ -26,10 +26,10 @@ export interface WebhookHost {
 
 function responseIn(reply: unknown, uid: string, mayDecline: boolean): JsonObject {
   const response = objectAt(reply, 'response');
-  const isEnveloped = Object.entries(ENVELOPE).every(([field, value]) => stringAt(reply, field) === value);
-  if (!response || !isEnveloped) {
-    throw new Error(`the reply is not a ${ENVELOPE.kind} of ${ENVELOPE.apiVersion} with a response`);
-  }
+  // Webhooks that are built with Karmada's library send the response alone.
+  const isOtherType = Object.entries(ENVELOPE).some(([field, value]) => (stringAt(reply, field) || value) !== value);
+  if (isOtherType) throw new Error(`the reply is not a ${ENVELOPE.kind} of ${ENVELOPE.apiVersion}`);
+  if (!response) throw new Error('the reply has no response');
   if (response.uid !== uid) throw new Error("response.uid is not the request's");
   if (response.successful === true) return response;
   if (mayDecline) return {};
@@ -94,7 +94,7 @@ export function webhookRules(
     Retain: (object, observedObject) => ask('Retain', object, patched(object), { observedObject }),
     InterpretReplica: (object) =>
       ask('InterpretReplica', object, (one) =>
-        asReplicas(required('replicas', numberAt(one, 'replicas')), one.replicaRequirements),
+        asReplicas(object, required('replicas', numberAt(one, 'replicas')), one.replicaRequirements),
       ),
     InterpretComponent: (object) => ask('InterpretComponent', object, ({ components }) => asComponents(components)),
     ReviseReplica: (object, replicas) => ask('ReviseReplica', object, patched(object), { replicas }),

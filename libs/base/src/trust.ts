@@ -1,0 +1,6 @@
+/**
+ * The TLS options that trust each certificate in `ca`, which is PEM, or else the system's authorities. Kubernetes' clients
+ * take an intermediate authority as it is, whereas OpenSSL would insist on a chain up to a self-signed root.
+ */
+export const trusting = (ca: string | undefined): { readonly ca?: string; readonly allowPartialTrustChain?: true } =>
+  ca ? { ca, allowPartialTrustChain: true } : {};
