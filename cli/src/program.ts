@@ -5,6 +5,7 @@ import { addCommand, type CommandSpec } from './command-line/command.ts';
 import { applyCommand } from './commands/apply/command.ts';
 import { cordonCommand, drainCommand, uncordonCommand } from './commands/clusters/drain.ts';
 import { joinCommand } from './commands/clusters/join.ts';
+import { renewCommand } from './commands/clusters/renew.ts';
 import { unjoinCommand } from './commands/clusters/unjoin.ts';
 import { consoleCommand } from './commands/console.ts';
 import { explainCommand } from './commands/explain.ts';
@@ -33,7 +34,7 @@ const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     rolloutCommand,
     interpretCommand,
   ],
-  'Clusters:': [joinCommand, unjoinCommand, cordonCommand, uncordonCommand, drainCommand],
+  'Clusters:': [joinCommand, unjoinCommand, renewCommand, cordonCommand, uncordonCommand, drainCommand],
   'The control plane:': [
     upCommand,
     serveCommand,

@@ -78,6 +78,7 @@ export class Member {
       request: (method, url, { body, signal }) =>
         network.call(clock, () => this.serve(method, url, body), { timeout: TIMEOUT_MS, signal }),
       stream: (url, _silence, signal) => network.stream(clock, this.watch(url, signal)),
+      useToken: () => undefined,
       close: async () => undefined,
     };
   }

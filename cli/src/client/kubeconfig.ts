@@ -14,6 +14,7 @@ import {
 } from '@flotilla/base/json';
 import type { Endpoint } from '@flotilla/kube-client';
 import { readText } from '../files/read.ts';
+import { environmentProxyFor } from './environment-proxy.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 
 export interface KubeconfigChoice {
@@ -121,6 +122,7 @@ export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint
     throw refuse(`the kubeconfig's server "${address}" is not a URL`);
   }
   if (proxy && !URL.canParse(proxy)) throw refuse("the kubeconfig's proxy-url is not a URL");
+  const proxyUrl = proxy || environmentProxyFor(server);
   const ca = await pemIn(cluster, 'certificate-authority');
   const described = {
     ...cluster.fields,
@@ -133,7 +135,7 @@ export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint
     ca,
     serverName,
     insecure: valueAt(cluster.fields, 'insecure-skip-tls-verify') === true,
-    proxy: proxy ? { url: proxy } : undefined,
+    proxy: proxyUrl ? { url: proxyUrl } : undefined,
     headers: headersOf(user),
     ...(await credentialsOf(user, described)),
   };

@@ -41,6 +41,17 @@ function Room({ room: { allocatable, free } }: Pick<Cluster, 'room'>) {
   );
 }
 
+function Credentials({ cluster: { name, credentials } }: { cluster: Cluster }) {
+  if (!credentials) return null;
+  const { warning, expirationTime } = credentials;
+  if (!warning) return <p class="muted">Token valid until {new Date(expirationTime).toLocaleString()}</p>;
+  return (
+    <p class="fault">
+      Run <code>flotilla renew {name}</code>: {warning.message}
+    </p>
+  );
+}
+
 function ClusterCard({ cluster }: { cluster: Cluster }) {
   const { name, state, message, kubernetesVersion, provider, region, zones, labels, taints, holds } = cluster;
   return (
@@ -51,6 +62,7 @@ function ClusterCard({ cluster }: { cluster: Cluster }) {
       </div>
       <p class="muted">{[kubernetesVersion, provider, region, ...zones].filter(Boolean).join(' · ')}</p>
       {state === 'NotReady' && <p class="fault">{message ?? 'It has not been probed yet.'}</p>}
+      <Credentials cluster={cluster} />
       <Room room={cluster.room} />
       <ul class="tags" aria-label="Taints and labels">
         {taints.map(({ key, value, effect }) => (

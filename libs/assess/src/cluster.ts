@@ -1,5 +1,12 @@
-import { type Cluster, isResponding } from '@flotilla/kinds/cluster';
+import { type Cluster, CREDENTIALS_EXPIRING, type ExpiryReason, expiryReasonOf, isResponding } from '@flotilla/kinds/cluster';
 import { conditionOf, isConditionTrue, isTerminating } from '@flotilla/kube';
+
+/** A token of the cluster's that someone has to renew. */
+export interface CredentialsWarning {
+  readonly reason: ExpiryReason;
+  /** In the executor's words. */
+  readonly message: string;
+}
 
 export interface ClusterAssessment {
   readonly state: 'Ready' | 'NotReady';
@@ -8,6 +15,7 @@ export interface ClusterAssessment {
   /** The result of the last probe, in the executor's words. */
   readonly probe?: string;
   readonly isTerminating: boolean;
+  readonly credentialsWarning?: CredentialsWarning;
 }
 
 function reasonOf(cluster: Cluster): ClusterAssessment['reason'] {
@@ -16,9 +24,15 @@ function reasonOf(cluster: Cluster): ClusterAssessment['reason'] {
   return conditionOf(cluster, 'Responding') ? 'Recovering' : 'NotProbed';
 }
 
+function credentialsWarningOf(cluster: Cluster): CredentialsWarning | undefined {
+  const reason = expiryReasonOf(cluster);
+  return reason && { reason, message: conditionOf(cluster, CREDENTIALS_EXPIRING)?.message ?? '' };
+}
+
 export const assessCluster = (cluster: Cluster): ClusterAssessment => ({
   state: isConditionTrue(cluster, 'Ready') ? 'Ready' : 'NotReady',
   reason: reasonOf(cluster),
   probe: conditionOf(cluster, 'Responding')?.message,
   isTerminating: isTerminating(cluster),
+  credentialsWarning: credentialsWarningOf(cluster),
 });

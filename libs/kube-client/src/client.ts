@@ -39,6 +39,8 @@ export interface KubeClient {
   stream(path: string, silenceMilliseconds: number, signal: AbortSignal): AsyncIterable<unknown>;
   /** The lines of a log, for as long as it is open. */
   lines(path: string, signal: AbortSignal): AsyncIterable<string>;
+  /** For the requests from now on. Those that are under way, such as watches, go on. */
+  useToken(token: string | undefined): void;
   close(): Promise<void>;
 }
 
@@ -86,7 +88,8 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
   const { origin, pathname } = new URL(endpoint.server);
   const base = pathname.replace(/\/$/, '');
   const dispatcher = dispatcherFor(endpoint);
-  const identity = { ...endpoint.headers, ...(endpoint.token && { authorization: `Bearer ${endpoint.token}` }) };
+  const identityWith = (token?: string) => ({ ...endpoint.headers, ...(token && { authorization: `Bearer ${token}` }) });
+  let identity = identityWith(endpoint.token);
 
   async function open(method: Dispatcher.HttpMethod, path: string, options: RequestOptions, bodyTimeout: number) {
     const {
@@ -135,6 +138,9 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
         unanswered(error);
       }
     },
+    useToken(token) {
+ identity = identityWith(token);
+ },
     close: () => dispatcher.destroy(),
   };
 }

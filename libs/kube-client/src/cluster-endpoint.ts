@@ -1,7 +1,19 @@
-import { stringAt } from '@flotilla/base/json';
+import { jsonEqual, stringAt } from '@flotilla/base/json';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { keyOf, type KubeObject } from '@flotilla/kube';
 import type { Endpoint } from './endpoint.ts';
+import { claimsOf } from './tokens.ts';
+
+export const secretField = (secret: KubeObject | undefined, field: string): string =>
+  Buffer.from(stringAt(secret, 'data', field) ?? '', 'base64')
+    .toString()
+    .trim();
+
+/** Whether they are the same, but perhaps for another token of the same account. A connection then need not be made anew. */
+export function isSameAccess(a: Endpoint, b: Endpoint): boolean {
+  const accessOf = ({ token = '', ...rest }: Endpoint) => ({ ...rest, bearer: claimsOf(token).account ?? token });
+  return jsonEqual(a, b) || jsonEqual(accessOf(a), accessOf(b));
+}
 
 /** How to reach a cluster, or why there is no way. As the impersonator, it uses that token if the cluster has one. */
 export function endpointOf(
@@ -16,10 +28,7 @@ export function endpointOf(
   const bearer = (role === 'impersonator' && impersonatorSecretRef) || secretRef;
   const missing = [secretRef, bearer].map(keyOf).find((key) => !secretNamed(key));
   if (missing) return { fault: `Secret ${missing} does not exist` };
-  const read = (field: string, from = secretRef) =>
-    Buffer.from(stringAt(secretNamed(keyOf(from)), 'data', field) ?? '', 'base64')
-      .toString()
-      .trim();
+  const read = (field: string, from = secretRef) => secretField(secretNamed(keyOf(from)), field);
   const token = read('token', bearer);
   if (!/^[!-~]+$/.test(token)) return { fault: `Secret ${keyOf(bearer)} has no usable "token"` };
   return {

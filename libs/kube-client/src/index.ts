@@ -4,3 +4,4 @@ export * from './discovery.ts';
 export * from './cluster-endpoint.ts';
 export * from './endpoint.ts';
 export * from './informer.ts';
+export * from './tokens.ts';

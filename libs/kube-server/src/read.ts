@@ -6,7 +6,7 @@ import { facetOf } from './facets.ts';
 import type { Reply, ResourceRequest } from './request.ts';
 import { wholeNumber } from './route.ts';
 import { selectionOf } from './selectors.ts';
-import { present, presentList } from './table.ts';
+import { formOf, present, presentList } from './table.ts';
 import { checkConvertible, inVersion, needsConversion } from './versions.ts';
 
 export async function readStored({ ports, kind, namespace, name }: ResourceRequest): Promise<KubeObject> {
@@ -17,8 +17,8 @@ export async function readStored({ ports, kind, namespace, name }: ResourceReque
 
 export async function get(request: ResourceRequest): Promise<Reply> {
   const stored = await readStored(request);
-  // A table's row makes no claim about the version.
-  if (!request.accept.includes('as=Table')) checkConvertible(request.kind, stored);
+  // A table's row and an object's metadata make no claim about the version.
+  if (formOf(request) === 'whole') checkConvertible(request.kind, stored);
   const object = facetOf(request).show(stored);
   return { code: 200, body: request.subresource === 'scale' ? object : present(request, object) };
 }

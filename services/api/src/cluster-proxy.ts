@@ -4,9 +4,9 @@ import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { actionOn, type Caller, type ResourceAction } from '@flotilla/auth';
 import { FlotillaError, messageOf, Scope } from '@flotilla/base';
-import { filterKeys, jsonEqual, own } from '@flotilla/base/json';
+import { filterKeys, own } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
-import { dispatcherFor, type Endpoint, endpointOf, errorFromStatus } from '@flotilla/kube-client';
+import { dispatcherFor, type Endpoint, endpointOf, errorFromStatus, isSameAccess } from '@flotilla/kube-client';
 import type { RequestAccess } from '@flotilla/kube-server';
 import { builtIn } from '@flotilla/kube/built-in';
 import { notFound } from '@flotilla/kube/kind';
@@ -89,7 +89,7 @@ export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
     if ('fault' in endpoint) {
       throw new FlotillaError('ServiceUnavailable', `cluster "${name}" cannot be reached: ${endpoint.fault}`);
     }
-    if (!jsonEqual(open.get(name)?.endpoint, endpoint)) close(name);
+    if (!isSameAccess(open.get(name)?.endpoint ?? endpoint, endpoint)) close(name);
     const { dispatcher } = open.get(name) ?? { dispatcher: dispatcherFor(endpoint) };
     open.set(name, { endpoint, dispatcher });
 

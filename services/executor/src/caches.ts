@@ -1,6 +1,6 @@
 import { changed } from '@flotilla/controller';
 import { withdrawnWork } from '@flotilla/delivery';
-import { Cluster, clusterOfNamespace } from '@flotilla/kinds/cluster';
+import { Cluster, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/cluster';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { keyOf, parseKey } from '@flotilla/kube';
@@ -9,8 +9,6 @@ import { type Cache, commonPrefix, ruleChangesIn, type Sharding, type View } fro
 
 /** No Secret's key starts with it, since each has a namespace. */
 const NO_KEYS = '/';
-
-const secretKeyOf = ({ spec }: Cluster) => spec.secretRef && keyOf(spec.secretRef);
 
 /** Only the Works of the clusters that this replica has. */
 function openWorks(cache: Cache, sharding: Sharding) {
@@ -28,13 +26,14 @@ function openWorks(cache: Cache, sharding: Sharding) {
 /** Only the Secrets that Clusters take their credentials from. */
 function openCredentials(cache: Cache, clusters: View<Cluster>) {
   function inUse() {
-    const keys = new Set(clusters.values().flatMap((cluster) => secretKeyOf(cluster) ?? []));
+    const keys = new Set(clusters.values().flatMap(credentialKeysOf));
     return { keys: (key: string) => keys.has(key), prefix: keys.size > 0 ? commonPrefix([...keys]) : NO_KEYS };
   }
   const secrets = cache.partialView(builtIn.Secret, inUse());
-  const secretChanged = changed(secretKeyOf);
+  const secretsChanged = changed(credentialKeysOf);
   clusters.subscribe((change) => {
-    if (secretChanged(change)) secrets.select(inUse(), change.after && secretKeyOf(change.after));
+    const gained = change.after ? credentialKeysOf(change.after) : [];
+    if (secretsChanged(change)) secrets.select(inUse(), gained.length > 0 ? commonPrefix(gained) : undefined);
   });
   return secrets;
 }
@@ -54,7 +53,7 @@ export function openCaches(cache: Cache, sharding: Sharding) {
     secrets: openCredentials(cache, clusters),
     namespaces: cache.view(builtIn.Namespace),
     ruleChanges: ruleChangesIn(cache),
-    clustersBySecret: clusters.index((cluster) => [secretKeyOf(cluster)]),
+    clustersBySecret: clusters.index(credentialKeysOf),
     withdrawalsByWork: withdrawals.index((withdrawal) => [keyOf(withdrawnWork(withdrawal).metadata)]),
     clusterNamed: clusters.groupBy(({ metadata }) => metadata.name),
     worksOn: works.groupBy(clusterOf),

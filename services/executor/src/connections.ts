@@ -1,9 +1,8 @@
-import { jsonEqual } from '@flotilla/base/json';
 import { Channel, createdOrDeleted, keysOf } from '@flotilla/controller';
 import { deliveryController, Member, Surveyor } from '@flotilla/delivery';
 import type { Work } from '@flotilla/kinds/work';
 import { conditionOf } from '@flotilla/kube';
-import type { Endpoint, KubeClient } from '@flotilla/kube-client';
+import { type Endpoint, isSameAccess, type KubeClient } from '@flotilla/kube-client';
 import type { Interpreter } from '@flotilla/rules';
 import type { Manager, Ports } from '@flotilla/runtime';
 import type { Caches } from './caches.ts';
@@ -53,10 +52,13 @@ export class Connections {
     return this.#open.has(name);
   }
 
-  /** Keeps the connection that there is, unless the endpoint has changed. */
+  /** Keeps the connection that there is, unless the endpoint has changed by more than a renewed token. */
   open(name: string, endpoint: Endpoint): Connection {
     const current = this.#open.get(name);
-    if (current && jsonEqual(current.endpoint, endpoint)) return current;
+    if (current && isSameAccess(current.endpoint, endpoint)) {
+ current.member.client.useToken(endpoint.token);
+ return current;
+}
     this.close(name);
 
     const member = new Member(name, this.options.connect(endpoint), this.ports.clock, this.ports.tasks);

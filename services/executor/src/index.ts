@@ -5,6 +5,7 @@ import { clusterLifecycleController } from './cluster-lifecycle/controller.ts';
 import { clustersController } from './clusters/controller.ts';
 import { DEFAULT_PROBE_SETTINGS } from './clusters/readiness.ts';
 import { type ConnectionOptions, Connections } from './connections.ts';
+import { credentialsController } from './credentials/controller.ts';
 import { withdrawalsController } from './withdrawals/controller.ts';
 
 export { DEFAULT_PROBE_SETTINGS, type ProbeSettings } from './clusters/readiness.ts';
@@ -13,7 +14,7 @@ export { DEFAULT_PROBE_SETTINGS, type ProbeSettings } from './clusters/readiness
 const PARTITIONS = 16;
 
 export async function startExecutor(
-  ports: Ports<'cache' | 'controllers' | 'clock' | 'tasks'>,
+  ports: Ports<'cache' | 'controllers' | 'clock' | 'tasks' | 'metrics'>,
   options: ConnectionOptions,
   settings = DEFAULT_PROBE_SETTINGS,
 ): Promise<void> {
@@ -23,5 +24,6 @@ export async function startExecutor(
   const connections = new Connections(ports, manager, caches, options);
   manager.add(clusterLifecycleController(caches));
   manager.add(clustersController(caches, connections, settings, clock));
+  manager.add(credentialsController(ports, caches, manager.sharding, options.connect));
   manager.add(withdrawalsController(caches, clock));
 }

@@ -1,51 +1,20 @@
 // The accounts by which the control plane acts on a member. They have Karmada's names.
 import { ignoring } from '@flotilla/base';
-import { stringAt } from '@flotilla/base/json';
 import { SYSTEM_LABELS } from '@flotilla/kinds/cluster';
 import { CLUSTER_NAMESPACE } from '@flotilla/kinds/template';
-import { type ObjectName, uidOf } from '@flotilla/kube';
-import { pathOf } from '@flotilla/kube-client';
+import type { ObjectName } from '@flotilla/kube';
+import { requestToken } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
 import { type Api, poll } from '../../client/api.ts';
 
-const TOKEN_CONTROLLER_TIMEOUT_MS = 3000;
 /** For one that an `unjoin` has just deleted. */
 const NAMESPACE_DELETION_TIMEOUT_MS = 20_000;
-const TOKEN_LIFETIME_SECONDS = 10 * 365 * 86_400;
 
 const accountFor = (cluster: string) => ({ namespace: CLUSTER_NAMESPACE, name: `karmada-${cluster}` });
 const roleFor = (cluster: string) => ({ name: `karmada-controller-manager:karmada-${cluster}` });
 const IMPERSONATOR = { namespace: CLUSTER_NAMESPACE, name: 'karmada-impersonator' };
 const IMPERSONATOR_ROLE = { name: 'flotilla-impersonator' };
 const withSystemLabels = (name: ObjectName) => ({ ...name, labels: SYSTEM_LABELS });
-
-/** Where no controller fills token Secrets, a token is asked for. It is bound to the Secret, and ends with it. */
-async function requestToken(member: Api, account: ObjectName): Promise<string> {
-  const secret = await member.get(builtIn.Secret, account);
-  const boundObjectRef = { apiVersion: 'v1', kind: 'Secret', name: account.name, uid: secret && uidOf(secret) };
-  const reply = await member.request('POST', `${pathOf(builtIn.ServiceAccount, account)}/token`, {
-    apiVersion: 'authentication.k8s.io/v1',
-    kind: 'TokenRequest',
-    spec: { expirationSeconds: TOKEN_LIFETIME_SECONDS, boundObjectRef },
-  });
-  const expiry = stringAt(reply, 'status', 'expirationTimestamp') ?? '';
-  if (Date.parse(expiry) < Date.now() + (TOKEN_LIFETIME_SECONDS * 1000) / 2) {
-    console.error(`warning: the member ends the token of ${account.name} at ${expiry}. Replace it before then.`);
-  }
-  return stringAt(reply, 'status', 'token') ?? '';
-}
-
-async function tokenOf(member: Api, account: ObjectName): Promise<string> {
-  await member.ensure(builtIn.ServiceAccount, { metadata: withSystemLabels(account) });
-  await member.ensure(builtIn.Secret, {
-    metadata: { ...withSystemLabels(account), annotations: { 'kubernetes.io/service-account.name': account.name } },
-    type: 'kubernetes.io/service-account-token',
-  });
-  const filled = await poll(TOKEN_CONTROLLER_TIMEOUT_MS, async () =>
-    stringAt(await member.get(builtIn.Secret, account), 'data', 'token'),
-  );
-  return filled ? Buffer.from(filled, 'base64').toString() : requestToken(member, account);
-}
 
 const bind = (member: Api, role: ObjectName, account: ObjectName) =>
   member.ensure(builtIn.ClusterRoleBinding, {
@@ -54,8 +23,13 @@ const bind = (member: Api, role: ObjectName, account: ObjectName) =>
     subjects: [{ kind: 'ServiceAccount', ...account }],
   });
 
-/** Makes what is missing, and returns the tokens. */
-export async function grantAccess(member: Api, cluster: string): Promise<{ token: string; impersonator: string }> {
+export interface Tokens {
+ readonly token: string;
+ readonly impersonator: string;
+}
+
+/** Makes what is missing, and returns new tokens. */
+export async function grantAccess(member: Api, cluster: string, lifetimeMs: number): Promise<Tokens> {
   const [account, role] = [accountFor(cluster), roleFor(cluster)];
   await poll(
     NAMESPACE_DELETION_TIMEOUT_MS,
@@ -77,8 +51,10 @@ export async function grantAccess(member: Api, cluster: string): Promise<{ token
     metadata: withSystemLabels(IMPERSONATOR_ROLE),
     rules: [{ apiGroups: [''], resources: ['users', 'groups', 'serviceaccounts'], verbs: ['impersonate'] }],
   });
+  await member.ensure(builtIn.ServiceAccount, { metadata: withSystemLabels(IMPERSONATOR) });
   await bind(member, IMPERSONATOR_ROLE, IMPERSONATOR);
-  const [token, impersonator] = await Promise.all([tokenOf(member, account), tokenOf(member, IMPERSONATOR)]);
+  const tokenOf = (one: ObjectName) => requestToken((path, body) => member.request('POST', path, body), one, lifetimeMs);
+  const [token, impersonator] = await Promise.all([tokenOf(account), tokenOf(IMPERSONATOR)]);
   return { token, impersonator };
 }
 

@@ -20,7 +20,7 @@ export const memberFlags = ({ required }: { required: boolean }): Option[] => [
   flag('--cluster-context <name>', 'the context to use in it, if not the current one'),
 ];
 
-export const openMember = ({ clusterKubeconfig, clusterContext }: MemberOptions): Promise<Api> =>
+export const openMember = ({ clusterKubeconfig, clusterContext }: Omit<MemberOptions, 'wait'>): Promise<Api> =>
   Api.open({ kubeconfig: clusterKubeconfig, context: clusterContext }, 'the member');
 
 /** A cluster is known by the uid of its `kube-system`. */

@@ -6,6 +6,7 @@ import { clusterOf, isRenderedFor, type Work } from '@flotilla/kinds/work';
 import { compareStates, type State } from '../state.ts';
 import { claimReason } from './claim.ts';
 import { assessCopy, type Copy } from './copy.ts';
+import { credentialReasons } from './credentials.ts';
 import { copyReasons, unsentReasons } from './delivery.ts';
 import type { WorkloadInputs } from './inputs.ts';
 import { placementReasons } from './placement.ts';
@@ -75,7 +76,7 @@ export function assessWorkload(inputs: WorkloadInputs): WorkloadAssessment {
   const { template, fleet } = inputs;
   const assess = template && goesEverywhere(template, fleet.exclusions) ? assessNamespace : assessBound;
   const { destinations, copies, reasons } = assess(inputs);
-  const sorted = reasons.toSorted((a, b) => compareStates(a.state, b.state));
+  const sorted = [...reasons, ...credentialReasons(destinations, fleet)].sort((a, b) => compareStates(a.state, b.state));
   const [first, ...others] = sorted;
   // The other reasons that leave a workload healthy are only remarks, and follow the plain one.
   return first && sorted.some(({ state, code }) => state !== 'Healthy' || code === 'ScaledToZero')

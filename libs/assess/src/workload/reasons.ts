@@ -2,6 +2,7 @@
 import type { EvictingReason, RejectionCode, ReplicaRequirements } from '@flotilla/kinds/binding';
 import type { NotPropagatedReason } from '@flotilla/kinds/template';
 import type { ObjectReference } from '@flotilla/kube';
+import type { CredentialsWarning } from '../cluster.ts';
 import type { Miss } from '../near-miss.ts';
 import type { UnknownCluster } from '../spelling.ts';
 import type { State } from '../state.ts';
@@ -70,6 +71,7 @@ type DeliveryReason =
   | Of<'Blocked', 'RolloutHalted' | 'RolloutPaused' | 'RolloutAwaitingApproval', OfRollout>
   | Of<'Progressing', 'RolloutProgressing' | 'RolloutSoaking', OfRollout>
   | Of<'Healthy', 'OverridesUndone'>
+  | Of<'Healthy', 'CredentialsExpiring', { cluster: string; warning: CredentialsWarning }>
   | Of<'Blocked', 'DispatchingSuspended', OnClusters>
   | Of<'Blocked', 'ClusterNotReady', OnClusters & { problem: CopyProblem }>
   | Of<'Blocked', ApplyFailure['code'], OnClusters & { problem: ApplyFailure }>

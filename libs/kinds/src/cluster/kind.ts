@@ -86,6 +86,8 @@ const status = struct(
       },
     ),
     nodeRoom,
+    /** When the first of its tokens expires, if any does. */
+    credentials: struct({ expirationTime: time }, {}),
     remedyActions: list(text),
     /** What the taints are, and since when. Failback waits from then. */
     observedTaints: struct({ taints: text, since: time }, {}),
@@ -173,6 +175,7 @@ export const Cluster: Kind<Cluster> = {
     wide(column('Provider', 'spec.provider')),
     wide(column('API-Endpoint', 'spec.apiEndpoint')),
     wide(column('Proxy-URL', 'spec.proxyURL')),
+    wide(column('Token-Expires', 'status.credentials.expirationTime')),
   ],
   nameRule: (name) =>
     name.length > MAX_NAME_LENGTH ? `must be no more than ${MAX_NAME_LENGTH} characters` : dnsLabel(name),

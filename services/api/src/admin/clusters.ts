@@ -1,6 +1,6 @@
 import { assessCluster, type ClusterAssessment } from '@flotilla/assess';
 import type { Binding } from '@flotilla/kinds/binding';
-import { Cluster, freeResourcesOf } from '@flotilla/kinds/cluster';
+import { Cluster, EXPIRY_REASONS, freeResourcesOf } from '@flotilla/kinds/cluster';
 import { matchesLabels, parseLabelSelector } from '@flotilla/kube';
 import { formatAmounts, parseAmounts } from '@flotilla/kube/resources';
 import { type Static, Type } from '@sinclair/typebox';
@@ -24,6 +24,14 @@ const item = Type.Object({
     'Recovering: it answers again, and is not yet Ready',
   ),
   message: Type.Optional(Type.String({ description: 'The result of the last probe' })),
+  credentials: Type.Optional(
+    Type.Object({
+      expirationTime: Type.String({ description: 'When the first of its tokens expires' }),
+      warning: Type.Optional(
+        Type.Object({ reason: enumSchema(EXPIRY_REASONS, 'Why someone has to renew it'), message: Type.String() }),
+      ),
+    }),
+  ),
   kubernetesVersion: Type.Optional(Type.String()),
   provider: Type.Optional(Type.String()),
   region: Type.Optional(Type.String()),
@@ -43,7 +51,7 @@ function describe(cluster: Cluster, held: readonly Binding[]): Static<typeof ite
     spec,
     status,
   } = cluster;
-  const { state, reason, probe } = assessCluster(cluster);
+  const { state, reason, probe, credentialsWarning } = assessCluster(cluster);
   const shareOf = (binding: Binding) => binding.spec.clusters?.find((target) => target.name === name)?.replicas ?? 0;
   return {
     name,
@@ -51,6 +59,7 @@ function describe(cluster: Cluster, held: readonly Binding[]): Static<typeof ite
     state,
     reason,
     message: probe,
+    credentials: status?.credentials && { ...status.credentials, warning: credentialsWarning },
     kubernetesVersion: status?.kubernetesVersion,
     provider: spec.provider,
     region: spec.region,

@@ -53,6 +53,11 @@ export const DELIVERY_WORDING = {
     message: 'Since an undo, earlier overrides stand in for the present ones.',
     advice: 'Edit the override policy.',
   }),
+  CredentialsExpiring: ({ cluster, warning }) => ({
+    summary: `a token for ${cluster} ${warning.reason === 'Expired' ? 'has expired' : 'is about to expire'}`,
+    message: `For ${cluster}, ${withFullStop(warning.message)}`,
+    advice: `Give it new tokens: ${typed(`flotilla renew ${cluster} --cluster-kubeconfig FILE`)}.`,
+  }),
   DispatchingSuspended: ({ clusters }) => ({
     summary: `dispatching to ${listed(clusters)} is suspended`,
     message: `Nothing is sent to ${listed(clusters)}, where dispatching is suspended.`,
