@@ -24,6 +24,7 @@ const QUIET_TURNS = 8;
 const kindOf = ({ kind }) => SERVED_KINDS.find((one) => one.kind === kind);
 const apiEnablements = [
   { groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] },
+  { groupVersion: 'batch/v1', resources: [{ name: 'jobs', kind: 'Job' }] },
   { groupVersion: 'v1', resources: [{ name: 'configmaps', kind: 'ConfigMap' }] },
 ];
 export const imageOf = (copy) => copy.spec.template.spec.containers[0].image;
@@ -34,6 +35,8 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
   const objects = new Objects(new MemoryStore(clock), environment);
   /** By cluster: `false` while no copy there is ready, or what each reports. */
   const reports = new Map();
+  /** By cluster: the status of each Job of a Work, in order. */
+  const jobReports = new Map();
   let runtime;
 
   async function start() {
@@ -63,7 +66,13 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
       observedGeneration: work.metadata.generation,
     };
     const conditions = conditionsWith(work, clock.now(), applied);
-    return { ...work, status: { conditions, unschedulable, manifestStatuses: [{ identifier, health, status }] } };
+    const ofJobs = manifestsOf(work).map(({ metadata: { name } }, ordinal) => {
+      const status = jobReports.get(clusterOf(work))?.[ordinal];
+      const health = make.conditionIn({ status }, 'Failed') ? 'Unhealthy' : 'Healthy';
+      return { identifier: { ...identifier, ordinal, name }, health, status };
+    });
+    const manifestStatuses = manifest.kind === 'Job' ? ofJobs : [{ identifier, health, status }];
+    return { ...work, status: { conditions, unschedulable, manifestStatuses } };
   }
 
   async function quiet() {
@@ -123,6 +132,7 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
       await settle();
     },
     report: (cluster, report) => (reports.set(cluster, report), settle()),
+    reportJobs: (cluster, ...statuses) => (jobReports.set(cluster, statuses), settle()),
     taint: (name, ...taints) => edit(make.cluster(name), ({ spec }) => (spec.taints = taints)),
     answer: (name, Responding, Ready = Responding) =>
       edit(make.cluster(name), (cluster) => {

@@ -305,6 +305,15 @@ export const SCENES = [
     (world) => recordWithdrawal(world, 'late', 0),
     (world) => recordWithdrawal(world, 'old', 2 * 3_600_000),
   ),
+  scene(
+    'a Job outlives its TTL',
+    make.job('shop', 'once', { ttlSecondsAfterFinished: 0 }),
+    ({ objects, get, time }) => {
+      const job = get(make.job('shop', 'once'));
+      const conditions = [{ type: 'Complete', status: 'True', lastTransitionTime: timestamp(time.now()) }];
+      return objects.write(put(builtIn.Job, job, { ...job, status: { conditions } }));
+    },
+  ),
   scene('too many events', ({ objects }) => {
     const event = (index) => ({ ...typeOf(builtIn.Event), metadata: { namespace: 'shop', name: `event-${index}` } });
     return objects.commit(Array.from({ length: 2200 }, (_, index) => create(builtIn.Event, event(index))));

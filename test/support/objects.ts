@@ -31,6 +31,11 @@ export function deployment(namespace, name, replicas, requests) {
 
 export const service = (namespace, name) => core('Service', { namespace, name }, { spec: { ports: [{ port: 80 }] } });
 
+export function job(namespace, name, spec) {
+  const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'app:1' }] } };
+  return { apiVersion: 'batch/v1', kind: 'Job', metadata: { namespace, name }, spec: { template, ...spec } };
+}
+
 export function cronJob(namespace, name) {
   const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'app:1' }] } };
   return {

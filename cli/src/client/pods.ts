@@ -6,7 +6,7 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import type { KubeObject } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
-import { podSelectorOf } from '@flotilla/rules/pods';
+import { JOB_NAME, podSelectorOf } from '@flotilla/rules/pods';
 import { describeObject, printable } from '../terminal/output.ts';
 import { Api } from './api.ts';
 import { findWorkload, pathToTemplate, type WorkloadOptions } from './workload.ts';
@@ -58,7 +58,11 @@ async function whereToLook(words: readonly string[], options: PodOptions) {
   }
   const reporting = binding.status?.aggregatedStatus?.map(({ clusterName }) => clusterName) ?? [];
   const clusters = options.cluster ?? [...new Set([...destinationsOf(binding), ...reporting])];
-  return { api, clusters, labels: Object.entries(labels).map((pair) => pair.join('=')), namespace: resource.namespace };
+  // The parts of a divided Job have names of their own.
+  const names = new Set([resource.name, ...(binding.status?.job?.parts?.flatMap(({ name }) => name ?? []) ?? [])]);
+  const terms =
+    names.size > 1 ? [`${JOB_NAME} in (${[...names].join()})`] : Object.entries(labels).map((pair) => pair.join('='));
+  return { api, clusters, labels: terms, namespace: resource.namespace };
 }
 
 export async function findPods(

@@ -4,6 +4,7 @@ import { cleanupControllers, ensureNamespaces } from '@flotilla/kube-server';
 import { isProtected } from '@flotilla/kube/kind';
 import type { Ports } from '@flotilla/runtime';
 import { eventsController } from './events/controller.ts';
+import { jobTtlController } from './job-ttl/controller.ts';
 import { systemNamespacesController } from './system-namespaces/controller.ts';
 
 /** One replica runs them at a time. */
@@ -13,6 +14,7 @@ export async function startApiControllers(ports: Ports<'cache' | 'controllers' |
     ...cleanupControllers(cache, SERVED_KINDS, isProtected),
     systemNamespacesController(cache),
     eventsController(cache, clock),
+    jobTtlController(cache, clock),
   ];
   await ensureNamespaces(objects, SYSTEM_NAMESPACES);
   const manager = await ports.controllers.start('api', { partitions: 1 });

@@ -1,7 +1,7 @@
 import { type DrainObstacle, obstacleToDrain } from '@flotilla/assess';
 import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { stringifyJson } from '@flotilla/base/json';
-import { type Binding, BINDING_KINDS, EVICTING, evictionFrom } from '@flotilla/kinds/binding';
+import { type Binding, BINDING_KINDS, EVICTING, evictionFrom, hasFinishedOn } from '@flotilla/kinds/binding';
 import { Cluster, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
@@ -63,7 +63,7 @@ function describeObstacle(obstacle: DrainObstacle): string {
   }
 }
 
-/** The workloads that are still there. What only follows one of them leaves with it, and is not counted. */
+/** The workloads that are still there. What only follows one of them leaves with it, and is not counted. Nor is a Job that has finished there. */
 async function remainingOn(api: Api, cluster: Cluster) {
   const { name } = cluster.metadata;
   const bindings = (await Promise.all(BINDING_KINDS.map((kind) => api.list(kind)))).flat();
@@ -73,7 +73,7 @@ async function remainingOn(api: Api, cluster: Cluster) {
     evictionFrom(binding, name) !== undefined ||
     (delivered.has(keyOf(binding.metadata)) && !binding.spec.requiredBy && binding.spec.placement !== undefined);
   return bindings
-    .filter((binding) => !isTerminating(binding) && isThere(binding))
+    .filter((binding) => !isTerminating(binding) && isThere(binding) && !hasFinishedOn(binding.status?.job, name))
     .map((binding) => ({ binding, obstacle: obstacleToDrain(binding, cluster) }));
 }
 

@@ -1,6 +1,6 @@
 // How two states of the fleet differ.
-import { compareText, type Difference, differencesOf, filterKeys } from '@flotilla/base/json';
-import { EVICTING } from '@flotilla/kinds/binding';
+import { compareText, type Difference, differencesOf, filterKeys, numberAt } from '@flotilla/base/json';
+import { EVICTING, hasFinishedOn } from '@flotilla/kinds/binding';
 import { CLAIM_MARK_KEYS, claimantKeyOf } from '@flotilla/kinds/propagation-policy';
 import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { rankOf } from '@flotilla/kinds/template';
@@ -69,6 +69,13 @@ function differencesBetween(before: KubeObject | undefined, after: KubeObject | 
   );
 }
 
+/** The Jobs in which a cluster would take on more completions. */
+const addedJobs = (was: Copy | undefined, is: Copy): Difference[] =>
+  (is.laterManifests ?? []).slice(was?.laterManifests?.length).map((job) => ({
+    path: `completions in a further Job, ${job.metadata.name}`,
+    after: numberAt(job, 'spec', 'completions'),
+  }));
+
 function clusterChange(
   name: string,
   was: Copy | undefined,
@@ -79,7 +86,7 @@ function clusterChange(
   const before = exists ? (was.suspended?.replicas ?? was.replicas) : undefined;
   if (!is) return { name, change: exists ? 'remove' : 'none', before, differences: [] };
   const differences = exists
-    ? differencesBetween(was.manifest, is.manifest)
+    ? [...differencesBetween(was.manifest, is.manifest), ...addedJobs(was, is)]
     : differencesBetween(template, is.manifest);
   if (is.suspended) {
     const isAsBefore =
@@ -101,7 +108,11 @@ function problemOf(state: WorkloadState | undefined, failed: readonly string[]):
     .flatMap((type) => conditionOf(state?.binding ?? {}, type) ?? [])
     .filter(({ status }) => status === 'False');
   if (fault) return { reason: fault.reason, message: fault.message };
-  const stuck = failed.filter((name) => state?.binding?.spec.clusters?.some((one) => one.name === name));
+  const stuck = failed.filter(
+    (name) =>
+      state?.binding?.spec.clusters?.some((one) => one.name === name) &&
+      !hasFinishedOn(state.binding.status?.job, name),
+  );
   const why =
     conditionOf(state?.binding ?? {}, EVICTING)?.message ?? 'It tolerates the taint, or is not scheduled here.';
   return stuck.length > 0 ? { reason: 'Stranded', message: `It stays on ${stuck.join(', ')}. ${why}` } : undefined;

@@ -1,7 +1,7 @@
 // Why some of what the files ask for would not be delivered, from `explain`.
 import { ignoring } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
-import { originOf } from '@flotilla/kinds/binding';
+import { clustersKeeping, originOf } from '@flotilla/kinds/binding';
 import { AWAITING_EDIT, NOT_PROPAGATED } from '@flotilla/kinds/template';
 import { groupKindOf, identityOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { affectedBy, explainPolicy, isPolicy } from '../../client/policies.ts';
@@ -14,6 +14,7 @@ import type { FleetState, WorkloadState } from './fleet-state.ts';
 const MAX_SUBJECTS_SHOWN = 3;
 const PROBLEM_REASONS = ['PolicyNotReady', 'InterpreterFailed', 'DeliveredByAnother'];
 const WAITING_REASONS = ['LazyPolicy', 'DispatchingSuspended', 'SchedulingSuspended', 'OtherScheduler'];
+const STAYING_REASONS = ['JobComplete', 'JobFailed', 'JobPinned'];
 
 interface Note {
   readonly subject: ObjectReference;
@@ -44,7 +45,8 @@ function formatNotes(notes: readonly Note[]): string[] {
 function isDeliveredNormally(template: KubeObject | undefined, { binding, copies }: WorkloadState): boolean {
   const isNoted = [NOT_PROPAGATED, AWAITING_EDIT].some((note) => own(template?.metadata.annotations, note));
   const isSent = copies.size > 0 && [...copies.values()].every(({ suspended }) => !suspended);
-  return !isNoted && isSent && binding !== undefined && originOf(binding) !== 'released';
+  const isKept = clustersKeeping(binding?.status?.job) !== undefined;
+  return !isNoted && !isKept && isSent && binding !== undefined && originOf(binding) !== 'released';
 }
 
 async function notesOnPolicy({ api }: Sandbox, policy: ObjectReference): Promise<Note[]> {
@@ -85,7 +87,7 @@ export async function findingsFor(
       const isProblem = PROBLEM_REASONS.includes(reason) || (reason === 'RenderFailed' && !current?.binding);
       if (isProblem) problems.set(identity, { workload, problem: { reason, message } });
       else if (reason === 'Excluded' && isUsableUnpropagated(workload)) continue;
-      else if (state === 'NotPropagated' || WAITING_REASONS.includes(reason)) {
+      else if (state === 'NotPropagated' || [...WAITING_REASONS, ...STAYING_REASONS].includes(reason)) {
         notes.push({ subject: workload, message });
       }
     }

@@ -19,6 +19,8 @@ import type { Sandbox } from '../../server/sandbox/index.ts';
 
 export interface Copy {
   readonly manifest?: KubeObject;
+  /** A divided Job has one for each time that the cluster took on more completions. */
+  readonly laterManifests?: readonly KubeObject[];
   readonly share?: number;
   /** What the manifest asks for, which an override can make other than the share. */
   readonly replicas?: number;
@@ -39,7 +41,7 @@ export interface WorkloadState {
 export type FleetState = ReadonlyMap<string, WorkloadState>;
 
 function copyIn(work: Work, binding?: Binding): [string, Copy] {
-  const [cluster, [manifest]] = [clusterOf(work), manifestsOf(work)];
+  const [cluster, [manifest, ...laterManifests]] = [clusterOf(work), manifestsOf(work)];
   const share = binding?.spec.clusters?.find(({ name }) => name === cluster)?.replicas;
   // Without the report, since a count that the member decides, such as a DaemonSet's, cannot be planned.
   const replicas = countsOf({ ...work, status: undefined }).desired ?? share;
@@ -47,7 +49,7 @@ function copyIn(work: Work, binding?: Binding): [string, Copy] {
   const suspended = work.spec.suspendDispatching
     ? { exists: isConditionTrue(work, 'Applied'), replicas: running }
     : undefined;
-  return [cluster, { manifest, share, replicas, suspended }];
+  return [cluster, { manifest, laterManifests, share, replicas, suspended }];
 }
 
 /** A copy outlasts a move if its cluster is suspended, or if the one that is to replace it cannot be rendered. */

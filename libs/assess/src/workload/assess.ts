@@ -1,6 +1,6 @@
 // Puts the rules together, in the order of a workload's way: claim, placement, rendering, rollout, copies.
 import { compareText } from '@flotilla/base/json';
-import { destinationsOf } from '@flotilla/kinds/binding';
+import { destinationsOf, hasFinishedOn, isIdleOn } from '@flotilla/kinds/binding';
 import { goesEverywhere } from '@flotilla/kinds/template';
 import { clusterOf, isRenderedFor, type Work } from '@flotilla/kinds/work';
 import { compareStates, type State } from '../state.ts';
@@ -9,6 +9,7 @@ import { assessCopy, type Copy } from './copy.ts';
 import { credentialReasons } from './credentials.ts';
 import { copyReasons, unsentReasons } from './delivery.ts';
 import type { WorkloadInputs } from './inputs.ts';
+import { jobEnding, jobRemarks } from './job.ts';
 import { placementReasons } from './placement.ts';
 import type { Reason } from './reasons.ts';
 import { renderingReason } from './rendering.ts';
@@ -34,7 +35,9 @@ function assessBound(inputs: WorkloadInputs): Unsorted {
   const claimReasons = claim ? [claim] : [];
   if (!binding) return { destinations: [], copies: [], reasons: claimReasons };
 
-  const destinations = destinationsOf(binding).sort(compareText);
+  const destinations = destinationsOf(binding)
+    .filter((name) => !isIdleOn(binding, name))
+    .sort(compareText);
   const unrendered = renderingReason(binding);
   // After a fault no Work is rendered again, and each still tells the truth about its copy.
   const isRendered = (work: Work) => unrendered?.code === 'RenderFailed' || isRenderedFor(work, binding);
@@ -47,10 +50,24 @@ function assessBound(inputs: WorkloadInputs): Unsorted {
     .sort(byCluster);
   if (!template) return { destinations, copies, reasons: claimReasons };
 
+  const job = binding.status?.job;
+  const ending = jobEnding(job);
+  if (ending) return { destinations, copies, reasons: [...claimReasons, ending] };
+
+  const running = copies.filter(({ cluster }) => !hasFinishedOn(job, cluster));
   const deliveryReasons = unrendered
     ? [unrendered]
-    : [...rolloutReasons(binding), ...copyReasons(copies, inputs), ...unsentReasons(destinations, copies, inputs)];
-  return { destinations, copies, reasons: [...claimReasons, ...placementReasons(binding, inputs), ...deliveryReasons] };
+    : [...rolloutReasons(binding), ...copyReasons(running, inputs), ...unsentReasons(destinations, copies, inputs)];
+  return {
+    destinations,
+    copies,
+    reasons: [
+      ...claimReasons,
+      ...placementReasons(binding, inputs),
+      ...deliveryReasons,
+      ...jobRemarks(job, template.metadata.name),
+    ],
+  };
 }
 
 /** It goes to every cluster with no policy. A binding for it only stands in the way. */
@@ -79,7 +96,8 @@ export function assessWorkload(inputs: WorkloadInputs): WorkloadAssessment {
   const sorted = [...reasons, ...credentialReasons(destinations, fleet)].sort((a, b) => compareStates(a.state, b.state));
   const [first, ...others] = sorted;
   // The other reasons that leave a workload healthy are only remarks, and follow the plain one.
-  return first && sorted.some(({ state, code }) => state !== 'Healthy' || code === 'ScaledToZero')
+  return first &&
+    sorted.some(({ state, code }) => state !== 'Healthy' || code === 'ScaledToZero' || code === 'JobComplete')
     ? { state: first.state, reasons: [first, ...others], destinations, copies }
     : {
         state: 'Healthy',

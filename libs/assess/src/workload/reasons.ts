@@ -79,10 +79,15 @@ type DeliveryReason =
   | Of<'Unhealthy', 'NotHealthy', OnClusters & { problem?: CopyProblem }>
   | Of<'Progressing', 'HealthUnknown', OnClusters>;
 
-export type Reason = ProgressReason | ClaimReason | PlacementReason | DeliveryReason;
+type JobReason =
+  | Of<'Healthy', 'JobComplete' | 'JobPinned', OnClusters>
+  | Of<'Unhealthy', 'JobFailed', OnClusters & { message?: string }>
+  | Of<'Healthy', 'JobContinued', { cluster: string; name: string; completions: number }>;
+
+export type Reason = ProgressReason | ClaimReason | PlacementReason | DeliveryReason | JobReason;
 export type ReasonCode = Reason['code'];
 
-const FINAL_CODES: readonly ReasonCode[] = ['RolloutHalted', 'LazyPolicy', 'AlreadyOnMember'];
+const FINAL_CODES: readonly ReasonCode[] = ['RolloutHalted', 'LazyPolicy', 'AlreadyOnMember', 'JobFailed'];
 
 /** Other obstacles can pass: room is freed, a cluster returns, someone approves. */
 export const isWaitingFutile = (state: State, code: ReasonCode): boolean =>

@@ -56,6 +56,7 @@ export const EVICTING_REASONS = [
   'ClusterRecovering',
   'AwaitingReplacement',
   'AwaitingRemoval',
+  'AwaitingJob',
   'NoReplacement',
   'StateUnavailable',
   'DeletionSuppressed',

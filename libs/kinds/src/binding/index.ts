@@ -8,6 +8,7 @@ export {
   type EvictionTask,
   NEEDS_ATTENTION,
 } from './eviction.ts';
+export { clustersKeeping, hasFinishedOn, type JobOutcome, type JobPart, type JobProgress, partsOn } from './job.ts';
 export {
   type Binding,
   BINDING_KINDS,
@@ -35,6 +36,7 @@ export {
   isComposite,
   isDivided,
   isDivisible,
+  isIdleOn,
   isSuspendedOn,
   shareOf,
   unprovedClustersOf,

@@ -25,6 +25,7 @@ import {
   withPlacementDefaults,
 } from '../placement/index.ts';
 import { displacementSchema, evictionTaskSchema, targetClusterSchema } from './eviction.ts';
+import { jobProgressSchema } from './job.ts';
 import { rolloutStatusSchema } from './rollout.ts';
 
 const { count, flag, list, mapOf, struct, text, time } = s;
@@ -65,6 +66,8 @@ const spec = struct(
     ...deliveryFields,
     replicas: count,
     replicaRequirements: requirementsSchema,
+    /** Ours: its replicas go to one cluster even if the placement divides, as an Indexed Job's must. */
+    indivisible: flag,
     components: componentsSchema,
     clusters: list(targetClusterSchema),
     gracefulEvictionTasks: list(evictionTaskSchema),
@@ -101,6 +104,7 @@ const status = struct(
     failures: count,
     /** Since when each copy has been failing, where that starts or ends an eviction. */
     unhealthyCopies: list(struct({ cluster: text, since: time }, {})),
+    job: jobProgressSchema,
     rollout: rolloutStatusSchema,
     /** Under a rollout: what a replica of the last completed revision needs, which is what new clusters get. */
     provedRequirements: requirementsSchema,

@@ -15,6 +15,7 @@ export type RejectionCode =
   | 'TopologyMissing'
   | 'EvictionUnderWay'
   | 'FailedThere'
+  | 'JobWouldRepeat'
   | 'WorkloadAffinity'
   | 'WorkloadAntiAffinity';
 

@@ -1,6 +1,7 @@
 // Where a binding goes, and with how much.
 import { strategyOf } from '../placement/index.ts';
 import type { EvictionTask } from './eviction.ts';
+import { partsOn } from './job.ts';
 import type { Binding, TargetCluster } from './kind.ts';
 
 /** Whether it is a set of components, which goes whole to each of its clusters and needs room there. */
@@ -22,6 +23,14 @@ export const shareOf = (binding: Binding, { replicas = 0 }: TargetCluster): numb
 /** The clusters that it is placed on, and then those on which other workloads need it. */
 export function destinationsOf({ spec: { clusters = [], requiredBy = [] } }: Binding): string[] {
   return [...new Set([...clusters, ...requiredBy.flatMap((parent) => parent.clusters ?? [])].map(({ name }) => name))];
+}
+
+/** Whether it is a Job that has nothing left for this cluster to run, and so sends it no copy. */
+export function isIdleOn(binding: Binding, cluster: string): boolean {
+  const job = binding.status?.job;
+  if (!job || job.pending || partsOn(job, cluster).length > 0) return false;
+  const isLeaving = job.parts?.some((part) => !part.outcome && !destinationsOf(binding).includes(part.cluster));
+  return job.outcome !== undefined || !isLeaving;
 }
 
 export const evictionFrom = ({ spec }: Binding, cluster: string): EvictionTask | undefined =>

@@ -1,4 +1,14 @@
 // What a copy's status says, whatever its kind calls the fields.
+export {
+  combinedJobStatus,
+  isIndexedJob,
+  isJob,
+  jobFailureIn,
+  jobFinishTimeIn,
+  jobOutcomeIn,
+  stoppedJobStatus,
+  succeededIn,
+} from './job.ts';
 export { compareReadiness, withCountsOf, withNothingReady } from './readiness.ts';
 export { countsIn, countsOf, isUpAndRunning, type ReplicaCounts } from './replicas.ts';
 export { type UnhealthyCause, whyUnhealthy } from './unhealthy.ts';

@@ -1,7 +1,7 @@
 // Each cluster's part in a workload's explanation.
 import type { Copy, WorkloadAssessment } from '@flotilla/assess';
 import { compareText } from '@flotilla/base/json';
-import { type Binding, destinationsOf, evictionFrom } from '@flotilla/kinds/binding';
+import { type Binding, destinationsOf, evictionFrom, hasFinishedOn, isIdleOn } from '@flotilla/kinds/binding';
 import { overridesAppliedTo } from '@flotilla/kinds/work';
 import { isConditionTrue } from '@flotilla/kube';
 import type { wire } from '@flotilla/rpc';
@@ -17,7 +17,10 @@ const describeCopy = ({ state, problem, replicas, readyReplicas, work }: Copy): 
 });
 
 function verdictOn(name: string, binding: Binding, verdict: wire.ClusterVerdict = {}): string {
-  if (binding.spec.clusters?.some((one) => one.name === name)) return 'chosen';
+  if (hasFinishedOn(binding.status?.job, name)) return 'it has finished there';
+  if (binding.spec.clusters?.some((one) => one.name === name)) {
+    return isIdleOn(binding, name) ? 'none of the Job is left for it to run' : 'chosen';
+  }
   const eviction = evictionFrom(binding, name);
   if (eviction) return `being left: ${eviction.message ?? 'its share is handed over'}`;
   if (destinationsOf(binding).includes(name)) return 'a workload there needs it';

@@ -20,7 +20,7 @@ const BY_KIND: Readonly<Record<string, (object: KubeObject) => KubeObject>> = {
     withoutMarks(deployment, ['deployment.kubernetes.io/revision', 'deployment.kubernetes.io/revision-history']),
 
   'Job.batch'(template) {
-    // A member that deleted the finished Job would be sent it again, and run it again.
+    // The control plane counts the time, from when the whole Job has finished.
     const job = without(template, ['spec'], 'ttlSecondsAfterFinished');
     if (valueAt(job, 'spec', 'manualSelector') === true) return job;
     const unselected = without(job, ['spec', 'selector', 'matchLabels'], ...withAndWithoutPrefix('controller-uid'));

@@ -1,6 +1,6 @@
 // From a template to the Work that carries it to one cluster.
 import { describeFields, FlotillaError } from '@flotilla/base';
-import { jsonEqual, objectAt, own } from '@flotilla/base/json';
+import { jsonEqual, objectAt, own, withValueAt } from '@flotilla/base/json';
 import { type Binding, bindingIdOf, bindingKindOf, isDivisible, isSuspendedOn, shareOf } from '@flotilla/kinds/binding';
 import type { OverridePolicy } from '@flotilla/kinds/override-policy';
 import {
@@ -30,7 +30,6 @@ import type { Interpreter } from '@flotilla/rules';
 import { OverrideFailed } from '../overrides/apply.ts';
 import type { Override } from '../overrides/index.ts';
 import { asSeenFrom, PRESERVED_LABELS, preservedLabelsFor } from '../works/eviction.ts';
-import { withCompletionsOn } from './completions.ts';
 import { prune } from './prune.ts';
 
 const ANY_OBJECT = withObjectHeader({});
@@ -130,22 +129,27 @@ function marksOf(binding: Binding, manifest: KubeObject): Marks {
   };
 }
 
+/** Nothing for a cluster that only other workloads send it to, where it goes whole. */
+export function shareOn(cluster: string, binding: Binding): number | undefined {
+  const assigned = asSeenFrom(cluster, binding).spec.clusters?.find(({ name }) => name === cluster);
+  return assigned && shareOf(binding, assigned);
+}
+
+/** `part` is for a manifest that has only some of its cluster's share of a Job. */
 export async function renderForBinding(
   interpreter: Interpreter,
-  whole: Binding,
+  binding: Binding,
   { template, revision }: RenderSource,
   target: WorkTarget,
+  part: { readonly replicas?: number; readonly completions?: number } = {},
 ): Promise<Work> {
   const { cluster } = target;
-  const binding = asSeenFrom(cluster, whole);
-  // On a cluster that only other workloads send it to, it has no share and goes whole.
-  const assigned = binding.spec.clusters?.find(({ name }) => name === cluster);
-  const share = assigned ? shareOf(binding, assigned) : 0;
-  const revised =
-    assigned && isDivisible(binding)
-      ? withCompletionsOn(cluster, await interpreter.ReviseReplica(template, share), binding)
-      : template;
-  const labels = preservedLabelsFor(cluster, whole, target.storedWork);
+  const share = shareOn(cluster, binding);
+  const { replicas = share ?? 0, completions } = part;
+  const scaled =
+    share !== undefined && isDivisible(binding) ? await interpreter.ReviseReplica(template, replicas) : template;
+  const revised = completions === undefined ? scaled : withValueAt(scaled, ['spec', 'completions'], completions);
+  const labels = preservedLabelsFor(cluster, binding, target.storedWork);
   const work = render(
     template,
     labels ? withMarks(revised, { labels }) : revised,
@@ -157,7 +161,7 @@ export async function renderForBinding(
     labels: { [BINDING_UID]: uidOf(binding) },
     annotations: {
       [BINDING_GENERATION]: String(generationOf(binding)),
-      ...(share > 0 && { [SHARE_ANNOTATION]: String(share) }),
+      ...(share ? { [SHARE_ANNOTATION]: String(share) } : {}),
       ...(revision && { [REVISION]: revision }),
       ...(labels && { [PRESERVED_LABELS]: JSON.stringify(labels) }),
     },

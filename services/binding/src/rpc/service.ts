@@ -20,7 +20,8 @@ import type { Interpreter } from '@flotilla/rules';
 import type { Ports } from '@flotilla/runtime';
 import { type Objects, remove } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
-import { renderForBinding } from '../render/render.ts';
+import { plannedJobOf, withJob } from '../jobs/progress.ts';
+import { renderWork } from '../jobs/render.ts';
 import { stage } from '../rollouts/index.ts';
 import { nameIn, toMessage } from './messages.ts';
 import { listBindings, readBinding, watchBindings } from './read.ts';
@@ -74,17 +75,23 @@ export function serveBindings(
 
     const interpreter = interpreterFor(call);
     const { sourceFor } = await stage(caches, interpreter, binding, template, served, clock.now());
+    const planned = withJob(binding, plannedJobOf(binding, template, caches, clock.now()));
     const manifests = targets.map(async (target) => {
       const source = sourceFor(target);
-      const work = await renderForBinding(
+      const work = await renderWork(
         interpreter,
-        binding,
+        planned,
         source,
         caches.workTargetFor(target, source.template, source.overrides),
       );
-      return { cluster: target, workName: work.metadata.name, manifest: toJsonBytes(manifestsOf(work)[0]) };
+      if (!work) return [];
+      return manifestsOf(work).map((one) => ({
+        cluster: target,
+        workName: work.metadata.name,
+        manifest: toJsonBytes(one),
+      }));
     });
-    return { manifests: await Promise.all(manifests) };
+    return { manifests: (await Promise.all(manifests)).flat() };
   }
 
   host.handle(GetBinding, async (request) => ({ binding: toMessage(await readBinding(objects, nameIn(request))) }));

@@ -1,6 +1,6 @@
 // From what the Works report to what the binding condition.
 import { compareText } from '@flotilla/base/json';
-import { type Binding, type ClusterReport, destinationsOf } from '@flotilla/kinds/binding';
+import { type Binding, type ClusterReport, destinationsOf, isIdleOn } from '@flotilla/kinds/binding';
 import { clusterOf, isApplied, isRenderedFor, type Work } from '@flotilla/kinds/work';
 import { conditionOf, type ConditionUpdate, generationOf, keyOf } from '@flotilla/kube';
 import { renderFaultOf } from '../works/record.ts';
@@ -38,7 +38,7 @@ interface Delivery {
 /** True only once every cluster has the binding as it now stands. */
 export function fullyApplied(binding: Binding, { works, hasTemplate, contested }: Delivery): ConditionUpdate {
   const { resource } = binding.spec;
-  const clusters = destinationsOf(binding);
+  const clusters = destinationsOf(binding).filter((name) => !isIdleOn(binding, name));
   const condition = (status: 'True' | 'False', reason: string, message: string) =>
     ({ type: 'FullyApplied', status, reason, message, observedGeneration: generationOf(binding) }) as const;
   const subject = `${resource.kind} ${keyOf(resource)}`;
@@ -62,7 +62,7 @@ export function fullyApplied(binding: Binding, { works, hasTemplate, contested }
     return condition('False', 'HeldByRollout', `The rollout has not yet reached ${behind.join(', ')}`);
   }
   const done = new Set(works.filter((work) => isRenderedFor(work, binding) && isApplied(work)).map(clusterOf));
-  return clusters.length > 0 && clusters.every((name) => done.has(name))
+  return (clusters.length > 0 || binding.status?.job?.outcome) && clusters.every((name) => done.has(name))
     ? condition('True', 'FullyAppliedSuccess', 'All works have been successfully applied')
     : condition('False', 'FullyAppliedFailed', 'Failed to apply all works, see status.aggregatedStatus for details');
 }

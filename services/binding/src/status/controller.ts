@@ -44,14 +44,16 @@ export function statusController(caches: Caches, interpreter: Interpreter, clock
       const againAt = Date.parse(binding.status?.lastScheduledTime ?? '') + FIRST_REPORT_WAIT_MS;
       if (clock.now() < againAt && awaitsFirstReports(binding, caches)) return { againAt };
 
-      const ofTemplate = await planTemplateStatus(binding, caches, interpreter).catch(async (error: unknown) => {
-        if (!hasCode(error, 'Invalid')) throw error;
-        for (const about of withTemplateOf(binding)) {
-          recordEvent(warningEvent(about, 'AggregateStatusFailed', error.message));
-        }
-        await commit(planBindingStatus(binding, caches, clock.now()));
-        throw error;
-      });
+      const ofTemplate = await planTemplateStatus(binding, caches, interpreter, clock.now()).catch(
+        async (error: unknown) => {
+          if (!hasCode(error, 'Invalid')) throw error;
+          for (const about of withTemplateOf(binding)) {
+            recordEvent(warningEvent(about, 'AggregateStatusFailed', error.message));
+          }
+          await commit(planBindingStatus(binding, caches, clock.now()));
+          throw error;
+        },
+      );
       await commit([...planBindingStatus(binding, caches, clock.now()), ...ofTemplate]);
       return 'done';
     },

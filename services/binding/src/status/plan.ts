@@ -17,6 +17,8 @@ import type { Interpreter } from '@flotilla/rules';
 import type { Effect } from '@flotilla/runtime';
 import { type Operation, put } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
+import { jobProgressOf, withJob } from '../jobs/progress.ts';
+import { reportsOfJobs, withAllParts } from '../jobs/reports.ts';
 import { renderFaultOf } from '../works/record.ts';
 import { fullyApplied, reportsOf } from './binding-status.ts';
 import { templateStatusOf } from './template-status.ts';
@@ -47,10 +49,12 @@ export function planBindingStatus(binding: Binding, caches: Caches, now: number)
   };
   const contested = caches.targetsOf(binding).filter(isContested);
   const works = worksOf(binding, caches);
-  const condition = fullyApplied(binding, { works, hasTemplate: template !== undefined, contested });
+  const job = jobProgressOf(binding, caches, now);
+  const condition = fullyApplied(withJob(binding, job), { works, hasTemplate: template !== undefined, contested });
   const status = {
     ...binding.status,
-    aggregatedStatus: unlessEmpty(reportsOf(works, readinessIn(caches))),
+    job,
+    aggregatedStatus: unlessEmpty(reportsOf(works, readinessIn(caches)).map((report) => withAllParts(report, job))),
     conditions: conditionsWith(binding, now, condition),
   };
   const isNewlyApplied = condition.status === 'True' && !isConditionTrue(binding, condition.type);
@@ -64,6 +68,7 @@ export async function planTemplateStatus(
   binding: Binding,
   caches: Caches,
   interpreter: Interpreter,
+  now: number,
 ): Promise<Operation[]> {
   const identity = identityOf(binding.spec.resource);
   const [found, delivered] = [caches.templates.find(identity), caches.templateOf(binding)];
@@ -73,7 +78,9 @@ export async function planTemplateStatus(
   // Until the decision, there may be clusters still to come.
   if (sharing.some((one) => awaitsDecision(one) && worksOf(one, caches).length === 0)) return [];
   const works = sharing.flatMap((one) => worksOf(one, caches));
-  const reports = reportsOf(works, readinessIn(caches), sharing.flatMap(caches.targetsOf));
+  const ofWorks = reportsOf(works, readinessIn(caches), sharing.flatMap(caches.targetsOf));
+  const jobs = sharing.flatMap((one) => jobProgressOf(one, caches, now) ?? []);
+  const reports = jobs.length > 0 ? reportsOfJobs(jobs, ofWorks) : ofWorks;
   const leastReady = sharing.some((one) => settingOf(one, 'flotilla.dev/status') === 'LeastReady' && !isDivided(one));
   const status = await templateStatusOf(interpreter, found, reports, leastReady);
   return status ? [put(found.kind, found.object, { ...found.object, status })] : [];

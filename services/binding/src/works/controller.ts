@@ -20,6 +20,7 @@ const inputsChanged = changed((binding: Binding) => [
   awaitsDecision(binding),
   isConditionTrue(binding, 'Scheduled'),
   binding.status?.rollout,
+  binding.status?.job?.parts?.map(({ name, outcome }) => [name, outcome]),
 ]);
 
 const workEdited = changed(({ metadata }: Work) => [metadata.generation, metadata.annotations]);

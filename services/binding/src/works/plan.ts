@@ -1,7 +1,15 @@
 // From a binding to the Works that it should have now.
 import { FlotillaError, hasCode } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
-import { awaitsDecision, type Binding, bindingKindOf, isSuspendedOn, originOf } from '@flotilla/kinds/binding';
+import {
+  awaitsDecision,
+  type Binding,
+  bindingKindOf,
+  clustersKeeping,
+  isSuspendedOn,
+  originOf,
+  partsOn,
+} from '@flotilla/kinds/binding';
 import { History } from '@flotilla/kinds/rollout-history';
 import { AWAIT_EXIT, bindingKeyOf, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { identify, isTerminating, keyOf, type KubeObject, parseKey, withMarks, withoutFinalizer } from '@flotilla/kube';
@@ -9,7 +17,9 @@ import type { Interpreter } from '@flotilla/rules';
 import type { Effect } from '@flotilla/runtime';
 import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
-import { handlingOn, renderForBinding, type RenderSource } from '../render/render.ts';
+import { plannedJobOf, withJob } from '../jobs/progress.ts';
+import { renderWork, withPartsSent } from '../jobs/render.ts';
+import { handlingOn, type RenderSource } from '../render/render.ts';
 import { stage, type Staging } from '../rollouts/index.ts';
 import { evictionStateOf, holdsUpReplacement } from './eviction.ts';
 import { faultOf, recordRendering, type Rendering } from './record.ts';
@@ -66,7 +76,8 @@ async function renderOn(
   if (storedWork && isTerminating(storedWork)) return [{ cluster }];
   // Another binding delivers this object there.
   if (storedWork && bindingKeyOf(storedWork) !== keyOf(binding.metadata)) return [];
-  const work = isFault ? source : await renderForBinding(interpreter, binding, source, target).catch(faultIn);
+  const work = isFault ? source : await renderWork(interpreter, binding, source, target).catch(faultIn);
+  if (!work) return [];
   // After a fault the manifest stays as it was, but a suspension must still reach it.
   return [
     work instanceof FlotillaError
@@ -75,23 +86,26 @@ async function renderOn(
   ];
 }
 
-async function planDelivery(inputs: Inputs, works: readonly Work[], now: number): Promise<Plan> {
+/** `stored` is the binding as it was read. */
+async function planDelivery(inputs: Inputs, stored: Binding, works: readonly Work[], now: number): Promise<Plan> {
   const { caches, interpreter, binding, template } = inputs;
-  const targets = caches.servedOn(binding);
+  const [targets, job] = [caches.servedOn(binding), binding.status?.job];
+  const wanted = [...targets, ...(clustersKeeping(job) ?? []).filter(caches.isOpen)];
   const carriesTemplate = (work: Work) =>
     manifestsOf(work).some((manifest) => identify(manifest) === identify(template));
-  const unwantedWorks = works.filter((work) => !carriesTemplate(work) || !targets.includes(clusterOf(work)));
+  const unwantedWorks = works.filter((work) => !carriesTemplate(work) || !wanted.includes(clusterOf(work)));
   const blockingWorks = unwantedWorks.filter((work) => holdsUpReplacement(binding, clusterOf(work)));
   if (blockingWorks.length > 0) {
     return {
       effects: [
-        unchanged(bindingKindOf(binding.metadata), binding),
+        unchanged(bindingKindOf(binding.metadata), stored),
         ...blockingWorks.map((work) => retire(binding, work, isSuspendedOn(binding, clusterOf(work)))),
       ],
     };
   }
 
-  const staged = await stage(caches, interpreter, binding, template, targets, now).catch(faultIn);
+  const running = targets.filter((cluster) => !job || partsOn(job, cluster).length > 0);
+  const staged = await stage(caches, interpreter, binding, template, running, now).catch(faultIn);
   const staging: Partial<Staging> = staged instanceof FlotillaError ? {} : staged;
   const sourceFor = (cluster: string) => (staged instanceof FlotillaError ? staged : staged.sourceFor(cluster));
   const renderings = (await Promise.all(targets.map((one) => renderOn(inputs, one, sourceFor(one))))).flat();
@@ -100,9 +114,15 @@ async function planDelivery(inputs: Inputs, works: readonly Work[], now: number)
   const isHeldBack = (work: Work) =>
     carriesTemplate(work) &&
     (lacksACopy || isSuspendedOn(binding, clusterOf(work)) || evictionStateOf(binding, clusterOf(work)) === 'kept');
+  const sent =
+    job &&
+    withPartsSent(
+      job,
+      renderings.flatMap(({ work }) => work ?? []),
+    );
   return {
     effects: [
-      ...recordRendering(binding, staging.binding ?? binding, renderings, now),
+      ...recordRendering(stored, withJob(staging.binding ?? binding, sent), renderings, now),
       ...(staging.effects ?? []),
       ...unwantedWorks.map((work) => retire(binding, work, isHeldBack(work))),
     ],
@@ -128,6 +148,9 @@ export async function planWorks(key: string, caches: Caches, interpreter: Interp
   // Rendering now would send the new template with the old shares.
   if (awaitsDecision(binding)) return { effects: [] };
   const template = caches.templateOf(binding);
-  if (template) return planDelivery({ caches, interpreter, binding, template }, works, now);
+  if (template) {
+    const planned = withJob(binding, plannedJobOf(binding, template, caches, now));
+    return planDelivery({ caches, interpreter, binding: planned, template }, binding, works, now);
+  }
   return { effects: [...recordRendering(binding, binding, [], now), ...retireAll()] };
 }

@@ -1,10 +1,11 @@
 // The part of a binding's spec that comes from its policy and its template.
 import { own, unlessEmpty } from '@flotilla/base/json';
-import { type Binding, type Component, isDivisible } from '@flotilla/kinds/binding';
+import { type Binding, type Component, isDivided, isDivisible } from '@flotilla/kinds/binding';
 import type { Placement } from '@flotilla/kinds/placement';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
 import type { KubeObject } from '@flotilla/kube';
 import type { Interpretation } from '@flotilla/rules';
+import { isIndexedJob } from '@flotilla/rules/status';
 
 /** What has to be looked up or asked for it. */
 export interface Needs {
@@ -31,6 +32,10 @@ function affinityGroupsOf(
   return (affinityGroup ?? antiAffinityGroup) ? { affinityGroup, antiAffinityGroup } : undefined;
 }
 
+/** An Indexed Job that version 0.1.0 divided is left to end as it began. */
+const wasDivided = (binding: Binding | undefined) =>
+  binding !== undefined && !binding.spec.indivisible && isDivided(binding) && (binding.spec.clusters?.length ?? 0) > 1;
+
 export function specFor(
   template: KubeObject,
   policy: Policy,
@@ -52,6 +57,7 @@ export function specFor(
     // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
     replicaRequirements:
       demand.requirements ?? (demand.scaledToZero && binding && isDivisible(binding) ? {} : undefined),
+    indivisible: (isIndexedJob(template) && !wasDivided(binding)) || undefined,
     placement,
     schedulePriority: priority === undefined ? undefined : { priority },
     workloadAffinityGroups: affinityGroupsOf(template, placement),

@@ -8,10 +8,9 @@ import type { ReconcileContext, View } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
 function reportFor(work: Work, pods: readonly StuckPod[]) {
-  const [manifest] = manifestsOf(work);
   const counts = new Map<string, number>();
   for (const { namespace, labels, since } of pods) {
-    const isOurs = manifest && namespace === manifest.metadata.namespace && ownsPodWith(manifest, labels);
+    const isOurs = manifestsOf(work).some((one) => namespace === one.metadata.namespace && ownsPodWith(one, labels));
     if (isOurs) counts.set(since, (counts.get(since) ?? 0) + 1);
   }
   return unlessEmpty(

@@ -146,7 +146,7 @@ export class SchedulerCache implements FleetState {
       this.ports.clock.now() <
       Date.parse(binding.status?.lastScheduledTime ?? '') + IN_FLIGHT_TIMEOUT_MS
     );
-    if (hasLapsed || !this.#templates.has(identityOf(binding.spec.resource))) return [];
+    if (hasLapsed || binding.status?.job?.outcome || !this.#templates.has(identityOf(binding.spec.resource))) return [];
     const works = this.#worksByBinding.get(key).filter((work) => !isTerminating(work));
     const accounted = new Map(works.map((work) => [clusterOf(work), work.status?.accountedReplicas ?? 0]));
     const demand = demandOf(binding);

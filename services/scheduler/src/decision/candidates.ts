@@ -69,8 +69,8 @@ export function candidatesAmong(
 export const ranking = (candidates: readonly Candidate[]): Candidate[] => candidates.toSorted(byRank);
 
 /** Under the other strategies every candidate is selected, and its share does not depend on their order. */
-export const goesByRank = ({ placement, strategy, form }: Problem): boolean =>
-  strategy === 'Aggregated' || form === 'components' || Boolean(placement.spreadConstraints?.length);
+export const goesByRank = ({ placement, strategy, form, isIndivisible }: Problem): boolean =>
+  isIndivisible || strategy === 'Aggregated' || form === 'components' || Boolean(placement.spreadConstraints?.length);
 
 /** The candidates as they will rank once they hold these shares. */
 export const asHolding = (ranked: readonly Candidate[], shares: ReadonlyMap<string, number>): Candidate[] =>

@@ -5,6 +5,7 @@ import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidat
 import { describeRejection, type Rejection } from './filters/filter.ts';
 import { checksFor, passes, rejectionsOf } from './filters/index.ts';
 import type { FleetState } from './fleet-state.ts';
+import { keptJob, type KeptJob } from './kept-job.ts';
 import { place } from './place.ts';
 import { type MoveConstraints, type Problem, problemOf } from './problem.ts';
 import { termInUse, termsOf } from './profile.ts';
@@ -24,6 +25,8 @@ export interface Decision {
   readonly ranked: () => readonly Candidate[];
   readonly selected: readonly Candidate[];
 }
+
+const SUCCESS = 'Binding has been scheduled successfully.';
 
 function noClusterFit(rejections: ReadonlyMap<string, readonly Rejection[]>): string {
   const counts = new Map<string, number>();
@@ -59,8 +62,7 @@ function decideUnder(term: number, problem: Problem, state: FleetState): Decisio
   }
   const { clusters, selected } = placed;
   const { affinityName } = termsOf(problem.placement)[term] ?? {};
-  const message = 'Binding has been scheduled successfully.';
-  return { reason: 'Success', message, clusters, affinityName, problem, rejections, ranked, selected };
+  return { reason: 'Success', message: SUCCESS, clusters, affinityName, problem, rejections, ranked, selected };
 }
 
 /** Terms are tried from this one to the last, then round to those before it. */
@@ -74,9 +76,35 @@ function decideFrom(first: number, problem: Problem, state: FleetState): Decisio
   return preferred;
 }
 
+function decideToKeep(
+  { clusters, rejection }: KeptJob,
+  binding: Binding,
+  problem: Problem,
+  { fleet }: FleetState,
+): Decision {
+  const isKept = (name: string) => clusters.some((one) => one.name === name);
+  const selected = candidatesAmong(
+    fleet.members.filter(({ name }) => isKept(name)),
+    problem,
+    termInUse(binding),
+  );
+  return {
+    reason: 'Success',
+    message: SUCCESS,
+    clusters,
+    affinityName: binding.status?.schedulerObservingAffinityName,
+    problem,
+    rejections: () => new Map(fleet.members.map(({ name }) => [name, isKept(name) ? [] : [rejection]])),
+    ranked: () => selected,
+    selected,
+  };
+}
+
 /** Where a binding goes. */
 export function decide(binding: Binding, state: FleetState, constraints?: MoveConstraints): Decision {
   const problem = problemOf(binding, state, constraints);
+  const kept = keptJob(binding, state.fleet.members);
+  if (kept) return decideToKeep(kept, binding, problem, state);
   const first = problem.isFresh ? 0 : termInUse(binding);
   const decision = decideFrom(first, problem, state);
   const insisted = { avoided: constraints?.avoided ?? [], full: constraints?.full ?? [] };

@@ -4,6 +4,7 @@ import { heedsRoom } from '@flotilla/kinds/placement';
 import { asHolding, type Candidate, type Shortfall, sum } from './candidates.ts';
 import { divide } from './divide.ts';
 import type { Problem } from './problem.ts';
+import { selectOne } from './select-one.ts';
 import { boundsOf, isWithin } from './spread/bounds.ts';
 import { select } from './spread/select.ts';
 
@@ -53,8 +54,15 @@ function hasVacancy({ selected, clusters }: Placed, { topology, strategy }: Prob
   return topology.some((_, index) => groupsAmong(used, index) < groupsAmong(selected, index));
 }
 
+function placeOnOne(ranked: readonly Candidate[], problem: Problem): Placed | Shortfall {
+  const selected = selectOne(ranked, problem);
+  if ('shortfall' in selected) return selected;
+  return { selected, clusters: selected.map(({ name }) => ({ name, replicas: problem.replicas || undefined })) };
+}
+
 /** Selects among the candidates, and divides among those selected. */
 export function place(ranked: readonly Candidate[], problem: Problem, round = 1): Placed | Shortfall {
+  if (problem.isIndivisible) return placeOnOne(ranked, problem);
   const kept = round === 1 && currentPlacement(ranked, problem);
   if (kept) return kept;
   const selected = problem.form === 'components' ? selectForWholeSet(ranked, problem) : select(ranked, problem);

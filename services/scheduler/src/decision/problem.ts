@@ -33,6 +33,8 @@ export interface Problem {
   readonly form: 'replicas' | 'components' | 'object';
   /** How many there are to share out. */
   readonly replicas: number;
+  /** They would be shared out, but must all go to one cluster. */
+  readonly isIndivisible: boolean;
   readonly demand: Demand;
   /** The share on each cluster that it is on now, in the binding's order. */
   readonly held: ReadonlyMap<string, number>;
@@ -87,6 +89,7 @@ export function problemOf(binding: Binding, state: FleetState, constraints?: Mov
     strategy: strategyOf(placement),
     form,
     replicas: form === 'replicas' ? (spec.replicas ?? 0) : 0,
+    isIndivisible: spec.indivisible === true && strategyOf(placement) !== 'Duplicated',
     demand: demandOf(binding),
     held: new Map(spec.clusters?.map((target) => [target.name, shareOf(binding, target)])),
     affinityClusters: state.clustersOfPeers(binding, 'affinityGroup'),

@@ -22,6 +22,7 @@ export function verdictsOf({ reason, message, clusters, problem, rejections, ran
     if (reason !== 'Success') return message;
     if (targets.has(name)) return 'chosen';
     if (selectedNames.has(name)) return 'its share of the replicas is 0';
+    if (problem.isIndivisible) return 'the replicas cannot be divided, and another cluster takes them all';
     if (problem.form === 'components' && candidates.get(name)?.room === 0) {
       return 'it has no room for one whole set of the components';
     }

@@ -1,10 +1,11 @@
 // What is next for a binding that may have to move.
-import { type Binding, EVICTING, NEEDS_ATTENTION } from '@flotilla/kinds/binding';
+import { type Binding, clustersKeeping, EVICTING, NEEDS_ATTENTION } from '@flotilla/kinds/binding';
 import { conditionOf, conditionsWith, warningEvent } from '@flotilla/kube';
 import { withHealthClocks } from './causes.ts';
 import type { BindingUpdate, Move, MoveContext, Wait } from './context.ts';
 import { evictionsDue } from './eviction.ts';
 import { failback } from './failback.ts';
+import { awaitJob } from './job.ts';
 import { advanceTasks } from './tasks.ts';
 import { unschedulableReplicas } from './unschedulable.ts';
 
@@ -47,7 +48,8 @@ export function planMove(stored: Binding, context: MoveContext): Plan {
   const tasks = advanceTasks(binding, context);
   if (tasks.change) return { meanwhile: tasks.change, againAt: Infinity };
 
-  const findings = [evictionsDue, unschedulableReplicas, failback].map((find) => find(binding, context));
+  const finders = clustersKeeping(binding.status?.job) ? [awaitJob] : [evictionsDue, unschedulableReplicas, failback];
+  const findings = finders.map((find) => find(binding, context));
   const move = findings.find((finding) => finding.move)?.move;
   const waits = [...(move ? [waitFor(move, context)] : []), ...tasks.waits, ...findings.flatMap((one) => one.waits)];
   const [first] = waits;

@@ -2,6 +2,7 @@
 import { timestamp } from '@flotilla/base';
 import {
   type Binding,
+  clustersKeeping,
   destinationsOf,
   EvictionReason,
   type EvictionTask,
@@ -64,6 +65,7 @@ export function decideTask(task: EvictionTask, binding: Binding, context: MoveCo
   const { now, settings, works, clusterNamed, mostClustersAreDown } = context;
   const cluster = clusterNamed(fromCluster);
   if (suppressDeletion === false || !cluster || isTerminating(cluster)) return 'finish';
+  if (clustersKeeping(binding.status?.job)) return 'finish';
   if (!creationTimestamp) return { amend: { creationTimestamp: timestamp(now) } };
 
   const mayCancel = task.previous !== undefined && hasCauseGone(binding, task, context);
@@ -86,6 +88,8 @@ export function decideTask(task: EvictionTask, binding: Binding, context: MoveCo
   if (isPurged && !abandoned && works.has(fromCluster) && !destinationsOf(binding).includes(fromCluster)) {
     return awaitRemoval(task, endsAt, context);
   }
+  // What a Job's copy has left to do is known only once it has stopped, so no replacement can be waited for.
+  if (binding.status?.job) return 'finish';
   // Health counts only if it is of the binding as it now stands.
   const unready = replacementsFor(task, binding).filter(
     (name) => !(isRunningOn(name, context) && isRenderedFor(works.get(name) as Work, binding)),

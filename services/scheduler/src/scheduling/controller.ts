@@ -1,6 +1,6 @@
 import { jsonEqual } from '@flotilla/base/json';
 import { type Change, changed, keysOf, watch } from '@flotilla/controller';
-import { awaitsDecision, type Binding, bindingKindOf, whyNotScheduled } from '@flotilla/kinds/binding';
+import { awaitsDecision, type Binding, bindingKindOf, clustersKeeping, whyNotScheduled } from '@flotilla/kinds/binding';
 import { conditionOf, generationOf, isConditionTrue } from '@flotilla/kube';
 import type { StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
@@ -20,6 +20,7 @@ const inputsChanged = changed((binding: Binding) => [
   // One that arrives decided is looked at too: the fleet may have changed while the decision was being written.
   conditionOf(binding, 'Scheduled')?.status,
   binding.status?.provedRequirements,
+  clustersKeeping(binding.status?.job),
 ]);
 
 /** Decides bindings on its own: when one changes, and when the fleet does in a way that could matter to it. */

@@ -68,6 +68,7 @@ export const PLACEMENT_WORDING = {
   ClusterRecovering: verbatim,
   AwaitingReplacement: verbatim,
   AwaitingRemoval: verbatim,
+  AwaitingJob: verbatim,
   NoReplacement: verbatim,
   StateUnavailable: verbatim,
   DeletionSuppressed: verbatim,

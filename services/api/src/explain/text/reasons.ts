@@ -4,11 +4,18 @@ import type { ObjectReference } from '@flotilla/kube';
 import type { Explanation } from '../explanation.ts';
 import { CLAIM_WORDING } from './claim.ts';
 import { DELIVERY_WORDING } from './delivery.ts';
+import { JOB_WORDING } from './job.ts';
 import { PLACEMENT_WORDING } from './placement.ts';
 import { PROGRESS_WORDING } from './progress.ts';
 import type { ReasonWith, Wording, Words } from './wording.ts';
 
-const WORDING: Wording = { ...PROGRESS_WORDING, ...CLAIM_WORDING, ...PLACEMENT_WORDING, ...DELIVERY_WORDING };
+const WORDING: Wording = {
+  ...PROGRESS_WORDING,
+  ...CLAIM_WORDING,
+  ...PLACEMENT_WORDING,
+  ...DELIVERY_WORDING,
+  ...JOB_WORDING,
+};
 
 const wordsFor = <Code extends ReasonCode>(code: Code, reason: ReasonWith<Code>, workload: ObjectReference): Words =>
   WORDING[code](reason, workload);
