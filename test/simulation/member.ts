@@ -32,6 +32,8 @@ const isListed = (plural, object) => plural === 'nodes' || object.metadata.label
 
 export class Member {
   isDown = false;
+  /** The resources that can no longer be listed, and whose watches say nothing more. */
+  readonly unwatchable = new Set();
   /** Is told of each deletion that the control plane asks for. */
   onDelete = () => undefined;
   /** Every change. Its length is the resourceVersion. */
@@ -79,6 +81,7 @@ export class Member {
         network.call(clock, () => this.serve(method, url, body), { timeout: TIMEOUT_MS, signal }),
       stream: (url, _silence, signal) => network.stream(clock, this.watch(url, signal)),
       useToken: () => undefined,
+      reconnect: async () => undefined,
       close: async () => undefined,
     };
   }
@@ -89,6 +92,7 @@ export class Member {
     if (FIXED[path]) return FIXED[path];
     const [, namespace, plural, name = body?.metadata.name] = PATH.exec(path);
     if (!name) {
+      if (this.unwatchable.has(plural)) throw new FlotillaError('ServiceUnavailable', `${plural} cannot be listed`);
       const [apiVersion, kind] = KINDS[plural];
       const items = this.list(plural).filter((object) => isListed(plural, object));
       return { apiVersion, kind: `${kind}List`, metadata: { resourceVersion: String(this.log.length) }, items };
@@ -114,10 +118,18 @@ export class Member {
   async *watch(url, signal) {
     const [path, query] = url.split('?');
     const [, , plural] = PATH.exec(path);
-    for (let seen = Number(new URLSearchParams(query).get('resourceVersion')); ; seen++) {
-      await this.#changed.until(() => this.log.length > seen, signal);
+    const parameters = new URLSearchParams(query);
+    let isOver = false;
+    this.time.after(Number(parameters.get('timeoutSeconds')) * 1000, () => {
+      isOver = true;
+      this.#changed.notify();
+    });
+    for (let seen = Number(parameters.get('resourceVersion')); ; seen++) {
+      await this.#changed.until(() => isOver || (this.log.length > seen && !this.unwatchable.has(plural)), signal);
+      if (this.unwatchable.has(plural)) throw new FlotillaError('ServiceUnavailable', 'the watch went silent');
       if (this.isDown) throw new FlotillaError('ServiceUnavailable', `${this.name} is down`);
       const event = this.log[seen];
+      if (!event) return;
       if (event.plural === plural && isListed(plural, event.object)) yield event;
     }
   }

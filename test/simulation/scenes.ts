@@ -269,6 +269,11 @@ export const SCENES = [
     leaveOneReplicaUnready,
     putStuckPod,
   ),
+  scene('a watch fails for good', [web, policy('web', web, on('a'))], (world) => {
+    memberNamed(world, 'a').unwatchable.add('deployments');
+    return world.time.pass(45_000);
+  }),
+  scene('a ConfigMap is missing', [make.mounting(web, settings), policy('web', web, on('a'))]),
   scene(
     'taint policies',
     labelling('a', { tier: 'gold' }),

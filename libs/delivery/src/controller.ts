@@ -2,12 +2,13 @@ import { own } from '@flotilla/base/json';
 import { changed, type ControllerSpec, generationChanged, keysOf, type Source, watch } from '@flotilla/controller';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { AWAIT_EXIT, manifestsOf, type Work } from '@flotilla/kinds/work';
-import { groupKindOf, isConditionTrue, isTerminating, keyOf } from '@flotilla/kube';
 import { LONGEST_REQUEST_MS } from '@flotilla/kube-client';
+import { groupKindOf, isConditionTrue, isTerminating, keyOf, type ObjectType } from '@flotilla/kube';
 import type { Interpreter, RuleChange } from '@flotilla/rules';
 import type { Member } from './member.ts';
 import type { DeliveryContext, WorkSource } from './ports.ts';
 import { reconcileWork, withdrawAgain } from './work/reconcile.ts';
+import { withoutStaleVerdicts } from './work/staleness.ts';
 import { withdrawnWork } from './work/withdrawal.ts';
 
 /** For each kind. */
@@ -41,6 +42,8 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
   const { member, source, interpreter, ruleChanges } = options;
   const { works, withdrawals, clusters } = source;
   const allKeys = () => keysOf([...works.values(), ...withdrawals.values().map(withdrawnWork)]);
+  const keysWith = (test: (type: ObjectType) => boolean) =>
+    keysOf(works.values().filter((work) => manifestsOf(work).some(test)));
 
   return {
     name: `works/${member.name}`,
@@ -49,8 +52,10 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
     watches: [
       watch(member.copyChanges),
       watch(clusters).when(abilityChanged).toAll(allKeys),
-      watch(ruleChanges).toAll(({ concerns }) =>
-        keysOf(works.values().filter((work) => manifestsOf(work).some(concerns))),
+      watch(ruleChanges).toAll(({ concerns }) => keysWith(concerns)),
+      watch(member.references.changes),
+      watch(member.stalenessChanges).toAll(({ apiVersion, kind }) =>
+        keysWith((one) => one.apiVersion === apiVersion && one.kind === kind),
       ),
     ],
     signal: member.signal,
@@ -59,9 +64,17 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
     groupOf: (key) => kindsIn(works.get(key)),
     async reconcile(key, context) {
       const [work, cluster] = [works.get(key), clusters.get(member.name)];
+      if (!work) member.references.forget(key);
       if (!cluster) return 'done';
       const target = () => ({ ...context, member, cluster, interpreter, controlPlane: source.controlPlane() });
-      if (work) return mayDeliver(work, cluster) ? reconcileWork(target(), work) : 'done';
+      if (work) {
+        if (!mayDeliver(work, cluster)) return 'done';
+        // A step of its own, since the delivery may need the very member or interpreter that does not answer.
+        const doubted = !isTerminating(work) && withoutStaleVerdicts(work, (type) => member.stalenessOf(type));
+        if (!doubted) return reconcileWork(target(), work);
+        await context.sink.report(work, doubted, []);
+        return { againAt: member.clock.now() };
+      }
       // Nothing is ever done on account of a Work that is merely absent.
       for (const withdrawal of isConditionTrue(cluster, 'Ready') ? source.withdrawalsOf(key) : []) {
         await withdrawAgain(target(), withdrawnWork(withdrawal));

@@ -2,8 +2,9 @@ import { type Clock, Scope, type Tasks } from '@flotilla/base';
 import { Channel } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import { Mark } from '@flotilla/kinds/work';
-import { type KubeObject, parseKey, withMetadata } from '@flotilla/kube';
-import { Informer, type InformerSpec, type KubeClient, pathOf, type ResourceType } from '@flotilla/kube-client';
+import { keyOf, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
+import { Informer, type InformerSpec, type KubeClient, pathOf, type ResourceType, type Staleness } from '@flotilla/kube-client';
+import { References } from './references.ts';
 import { workKeyOf } from './work/copy.ts';
 import { OwnWrites } from './work/own-writes.ts';
 import { Repairs } from './work/repairs.ts';
@@ -12,6 +13,9 @@ import { Repairs } from './work/repairs.ts';
 export class Member {
   /** With the key of the Work whose copy someone else has changed. */
   readonly copyChanges = new Channel<{ readonly key: string; readonly listed: boolean }>('copies');
+  /** With a kind whose cached copies have become stale, or are no longer. */
+  readonly stalenessChanges = new Channel<ObjectType>('staleness');
+  readonly references: References;
   readonly repairs: Repairs;
   readonly ownWrites = new OwnWrites();
   /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
@@ -27,6 +31,10 @@ export class Member {
   ) {
     this.#scope = new Scope(tasks.signal);
     this.repairs = new Repairs(clock);
+    this.references = new References(client, clock, ({ kind, ...name }) =>
+      this.#copies.get(`v1/${kind}`)?.informer.has(keyOf(name)),
+    );
+    tasks.spawn(this.references.run(this.signal));
     this.signal.addEventListener('abort', () => tasks.spawn(client.close()));
   }
 
@@ -36,6 +44,11 @@ export class Member {
 
   noteDoubt(): void {
     this.doubtAt = this.clock.now();
+  }
+
+  /** Leaves the connections that there are, since a NAT or a load balancer may have forgotten them all. */
+  reconnect(): void {
+    this.tasks.spawn(this.client.reconnect());
   }
 
   close(): void {
@@ -51,9 +64,14 @@ export class Member {
   /** The managed objects of one kind, by key. A kind is followed from when it is first asked for. */
   copiesOf(type: ResourceType, kind: string): Promise<ReadonlyMap<string, KubeObject>> {
     const key = `${type.apiVersion}/${kind}`;
-    const followed = this.#copies.get(key) ?? this.#followCopies(type);
+    const followed = this.#copies.get(key) ?? this.#followCopies(type, kind);
     this.#copies.set(key, followed);
     return followed.informer.read(followed.scope.signal);
+  }
+
+  /** Set while what `copiesOf` gives for this kind cannot be trusted. */
+  stalenessOf({ apiVersion, kind }: ObjectType): Staleness | undefined {
+    return this.#copies.get(`${apiVersion}/${kind}`)?.informer.staleness;
   }
 
   /** Lets go of what is no longer needed. `isInUse` is asked about each `apiVersion/Kind` that is being followed. */
@@ -66,7 +84,7 @@ export class Member {
     }
   }
 
-  #followCopies(type: ResourceType) {
+  #followCopies(type: ResourceType, kind: string) {
     const scope = new Scope(this.signal);
     const spec: InformerSpec<KubeObject> = {
       path: pathOf(type),
@@ -79,6 +97,7 @@ export class Member {
           this.ownWrites.unlessOwn(key, after, () => this.copyChanges.emit({ key, listed }));
         }
       },
+      onStalenessChange: () => this.stalenessChanges.emit({ apiVersion: type.apiVersion, kind }),
     };
     return { scope, informer: this.follow(spec, scope.signal) };
   }

@@ -41,6 +41,8 @@ export interface KubeClient {
   lines(path: string, signal: AbortSignal): AsyncIterable<string>;
   /** For the requests from now on. Those that are under way, such as watches, go on. */
   useToken(token: string | undefined): void;
+  /** Later requests get new connections. It resolves once those that are under way have ended. */
+  reconnect(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -87,9 +89,10 @@ function retryAfterOf({ statusCode, headers }: Dispatcher.ResponseData): number 
 export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): KubeClient {
   const { origin, pathname } = new URL(endpoint.server);
   const base = pathname.replace(/\/$/, '');
-  const dispatcher = dispatcherFor(endpoint);
   const identityWith = (token?: string) => ({ ...endpoint.headers, ...(token && { authorization: `Bearer ${token}` }) });
   let identity = identityWith(endpoint.token);
+  let dispatcher = dispatcherFor(endpoint);
+  const draining = new Set<Dispatcher>();
 
   async function open(method: Dispatcher.HttpMethod, path: string, options: RequestOptions, bodyTimeout: number) {
     const {
@@ -141,7 +144,15 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
     useToken(token) {
  identity = identityWith(token);
  },
-    close: () => dispatcher.destroy(),
+    async reconnect() {
+      const old = dispatcher;
+      dispatcher = dispatcherFor(endpoint);
+      draining.add(old);
+      await old.close().finally(() => draining.delete(old));
+    },
+    async close() {
+      await Promise.all([dispatcher, ...draining].map((one) => one.destroy()));
+    },
   };
 }
 

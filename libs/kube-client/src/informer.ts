@@ -1,10 +1,19 @@
-import { backoff, type Clock, Notifier, pause } from '@flotilla/base';
+import { backoff, type Clock, FlotillaError, messageOf, Notifier, pause } from '@flotilla/base';
 import { numberAt } from '@flotilla/base/json';
 import { keyOf, type KubeObject } from '@flotilla/kube';
 import { errorFromStatus, type KubeClient } from './client.ts';
 
 const PAGE_LENGTH = '500';
-const WATCH_TIMEOUT_SECONDS = 300;
+/**
+ * A server owes a quiet watch no bookmark, but it does end the watch on time. That end is the heartbeat, and the next
+ * watch goes on from there with no list.
+ */
+const WATCH_TIMEOUT_SECONDS = 25;
+const SILENCE_TIMEOUT_MS = 30_000;
+/** Leaves time to list again after a silence, so that one lost connection makes nothing stale. */
+const STALE_AFTER_MS = 40_000;
+/** A watch that ends sooner than this, with nothing said, was never really open. */
+const SHORTEST_WATCH_MS = 1000;
 const MAX_BACKOFF_MS = 10_000;
 
 interface List {
@@ -14,6 +23,13 @@ interface List {
   readonly items?: readonly KubeObject[];
 }
 
+/** A cache that the server has not confirmed for too long. */
+export interface Staleness {
+  /** When it was last confirmed, or else first asked for. */
+  readonly since: number;
+  readonly cause: string;
+}
+
 export interface InformerSpec<T> {
   readonly path: string;
   readonly selectors?: { readonly labelSelector?: string; readonly fieldSelector?: string };
@@ -21,6 +37,8 @@ export interface InformerSpec<T> {
   reduce(object: KubeObject): T;
   /** `listed` is set when a list found it, and so the change may be old. */
   onChange?(before: T | undefined, after: T | undefined, listed: boolean): void;
+  /** It has become stale, or is no longer. */
+  onStalenessChange?(): void;
 }
 
 /** A cache of one collection of a Kubernetes server, kept by listing and then watching. */
@@ -29,6 +47,8 @@ export class Informer<T> {
   readonly #settled = new Notifier();
   #isListed = false;
   #failure?: Error;
+  #staleness?: Staleness;
+  #cancelExpiry?: () => void;
 
   constructor(
     private readonly client: KubeClient,
@@ -43,8 +63,18 @@ export class Informer<T> {
     return this.#items;
   }
 
+  get staleness(): Staleness | undefined {
+    return this.#staleness;
+  }
+
+  /** Whether it is known to have this key. It does not wait for the list. */
+  has(key: string): boolean {
+    return !this.#staleness && this.#items.has(key);
+  }
+
   async run(signal: AbortSignal): Promise<void> {
     let version: string | undefined;
+    this.#markFresh();
     for (let failures = 0; !signal.aborted;) {
       const startedAt = this.clock.now();
       try {
@@ -60,6 +90,18 @@ export class Informer<T> {
       if (this.clock.now() - startedAt > MAX_BACKOFF_MS) failures = 0;
       await pause(this.clock, backoff(++failures, MAX_BACKOFF_MS), signal);
     }
+    this.#cancelExpiry?.();
+  }
+
+  #markFresh(): void {
+    const [since, wasStale] = [this.clock.now(), this.#staleness !== undefined];
+    this.#failure = this.#staleness = undefined;
+    this.#cancelExpiry?.();
+    this.#cancelExpiry = this.clock.after(STALE_AFTER_MS, () => {
+      this.#staleness = { since, cause: this.#failure ? messageOf(this.#failure) : 'the server does not answer' };
+      this.spec.onStalenessChange?.();
+    });
+    if (wasStale) this.spec.onStalenessChange?.();
   }
 
   #url(parameters: Record<string, string>): string {
@@ -82,6 +124,7 @@ export class Informer<T> {
 
     for (const key of new Set([...this.#items.keys(), ...listed.keys()])) this.#set(key, listed.get(key), true);
     this.#isListed = true;
+    this.#markFresh();
     this.#settled.notify();
     return metadata.resourceVersion;
   }
@@ -94,14 +137,22 @@ export class Informer<T> {
       timeoutSeconds: String(WATCH_TIMEOUT_SECONDS),
       resourceVersion,
     });
-    for await (const event of this.client.stream(url, (WATCH_TIMEOUT_SECONDS + 30) * 1000, signal)) {
+    const startedAt = this.clock.now();
+    let isEmpty = true;
+    for await (const event of this.client.stream(url, SILENCE_TIMEOUT_MS, signal)) {
       const { type, object } = event as { type: string; object: KubeObject };
       if (type === 'ERROR') throw errorFromStatus(numberAt(object, 'code') ?? 500, object);
       if (type !== 'BOOKMARK') {
         this.#set(keyOf(object.metadata), type === 'DELETED' ? undefined : this.spec.reduce(object), false);
       }
+      isEmpty = false;
+      this.#markFresh();
       yield object.metadata.resourceVersion ?? resourceVersion;
     }
+    if (isEmpty && this.clock.now() - startedAt < SHORTEST_WATCH_MS) {
+      throw new FlotillaError('ServiceUnavailable', 'the watch ended as soon as it began');
+    }
+    this.#markFresh();
   }
 
   #set(key: string, item: T | undefined, listed: boolean): void {

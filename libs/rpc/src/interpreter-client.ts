@@ -28,6 +28,8 @@ export const OPERATION_CODES = {
   AggregateStatus: 'OPERATION_AGGREGATE_STATUS',
 } as const satisfies Record<Operation, Question['operation']>;
 
+export const DEFINED_OPERATIONS = 'OPERATION_DEFINED_OPERATIONS' as const;
+
 export const toJsonBytes = (value: unknown): Buffer | undefined =>
   value === undefined ? undefined : Buffer.from(stringifyJson(value));
 export const fromJsonBytes = (bytes: Buffer | undefined): unknown =>
@@ -67,10 +69,10 @@ export function remoteInterpreter(
   }
 
   const ask =
-    <Result>(operation: Operation) =>
+    <Result>(operation: Operation | 'definedOperations') =>
     async (object: KubeObject, argument?: unknown): Promise<Result> => {
       const question = {
-        operation: OPERATION_CODES[operation],
+        operation: operation === 'definedOperations' ? DEFINED_OPERATIONS : OPERATION_CODES[operation],
         object: bytesOf(object),
         argument: toJsonBytes(argument),
       };
@@ -100,5 +102,7 @@ export function remoteInterpreter(
     InterpretStatus: ask('InterpretStatus'),
     InterpretHealth: ask('InterpretHealth'),
     AggregateStatus: ask('AggregateStatus'),
+    definedOperations: ({ apiVersion, kind }) =>
+      ask<Operation[]>('definedOperations')({ apiVersion, kind, metadata: { name: '' } }),
   };
 }

@@ -11,6 +11,7 @@ import { KYVERNO_RULES } from './third-party/kyverno.ts';
 import { NOTEBOOK_RULES } from './third-party/notebook.ts';
 import { RAY_RULES } from './third-party/ray.ts';
 import { SPARK_RULES } from './third-party/spark.ts';
+import { SAME_RULES } from './third-party/versions.ts';
 import { VOLCANO_RULES } from './third-party/volcano.ts';
 
 export const BUNDLED_RULES: RuleSet = {
@@ -27,5 +28,8 @@ export const BUNDLED_RULES: RuleSet = {
   ...VOLCANO_RULES,
 };
 
-export const bundledRulesFor = ({ apiVersion, kind }: ObjectType): Rules | undefined =>
-  own(BUNDLED_RULES, `${apiVersion}/${kind}`);
+/** Where `BUNDLED_RULES` has the rules of this type, if it has any. */
+export const bundledKeyOf = ({ apiVersion, kind }: ObjectType): string =>
+  SAME_RULES.get(`${apiVersion}/${kind}`) ?? `${apiVersion}/${kind}`;
+
+export const bundledRulesFor = (type: ObjectType): Rules | undefined => own(BUNDLED_RULES, bundledKeyOf(type));

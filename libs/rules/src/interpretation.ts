@@ -31,6 +31,9 @@ export type Interpreter = {
   readonly [Name in Operation]: (
     ...input: Parameters<Interpretation[Name]>
   ) => Promise<ReturnType<Interpretation[Name]>>;
+} & {
+  /** Those for which the kind has a script, a webhook or a bundled rule. */
+  readonly definedOperations: (type: ObjectType) => Promise<readonly Operation[]>;
 };
 
 /** A script or a webhook has changed. */

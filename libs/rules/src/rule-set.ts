@@ -3,6 +3,7 @@ import type { ClusterReport } from '@flotilla/kinds/binding';
 import type { Operation } from '@flotilla/kinds/customization';
 import type { KubeObject } from '@flotilla/kube';
 import type { Interpretation } from './interpretation.ts';
+import { standardFaultOf } from './status/standard.ts';
 
 /** The operations as rules, scripts and webhooks have them: aggregation gives the whole object, and may tell the time. */
 export type Operations = Omit<Interpretation, 'AggregateStatus'> & {
@@ -22,7 +23,7 @@ export type SlowRules = {
 /** Rules by `apiVersion/Kind`. */
 export type RuleSet = Readonly<Record<string, Rules>>;
 
-/** What a kind with no rule means: no replicas, always healthy, and nothing to change. */
+/** What a kind with no rule means: no replicas, healthy by the standard conditions, and nothing to change. */
 export const UNKNOWN_KIND: Operations = {
   InterpretReplica: () => ({ replicas: 0 }),
   InterpretComponent: () => undefined,
@@ -30,6 +31,6 @@ export const UNKNOWN_KIND: Operations = {
   ReviseReplica: (object) => object,
   Retain: (object) => object,
   InterpretStatus: (object) => objectAt(object, 'status'),
-  InterpretHealth: () => true,
+  InterpretHealth: (object) => standardFaultOf(object) === undefined,
   AggregateStatus: (object) => object,
 };

@@ -179,7 +179,7 @@ test('a workload depends on what its pods name, less what the member provides', 
   expect(namesFor(ingress)).toEqual(['Secret/tls']);
 });
 
-test('an unknown kind has no replicas, is healthy, and reports its whole status', () => {
+test('an unknown kind has no replicas, is healthy while it says nothing else, and reports its whole status', () => {
   const widget = object('example.com/v1', 'Deployment', { spec: { replicas: 3 }, status: { phase: 'Up' } });
   const operations = ['InterpretReplica', 'InterpretHealth', 'InterpretStatus', 'AggregateStatus', 'ReviseReplica'];
   expect(operations.map((operation) => ask(operation, widget, 1))).toEqual([

@@ -3,7 +3,7 @@ import { isList, isObject, objectAt, stringAt } from '@flotilla/base/json';
 import type { ClusterReport } from '@flotilla/kinds/binding';
 import type { Operation } from '@flotilla/kinds/customization';
 import type { KubeObject } from '@flotilla/kube';
-import { fromJsonBytes, OPERATION_CODES, type wire } from '@flotilla/rpc';
+import { DEFINED_OPERATIONS, fromJsonBytes, OPERATION_CODES, type wire } from '@flotilla/rpc';
 import { type SlowRules, UNKNOWN_KIND } from '@flotilla/rules';
 
 const OPERATIONS_BY_CODE = new Map<unknown, Operation>(
@@ -22,6 +22,10 @@ export async function resultOf(
   rulesFor: (object: KubeObject) => Required<SlowRules>,
   now: number,
 ): Promise<unknown> {
+  if (question.operation === DEFINED_OPERATIONS) {
+    const rules = rulesFor(objectIn(fromJsonBytes(question.object), 'object'));
+    return [...OPERATIONS_BY_CODE.values()].filter((name) => rules[name] !== UNKNOWN_KIND[name]);
+  }
   const operation = OPERATIONS_BY_CODE.get(question.operation);
   if (!operation) throw new Error('operation is required');
   const object = objectIn(fromJsonBytes(question.object), 'object');

@@ -1,6 +1,7 @@
 // The state of the object that one Work keeps on its member.
-import { ALREADY_ON_MEMBER, clusterOf, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
+import { ALREADY_ON_MEMBER, clusterOf, type ManifestStatus, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
 import { conditionOf, generationOf, isTerminating } from '@flotilla/kube';
+import { ageOf } from '@flotilla/kube/kind';
 import {
   countsOf,
   isUpAndRunning,
@@ -18,7 +19,22 @@ export interface ApplyFailure {
   readonly cause: string;
 }
 
-export type CopyProblem = ApplyFailure | UnhealthyCause | { readonly code: 'ClusterNotReady'; readonly probe?: string };
+/** The member lacks ConfigMaps or Secrets that its pods need. Those that already run may not have noticed. */
+interface MissingConfiguration {
+  readonly code: 'MissingConfiguration';
+  readonly objects: NonNullable<ManifestStatus['missing']>;
+}
+
+/** The cluster is Ready, but the copy has not been seen since this time. */
+export interface StaleStatus {
+  readonly code: 'StatusStale';
+  readonly since: string;
+  /** As kubectl prints one. */
+  readonly age: string;
+  readonly message: string;
+}
+
+export type CopyProblem = ApplyFailure | UnhealthyCause | StaleStatus | MissingConfiguration | { readonly code: 'ClusterNotReady'; readonly probe?: string };
 
 type CopyState =
   | { readonly state: 'Healthy' | 'Pending' | 'Suspended'; readonly problem?: undefined }
@@ -47,7 +63,7 @@ function failureOf({ status }: Work, message: string): ApplyFailure {
   return { code, message, cause: errors.map((error) => error.message).join('; ') || message };
 }
 
-function stateOf(work: Work, { isWanted, isCurrent }: Expectation, outage: CopyProblem | undefined): CopyState {
+function stateOf(work: Work, { isWanted, isCurrent }: Expectation, outage: CopyProblem | undefined, now: number): CopyState {
   if (isTerminating(work)) return { state: 'Leaving', problem: outage };
   if (outage && isWanted) return { state: 'Unknown', problem: outage };
   // A suspended cluster keeps its copy through a move.
@@ -56,6 +72,9 @@ function stateOf(work: Work, { isWanted, isCurrent }: Expectation, outage: CopyP
   const applied = conditionOf(work, 'Applied');
   if (!isCurrent || applied?.observedGeneration !== generationOf(work)) return { state: 'Pending' };
   if (applied.status === 'False') return { state: 'Failed', problem: failureOf(work, applied.message) };
+  const { stale, missing } = reportIn(work) ?? {};
+  if (stale) return { state: 'Unknown', problem: { code: 'StatusStale', ...stale, age: ageOf(stale.since, now) } };
+  if (missing) return { state: 'Unhealthy', problem: { code: 'MissingConfiguration', objects: missing } };
   if (isUpAndRunning(work)) return { state: 'Healthy' };
   return { state: reportIn(work)?.health === 'Unknown' ? 'Unknown' : 'Unhealthy', problem: whyUnhealthy(work) };
 }
@@ -65,13 +84,13 @@ function replicasOf(work: Work, { desired, current }: ReplicaCounts): number | u
   return isUpAndRunning(work) ? (current ?? desired) : desired;
 }
 
-export function assessCopy(work: Work, expectation: Expectation, { clusters }: Fleet): Copy {
+export function assessCopy(work: Work, expectation: Expectation, { clusters, now }: Fleet): Copy {
   const cluster = clusterOf(work);
   const { state: readiness, probe } = clusters.get(cluster) ?? {};
   const outage = readiness === 'Ready' ? undefined : ({ code: 'ClusterNotReady', probe } as const);
-  const state = stateOf(work, expectation, outage);
+  const state = stateOf(work, expectation, outage, now);
   const counts = countsOf(work);
   const replicas = replicasOf(work, counts);
-  const isCounted = replicas !== undefined && !outage && state.state !== 'Unknown';
+  const isCounted = replicas !== undefined && !outage && state.state !== 'Unknown' && !reportIn(work)?.stale;
   return { cluster, work, replicas, readyReplicas: isCounted ? counts.ready : undefined, ...state };
 }

@@ -7,7 +7,7 @@ import type { Reason } from './reasons.ts';
 
 function missingDependencies(unhealthy: readonly string[], { dependencies = [] }: WorkloadInputs): Reason[] {
   return dependencies.flatMap((dependency): Reason[] => {
-    const clusters = unhealthy.filter((name) => !dependency.sentTo.includes(name));
+    const clusters = unhealthy.filter((name) => !dependency.isChecked && !dependency.sentTo.includes(name));
     return clusters.length > 0 ? [{ state: 'Unhealthy', code: 'MissingDependency', clusters, dependency }] : [];
   });
 }
@@ -19,10 +19,20 @@ function reasonsFor({ state, problem }: Copy, clusters: readonly string[], input
     case 'Suspended':
       return [{ state: 'Blocked', code: 'DispatchingSuspended', clusters }];
     case 'Unknown':
+      if (problem?.code === 'StatusStale') return [{ state: 'Blocked', code: problem.code, clusters, problem }];
       return problem?.code === 'ClusterNotReady'
         ? [{ state: 'Blocked', code: problem.code, clusters, problem }]
         : [{ state: 'Progressing', code: 'HealthUnknown', clusters }];
     case 'Unhealthy':
+      if (problem?.code === 'MissingConfiguration') {
+        return problem.objects.map(({ kind, namespace, name }) => ({
+          state,
+          code: 'MissingDependency',
+          clusters,
+          missing: { apiVersion: 'v1', kind, namespace, name },
+          dependency: inputs.dependencies?.find(({ object }) => object.kind === kind && object.name === name),
+        }));
+      }
       return [...missingDependencies(clusters, inputs), { state, code: 'NotHealthy', clusters, problem }];
     case 'Pending': {
       const service = inputs.fleet.servicesDown.includes('binding') ? 'binding' : 'executor';

@@ -13,6 +13,8 @@ export interface Fleet {
   readonly clusters: ReadonlyMap<string, ClusterAssessment>;
   readonly servicesDown: readonly string[];
   readonly exclusions: Exclusions;
+  /** Only for ages. No state depends on it. */
+  readonly now: number;
 }
 
 /** An object that a workload's pods refer to. */
@@ -21,6 +23,8 @@ export interface PodDependency {
   /** It is on the control plane. */
   readonly exists: boolean;
   readonly sentTo: readonly string[];
+  /** Each member is asked whether it has this one, so nothing need be guessed. */
+  readonly isChecked?: boolean;
 }
 
 export interface PolicyNearMiss extends NearMiss {

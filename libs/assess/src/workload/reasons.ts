@@ -6,7 +6,7 @@ import type { CredentialsWarning } from '../cluster.ts';
 import type { Miss } from '../near-miss.ts';
 import type { UnknownCluster } from '../spelling.ts';
 import type { State } from '../state.ts';
-import type { ApplyFailure, CopyProblem } from './copy.ts';
+import type { ApplyFailure, CopyProblem, StaleStatus } from './copy.ts';
 import type { PodDependency, PolicyNearMiss } from './inputs.ts';
 
 type Of<S extends State, Code extends string, Data = unknown> = Readonly<{ state: S; code: Code } & Data>;
@@ -76,6 +76,9 @@ type DeliveryReason =
   | Of<'Blocked', 'ClusterNotReady', OnClusters & { problem: CopyProblem }>
   | Of<'Blocked', ApplyFailure['code'], OnClusters & { problem: ApplyFailure }>
   | Of<'Unhealthy', 'MissingDependency', OnClusters & { dependency: PodDependency }>
+  // The members say that they lack it. The control plane may know why.
+  | Of<'Unhealthy', 'MissingDependency', OnClusters & { missing: ObjectReference; dependency?: PodDependency }>
+  | Of<'Blocked', 'StatusStale', OnClusters & { problem: StaleStatus }>
   | Of<'Unhealthy', 'NotHealthy', OnClusters & { problem?: CopyProblem }>
   | Of<'Progressing', 'HealthUnknown', OnClusters>;
 

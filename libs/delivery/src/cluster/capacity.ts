@@ -5,8 +5,8 @@ import {
   type Amounts,
   formatAmounts,
   parseAmounts,
-  podRequests,
   type ResourceList,
+  runningPodRequests,
   subtractAmounts,
   sumAmounts,
   UNIT,
@@ -60,7 +60,7 @@ function asStuck(pod: KubeObject): StuckPod | undefined {
 export const podFacts = (pod: KubeObject): PodFacts => ({
   stuck: asStuck(pod),
   nodeName: stringAt(pod, 'spec', 'nodeName'),
-  requests: new Map([...podRequests(pod.spec), ['pods', UNIT]]),
+  requests: new Map([...runningPodRequests(pod), ['pods', UNIT]]),
 });
 
 /** Counts only the nodes that can take a new pod, and the pods that are on those or still waiting for one. */

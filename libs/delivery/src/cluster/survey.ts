@@ -1,5 +1,5 @@
 // What a member is asked about itself.
-import { hasCode, messageOf } from '@flotilla/base';
+import { hasCode, messageOf, timestamp, withTimeout } from '@flotilla/base';
 import { jsonEqual, stringAt } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
 import type { ApiEnablement, Cluster } from '@flotilla/kinds/cluster';
@@ -17,7 +17,12 @@ import {
 
 export type Probe =
   | { readonly result: 'healthy' }
-  | { readonly result: 'unreachable' | 'unhealthy' | 'misconfigured'; readonly cause: string };
+  | {
+      readonly result: 'unreachable' | 'unhealthy' | 'misconfigured';
+      readonly cause: string;
+      /** For how long the member had been silent when the probe gave up. */
+      readonly silentMs?: number;
+    };
 
 /** What a healthy member says of itself. Each part can fail alone. */
 export interface Survey {
@@ -28,6 +33,8 @@ export interface Survey {
 
 /** Nothing is decided by it, and asking at each probe would be a quarter of the requests of a fleet at rest. */
 const VERSION_INTERVAL_MS = 60_000;
+
+const PROBE_TIMEOUT_MS = 10_000;
 
 type ResourceModels = Cluster['spec']['resourceModels'];
 
@@ -40,8 +47,19 @@ export class Surveyor {
 
   constructor(private readonly member: Member) {}
 
-  async probe(): Promise<Probe> {
-    const { client, signal } = this.member;
+  probe(): Promise<Probe> {
+    const { member } = this;
+    return withTimeout(member.clock, PROBE_TIMEOUT_MS, member.signal, async (signal) => {
+      const probe = await this.#askHealth(signal);
+      if (probe.result === 'healthy' || !signal.aborted || member.signal.aborted) return probe;
+      // Or each probe could find another dead connection, and a healthy member would turn NotReady.
+      member.reconnect();
+      return { result: 'unreachable', cause: `no answer in ${PROBE_TIMEOUT_MS / 1000} s`, silentMs: PROBE_TIMEOUT_MS };
+    });
+  }
+
+  async #askHealth(signal: AbortSignal): Promise<Probe> {
+    const { client } = this.member;
     const ask = (path: string) => client.request('GET', path, { accept: '*/*', retryWhenThrottled: false, signal });
     try {
       await ask('/readyz').catch((error: unknown) =>
@@ -74,9 +92,11 @@ export class Surveyor {
 
   async #capacity(models: ResourceModels) {
     const { member } = this;
+    const onStalenessChange = () => this.nodeChanges.emit({});
     this.#nodes ??= member.follow({
       path: '/api/v1/nodes',
       reduce: nodeFacts,
+      onStalenessChange,
       onChange: (before, after) => {
         if (!jsonEqual(before, after)) this.nodeChanges.emit({});
       },
@@ -85,8 +105,11 @@ export class Surveyor {
       path: '/api/v1/pods',
       selectors: { fieldSelector: UNFINISHED_PODS },
       reduce: podFacts,
+      onStalenessChange,
     });
     const [nodes, pods] = await Promise.all([this.#nodes.read(member.signal), this.#pods.read(member.signal)]);
+    const stale = this.#nodes.staleness ?? this.#pods.staleness;
+    if (stale) throw new Error(`nodes and pods were last seen at ${timestamp(stale.since)}: ${stale.cause}`);
     const facts = [...pods.values()];
     return {
       summary: summarize([...nodes.values()], facts, models),

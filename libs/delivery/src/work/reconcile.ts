@@ -8,11 +8,11 @@ import {
   hasFinalizer,
   isTerminating,
   type KubeObject,
-  splitApiVersion,
   warningEvent,
 } from '@flotilla/kube';
 import { type ApplyResult, cachedCopy, deliver, lingers, type Target, withdraw, type WorkManifest } from './apply.ts';
 import { applyErrorOf, conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
+import { statusOf } from './status.ts';
 import { withdrawalOf } from './withdrawal.ts';
 
 /** A member's own namespace has none of our labels, so no watch tells us if it goes. */
@@ -28,40 +28,6 @@ function itemOf(target: Target, work: Work, manifest: KubeObject, ordinal: numbe
   const served = target.cluster.status?.apiEnablements?.find(({ groupVersion }) => groupVersion === apiVersion);
   const plural = served?.resources?.find((one) => one.kind === kind)?.name ?? recorded?.identifier.resource;
   return plural ? { ...target, work, manifest, recorded, type: { apiVersion, plural } } : undefined;
-}
-
-async function statusOf(
-  item: WorkManifest,
-  ordinal: number,
-  { copy, delivered }: ApplyResult,
-  onFault: (reason: string, error: FlotillaError) => void,
-): Promise<ManifestStatus> {
-  const { manifest, type, interpreter } = item;
-  const { name, namespace } = manifest.metadata;
-  const identifier = {
-    ordinal,
-    ...splitApiVersion(type.apiVersion),
-    kind: manifest.kind,
-    resource: type.plural,
-    namespace,
-    name,
-  };
-  if (!copy) return { identifier, delivered, health: 'Unknown' };
-  const reporting = (reason: string) => (error: unknown) => {
-    if (!hasCode(error, 'Invalid')) throw error;
-    onFault(reason, error);
-    return undefined;
-  };
-  const [status, isHealthy] = await Promise.all([
-    interpreter.InterpretStatus(copy).catch(reporting('ReflectStatusFailed')),
-    interpreter.InterpretHealth(copy).catch(reporting('InterpretHealthFailed')),
-  ]);
-  return {
-    identifier,
-    delivered,
-    status,
-    health: isHealthy === undefined ? 'Unknown' : isHealthy ? 'Healthy' : 'Unhealthy',
-  };
 }
 
 const applyUnlessSuspended = async (item: WorkManifest): Promise<ApplyResult> =>

@@ -84,7 +84,7 @@ export const healthSchema = s.oneOf('Healthy', 'Unhealthy', 'Unknown');
 
 const clusterReport = struct(
   { clusterName: text },
-  { applied: flag, appliedMessage: text, health: healthSchema, status: s.freeForm },
+  { applied: flag, appliedMessage: text, health: healthSchema, status: s.freeForm, staleSince: s.time },
 );
 
 const status = struct(

@@ -8,6 +8,7 @@ import {
   freeForm,
   int32,
   list,
+  oneOf,
   struct,
   text,
   time,
@@ -36,6 +37,12 @@ const manifestStatus = struct(
   {
     health: healthSchema,
     status: freeForm,
+    /** The copy cannot be followed, so its health is Unknown and its status is as of this time. */
+    stale: struct({ since: time, message: text }, {}),
+    /** Why a copy whose kind has no health rule is Unhealthy. That is never ground for a failover. */
+    standardFault: oneOf('Terminating', 'NotObserved', 'Stalled', 'Reconciling', 'NotReady'),
+    /** The ConfigMaps and Secrets that its pods cannot start without, and that the member does not have. */
+    missing: list(struct({ kind: text, namespace: text, name: text }, {})),
     /** Digests of what was sent and of what the member made of it. While both hold, there is nothing to write. */
     delivered: struct({ sent: text, result: text }, { uid: text }),
   },

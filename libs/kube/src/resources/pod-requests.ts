@@ -8,19 +8,39 @@ const amountsAt = (root: unknown, ...path: string[]): Amounts =>
 const containerRequests = (container: unknown): Amounts =>
   new Map([...amountsAt(container, 'resources', 'limits'), ...amountsAt(container, 'resources', 'requests')]);
 
-/** What one pod needs from a node, as the Kubernetes scheduler counts it. */
-export function podRequests(podSpec: unknown): Amounts {
+function totalOf(podSpec: unknown, requestsOf: (container: unknown) => Amounts): Amounts {
   let sidecars: Amounts = new Map();
   const initPeaks = listAt(podSpec, 'initContainers').map((container) => {
-    const running = sumAmounts([sidecars, containerRequests(container)]);
+    const running = sumAmounts([sidecars, requestsOf(container)]);
     if (stringAt(container, 'restartPolicy') === 'Always') sidecars = running;
     return running;
   });
-  const steady = sumAmounts([sidecars, ...listAt(podSpec, 'containers').map(containerRequests)]);
+  const steady = sumAmounts([sidecars, ...listAt(podSpec, 'containers').map(requestsOf)]);
   const needed = new Map([
     ...amountsAt(podSpec, 'resources', 'limits'),
     ...maxAmounts([steady, ...initPeaks]),
     ...amountsAt(podSpec, 'resources', 'requests'),
   ]);
   return new Map([...sumAmounts([needed, amountsAt(podSpec, 'overhead')])].filter(([, amount]) => amount > 0n));
+}
+
+/** What one pod needs from a node, as the Kubernetes scheduler counts it. */
+export const podRequests = (podSpec: unknown): Amounts => totalOf(podSpec, containerRequests);
+
+const isResizeInfeasible = (pod: unknown) =>
+  // The field is where Kubernetes before 1.33 says it.
+  stringAt(pod, 'status', 'resize') === 'Infeasible' ||
+  listAt(pod, 'status', 'conditions').some(
+    (one) => stringAt(one, 'type') === 'PodResizePending' && stringAt(one, 'reason') === 'Infeasible',
+  );
+
+/** The same for a pod that exists. While it is resized, a container holds the larger of its sizes, unless the new one can never fit. */
+export function runningPodRequests(pod: unknown): Amounts {
+  const statuses = ['containerStatuses', 'initContainerStatuses'].flatMap((field) => listAt(pod, 'status', field));
+  return totalOf(objectAt(pod, 'spec'), (container) => {
+    const status = statuses.find((one) => stringAt(one, 'name') === stringAt(container, 'name'));
+    const held = maxAmounts([amountsAt(status, 'resources', 'requests'), amountsAt(status, 'allocatedResources')]);
+    const wanted = containerRequests(container);
+    return isResizeInfeasible(pod) ? new Map([...wanted, ...held]) : maxAmounts([wanted, held]);
+  });
 }

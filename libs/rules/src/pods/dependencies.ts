@@ -4,15 +4,16 @@ import { type Dependency, distinctDependencies } from '@flotilla/kinds/binding';
 /** Where objects of each core kind are named: dotted paths, which go through any lists on the way. */
 export type NamePaths = Readonly<Record<string, readonly string[]>>;
 
-function namesAt(root: unknown, dotted: string): string[] {
-  const found = dotted
+export const valuesAt = (root: unknown, dotted: string): readonly unknown[] =>
+  dotted
     .split('.')
     .reduce<readonly unknown[]>(
       (values, key) => values.map((value) => valueAt(value, key)).flatMap((value) => (isList(value) ? value : [value])),
       [root],
     );
-  return found.filter((name) => typeof name === 'string').filter((name) => name !== '');
-}
+
+const namesAt = (root: unknown, dotted: string): string[] =>
+  valuesAt(root, dotted).filter((name) => typeof name === 'string').filter((name) => name !== '');
 
 export const dependenciesNamedIn = (root: unknown, paths: NamePaths, namespace: string | undefined): Dependency[] =>
   distinctDependencies(

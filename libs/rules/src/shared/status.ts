@@ -4,7 +4,8 @@ import type { KubeObject } from '@flotilla/kube';
 import type { Operations } from '../rule-set.ts';
 import { each, type Fold, sum, withFields } from './folds.ts';
 import { generationsOf, observedGenerationOf, type Reach } from './generations.ts';
-import { isEmpty, without } from './paths.ts';
+import { heldReplicasOf } from './held.ts';
+import { countAt, isEmpty, without } from './paths.ts';
 
 export interface StatusRule {
   /** How each field is made of the clusters' values. These fields are reflected. */
@@ -34,11 +35,22 @@ function reflected(status: JsonObject, { fields, reflects = [], defaults }: Stat
   return { ...defaults, ...filterKeys(status, (field) => Object.hasOwn(fields, field) || reflects.includes(field)) };
 }
 
+/** Those who read a report do not have the copy's strategy, and would take held replicas for an unfinished update. */
+function heldIn(copy: KubeObject, { fields }: StatusRule): JsonObject | undefined {
+  const [current, updated] = Object.hasOwn(fields, 'updatedNumberScheduled')
+    ? ['currentNumberScheduled', 'updatedNumberScheduled']
+    : ['replicas', 'updatedReplicas'];
+  if (!Object.hasOwn(fields, updated)) return undefined;
+  const total = countAt(copy.status, current);
+  const heldReplicas = Math.min(total - countAt(copy.status, updated), heldReplicasOf(copy, total));
+  return heldReplicas > 0 ? { heldReplicas } : undefined;
+}
+
 const statusOf = (rule: StatusRule): StatusRules => ({
   InterpretStatus(copy) {
     const status = objectAt(copy, 'status');
     if (!status) return undefined;
-    return { ...reflected(status, rule), ...(rule.tracksGeneration && generationsOf(copy)) };
+    return { ...reflected(status, rule), ...heldIn(copy, rule), ...(rule.tracksGeneration && generationsOf(copy)) };
   },
 
   AggregateStatus(template, reports, now) {

@@ -12,3 +12,4 @@ export {
 export { compareReadiness, withCountsOf, withNothingReady } from './readiness.ts';
 export { countsIn, countsOf, isUpAndRunning, type ReplicaCounts } from './replicas.ts';
 export { type UnhealthyCause, whyUnhealthy } from './unhealthy.ts';
+export { type StandardFault, standardFaultOf, standardStatusOf } from './standard.ts';

@@ -53,7 +53,11 @@ export function countsOf(work: Work | undefined): ReplicaCounts {
   return { ...counts, desired: counts.desired ?? numberAt(manifest, 'spec', 'replicas') ?? shareIn(work) };
 }
 
-const hasOldReplicas = ({ current = 0, updated = Infinity }: ReplicaCounts): boolean => current > updated;
+/** Other than those that its update strategy holds back. */
+function hasOldReplicas(work: Work): boolean {
+  const { current = 0, updated = Infinity } = countsOf(work);
+  return current > updated + (numberAt(reportIn(work)?.status, 'heldReplicas') ?? 0);
+}
 
 /**
  * Whether the copy is healthy as the Work now stands. Health alone is not enough: a Deployment of one replica passes
@@ -61,5 +65,5 @@ const hasOldReplicas = ({ current = 0, updated = Infinity }: ReplicaCounts): boo
  */
 export function isUpAndRunning(work: Work | undefined): boolean {
   if (!work || isTerminating(work) || !isApplied(work)) return false;
-  return reportIn(work)?.health === 'Healthy' && !hasOldReplicas(countsOf(work));
+  return reportIn(work)?.health === 'Healthy' && !hasOldReplicas(work);
 }

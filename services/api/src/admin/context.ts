@@ -15,6 +15,7 @@ const RPC_TIMEOUT_MS = 3000;
 export interface QueryContext extends Listers {
   readonly caller: Caller;
   readonly exclusions: Exclusions;
+  readonly now: () => number;
   /** Throws unless the caller may also do this. */
   readonly require: (action: Action) => void;
   readonly allows: (action: Action) => boolean;
@@ -55,6 +56,7 @@ export function openQueryContexts(
   const shared: Omit<QueryContext, 'caller' | 'require' | 'allows'> = {
     ...listers,
     exclusions,
+    now: () => clock.now(),
     liveReplicas,
     states: new StateCache(listers),
     async call(service, method, request) {

@@ -7,7 +7,7 @@ import { templateIn } from '@flotilla/kinds/snapshot';
 import { goesEverywhere, rankOf, type Subject } from '@flotilla/kinds/template';
 import { identityOf, isTerminating, keyOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { isTemplateKind } from '@flotilla/kube/kind';
-import { podDependencies } from '@flotilla/rules/pods';
+import { CONFIGURATION_PATHS, dependenciesNamedIn, podDependencies } from '@flotilla/rules/pods';
 import { type Service, SERVICES } from '@flotilla/runtime';
 import type { QueryContext } from '../admin/context.ts';
 
@@ -16,10 +16,11 @@ export async function servicesDown({ liveReplicas }: QueryContext): Promise<Serv
   return SERVICES.filter((service) => replicasOf(service).length === 0);
 }
 
-export const fleetOf = (down: readonly Service[], { clusters, exclusions }: QueryContext): Fleet => ({
+export const fleetOf = (down: readonly Service[], { clusters, exclusions, now }: QueryContext): Fleet => ({
   clusters: new Map(clusters.values().map((cluster) => [cluster.metadata.name, assessCluster(cluster)])),
   servicesDown: down,
   exclusions,
+  now: now(),
 });
 
 /** Submitted bindings can share a template with its own, which comes first. */
@@ -66,13 +67,16 @@ export function inputsOf(
 }
 
 export function dependenciesOf(template: KubeObject | undefined, context: QueryContext): PodDependency[] {
-  return podDependencies(objectAt(template, 'spec', 'template', 'spec'), template?.metadata.namespace).map((one) => {
+  const [podSpec, namespace] = [objectAt(template, 'spec', 'template', 'spec'), template?.metadata.namespace];
+  const configuration = dependenciesNamedIn(podSpec, CONFIGURATION_PATHS, namespace);
+  return podDependencies(podSpec, namespace).map((one) => {
     const object = { ...one, name: one.name ?? '' };
     const binding = bindingOf(object, context);
     return {
       object,
       exists: context.allObjects.has(identityOf(object)),
       sentTo: binding ? destinationsOf(binding) : [],
+      isChecked: configuration.some(({ kind, name }) => kind === one.kind && name === one.name),
     };
   });
 }

@@ -1,7 +1,7 @@
 // From what the Works report to what the binding condition.
 import { compareText } from '@flotilla/base/json';
 import { type Binding, type ClusterReport, destinationsOf, isIdleOn } from '@flotilla/kinds/binding';
-import { clusterOf, isApplied, isRenderedFor, type Work } from '@flotilla/kinds/work';
+import { clusterOf, isApplied, isRenderedFor, reportIn, type Work } from '@flotilla/kinds/work';
 import { conditionOf, type ConditionUpdate, generationOf, keyOf } from '@flotilla/kube';
 import { renderFaultOf } from '../works/record.ts';
 import { asUnreachable } from './template-status.ts';
@@ -22,7 +22,11 @@ export function reportsOf(
   isReady: (cluster: string) => boolean,
   awaited: readonly string[] = [],
 ): ClusterReport[] {
-  const reports = works.map(reportOf).map((report) => (isReady(report.clusterName) ? report : asUnreachable(report)));
+  const reports = works.map((work) => {
+    const [report, staleSince] = [reportOf(work), reportIn(work)?.stale?.since];
+    if (!isReady(report.clusterName)) return asUnreachable(report);
+    return staleSince ? { ...asUnreachable(report), staleSince } : report;
+  });
   const silent = new Set(awaited.filter((name) => !reports.some(({ clusterName }) => clusterName === name)));
   const blanks = [...silent].map((clusterName) => ({ clusterName, applied: false, health: 'Unknown' }) as const);
   return [...reports, ...blanks].sort((a, b) => compareText(a.clusterName, b.clusterName));

@@ -82,6 +82,6 @@ export async function planTemplateStatus(
   const jobs = sharing.flatMap((one) => jobProgressOf(one, caches, now) ?? []);
   const reports = jobs.length > 0 ? reportsOfJobs(jobs, ofWorks) : ofWorks;
   const leastReady = sharing.some((one) => settingOf(one, 'flotilla.dev/status') === 'LeastReady' && !isDivided(one));
-  const status = await templateStatusOf(interpreter, found, reports, leastReady);
+  const status = await templateStatusOf(interpreter, found, reports, leastReady, works);
   return status ? [put(found.kind, found.object, { ...found.object, status })] : [];
 }

@@ -1,6 +1,5 @@
 import type { Clock } from '@flotilla/base';
 import { generationChanged, keysOf, watch } from '@flotilla/controller';
-import type { Probe, Survey } from '@flotilla/delivery';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { clusterOf } from '@flotilla/kinds/work';
 import { isConditionTrue, uidOf } from '@flotilla/kube';
@@ -10,6 +9,7 @@ import { put } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
 import { type Connections, isUnobserved } from '../connections.ts';
 import { openAccounts } from './accounts.ts';
+import { type Examination, examineWith } from './examine.ts';
 import { type ProbeSettings, taintEvents, withProbe } from './readiness.ts';
 import { withSurvey } from './survey.ts';
 import { unschedulableRecorder } from './unschedulable.ts';
@@ -25,19 +25,18 @@ export function clustersController(
   const accounts = openAccounts(works);
   const recordUnschedulable = unschedulableRecorder(works);
 
-  async function examine(cluster: Cluster): Promise<{ probe: Probe; survey?: Survey }> {
-    const { metadata, spec } = cluster;
+  async function examine(cluster: Cluster): Promise<Examination> {
+    const { metadata } = cluster;
     const endpoint = endpointOf(cluster, (key) => secrets.get(key));
     if ('fault' in endpoint) {
       connections.close(metadata.name);
       return { probe: { result: 'misconfigured', cause: endpoint.fault } };
     }
     const { member, surveyor } = connections.open(metadata.name, endpoint);
-    const probe = await surveyor.probe();
-    const survey = probe.result === 'healthy' ? await surveyor.survey(spec.resourceModels) : undefined;
+    const examination = await examineWith(surveyor, cluster, clock, settings.clusterStatusUpdateFrequency);
     // Our own hanging up says nothing about the member.
     member.signal.throwIfAborted();
-    return { probe, survey };
+    return examination;
   }
 
   return {
@@ -69,8 +68,12 @@ export function clustersController(
       if (usable?.capacity.status === 'fulfilled') {
         await accounts.record(pendingWorks, commit);
         await recordUnschedulable(name, usable.capacity.value.stuckPods, commit);
+      } else if (usable) {
+        // No replica is to be moved on account of pods that can no longer be seen.
+        await recordUnschedulable(name, [], commit);
       }
-      return { againAt: clock.now() + settings.clusterStatusUpdateFrequency };
+      const waitedMs = 'cause' in probe ? (probe.silentMs ?? 0) : 0;
+      return { againAt: clock.now() - waitedMs + settings.clusterStatusUpdateFrequency };
     },
   };
 }

@@ -42,7 +42,8 @@ function verdictOf(probe: Probe): Omit<ConditionUpdate, 'type'> {
 export function withProbe(cluster: Cluster, probe: Probe, now: number, settings = DEFAULT_PROBE_SETTINGS): Cluster {
   const verdict = verdictOf(probe);
   const responding = { ...verdict, type: 'Responding', message: 'cause' in probe ? probe.cause : verdict.message };
-  const probed = { status: { conditions: conditionsWith(cluster, now, responding) } };
+  const silentMs = 'cause' in probe ? (probe.silentMs ?? 0) : 0;
+  const probed = { status: { conditions: conditionsWith(cluster, now - silentMs, responding) } };
 
   const since = Date.parse(conditionOf(probed, 'Responding')?.lastTransitionTime ?? '');
   const ready = conditionOf(cluster, 'Ready');

@@ -1,7 +1,7 @@
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { mapValues, own } from '@flotilla/base/json';
 import type { ObjectType } from '@flotilla/kube';
-import { BUNDLED_RULES, type Rules } from '@flotilla/rules';
+import { BUNDLED_RULES, bundledKeyOf, type Rules } from '@flotilla/rules';
 
 /** A bundled rule is pure, so what it refuses once it always will. */
 function withFinalErrors(rules: Rules): Rules {
@@ -16,5 +16,5 @@ function withFinalErrors(rules: Rules): Rules {
 
 const RULES = mapValues(BUNDLED_RULES, withFinalErrors);
 
-export const bundledRules = ({ apiVersion, kind }: ObjectType): Rules | undefined =>
-  own(RULES, `${apiVersion}/${kind}`);
+export const bundledRules = (type: ObjectType): Rules | undefined =>
+  own(RULES, bundledKeyOf(type));

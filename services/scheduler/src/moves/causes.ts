@@ -3,7 +3,7 @@ import { exactTimestamp } from '@flotilla/base';
 import { unlessEmpty } from '@flotilla/base/json';
 import { type Binding, EvictionReason, type EvictionTask } from '@flotilla/kinds/binding';
 import { describeTaint, firstExpiry } from '@flotilla/kinds/cluster';
-import { reportIn } from '@flotilla/kinds/work';
+import { reportIn, type Work } from '@flotilla/kinds/work';
 import { isConditionTrue } from '@flotilla/kube';
 import { countsOf, isUpAndRunning } from '@flotilla/rules/status';
 import type { MoveContext } from './context.ts';
@@ -68,6 +68,12 @@ export function hasCauseGone(binding: Binding, { fromCluster, reason }: Eviction
   return isConditionTrue(cluster ?? {}, 'Ready') && isUpAndRunning(work);
 }
 
+/** Only a kind's own health rule is ground for a move. */
+function hasFailed(work: Work | undefined): boolean {
+  const report = reportIn(work);
+  return report?.health === 'Unhealthy' && !report.standardFault;
+}
+
 /**
  * Starts the clock of each copy that has become unhealthy, and of each evicted one that has nothing ready. Anything else,
  * doubt included, stops it.
@@ -80,9 +86,7 @@ export function withHealthClocks(binding: Binding, { now, works, clusterNamed }:
     .map(({ fromCluster }) => fromCluster)
     .filter((name) => !placed.includes(name));
   const unhealthyCopies = [...(spec.failover?.application ? placed : []), ...evicted.filter(isIdle)]
-    .filter(
-      (name) => isConditionTrue(clusterNamed(name) ?? {}, 'Ready') && reportIn(works.get(name))?.health === 'Unhealthy',
-    )
+    .filter((name) => isConditionTrue(clusterNamed(name) ?? {}, 'Ready') && hasFailed(works.get(name)))
     .map((cluster) => ({ cluster, since: failingSince(binding, cluster) ?? exactTimestamp(now) }));
   return { ...binding, status: { ...status, unhealthyCopies: unlessEmpty(unhealthyCopies) } };
 }

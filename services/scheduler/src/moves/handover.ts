@@ -43,6 +43,8 @@ export function withDisplacements(binding: Binding, added: readonly Displacement
 
 function isServing({ spec, status }: Binding, cluster: string): boolean {
   const report = status?.aggregatedStatus?.find(({ clusterName }) => clusterName === cluster);
+  // One that cannot be seen may well be.
+  if (report?.staleSince) return true;
   return report?.health === 'Healthy' || (countsIn(spec.resource, report?.status).ready ?? 0) > 0;
 }
 

@@ -78,16 +78,31 @@ export const DELIVERY_WORDING = {
     message: `It is refused by ${listed(reason.clusters)}${endingWith(reason.problem)}`,
     advice: 'Mend the object or the member. It is tried again by itself.',
   }),
-  MissingDependency: ({ clusters, dependency: { object, exists } }) => {
-    const use = `pods use ${nameOf(object)}, which is not ${exists ? `sent to ${listed(clusters)}` : 'on the control plane'}`;
-    return {
-      summary: `it is not healthy on ${listed(clusters)}, and its ${use}`,
+  MissingDependency(reason) {
+    const { clusters, dependency } = reason;
+    const [object, isCertain] = 'missing' in reason ? [reason.missing, true] : [reason.dependency.object, false];
+    const unsent = clusters.filter((name) => dependency && !dependency.sentTo.includes(name));
+    const why = `not ${dependency?.exists ? `sent to ${listed(unsent)}` : 'on the control plane'}`;
+    const lack = `missing on ${listed(clusters)}`;
+    const use = `pods use ${nameOf(object)}, which is ${unsent.length === 0 ? lack : isCertain ? `${why}, and is ${lack}` : why}`;
+    const words = {
+      summary: isCertain ? `its ${use}` : `it is not healthy on ${listed(clusters)}, and its ${use}`,
       message: `Its ${use}.`,
-      advice: exists
+    };
+    if (!dependency) return { ...words, advice: 'Create it there, or set `propagateDeps: true` in the policy.' };
+    if (unsent.length === 0) return { ...words, advice: `See why it has not arrived: ${command('explain', object)}.` };
+    return {
+      ...words,
+      advice: dependency.exists
         ? 'Set `propagateDeps: true` in the policy, unless the members have their own.'
         : 'Create it, and set `propagateDeps: true` in the policy.',
     };
   },
+  StatusStale: ({ clusters, problem }) => ({
+    summary: `on ${listed(clusters)}, ${describeProblem(problem)}`,
+    message: `Its state on ${listed(clusters)} is not known${endingWith(problem)}`,
+    advice: 'Check the way to the member, and that Flotilla may list and watch this kind there.',
+  }),
   NotHealthy: ({ clusters, problem }, workload) => ({
     summary: `it is not healthy on ${listed(clusters)}`,
     message: `It is on ${listed(clusters)}, but not healthy there${endingWith(problem)}`,

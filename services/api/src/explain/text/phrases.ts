@@ -23,6 +23,14 @@ export function describeUnknownClusters(unknown: readonly UnknownCluster[]): str
   return names.length > 0 ? `There is no cluster named ${names.join(', ')}.` : undefined;
 }
 
+const STANDARD_FAULTS = {
+  Terminating: 'it is being deleted',
+  NotObserved: 'its controller has not seen its latest change',
+  Stalled: 'it has stalled',
+  Reconciling: 'its controller is still at work',
+  NotReady: 'it is not Ready',
+};
+
 export function describeProblem(problem: CopyProblem): string {
   switch (problem.code) {
     case 'AlreadyOnMember':
@@ -32,6 +40,12 @@ export function describeProblem(problem: CopyProblem): string {
       return problem.probe ?? 'it has not been probed yet';
     case 'PodsUnschedulable':
       return `${problem.pods} of its pods fit on no node`;
+    case 'StatusStale':
+      return `it was last seen ${problem.age} ago, at ${problem.since} (${problem.message})`;
+    case 'MissingConfiguration':
+      return `the member lacks ${listed(problem.objects.map(({ kind, name }) => `${kind} ${name}`))}`;
+    case 'StandardFault':
+      return STANDARD_FAULTS[problem.fault];
     case 'FailingCondition':
       return problem.message;
   }
