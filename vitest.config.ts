@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{cli,libs,services,test}/**/*.test.ts'],
-    exclude: ['**/node_modules/**', 'test/real-members/**', 'test/console/**'],
+    exclude: ['**/node_modules/**', 'test/real-members/**', 'test/live-members/**', 'test/console/**'],
     benchmark: { include: ['services/*/src/**/*.bench.ts'] },
     // The tests spend much of their time waiting for processes.
     maxWorkers: Math.max(availableParallelism() - 1, 3),

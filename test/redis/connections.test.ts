@@ -4,6 +4,7 @@ import { Scope } from '@flotilla/base';
 import { ABSENT, RedisStore } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { uniqueName } from '../support/objects.ts';
+import { intermediateAuthority } from '../support/authorities.ts';
 import { redisWith } from './rig.ts';
 
 async function open(access) {
@@ -104,6 +105,11 @@ test('when one name leads to a new primary, writes and followers both move there
   await write(store, 'later');
   for await (const { changes } of batches) if (changes.some(({ key }) => key === 'later')) break;
   expect(await servers[1].call('HEXISTS', '{flotilla}:data:a', 'later')).toBe(1);
+});
+
+test('a Redis under an intermediate authority is trusted by that alone', async () => {
+  const { access } = await redisWith({ tls: true, authority: await intermediateAuthority() });
+  expect(await (await open(access)).revision()).toBeGreaterThan(0);
 });
 
 test('a failure to connect names its cause', async () => {

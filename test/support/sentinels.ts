@@ -23,8 +23,7 @@ async function until(what, attempt) {
   throw new Error(`gave up waiting until ${what}`, { cause });
 }
 
-async function certificatesIn(directory) {
-  const authority = await createAuthority();
+async function certificatesIn(directory, authority) {
   const { cert, key } = await issueServerCertificate(authority);
   const files = { 'tls-ca-cert-file': authority.cert, 'tls-cert-file': cert, 'tls-key-file': key };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(directory, name), text);
@@ -73,11 +72,12 @@ export async function startSentinels({
   replicas = 2,
   sentinels: sentinelCount = 3,
   tls = false,
+  authority,
   password = '',
   downAfterMilliseconds = 1000,
 } = {}) {
   const directory = mkdtempSync(join(tmpdir(), 'flotilla-sentinels-'));
-  const certificates = tls ? await certificatesIn(directory) : undefined;
+  const certificates = tls ? await certificatesIn(directory, authority ?? (await createAuthority())) : undefined;
   const ports = await Promise.all(Array.from({ length: 1 + replicas + sentinelCount }, () => reservePort()));
   const [serverPorts, sentinelPorts] = [ports.slice(0, 1 + replicas), ports.slice(1 + replicas)];
   const [scheme, escaped, quoted] = [tls ? 'rediss' : 'redis', encodeURIComponent(password), JSON.stringify(password)];

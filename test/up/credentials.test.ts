@@ -9,6 +9,7 @@ import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { generate } from 'selfsigned';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { apiAt, copiesOn } from '../support/api.ts';
+import { intermediateAuthority } from '../support/authorities.ts';
 import { flotilla, temporaryDirectory, up } from '../support/flotilla.ts';
 import { grpcClient } from '../support/grpc.ts';
 import { simulatedMember } from '../support/members.ts';
@@ -90,9 +91,12 @@ test("the operator's certificate is served, and replaced without a restart, whil
   expect(rendered.manifests).toHaveLength(2);
 });
 
-test("an issuer's ID tokens are taken, and no others", async () => {
+test.each([
+  ['a root', createAuthority],
+  ['an intermediate', intermediateAuthority],
+])('the ID tokens of an issuer under %s authority are taken, and no others', async (_, newAuthority) => {
   const [authority, keys, otherKeys] = [
-    await createAuthority(),
+    await newAuthority(),
     await generateKeyPair('RS256'),
     await generateKeyPair('RS256'),
   ];

@@ -1,5 +1,7 @@
 // What the executor asks of a member, seen from in front of it.
+import { createCredentials } from '@flotilla/auth';
 import { expect, onTestFinished, test } from 'vitest';
+import { intermediateAuthority } from '../support/authorities.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { simulatedMember } from '../support/members.ts';
@@ -91,6 +93,14 @@ test("a field that is the member's to change causes no write", async () => {
   await demo.read(web, ({ status }) => status.observedGeneration).toBe(2);
   await scaleOnMember(7);
   expect([writes(), (await member.get(web)).spec.paused]).toEqual([2, true]);
+});
+
+test('a member under an intermediate authority is trusted by that alone', async () => {
+  const credentials = { ...(await createCredentials()), authority: await intermediateAuthority() };
+  const member = await simulatedMember(1, { credentials });
+  onTestFinished(() => member.stop());
+  await demo.control.create(...make.joining(demo.ns, member));
+  await responding(demo.ns).toMatchObject({ status: 'True' });
 });
 
 test('a changed Secret takes effect at once', async () => {

@@ -31,7 +31,10 @@ export function environmentProxyFor(server: string, variables = process.env): st
   const read = (name: string) => (variables[name] || variables[name.toLowerCase()] || '').trim();
   const url = new URL(server);
   const name = url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
-  const exceptions = read('NO_PROXY').toLowerCase().split(/[,\s]+/).filter(Boolean);
+  const exceptions = read('NO_PROXY')
+    .toLowerCase()
+    .split(/[,\s]+/)
+    .filter(Boolean);
   if (!read(name) || [...NEVER_PROXIED, ...exceptions].some((entry) => covers(entry, url))) return undefined;
   // Names are always left to a SOCKS proxy to resolve, which is what socks5h asks for.
   const proxy = read(name).includes('://') ? read(name).replace(/^socks5h:/, 'socks5:') : `http://${read(name)}`;

@@ -28,7 +28,9 @@ const clusterRow = (cluster: ClusterItem) => [
   used(cluster, 'memory'),
   String(cluster.holds.bindings),
   String(cluster.holds.replicas),
-  [...cluster.taints.map(describeTaint), cluster.ready ? '' : cluster.message, cluster.credentials?.warning?.message].filter(Boolean).join(' '),
+  [...cluster.taints.map(describeTaint), cluster.ready ? '' : cluster.message, cluster.credentials?.warning?.message]
+    .filter(Boolean)
+    .join(' '),
 ];
 
 async function allClusters(api: Api, from?: string): Promise<ClusterItem[]> {

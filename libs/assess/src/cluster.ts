@@ -1,4 +1,10 @@
-import { type Cluster, CREDENTIALS_EXPIRING, type ExpiryReason, expiryReasonOf, isResponding } from '@flotilla/kinds/cluster';
+import {
+  type Cluster,
+  CREDENTIALS_EXPIRING,
+  type ExpiryReason,
+  expiryReasonOf,
+  isResponding,
+} from '@flotilla/kinds/cluster';
 import { conditionOf, isConditionTrue, isTerminating } from '@flotilla/kube';
 
 /** A token of the cluster's that someone has to renew. */

@@ -7,6 +7,7 @@ import { groupKindOf, isConditionTrue, isTerminating, keyOf, type ObjectType } f
 import type { Interpreter, RuleChange } from '@flotilla/rules';
 import type { Member } from './member.ts';
 import type { DeliveryContext, WorkSource } from './ports.ts';
+import { withTypedErrors } from './work/interpreter.ts';
 import { reconcileWork, withdrawAgain } from './work/reconcile.ts';
 import { withoutStaleVerdicts } from './work/staleness.ts';
 import { withdrawnWork } from './work/withdrawal.ts';
@@ -39,7 +40,8 @@ function mayDeliver(work: Work, cluster: Cluster): boolean {
 
 /** The controller for one member's Works. It stops when the member is closed. */
 export function deliveryController(options: DeliveryOptions): ControllerSpec<DeliveryContext> {
-  const { member, source, interpreter, ruleChanges } = options;
+  const { member, source, ruleChanges } = options;
+  const interpreter = withTypedErrors(options.interpreter, member.clock);
   const { works, withdrawals, clusters } = source;
   const allKeys = () => keysOf([...works.values(), ...withdrawals.values().map(withdrawnWork)]);
   const keysWith = (test: (type: ObjectType) => boolean) =>

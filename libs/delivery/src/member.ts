@@ -1,12 +1,23 @@
 import { type Clock, Scope, type Tasks } from '@flotilla/base';
 import { Channel } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
-import { Mark } from '@flotilla/kinds/work';
-import { keyOf, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
-import { Informer, type InformerSpec, type KubeClient, pathOf, type ResourceType, type Staleness } from '@flotilla/kube-client';
-import { References } from './references.ts';
+import { type ManifestStatus, Mark } from '@flotilla/kinds/work';
+import { keyOf, type KubeObject, type ObjectType, parseKey } from '@flotilla/kube';
+import {
+  Informer,
+  type InformerSpec,
+  type KubeClient,
+  pathOf,
+  type ResourceType,
+  type Staleness,
+} from '@flotilla/kube-client';
+import { Autoscalers } from './cluster/autoscalers.ts';
+import { Definitions } from './cluster/definitions.ts';
+import { sharingFieldSets } from './ownership/compact.ts';
+import { References } from './cluster/references.ts';
 import { workKeyOf } from './work/copy.ts';
 import { OwnWrites } from './work/own-writes.ts';
+import { RemovedRuns } from './work/removed-runs.ts';
 import { Repairs } from './work/repairs.ts';
 
 /** The connection to one cluster, and the copies that are cached from it. It is replaced whole when the credentials change. */
@@ -16,8 +27,13 @@ export class Member {
   /** With a kind whose cached copies have become stale, or are no longer. */
   readonly stalenessChanges = new Channel<ObjectType>('staleness');
   readonly references: References;
+  readonly autoscalers: Autoscalers;
+  readonly definitions: Definitions;
   readonly repairs: Repairs;
+  readonly removedRuns: RemovedRuns;
   readonly ownWrites = new OwnWrites();
+  /** By the uid of its Work: a report that could not be stored. What it says was written is not written again. */
+  readonly unreported = new Map<string, readonly ManifestStatus[]>();
   /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
   doubtAt = -Infinity;
   readonly #scope: Scope;
@@ -31,6 +47,12 @@ export class Member {
   ) {
     this.#scope = new Scope(tasks.signal);
     this.repairs = new Repairs(clock);
+    this.removedRuns = new RemovedRuns(clock);
+    this.autoscalers = new Autoscalers(
+      (spec) => this.follow(spec),
+      (key) => this.copyChanges.emit({ key, listed: false }),
+    );
+    this.definitions = new Definitions(client, clock, this.signal);
     this.references = new References(client, clock, ({ kind, ...name }) =>
       this.#copies.get(`v1/${kind}`)?.informer.has(keyOf(name)),
     );
@@ -77,6 +99,7 @@ export class Member {
   /** Lets go of what is no longer needed. `isInUse` is asked about each `apiVersion/Kind` that is being followed. */
   tidy(isInUse: (type: string) => boolean): void {
     this.repairs.forgetCalm();
+    this.removedRuns.forgetOld();
     for (const [key, { scope }] of this.#copies) {
       if (isInUse(key)) continue;
       scope.end();
@@ -89,8 +112,9 @@ export class Member {
     const spec: InformerSpec<KubeObject> = {
       path: pathOf(type),
       selectors: { labelSelector: `${Mark.managed}=true` },
-      reduce: (copy) => withMetadata(copy, { managedFields: undefined }),
+      reduce: sharingFieldSets(),
       onChange: (before, after, listed) => {
+        if (before && !after) this.removedRuns.note(before, listed);
         for (const key of new Set([before, after].map((copy) => copy && workKeyOf(copy)))) {
           // Anyone on the member can write these marks, and name a Work of another cluster.
           if (!key || parseKey(key).namespace !== executionNamespace(this.name)) continue;

@@ -89,7 +89,10 @@ function retryAfterOf({ statusCode, headers }: Dispatcher.ResponseData): number 
 export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): KubeClient {
   const { origin, pathname } = new URL(endpoint.server);
   const base = pathname.replace(/\/$/, '');
-  const identityWith = (token?: string) => ({ ...endpoint.headers, ...(token && { authorization: `Bearer ${token}` }) });
+  const identityWith = (token?: string) => ({
+    ...endpoint.headers,
+    ...(token && { authorization: `Bearer ${token}` }),
+  });
   let identity = identityWith(endpoint.token);
   let dispatcher = dispatcherFor(endpoint);
   const draining = new Set<Dispatcher>();
@@ -142,8 +145,8 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
       }
     },
     useToken(token) {
- identity = identityWith(token);
- },
+      identity = identityWith(token);
+    },
     async reconnect() {
       const old = dispatcher;
       dispatcher = dispatcherFor(endpoint);

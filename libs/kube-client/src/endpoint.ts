@@ -25,7 +25,9 @@ export interface Endpoint {
 export function dispatcherFor({ server, ca, serverName, insecure, clientCertificate, proxy }: Endpoint): Dispatcher {
   const tls = {
     // Reading the authority again would be a third of each connection's cost. A bad key is left to fail in a request.
-    ...(clientCertificate ? { ...clientCertificate, ...trusting(ca) } : { secureContext: createSecureContext(trusting(ca)) }),
+    ...(clientCertificate
+      ? { ...clientCertificate, ...trusting(ca) }
+      : { secureContext: createSecureContext(trusting(ca)) }),
     ...(serverName && { servername: serverName }),
     rejectUnauthorized: !insecure,
     timeout: CONNECT_TIMEOUT_MS,

@@ -59,7 +59,9 @@ export async function list(request: ResourceRequest): Promise<Reply> {
     limit: wholeNumber(query, 'limit') || undefined,
   });
   if (objects.some((object) => needsConversion(kind, object))) {
-    request.warnings.add(`some ${kind.plural} are shown in the version that they were written in: Flotilla calls no conversion webhook`);
+    request.warnings.add(
+      `some ${kind.plural} are shown in the version that they were written in: Flotilla calls no conversion webhook`,
+    );
   }
   const items = objects.map((object) => inVersion(kind, object));
   const metadata = { resourceVersion: String(revision), continue: next };

@@ -103,7 +103,11 @@ export function create(request: ResourceRequest): Promise<Reply> {
 }
 
 /** Only a write that keeps nothing of what is stored can give an object a version that would need converting to. */
-function change(request: ResourceRequest, edit: (shown: KubeObject) => unknown, { isWhole = false } = {}): Promise<Reply> {
+function change(
+  request: ResourceRequest,
+  edit: (shown: KubeObject) => unknown,
+  { isWhole = false } = {},
+): Promise<Reply> {
   const facet = facetOf(request);
   return retryingRaces(async () => {
     const stored = await readStored(request);

@@ -1,5 +1,12 @@
 // Kubernetes' object model: metadata, conditions, label selectors and events.
-export { conditionOf, conditionsSchema, conditionsWith, type ConditionUpdate, isConditionTrue } from './conditions.ts';
+export {
+  type Condition,
+  conditionOf,
+  conditionsSchema,
+  conditionsWith,
+  type ConditionUpdate,
+  isConditionTrue,
+} from './conditions.ts';
 export { type KubeEvent, normalEvent, warningEvent } from './event.ts';
 export { formatLabelSelector, parseLabelSelector } from './label-selector-text.ts';
 export {

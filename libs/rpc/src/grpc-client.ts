@@ -64,7 +64,8 @@ export class GrpcClient implements RpcClient {
 
   #channel(address: string): Client {
     const channel =
-      this.#channels.get(address) ?? new Client(address, credentials.createFromSecureContext(createSecureContext(trusting(this.ca))), CHANNEL_OPTIONS);
+      this.#channels.get(address) ??
+      new Client(address, credentials.createFromSecureContext(createSecureContext(trusting(this.ca))), CHANNEL_OPTIONS);
     this.#channels.set(address, channel);
     return channel;
   }

@@ -14,8 +14,31 @@ export function createMetrics() {
     includeProcess: () => collectDefaultMetrics({ register: registry }),
     ...createControllerMetrics(registry),
     partitionsHeld: new Gauge(about('partitions_held', 'Partitions that this process holds', 'service')),
-    credentialsExpiration: new Gauge(about('cluster_credentials_expiration_timestamp_seconds', "When the first of a cluster's tokens expires", 'cluster')),
-    credentialsExpiring: new Gauge(about('cluster_credentials_expiring', "1 if a cluster's tokens need someone to renew them", 'cluster')),
+    credentialsExpiration: new Gauge(
+      about(
+        'cluster_credentials_expiration_timestamp_seconds',
+        "When the first of a cluster's tokens expires",
+        'cluster',
+      ),
+    ),
+    credentialsExpiring: new Gauge(
+      about('cluster_credentials_expiring', "1 if a cluster's tokens need someone to renew them", 'cluster'),
+    ),
+    /** A gauge that is worked out at each scrape. `read` gives one set of labels for each thing that it counts. */
+    countAtScrape<Label extends string>(
+      name: string,
+      help: string,
+      labels: Label[],
+      read: () => Record<Label, string>[],
+    ) {
+      new Gauge({
+        ...about(name, help, ...labels),
+        collect() {
+          this.reset();
+          for (const one of read()) this.inc(one);
+        },
+      });
+    },
     requests: new Counter(about('requests_total', 'REST requests', 'method', 'code')),
     rpcs: new Counter(about('rpcs_total', 'RPCs served', 'method', 'code')),
   };

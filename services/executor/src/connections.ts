@@ -56,9 +56,9 @@ export class Connections {
   open(name: string, endpoint: Endpoint): Connection {
     const current = this.#open.get(name);
     if (current && isSameAccess(current.endpoint, endpoint)) {
- current.member.client.useToken(endpoint.token);
- return current;
-}
+      current.member.client.useToken(endpoint.token);
+      return current;
+    }
     this.close(name);
 
     const member = new Member(name, this.options.connect(endpoint), this.ports.clock, this.ports.tasks);

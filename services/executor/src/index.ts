@@ -6,6 +6,7 @@ import { clustersController } from './clusters/controller.ts';
 import { DEFAULT_PROBE_SETTINGS } from './clusters/readiness.ts';
 import { type ConnectionOptions, Connections } from './connections.ts';
 import { credentialsController } from './credentials/controller.ts';
+import { measureCopies } from './metrics.ts';
 import { withdrawalsController } from './withdrawals/controller.ts';
 
 export { DEFAULT_PROBE_SETTINGS, type ProbeSettings } from './clusters/readiness.ts';
@@ -22,6 +23,7 @@ export async function startExecutor(
   const manager = await ports.controllers.start('executor', { partitions: PARTITIONS });
   const caches = openCaches(cache, manager.sharding);
   const connections = new Connections(ports, manager, caches, options);
+  measureCopies(ports, caches.works);
   manager.add(clusterLifecycleController(caches));
   manager.add(clustersController(caches, connections, settings, clock));
   manager.add(credentialsController(ports, caches, manager.sharding, options.connect));

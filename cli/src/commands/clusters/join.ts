@@ -46,8 +46,19 @@ async function checkIsNew(control: Api, name: string, id: string, secrets: reado
   }
 }
 
-async function storeSecret(control: Api, owner: Cluster, name: ObjectName, lifetimeMs: number, stringData: object): Promise<void> {
-  const metadata = { ...name, labels: SYSTEM_LABELS, annotations: renewedFor(lifetimeMs), ownerReferences: [controllerReference(owner)] };
+async function storeSecret(
+  control: Api,
+  owner: Cluster,
+  name: ObjectName,
+  lifetimeMs: number,
+  stringData: object,
+): Promise<void> {
+  const metadata = {
+    ...name,
+    labels: SYSTEM_LABELS,
+    annotations: renewedFor(lifetimeMs),
+    ownerReferences: [controllerReference(owner)],
+  };
   // One may be left from an earlier cluster of this name.
   await control.remove(builtIn.Secret, name);
   await control.create(builtIn.Secret, { metadata, stringData });
@@ -58,7 +69,9 @@ function proxyFor({ endpoint: { server, proxy } }: Api, { proxyUrl }: JoinOption
   if (proxyUrl !== undefined) return proxyUrl === 'none' ? undefined : proxyUrl;
   if (proxy && proxy.url === environmentProxyFor(server)) {
     const { host } = new URL(proxy.url);
-    console.error(`note: the control plane will use your proxy, ${host}, for this cluster. --proxy-url sets another, or none`);
+    console.error(
+      `note: the control plane will use your proxy, ${host}, for this cluster. --proxy-url sets another, or none`,
+    );
   }
   return proxy?.url;
 }
@@ -118,7 +131,10 @@ export const joinCommand: CommandSpec = {
     flag('--region <name>', "the cluster's region"),
     flag('--zone <names>', 'its zones, separated by commas', parseList),
     flag('--provider <name>', 'its provider'),
-    flag('--proxy-url <url>', 'the proxy by which the control plane reaches it, or "none" (default: the one used here)'),
+    flag(
+      '--proxy-url <url>',
+      'the proxy by which the control plane reaches it, or "none" (default: the one used here)',
+    ),
     tokenLifetimeFlag(),
     durationFlag('--wait', 'how long to wait for it to be ready; 0 does not', 30_000),
     ...kubeconfigFlags,

@@ -24,8 +24,8 @@ const bind = (member: Api, role: ObjectName, account: ObjectName) =>
   });
 
 export interface Tokens {
- readonly token: string;
- readonly impersonator: string;
+  readonly token: string;
+  readonly impersonator: string;
 }
 
 /** Makes what is missing, and returns new tokens. */
@@ -53,7 +53,8 @@ export async function grantAccess(member: Api, cluster: string, lifetimeMs: numb
   });
   await member.ensure(builtIn.ServiceAccount, { metadata: withSystemLabels(IMPERSONATOR) });
   await bind(member, IMPERSONATOR_ROLE, IMPERSONATOR);
-  const tokenOf = (one: ObjectName) => requestToken((path, body) => member.request('POST', path, body), one, lifetimeMs);
+  const tokenOf = (one: ObjectName) =>
+    requestToken((path, body) => member.request('POST', path, body), one, lifetimeMs);
   const [token, impersonator] = await Promise.all([tokenOf(account), tokenOf(IMPERSONATOR)]);
   return { token, impersonator };
 }

@@ -1,6 +1,12 @@
 import { FlotillaError, parseDuration, timestamp } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
-import { Cluster, DEFAULT_TOKEN_LIFETIME_MS, MIN_TOKEN_LIFETIME_MS, SYSTEM_LABELS, TOKEN_LIFETIME } from '@flotilla/kinds/cluster';
+import {
+  Cluster,
+  DEFAULT_TOKEN_LIFETIME_MS,
+  MIN_TOKEN_LIFETIME_MS,
+  SYSTEM_LABELS,
+  TOKEN_LIFETIME,
+} from '@flotilla/kinds/cluster';
 import { controllerReference, keyOf, type ObjectName } from '@flotilla/kube';
 import { claimsOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -44,11 +50,14 @@ async function renew(name: string, options: RenewOptions): Promise<void> {
     await control.patch(builtIn.Secret, secret, { metadata: { annotations }, stringData: { token: newToken } });
   }
   await store(secretRef, token, { caBundle: member.endpoint.ca, serverName: member.endpoint.serverName });
-  if (impersonatorSecretRef && keyOf(impersonatorSecretRef) !== keyOf(secretRef)) await store(impersonatorSecretRef, impersonator);
+  if (impersonatorSecretRef && keyOf(impersonatorSecretRef) !== keyOf(secretRef))
+    await store(impersonatorSecretRef, impersonator);
 
   noteIfCapped(token, lifetimeMs);
   const { expiresAt } = claimsOf(token);
-  console.log(`cluster "${name}" has new tokens${expiresAt ? `, which are renewed before ${timestamp(expiresAt)}` : ''}`);
+  console.log(
+    `cluster "${name}" has new tokens${expiresAt ? `, which are renewed before ${timestamp(expiresAt)}` : ''}`,
+  );
 }
 
 export const renewCommand: CommandSpec = {

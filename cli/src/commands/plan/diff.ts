@@ -73,6 +73,7 @@ function differencesBetween(before: KubeObject | undefined, after: KubeObject | 
 const addedJobs = (was: Copy | undefined, is: Copy): Difference[] =>
   (is.laterManifests ?? []).slice(was?.laterManifests?.length).map((job) => ({
     path: `completions in a further Job, ${job.metadata.name}`,
+    before: undefined,
     after: numberAt(job, 'spec', 'completions'),
   }));
 

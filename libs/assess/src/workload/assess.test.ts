@@ -34,6 +34,7 @@ const fleetWith = ({ east = 'Ready', servicesDown = [] }) => ({
   clusters: new Map([['east', { state: east }]]),
   servicesDown,
   exclusions: DEFAULT_EXCLUSIONS,
+  now: 0,
 });
 
 const healthy = {
@@ -53,9 +54,19 @@ const noted = (annotations) => ({ template: { ...template, metadata: { ...templa
 const having = (...conditions) => ({ binding: bindingWith({ conditions }) });
 const rolling = (phase) => ({ binding: bindingWith({ rollout: { phase, revision: 2, message: '' } }) });
 const failed = (applyErrors) => ({ works: [workWith({ conditions: [condition('Applied', 'False')], applyErrors })] });
+const reporting = (report) => ({ works: [workWith({ manifestStatuses: [{ health: 'Healthy', ...report }] })] });
+const stale = { since: '1970-01-01T00:00:00Z', message: 'no answer' };
 
 test.each([
   [['Healthy Healthy'], {}],
+  [['Blocked StatusStale'], reporting({ health: 'Unknown', stale })],
+  [['Blocked InterpreterUnavailable'], reporting({ health: 'Unknown', stale: { ...stale, awaitsInterpreter: true } })],
+  [['Blocked FieldContested'], reporting({ contested: [{ field: 'a', manager: 'tuner' }] })],
+  [['Blocked FieldsDropped'], reporting({ dropped: { fields: ['a'] } })],
+  [['Healthy Healthy', 'Healthy Drifted'], reporting({ drifted: { fields: [{ field: 'a' }] } })],
+  [['Unhealthy CopyDeleted'], reporting({ health: 'Unknown', drifted: { deleted: true } })],
+  [['Unhealthy MissingDependency'], reporting({ missing: [{ kind: 'Secret', namespace: 'shop', name: 'key' }] })],
+  [['Blocked RuleFailed'], failed([{ reason: 'RuleFailed', message: '' }])],
   [['Progressing InProgress', 'Progressing InProgress'], edited],
   [['Blocked ServiceDown'], { ...edited, fleet: fleetWith({ servicesDown: ['detector'] }) }],
   [['Healthy Healthy'], { fleet: fleetWith({ servicesDown: ['detector', 'executor'] }) }],

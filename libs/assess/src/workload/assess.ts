@@ -93,7 +93,9 @@ export function assessWorkload(inputs: WorkloadInputs): WorkloadAssessment {
   const { template, fleet } = inputs;
   const assess = template && goesEverywhere(template, fleet.exclusions) ? assessNamespace : assessBound;
   const { destinations, copies, reasons } = assess(inputs);
-  const sorted = [...reasons, ...credentialReasons(destinations, fleet)].sort((a, b) => compareStates(a.state, b.state));
+  const sorted = [...reasons, ...credentialReasons(destinations, fleet)].sort((a, b) =>
+    compareStates(a.state, b.state),
+  );
   const [first, ...others] = sorted;
   // The other reasons that leave a workload healthy are only remarks, and follow the plain one.
   return first &&

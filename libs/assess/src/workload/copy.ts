@@ -1,5 +1,13 @@
 // The state of the object that one Work keeps on its member.
-import { ALREADY_ON_MEMBER, clusterOf, type ManifestStatus, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
+import {
+  APPLY_ERROR_REASONS,
+  type ApplyErrorReason,
+  clusterOf,
+  type ManifestStatus,
+  reportIn,
+  shareIn,
+  type Work,
+} from '@flotilla/kinds/work';
 import { conditionOf, generationOf, isTerminating } from '@flotilla/kube';
 import { ageOf } from '@flotilla/kube/kind';
 import {
@@ -12,7 +20,7 @@ import {
 import type { Fleet } from './inputs.ts';
 
 export interface ApplyFailure {
-  readonly code: 'AlreadyOnMember' | 'RefusedByMember';
+  readonly code: ApplyErrorReason | 'RefusedByMember';
   /** The whole of the Work's `Applied` message. */
   readonly message: string;
   /** Only what the errors said, where they are recorded. */
@@ -25,16 +33,22 @@ interface MissingConfiguration {
   readonly objects: NonNullable<ManifestStatus['missing']>;
 }
 
-/** The cluster is Ready, but the copy has not been seen since this time. */
+/** The cluster is Ready, but the copy has not been seen, or not been interpreted, since this time. */
 export interface StaleStatus {
-  readonly code: 'StatusStale';
+  readonly code: 'StatusStale' | 'InterpreterUnavailable';
   readonly since: string;
   /** As kubectl prints one. */
   readonly age: string;
   readonly message: string;
 }
 
-export type CopyProblem = ApplyFailure | UnhealthyCause | StaleStatus | MissingConfiguration | { readonly code: 'ClusterNotReady'; readonly probe?: string };
+export type CopyProblem =
+  | ApplyFailure
+  | UnhealthyCause
+  | StaleStatus
+  | MissingConfiguration
+  | { readonly code: 'CopyDeleted' }
+  | { readonly code: 'ClusterNotReady'; readonly probe?: string };
 
 type CopyState =
   | { readonly state: 'Healthy' | 'Pending' | 'Suspended'; readonly problem?: undefined }
@@ -59,21 +73,38 @@ interface Expectation {
 /** A Work that version 0.1.0 last tried has no `applyErrors`, and is taken to be refused until its next try. */
 function failureOf({ status }: Work, message: string): ApplyFailure {
   const errors = status?.applyErrors ?? [];
-  const code = errors.some(({ reason }) => reason === ALREADY_ON_MEMBER) ? 'AlreadyOnMember' : 'RefusedByMember';
+  const code = APPLY_ERROR_REASONS.find((one) => errors.some(({ reason }) => reason === one)) ?? 'RefusedByMember';
   return { code, message, cause: errors.map((error) => error.message).join('; ') || message };
 }
 
-function stateOf(work: Work, { isWanted, isCurrent }: Expectation, outage: CopyProblem | undefined, now: number): CopyState {
+const stalenessOf = (
+  { since, message, awaitsInterpreter }: NonNullable<ManifestStatus['stale']>,
+  now: number,
+): StaleStatus => ({
+  code: awaitsInterpreter ? 'InterpreterUnavailable' : 'StatusStale',
+  since,
+  age: ageOf(since, now),
+  message,
+});
+
+function stateOf(
+  work: Work,
+  { isWanted, isCurrent }: Expectation,
+  outage: CopyProblem | undefined,
+  now: number,
+): CopyState {
   if (isTerminating(work)) return { state: 'Leaving', problem: outage };
   if (outage && isWanted) return { state: 'Unknown', problem: outage };
   // A suspended cluster keeps its copy through a move.
   if (work.spec.suspendDispatching) return { state: 'Suspended' };
   if (!isWanted) return { state: 'Leaving', problem: outage };
-  const applied = conditionOf(work, 'Applied');
+  const [applied, { stale, missing, drifted } = {}] = [conditionOf(work, 'Applied'), reportIn(work)];
+  // An edit may be waiting for the interpreter too.
+  if (stale?.awaitsInterpreter) return { state: 'Unknown', problem: stalenessOf(stale, now) };
   if (!isCurrent || applied?.observedGeneration !== generationOf(work)) return { state: 'Pending' };
   if (applied.status === 'False') return { state: 'Failed', problem: failureOf(work, applied.message) };
-  const { stale, missing } = reportIn(work) ?? {};
-  if (stale) return { state: 'Unknown', problem: { code: 'StatusStale', ...stale, age: ageOf(stale.since, now) } };
+  if (stale) return { state: 'Unknown', problem: stalenessOf(stale, now) };
+  if (drifted?.deleted) return { state: 'Unhealthy', problem: { code: 'CopyDeleted' } };
   if (missing) return { state: 'Unhealthy', problem: { code: 'MissingConfiguration', objects: missing } };
   if (isUpAndRunning(work)) return { state: 'Healthy' };
   return { state: reportIn(work)?.health === 'Unknown' ? 'Unknown' : 'Unhealthy', problem: whyUnhealthy(work) };

@@ -2,6 +2,7 @@
 import { stringifyJson } from '@flotilla/base/json';
 import { awaiting } from './awaiting.ts';
 import type { Copy } from './copy.ts';
+import { differenceReasons } from './differences.ts';
 import type { WorkloadInputs } from './inputs.ts';
 import type { Reason } from './reasons.ts';
 
@@ -19,11 +20,14 @@ function reasonsFor({ state, problem }: Copy, clusters: readonly string[], input
     case 'Suspended':
       return [{ state: 'Blocked', code: 'DispatchingSuspended', clusters }];
     case 'Unknown':
-      if (problem?.code === 'StatusStale') return [{ state: 'Blocked', code: problem.code, clusters, problem }];
+      if (problem?.code === 'StatusStale' || problem?.code === 'InterpreterUnavailable') {
+        return [{ state: 'Blocked', code: problem.code, clusters, problem }];
+      }
       return problem?.code === 'ClusterNotReady'
         ? [{ state: 'Blocked', code: problem.code, clusters, problem }]
         : [{ state: 'Progressing', code: 'HealthUnknown', clusters }];
     case 'Unhealthy':
+      if (problem?.code === 'CopyDeleted') return [{ state, code: problem.code, clusters }];
       if (problem?.code === 'MissingConfiguration') {
         return problem.objects.map(({ kind, namespace, name }) => ({
           state,
@@ -53,7 +57,8 @@ export function copyReasons(copies: readonly Copy[], inputs: WorkloadInputs): Re
     if (group) group.clusters.push(copy.cluster);
     else groups.set(key, { first: copy, clusters: [copy.cluster] });
   }
-  return [...groups.values()].flatMap(({ first, clusters }) => reasonsFor(first, clusters, inputs));
+  const reasons = [...groups.values()].flatMap(({ first, clusters }) => reasonsFor(first, clusters, inputs));
+  return [...reasons, ...differenceReasons(copies)];
 }
 
 /** For the destinations that have no Work yet. During an eviction, that has a reason of its own. */

@@ -1,6 +1,7 @@
 // Every reason that a workload can have for its state. A `message` is its producer's, to be shown and never parsed.
 import type { EvictingReason, RejectionCode, ReplicaRequirements } from '@flotilla/kinds/binding';
 import type { NotPropagatedReason } from '@flotilla/kinds/template';
+import type { DriftedField } from '@flotilla/kinds/work';
 import type { ObjectReference } from '@flotilla/kube';
 import type { CredentialsWarning } from '../cluster.ts';
 import type { Miss } from '../near-miss.ts';
@@ -78,19 +79,33 @@ type DeliveryReason =
   | Of<'Unhealthy', 'MissingDependency', OnClusters & { dependency: PodDependency }>
   // The members say that they lack it. The control plane may know why.
   | Of<'Unhealthy', 'MissingDependency', OnClusters & { missing: ObjectReference; dependency?: PodDependency }>
-  | Of<'Blocked', 'StatusStale', OnClusters & { problem: StaleStatus }>
+  | Of<'Blocked', StaleStatus['code'], OnClusters & { problem: StaleStatus }>
+  | Of<'Unhealthy', 'CopyDeleted', OnClusters>
   | Of<'Unhealthy', 'NotHealthy', OnClusters & { problem?: CopyProblem }>
   | Of<'Progressing', 'HealthUnknown', OnClusters>;
+
+type DifferenceReason =
+  | Of<'Blocked', 'FieldContested' | 'FieldsDropped', OnClusters & { fields: readonly DriftedField[] }>
+  | Of<'Healthy', 'Drifted', OnClusters & { fields: readonly DriftedField[] }>
+  | Of<'Healthy', 'ScaledByMember', OnClusters>;
 
 type JobReason =
   | Of<'Healthy', 'JobComplete' | 'JobPinned', OnClusters>
   | Of<'Unhealthy', 'JobFailed', OnClusters & { message?: string }>
   | Of<'Healthy', 'JobContinued', { cluster: string; name: string; completions: number }>;
 
-export type Reason = ProgressReason | ClaimReason | PlacementReason | DeliveryReason | JobReason;
+export type Reason = ProgressReason | ClaimReason | PlacementReason | DeliveryReason | DifferenceReason | JobReason;
 export type ReasonCode = Reason['code'];
 
-const FINAL_CODES: readonly ReasonCode[] = ['RolloutHalted', 'LazyPolicy', 'AlreadyOnMember', 'JobFailed'];
+const FINAL_CODES: readonly ReasonCode[] = [
+  'RolloutHalted',
+  'LazyPolicy',
+  'AlreadyOnMember',
+  'ImmutableChange',
+  'FieldContested',
+  'CopyDeleted',
+  'JobFailed',
+];
 
 /** Other obstacles can pass: room is freed, a cluster returns, someone approves. */
 export const isWaitingFutile = (state: State, code: ReasonCode): boolean =>

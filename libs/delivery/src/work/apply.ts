@@ -1,181 +1,158 @@
-// The writes that bring one object on a member into line with its manifest.
-import { digestOf, FlotillaError, hasCode, ignoring } from '@flotilla/base';
-import { listAt, own } from '@flotilla/base/json';
-import type { Cluster } from '@flotilla/kinds/cluster';
-import { type ManifestStatus, Mark, type Work } from '@flotilla/kinds/work';
-import { groupKindOf, isTerminating, keyOf, type KubeObject, redacted } from '@flotilla/kube';
-import { pathOf, type ResourceType } from '@flotilla/kube-client';
-import { builtIn } from '@flotilla/kube/built-in';
-import type { Interpreter } from '@flotilla/rules';
-import { podSelectorOf } from '@flotilla/rules/pods';
-import { UNFINISHED_PODS } from '../cluster/capacity.ts';
-import type { Member } from '../member.ts';
-import type { DeliveryContext } from '../ports.ts';
-import {
-  disowningPatch,
-  isOurs,
-  isOursToRemove,
-  ourPartOf,
-  stamped,
-  withIdentityOf,
-  withMemberMetadata,
-} from './copy.ts';
+// Brings one object on a member into line with its manifest, and writes only if that is needed.
+import { digestOf, FlotillaError, ignoring } from '@flotilla/base';
+import { own, unlessEmpty } from '@flotilla/base/json';
+import { copySettingsOf } from '@flotilla/kinds/placement';
+import { Mark } from '@flotilla/kinds/work';
+import { isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
+import { hasFinished, holdsData } from '@flotilla/rules/copies';
+import { isOurs, ourPartOf, stamped } from './copy.ts';
 import { differingFields, withoutRetained } from './difference.ts';
+import { droppedFrom, settledSchemaOf } from './dropped.ts';
+import { ApplyError } from './errors.ts';
+import { finishedRun } from './run-once.ts';
+import {
+  type ApplyResult,
+  cachedCopy,
+  create,
+  type Delivery,
+  type Differences,
+  isNamespace,
+  readLive,
+  remove,
+  type WorkManifest,
+} from './target.ts';
+import { planUpdate, sendUpdate, type Update } from './update.ts';
 
-/** The cluster that a reconcile writes to. */
-export interface Target extends DeliveryContext {
-  readonly member: Member;
-  readonly cluster: Cluster;
-  readonly interpreter: Interpreter;
-  readonly controlPlane: string;
+/** No watch tells of a change to an object that lacks our label. */
+const UNWATCHED_INTERVAL_MS = 30_000;
+
+/** With `sent`, it leaves out what that has kept for the member, so that the member's further changes do not count. */
+function digestOfCopy({ desired }: Delivery, copy: KubeObject, sent?: KubeObject): string {
+  const ours = (object: KubeObject) => ourPartOf(object, desired);
+  return digestOf(sent ? withoutRetained(ours(copy), ours(sent), ours(desired)) : ours(copy));
 }
 
-/** One manifest of a Work, on its way to the member. */
-export interface WorkManifest extends Target {
-  readonly work: Work;
-  readonly manifest: KubeObject;
-  readonly type: ResourceType;
-  readonly recorded?: ManifestStatus;
+const differencesIn = (plan: Update | undefined): Differences => ({
+  contested: unlessEmpty(plan?.contested.slice()),
+  scaledByMember: plan?.isScaledByMember || undefined,
+});
+
+/** What there is to report of a copy that needs no write. Nothing if it needs one. */
+async function atRest(delivery: Delivery, copy: KubeObject): Promise<ApplyResult | undefined> {
+  const { desired, delivered, recorded } = delivery;
+  if (!delivered || isTerminating(copy)) return undefined;
+  const isAsDelivered = (sent?: KubeObject) => delivered.result === digestOfCopy(delivery, copy, sent);
+  const plan = !recorded?.contested && isAsDelivered() ? undefined : await planUpdate(delivery, copy);
+
+  if (plan && ![plan.object, plan.retained, undefined].some(isAsDelivered)) {
+    if (!copySettingsOf(desired).onlyReportsDrift) return undefined;
+    const fields = plan.drift.map(({ field, manager }) => ({ field, manager: manager?.name }));
+    const drifted = fields.length > 0 ? { fields } : undefined;
+    return { copy, delivered, differences: { ...differencesIn(plan), drifted, dropped: recorded?.dropped } };
+  }
+  const { dropped, againAt } = await droppedFrom(delivery, plan?.object ?? desired, copy, recorded?.dropped?.schema);
+  const isWorthRetrying = dropped && ((await settledSchemaOf(delivery)) ?? dropped.schema) !== dropped.schema;
+  return isWorthRetrying ? undefined : { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
 }
 
-export interface ApplyResult {
-  /** Absent if the member has none that is ours. */
-  readonly copy?: KubeObject;
-  readonly delivered?: ManifestStatus['delivered'];
-  /** What was written, if anything: the manifest, or a repair of these fields. None are named if the copy had gone. */
-  readonly wrote?: 'manifest' | { readonly repaired: readonly string[] };
-  /** When a repair that was put off is due. */
-  readonly againAt?: number;
+interface Write {
+  readonly copy: KubeObject;
+  /** The rest is for an update. */
+  readonly before?: KubeObject;
+  readonly sent?: KubeObject;
+  readonly plan?: Update;
+  readonly schema?: string;
 }
 
-async function send(
-  { member, type, work, manifest, lease, signal }: WorkManifest,
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
-  at: object,
-  body?: object,
-): Promise<KubeObject> {
-  lease.check();
-  const contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined;
-  const options = { body, contentType, signal };
-  const reply = member.client.request(method, pathOf(type, at), options) as Promise<KubeObject>;
-  if (method === 'POST' || method === 'PUT') member.ownWrites.expect(keyOf(work.metadata), reply);
+async function afterWrite(delivery: Delivery, { copy, before, sent, plan, schema }: Write): Promise<ApplyResult> {
+  const { member, work, desired } = delivery;
+  const { dropped, againAt } = await droppedFrom(delivery, sent ?? desired, copy, schema);
+  const delivered = { sent: delivery.digest, result: digestOfCopy(delivery, copy, sent), uid: copy.metadata.uid };
+  const result = { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
+  if (!delivery.delivered) return { ...result, wrote: 'manifest' };
+  const repaired = before ? differingFields(ourPartOf(before, desired), ourPartOf(copy, desired)) : [];
+  // The change was the member's own, such as a default that is new to it.
+  if (before && repaired.length === 0) return result;
+  if (before && plan?.drift.length === 0 && delivery.recorded?.dropped) return { ...result, wrote: 'manifest' };
+  member.repairs.count(keyOf(work.metadata), plan?.drift);
+  return { ...result, wrote: { repaired } };
+}
+
+const createCopy = async (delivery: Delivery) => afterWrite(delivery, { copy: await create(delivery) });
+
+/** Only for a new manifest, or it would go on for as long as something on the member undid it. */
+const mayReplace = ({ desired, delivered, work, controlPlane }: Delivery, live: KubeObject) =>
+  copySettingsOf(desired).replacesIfImmutable &&
+  !delivered &&
+  isOurs(live, work, controlPlane) &&
+  !holdsData(live) &&
+  !hasFinished(live);
+
+async function updateCopy(delivery: Delivery, live: KubeObject): Promise<ApplyResult> {
+  const plan = await planUpdate(delivery, live);
+  // Asked first, so that a schema which changes meanwhile still counts as untried.
+  const schema = delivery.recorded?.dropped && (await settledSchemaOf(delivery));
   try {
-    return await reply;
+    return await afterWrite(delivery, { ...(await sendUpdate(delivery, plan)), before: live, plan, schema });
   } catch (error) {
-    if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt();
-    throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
+    if (!(error instanceof ApplyError && error.reason === 'ImmutableChange' && mayReplace(delivery, live))) throw error;
+    await remove(delivery, live);
+    return { ...(await createCopy(delivery)), wrote: 'replacement' };
   }
 }
 
-const isNamespace = (manifest: KubeObject) => groupKindOf(manifest) === 'Namespace.';
-
-const readLive = (item: WorkManifest) => send(item, 'GET', item.manifest.metadata).catch(ignoring('NotFound'));
-
-/** Our copy as the informer has it, which may be a moment out of date. */
-export async function cachedCopy({
-  member,
-  type,
-  manifest,
-  work,
-  controlPlane,
-}: WorkManifest): Promise<KubeObject | undefined> {
-  const copy = (await member.copiesOf(type, manifest.kind)).get(keyOf(manifest.metadata));
-  return copy && isOurs(copy, work, controlPlane) ? copy : undefined;
-}
-
-/** The member has an object of this name that is not ours to overwrite. */
-export class AlreadyOnMember extends FlotillaError {}
-
 function refusalToAdopt({ manifest, cluster }: WorkManifest): FlotillaError {
   const subject = `resource(kind=${manifest.kind}, ${keyOf(manifest.metadata)})`;
-  return new AlreadyOnMember(
-    'Forbidden',
+  return new ApplyError(
+    'AlreadyOnMember',
     `${subject} already exists in the cluster ${cluster.metadata.name} and the ${Mark.conflictResolution} strategy value is empty, Karmada will not manage this resource`,
   );
 }
 
-export async function deliver(item: WorkManifest): Promise<ApplyResult> {
-  const { member, manifest, work, controlPlane, recorded, interpreter } = item;
-  const desired = stamped(manifest, work, controlPlane);
-  const sent = digestOf(desired);
-  const delivered = recorded?.delivered?.sent === sent ? recorded.delivered : undefined;
-  const ours = (object: KubeObject) => ourPartOf(object, desired);
-  const digestOfCopy = (copy: KubeObject, retained?: KubeObject) =>
-    digestOf(retained ? withoutRetained(ours(copy), ours(retained), ours(desired)) : ours(copy));
-  const retain = async (copy: KubeObject) => {
-    const merged = withMemberMetadata(desired, copy);
-    return withIdentityOf(merged, await interpreter.Retain(merged, copy));
-  };
-  const isAsDelivered = async (copy: KubeObject) =>
-    delivered !== undefined &&
-    !isTerminating(copy) &&
-    (delivered.result === digestOfCopy(copy) || delivered.result === digestOfCopy(copy, await retain(copy)));
+/** For a copy that has gone, or is going as `live`. */
+async function replaceDeleted(delivery: Delivery, live: KubeObject | undefined): Promise<ApplyResult> {
+  const { desired, delivered } = delivery;
+  const finished = finishedRun(delivery, live);
+  if (finished) return finished;
+  if (delivered && copySettingsOf(desired).onlyReportsDrift)
+    return { delivered, differences: { drifted: { deleted: true } } };
+  if (!live) return createCopy(delivery);
+  throw new FlotillaError('Forbidden', 'it is being deleted on the member, and will be created again once it has gone');
+}
 
-  function resultFor(copy: KubeObject, before?: KubeObject, retained?: KubeObject): ApplyResult {
-    const result = { copy, delivered: { sent, result: digestOfCopy(copy, retained), uid: copy.metadata.uid } };
-    if (!delivered) return { ...result, wrote: 'manifest' };
-    member.repairs.count(keyOf(work.metadata));
-    const repaired = before ? differingFields(ours(before), ours(copy)) : [];
-    // The member has kept its own change, as it does with a default that is new to it.
-    return before && repaired.length === 0 ? result : { ...result, wrote: { repaired } };
-  }
-  const create = () => send(item, 'POST', { namespace: manifest.metadata.namespace }, desired);
+export async function deliver(item: WorkManifest): Promise<ApplyResult> {
+  const { member, manifest, work, controlPlane, recorded } = item;
+  const desired = stamped(manifest, work, controlPlane);
+  const digest = digestOf(desired);
+  const delivered = recorded?.delivered?.sent === digest ? recorded.delivered : undefined;
+  const delivery = { ...item, desired, digest, delivered };
 
   const cached = await cachedCopy(item);
-  if (cached && (await isAsDelivered(cached))) return { copy: cached, delivered };
+  const resting = cached && (await atRest(delivery, cached));
+  if (resting) return resting;
   const againAt = delivered && member.repairs.postponedUntil(keyOf(work.metadata));
-  if (againAt) return { copy: cached, delivered, againAt };
+  if (againAt) return { ...asRecorded(item, cached), againAt };
   // A new Work's object is very likely new too, so it is worth a try before looking.
-  const created = cached || work.status ? undefined : await create().catch(ignoring('AlreadyExists'));
-  if (created) return resultFor(created);
+  const created =
+    cached || recorded || work.status ? undefined : await createCopy(delivery).catch(ignoring('AlreadyExists'));
+  if (created) return created;
 
   const live = await readLive(item);
-  if (!live) return resultFor(await create());
-  if (
-    !isOurs(live, work, controlPlane) &&
-    own(manifest.metadata.annotations, Mark.conflictResolution) !== 'overwrite'
-  ) {
+  const mayOverwrite = own(manifest.metadata.annotations, Mark.conflictResolution) === 'overwrite';
+  const pollAt = member.clock.now() + UNWATCHED_INTERVAL_MS;
+  if (live && !isOurs(live, work, controlPlane) && !mayOverwrite) {
     // A namespace that is already there serves its purpose, and stays the member's own.
-    if (isNamespace(manifest)) return {};
+    if (isNamespace(manifest)) return { againAt: pollAt };
     throw refusalToAdopt(item);
   }
-  if (isTerminating(live)) {
-    throw new FlotillaError(
-      'Forbidden',
-      'it is being deleted on the member, and will be created again once it has gone',
-    );
-  }
-  if (await isAsDelivered(live)) return { copy: live, delivered };
-  const retained = await retain(live);
-  return resultFor(await send(item, 'PUT', manifest.metadata, retained), live, retained);
+  if (!live || isTerminating(live)) return replaceDeleted(delivery, live);
+  const result = await atRest(delivery, live);
+  if (!result) return updateCopy(delivery, live);
+  return own(live.metadata.labels, Mark.managed) === 'true' ? result : { ...result, againAt: result.againAt ?? pollAt };
 }
 
-/** Deletes the copy, or hands it over to the member. It leaves alone anything that is not ours. */
-export async function withdraw(item: WorkManifest): Promise<void> {
-  const { manifest, work, controlPlane, cluster } = item;
-  const live = await readLive(item);
-  if (!live || !isOursToRemove(live, manifest, work, controlPlane)) return;
-  const { uid, resourceVersion } = live.metadata;
-  // Deleting a namespace would take the leaving member's own objects with it, and those that were to be preserved.
-  const isKept = work.spec.preserveResourcesOnDeletion === true || (isNamespace(manifest) && isTerminating(cluster));
-  const request = isKept
-    ? send(item, 'PATCH', manifest.metadata, disowningPatch(live))
-    : send(item, 'DELETE', manifest.metadata, {
-        propagationPolicy: 'Background',
-        preconditions: { uid, resourceVersion },
-      });
-  await request.catch(ignoring('NotFound'));
-}
-
-/** Whether anything of a withdrawn copy may still run: the object, held by a finalizer, or its pods. */
-export async function lingers(item: WorkManifest): Promise<boolean> {
-  const { member, manifest, work, controlPlane, signal } = item;
-  const live = await readLive(item);
-  if (live) return isOursToRemove(live, manifest, work, controlPlane);
-  const labels = Object.entries(podSelectorOf(manifest) ?? {});
-  if (labels.length === 0) return false;
-  const labelSelector = labels.map((pair) => pair.join('=')).join();
-  const query = new URLSearchParams({ labelSelector, fieldSelector: UNFINISHED_PODS }).toString();
-  const path = pathOf(builtIn.Pod, { namespace: manifest.metadata.namespace });
-  return listAt(await member.client.request('GET', `${path}?${query}`, { signal }), 'items').length > 0;
+/** For a copy that is not written to now. What was delivered is still there, and must still be recognized. */
+export function asRecorded({ recorded }: WorkManifest, copy: KubeObject | undefined): ApplyResult {
+  const { delivered, contested, dropped, scaledByMember } = recorded ?? {};
+  return { copy, delivered, differences: copy && { contested, dropped, scaledByMember } };
 }

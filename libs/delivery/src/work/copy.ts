@@ -1,5 +1,5 @@
 // How a manifest relates to the object that a member holds.
-import { filterKeys, own } from '@flotilla/base/json';
+import { filterKeys, type JsonObject, own } from '@flotilla/base/json';
 import { BINDING_KINDS } from '@flotilla/kinds/binding';
 import { CLAIM_MARK_KEYS } from '@flotilla/kinds/propagation-policy';
 import { Mark, markAsManaged, type Work } from '@flotilla/kinds/work';
@@ -32,7 +32,7 @@ export function isOursToRemove(copy: KubeObject, manifest: KubeObject, work: Wor
 }
 
 /** The parts of a copy that we answer for: its content, and the labels and annotations that we set. */
-export function ourPartOf(copy: KubeObject, desired: KubeObject): object {
+export function ourPartOf(copy: KubeObject, desired: KubeObject): JsonObject {
   const ours = (field: 'labels' | 'annotations') =>
     filterKeys(copy.metadata[field], (key) => own(desired.metadata[field], key) !== undefined);
   return { ...copy, metadata: { labels: ours('labels'), annotations: ours('annotations') }, status: undefined };

@@ -2,38 +2,27 @@ import { FlotillaError, hasCode, isFinal } from '@flotilla/base';
 import { own, unlessEmpty } from '@flotilla/base/json';
 import type { Outcome } from '@flotilla/controller';
 import { AWAIT_EXIT, manifestsOf, type ManifestStatus, type Work, WORK_FINALIZER } from '@flotilla/kinds/work';
-import {
-  conditionOf,
-  conditionsWith,
-  hasFinalizer,
-  isTerminating,
-  type KubeObject,
-  warningEvent,
-} from '@flotilla/kube';
-import { type ApplyResult, cachedCopy, deliver, lingers, type Target, withdraw, type WorkManifest } from './apply.ts';
-import { applyErrorOf, conditionsOf, failureEvents, suspensionEvents, writeEvents } from './report.ts';
-import { statusOf } from './status.ts';
+import { conditionOf, hasFinalizer, isTerminating, type KubeObject, uidOf, warningEvent } from '@flotilla/kube';
+import { asRecorded, deliver } from './apply.ts';
+import { conditionsAfter } from './conditions.ts';
+import { InterpreterOutage } from './errors.ts';
+import { applyErrorOf, differenceEvents, failureEvents, suspensionEvents, writeEvents } from './report.ts';
+import { type OnFault, statusOf } from './status.ts';
+import { type ApplyResult, cachedCopy, type Target, type WorkManifest } from './target.ts';
+import { lingers, withdraw } from './withdraw.ts';
 import { withdrawalOf } from './withdrawal.ts';
 
-/** A member's own namespace has none of our labels, so no watch tells us if it goes. */
-const UNWATCHED_INTERVAL_MS = 30_000;
 const EXIT_INTERVAL_MS = 1000;
 
 /** Nothing if the member does not serve the manifest's kind. */
 function itemOf(target: Target, work: Work, manifest: KubeObject, ordinal: number): WorkManifest | undefined {
   const { apiVersion, kind } = manifest;
-  const recorded = work.status?.manifestStatuses?.find(
-    ({ identifier }) => identifier.ordinal === ordinal && identifier.kind === kind,
-  );
+  const reports = target.member.unreported.get(uidOf(work)) ?? work.status?.manifestStatuses;
+  const recorded = reports?.find(({ identifier }) => identifier.ordinal === ordinal && identifier.kind === kind);
   const served = target.cluster.status?.apiEnablements?.find(({ groupVersion }) => groupVersion === apiVersion);
   const plural = served?.resources?.find((one) => one.kind === kind)?.name ?? recorded?.identifier.resource;
   return plural ? { ...target, work, manifest, recorded, type: { apiVersion, plural } } : undefined;
 }
-
-const applyUnlessSuspended = async (item: WorkManifest): Promise<ApplyResult> =>
-  item.work.spec.suspendDispatching
-    ? { copy: await cachedCopy(item), delivered: item.recorded?.delivered }
-    : deliver(item);
 
 /** A lost race says nothing about the copy. Nor does a lack of any answer, about one that is already in place. */
 function isInconclusive(work: Work, error: unknown): boolean {
@@ -68,53 +57,68 @@ async function withdrawWork(target: Target, work: Work): Promise<Outcome> {
     work,
     hasFinalizer(work, WORK_FINALIZER) ? withdrawalOf(work, doubtAt, member.clock.now()) : undefined,
   );
+  member.unreported.delete(uidOf(work));
   return 'done';
 }
 
+/** The result, or else what is known in spite of the error. */
+async function attempt(item: WorkManifest): Promise<{ result: ApplyResult; error?: unknown }> {
+  const { work, signal } = item;
+  try {
+    return { result: work.spec.suspendDispatching ? asRecorded(item, await cachedCopy(item)) : await deliver(item) };
+  } catch (error) {
+    if (signal.aborted || (isInconclusive(work, error) && !(error instanceof InterpreterOutage))) throw error;
+    return { result: asRecorded(item, await cachedCopy(item).catch(() => undefined)), error };
+  }
+}
+
 async function applyWork(target: Target, work: Work): Promise<Outcome> {
-  const [{ sink, signal }, { clock }] = [target, target.member];
+  const [{ sink, signal }, { clock, unreported }] = [target, target.member];
   const manifestStatuses: ManifestStatus[] = [];
   const errors: unknown[] = [];
-  const ruleFaults: FlotillaError[] = [];
-  const onFault = (reason: string, error: FlotillaError) => {
-    sink.recordEvent(warningEvent(work, reason, error.message));
-    ruleFaults.push(error);
+  const interpreterFaults: FlotillaError[] = [];
+  const onFault: OnFault = (error, reason) => {
+    if (reason) sink.recordEvent(warningEvent(work, reason, error.message));
+    interpreterFaults.push(error);
   };
-  let againAt = Infinity;
+  let [againAt, isSettled] = [Infinity, true];
   for (const [ordinal, { manifest, item }] of itemsOf(target, work).entries()) {
-    try {
-      if (!item) {
-        throw new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`);
-      }
-      const result = await applyUnlessSuspended(item);
-      writeEvents(work, result).forEach(sink.recordEvent);
-      const isUnwatched = !work.spec.suspendDispatching && !result.delivered;
-      againAt = Math.min(againAt, result.againAt ?? (isUnwatched ? clock.now() + UNWATCHED_INTERVAL_MS : Infinity));
-      manifestStatuses.push(await statusOf(item, ordinal, result, onFault));
-    } catch (error) {
-      if (signal.aborted || isInconclusive(work, error)) throw error;
-      errors.push(error);
-      // What was delivered before is still there, and must still be recognized.
-      const { identifier, delivered } = item?.recorded ?? {};
-      if (identifier) manifestStatuses.push({ identifier, delivered, health: 'Unknown' });
+    if (!item) {
+      errors.push(
+        new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`),
+      );
+      continue;
+    }
+    const { result, error } = await attempt(item);
+    const outage = error instanceof InterpreterOutage ? error : undefined;
+    if (outage) onFault(outage);
+    else if (error !== undefined) errors.push(error);
+    isSettled &&= !outage;
+    writeEvents(work, result).forEach(sink.recordEvent);
+    againAt = Math.min(againAt, result.againAt ?? Infinity);
+    if (error === undefined || item.recorded || result.copy) {
+      manifestStatuses.push(await statusOf(item, ordinal, result, onFault, outage));
     }
   }
-  const conditions = conditionsWith(work, clock.now(), ...conditionsOf(work, errors));
+  signal.throwIfAborted();
   const status = {
     ...work.status,
-    conditions,
+    conditions: conditionsAfter(work, { manifestStatuses, errors, isSettled }, clock.now()),
     manifestStatuses: unlessEmpty(manifestStatuses),
-    applyErrors: unlessEmpty(errors.map(applyErrorOf)),
+    applyErrors: isSettled ? unlessEmpty(errors.map(applyErrorOf)) : work.status?.applyErrors,
   };
+  unreported.set(uidOf(work), manifestStatuses);
   await sink.report(work, status, [
     ...suspensionEvents(work),
     ...errors.flatMap((error) => failureEvents(work, error)),
+    ...differenceEvents(work, status.conditions),
   ]);
+  unreported.delete(uidOf(work));
 
-  const [failure] = [...errors, ...ruleFaults];
+  const [failure] = [...errors, ...interpreterFaults];
   if (failure === undefined) return { againAt };
   // A rule that fails on our own copy need not be asked again until that changes. Nothing else here is all watched.
-  const final = errors.length === 0 && ruleFaults.every(isFinal) && againAt === Infinity;
+  const final = errors.length === 0 && interpreterFaults.every(isFinal) && againAt === Infinity;
   throw failure instanceof FlotillaError
     ? new FlotillaError(failure.code, failure.message, { final })
     : (failure as Error);

@@ -1,45 +1,23 @@
-// What is said of a delivery: on the Work's status, and in events.
+// What is said of a delivery: its errors, and its events.
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
-import { ALREADY_ON_MEMBER, clusterOf, manifestsOf, Mark, type Work } from '@flotilla/kinds/work';
+import { clusterOf, describeFieldsOf, manifestsOf, Mark, type Work } from '@flotilla/kinds/work';
 import {
+  type Condition,
   conditionOf,
-  type ConditionUpdate,
-  generationOf,
   type KubeEvent,
   type KubeObject,
   normalEvent,
   warningEvent,
   withMetadata,
 } from '@flotilla/kube';
-import { AlreadyOnMember, type ApplyResult } from './apply.ts';
-
-const MOST_FIELDS_NAMED = 10;
-
-export function conditionsOf(work: Work, errors: readonly unknown[]): ConditionUpdate[] {
-  const condition = (type: string, isTrue: boolean, reason: string, message: string): ConditionUpdate => ({
-    type,
-    status: isTrue ? 'True' : 'False',
-    reason,
-    message,
-    observedGeneration: generationOf(work),
-  });
-  if (work.spec.suspendDispatching) {
-    return [condition('Dispatching', false, 'SuspendDispatching', 'Work dispatching is in a suspended state.')];
-  }
-  const total = manifestsOf(work).length;
-  const failure = `Failed to apply all manifests (${total - errors.length}/${total}): ${errors.map(messageOf).join('; ')}`;
-  return [
-    condition('Dispatching', true, 'Dispatching', 'Work is being dispatched to member clusters.'),
-    errors.length > 0
-      ? condition('Applied', false, 'AppliedFailed', failure)
-      : condition('Applied', true, 'AppliedSuccessful', 'Manifest has been successfully applied'),
-  ];
-}
+import { DIFFERENCE_CONDITIONS } from './conditions.ts';
+import { ApplyError } from './errors.ts';
+import type { ApplyResult } from './target.ts';
 
 export function applyErrorOf(error: unknown): { reason: string; message: string } {
   const code = error instanceof FlotillaError ? error.code : 'InternalError';
-  return { reason: error instanceof AlreadyOnMember ? ALREADY_ON_MEMBER : code, message: messageOf(error) };
+  return { reason: error instanceof ApplyError ? error.reason : code, message: messageOf(error) };
 }
 
 /** The Work, and the templates that its manifests were rendered from. */
@@ -61,14 +39,26 @@ export function writeEvents(work: Work, { wrote }: ApplyResult): KubeEvent[] {
   if (wrote === 'manifest') {
     return subjectsOf(work).map((about) => normalEvent(about, 'SyncSucceed', `Applied to ${cluster}`));
   }
+  if (wrote === 'replacement') {
+    const message = `Deleted on ${cluster} and created again, to change a field that is immutable`;
+    return subjectsOf(work).map((about) => warningEvent(about, 'CopyReplaced', message));
+  }
   const { repaired } = wrote;
-  const more = repaired.length > MOST_FIELDS_NAMED ? ` and ${repaired.length - MOST_FIELDS_NAMED} more` : '';
   const message =
     repaired.length > 0
-      ? `Changed on ${cluster}, and put back: ${repaired.slice(0, MOST_FIELDS_NAMED).join(', ')}${more}`
+      ? `Changed on ${cluster}, and put back: ${describeFieldsOf(repaired)}`
       : `Deleted on ${cluster}, and created again`;
   return subjectsOf(work).map((about) => warningEvent(about, 'DriftRepaired', message));
 }
+
+/** For each way in which the copy has come to differ from its manifest. */
+export const differenceEvents = (work: Work, conditions: readonly Condition[]): KubeEvent[] =>
+  conditions
+    .filter(({ type, status }) => DIFFERENCE_CONDITIONS.includes(type) && status === 'True')
+    .filter(({ type, message }) => message !== conditionOf(work, type)?.message)
+    .flatMap(({ reason, message }) =>
+      subjectsOf(work).map((about) => warningEvent(about, reason, `On ${clusterOf(work)}: ${message}`)),
+    );
 
 export function suspensionEvents(work: Work): KubeEvent[] {
   const isSuspended = work.spec.suspendDispatching === true;

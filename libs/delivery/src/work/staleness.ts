@@ -6,14 +6,18 @@ import type { Staleness } from '@flotilla/kube-client';
 
 /** The last status stays, and so does the first record of the staleness: its age must outlast a restart. */
 export const asStale = (
-  { identifier, delivered, status, stale }: ManifestStatus,
+  report: ManifestStatus,
   { since, cause }: Staleness,
+  awaitsInterpreter?: true,
 ): ManifestStatus => ({
-  identifier,
-  delivered,
-  status,
+  ...report,
   health: 'Unknown',
-  stale: stale ?? { since: timestamp(since), message: cause },
+  standardFault: undefined,
+  missing: undefined,
+  stale:
+    report.stale && report.stale.awaitsInterpreter === awaitsInterpreter
+      ? report.stale
+      : { since: report.stale?.since ?? timestamp(since), message: cause, awaitsInterpreter },
 });
 
 /** Its status with no verdict that rests on a stale cache. Nothing if it has no such verdict. */
@@ -27,5 +31,7 @@ export function withoutStaleVerdicts(
     const staleness = manifest && report.health !== 'Unknown' ? stalenessOf(manifest) : undefined;
     return staleness ? asStale(report, staleness) : report;
   });
-  return manifestStatuses.some((one, index) => one !== before[index]) ? { ...work.status, manifestStatuses } : undefined;
+  return manifestStatuses.some((one, index) => one !== before[index])
+    ? { ...work.status, manifestStatuses }
+    : undefined;
 }

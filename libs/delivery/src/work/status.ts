@@ -1,13 +1,21 @@
 // What a Work reports of one copy.
 import { type FlotillaError, hasCode } from '@flotilla/base';
-import { unlessEmpty } from '@flotilla/base/json';
+import { jsonEqual, unlessEmpty } from '@flotilla/base/json';
 import type { ManifestStatus } from '@flotilla/kinds/work';
 import { keyOf, type KubeObject, splitApiVersion } from '@flotilla/kube';
 import { bundledRulesFor, type Interpreter } from '@flotilla/rules';
 import { requiredConfiguration } from '@flotilla/rules/pods';
 import { standardFaultOf } from '@flotilla/rules/status';
-import type { ApplyResult, WorkManifest } from './apply.ts';
+import { InterpreterOutage } from './errors.ts';
+import { runOf } from './run-once.ts';
 import { asStale } from './staleness.ts';
+import type { ApplyResult, WorkManifest } from './target.ts';
+
+/** The interpreter may only be restarting. For this long the last report stands. */
+const OUTAGE_GRACE_MS = 15_000;
+
+/** A rule's own fault comes with the reason for an event. */
+export type OnFault = (error: FlotillaError, reason?: string) => void;
 
 /** Why the copy is unhealthy, if only the standard conditions say so. */
 async function standardFaultIn(copy: KubeObject, interpreter: Interpreter): Promise<ManifestStatus['standardFault']> {
@@ -16,35 +24,24 @@ async function standardFaultIn(copy: KubeObject, interpreter: Interpreter): Prom
 }
 
 function missingFor({ member, work, recorded }: WorkManifest, ordinal: number, copy: KubeObject | undefined) {
-  const missing = member.references.track(keyOf(work.metadata), ordinal, copy ? requiredConfiguration(copy) : [], (one) =>
-    (recorded?.missing ?? []).some(({ kind, name }) => kind === one.kind && name === one.name),
+  const missing = member.references.track(
+    keyOf(work.metadata),
+    ordinal,
+    copy ? requiredConfiguration(copy) : [],
+    (one) => (recorded?.missing ?? []).some(({ kind, name }) => kind === one.kind && name === one.name),
   );
   return unlessEmpty(missing);
 }
 
-export async function statusOf(
-  item: WorkManifest,
-  ordinal: number,
-  { copy, delivered }: ApplyResult,
-  onFault: (reason: string, error: FlotillaError) => void,
-): Promise<ManifestStatus> {
-  const { manifest, type, interpreter, member, recorded } = item;
-  const { name, namespace } = manifest.metadata;
-  const identifier = {
-    ordinal,
-    ...splitApiVersion(type.apiVersion),
-    kind: manifest.kind,
-    resource: type.plural,
-    namespace,
-    name,
-  };
-  const staleness = member.stalenessOf(manifest);
-  if (staleness) return asStale({ ...recorded, identifier, delivered }, staleness);
-  const missing = missingFor(item, ordinal, copy);
-  if (!copy) return { identifier, delivered, health: 'Unknown' };
+function identifierOf({ manifest: { kind, metadata }, type }: WorkManifest, ordinal: number) {
+  const { namespace, name } = metadata;
+  return { ordinal, ...splitApiVersion(type.apiVersion), kind, resource: type.plural, namespace, name };
+}
+
+async function interpret(interpreter: Interpreter, copy: KubeObject, onFault: OnFault) {
   const reporting = (reason: string) => (error: unknown) => {
     if (!hasCode(error, 'Invalid')) throw error;
-    onFault(reason, error);
+    onFault(error, reason);
     return undefined;
   };
   const judge = async (): Promise<Pick<ManifestStatus, 'health' | 'standardFault'>> =>
@@ -55,5 +52,43 @@ export async function statusOf(
     interpreter.InterpretStatus(copy).catch(reporting('ReflectStatusFailed')),
     judge().catch(reporting('InterpretHealthFailed')),
   ]);
-  return { identifier, delivered, status, health: 'Unknown', ...verdict, missing };
+  return { status, health: 'Unknown' as const, ...verdict };
+}
+
+/** `outage` is one that has already kept the manifest from being applied. */
+export async function statusOf(
+  item: WorkManifest,
+  ordinal: number,
+  { copy, delivered, differences }: ApplyResult,
+  onFault: OnFault,
+  outage?: InterpreterOutage,
+): Promise<ManifestStatus> {
+  const { manifest, interpreter, member, recorded } = item;
+  const known = {
+    identifier: identifierOf(item, ordinal),
+    delivered,
+    ...differences,
+    run: copy ? runOf(copy) : recorded?.run,
+  };
+  const asBefore = { ...known, status: recorded?.status, stale: recorded?.stale };
+  const staleness = member.stalenessOf(manifest);
+  if (staleness) return asStale(asBefore, staleness);
+
+  function duringOutage({ since, message }: InterpreterOutage): ManifestStatus {
+    const isBrief = member.clock.now() < since + OUTAGE_GRACE_MS && jsonEqual(delivered, recorded?.delivered);
+    return isBrief && recorded ? recorded : asStale(asBefore, { since, cause: message }, true);
+  }
+  if (outage) return duringOutage(outage);
+  const missing = missingFor(item, ordinal, copy);
+  if (!copy)
+    return known.run?.finished
+      ? { ...known, status: recorded?.status, health: recorded?.health }
+      : { ...known, health: 'Unknown' };
+  try {
+    return { ...known, ...(await interpret(interpreter, copy, onFault)), missing };
+  } catch (error) {
+    if (!(error instanceof InterpreterOutage)) throw error;
+    onFault(error);
+    return duringOutage(error);
+  }
 }

@@ -1,5 +1,14 @@
 export { matchesAffinity } from './affinity.ts';
-export { credentialKeysOf, CREDENTIALS_EXPIRING, DEFAULT_TOKEN_LIFETIME_MS, EXPIRY_REASONS, type ExpiryReason, expiryReasonOf, MIN_TOKEN_LIFETIME_MS, TOKEN_LIFETIME } from './credentials.ts';
+export {
+  credentialKeysOf,
+  CREDENTIALS_EXPIRING,
+  DEFAULT_TOKEN_LIFETIME_MS,
+  EXPIRY_REASONS,
+  type ExpiryReason,
+  expiryReasonOf,
+  MIN_TOKEN_LIFETIME_MS,
+  TOKEN_LIFETIME,
+} from './credentials.ts';
 export { clusterOfNamespace, executionNamespace, isExecutionNamespace } from './execution-namespace.ts';
 export {
   type ApiEnablement,

@@ -17,4 +17,5 @@ export {
   type Toleration,
   tolerationSchema,
 } from './schema.ts';
+export { checkCopySettings, copySettingsFrom, copySettingsOf } from './copy-settings.ts';
 export { checkSettings, failbackDelayOf, settingOf, withSettingsOf } from './settings.ts';

@@ -3,6 +3,7 @@ import { parseDuration } from '@flotilla/base';
 import { filterKeys, own } from '@flotilla/base/json';
 import { type KubeObject, type ObjectMeta, withMarks, withoutMarks } from '@flotilla/kube';
 import { checkDuration, type Faults } from '@flotilla/kube/schema';
+import { checkChoice, checkCopySettings, COPY_SETTINGS } from './copy-settings.ts';
 
 /** The first value is the default. */
 const CHOICES = {
@@ -10,7 +11,7 @@ const CHOICES = {
   'flotilla.dev/status': ['Sum', 'LeastReady'],
 } as const;
 const FAILBACK_AFTER = 'flotilla.dev/failback-after';
-const KEYS = [...Object.keys(CHOICES), FAILBACK_AFTER];
+const KEYS = [...Object.keys(CHOICES), FAILBACK_AFTER, ...COPY_SETTINGS];
 
 export const settingOf = <Key extends keyof typeof CHOICES>({ metadata }: KubeObject, key: Key) =>
   (own(metadata.annotations, key) ?? CHOICES[key][0]) as (typeof CHOICES)[Key][number];
@@ -27,11 +28,8 @@ export const withSettingsOf = <T extends KubeObject>(binding: T, { metadata }: K
     annotations: filterKeys(metadata.annotations, (key) => KEYS.includes(key)),
   });
 
-export function* checkSettings({ annotations }: ObjectMeta): Faults {
-  for (const [key, choices] of Object.entries<readonly string[]>(CHOICES)) {
-    const value = own(annotations, key);
-    if (value === undefined || choices.includes(value)) continue;
-    yield { field: `metadata.annotations[${key}]`, message: `must be ${choices.join(' or ')}` };
-  }
-  yield* checkDuration(`metadata.annotations[${FAILBACK_AFTER}]`, own(annotations, FAILBACK_AFTER));
+export function* checkSettings(metadata: ObjectMeta): Faults {
+  for (const [key, choices] of Object.entries(CHOICES)) yield* checkChoice(metadata, key, choices);
+  yield* checkDuration(`metadata.annotations[${FAILBACK_AFTER}]`, own(metadata.annotations, FAILBACK_AFTER));
+  yield* checkCopySettings(metadata);
 }

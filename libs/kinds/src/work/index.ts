@@ -5,10 +5,13 @@ export {
   overridesAppliedTo,
   withAppliedOverrides,
 } from './applied-overrides.ts';
+export { APPLY_ERROR_REASONS, type ApplyErrorReason } from './apply-errors.ts';
+export { describeFieldsOf } from './fields.ts';
 export {
-  ALREADY_ON_MEMBER,
   bindingKeyOf,
   clusterOf,
+  type ContestedField,
+  type DriftedField,
   manifestsOf,
   type ManifestStatus,
   SHARE_ANNOTATION,

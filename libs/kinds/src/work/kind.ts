@@ -27,6 +27,11 @@ const spec = struct(
   },
 );
 
+/** `manager` is the other writer's name in `managedFields`. A removal leaves none. */
+const driftedField = struct({ field: text }, { manager: text });
+/** `wanted` is a digest of the manifest's value. A new value is sent again. */
+const contestedField = struct({ field: text, wanted: text }, { manager: text });
+
 const manifestStatus = struct(
   {
     identifier: struct(
@@ -37,12 +42,22 @@ const manifestStatus = struct(
   {
     health: healthSchema,
     status: freeForm,
-    /** The copy cannot be followed, so its health is Unknown and its status is as of this time. */
-    stale: struct({ since: time, message: text }, {}),
+    /** The copy cannot be followed or interpreted, so its health is Unknown and its status is as of this time. */
+    stale: struct({ since: time, message: text }, { awaitsInterpreter: flag }),
     /** Why a copy whose kind has no health rule is Unhealthy. That is never ground for a failover. */
     standardFault: oneOf('Terminating', 'NotObserved', 'Stalled', 'Reconciling', 'NotReady'),
     /** The ConfigMaps and Secrets that its pods cannot start without, and that the member does not have. */
     missing: list(struct({ kind: text, namespace: text, name: text }, {})),
+    /** Drift that is only reported. */
+    drifted: struct({}, { fields: list(driftedField), deleted: flag }),
+    /** Fields that another writer changes back each time, and that are therefore no longer written. */
+    contested: list(contestedField),
+    /** Fields that the member took and did not store, and the revision of its schema with which they were last tried. */
+    dropped: struct({ fields: list(text) }, { schema: text }),
+    /** Its replicas are not the manifest's, and are left as they are. */
+    scaledByMember: flag,
+    /** For a kind that runs to completion: whose run the copy is, and whether that has ended. */
+    run: struct({}, { templateUid: text, finished: flag }),
     /** Digests of what was sent and of what the member made of it. While both hold, there is nothing to write. */
     delivered: struct({ sent: text, result: text }, { uid: text }),
   },
@@ -53,7 +68,7 @@ const status = struct(
   {
     conditions: conditionsSchema,
     manifestStatuses: list(manifestStatus),
-    /** While `Applied` is false, one for each manifest that failed. The reason is `ALREADY_ON_MEMBER` or a Status reason. */
+    /** While `Applied` is false, one for each manifest that failed. The reason is an `ApplyErrorReason` or a Status reason. */
     applyErrors: list(struct({ reason: text, message: text }, {})),
     /** How many of the copy's replicas the cluster's summary takes into account. */
     accountedReplicas: int32,
@@ -64,11 +79,11 @@ const status = struct(
 
 export type Work = Resource<Static<typeof spec>, Static<typeof status>>;
 export type ManifestStatus = Static<typeof manifestStatus>;
+export type DriftedField = Static<typeof driftedField>;
+export type ContestedField = Static<typeof contestedField>;
 
 /** On the Work of a workload: its cluster's share. A set of components counts as one. */
 export const SHARE_ANNOTATION = 'flotilla.dev/share';
-/** The member has an object of the manifest's name, which is not this Work's and may not be taken over. */
-export const ALREADY_ON_MEMBER = 'AlreadyOnMember';
 export const WORK_FINALIZER = 'karmada.io/execution-controller';
 
 export const Work: Kind<Work> = {

@@ -13,7 +13,11 @@ const hasGeneration = (kind: Kind) => !kind.builtInSchemaName || own(kind.schema
 /** The generation that `draft` gets when it replaces `stored`, or when it is created. */
 export function nextGeneration(kind: Kind, stored: KubeObject | undefined, draft: KubeObject): number {
   if (!stored) return 1;
-  const outside = { metadata: undefined, ...(!kind.keepsWrittenVersion && { apiVersion: undefined }), ...(kind.hasStatus && { status: undefined }) };
+  const outside = {
+    metadata: undefined,
+    ...(!kind.keepsWrittenVersion && { apiVersion: undefined }),
+    ...(kind.hasStatus && { status: undefined }),
+  };
   return generationOf(stored) + (jsonEqual({ ...stored, ...outside }, { ...draft, ...outside }) ? 0 : 1);
 }
 
@@ -51,22 +55,19 @@ function complete<T extends KubeObject>(kind: Kind<T>, stored: T | undefined, dr
   }
   if (faults.length > 0) throw invalid(kind, metadata.name, faults);
 
-  return withMetadata(
-    kind.keepsWrittenVersion ? object : { ...object, apiVersion: kind.storedAs ?? kind.apiVersion },
-    {
-      namespace: kind.namespaced ? metadata.namespace : undefined,
-      uid: stored?.metadata.uid ?? newUidFor(kind, object, environment),
-      resourceVersion: stored?.metadata.resourceVersion,
-      generation: hasGeneration(kind) ? nextGeneration(kind, stored, object) : undefined,
-      creationTimestamp: stored?.metadata.creationTimestamp ?? timestamp(environment.clock.now()),
-      deletionTimestamp: stored?.metadata.deletionTimestamp,
-      deletionGracePeriodSeconds: stored?.metadata.deletionGracePeriodSeconds,
-      labels: unlessEmpty(metadata.labels),
-      annotations: unlessEmpty(metadata.annotations),
-      finalizers: unlessEmpty(metadata.finalizers),
-      ownerReferences: unlessEmpty(metadata.ownerReferences),
-    },
-  );
+  return withMetadata(kind.keepsWrittenVersion ? object : { ...object, apiVersion: kind.storedAs ?? kind.apiVersion }, {
+    namespace: kind.namespaced ? metadata.namespace : undefined,
+    uid: stored?.metadata.uid ?? newUidFor(kind, object, environment),
+    resourceVersion: stored?.metadata.resourceVersion,
+    generation: hasGeneration(kind) ? nextGeneration(kind, stored, object) : undefined,
+    creationTimestamp: stored?.metadata.creationTimestamp ?? timestamp(environment.clock.now()),
+    deletionTimestamp: stored?.metadata.deletionTimestamp,
+    deletionGracePeriodSeconds: stored?.metadata.deletionGracePeriodSeconds,
+    labels: unlessEmpty(metadata.labels),
+    annotations: unlessEmpty(metadata.annotations),
+    finalizers: unlessEmpty(metadata.finalizers),
+    ownerReferences: unlessEmpty(metadata.ownerReferences),
+  });
 }
 
 export function afterCreate<T extends KubeObject>(kind: Kind<T>, draft: T, environment: Environment): T {

@@ -64,7 +64,13 @@ function insteadOfNull(unresolved: Schema, isBuiltIn: boolean): unknown {
   return schema.format === 'quantity' ? '0' : own(ZERO_VALUES, schema.type ?? '');
 }
 
-function conformFields(object: JsonObject, schema: Schema, path: string, findings: Findings, isBuiltIn: boolean): JsonObject {
+function conformFields(
+  object: JsonObject,
+  schema: Schema,
+  path: string,
+  findings: Findings,
+  isBuiltIn: boolean,
+): JsonObject {
   const at = (key: string) => (path ? `${path}.${key}` : key);
   const keepsUnknown = schema['x-kubernetes-preserve-unknown-fields'] ?? schema.additionalProperties === true;
   const fields = new Map<string, unknown>();
@@ -89,7 +95,13 @@ function conformFields(object: JsonObject, schema: Schema, path: string, finding
   return Object.fromEntries(fields);
 }
 
-function conformValue(value: unknown, unresolved: Schema, field: string, findings: Findings, isInBuiltIn: boolean): unknown {
+function conformValue(
+  value: unknown,
+  unresolved: Schema,
+  field: string,
+  findings: Findings,
+  isInBuiltIn: boolean,
+): unknown {
   const schema = resolve(unresolved);
   const isBuiltIn = isInBuiltIn || isBuiltInSchema(schema);
   if (value === null && schema.nullable) return value;
@@ -104,8 +116,10 @@ function conformValue(value: unknown, unresolved: Schema, field: string, finding
   }
   const { items } = schema;
   if (isList(value) && items) {
-return value.map((item, at) => conformValue(item ?? insteadOfNull(items, isBuiltIn) ?? null, items, `${field}[${at}]`, findings, isBuiltIn));
-}
+    return value.map((item, at) =>
+      conformValue(item ?? insteadOfNull(items, isBuiltIn) ?? null, items, `${field}[${at}]`, findings, isBuiltIn),
+    );
+  }
   const message = scalarFault(value, schema);
   if (message) findings.invalid.push({ field, message });
   return value;

@@ -1,4 +1,4 @@
-import { own } from '@flotilla/base/json';
+import { retainsReplicas } from '../copies/replicas.ts';
 import type { Rules, RuleSet } from '../rule-set.ts';
 import { templateDependencies } from '../shared/dependencies.ts';
 import { atLeast } from '../shared/generations.ts';
@@ -16,8 +16,6 @@ import {
   zeros,
 } from '../shared/status.ts';
 import { deploymentConditions } from './deployment-conditions.ts';
-
-const RETAIN_REPLICAS = 'resourcetemplate.karmada.io/retain-replicas';
 
 const replicatedPods = { ...replicated({ path: 'spec.replicas' }), ...templateDependencies };
 const counted = (counts: readonly string[], ...required: string[]) =>
@@ -41,7 +39,7 @@ export const APPS_RULES: RuleSet = {
       tracksGeneration: atLeast,
     }),
     ...healthyWhenRolledOut,
-    Retain: keepIf(({ metadata }) => own(metadata.labels, RETAIN_REPLICAS) === 'true', 'spec.replicas'),
+    Retain: keepIf(retainsReplicas, 'spec.replicas'),
   },
   'apps/v1/StatefulSet': {
     ...replicatedPods,

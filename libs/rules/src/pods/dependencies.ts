@@ -13,7 +13,9 @@ export const valuesAt = (root: unknown, dotted: string): readonly unknown[] =>
     );
 
 const namesAt = (root: unknown, dotted: string): string[] =>
-  valuesAt(root, dotted).filter((name) => typeof name === 'string').filter((name) => name !== '');
+  valuesAt(root, dotted)
+    .filter((name) => typeof name === 'string')
+    .filter((name) => name !== '');
 
 export const dependenciesNamedIn = (root: unknown, paths: NamePaths, namespace: string | undefined): Dependency[] =>
   distinctDependencies(

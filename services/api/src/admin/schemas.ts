@@ -21,7 +21,7 @@ export const reasonSchema = Type.Unsafe<ReasonCode>({ type: 'string', descriptio
 
 export const copyStateSchema = enumSchema<Copy['state']>(
   ['Healthy', 'Unhealthy', 'Failed', 'Pending', 'Suspended', 'Leaving', 'Unknown'],
-  'Failed: the member has refused it',
+  'Failed: its latest manifest could not be applied',
 );
 
 export const countsByStateSchema = (description: string) => Type.Record(Type.String(), Type.Integer(), { description });

@@ -2,7 +2,7 @@ import { type Copy, type State, STATES, type WorkloadAssessment } from '@flotill
 import { actionOn } from '@flotilla/auth';
 import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
 import { reportIn } from '@flotilla/kinds/work';
-import { groupKindOf, identify, isConditionTrue, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
+import { groupKindOf, identify, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import { type Static, Type } from '@sinclair/typebox';
 import { type Assessor, openAssessor } from '../explain/assessor.ts';
@@ -51,7 +51,7 @@ interface Row {
 /** `health` has no Pending or Suspended. For those it gives what the copy last reported. */
 function healthOf({ state, work }: Copy): string {
   if (state !== 'Pending' && state !== 'Suspended') return state;
-  return (isConditionTrue(work, 'Applied') ? reportIn(work)?.health : undefined) ?? 'Unknown';
+  return reportIn(work)?.health ?? 'Unknown';
 }
 
 function cellsOf(binding: Binding, { destinations, copies }: WorkloadAssessment): Static<typeof item>['clusters'] {

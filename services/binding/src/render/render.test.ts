@@ -133,3 +133,21 @@ test.each([
     renderForBinding(interpreter, divided, { template }, { ...target, override: failing }),
   ).rejects.toMatchObject({ message: 'OverridePolicy default/scale: no such path', details: { final } });
 });
+
+test("a manifest has its policy's drift settings, unless it has its own, and bad ones are refused", async () => {
+  const settings = (drift, ignored) => ({ 'flotilla.dev/drift': drift, 'flotilla.dev/drift-ignore': ignored });
+  const ofPolicy = { ...binding, metadata: { ...binding.metadata, annotations: settings('report', 'spec.paused') } };
+  async function sent(annotations) {
+    const source = { template: { ...template, metadata: { ...template.metadata, annotations } } };
+    const work = await renderForBinding({ ReviseReplica: async (object) => object }, ofPolicy, source, target);
+    return work.spec.workload.manifests[0].metadata.annotations;
+  }
+  expect(await sent()).toMatchObject(settings('report', 'spec.paused'));
+  expect(await sent(settings('repair', 'spec.a[*].b,\n spec.c'))).toMatchObject(
+    settings('repair', 'spec.paused,spec.a[*].b,spec.c'),
+  );
+  await expect(sent(settings('Report', ''))).rejects.toThrow(
+    'metadata.annotations[flotilla.dev/drift]: must be repair or report',
+  );
+  await expect(sent(settings('report', '/spec/paused'))).rejects.toThrow(`"/spec/paused" is not a field's path`);
+});

@@ -3,6 +3,7 @@ import { describeFields, FlotillaError } from '@flotilla/base';
 import { jsonEqual, objectAt, own, withValueAt } from '@flotilla/base/json';
 import { type Binding, bindingIdOf, bindingKindOf, isDivisible, isSuspendedOn, shareOf } from '@flotilla/kinds/binding';
 import type { OverridePolicy } from '@flotilla/kinds/override-policy';
+import { checkCopySettings, copySettingsFrom } from '@flotilla/kinds/placement';
 import {
   AWAIT_EXIT,
   BINDING_GENERATION,
@@ -19,6 +20,7 @@ import {
   type Marks,
   type ObjectName,
   referenceTo,
+  type StringMap,
   uidOf,
   withMarks,
   withMetadata,
@@ -53,6 +55,9 @@ export interface WorkTarget {
   readonly storedWork?: Work;
 }
 
+/** The marks go on a Work and on its manifest, and the settings on the manifest alone. */
+type OwnerMarks = Marks & { readonly settings?: StringMap };
+
 /** How the executor is to treat the binding's Work on a cluster. */
 export const handlingOn = (binding: Binding, cluster: string): Work['spec'] => ({
   suspendDispatching: isSuspendedOn(binding, cluster) || undefined,
@@ -85,7 +90,7 @@ function render(
   template: KubeObject,
   revised: KubeObject,
   target: WorkTarget,
-  ownerOf: (manifest: KubeObject) => Marks,
+  ownerOf: (manifest: KubeObject) => OwnerMarks,
   spec: Work['spec'],
 ): Work {
   const { name, id, storedWork } = target;
@@ -93,16 +98,18 @@ function render(
   checkStillTheSame(template, revised, { final: false });
   const overridden = overrideRevised(target, template, revised);
   checkStillTheSame(template, overridden.manifest, { final: true });
+  const badSettings = [...checkCopySettings(overridden.manifest.metadata)];
+  if (badSettings.length > 0) throw new FlotillaError('Invalid', describeFields(badSettings), { final: true });
 
   const owner = ownerOf(overridden.manifest);
-  const marks = { ...owner, labels: { ...owner.labels, [Mark.workId]: id } };
+  const marks = { annotations: owner.annotations, labels: { ...owner.labels, [Mark.workId]: id } };
   const generation = generationOf(template);
   const origin = {
     [Mark.templateUid]: uidOf(template),
     ...(generation > 0 && { [Mark.templateGeneration]: String(generation) }),
   };
   const manifest = markAsManaged(
-    withMarks(withMarks(prune(overridden.manifest), marks), { annotations: origin }),
+    withMarks(withMarks(prune(overridden.manifest), marks), { annotations: { ...owner.settings, ...origin } }),
     name,
   );
   const work = {
@@ -114,7 +121,7 @@ function render(
   return withMarks(withAppliedOverrides(work, overridden), marks);
 }
 
-function marksOf(binding: Binding, manifest: KubeObject): Marks {
+function marksOf(binding: Binding, manifest: KubeObject): OwnerMarks {
   const { marks } = bindingKindOf(binding.metadata);
   const { name, namespace } = binding.metadata;
   const asked = own(manifest.metadata.annotations, Mark.conflictResolution);
@@ -126,6 +133,7 @@ function marksOf(binding: Binding, manifest: KubeObject): Marks {
       ...(namespace && { [marks.namespace]: namespace }),
       [Mark.conflictResolution]: asked === 'overwrite' || asked === 'abort' ? asked : byBinding,
     },
+    settings: copySettingsFrom(binding, manifest),
   };
 }
 

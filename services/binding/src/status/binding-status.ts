@@ -6,14 +6,18 @@ import { conditionOf, type ConditionUpdate, generationOf, keyOf } from '@flotill
 import { renderFaultOf } from '../works/record.ts';
 import { asUnreachable } from './template-status.ts';
 
+/** After a refused write the copy runs on as it was, and its status counts. */
 function reportOf(work: Work): ClusterReport {
-  const clusterName = clusterOf(work);
-  const applied = conditionOf(work, 'Applied');
-  if (applied?.status !== 'True') {
-    return { clusterName, applied: false, appliedMessage: applied?.message, health: 'Unknown' };
-  }
-  const { status, health = 'Unknown' } = work.status?.manifestStatuses?.[0] ?? {};
-  return { clusterName, applied: true, status, health };
+  const condition = conditionOf(work, 'Applied');
+  const applied = condition?.status === 'True';
+  const { status, health = 'Unknown' } = (condition && reportIn(work)) ?? {};
+  return {
+    clusterName: clusterOf(work),
+    applied,
+    appliedMessage: applied ? undefined : condition?.message,
+    status,
+    health,
+  };
 }
 
 /** In order of cluster. One that is `awaited` and has no Work yet is there too, with nothing to report. */

@@ -16,7 +16,7 @@ export async function examineWith(
 ): Promise<Examination> {
   const scope = new Scope();
   try {
-    for (let surveying: Promise<Survey> | undefined; ; ) {
+    for (let surveying: Promise<Survey> | undefined; ;) {
       const probe = await surveyor.probe();
       if (probe.result !== 'healthy') return { probe };
       surveying ??= surveyor.survey(spec.resourceModels);

@@ -27,6 +27,11 @@ test('Ready follows the probes after 30 unbroken seconds, and the taint follows 
   expect([recovered.history, recovered.cluster.spec.taints]).toEqual(['FFFFT', undefined]);
 });
 
+test('the time for which a hung member was silent counts towards the threshold', () => {
+  const hung = { ...down, silentMs: 10_000 };
+  expect(readiness(known, [up, hung, hung, hung]).history).toBe('TTTF');
+});
+
 test('a cluster that has never answered is Ready as soon as it does', () => {
   expect(readiness({ ...known, status: undefined }, [down, up]).history).toBe('FT');
 });

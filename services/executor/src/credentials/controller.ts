@@ -53,11 +53,16 @@ export function credentialsController(
     const endpoint = endpointOf(cluster, secretNamed);
     if ('fault' in endpoint) throw new Error(endpoint.fault);
     const client = connect(endpoint);
-    const post = (path: string, body: object) => client.request('POST', path, { body, signal, retryWhenThrottled: false });
+    const post = (path: string, body: object) =>
+      client.request('POST', path, { body, signal, retryWhenThrottled: false });
     return requestToken(post, account, lifetimeMs).finally(() => client.close());
   }
 
-  async function renewIfDue(cluster: Cluster, { secret, dueAt, renewal }: ExpiringToken, signal: AbortSignal): Promise<Attempt | undefined> {
+  async function renewIfDue(
+    cluster: Cluster,
+    { secret, dueAt, renewal }: ExpiringToken,
+    signal: AbortSignal,
+  ): Promise<Attempt | undefined> {
     if ('obstacle' in renewal || clock.now() < dueAt) return undefined;
     const held = secretField(secret, 'token');
     const last = attemptsOn.get(cluster.metadata.name)?.find(({ token }) => token === held);
@@ -70,14 +75,21 @@ export function credentialsController(
     return { ...outcome, retryAt: clock.now() + RETRY_INTERVAL_MS };
   }
 
-  function outcomeOf(cluster: Cluster, old: ExpiringToken, attempt: Attempt | undefined): { token?: CheckedToken; effects: Effect[] } {
+  function outcomeOf(
+    cluster: Cluster,
+    old: ExpiringToken,
+    attempt: Attempt | undefined,
+  ): { token?: CheckedToken; effects: Effect[] } {
     if (!attempt || attempt.token === secretField(old.secret, 'token')) {
       return { token: { ...old, failure: attempt?.failure }, effects: [] };
     }
     const renewed: KubeObject = withToken(old.secret, attempt.token);
     const token = expiringTokenIn(cluster, renewed);
     const message = `The token in Secret ${keyOf(renewed.metadata)} was renewed${token ? ` until ${timestamp(token.expiresAt)}` : ''}`;
-    return { token, effects: [put(builtIn.Secret, old.secret, renewed), normalEvent(cluster, 'CredentialsRenewed', message)] };
+    return {
+      token,
+      effects: [put(builtIn.Secret, old.secret, renewed), normalEvent(cluster, 'CredentialsRenewed', message)],
+    };
   }
 
   return {
@@ -89,7 +101,9 @@ export function credentialsController(
     async reconcile(name, { commit, deadline }) {
       const examined = clusters.get(name);
       const held = examined ? expiringTokensOf(examined, secretNamed) : [];
-      const attempts = examined ? await Promise.all(held.map((token) => renewIfDue(examined, token, deadline.signal))) : [];
+      const attempts = examined
+        ? await Promise.all(held.map((token) => renewIfDue(examined, token, deadline.signal)))
+        : [];
       const cluster = clusters.get(name);
       if (!examined || !cluster || uidOf(cluster) !== uidOf(examined)) {
         forget(name);
@@ -99,7 +113,11 @@ export function credentialsController(
       attemptsOn.set(name, made);
 
       const outcomes = held.map((token, index) => outcomeOf(cluster, token, attempts[index]));
-      const { updated, effects, againAt } = planCredentials(cluster, outcomes.flatMap(({ token }) => token ?? []), clock.now());
+      const { updated, effects, againAt } = planCredentials(
+        cluster,
+        outcomes.flatMap(({ token }) => token ?? []),
+        clock.now(),
+      );
       await commit([...outcomes.flatMap((outcome) => outcome.effects), ...effects]);
       measure(updated);
       if (held.length === 0) return 'done';

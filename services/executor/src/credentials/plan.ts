@@ -1,6 +1,12 @@
 // What a Cluster says of its tokens, and when they next need looking at.
 import { timestamp } from '@flotilla/base';
-import { Cluster, CREDENTIALS_EXPIRING, EXPIRY_REASONS, type ExpiryReason, expiryReasonOf } from '@flotilla/kinds/cluster';
+import {
+  Cluster,
+  CREDENTIALS_EXPIRING,
+  EXPIRY_REASONS,
+  type ExpiryReason,
+  expiryReasonOf,
+} from '@flotilla/kinds/cluster';
 import { conditionOf, conditionsWith, type ConditionUpdate, keyOf, warningEvent } from '@flotilla/kube';
 import type { Effect } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
@@ -44,7 +50,10 @@ function withExpiry(cluster: Cluster, tokens: readonly CheckedToken[], now: numb
   const { status } = cluster;
   if (tokens.length > 0) {
     const credentials = { expirationTime: timestamp(Math.min(...tokens.map(({ expiresAt }) => expiresAt))) };
-    return { ...cluster, status: { ...status, credentials, conditions: conditionsWith(cluster, now, conditionFor(tokens, now)) } };
+    return {
+      ...cluster,
+      status: { ...status, credentials, conditions: conditionsWith(cluster, now, conditionFor(tokens, now)) },
+    };
   }
   if (!status?.credentials) return cluster;
   const conditions = status.conditions?.filter(({ type }) => type !== CREDENTIALS_EXPIRING);

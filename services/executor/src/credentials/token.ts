@@ -1,7 +1,13 @@
 // A token that expires, as a Cluster's Secret holds it.
 import { parseDuration } from '@flotilla/base';
 import { objectAt, own } from '@flotilla/base/json';
-import { type Cluster, credentialKeysOf, DEFAULT_TOKEN_LIFETIME_MS, MIN_TOKEN_LIFETIME_MS, TOKEN_LIFETIME } from '@flotilla/kinds/cluster';
+import {
+  type Cluster,
+  credentialKeysOf,
+  DEFAULT_TOKEN_LIFETIME_MS,
+  MIN_TOKEN_LIFETIME_MS,
+  TOKEN_LIFETIME,
+} from '@flotilla/kinds/cluster';
 import { isOwnedBy, type KubeObject, type ObjectName } from '@flotilla/kube';
 import { claimsOf, secretField } from '@flotilla/kube-client';
 
@@ -51,7 +57,10 @@ export function expiringTokenIn(cluster: Cluster, secret: KubeObject): ExpiringT
   return { secret, expiresAt, dueAt: Math.ceil(dueAt), renewal };
 }
 
-export const expiringTokensOf = (cluster: Cluster, secretNamed: (key: string) => KubeObject | undefined): ExpiringToken[] =>
+export const expiringTokensOf = (
+  cluster: Cluster,
+  secretNamed: (key: string) => KubeObject | undefined,
+): ExpiringToken[] =>
   credentialKeysOf(cluster)
     .flatMap((key) => secretNamed(key) ?? [])
     .flatMap((secret) => expiringTokenIn(cluster, secret) ?? []);

@@ -16,5 +16,4 @@ function withFinalErrors(rules: Rules): Rules {
 
 const RULES = mapValues(BUNDLED_RULES, withFinalErrors);
 
-export const bundledRules = (type: ObjectType): Rules | undefined =>
-  own(RULES, bundledKeyOf(type));
+export const bundledRules = (type: ObjectType): Rules | undefined => own(RULES, bundledKeyOf(type));

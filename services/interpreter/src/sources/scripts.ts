@@ -62,7 +62,8 @@ export function scriptedRules(
 
   const all: Required<SlowRules> = {
     Retain: (desired, observed) => run('Retain', [desired, observed], asObject),
-    InterpretReplica: (object) => run('InterpretReplica', [object], (count, requirements) => asReplicas(object, count, requirements)),
+    InterpretReplica: (object) =>
+      run('InterpretReplica', [object], (count, requirements) => asReplicas(object, count, requirements)),
     InterpretComponent: (object) => run('InterpretComponent', [object], asComponents),
     ReviseReplica: (object, replicas) => run('ReviseReplica', [object, replicas], asObject),
     InterpretStatus: (object) => run('InterpretStatus', [object], asStatus),

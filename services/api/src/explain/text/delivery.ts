@@ -1,6 +1,7 @@
 // The words for what keeps a workload from running on its clusters.
 import type { CopyProblem } from '@flotilla/assess';
 import { SKIP_NAMESPACE } from '@flotilla/kinds/template';
+import type { ApplyErrorReason } from '@flotilla/kinds/work';
 import type { ObjectReference } from '@flotilla/kube';
 import { describeProblem, listed, nameOf, typed, withFullStop } from './phrases.ts';
 import type { ReasonWith, Wording, Words } from './wording.ts';
@@ -17,7 +18,7 @@ const heldBack = ({ revision, message }: { readonly revision: number; readonly m
   message: `Revision ${revision} is held back. ${message}.`,
 });
 
-const firstFailure = ({ clusters: [first = ''], problem }: ReasonWith<'AlreadyOnMember' | 'RefusedByMember'>) =>
+const firstFailure = ({ clusters: [first = ''], problem }: ReasonWith<ApplyErrorReason | 'RefusedByMember'>) =>
   `${first}: ${problem.message}`;
 
 export const DELIVERY_WORDING = {
@@ -78,6 +79,23 @@ export const DELIVERY_WORDING = {
     message: `It is refused by ${listed(reason.clusters)}${endingWith(reason.problem)}`,
     advice: 'Mend the object or the member. It is tried again by itself.',
   }),
+  ImmutableChange: (reason) => ({
+    summary: firstFailure(reason),
+    message: `On ${listed(reason.clusters)} the edit changes a field that is immutable${endingWith(reason.problem)}`,
+    advice:
+      'Undo the edit, or have the copy deleted and created again: set the annotation ' +
+      '`flotilla.dev/on-immutable-change: replace`. What holds data is never replaced.',
+  }),
+  RuleFailed: (reason) => ({
+    summary: firstFailure(reason),
+    message: `Nothing is sent to ${listed(reason.clusters)}, since a rule for its kind fails${endingWith(reason.problem)}`,
+    advice: 'Mend that script or webhook.',
+  }),
+  JobOutcomeUnknown: ({ clusters }) => ({
+    summary: `it was removed from ${listed(clusters)}, and may have finished`,
+    message: `It was removed from ${listed(clusters)} while Flotilla was not watching. It may have finished, so it is not run again.`,
+    advice: 'To run it again, delete it and create it again.',
+  }),
   MissingDependency(reason) {
     const { clusters, dependency } = reason;
     const [object, isCertain] = 'missing' in reason ? [reason.missing, true] : [reason.dependency.object, false];
@@ -102,6 +120,11 @@ export const DELIVERY_WORDING = {
     summary: `on ${listed(clusters)}, ${describeProblem(problem)}`,
     message: `Its state on ${listed(clusters)} is not known${endingWith(problem)}`,
     advice: 'Check the way to the member, and that Flotilla may list and watch this kind there.',
+  }),
+  InterpreterUnavailable: ({ clusters, problem }) => ({
+    summary: `for ${listed(clusters)}, ${describeProblem(problem)}`,
+    message: `Its state on ${listed(clusters)} is not known, and edits wait${endingWith(problem)}`,
+    advice: `Check the interpreter service: ${typed('flotilla status')}. The copies run on as they are.`,
   }),
   NotHealthy: ({ clusters, problem }, workload) => ({
     summary: `it is not healthy on ${listed(clusters)}`,

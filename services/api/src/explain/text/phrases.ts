@@ -34,6 +34,9 @@ const STANDARD_FAULTS = {
 export function describeProblem(problem: CopyProblem): string {
   switch (problem.code) {
     case 'AlreadyOnMember':
+    case 'ImmutableChange':
+    case 'RuleFailed':
+    case 'JobOutcomeUnknown':
     case 'RefusedByMember':
       return problem.cause;
     case 'ClusterNotReady':
@@ -42,6 +45,10 @@ export function describeProblem(problem: CopyProblem): string {
       return `${problem.pods} of its pods fit on no node`;
     case 'StatusStale':
       return `it was last seen ${problem.age} ago, at ${problem.since} (${problem.message})`;
+    case 'InterpreterUnavailable':
+      return `the interpreter has not answered for ${problem.age} (${problem.message})`;
+    case 'CopyDeleted':
+      return 'it was deleted there';
     case 'MissingConfiguration':
       return `the member lacks ${listed(problem.objects.map(({ kind, name }) => `${kind} ${name}`))}`;
     case 'StandardFault':

@@ -4,6 +4,7 @@ import type { ObjectReference } from '@flotilla/kube';
 import type { Explanation } from '../explanation.ts';
 import { CLAIM_WORDING } from './claim.ts';
 import { DELIVERY_WORDING } from './delivery.ts';
+import { DIFFERENCE_WORDING } from './differences.ts';
 import { JOB_WORDING } from './job.ts';
 import { PLACEMENT_WORDING } from './placement.ts';
 import { PROGRESS_WORDING } from './progress.ts';
@@ -14,6 +15,7 @@ const WORDING: Wording = {
   ...CLAIM_WORDING,
   ...PLACEMENT_WORDING,
   ...DELIVERY_WORDING,
+  ...DIFFERENCE_WORDING,
   ...JOB_WORDING,
 };
 

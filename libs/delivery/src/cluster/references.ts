@@ -54,7 +54,12 @@ export class References {
 
     return references.filter((reference) => {
       const id = idOf(reference);
-      const entry = this.#entries.get(id) ?? { reference, users: new Set(), isMissing: wasMissing(reference), dueAt: 0 };
+      const entry = this.#entries.get(id) ?? {
+        reference,
+        users: new Set(),
+        isMissing: wasMissing(reference),
+        dueAt: 0,
+      };
       this.#entries.set(id, entry);
       entry.users.add(key);
       return entry.isMissing;

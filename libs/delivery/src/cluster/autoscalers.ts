@@ -1,0 +1,50 @@
+import { ignoring } from '@flotilla/base';
+import { stringAt } from '@flotilla/base/json';
+import { identify, identityOf, type KubeObject } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { type Informer, type InformerSpec, pathOf } from '@flotilla/kube-client';
+
+function targetOf({ metadata: { namespace }, spec }: KubeObject): string {
+  const [apiVersion = '', kind = '', name = ''] = ['apiVersion', 'kind', 'name'].map((field) =>
+    stringAt(spec, 'scaleTargetRef', field),
+  );
+  return identityOf({ apiVersion, kind, namespace, name });
+}
+
+/** Which copies have a HorizontalPodAutoscaler on the member, whoever made it. They are followed from the first question. */
+export class Autoscalers {
+  #informer?: Informer<string>;
+  readonly #countByTarget = new Map<string, number>();
+  /** The key of the Work of each copy that was found to have one. */
+  readonly #workByTarget = new Map<string, string>();
+
+  constructor(
+    private readonly follow: (spec: InformerSpec<string>) => Informer<string>,
+    private readonly onRelease: (workKey: string) => void,
+  ) {}
+
+  async scale(copy: KubeObject, workKey: string, signal: AbortSignal): Promise<boolean> {
+    this.#informer ??= this.follow({
+      path: pathOf(builtIn.HorizontalPodAutoscaler),
+      reduce: targetOf,
+      onChange: (before, after) => {
+        if (after !== undefined) this.#count(after, 1);
+        if (before !== undefined) this.#count(before, -1);
+      },
+    });
+    // Credentials that may not list them must still be able to scale a copy.
+    await this.#informer.read(signal).catch(ignoring('Forbidden', 'NotFound'));
+    const isScaled = this.#countByTarget.has(identify(copy));
+    if (isScaled) this.#workByTarget.set(identify(copy), workKey);
+    return isScaled;
+  }
+
+  #count(target: string, change: number): void {
+    const count = (this.#countByTarget.get(target) ?? 0) + change;
+    if (count > 0) return void this.#countByTarget.set(target, count);
+    const workKey = this.#workByTarget.get(target);
+    this.#countByTarget.delete(target);
+    this.#workByTarget.delete(target);
+    if (workKey) this.onRelease(workKey);
+  }
+}

@@ -1,0 +1,98 @@
+import { isObject, type JsonObject, jsonEqual, objectAt, own, parseJson, valueAt } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
+import { fieldSchema, resolve, type Schema } from '@flotilla/kube/schema';
+import { type Manager, managerOf, type Role } from './managers.ts';
+
+/** One manager's part of a value, in the FieldsV1 format. It has no tree if the value is all that manager's. */
+interface Claim {
+  readonly manager: Manager;
+  readonly tree?: JsonObject;
+}
+
+/** Of several that share a field, the first of these counts. */
+const PRECEDENCE: readonly Role[] = ['subresource', 'controller', 'person', 'flotilla'];
+
+/** FieldsV1 spells "all of this" and "this, while it was empty" alike. Only the schema tells which is meant. */
+function hasSeparateFields(schema: Schema | undefined): boolean {
+  const resolved = { ...(schema && resolve(schema)), ...schema };
+  return (
+    resolved['x-kubernetes-map-type'] !== 'atomic' && Boolean(resolved.properties ?? resolved.additionalProperties)
+  );
+}
+
+const itemStepsIn = ({ tree = {} }: Claim) => Object.keys(tree).filter((step) => /^[kv]:/.test(step));
+const identityIn = (step: string) => parseJson(step.slice(2));
+
+function leadsTo(step: string, item: unknown): boolean {
+  const identity = identityIn(step);
+  return step.startsWith('k:') && isObject(identity)
+    ? Object.entries(identity).every(([key, value]) => jsonEqual(valueAt(item, key) ?? value, value))
+    : jsonEqual(identity, item);
+}
+
+/** Who has set one value of a copy, and the values inside it. What admission has added is nobody's. */
+export class FieldOwners {
+  private constructor(
+    private readonly claims: readonly Claim[],
+    private readonly schema: Schema | undefined,
+  ) {}
+
+  static of({ apiVersion, kind, metadata }: KubeObject): FieldOwners {
+    const known = own<Pick<Kind, 'apiVersion' | 'schema'>>(builtIn, kind);
+    const claims = (metadata.managedFields ?? []).map((entry) => ({
+      manager: managerOf(entry),
+      tree: objectAt(entry, 'fieldsV1') ?? {},
+    }));
+    return new FieldOwners(claims, known?.apiVersion === apiVersion ? known.schema : undefined);
+  }
+
+  field(name: string): FieldOwners {
+    const schema = this.schema && fieldSchema(this.schema, name);
+    return new FieldOwners(
+      this.#claimsAt(() => `f:${name}`, !hasSeparateFields(schema)),
+      schema,
+    );
+  }
+
+  /** `item` is the copy's own, with its defaults. */
+  item(item: unknown): FieldOwners {
+    return new FieldOwners(
+      this.#claimsAt((claim) => itemStepsIn(claim).find((step) => leadsTo(step, item)), true),
+      this.schema && resolve(this.schema).items,
+    );
+  }
+
+  /** Who has set the value itself, and not only something inside it. */
+  get owner(): Manager | undefined {
+    const owners = this.claims.filter(({ tree }) => !tree || Object.hasOwn(tree, '.') || isEmpty(tree));
+    return PRECEDENCE.flatMap((role) => owners.filter(({ manager }) => manager.role === role))[0]?.manager;
+  }
+
+  /** Whether the value can have only one owner, for all that is inside it. */
+  get isAtomic(): boolean {
+    return this.claims.some(({ tree }) => !tree);
+  }
+
+  get hasOursInside(): boolean {
+    return this.claims.some(({ manager, tree }) => manager.role === 'flotilla' && tree && !isEmpty(tree));
+  }
+
+  /** The fields that identify an item of this list: none for a set, and nothing if items have no owners of their own. */
+  get itemKeys(): readonly string[] | undefined {
+    const [step] = this.claims.flatMap(itemStepsIn);
+    if (step === undefined) return undefined;
+    return step.startsWith('k:') ? Object.keys(identityIn(step) as JsonObject) : [];
+  }
+
+  #claimsAt(stepIn: (claim: Claim) => string | undefined, isEmptyWhole: boolean): Claim[] {
+    return this.claims.flatMap((claim) => {
+      if (!claim.tree) return claim;
+      const tree = objectAt(claim.tree, stepIn(claim) ?? '');
+      return tree ? { manager: claim.manager, tree: isEmptyWhole && isEmpty(tree) ? undefined : tree } : [];
+    });
+  }
+}
+
+const isEmpty = (tree: JsonObject) => Object.keys(tree).length === 0;

@@ -1,0 +1,101 @@
+// One manifest on its way to a member, and the requests that are made for it.
+import { FlotillaError, hasCode, ignoring } from '@flotilla/base';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import type { ManifestStatus, Work } from '@flotilla/kinds/work';
+import { groupKindOf, keyOf, type KubeObject, redacted } from '@flotilla/kube';
+import { pathOf, type ResourceType } from '@flotilla/kube-client';
+import type { Interpreter } from '@flotilla/rules';
+import type { Member } from '../member.ts';
+import type { DeliveryContext } from '../ports.ts';
+import { isOurs } from './copy.ts';
+
+/** The cluster that a reconcile writes to. */
+export interface Target extends DeliveryContext {
+  readonly member: Member;
+  readonly cluster: Cluster;
+  readonly interpreter: Interpreter;
+  readonly controlPlane: string;
+}
+
+/** One manifest of a Work, on its way to the member. */
+export interface WorkManifest extends Target {
+  readonly work: Work;
+  readonly manifest: KubeObject;
+  readonly type: ResourceType;
+  readonly recorded?: ManifestStatus;
+}
+
+/** The same, while it is being applied. */
+export interface Delivery extends WorkManifest {
+  /** The manifest with our marks. */
+  readonly desired: KubeObject;
+  readonly digest: string;
+  /** Absent until this very manifest has been delivered. */
+  readonly delivered?: ManifestStatus['delivered'];
+}
+
+/** How a copy differs from its manifest, and is left to. */
+export type Differences = Pick<ManifestStatus, 'drifted' | 'contested' | 'dropped' | 'scaledByMember'>;
+
+export interface ApplyResult {
+  /** Absent if the member has none that is ours. */
+  readonly copy?: KubeObject;
+  readonly delivered?: ManifestStatus['delivered'];
+  readonly differences?: Differences;
+  /** What was written, if anything: the manifest, or a repair of these fields. None are named if the copy had gone. */
+  readonly wrote?: 'manifest' | 'replacement' | { readonly repaired: readonly string[] };
+  /** When to look again, for a reason that no watch tells of. */
+  readonly againAt?: number;
+}
+
+async function send(
+  { member, work, manifest, lease, signal }: WorkManifest,
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  path: string,
+  body?: object,
+): Promise<KubeObject> {
+  lease.check();
+  const contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined;
+  const reply = member.client.request(method, path, { body, contentType, signal }) as Promise<KubeObject>;
+  if (method === 'POST' || method === 'PUT') member.ownWrites.expect(keyOf(work.metadata), reply);
+  try {
+    return await reply;
+  } catch (error) {
+    if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt();
+    throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
+  }
+}
+
+const pathTo = ({ type, manifest }: WorkManifest) => pathOf(type, manifest.metadata);
+
+export const readLive = (item: WorkManifest): Promise<KubeObject | undefined> =>
+  send(item, 'GET', pathTo(item)).catch(ignoring('NotFound'));
+
+export function create(delivery: Delivery, { dryRun = false } = {}): Promise<KubeObject> {
+  const path = pathOf(delivery.type, { namespace: delivery.manifest.metadata.namespace });
+  return send(delivery, 'POST', dryRun ? `${path}?dryRun=All` : path, delivery.desired);
+}
+
+export const update = (item: WorkManifest, object: KubeObject): Promise<KubeObject> =>
+  send(item, 'PUT', pathTo(item), object);
+
+export const patch = (item: WorkManifest, mergePatch: object): Promise<KubeObject> =>
+  send(item, 'PATCH', pathTo(item), mergePatch);
+
+/** Only as it was read. */
+export const remove = (item: WorkManifest, { metadata: { uid, resourceVersion } }: KubeObject): Promise<KubeObject> =>
+  send(item, 'DELETE', pathTo(item), { propagationPolicy: 'Background', preconditions: { uid, resourceVersion } });
+
+/** Our copy as the informer has it, which may be a moment out of date. */
+export async function cachedCopy({
+  member,
+  type,
+  manifest,
+  work,
+  controlPlane,
+}: WorkManifest): Promise<KubeObject | undefined> {
+  const copy = (await member.copiesOf(type, manifest.kind)).get(keyOf(manifest.metadata));
+  return copy && isOurs(copy, work, controlPlane) ? copy : undefined;
+}
+
+export const isNamespace = (manifest: KubeObject): boolean => groupKindOf(manifest) === 'Namespace.';
