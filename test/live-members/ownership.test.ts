@@ -133,6 +133,8 @@ describe("a member's autoscaler", () => {
     await fleet.deliver(pool);
     await fleet.copy(pool, Boolean).toBe(true);
     await member.create(autoscaler(pool, 3));
+    // The real controller would take up to a minute to learn of the kind.
+    await patchAs('kube-controller-manager', pool, { spec: { replicas: 3 } }, '/scale');
     await fleet.findings(pool).toHaveProperty('ScaledByMember');
     await fleet.control.patch(pool, edit('2'));
     await fleet.copy(pool, (copy) => [edited(copy), copy.spec.workers.count]).toEqual(['2', 3]);
@@ -164,45 +166,41 @@ test('a contested field is given up, outlasts a restart, and is sent again with 
 });
 
 describe('a change to an immutable field', () => {
-  const selecting = (app) => ({
-    spec: { selector: { matchLabels: { app } }, template: { metadata: { labels: { app } } } },
-  });
+  const statefulSet = (ns, replicas) => ({ ...make.deployment(ns, 'db', replicas), kind: 'StatefulSet' });
+  const PARALLEL = { podManagementPolicy: 'Parallel' };
   const REPLACE = { 'flotilla.dev/on-immutable-change': 'replace' };
 
   test("is explained, keeps the copy's status, and replaces it once that is asked for", async () => {
     const fleet = await startFleet();
-    const web = make.deployment(fleet.ns, 'web', 2);
-    await fleet.deliver(web);
-    await fleet.findings(web).toHaveProperty('Healthy');
-    const { uid } = (await member.get(web)).metadata;
-    await fleet.control.patch(web, selecting('other'));
-    await fleet.findings(web).toEqual({ ImmutableChange: expect.stringContaining('spec.selector') });
+    const db = statefulSet(fleet.ns, 2);
+    await fleet.deliver(db);
+    await fleet.findings(db).toHaveProperty('Healthy');
+    const { uid } = (await member.get(db)).metadata;
+    await fleet.control.patch(db, { spec: PARALLEL });
+    await fleet.findings(db).toEqual({ ImmutableChange: expect.stringContaining('updates to statefulset spec') });
     await expect
-      .poll(async () => (await fleet.control.get(make.bindingOf(web))).status.aggregatedStatus)
+      .poll(async () => (await fleet.control.get(make.bindingOf(db))).status.aggregatedStatus)
       .toMatchObject([{ applied: false, health: 'Healthy', status: { readyReplicas: 2 } }]);
-    expect((await fleet.control.get(web)).status).toMatchObject({ readyReplicas: 2, observedGeneration: 1 });
+    expect((await fleet.control.get(db)).status).toMatchObject({ readyReplicas: 2, observedGeneration: 1 });
 
-    await fleet.control.patch(web, { metadata: { annotations: REPLACE } });
+    await fleet.control.patch(db, { metadata: { annotations: REPLACE } });
     await fleet
-      .copy(web, ({ metadata, spec }) => [metadata.uid === uid, spec.selector.matchLabels.app])
-      .toEqual([false, 'other']);
+      .copy(db, ({ metadata, spec }) => [metadata.uid === uid, spec.podManagementPolicy])
+      .toEqual([false, 'Parallel']);
   });
 
   test('replaces no claim, and nothing whose new manifest is invalid', async () => {
     const fleet = await startFleet();
     const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
-    const [claim, web] = [
-      core('PersistentVolumeClaim', fleet.ns, 'data', { spec }),
-      make.deployment(fleet.ns, 'web', 1),
-    ];
-    for (const object of [claim, web]) {
+    const [claim, db] = [core('PersistentVolumeClaim', fleet.ns, 'data', { spec }), statefulSet(fleet.ns, 1)];
+    for (const object of [claim, db]) {
       await fleet.deliver(object, REPLACE);
       await fleet.copy(object, Boolean).toBe(true);
     }
     await fleet.control.patch(claim, { spec: { accessModes: ['ReadWriteMany'] } });
-    await fleet.control.patch(web, { spec: { ...selecting('other').spec, minReadySeconds: -1 } });
+    await fleet.control.patch(db, { spec: { ...PARALLEL, minReadySeconds: -1 } });
     await fleet.findings(claim).toHaveProperty('ImmutableChange');
-    await fleet.findings(web).toHaveProperty('RefusedByMember');
+    await fleet.findings(db).toHaveProperty('RefusedByMember');
     expect(fleet.takeWrites().filter((line) => line.startsWith('DELETE'))).toEqual([]);
   });
 });

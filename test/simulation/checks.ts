@@ -76,6 +76,7 @@ function* copyFaults(world, lostWorks) {
       if (!clustersOf(binding).includes(member.name)) continue;
       copies.delete(identity);
       const [is, shouldBe] = [copy && contentOf(copy), expectedOn(member.name, binding, world)];
+      if (copy?.metadata.managedFields && !copy.spec.injected) yield `${place} has lost a field of its member's`;
       if (!jsonEqual(is, shouldBe)) yield `${place} is ${JSON.stringify(is)}, not ${JSON.stringify(shouldBe)}`;
     }
     for (const [identity, copy] of copies) {

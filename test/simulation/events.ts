@@ -105,6 +105,26 @@ function meddleWithCopy({ chance, members }) {
   return `${deletes ? 'delete' : 'scale'} ${copy.metadata.name} on ${member.name}, behind Flotilla's back`;
 }
 
+function injectField({ chance, members }) {
+  const member = chance.pick(members);
+  const copies = member.list('deployments');
+  if (copies.length === 0) return `find nothing to inject into on ${member.name}`;
+  const copy = chance.pick(copies);
+  const managedFields = [{ manager: 'injector', fieldsV1: { 'f:spec': { 'f:injected': {} } } }];
+  member.put(
+    'deployments',
+    make.withMetadata({ ...copy, spec: { ...copy.spec, injected: chance.uid() } }, { managedFields }),
+  );
+  return `have a controller on ${member.name} fill in a field of ${copy.metadata.name}`;
+}
+
+function silenceWatch({ chance, time, members }) {
+  const [member, length] = [chance.pick(members), chance.between(1000, 60_000)];
+  member.unwatchable.add('deployments');
+  time.after(length, () => member.unwatchable.clear());
+  return `hide the Deployments of ${member.name} from lists and watches for ${seconds(length)}`;
+}
+
 function killProcess({ chance, processes }) {
   const [process, length] = [chance.pick(processes), chance.between(0, 15_000)];
   process.kill(length);
@@ -131,6 +151,6 @@ function restartStore({ chance, database }) {
 
 export const EDITS = [
   ...[applyWorkload, applyWorkload, applyWorkload, applyPolicy, applyPolicy, removeSomething, removeSomething],
-  ...[editAnchor, applySettings, applyOverride, changeCluster, meddleWithCopy],
+  ...[editAnchor, applySettings, applyOverride, changeCluster, meddleWithCopy, injectField],
 ];
-export const FAULTS = [killProcess, killProcess, pauseProcess, pauseProcess, takeDown, restartStore];
+export const FAULTS = [killProcess, killProcess, pauseProcess, pauseProcess, takeDown, restartStore, silenceWatch];

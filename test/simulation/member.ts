@@ -108,7 +108,10 @@ export class Member {
     if (method === 'GET') return stored;
     const { resourceVersion = stored.metadata.resourceVersion } = body.preconditions ?? body.metadata;
     if (resourceVersion !== stored.metadata.resourceVersion) throw new FlotillaError('Conflict', `${name} has changed`);
-    if (method === 'PUT') return this.put(plural, { ...body, status: stored.status });
+    if (method === 'PUT') {
+      const { managedFields } = stored.metadata;
+      return this.put(plural, withMetadata({ ...body, status: stored.status }, { managedFields }));
+    }
     if (method !== 'DELETE') throw new Error(`the simulated member does not serve ${method}`);
     this.onDelete(stored);
     this.remove(plural, stored);

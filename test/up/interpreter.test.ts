@@ -60,7 +60,10 @@ test('scripts teach a kind everything, also to an object that is already placed'
   const share = { ...gadget.spec, size: 3 };
   await placed(gadget, ({ spec }) => spec).toEqual({ member1: share, member2: share });
   await placed(map).toEqual({ member1: true, member2: true });
-  await binding(gadget, ({ spec }) => spec.replicaRequirements).toEqual({ resourceRequest: { cpu: '500m' } });
+  await binding(gadget, ({ spec }) => spec.replicaRequirements).toEqual({
+    resourceRequest: { cpu: '500m' },
+    namespace: ns,
+  });
 
   await demo.members.member1.patch(gadget, { status: { up: 2 } }, '/status');
   await binding(gadget, ({ status }) => status.aggregatedStatus.map(({ health }) => health)).toEqual([

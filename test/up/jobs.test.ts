@@ -38,7 +38,7 @@ test('a finished Job holds up no drain, and no plan moves it', async () => {
   expect(await planWithout('member1')).toEqual([]);
 
   const file = join(demo.dataDir, 'policy.json');
-  writeFileSync(file, JSON.stringify(policy('batch', job, on('member2'))));
+  writeFileSync(file, JSON.stringify(policy('batch', job, inOrder('member2'))));
   expect(await json('plan', '-f', file)).toMatchObject({ workloads: [], notes: [expect.stringContaining(ending[1])] });
 
   expect(await demo.run('drain', 'member1')).toEqual([0, expect.stringMatching(/cluster "member1" is drained$/)]);

@@ -485,6 +485,17 @@ kind('helm.toolkit.fluxcd.io/v2beta1/HelmRelease', (it) => {
   });
 });
 
+kind('helm.toolkit.fluxcd.io/v2/HelmRelease', (it) => {
+  const failures = 'failures installFailures upgradeFailures';
+  flux(it, {
+    fields: { history: [{ version: 3 }], lastAttemptedRevision: '1.2.0', ...counts(failures, 4) },
+    unplaced: counts(failures, 0),
+    spec: { valuesFrom: [{ kind: 'Secret', name: 'c' }], kubeConfig: ref('k') },
+    needs: 'Secret/c Secret/k',
+    reason: 'UpgradeSucceeded',
+  });
+});
+
 for (const name of ['Policy', 'ClusterPolicy']) {
   kind(`kyverno.io/v1/${name}`, (it) => {
     const rulecount = (each) => counts('validate generate mutate verifyimages', each);

@@ -20,6 +20,7 @@ import { changesBetween, type WorkloadChange } from './diff.ts';
 import { failClusters } from './failure.ts';
 import { findingsFor } from './findings.ts';
 import { fleetStateOf } from './fleet-state.ts';
+import { notesOnMemberChanges } from './member-changes.ts';
 import { planOf, sectionsOf } from './print.ts';
 import { NOTHING_STORED, storedObjectsOf } from './stored-objects.ts';
 
@@ -83,7 +84,8 @@ async function plan(options: PlanOptions): Promise<void> {
     const { named, problems, notes } = await findingsFor(sandbox, applied, earlier, fleetStateOf(sandbox));
     const ofFailure = failed.length > 0 ? await failClusters(sandbox, failed) : [];
     const rolloutPolicies = sandbox.rolloutPolicies();
-    const changes = changesBetween(before, fleetStateOf(sandbox), { named, problems, failed, rolloutPolicies });
+    const after = fleetStateOf(sandbox);
+    const changes = changesBetween(before, after, { named, problems, failed, rolloutPolicies });
     const inFiles = new Set([...ofBase, ...applied].map(identify));
     const isImplicitNamespace = ({ workload }: WorkloadChange) =>
       !live && workload.kind === 'Namespace' && !inFiles.has(identityOf(workload));
@@ -97,6 +99,7 @@ async function plan(options: PlanOptions): Promise<void> {
           ? [`With no status.resourceSummary to go by, these are taken to have room for anything: ${unlimited}.`]
           : []),
         ...notes,
+        ...notesOnMemberChanges(before, after),
         ...ofFailure,
       ],
     );

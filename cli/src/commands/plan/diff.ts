@@ -84,7 +84,7 @@ function clusterChange(
   template?: KubeObject,
 ): ClusterChange {
   const exists = was !== undefined && was.suspended?.exists !== false;
-  const before = exists ? (was.suspended?.replicas ?? was.replicas) : undefined;
+  const before = exists ? (was.suspended?.replicas ?? was.scaledTo ?? was.replicas) : undefined;
   if (!is) return { name, change: exists ? 'remove' : 'none', before, differences: [] };
   const differences = exists
     ? [...differencesBetween(was.manifest, is.manifest), ...addedJobs(was, is)]
@@ -97,8 +97,8 @@ function clusterChange(
       differencesBetween(was.manifest, is.manifest).length === 0;
     return { name, change: isAsBefore ? 'none' : 'suspended', before, after: before, differences: [] };
   }
-  const { replicas: after } = is;
-  const counts = { before, after, share: is.share === after ? undefined : is.share };
+  const after = is.replicas === 0 ? 0 : (was?.scaledTo ?? is.replicas);
+  const counts = { before, after, share: is.share === is.replicas ? undefined : is.share };
   if (!exists) return { name, change: 'add', ...counts, differences };
   const change = was.suspended ? 'resume' : before === after && differences.length === 0 ? 'none' : 'change';
   return { name, change, ...counts, differences };

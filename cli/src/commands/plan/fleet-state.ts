@@ -1,7 +1,7 @@
 // Where everything is, at one moment.
 import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
-import { bindingKeyOf, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { bindingKeyOf, clusterOf, manifestsOf, type ManifestStatus, reportIn, Work } from '@flotilla/kinds/work';
 import {
   conditionOf,
   identify,
@@ -24,6 +24,9 @@ export interface Copy {
   readonly share?: number;
   /** What the manifest asks for, which an override can make other than the share. */
   readonly replicas?: number;
+  /** What it runs instead, if the member sets its replicas. */
+  readonly scaledTo?: number;
+  readonly drifted?: ManifestStatus['drifted'];
   /** Where dispatching is suspended, the member does not get the manifest. This is what it has instead. */
   readonly suspended?: { readonly exists: boolean; readonly replicas?: number };
 }
@@ -49,7 +52,9 @@ function copyIn(work: Work, binding?: Binding): [string, Copy] {
   const suspended = work.spec.suspendDispatching
     ? { exists: isConditionTrue(work, 'Applied'), replicas: running }
     : undefined;
-  return [cluster, { manifest, laterManifests, share, replicas, suspended }];
+  const { scaledByMember, drifted } = reportIn(work) ?? {};
+  const scaledTo = scaledByMember ? running : undefined;
+  return [cluster, { manifest, laterManifests, share, replicas, scaledTo, drifted, suspended }];
 }
 
 /** A copy outlasts a move if its cluster is suspended, or if the one that is to replace it cannot be rendered. */

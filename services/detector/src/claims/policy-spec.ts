@@ -1,5 +1,5 @@
 // The part of a binding's spec that comes from its policy and its template.
-import { own, unlessEmpty } from '@flotilla/base/json';
+import { jsonEqual, own, unlessEmpty } from '@flotilla/base/json';
 import { type Binding, type Component, isDivided, isDivisible } from '@flotilla/kinds/binding';
 import type { Placement } from '@flotilla/kinds/placement';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
@@ -36,6 +36,14 @@ function affinityGroupsOf(
 const wasDivided = (binding: Binding | undefined) =>
   binding !== undefined && !binding.spec.indivisible && isDivided(binding) && (binding.spec.clusters?.length ?? 0) > 1;
 
+function requirementsFor({ requirements, scaledToZero }: Needs['demand'], binding: Binding | undefined) {
+  // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
+  if (!requirements) return scaledToZero && binding && isDivisible(binding) ? {} : undefined;
+  // Version 0.1.0 left the template's namespace out. That alone is no ground for a new decision.
+  const { replicaRequirements: stored, resource } = binding?.spec ?? {};
+  return stored && jsonEqual({ namespace: resource?.namespace, ...stored }, requirements) ? stored : requirements;
+}
+
 export function specFor(
   template: KubeObject,
   policy: Policy,
@@ -54,9 +62,7 @@ export function specFor(
     ...binding?.spec,
     components,
     replicas: demand.replicas || undefined,
-    // Scaled to zero with no requirements, it would pass for an object that has no replicas, and go to every cluster.
-    replicaRequirements:
-      demand.requirements ?? (demand.scaledToZero && binding && isDivisible(binding) ? {} : undefined),
+    replicaRequirements: requirementsFor(demand, binding),
     indivisible: (isIndexedJob(template) && !wasDivided(binding)) || undefined,
     placement,
     schedulePriority: priority === undefined ? undefined : { priority },
