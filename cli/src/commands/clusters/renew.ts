@@ -50,8 +50,9 @@ async function renew(name: string, options: RenewOptions): Promise<void> {
     await control.patch(builtIn.Secret, secret, { metadata: { annotations }, stringData: { token: newToken } });
   }
   await store(secretRef, token, { caBundle: member.endpoint.ca, serverName: member.endpoint.serverName });
-  if (impersonatorSecretRef && keyOf(impersonatorSecretRef) !== keyOf(secretRef))
+  if (impersonatorSecretRef && keyOf(impersonatorSecretRef) !== keyOf(secretRef)) {
     await store(impersonatorSecretRef, impersonator);
+  }
 
   noteIfCapped(token, lifetimeMs);
   const { expiresAt } = claimsOf(token);

@@ -14,12 +14,13 @@ type Difference =
   | { readonly state: 'Healthy'; readonly code: 'ScaledByMember' };
 
 function* differencesIn({ contested, dropped, drifted, scaledByMember }: ManifestStatus): Iterable<Difference> {
-  if (contested)
+  if (contested) {
     yield {
       state: 'Blocked',
       code: 'FieldContested',
       fields: contested.map(({ field, manager }) => ({ field, manager })),
     };
+  }
   if (dropped) yield { state: 'Blocked', code: 'FieldsDropped', fields: dropped.fields.map((field) => ({ field })) };
   if (drifted?.fields) yield { state: 'Healthy', code: 'Drifted', fields: drifted.fields };
   if (scaledByMember) yield { state: 'Healthy', code: 'ScaledByMember' };

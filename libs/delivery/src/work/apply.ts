@@ -114,8 +114,9 @@ async function replaceDeleted(delivery: Delivery, live: KubeObject | undefined):
   const { desired, delivered } = delivery;
   const finished = finishedRun(delivery, live);
   if (finished) return finished;
-  if (delivered && copySettingsOf(desired).onlyReportsDrift)
+  if (delivered && copySettingsOf(desired).onlyReportsDrift) {
     return { delivered, differences: { drifted: { deleted: true } } };
+  }
   if (!live) return createCopy(delivery);
   throw new FlotillaError('Forbidden', 'it is being deleted on the member, and will be created again once it has gone');
 }

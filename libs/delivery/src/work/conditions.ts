@@ -37,9 +37,10 @@ function ofDispatch(work: Work, { errors, isSettled }: Attempt): ConditionUpdate
 
 function ofDrift(work: Work, reports: readonly ManifestStatus[], errors: readonly unknown[]): ConditionUpdate[] {
   const fields = reports.flatMap(({ drifted }) => drifted?.fields ?? []);
-  if (reports.some(({ drifted }) => drifted?.deleted))
+  if (reports.some(({ drifted }) => drifted?.deleted)) {
     return [condition('Drifted', true, 'CopyDeleted', 'Deleted on the member, and not created again')];
-  if (fields.length > 0)
+  }
+  if (fields.length > 0) {
     return [
       condition(
         'Drifted',
@@ -48,6 +49,7 @@ function ofDrift(work: Work, reports: readonly ManifestStatus[], errors: readonl
         `Changed on the member, and not put back: ${describeFieldsOf(fields)}`,
       ),
     ];
+  }
   const isCompared = !work.spec.suspendDispatching && errors.length === 0;
   const isAsked = manifestsOf(work).some((manifest) => copySettingsOf(manifest).onlyReportsDrift);
   return isAsked && isCompared ? [condition('Drifted', false, 'AsDelivered', 'The copy is as it was delivered')] : [];

@@ -22,7 +22,8 @@ export class RemovedRuns {
   }
 
   forgetOld(): void {
-    for (const [uid, { removedAt }] of this.#byUid)
+    for (const [uid, { removedAt }] of this.#byUid) {
       if (this.clock.now() >= removedAt + KEPT_MS) this.#byUid.delete(uid);
+    }
   }
 }

@@ -52,8 +52,9 @@ export class Repairs {
     for (const [key, { notBefore }] of this.#byKey) {
       if (this.clock.now() >= notBefore + CALM_MS) this.#byKey.delete(key);
     }
-    for (const id of this.#timesByContest.keys())
+    for (const id of this.#timesByContest.keys()) {
       if (this.#recentTimes(id).length === 0) this.#timesByContest.delete(id);
+    }
   }
 
   #recentTimes(id: string): number[] {

@@ -80,10 +80,11 @@ export async function statusOf(
   }
   if (outage) return duringOutage(outage);
   const missing = missingFor(item, ordinal, copy);
-  if (!copy)
+  if (!copy) {
     return known.run?.finished
       ? { ...known, status: recorded?.status, health: recorded?.health }
       : { ...known, health: 'Unknown' };
+  }
   try {
     return { ...known, ...(await interpret(interpreter, copy, onFault)), missing };
   } catch (error) {

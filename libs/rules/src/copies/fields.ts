@@ -1,6 +1,6 @@
 // Fields of the built-in kinds that a member's record of owners gets wrong, or leaves out.
 import { objectAt, own } from '@flotilla/base/json';
-import { groupKindOf, type KubeObject, type ObjectType } from '@flotilla/kube';
+import { groupKindOf, type ObjectType } from '@flotilla/kube';
 import { at, itemsAt, setAt, textAt } from '../shared/paths.ts';
 import { keep, keepIf, type Retain } from '../shared/retain.ts';
 

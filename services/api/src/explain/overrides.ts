@@ -63,8 +63,9 @@ export function isMadeWith(
 export function verdictOnOverride(policy: OverridePolicy, works: readonly Work[], clusters: readonly Cluster[]) {
   const where = (someWorks: readonly Work[]) => listed(someWorks.map(clusterOf).sort());
   const overriddenWorks = works.filter((work) => wentInto(policy, work));
-  if (overriddenWorks.length > 0)
+  if (overriddenWorks.length > 0) {
     return { holds: true, reason: 'Applied', message: `it applies on ${where(overriddenWorks)}` };
+  }
   const unapplied = (reason: string, message: string) => ({ holds: false, reason, message });
   if (works.length === 0) return unapplied('NoCopy', 'it selects the object, which has no copy on any cluster');
   const awaitingWorks = works.filter((work) =>

@@ -43,7 +43,10 @@ export function credentialsController(
 
   function measure(cluster: Cluster): void {
     const [{ name }, expirationTime] = [cluster.metadata, cluster.status?.credentials?.expirationTime];
-    if (!expirationTime) return forget(name);
+    if (!expirationTime) {
+      forget(name);
+      return;
+    }
     metrics.credentialsExpiration.set({ cluster: name }, Date.parse(expirationTime) / 1000);
     metrics.credentialsExpiring.set({ cluster: name }, expiryReasonOf(cluster) ? 1 : 0);
   }
