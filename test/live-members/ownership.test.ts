@@ -94,6 +94,19 @@ test("a field that another tool deployed leaves an adopted copy, and a controlle
   await fleet.copy(map, ({ data }) => data).toEqual({ a: '1', injected: 'yes' });
 });
 
+test("a pull secret leaves a ServiceAccount with the manifest, and a controller's stays", async () => {
+  const fleet = await startFleet();
+  const account = core('ServiceAccount', fleet.ns, 'app', { imagePullSecrets: [{ name: 'old' }] });
+  const names = ({ imagePullSecrets }) => imagePullSecrets.map(({ name }) => name);
+  await fleet.deliver(account);
+  await fleet.copy(account, names).toEqual(['old']);
+  await fleet.control.patch(account, { imagePullSecrets: [{ name: 'new' }] });
+  await fleet.copy(account, names).toEqual(['new']);
+  await patchAs('registry-operator', account, [{ op: 'add', path: '/imagePullSecrets/-', value: { name: 'theirs' } }]);
+  await fleet.control.patch(account, edit('2'));
+  await fleet.copy(account, (copy) => [edited(copy), ...names(copy)]).toEqual(['2', 'new', 'theirs']);
+});
+
 describe("a member's autoscaler", () => {
   test('keeps its replicas with no label, but for a stop, and gives them back when it goes', async () => {
     const fleet = await startFleet();

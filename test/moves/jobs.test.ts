@@ -54,7 +54,7 @@ describe.each([
     ['on a taint', (rig) => rig.taint('a', outage), stays],
     ['on an edit of its policy', (rig) => rig.place(on('b', 'c')), stays],
     ['on a rebalance', (rig) => rig.place(inOrder('b', 'a')).then(() => rig.create(rebalancer)), stays],
-    ['on an edit of its own', (rig) => rig.edit(batch, ({ spec }) => (spec.completions = spec.parallelism = 3)), stays],
+    ['on an edit of its own', (rig) => rig.edit(batch, ({ spec }) => (spec.parallelism = 3)), stays],
     ['when its cluster is removed', (rig) => unjoin(rig, 'a'), {}],
     ['when its Work is deleted', (rig) => removeWork(rig, 'a'), {}],
     ['when its binding is deleted', (rig) => rig.remove(make.bindingOf(batch)), {}],
@@ -180,12 +180,24 @@ describe('a divided Job', () => {
     expect(await rig.parts()).toEqual({ b: ['4 by 1', '2 by 1'], c: ['2 by 2'] });
   });
 
-  test('can be given more completions, and says that it cannot be given fewer', async () => {
+  test('cannot be given another count of completions, as on a cluster', async () => {
     const rig = await divided();
-    await rig.edit(batch, ({ spec }) => (spec.completions = 6));
-    expect(conditionIn(await rig.binding(batch), 'Rendered').message).toContain('cannot be lowered from 8');
-    await rig.edit(batch, ({ spec }) => (spec.completions = 12));
-    expect(await rig.each(({ spec }) => spec.completions)).toEqual({ a: [4, 2], b: [4, 2] });
+    await expect(rig.edit(batch, ({ spec }) => (spec.completions = 12))).rejects.toThrow('field is immutable');
+  });
+
+  test('runs what is left over when a member completes a smaller count than it was sent', async () => {
+    const rig = await divided();
+    await rig.reportJobs('a', complete(4));
+    await rig.reportJobs('b', complete(2));
+    expect([await rig.each(({ spec }) => spec.completions), await rig.progress()]).toEqual([
+      { a: [4, 1], b: [4, 1] },
+      ['Running', 6],
+    ]);
+  });
+
+  test('of no completions is run, and so completes', async () => {
+    const rig = await divided({ completions: 0 });
+    expect(Object.keys(await rig.parts())).toEqual(['a', 'b']);
   });
 
   test('fails when a later part does', async () => {

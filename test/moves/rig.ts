@@ -8,7 +8,7 @@ import { SERVED_KINDS } from '@flotilla/kinds';
 import { ResourceBinding } from '@flotilla/kinds/binding';
 import { Cluster, isResponding } from '@flotilla/kinds/cluster';
 import { History } from '@flotilla/kinds/rollout-history';
-import { clusterOf, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
+import { clusterOf, isToStop, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
 import { conditionsWith, identify, revisionOf, withoutFinalizer } from '@flotilla/kube';
 import { admit } from '@flotilla/kube/kind';
 import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
@@ -72,7 +72,10 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
       return { identifier: { ...identifier, ordinal, name }, health, status };
     });
     const manifestStatuses = manifest.kind === 'Job' ? ofJobs : [{ identifier, health, status }];
-    return { ...work, status: { conditions, unschedulable, manifestStatuses } };
+    return {
+      ...work,
+      status: { conditions, unschedulable, manifestStatuses, jobStopped: isToStop(work) || undefined },
+    };
   }
 
   async function quiet() {

@@ -116,6 +116,12 @@ function putStuckPod(world) {
   });
 }
 
+/** With a token that expires in a day, and that nothing renews. */
+function secretExpiring(world, cluster) {
+  const claims = Buffer.from(JSON.stringify({ exp: Math.floor(world.time.now() / 1000) + 86_400 }));
+  return { ...joiningOf(cluster)[0], stringData: { caBundle: '', token: `e30.${claims.toString('base64url')}.` } };
+}
+
 const scene = (name, ...steps) => ({ name, steps: [shop, ...steps] });
 
 export const SCENES = [
@@ -226,6 +232,12 @@ export const SCENES = [
     quietMs: 1000,
     ...scene('what is probed', resizing('a', '32'), removing(joiningOf('a')[0])),
   },
+  scene(
+    'tokens that expire',
+    (world) => world.apply(secretExpiring(world, 'a')),
+    (world) => world.apply(withMetadata(secretExpiring(world, 'b'), { name: 'other' })),
+    editing(make.cluster('b'), ({ spec }) => (spec.secretRef.name = 'other')),
+  ),
   scene(
     'room',
     resizing('a', '1'),

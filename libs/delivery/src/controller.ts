@@ -1,9 +1,9 @@
 import { own } from '@flotilla/base/json';
-import { changed, type ControllerSpec, generationChanged, keysOf, type Source, watch } from '@flotilla/controller';
+import { changed, type ControllerSpec, keysOf, type Source, watch } from '@flotilla/controller';
 import type { Cluster } from '@flotilla/kinds/cluster';
-import { AWAIT_EXIT, manifestsOf, type Work } from '@flotilla/kinds/work';
+import { AWAIT_EXIT, isToStop, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { LONGEST_REQUEST_MS } from '@flotilla/kube-client';
-import { groupKindOf, isConditionTrue, isTerminating, keyOf, type ObjectType } from '@flotilla/kube';
+import { generationOf, groupKindOf, isConditionTrue, isTerminating, keyOf, type ObjectType } from '@flotilla/kube';
 import type { Interpreter, RuleChange } from '@flotilla/rules';
 import type { Member } from './member.ts';
 import type { DeliveryContext, WorkSource } from './ports.ts';
@@ -25,6 +25,8 @@ export interface DeliveryOptions {
 }
 
 const kindsIn = (work: Work | undefined) => (work ? manifestsOf(work).map(groupKindOf).join() : '');
+
+const requestChanged = changed((work: Work) => [generationOf(work), isToStop(work)]);
 
 const abilityChanged = changed((cluster: Cluster) => [
   isConditionTrue(cluster, 'Ready'),
@@ -49,7 +51,7 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
 
   return {
     name: `works/${member.name}`,
-    for: watch(works).when(generationChanged),
+    for: watch(works).when(requestChanged),
     owns: [watch(withdrawals).to(({ after }) => after && keyOf(withdrawnWork(after).metadata))],
     watches: [
       watch(member.copyChanges),
@@ -72,7 +74,8 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
       if (work) {
         if (!mayDeliver(work, cluster)) return 'done';
         // A step of its own, since the delivery may need the very member or interpreter that does not answer.
-        const doubted = !isTerminating(work) && withoutStaleVerdicts(work, (type) => member.stalenessOf(type));
+        const doubted =
+          !isTerminating(work) && !isToStop(work) && withoutStaleVerdicts(work, (type) => member.stalenessOf(type));
         if (!doubted) return reconcileWork(target(), work);
         await context.sink.report(work, doubted, []);
         return { againAt: member.clock.now() };

@@ -5,7 +5,7 @@ import { SERVED_KINDS } from '@flotilla/kinds';
 import { BINDING_KINDS } from '@flotilla/kinds/binding';
 import { type ApiEnablement, Cluster, type ClusterStatus } from '@flotilla/kinds/cluster';
 import { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
-import { clusterOf, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
+import { clusterOf, isToStop, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
 import {
   conditionsWith,
   generationOf,
@@ -36,6 +36,7 @@ export interface IdealMembers {
 function asDelivered(work: Work, now: number): Work {
   if (isTerminating(work)) return withoutFinalizer(work, WORK_FINALIZER);
   if (work.spec.suspendDispatching) return work;
+  if (isToStop(work)) return { ...work, status: { ...work.status, jobStopped: true } };
   const applied = {
     type: 'Applied',
     status: 'True',

@@ -9,6 +9,8 @@ import { type Manager, managerOf, type Role } from './managers.ts';
 interface Claim {
   readonly manager: Manager;
   readonly tree?: JsonObject;
+  /** The manager has a value that this one is inside of. */
+  readonly isInherited?: boolean;
 }
 
 /** Of several that share a field, the first of these counts. */
@@ -67,7 +69,11 @@ export class FieldOwners {
   /** Who has set the value itself, and not only something inside it. */
   get owner(): Manager | undefined {
     const owners = this.claims.filter(({ tree }) => !tree || Object.hasOwn(tree, '.') || isEmpty(tree));
-    return PRECEDENCE.flatMap((role) => owners.filter(({ manager }) => manager.role === role))[0]?.manager;
+    // Someone who has applied the same value as our manifest shares it with us, and has not taken it.
+    const ours = owners.find(({ manager, isInherited }) => manager.role === 'flotilla' && !isInherited);
+    return (
+      ours?.manager ?? PRECEDENCE.flatMap((role) => owners.filter(({ manager }) => manager.role === role))[0]?.manager
+    );
   }
 
   /** Whether the value can have only one owner, for all that is inside it. */
@@ -88,7 +94,7 @@ export class FieldOwners {
 
   #claimsAt(stepIn: (claim: Claim) => string | undefined, isEmptyWhole: boolean): Claim[] {
     return this.claims.flatMap((claim) => {
-      if (!claim.tree) return claim;
+      if (!claim.tree) return { ...claim, isInherited: true };
       const tree = objectAt(claim.tree, stepIn(claim) ?? '');
       return tree ? { manager: claim.manager, tree: isEmptyWhole && isEmpty(tree) ? undefined : tree } : [];
     });

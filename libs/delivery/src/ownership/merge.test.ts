@@ -6,7 +6,14 @@ import { merge } from './merge.ts';
 function merged(desired, live, owned, rules, kind = 'ConfigMap') {
   const managedFields = Object.entries(owned).map(([manager, fieldsV1]) => ({ manager, fieldsV1 }));
   const owners = FieldOwners.of({ apiVersion: 'v1', kind, metadata: { managedFields } });
-  return merge(desired, live, owners, { isSameManifest: true, keeps: 'all', ignored: [], contested: [], ...rules });
+  return merge(desired, live, owners, {
+    isSameManifest: true,
+    keeps: 'all',
+    ignored: [],
+    contested: [],
+    removed: [],
+    ...rules,
+  });
 }
 const keys = (...names) => ({ 'f:data': Object.fromEntries(names.map((name) => [`f:${name}`, {}])) });
 const driftOf = ({ drift }) => drift.map(({ field, manager }) => `${field} ${manager?.name}`);
@@ -54,6 +61,7 @@ describe('a field that the manifest sets', () => {
       content: changed,
       drift: [],
       contested,
+      removed: [],
     });
     expect(merged(desired, changed, { 'kubectl-edit': keys('a') }, { contested })).toMatchObject({
       content: desired,
@@ -82,6 +90,19 @@ describe('a field that the manifest sets', () => {
   test('is not ignored for a name that only starts like its own', () => {
     expect(merged(desired, changed, { tuner: keys('a') }, { ignored: ['data.ab', 'dat'] }).content).toEqual(desired);
   });
+});
+
+test('a field leaves with the manifest though another tool has applied the same value', () => {
+  const owned = { flotilla: keys('a', 'b'), terraform: keys('b') };
+  expect(merged({ data: { a: '1' } }, { data: { a: '1', b: '2' } }, owned).content).toEqual({ data: { a: '1' } });
+});
+
+test('an ignored field that has been removed stays so under the next manifest, and a new one arrives', () => {
+  const [live, rules] = [{ data: { a: '1' } }, { ignored: ['data'] }];
+  const { removed } = merged({ data: { a: '1', b: '2' } }, live, {}, rules);
+  const next = merged({ data: { a: '1', b: '2', c: '3' } }, live, {}, { ...rules, removed, isSameManifest: false });
+  expect(next).toMatchObject({ content: { data: { a: '1', c: '3' } }, removed: ['data.b'] });
+  expect(next.content.data).not.toHaveProperty('b');
 });
 
 describe('in a list with keys', () => {

@@ -26,6 +26,8 @@ export interface MergeRules {
   /** Patterns of the fields in which anyone's changes stay. */
   readonly ignored: readonly string[];
   readonly contested: readonly ContestedField[];
+  /** The ignored fields that were found to have been removed under an earlier manifest. */
+  readonly removed: readonly string[];
 }
 
 export interface Merged {
@@ -34,6 +36,7 @@ export interface Merged {
   readonly drift: readonly Drift[];
   /** Those of the contested fields that it still gives way on. */
   readonly contested: readonly ContestedField[];
+  readonly removed: readonly string[];
 }
 
 interface Place {
@@ -61,6 +64,7 @@ function isLaterRestart(desired: unknown, live: unknown, { path, owners }: Place
 class Merger {
   readonly drift: Drift[] = [];
   readonly contested: ContestedField[] = [];
+  readonly removed: string[] = [];
 
   constructor(private readonly rules: MergeRules) {}
 
@@ -128,10 +132,14 @@ class Merger {
   /** The manifest sets one thing, and the copy has another or nothing. */
   #settle(desired: unknown, live: unknown, { path, owners, isIgnored }: Place): unknown {
     const manager = live === undefined ? undefined : owners.owner;
-    // What a new manifest adds looks just like what someone has removed.
-    if (isIgnored && (live === undefined ? this.rules.isSameManifest : manager?.role !== 'flotilla')) return live;
-    if (manager?.role === 'subresource') return live;
     const [field, wanted] = [formatPath(path), digestOf([desired])];
+    // What a new manifest adds would otherwise look just like what someone has removed.
+    if (isIgnored && live === undefined && (this.rules.isSameManifest || this.rules.removed.includes(field))) {
+      return void this.removed.push(field);
+    }
+    if (manager?.role === 'subresource' || (isIgnored && live !== undefined && manager?.role !== 'flotilla')) {
+      return live;
+    }
     const contest = this.rules.contested.find((one) => one.field === field && one.wanted === wanted);
     if (contest && manager?.role !== 'person') {
       this.contested.push(contest);
@@ -162,5 +170,5 @@ export function merge(desired: JsonObject, live: JsonObject, owners: FieldOwners
   const { keeps } = rules;
   const root = { path: [], owners, keepsUnowned: keeps === 'all', keepsAdditions: keeps !== 'none', isIgnored: false };
   const content = merger.fields(desired, live, root);
-  return { content, drift: merger.drift, contested: merger.contested };
+  return { content, drift: merger.drift, contested: merger.contested, removed: merger.removed };
 }

@@ -1,4 +1,4 @@
-// A copy that Flotilla has never written to, because it is being adopted or was restored by another tool.
+// A copy whose fields another deployer has set: it is being adopted, or was restored by another tool.
 import { isList, isObject, type JsonObject, objectAt, own } from '@flotilla/base/json';
 import { type KubeObject, type ManagedFields, withMetadata } from '@flotilla/kube';
 import { isBlank } from './blank.ts';
@@ -29,14 +29,18 @@ const union = (a: JsonObject, b: JsonObject): JsonObject => ({
 
 /**
  * The copy with its earlier deployers' fields recorded as ours, or nothing if there is no need. Otherwise those would
- * pass for a controller's, and a field that leaves the manifest would stay for good.
+ * pass for a controller's, and a field that leaves the manifest would stay for good. Version 0.1.0 adopted
+ * copies without this, so one that it was the last to write to is due as well.
  */
-export function takenOver(copy: KubeObject, manifest: KubeObject): KubeObject | undefined {
-  if (ourEntriesIn(copy).length > 0) return undefined;
+export function takenOver(copy: KubeObject, manifest: KubeObject, isOfFirstRelease: boolean): KubeObject | undefined {
+  if (ourEntriesIn(copy).length > 0 && !isOfFirstRelease) return undefined;
   const entries = copy.metadata.managedFields ?? [];
   const content = { ...manifest, metadata: undefined };
-  const deployers = entries.filter(({ subresource, fieldsV1 }) => !subresource && ownsPartOf(content, fieldsV1));
-  if (deployers.length === 0) return undefined;
+  const deployers = entries.filter(
+    ({ manager, subresource, fieldsV1 }) =>
+      !subresource && (manager === FLOTILLA_MANAGER || ownsPartOf(content, fieldsV1)),
+  );
+  if (deployers.every(({ manager }) => manager === FLOTILLA_MANAGER)) return undefined;
   const ours = new Map<string | undefined, ManagedFields>();
   for (const entry of deployers) {
     const fieldsV1 = union(objectAt(ours.get(entry.apiVersion), 'fieldsV1') ?? {}, objectAt(entry, 'fieldsV1') ?? {});

@@ -5,6 +5,7 @@ import { copySettingsOf } from '@flotilla/kinds/placement';
 import { Mark } from '@flotilla/kinds/work';
 import { isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
 import { hasFinished, holdsData } from '@flotilla/rules/copies';
+import { isJob, succeededIn } from '@flotilla/rules/status';
 import { isOurs, ourPartOf, stamped } from './copy.ts';
 import { differingFields, withoutRetained } from './difference.ts';
 import { droppedFrom, settledSchemaOf } from './dropped.ts';
@@ -34,6 +35,7 @@ function digestOfCopy({ desired }: Delivery, copy: KubeObject, sent?: KubeObject
 
 const differencesIn = (plan: Update | undefined): Differences => ({
   contested: unlessEmpty(plan?.contested.slice()),
+  removed: unlessEmpty(plan?.removed.slice()),
   scaledByMember: plan?.isScaledByMember || undefined,
 });
 
@@ -42,7 +44,8 @@ async function atRest(delivery: Delivery, copy: KubeObject): Promise<ApplyResult
   const { desired, delivered, recorded } = delivery;
   if (!delivered || isTerminating(copy)) return undefined;
   const isAsDelivered = (sent?: KubeObject) => delivered.result === digestOfCopy(delivery, copy, sent);
-  const plan = !recorded?.contested && isAsDelivered() ? undefined : await planUpdate(delivery, copy);
+  const plan =
+    !recorded?.contested && !recorded?.removed && isAsDelivered() ? undefined : await planUpdate(delivery, copy);
 
   if (plan && ![plan.object, plan.retained, undefined].some(isAsDelivered)) {
     if (!copySettingsOf(desired).onlyReportsDrift) return undefined;
@@ -50,6 +53,7 @@ async function atRest(delivery: Delivery, copy: KubeObject): Promise<ApplyResult
     const drifted = fields.length > 0 ? { fields } : undefined;
     return { copy, delivered, differences: { ...differencesIn(plan), drifted, dropped: recorded?.dropped } };
   }
+  if (isJob(copy) && hasFinished(copy)) return { copy, delivered };
   const { dropped, againAt } = await droppedFrom(delivery, plan?.object ?? desired, copy, recorded?.dropped?.schema);
   const isWorthRetrying = dropped && ((await settledSchemaOf(delivery)) ?? dropped.schema) !== dropped.schema;
   return isWorthRetrying ? undefined : { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
@@ -67,7 +71,12 @@ interface Write {
 async function afterWrite(delivery: Delivery, { copy, before, sent, plan, schema }: Write): Promise<ApplyResult> {
   const { member, work, desired } = delivery;
   const { dropped, againAt } = await droppedFrom(delivery, sent ?? desired, copy, schema);
-  const delivered = { sent: delivery.digest, result: digestOfCopy(delivery, copy, sent), uid: copy.metadata.uid };
+  const delivered = {
+    sent: delivery.digest,
+    result: digestOfCopy(delivery, copy, sent),
+    uid: copy.metadata.uid,
+    merged: true,
+  };
   const result = { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
   if (!delivery.delivered) return { ...result, wrote: 'manifest' };
   const repaired = before ? differingFields(ourPartOf(before, desired), ourPartOf(copy, desired)) : [];
@@ -86,9 +95,17 @@ const mayReplace = ({ desired, delivered, work, controlPlane }: Delivery, live: 
   !delivered &&
   isOurs(live, work, controlPlane) &&
   !holdsData(live) &&
-  !hasFinished(live);
+  !hasFinished(live) &&
+  !(isJob(live) && succeededIn(live.status) > 0);
 
 async function updateCopy(delivery: Delivery, live: KubeObject): Promise<ApplyResult> {
+  // No edit can change what has run, and the member might refuse one for good.
+  if (isJob(live) && hasFinished(live) && isOurs(live, delivery.work, delivery.controlPlane)) {
+    return {
+      copy: live,
+      delivered: { sent: delivery.digest, result: digestOfCopy(delivery, live), uid: live.metadata.uid },
+    };
+  }
   const plan = await planUpdate(delivery, live);
   // Asked first, so that a schema which changes meanwhile still counts as untried.
   const schema = delivery.recorded?.dropped && (await settledSchemaOf(delivery));
@@ -154,6 +171,6 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
 
 /** For a copy that is not written to now. What was delivered is still there, and must still be recognized. */
 export function asRecorded({ recorded }: WorkManifest, copy: KubeObject | undefined): ApplyResult {
-  const { delivered, contested, dropped, scaledByMember } = recorded ?? {};
-  return { copy, delivered, differences: copy && { contested, dropped, scaledByMember } };
+  const { delivered, contested, dropped, removed, scaledByMember } = recorded ?? {};
+  return { copy, delivered, differences: copy && { contested, dropped, removed, scaledByMember } };
 }

@@ -1,13 +1,21 @@
 import { FlotillaError, hasCode, isFinal } from '@flotilla/base';
 import { own, unlessEmpty } from '@flotilla/base/json';
 import type { Outcome } from '@flotilla/controller';
-import { AWAIT_EXIT, manifestsOf, type ManifestStatus, type Work, WORK_FINALIZER } from '@flotilla/kinds/work';
+import {
+  AWAIT_EXIT,
+  isToStop,
+  manifestsOf,
+  type ManifestStatus,
+  type Work,
+  WORK_FINALIZER,
+} from '@flotilla/kinds/work';
 import { conditionOf, hasFinalizer, isTerminating, type KubeObject, uidOf, warningEvent } from '@flotilla/kube';
 import { asRecorded, deliver } from './apply.ts';
 import { conditionsAfter } from './conditions.ts';
 import { InterpreterOutage } from './errors.ts';
 import { applyErrorOf, differenceEvents, failureEvents, suspensionEvents, writeEvents } from './report.ts';
 import { type OnFault, statusOf } from './status.ts';
+import { stopJob } from './stop-job.ts';
 import { type ApplyResult, cachedCopy, type Target, type WorkManifest } from './target.ts';
 import { lingers, withdraw } from './withdraw.ts';
 import { withdrawalOf } from './withdrawal.ts';
@@ -33,6 +41,8 @@ function isInconclusive(work: Work, error: unknown): boolean {
 const itemsOf = (target: Target, work: Work) =>
   manifestsOf(work).map((manifest, ordinal) => ({ manifest, item: itemOf(target, work, manifest, ordinal) }));
 
+const servedItemsOf = (target: Target, work: Work) => itemsOf(target, work).flatMap(({ item }) => item ?? []);
+
 /** For a Work that has gone: removes a copy of it that has turned up since. */
 export async function withdrawAgain(target: Target, work: Work): Promise<void> {
   for (const { item } of itemsOf(target, work)) {
@@ -42,7 +52,7 @@ export async function withdrawAgain(target: Target, work: Work): Promise<void> {
 
 async function withdrawWork(target: Target, work: Work): Promise<Outcome> {
   const { member, sink, lease, signal } = target;
-  const served = itemsOf(target, work).flatMap(({ item }) => item ?? []);
+  const served = servedItemsOf(target, work);
   try {
     for (const item of served) await withdraw(item);
     for (const item of own(work.metadata.annotations, AWAIT_EXIT) ? served : []) {
@@ -103,6 +113,7 @@ async function applyWork(target: Target, work: Work): Promise<Outcome> {
   signal.throwIfAborted();
   const status = {
     ...work.status,
+    jobStopped: undefined,
     conditions: conditionsAfter(work, { manifestStatuses, errors, isSettled }, clock.now()),
     manifestStatuses: unlessEmpty(manifestStatuses),
     applyErrors: isSettled ? unlessEmpty(errors.map(applyErrorOf)) : work.status?.applyErrors,
@@ -124,5 +135,7 @@ async function applyWork(target: Target, work: Work): Promise<Outcome> {
     : (failure as Error);
 }
 
-export const reconcileWork = (target: Target, work: Work): Promise<Outcome> =>
-  isTerminating(work) ? withdrawWork(target, work) : applyWork(target, work);
+export function reconcileWork(target: Target, work: Work): Promise<Outcome> {
+  if (isTerminating(work)) return withdrawWork(target, work);
+  return isToStop(work) ? stopJob(target, work, servedItemsOf(target, work)) : applyWork(target, work);
+}

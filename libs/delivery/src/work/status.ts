@@ -59,7 +59,7 @@ async function interpret(interpreter: Interpreter, copy: KubeObject, onFault: On
 export async function statusOf(
   item: WorkManifest,
   ordinal: number,
-  { copy, delivered, differences }: ApplyResult,
+  { copy, delivered, differences, isFresh }: ApplyResult,
   onFault: OnFault,
   outage?: InterpreterOutage,
 ): Promise<ManifestStatus> {
@@ -72,7 +72,7 @@ export async function statusOf(
   };
   const asBefore = { ...known, status: recorded?.status, stale: recorded?.stale };
   const staleness = member.stalenessOf(manifest);
-  if (staleness) return asStale(asBefore, staleness);
+  if (staleness && !isFresh) return asStale(asBefore, staleness);
 
   function duringOutage({ since, message }: InterpreterOutage): ManifestStatus {
     const isBrief = member.clock.now() < since + OUTAGE_GRACE_MS && jsonEqual(delivered, recorded?.delivered);

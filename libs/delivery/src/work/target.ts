@@ -35,12 +35,14 @@ export interface Delivery extends WorkManifest {
 }
 
 /** How a copy differs from its manifest, and is left to. */
-export type Differences = Pick<ManifestStatus, 'drifted' | 'contested' | 'dropped' | 'scaledByMember'>;
+export type Differences = Pick<ManifestStatus, 'drifted' | 'contested' | 'dropped' | 'removed' | 'scaledByMember'>;
 
 export interface ApplyResult {
   /** Absent if the member has none that is ours. */
   readonly copy?: KubeObject;
   readonly delivered?: ManifestStatus['delivered'];
+  /** The copy was read from the member just now, and not from a cache that may be stale. */
+  readonly isFresh?: boolean;
   readonly differences?: Differences;
   /** What was written, if anything: the manifest, or a repair of these fields. None are named if the copy had gone. */
   readonly wrote?: 'manifest' | 'replacement' | { readonly repaired: readonly string[] };

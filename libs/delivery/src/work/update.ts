@@ -1,10 +1,10 @@
 // What an update of a copy sends, and what is done if the member refuses it.
 import { hasCode, ignoring } from '@flotilla/base';
-import { jsonEqual } from '@flotilla/base/json';
+import { jsonEqual, listAt } from '@flotilla/base/json';
 import { copySettingsOf } from '@flotilla/kinds/placement';
 import type { ContestedField } from '@flotilla/kinds/work';
 import { keyOf, type KubeObject } from '@flotilla/kube';
-import { discardedFieldsOf, withFixedFields } from '@flotilla/rules/copies';
+import { discardedFieldsOf, sharedListsOf, withFixedFields } from '@flotilla/rules/copies';
 import { FieldOwners } from '../ownership/field-owners.ts';
 import { type Drift, merge, type MergeRules } from '../ownership/merge.ts';
 import { recordsOurWrites, takenOver } from '../ownership/takeover.ts';
@@ -20,24 +20,38 @@ export interface Update {
   readonly retained: KubeObject;
   readonly drift: readonly Drift[];
   readonly contested: readonly ContestedField[];
+  readonly removed: readonly string[];
   readonly isScaledByMember: boolean;
   /** The object without the member's additions, which a new manifest may have no room for. */
   bare(): KubeObject;
+}
+
+/** A rule that keeps the items which the member has added to a list cannot tell them from those of our last manifest. */
+function withoutOurItems(live: KubeObject): KubeObject {
+  const owners = FieldOwners.of(live);
+  return sharedListsOf(live).reduce((copy, name) => {
+    const theirs = listAt(live, name).filter((item) => owners.field(name).item(item).owner?.role !== 'flotilla');
+    return { ...copy, [name]: theirs };
+  }, live);
 }
 
 export async function planUpdate(delivery: Delivery, live: KubeObject): Promise<Update> {
   const { member, work, desired, delivered, recorded, interpreter } = delivery;
   const ours = withMemberMetadata(desired, live);
   const scaled = await withMembersReplicas(delivery, ours, live);
-  const retained = withIdentityOf(ours, await interpreter.Retain(scaled ?? ours, live));
+  const retained = withIdentityOf(
+    ours,
+    await interpreter.Retain(scaled ?? ours, delivered ? live : withoutOurItems(live)),
+  );
   const wanted = withFixedFields(retained, live);
-  const adopted = takenOver(live, desired);
+  const adopted = takenOver(live, desired, recorded?.delivered !== undefined && !recorded.delivered.merged);
 
   function merged(contested: readonly ContestedField[], keeps: MergeRules['keeps']) {
     const rules = {
       isSameManifest: delivered !== undefined,
       ignored: copySettingsOf(desired).ignoredFields,
       contested,
+      removed: recorded?.removed ?? [],
       keeps,
     };
     const { content, ...found } = merge(

@@ -22,8 +22,6 @@ export const jobProgressSchema = struct(
   { templateUid: text },
   {
     parts: list(jobPart),
-    /** How many completions the parts share, if they do. */
-    completions: count,
     /** Some of the Job is in no part yet. */
     pending: flag,
     /** It is Indexed and has completed an index, which any other cluster would run again. */

@@ -19,4 +19,13 @@ export {
   WORK_FINALIZER,
 } from './kind.ts';
 export { Mark, markAsManaged } from './manifest-marks.ts';
-export { AWAIT_EXIT, BINDING_GENERATION, isApplied, isRenderedFor, reportIn, shareIn } from './status.ts';
+export {
+  AWAIT_EXIT,
+  BINDING_GENERATION,
+  isApplied,
+  isRenderedFor,
+  isToStop,
+  reportIn,
+  shareIn,
+  STOP_JOB,
+} from './status.ts';

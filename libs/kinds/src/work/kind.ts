@@ -56,10 +56,25 @@ const manifestStatus = struct(
     dropped: struct({ fields: list(text) }, { schema: text }),
     /** Its replicas are not the manifest's, and are left as they are. */
     scaledByMember: flag,
-    /** For a kind that runs to completion: whose run the copy is, and whether that has ended. */
-    run: struct({}, { templateUid: text, finished: flag }),
-    /** Digests of what was sent and of what the member made of it. While both hold, there is nothing to write. */
-    delivered: struct({ sent: text, result: text }, { uid: text }),
+    /** Ignored fields that someone has removed from the copy. A new manifest does not bring them back. */
+    removed: list(text),
+    /** For a kind that runs to completion. */
+    run: struct(
+      {},
+      {
+        templateUid: text,
+        finished: flag,
+        /** The status is the last that the copy will have, since it is about to be stopped. */
+        stopping: flag,
+        /** When it was to be stopped, it had gone unseen. */
+        lost: flag,
+      },
+    ),
+    /**
+     * Digests of what was sent and of what the member made of it. While both hold, there is nothing to write.
+     * Version 0.1.0 did not set `merged`, and replaced the copy whole.
+     */
+    delivered: struct({ sent: text, result: text }, { uid: text, merged: flag }),
   },
 );
 
@@ -70,6 +85,8 @@ const status = struct(
     manifestStatuses: list(manifestStatus),
     /** While `Applied` is false, one for each manifest that failed. The reason is an `ApplyErrorReason` or a Status reason. */
     applyErrors: list(struct({ reason: text, message: text }, {})),
+    /** The answer to `STOP_JOB`: the reports say how far each Job got. */
+    jobStopped: flag,
     /** How many of the copy's replicas the cluster's summary takes into account. */
     accountedReplicas: int32,
     /** The copy's pods for which the member has found no node, and since when. */

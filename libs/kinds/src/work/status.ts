@@ -9,6 +9,11 @@ export const BINDING_GENERATION = 'flotilla.dev/binding-generation';
 /** On a Work that is to last until its copy and that copy's pods have really gone. */
 export const AWAIT_EXIT = 'flotilla.dev/await-exit';
 
+/** On the Work of a Job that is to leave its cluster. What the Job has done must be known before the rest goes elsewhere. */
+export const STOP_JOB = 'flotilla.dev/stop-job';
+
+export const isToStop = ({ metadata }: Work): boolean => own(metadata.annotations, STOP_JOB) !== undefined;
+
 export const isRenderedFor = (work: Work, binding: Binding): boolean =>
   own(work.metadata.annotations, BINDING_GENERATION) === String(generationOf(binding));
 

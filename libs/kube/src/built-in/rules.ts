@@ -71,6 +71,15 @@ const withJobDefaults = (job: KubeObject) =>
     'spec.backoffLimit': valueAt(job, 'spec', 'backoffLimitPerIndex') === undefined ? 6 : 2 ** 31 - 1,
   });
 
+function* checkJob(job: KubeObject, stored: KubeObject | undefined): Faults {
+  yield* checkContainers(job);
+  const isIndexed = (one: KubeObject) => stringAt(one, 'spec', 'completionMode') === 'Indexed';
+  const completionsOf = (one: KubeObject) => numberAt(one, 'spec', 'completions');
+  if (stored && completionsOf(job) !== completionsOf(stored) && !(isIndexed(job) && isIndexed(stored))) {
+    yield { field: 'spec.completions', message: 'field is immutable' };
+  }
+}
+
 const withPortDefaults = (slice: KubeObject) => ({
   ...slice,
   ports: slice.ports && listAt(slice, 'ports').map((port) => ({ name: '', protocol: 'TCP', ...objectAt(port) })),
@@ -83,7 +92,7 @@ export const builtInRules: Readonly<Record<string, KindRules>> = {
   CustomResourceDefinition: definitionRules,
   Secret: secretRules,
   ConfigMap: configMapRules,
-  Job: { onWrite: withJobDefaults, validate: (job) => checkContainers(job) },
+  Job: { onWrite: withJobDefaults, validate: checkJob },
   CronJob: { validate: (cronJob) => checkContainers(cronJob, 'spec.jobTemplate.spec.template') },
   PriorityClass: { onWrite: (object) => withDefaults(object, { preemptionPolicy: 'PreemptLowerPriority' }) },
   EndpointSlice: { onWrite: withPortDefaults },

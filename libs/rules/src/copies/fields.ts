@@ -48,3 +48,7 @@ const DISCARDED_FIELDS: Readonly<Record<string, readonly string[]>> = {
 /** The fields that Kubernetes accepts and does not store, because they have been converted or do not apply. */
 export const discardedFieldsOf = (type: ObjectType): readonly string[] =>
   own(DISCARDED_FIELDS, groupKindOf(type)) ?? [];
+
+/** The lists to which its bundled Retain rule adds whatever else the copy has in them. */
+export const sharedListsOf = (type: ObjectType): readonly string[] =>
+  groupKindOf(type) === 'ServiceAccount.' ? ['secrets', 'imagePullSecrets'] : [];

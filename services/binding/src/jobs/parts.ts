@@ -19,7 +19,7 @@ export function shareOut(completions: number, { spec }: Binding): Shares {
 /** How many completions the parts must add up to. A Job that began divided stays so, since its parts cannot grow. */
 export function sharedCompletions(binding: Binding, job: KubeObject, parts: readonly JobPart[]): number | undefined {
   const beganDivided = parts.some(({ completions }) => completions !== undefined);
-  return beganDivided || (asksToDivide(binding) && !isIndexedJob(job)) ? completionsOf(job) : undefined;
+  return beganDivided || (asksToDivide(binding) && !isIndexedJob(job)) ? completionsOf(job) || undefined : undefined;
 }
 
 /** How many completions, or else whole runs, are in no part. A run that has finished counts wherever it was. */

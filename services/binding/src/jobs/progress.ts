@@ -25,9 +25,25 @@ function partsIn(work: Work, binding: Binding, template: KubeObject): JobPart[] 
 const isOneIndexedRun = (binding: Binding, template: KubeObject, parts: readonly JobPart[]) =>
   isIndexedJob(template) && parts.length === 1 && unassignedOf(binding, template, parts) === 0;
 
-function withReport(part: JobPart, work: Work | undefined): JobPart {
-  const status = work?.status?.manifestStatuses?.find(({ identifier }) => identifier.name === part.name)?.status;
-  return status && !part.outcome ? { ...part, status, outcome: jobOutcomeIn(status) } : part;
+function withReport(part: JobPart, work: Work | undefined, now: number): JobPart {
+  const { status, run } = work?.status?.manifestStatuses?.find(({ identifier }) => identifier.name === part.name) ?? {};
+  if (!work || part.outcome) return part;
+  if (run?.lost) {
+    const failure = 'Its copy was removed from the member unseen, and may have finished';
+    return { ...part, outcome: 'Failed', status: stoppedJobStatus(status, now, failure) };
+  }
+  if (!status) return part;
+  const outcome = jobOutcomeIn(status);
+  // A member may have refused a new count that version 0.1.0 sent it. What is then left over is in no part.
+  const sent = manifestsOf(work).find(({ metadata }) => metadata.name === part.name);
+  const short =
+    outcome === 'Complete' && sent && !isIndexedJob(sent) ? (completionsOf(sent) ?? 0) - succeededIn(status) : 0;
+  return {
+    ...part,
+    status,
+    outcome,
+    ...(part.completions && short > 0 && { completions: Math.max(part.completions - short, 0) }),
+  };
 }
 
 /** What remains of a part whose Work has gone. Whatever it had not done is then in no part. */
@@ -52,12 +68,10 @@ function recordOf(before: JobProgress, all: readonly JobPart[], binding: Binding
   const outcome = before.outcome ?? outcomeOf(all, isPending);
   const parts = all.filter((part) => !outcome || (part.name ?? part.outcome));
   const [first] = parts;
-  const shared = first && sharedCompletions(binding, template, parts);
   const hasBegun = isOneIndexedRun(binding, template, parts) && succeededIn(first?.status) > 0;
   return {
     templateUid: before.templateUid,
     parts: unlessEmpty(parts),
-    completions: shared === undefined ? undefined : Math.max(shared, before.completions ?? 0),
     pending: (!outcome && isPending) || undefined,
     pinned: (!outcome && hasBegun) || undefined,
     outcome,
@@ -90,7 +104,7 @@ export function jobProgressOf(binding: Binding, caches: Caches, now: number): Jo
   const current = parts.flatMap((part) => {
     if (!part.name) return part.outcome || destinationsOf(binding).includes(part.cluster) ? part : [];
     const work = works.find((one) => clusterOf(one) === part.cluster);
-    const reported = withReport(part, work);
+    const reported = withReport(part, work, now);
     return work && !isTerminating(work) ? reported : remainsOf(reported, keeps, now);
   });
   return recordOf(before, current, binding, template);

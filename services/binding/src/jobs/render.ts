@@ -1,11 +1,10 @@
 // A Job's Work has one manifest for each part on its cluster.
-import { digestOf, FlotillaError, webster } from '@flotilla/base';
+import { digestOf, webster } from '@flotilla/base';
 import { type Binding, type JobPart, type JobProgress, partsOn } from '@flotilla/kinds/binding';
 import { clusterOf, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { type KubeObject, uidOf, withMetadata } from '@flotilla/kube';
 import type { Interpreter } from '@flotilla/rules';
 import { renderForBinding, type RenderSource, shareOn, type WorkTarget } from '../render/render.ts';
-import { completionsOf } from './parts.ts';
 
 /** A Job's name is the value of a label on its pods, and so has 63 characters at most. */
 const STEM_LENGTH = 56;
@@ -36,10 +35,6 @@ export async function renderWork(
   const { job } = binding.status ?? {};
   if (!job) return renderForBinding(interpreter, binding, source, target);
   const parts = partsOn(job, target.cluster);
-  if (!job.outcome && (completionsOf(source.template) ?? Infinity) < (job.completions ?? 0)) {
-    const message = `spec.completions cannot be lowered from ${job.completions} once they are shared out`;
-    throw new FlotillaError('Invalid', message, { final: true });
-  }
   // A cluster with no part yet is tried too, so that a fault shows before another cluster's part is stopped for it.
   if (parts.length === 0 && !job.outcome) await renderForBinding(interpreter, binding, source, target);
 

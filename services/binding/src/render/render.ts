@@ -10,6 +10,7 @@ import {
   Mark,
   markAsManaged,
   SHARE_ANNOTATION,
+  STOP_JOB,
   withAppliedOverrides,
   Work,
 } from '@flotilla/kinds/work';
@@ -165,7 +166,7 @@ export async function renderForBinding(
     (manifest) => marksOf(binding, manifest),
     handlingOn(binding, cluster),
   );
-  return withMarks(withoutMarks(work, [SHARE_ANNOTATION, REVISION, AWAIT_EXIT]), {
+  return withMarks(withoutMarks(work, [SHARE_ANNOTATION, REVISION, AWAIT_EXIT, STOP_JOB]), {
     labels: { [BINDING_UID]: uidOf(binding) },
     annotations: {
       [BINDING_GENERATION]: String(generationOf(binding)),

@@ -23,7 +23,11 @@ const inputsChanged = changed((binding: Binding) => [
   binding.status?.job?.parts?.map(({ name, outcome }) => [name, outcome]),
 ]);
 
-const workEdited = changed(({ metadata }: Work) => [metadata.generation, metadata.annotations]);
+const workEdited = changed(({ metadata, status }: Work) => [
+  metadata.generation,
+  metadata.annotations,
+  status?.jobStopped,
+]);
 
 /** Keeps one Work on each cluster that a binding names, and none elsewhere. */
 export function worksController(caches: Caches, interpreter: Interpreter, clock: Clock): StoreController {

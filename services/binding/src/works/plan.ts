@@ -11,18 +11,22 @@ import {
   partsOn,
 } from '@flotilla/kinds/binding';
 import { History } from '@flotilla/kinds/rollout-history';
-import { AWAIT_EXIT, bindingKeyOf, clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { AWAIT_EXIT, bindingKeyOf, clusterOf, manifestsOf, STOP_JOB, Work } from '@flotilla/kinds/work';
 import { identify, isTerminating, keyOf, type KubeObject, parseKey, withMarks, withoutFinalizer } from '@flotilla/kube';
 import type { Interpreter } from '@flotilla/rules';
 import type { Effect } from '@flotilla/runtime';
-import { absent, type Operation, put, remove, unchanged } from '@flotilla/store';
+import { absent, type Operation, put, remove } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
 import { plannedJobOf, withJob } from '../jobs/progress.ts';
 import { renderWork, withPartsSent } from '../jobs/render.ts';
+import { awaitsStop } from '../jobs/stop.ts';
 import { handlingOn, type RenderSource } from '../render/render.ts';
 import { stage, type Staging } from '../rollouts/index.ts';
 import { evictionStateOf, holdsUpReplacement } from './eviction.ts';
 import { faultOf, recordRendering, type Rendering } from './record.ts';
+
+/** A member that is asked to stop a Job may go down instead. */
+const STOP_CHECK_INTERVAL_MS = 5000;
 
 interface Plan {
   readonly effects: readonly Effect[];
@@ -95,12 +99,19 @@ async function planDelivery(inputs: Inputs, stored: Binding, works: readonly Wor
     manifestsOf(work).some((manifest) => identify(manifest) === identify(template));
   const unwantedWorks = works.filter((work) => !carriesTemplate(work) || !wanted.includes(clusterOf(work)));
   const blockingWorks = unwantedWorks.filter((work) => holdsUpReplacement(binding, clusterOf(work)));
+  const stopping = unwantedWorks.filter((work) => awaitsStop(binding, work, caches));
+  const letGo = (work: Work, isHeldBack: boolean) =>
+    stopping.includes(work) && !isHeldBack
+      ? put(Work, work, withMarks(work, { annotations: { [STOP_JOB]: 'true' } }))
+      : retire(binding, work, isHeldBack);
+  const stopCheckAt = stopping.length > 0 ? now + STOP_CHECK_INTERVAL_MS : Infinity;
   if (blockingWorks.length > 0) {
     return {
       effects: [
-        unchanged(bindingKindOf(binding.metadata), stored),
-        ...blockingWorks.map((work) => retire(binding, work, isSuspendedOn(binding, clusterOf(work)))),
+        put(bindingKindOf(binding.metadata), stored, withJob(stored, job)),
+        ...blockingWorks.map((work) => letGo(work, isSuspendedOn(binding, clusterOf(work)))),
       ],
+      againAt: stopCheckAt,
     };
   }
 
@@ -124,10 +135,10 @@ async function planDelivery(inputs: Inputs, stored: Binding, works: readonly Wor
     effects: [
       ...recordRendering(stored, withJob(staging.binding ?? binding, sent), renderings, now),
       ...(staging.effects ?? []),
-      ...unwantedWorks.map((work) => retire(binding, work, isHeldBack(work))),
+      ...unwantedWorks.map((work) => letGo(work, isHeldBack(work))),
     ],
     fault: faultOf(renderings),
-    againAt: staging.againAt,
+    againAt: Math.min(staging.againAt ?? Infinity, stopCheckAt),
   };
 }
 

@@ -25,7 +25,7 @@ export const DELIVERY_WORDING = {
   RenderFailed: ({ message }) => ({
     summary: message,
     message: `${message}.`,
-    advice: 'Mend that override or script. The copies stay as they were.',
+    advice: 'Mend that override, script or annotation. The copies stay as they were.',
   }),
   DeliveredByAnother: ({ message, binding, isNamespace }) =>
     isNamespace
