@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Scope } from '@flotilla/base';
 import { RedisStore, reservePort } from '@flotilla/store';
-import { startTestRedis } from '@flotilla/store/testing';
+import { startTestRedis, unopened } from '@flotilla/store/testing';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { conditionIn, joining } from '../support/objects.ts';
 import { until } from '../support/until.ts';
@@ -22,7 +22,7 @@ export async function controlPlane({ defer, profile }) {
   defer(redis.dispose);
   defer(directory.remove);
   const redisPid = Number(readFileSync(join(redis.directory, 'redis.pid'), 'utf8'));
-  const store = await RedisStore.open({ url: redis.server.url, envelope: { open: (sealed) => sealed } });
+  const store = await RedisStore.open({ url: redis.server.url, envelope: unopened });
   defer(() => store.close());
 
   const flags = ['--redis', redis.server.url, '--metrics-port', metricsPort];

@@ -85,7 +85,7 @@ export async function delivery(bench) {
   record('A burst of 1,000, as a share of direct', (100 * rate) / limit.rate, '%', { least: 50 });
   record('One Deployment, direct', limit.single, 'ms');
   record('One Deployment, through Flotilla', single, 'ms');
-  record('One Deployment, as a multiple of direct', single / limit.single, 'times', { most: 3 });
+  record('One Deployment, as a multiple of direct', single / limit.single, 'times', { most: 2.5 });
   record('CPU for each workload, until its copies are there', (cpuAtArrival - cpuBefore) / BURST, 'ms', { most: 10 });
   for (const part in parts) record(`Of that, ${part}`, (parts[part] - partsBefore[part]) / BURST, 'ms');
   record('CPU for each workload, until its status is back', (plane.cpu() - cpuBefore) / BURST, 'ms');

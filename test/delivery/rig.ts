@@ -18,7 +18,8 @@ export async function deliveryOf(manifest) {
   const clock = { now: () => real.now() + rig.skippedMs, after: (...args) => real.after(...args) };
   const tasks = new Tasks(clock);
   onTestFinished(() => tasks.stop().then(server.stop));
-  const member = new Member('a', connectTo(server), clock, tasks);
+  const windowed = [];
+  const member = new Member('a', connectTo(server), clock, tasks, { add: (callback) => windowed.push(callback) });
 
   const ask = (operation) => async (object, argument) => {
     if (rig.interpreterError) throw rig.interpreterError;
@@ -63,15 +64,19 @@ export async function deliveryOf(manifest) {
       const metadata = { namespace: 'karmada-es-a', name: 'work', uid: 'work', generation };
       rig.work = { ...rig.work, kind: 'Work', metadata, spec: { workload: { manifests: [next] } } };
     },
-    /** Gives the error's code, if it fails, and how many writes it made. */
+    /** Goes on until the report is made. Gives the error's code, if it fails, and how many writes it made. */
     async reconcile() {
-      await catchUp();
       const before = await server.writes();
       const context = { sink, lease: { check: () => undefined, heldSince: 0 }, signal: tasks.signal };
-      const error = await reconcile('karmada-es-a/work', context).then(
-        () => undefined,
-        ({ code }) => code,
-      );
+      let error;
+      do {
+        await catchUp();
+        for (const callback of windowed.splice(0)) callback();
+        error = await reconcile('karmada-es-a/work', context).then(
+          () => undefined,
+          ({ code }) => code,
+        );
+      } while (!error && member.unreported.size > 0);
       return { error, writes: (await server.writes()) - before };
     },
     report: () => rig.work.status.manifestStatuses[0],

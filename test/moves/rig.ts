@@ -11,7 +11,7 @@ import { History } from '@flotilla/kinds/rollout-history';
 import { clusterOf, isToStop, manifestsOf, Work, WORK_FINALIZER } from '@flotilla/kinds/work';
 import { conditionsWith, identify, revisionOf, withoutFinalizer } from '@flotilla/kube';
 import { admit } from '@flotilla/kube/kind';
-import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
+import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
 import { createLogger, LEASE_RENEWAL_MS } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
@@ -42,7 +42,7 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
   async function start() {
     runtime = new Runtime(objects.store, environment, createLogger('silent'));
     const rpc = new InProcessRpc();
-    const interpreter = remoteInterpreter(runtime, rpc, 'interpreter');
+    const interpreter = openInterpreter(runtime, rpc, 'interpreter');
     await startInterpreter(runtime, rpc.host('interpreter'));
     await startScheduler(runtime, rpc.host('scheduler'), rpc, { ...DEFAULT_MOVE_SETTINGS, ...settings });
     await startDetector(runtime, rpc.host('detector'), interpreter);

@@ -13,7 +13,7 @@ async function open(access) {
   return store;
 }
 const write = (store, key = uniqueName()) =>
-  store.commit([{ action: 'put', collection: 'a', key, value: 'v', expected: ABSENT }]);
+  store.commit([{ action: 'put', collection: 'a', key, value: { metadata: {} }, expected: ABSENT }]);
 const faultOf = (attempt) =>
   attempt.then(
     () => undefined,
@@ -36,7 +36,13 @@ test('with TLS, passwords and a wait for a replica, a failover loses no acknowle
     .poll(() => faultOf(write(store)))
     .toBe('ServiceUnavailable: Redis has 0 replicas online, and writes wait for 1');
   expect((await store.list('a')).entries).toEqual(
-    expect.arrayContaining(acknowledged.map(({ key, revision }) => ({ key, revision, value: 'v' }))),
+    expect.arrayContaining(
+      acknowledged.map(({ key, revision }) => ({
+        key,
+        revision,
+        value: { metadata: { resourceVersion: String(revision) } },
+      })),
+    ),
   );
   await expect(store.follow(['a'], start, new Scope().signal).next()).rejects.toMatchObject({ code: 'Expired' });
 

@@ -12,7 +12,7 @@ async function open({ url }) {
   return store;
 }
 const answerOf = (store) =>
-  store.commit([{ action: 'put', collection: 'a', key: uniqueName(), value: 'v', expected: ABSENT }]).then(
+  store.commit([{ action: 'put', collection: 'a', key: uniqueName(), value: { metadata: {} }, expected: ABSENT }]).then(
     ({ outcome }) => outcome,
     ({ message }) => message,
   );

@@ -1,5 +1,5 @@
 import { FlotillaError } from '@flotilla/base';
-import { MemoryStore } from '@flotilla/store';
+import { entryOf, isWrite, MemoryStore } from '@flotilla/store';
 
 /** Short, so that a paused follower falls behind it. */
 export const RETENTION = { commits: 60, bytes: Infinity };
@@ -26,11 +26,11 @@ export class Database {
 
   async commit(steps, fence) {
     const result = await this.store.commit(steps, fence);
-    const writes = result.outcome === 'committed' ? steps.filter(({ action }) => action !== 'check') : [];
+    const writes = result.outcome === 'committed' ? steps.filter(isWrite) : [];
     if (writes.length === 0) return result;
     this.#undo.push(writes.map(({ collection, key }) => [collection, key, this.contents.get(collection)?.get(key)]));
     for (const [index, { collection, key, value }] of writes.entries()) {
-      this.#set(collection, key, value && { key, value, revision: result.revision - writes.length + index + 1 });
+      this.#set(collection, key, value && entryOf(key, result.revision - writes.length + index + 1, value));
     }
     this.writes++;
     this.journal.push(...writes.map(({ action, collection, key }) => `${action} ${collection} ${key}`));

@@ -5,7 +5,7 @@ import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
 import { startInterpreter } from '@flotilla/interpreter';
-import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
+import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
 import { createLogger, inRotation } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
@@ -93,7 +93,7 @@ export class Process {
           signal: options.signal,
         }),
     };
-    const interpreter = remoteInterpreter(
+    const interpreter = openInterpreter(
       runtime,
       rpc,
       inRotation('interpreter', () => runtime.controllers.leases),

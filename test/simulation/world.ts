@@ -5,7 +5,7 @@ import { ensureNamespaces } from '@flotilla/kube-server';
 import { kindsDefinedBy } from '@flotilla/kube/built-in';
 import { admit, collectionOf } from '@flotilla/kube/kind';
 import { SERVICES } from '@flotilla/runtime';
-import { decodeObject, Objects, put, remove } from '@flotilla/store';
+import { Objects, put, remove } from '@flotilla/store';
 import * as make from '../support/objects.ts';
 import { chanceFrom } from './chance.ts';
 import { Database } from './database.ts';
@@ -34,8 +34,7 @@ export function emptyWorld(seed) {
   const [time, chance] = [new VirtualTime(), chanceFrom(seed)];
   const database = new Database(time);
   const objects = new Objects(database, { clock: time, newUid: chance.uid });
-  const decoded = new WeakMap();
-  const objectIn = (entry) => decoded.get(entry) ?? decoded.set(entry, decodeObject(entry)).get(entry);
+  const objectIn = ({ value }) => value;
   const definedKinds = () =>
     world
       .list('CustomResourceDefinition')

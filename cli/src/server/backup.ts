@@ -10,6 +10,7 @@ import {
   type Backup,
   encryptingEnvelope,
   findRedisProgram,
+  isSealed,
   parseBackup,
   PrivateRedis,
   type RedisStoreOptions,
@@ -93,7 +94,7 @@ async function requireKeysTo({ collections }: Backup, keyFile: string): Promise<
   const envelope = encryptingEnvelope(await loadEncryptionKeys(keyFile, { make: false }));
   try {
     for (const [collection, entries] of collections) {
-      for (const { key, value } of entries) envelope.open(value, collection, key);
+      for (const { key, value } of entries.filter(isSealed)) envelope.open(value, collection, key);
     }
   } catch (cause) {
     throw new FlotillaError('BadRequest', `${keyFile} does not open the backup (${messageOf(cause)}): ${advice}`);

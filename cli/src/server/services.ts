@@ -10,7 +10,7 @@ import { type ProbeSettings, startExecutor } from '@flotilla/executor';
 import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
 import { connectTo } from '@flotilla/kube-client';
-import { type Call, GrpcClient, remoteInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
+import { type Call, GrpcClient, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { inRotation, type Logger, serveProbes, type Service } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
@@ -81,8 +81,8 @@ export async function startServices(
     options.interpreter ??
     (grpc && runs('interpreter') ? grpc.address : inRotation('interpreter', () => runtime.controllers.leases));
   // The controllers share one, so that their questions share calls.
-  const shared = remoteInterpreter(runtime, rpc, interpreter);
-  const interpreterFor = (call?: Call) => (call ? remoteInterpreter(runtime, rpc, interpreter, call) : shared);
+  const shared = openInterpreter(runtime, rpc, interpreter);
+  const interpreterFor = (call?: Call) => (call ? openInterpreter(runtime, rpc, interpreter, call) : shared);
 
   const exclusions = {
     apis: options.skippedPropagatingApis ?? DEFAULT_EXCLUSIONS.apis,

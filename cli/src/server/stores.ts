@@ -8,6 +8,7 @@ import {
   type RedisStoreOptions,
   sealWithCurrentKey,
   type Store,
+  upgradeStore,
 } from '@flotilla/store';
 import { readText } from '../files/read.ts';
 import type { StoreOptions } from './flags.ts';
@@ -51,7 +52,9 @@ export async function openRedisStore(
     throw new FlotillaError('BadRequest', '--redis-wait-replicas needs --redis: the private Redis has no replicas');
   }
   const [access, keys] = [await redisAccess(url, options), await encryptionKeysFor(options)];
-  const store = await RedisStore.open({ ...access, envelope: encryptingEnvelope(keys) });
+  const sealed = { ...access, envelope: encryptingEnvelope(keys) };
+  await upgradeStore(sealed, () => log.info('upgrading the store: earlier releases can no longer use it'));
+  const store = await RedisStore.open(sealed);
   defer(() => store.close());
   await sealWithCurrentKey(store, keys);
   const risks = await store.durabilityRisks();

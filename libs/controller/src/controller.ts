@@ -134,11 +134,11 @@ export class Controller<Context = unknown> {
     }
     this.#throttled.delete(key);
 
-    const context = this.host.contextFor(key, deadline);
+    const context = this.host.contextFor(key, deadline, this.#queue.laneOf(key));
     if (!context) {
       this.#failures.delete(key);
       // The lease may have run out only this moment, and be resumed.
-      this.enqueue(key);
+      this.enqueue(key, this.#queue.laneOf(key));
       return 'not_held';
     }
     const outcome = await deadline.run(async () => this.spec.reconcile(key, context));
@@ -161,12 +161,12 @@ export class Controller<Context = unknown> {
     if (hasCode(err, 'Conflict', 'AlreadyExists') && failures <= QUIET_RACES) {
       // If the store cannot be reached, the next reconcile will say so.
       await this.host.catchUp(this.signal).catch(() => undefined);
-      this.#queue.add(key, 'urgent');
+      this.#queue.add(key, this.#queue.laneOf(key));
       return 'conflict';
     }
     const retryInMs = backoff(failures, LONGEST_BACKOFF_MS);
     this.#log[failures <= QUIET_FAILURES ? 'debug' : 'warn']({ key, err, failures, retryInMs }, 'reconcile failed');
-    this.#queue.addAfter(key, retryInMs);
+    this.#queue.addAfter(key, retryInMs, this.#queue.laneOf(key));
     return 'error';
   }
 }

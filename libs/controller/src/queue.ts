@@ -1,24 +1,28 @@
 import type { Clock } from '@flotilla/base';
-import { Fifo } from './fifo.ts';
+import { RoundRobin } from './round-robin.ts';
 
-/** `urgent` is for something that has just changed. `backlog` is for sweeps: a restart, or one change that affects many. */
+/** `urgent` is for something that has just changed. `backlog` is for a sweep, a change that affects many, and all that follows from those. */
 export type Lane = 'urgent' | 'backlog';
 
 /** The backlog gets one turn in this many, so that it moves however busy the urgent lane is. */
 const BACKLOG_TURN = 10;
 const DEFAULT_CONCURRENCY = 32;
+/** The backlog alone takes only this much of the concurrency, so that an urgent key need not wait for room. */
+const BACKLOG_SHARE = 0.5;
 
 export interface QueueRules {
   /** A key of higher priority goes first, whichever lane it is in. */
   priorityOf?(key: string): number;
   /** Each group has its own `concurrency`, so one whose keys are slow leaves the others their turns. */
   groupOf?(key: string): string;
+  /** Flows take turns. By default a key's is all but its last segment, which is its namespace. */
+  flowOf?(key: string): string;
   /** How many keys may be out at once. */
   readonly concurrency?: number;
 }
 
 /** The waiting keys of one group and priority. */
-interface Level extends Record<Lane, Fifo> {
+interface Level extends Record<Lane, RoundRobin> {
   readonly id: string;
   readonly group: string;
   readonly priority: number;
@@ -30,9 +34,9 @@ const goesBefore = (a: Level, b: Level) =>
 /** Keys waiting for work. A key waits once however often it is added, and is never out with two workers. */
 export class Queue {
   readonly #levels = new Map<string, Level>();
-  readonly #waiting = new Map<string, { lane: Lane; level: Level }>();
+  readonly #waiting = new Map<string, { lane: Lane; level: Level; flow: string }>();
   /** The keys that are out, each with the lane to go back to if it has been added again meanwhile. */
-  readonly #out = new Map<string, { group: string; lane?: Lane }>();
+  readonly #out = new Map<string, { group: string; from: Lane; lane?: Lane }>();
   readonly #outByGroup = new Map<string, number>();
   readonly #timers = new Map<string, { at: number; cancel: () => void }>();
   #turns = 0;
@@ -71,19 +75,20 @@ export class Queue {
     const id = `${priority} ${group}`;
     if (place?.lane === lane && place.level.id === id) return;
     this.#remove(key);
-    const level = this.#levels.get(id) ?? { id, group, priority, urgent: new Fifo(), backlog: new Fifo() };
-    level[lane].add(key);
+    const level = this.#levels.get(id) ?? { id, group, priority, urgent: new RoundRobin(), backlog: new RoundRobin() };
+    const flow = this.rules.flowOf?.(key) ?? key.slice(0, key.lastIndexOf('/') + 1);
+    level[lane].add(key, flow);
     this.#levels.set(id, level);
-    this.#waiting.set(key, { lane, level });
+    this.#waiting.set(key, { lane, level, flow });
     this.onAdded();
   }
 
   /** Adds the key later, unless it is taken before then. */
-  addAfter(key: string, milliseconds: number): void {
+  addAfter(key: string, milliseconds: number, lane: Lane = 'urgent'): void {
     this.#timers.get(key)?.cancel();
     const cancel = this.clock.after(milliseconds, () => {
       this.#timers.delete(key);
-      this.add(key, 'urgent');
+      this.add(key, lane);
     });
     this.#timers.set(key, { at: this.clock.now() + milliseconds, cancel });
   }
@@ -99,14 +104,19 @@ export class Queue {
     const level = this.#nextLevel();
     if (!level) return undefined;
     const { urgent, backlog } = level;
-    const isBacklogsTurn = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0);
-    const { first: key = '' } = isBacklogsTurn ? backlog : urgent;
+    const from = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0) ? 'backlog' : 'urgent';
+    const key = level[from].next() ?? '';
     this.#remove(key);
     this.#timers.get(key)?.cancel();
     this.#timers.delete(key);
-    this.#out.set(key, { group: level.group });
+    this.#out.set(key, { group: level.group, from });
     this.#countOut(level.group, 1);
     return key;
+  }
+
+  /** For a key that is out. */
+  laneOf(key: string): Lane {
+    return this.#out.get(key)?.from ?? 'urgent';
   }
 
   done(key: string): void {
@@ -125,7 +135,8 @@ export class Queue {
     const { concurrency = DEFAULT_CONCURRENCY } = this.rules;
     let best: Level | undefined;
     for (const level of this.#levels.values()) {
-      const hasRoom = (this.#outByGroup.get(level.group) ?? 0) < concurrency;
+      const limit = level.urgent.size > 0 ? concurrency : Math.ceil(concurrency * BACKLOG_SHARE);
+      const hasRoom = (this.#outByGroup.get(level.group) ?? 0) < limit;
       if (hasRoom && (!best || goesBefore(level, best))) best = level;
     }
     return best;
@@ -138,9 +149,9 @@ export class Queue {
   #remove(key: string): void {
     const place = this.#waiting.get(key);
     if (!place) return;
-    const { lane, level } = place;
+    const { lane, level, flow } = place;
     this.#waiting.delete(key);
-    level[lane].delete(key);
+    level[lane].delete(key, flow);
     if (level.urgent.size + level.backlog.size === 0) this.#levels.delete(level.id);
   }
 }

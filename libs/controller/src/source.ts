@@ -14,6 +14,8 @@ export interface Change<T = KubeObject> {
   readonly after?: T;
   /** Set when a list found it, and so it may have happened long ago. */
   readonly listed: boolean;
+  /** Set if it was written for a key in some backlog. */
+  readonly isBulk?: boolean;
 }
 
 /** Cached objects, by key. */

@@ -3,7 +3,7 @@ import type { KubeObject } from '@flotilla/kube';
 import type { Logger } from 'pino';
 import type { Deadline } from './deadline.ts';
 import type { ControllerMetrics } from './metrics.ts';
-import type { QueueRules } from './queue.ts';
+import type { Lane, QueueRules } from './queue.ts';
 import type { TimeSlice } from './time-slice.ts';
 import type { Watch } from './watch.ts';
 
@@ -48,7 +48,7 @@ export interface ControllerHost<Context> {
   /** Nothing if the caches and the leases are fit to act on, or else what to wait for before asking again. */
   whenReady(signal: AbortSignal): Promise<void> | undefined;
   /** Nothing unless this replica holds the key's lease just now. */
-  contextFor(key: string, deadline: Deadline): Context | undefined;
+  contextFor(key: string, deadline: Deadline, lane: Lane): Context | undefined;
   isOwnWrite(object: KubeObject): boolean;
   /** Waits until the caches show the write that a reconcile has lost a race to. */
   catchUp(signal: AbortSignal): Promise<void>;

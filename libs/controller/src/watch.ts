@@ -46,9 +46,9 @@ function build<Event extends object>(
 
     start(controller, signal) {
       source.subscribe((event) => {
-        const { after, listed }: Partial<Change> = event;
+        const { after, listed, isBulk }: Partial<Change> = event;
         if (!matters(event, after !== undefined && controller.isOwnWrite(after))) return;
-        for (const key of listOf(keysOf(event))) controller.enqueue(key, listed ? 'backlog' : lane);
+        for (const key of listOf(keysOf(event))) controller.enqueue(key, listed || isBulk ? 'backlog' : lane);
       }, signal);
     },
 

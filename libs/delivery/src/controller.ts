@@ -17,6 +17,8 @@ const WORKS_AT_ONCE = 16;
 /** A busy member's refusal must still be reported. */
 const TIMEOUT_MS = 2 * LONGEST_REQUEST_MS;
 
+const namespaceIn = (work: Work | undefined) => (work && manifestsOf(work)[0]?.metadata.namespace) ?? '';
+
 export interface DeliveryOptions {
   readonly member: Member;
   readonly source: WorkSource;
@@ -66,6 +68,7 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
     timeoutMs: TIMEOUT_MS,
     concurrency: WORKS_AT_ONCE,
     groupOf: (key) => kindsIn(works.get(key)),
+    flowOf: (key) => namespaceIn(works.get(key)),
     async reconcile(key, context) {
       const [work, cluster] = [works.get(key), clusters.get(member.name)];
       if (!work) member.references.forget(key);

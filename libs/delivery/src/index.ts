@@ -4,4 +4,5 @@ export { type Probe, type Survey, Surveyor } from './cluster/survey.ts';
 export { deliveryController } from './controller.ts';
 export { Member } from './member.ts';
 export type { DeliveryContext, WorkSource } from './ports.ts';
+export { ReportWindow } from './report-window.ts';
 export { expiryOf, withdrawnWork } from './work/withdrawal.ts';

@@ -15,15 +15,15 @@ import { Autoscalers } from './cluster/autoscalers.ts';
 import { Definitions } from './cluster/definitions.ts';
 import { sharingFieldSets } from './ownership/compact.ts';
 import { References } from './cluster/references.ts';
+import { ReportWindow } from './report-window.ts';
 import { workKeyOf } from './work/copy.ts';
-import { OwnWrites } from './work/own-writes.ts';
 import { RemovedRuns } from './work/removed-runs.ts';
 import { Repairs } from './work/repairs.ts';
 
 /** The connection to one cluster, and the copies that are cached from it. It is replaced whole when the credentials change. */
 export class Member {
-  /** With the key of the Work whose copy someone else has changed. */
-  readonly copyChanges = new Channel<{ readonly key: string; readonly listed: boolean }>('copies');
+  /** With the key of the Work whose copy has changed. */
+  readonly copyChanges = new Channel<{ readonly key: string; readonly isBulk: boolean }>('copies');
   /** With a kind whose cached copies have become stale, or are no longer. */
   readonly stalenessChanges = new Channel<ObjectType>('staleness');
   readonly references: References;
@@ -31,11 +31,12 @@ export class Member {
   readonly definitions: Definitions;
   readonly repairs: Repairs;
   readonly removedRuns: RemovedRuns;
-  readonly ownWrites = new OwnWrites();
-  /** By the uid of its Work: a report that could not be stored. What it says was written is not written again. */
+  /** By the uid of its Work: a report that has yet to be stored. What it says was written is not written again. */
   readonly unreported = new Map<string, readonly ManifestStatus[]>();
   /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
   doubtAt = -Infinity;
+  /** The keys of the Works whose changes wait in the window, and whether each is bulk. */
+  readonly #changed = new Map<string, boolean | undefined>();
   readonly #scope: Scope;
   readonly #copies = new Map<string, { informer: Informer<KubeObject>; scope: Scope }>();
 
@@ -44,13 +45,14 @@ export class Member {
     readonly client: KubeClient,
     readonly clock: Clock,
     private readonly tasks: Tasks,
+    private readonly window: Pick<ReportWindow, 'add'> = new ReportWindow(clock),
   ) {
     this.#scope = new Scope(tasks.signal);
     this.repairs = new Repairs(clock);
     this.removedRuns = new RemovedRuns(clock);
     this.autoscalers = new Autoscalers(
       (spec) => this.follow(spec),
-      (key) => this.copyChanges.emit({ key, listed: false }),
+      (key) => this.noteChange(key, false),
     );
     this.definitions = new Definitions(client, clock, this.signal);
     this.references = new References(client, clock, ({ kind, ...name }) =>
@@ -62,6 +64,18 @@ export class Member {
 
   get signal(): AbortSignal {
     return this.#scope.signal;
+  }
+
+  /** Has the Work looked at in a moment. A write says whether it was bulk, which then holds for the changes that it causes. */
+  noteChange(key: string, isBulk?: boolean): void {
+    const isWaiting = this.#changed.has(key);
+    this.#changed.set(key, isBulk ?? this.#changed.get(key));
+    if (isWaiting) return;
+    this.window.add(() => {
+      const change = { key, isBulk: this.#changed.get(key) ?? false };
+      this.#changed.delete(key);
+      this.copyChanges.emit(change);
+    });
   }
 
   noteDoubt(): void {
@@ -118,7 +132,8 @@ export class Member {
         for (const key of new Set([before, after].map((copy) => copy && workKeyOf(copy)))) {
           // Anyone on the member can write these marks, and name a Work of another cluster.
           if (!key || parseKey(key).namespace !== executionNamespace(this.name)) continue;
-          this.ownWrites.unlessOwn(key, after, () => this.copyChanges.emit({ key, listed }));
+          if (listed) this.copyChanges.emit({ key, isBulk: true });
+          else this.noteChange(key);
         }
       },
       onStalenessChange: () => this.stalenessChanges.emit({ apiVersion: type.apiVersion, kind }),

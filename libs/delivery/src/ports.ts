@@ -38,4 +38,6 @@ export interface DeliveryContext {
   readonly sink: StatusSink;
   readonly lease: DeliveryLease;
   readonly signal: AbortSignal;
+  /** The Work is one of many that are due for the same cause. */
+  readonly isBulk: boolean;
 }

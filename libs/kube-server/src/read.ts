@@ -1,7 +1,6 @@
 import { FlotillaError } from '@flotilla/base';
 import type { KubeObject } from '@flotilla/kube';
 import { collectionOf, notFound } from '@flotilla/kube/kind';
-import { decodeObject } from '@flotilla/store';
 import { facetOf } from './facets.ts';
 import type { Reply, ResourceRequest } from './request.ts';
 import { wholeNumber } from './route.ts';
@@ -48,7 +47,7 @@ export async function readSelected(
     ...(selection.isSingle && { limit: undefined }),
     prefix: selection.prefix,
   });
-  const objects = entries.map(decodeObject).filter((object) => selection.matches(object));
+  const objects = entries.map(({ value }) => value).filter((object) => selection.matches(object));
   return { revision, objects, next: more ? continueToken(revision, entries.at(-1)?.key) : undefined };
 }
 

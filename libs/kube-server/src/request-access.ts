@@ -1,10 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { TLSSocket } from 'node:tls';
 import type { Action, Audit, Auth, Caller } from '@flotilla/auth';
-import { FlotillaError } from '@flotilla/base';
-
-/** For each user, so that one cannot shut the others out. */
-const LIMITS = { requests: 1000, watches: 1000 };
+import type { Limit, Ticket, UserLimits } from './user-limits.ts';
 
 /** One request, once it is known who sent it. */
 export interface RequestAccess {
@@ -14,8 +11,8 @@ export interface RequestAccess {
   /** Has this written to the audit log, with the outcome. It replaces what was noted before. */
   note(action: Action): void;
   noteDryRun(): void;
-  /** Counts the request against its user's limit until it leaves. */
-  occupy(limit: keyof typeof LIMITS): void;
+  /** Counts the request against its user's limit until it leaves. It may have to wait for its turn. */
+  occupy(limit: Limit): Ticket['turn'];
   /** Writes what was noted, once. */
   record(code: number): void;
   leave(): void;
@@ -25,14 +22,7 @@ export interface RequestAccess {
 const asText = (value: string) => Buffer.from(value, 'latin1').toString();
 
 /** Finds out who each request is from, limits how many there are, and keeps the audit log. */
-export function requestAuthenticator(auth: Auth, audit: Audit) {
-  const present = new Map<string, number>();
-  const count = (key: string, change: number) => {
-    const total = (present.get(key) ?? 0) + change;
-    if (total === 0) present.delete(key);
-    else present.set(key, total);
-  };
-
+export function requestAuthenticator(auth: Auth, audit: Audit, limits: UserLimits) {
   return async ({ headersDistinct, socket, url = '' }: IncomingMessage): Promise<RequestAccess> => {
     const source = socket.remoteAddress;
     // Without the query, which for a command run in a pod may hold anything.
@@ -46,22 +36,19 @@ export function requestAuthenticator(auth: Auth, audit: Audit) {
     );
     let isDryRun = false;
     let noted: Action | undefined;
-    const taken: string[] = [];
+    const tickets: Ticket[] = [];
     return {
       caller,
       require: (...actions) => auth.authorizer.check(caller, ...actions),
       note: (action) => void (noted = action),
       noteDryRun: () => void (isDryRun = true),
       occupy(limit) {
-        const key = `${limit} ${(caller.impersonator ?? caller).name}`;
-        if ((present.get(key) ?? 0) >= LIMITS[limit]) {
-          throw new FlotillaError('TooManyRequests', `a user may have ${LIMITS[limit]} ${limit} open at once`);
-        }
-        count(key, 1);
-        taken.push(key);
+        const ticket = limits.enter((caller.impersonator ?? caller).name, limit);
+        tickets.push(ticket);
+        return ticket.turn;
       },
       leave() {
-        for (const key of taken.splice(0)) count(key, -1);
+        for (const { leave } of tickets.splice(0)) leave();
       },
       record(outcome) {
         if (noted && !('path' in noted)) {

@@ -11,6 +11,7 @@ import type { Customization, ServerPorts } from './request.ts';
 import { resourceHandler, sendJson } from './resources.ts';
 import { actionOf, parseRoute } from './route.ts';
 import { failureStatus } from './status.ts';
+import { UserLimits } from './user-limits.ts';
 
 const BODY_LIMIT = 3 << 20;
 /** For a request to arrive whole. */
@@ -51,7 +52,7 @@ const isChange = (action: Action) =>
 export async function serveKubernetes(ports: ServerPorts, options: KubeServerOptions): Promise<number> {
   const { address, tls, auth, audit, plugins = [], upgrade } = options;
   const closing = new Scope(ports.tasks.signal);
-  const authenticate = requestAuthenticator(auth, audit);
+  const authenticate = requestAuthenticator(auth, audit, new UserLimits(ports.clock));
 
   function sendError(err: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const status = failureStatus(err);
@@ -71,8 +72,9 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
     if (change) access.note(change);
     reply.raw.once('close', () => access.leave());
     access.require(...actions);
-    if (reply.raw.destroyed) throw new FlotillaError('BadRequest', 'the client has gone');
-    access.occupy(isTunnel || actions[0]?.verb === 'watch' ? 'watches' : 'requests');
+    const hasGone = () => reply.raw.destroyed;
+    if (!hasGone()) await access.occupy(isTunnel || actions[0]?.verb === 'watch' ? 'watches' : 'requests');
+    if (hasGone()) throw new FlotillaError('BadRequest', 'the client has gone');
   }
 
   async function switchProtocols(request: IncomingMessage, socket: Duplex): Promise<void> {
@@ -82,7 +84,7 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
     socket.on('error', hangUp).once('close', () => closing.signal.removeEventListener('abort', hangUp));
     try {
       access = await authenticate(request);
-      access.occupy('watches');
+      await access.occupy('watches');
       access.record((await upgrade?.(request, socket, access)) ?? 0);
       await finished(socket).catch(() => undefined);
     } catch (error) {

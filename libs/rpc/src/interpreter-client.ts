@@ -5,7 +5,7 @@ import type { Operation } from '@flotilla/kinds/customization';
 import { groupKindOf, type KubeObject, redacted, withMetadata } from '@flotilla/kube';
 import type { Interpreter } from '@flotilla/rules';
 import type { Ports } from '@flotilla/runtime';
-import type { InterpretResponse, Question } from './generated/messages.ts';
+import type { Answer, InterpretResponse, Question } from './generated/messages.ts';
 import { Interpret } from './methods.ts';
 import type { Call, CallOptions, RpcClient } from './transport.ts';
 
@@ -34,6 +34,17 @@ export const toJsonBytes = (value: unknown): Buffer | undefined =>
   value === undefined ? undefined : Buffer.from(stringifyJson(value));
 export const fromJsonBytes = (bytes: Buffer | undefined): unknown =>
   bytes?.length ? parseJson(bytes.toString()) : undefined;
+
+export const ruleFailure = (
+  operation: string,
+  object: KubeObject,
+  { error = '', busy, final }: Answer,
+): FlotillaError =>
+  new FlotillaError(
+    busy ? 'ServiceUnavailable' : 'Invalid',
+    `${operation} failed for ${object.kind}: ${redacted(error, object)}`,
+    { final },
+  );
 
 /**
  * An interpreter behind an RPC. The questions about one kind that are asked in one turn of the event loop travel
@@ -82,15 +93,9 @@ export function remoteInterpreter(
       open.set(kind, batch);
       const index = batch.questions.push(question) - 1;
       batch.bytes += (question.object?.length ?? 0) + (question.argument?.length ?? 0);
-      const { result, error, busy, final } = (await batch.reply).answers?.[index] ?? { error: 'no answer came' };
-      if (error) {
-        throw new FlotillaError(
-          busy ? 'ServiceUnavailable' : 'Invalid',
-          `${operation} failed for ${object.kind}: ${redacted(error, object)}`,
-          { final },
-        );
-      }
-      return fromJsonBytes(result) as Result;
+      const answer = (await batch.reply).answers?.[index] ?? { error: 'no answer came' };
+      if (answer.error) throw ruleFailure(operation, object, answer);
+      return fromJsonBytes(answer.result) as Result;
     };
 
   return {

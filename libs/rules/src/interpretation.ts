@@ -26,7 +26,7 @@ export interface Interpretation {
   AggregateStatus(object: KubeObject, reports: readonly ClusterReport[]): JsonObject | undefined;
 }
 
-/** An interpreter that runs elsewhere. */
+/** An interpreter that may run elsewhere. */
 export type Interpreter = {
   readonly [Name in Operation]: (
     ...input: Parameters<Interpretation[Name]>

@@ -4,7 +4,7 @@ export { type Address, formatAddress, isWildcard, listening } from './address.ts
 export { drained } from './backpressure.ts';
 export { Cache } from './cache/cache.ts';
 export { DynamicView, followCatalog } from './cache/dynamic-view.ts';
-export { ruleChangesIn } from './cache/rule-changes.ts';
+export { customRulesIn, ruleChangesIn } from './cache/rule-changes.ts';
 export { commonPrefix, namesOnly } from './cache/selection.ts';
 export { indexBindingsByTemplate, indexPoliciesByTemplate, indexWorksByBinding } from './cache/shared-indexes.ts';
 export { type Index, View } from './cache/view.ts';

@@ -29,6 +29,8 @@ export interface ReconcileContext {
   readonly checkLease: () => void;
   /** Before this time, another replica may have had the key. */
   readonly heldSince: number;
+  /** The key came from the backlog, and so does all that its writes lead to. */
+  readonly isBulk: boolean;
   readonly deadline: Deadline;
 }
 
@@ -69,12 +71,12 @@ export class Manager {
     const written = new Set<number>();
     const recordEvent = (event: KubeEvent) => events.record(event, sharding.service);
 
-    async function commit(effects: readonly Effect[], fence: Fence): Promise<void> {
+    async function commit(effects: readonly Effect[], fence: Fence, isBulk: boolean): Promise<void> {
       const operations = effects.filter((effect): effect is Operation => !isEvent(effect));
       operations.forEach(checkIsWhole);
       let writes: readonly Written[] = [];
       const onWritten = (all: readonly Written[]) => (writes = all).forEach(({ revision }) => written.add(revision));
-      const revision = await objects.commit(operations, { fence, onWritten });
+      const revision = await objects.commit(operations, { fence, isBulk, onWritten });
       if (revision === undefined) return;
       effects.filter(isEvent).forEach(recordEvent);
       // So that the next reconcile of this key sees this write.
@@ -90,16 +92,18 @@ export class Manager {
         if (!sharding.isCurrent) return sharding.until(() => sharding.isCurrent, signal);
         return cache.isFilled ? undefined : cache.reached(0, signal);
       },
-      contextFor(key, deadline) {
+      contextFor(key, deadline, lane) {
         const fence = sharding.fenceFor(shardOf(key));
         if (!fence) return undefined;
+        const isBulk = lane === 'backlog';
         return {
           deadline,
+          isBulk,
           recordEvent,
           heldSince: fence.since,
           async commit(effects) {
             deadline.check();
-            await commit(effects, fence);
+            await commit(effects, fence, isBulk);
           },
           checkLease() {
             deadline.check();

@@ -39,6 +39,7 @@ export function createMetrics() {
         },
       });
     },
+    worksRendered: new Counter(about('works_rendered_total', 'Works whose manifests were rendered')),
     requests: new Counter(about('requests_total', 'REST requests', 'method', 'code')),
     rpcs: new Counter(about('rpcs_total', 'RPCs served', 'method', 'code')),
   };

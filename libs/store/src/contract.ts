@@ -1,16 +1,31 @@
-/** A value, and the revision of the write that stored it. */
+import type { KubeObject } from '@flotilla/kube';
+
+/** An object, and the revision of the write that stored it. It is frozen, and has that revision as its resourceVersion. */
 export interface Entry {
   readonly key: string;
   readonly revision: number;
-  readonly value: string;
+  readonly value: KubeObject;
 }
 
 /** The revision that a key has while it holds nothing. */
 export const ABSENT = 0;
 
-export type Step = { readonly collection: string; readonly key: string; readonly expected: number } & (
-  { readonly action: 'put'; readonly value: string } | { readonly action: 'delete' | 'check' }
-);
+export type Step = {
+  readonly collection: string;
+  readonly key: string;
+  readonly expected: number;
+  /** It is one of many that a single cause has led to. Followers may put off what they do about it. */
+  readonly isBulk?: boolean;
+} &
+  /** With `previous`, the value at the expected revision, only what differs from that need be written. */
+  (
+    | { readonly action: 'put'; readonly value: KubeObject; readonly previous?: KubeObject }
+    | { readonly action: 'delete' | 'check' }
+    /** A check that a later write of the status alone does not fail. */
+    | { readonly action: 'checkSpec' }
+  );
+
+export const isWrite = ({ action }: Step): boolean => action === 'put' || action === 'delete';
 
 export type CommitResult =
   /** The writes took consecutive revisions, in their order, ending at this one. */
@@ -22,6 +37,8 @@ export interface Change {
   readonly collection: string;
   readonly key: string;
   readonly revision: number;
+  readonly isBulk: boolean;
+  /** Left out for a follower that has `held`. */
   readonly before?: Entry;
   readonly after?: Entry;
 }
@@ -30,6 +47,16 @@ export interface Change {
 export interface Batch {
   readonly revision: number;
   readonly changes: readonly Change[];
+}
+
+/** What a follower can say of itself, to be sent less. */
+export interface Follower {
+  /** It may still get other keys. */
+  wants?(this: void, collection: string, key: string): boolean;
+  /** The whole object that it has under a key, if any. */
+  held?(this: void, collection: string, key: string): KubeObject | undefined;
+  /** How far it has come by learning of changes in another way. */
+  knownUpTo?(this: void): Promise<number>;
 }
 
 export interface KeyRange {
@@ -74,16 +101,8 @@ export interface Store {
   list(collection: string, options?: Partial<KeyRange> & { readonly revision?: number }): Promise<Page>;
   /** Takes all of the steps or none. Throws `Fenced` if the fence has lapsed. With no steps, it tests the store. */
   commit(steps: readonly Step[], fence?: Fence): Promise<CommitResult>;
-  /**
-   * Every change after a revision, once and in order. A batch with no changes reports progress elsewhere. A follower that
-   * also learns of changes in another way can say how far it has come, and is spared those.
-   */
-  follow(
-    collections: readonly string[],
-    after: number,
-    signal: AbortSignal,
-    knownUpTo?: () => Promise<number>,
-  ): AsyncIterable<Batch>;
+  /** Every change after a revision, once and in order. A batch with no changes reports progress elsewhere. */
+  follow(collections: readonly string[], after: number, signal: AbortSignal, follower?: Follower): AsyncIterable<Batch>;
   /** Renews or takes those of `names` that it can, gives up the holder's others, and returns every live lease. */
   holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]>;
   leases(): Promise<Lease[]>;

@@ -1,5 +1,18 @@
 import { FlotillaError } from '@flotilla/base';
-import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step, Store } from './contract.ts';
+import {
+  type Batch,
+  type CommitResult,
+  type Entry,
+  type Fence,
+  type Follower,
+  type Holder,
+  isWrite,
+  type KeyRange,
+  type Lease,
+  type Page,
+  type Step,
+  type Store,
+} from './contract.ts';
 import { Head } from './head.ts';
 
 const CHUNK_LENGTH = 500;
@@ -7,6 +20,7 @@ const CHUNK_LENGTH = 500;
 /** How much history is kept for followers and paged lists. The first limit reached counts. */
 export interface Retention {
   readonly commits: number;
+  /** Of what only the log still needs, such as values that have been replaced. */
   readonly bytes: number;
 }
 export const DEFAULT_RETENTION: Retention = { commits: 20_000, bytes: 64 << 20 };
@@ -34,14 +48,19 @@ export abstract class LoggedStore implements Store {
   /** Current entries. It may stop short of the limit, but returns at least one if there is one. */
   protected abstract scan(collection: string, range: KeyRange): Promise<Page>;
   /** The next changes. It may stop short of the current revision, but only between transactions. */
-  protected abstract readLog(collections: readonly string[], after: number): Promise<Batch>;
+  protected abstract readLog(collections: readonly string[], after: number, follower?: Follower): Promise<Batch>;
+
+  /** The same, for a follower that has only just been told of them. */
+  protected readRecent(collections: readonly string[], after: number, follower: Follower): Promise<Batch> {
+    return this.readLog(collections, after, follower);
+  }
 
   leases(): Promise<Lease[]> {
     return this.holdLeases({ id: '', note: '' }, [], 0);
   }
 
   async commit(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {
-    const written = steps.filter(({ action }) => action !== 'check').map((step) => `${step.collection}/${step.key}`);
+    const written = steps.filter(isWrite).map((step) => `${step.collection}/${step.key}`);
     if (new Set(written).size < written.length) throw new FlotillaError('InternalError', 'a commit writes a key twice');
     return this.apply(steps, fence);
   }
@@ -76,15 +95,16 @@ export abstract class LoggedStore implements Store {
     collections: readonly string[],
     after: number,
     signal: AbortSignal,
-    knownUpTo?: () => Promise<number>,
+    follower: Follower = {},
   ): AsyncIterable<Batch> {
-    for (let batch = await this.readLog(collections, after); ;) {
+    const { knownUpTo } = follower;
+    for (let batch = await this.readLog(collections, after, follower); ;) {
       yield batch;
       await this.head.passed(batch.revision, signal);
       const known = knownUpTo ? Math.max(batch.revision, await knownUpTo()) : batch.revision;
       batch = this.head.isQuietSince(known, collections)
         ? { revision: Math.max(this.head.revision, known), changes: [] }
-        : await this.readLog(collections, known);
+        : await this.readRecent(collections, known, follower);
     }
   }
 }

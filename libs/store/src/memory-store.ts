@@ -1,4 +1,5 @@
 import type { Clock } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
 import {
   ABSENT,
   type Batch,
@@ -7,11 +8,13 @@ import {
   type Entry,
   type Fence,
   type Holder,
+  isWrite,
   type KeyRange,
   type Lease,
   type Page,
   type Step,
 } from './contract.ts';
+import { entryOf, specPartOf, storableJson } from './entries.ts';
 import {
   compareKeys,
   DEFAULT_RETENTION,
@@ -26,9 +29,23 @@ interface Commit extends Batch {
   readonly bytes: number;
 }
 
+interface Stored {
+  readonly entry: Entry;
+  /** Of the last write that changed more than the status. */
+  readonly specRevision: number;
+  readonly bytes: number;
+}
+
+function holdsFor({ action, expected }: Step, stored: Stored | undefined): boolean {
+  const revision = stored?.entry.revision ?? ABSENT;
+  return action === 'checkSpec' && stored
+    ? stored.specRevision <= expected && expected <= revision
+    : revision === expected;
+}
+
 /** Keeps nothing past its process. For simulated members, offline tools and tests. */
 export class MemoryStore extends LoggedStore {
-  readonly #collections = new Map<string, Map<string, Entry>>();
+  readonly #collections = new Map<string, Map<string, Stored>>();
   readonly #leases = new Map<string, { lease: Lease; expiresAt: number }>();
   readonly #log: Commit[] = [];
   #logBytes = 0;
@@ -53,7 +70,9 @@ export class MemoryStore extends LoggedStore {
 
   /** Takes in entries of another store, with their revisions. */
   load(collection: string, entries: readonly Entry[]): void {
-    for (const entry of entries) this.#entries(collection).set(entry.key, entry);
+    for (const entry of entries) {
+      this.#entries(collection).set(entry.key, { entry, specRevision: entry.revision, bytes: 0 });
+    }
     this.head.advance(
       undefined,
       entries.reduce((latest, { revision }) => Math.max(latest, revision), this.head.revision),
@@ -66,7 +85,7 @@ export class MemoryStore extends LoggedStore {
   }
 
   get(collection: string, key: string): Promise<Entry | undefined> {
-    return Promise.resolve(this.#entries(collection).get(key));
+    return Promise.resolve(this.#entries(collection).get(key)?.entry);
   }
 
   holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]> {
@@ -94,19 +113,25 @@ export class MemoryStore extends LoggedStore {
 
   protected apply(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {
     if (fence && !this.#holds(fence)) return Promise.reject(fenced(fence));
-    const index = steps.findIndex(
-      ({ collection, key, expected }) => (this.#entries(collection).get(key)?.revision ?? ABSENT) !== expected,
-    );
+    const writes = steps.filter(isWrite);
+    const lengths = writes.map((step) => (step.action === 'put' ? storableJson(step.value).length : 0));
+    const index = steps.findIndex((step) => !holdsFor(step, this.#entries(step.collection).get(step.key)));
     if (index >= 0) return Promise.resolve({ outcome: 'conflict', index });
 
-    const writes = steps.filter(({ action }) => action !== 'check');
-    const changes = writes.map((step, offset) => this.#write(step, this.head.revision + offset + 1));
-    if (changes.length > 0) this.#record(changes);
+    const replaced = writes.reduce(
+      (sum, { collection, key }) => sum + (this.#entries(collection).get(key)?.bytes ?? 0),
+      0,
+    );
+    const changes = writes.map((step, offset) =>
+      this.#write(step, this.head.revision + offset + 1, lengths[offset] ?? 0),
+    );
+    if (changes.length > 0) this.#record(changes, replaced);
     return Promise.resolve({ outcome: 'committed', revision: this.head.revision });
   }
 
   protected scan(collection: string, { prefix, after, limit }: KeyRange): Promise<Page> {
     const entries = [...this.#entries(collection).values()]
+      .map(({ entry }) => entry)
       .filter(({ key }) => key.startsWith(prefix) && compareKeys(key, after) > 0)
       .sort((a, b) => compareKeys(a.key, b.key));
     const { revision } = this.head;
@@ -122,8 +147,8 @@ export class MemoryStore extends LoggedStore {
     return Promise.resolve({ revision: this.head.revision, changes });
   }
 
-  #entries(collection: string): Map<string, Entry> {
-    const entries = this.#collections.get(collection) ?? new Map<string, Entry>();
+  #entries(collection: string): Map<string, Stored> {
+    const entries = this.#collections.get(collection) ?? new Map<string, Stored>();
     this.#collections.set(collection, entries);
     return entries;
   }
@@ -133,22 +158,19 @@ export class MemoryStore extends LoggedStore {
     return held?.lease.token === token && held.expiresAt > this.clock.now();
   }
 
-  #write(step: Step, revision: number): Change {
-    const { collection, key } = step;
+  #write(step: Step, revision: number, bytes: number): Change {
+    const { collection, key, isBulk = false } = step;
     const entries = this.#entries(collection);
     const before = entries.get(key);
-    const after = step.action === 'put' ? { key, revision, value: step.value } : undefined;
-    if (after) entries.set(key, after);
+    const after = step.action === 'put' ? entryOf(key, revision, step.value) : undefined;
+    const keepsSpec = before && after && jsonEqual(specPartOf(before.entry.value), specPartOf(after.value));
+    if (after) entries.set(key, { entry: after, specRevision: keepsSpec ? before.specRevision : revision, bytes });
     else entries.delete(key);
-    return { collection, key, revision, before, after };
+    return { collection, key, revision, isBulk, before: before?.entry, after };
   }
 
-  #record(changes: readonly Change[]): void {
+  #record(changes: readonly Change[], bytes: number): void {
     const revision = this.head.revision + changes.length;
-    const bytes = changes.reduce(
-      (sum, one) => sum + (one.before?.value.length ?? 0) + (one.after?.value.length ?? 0),
-      0,
-    );
     this.#log.push({ revision, changes, bytes });
     this.#logBytes += bytes;
     while (this.#log.length > this.retention.commits || this.#logBytes > this.retention.bytes) {

@@ -1,7 +1,7 @@
 import type { KubeObject } from '@flotilla/kube';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Change, Entry } from './contract.ts';
-import { atRevision, decodeObject } from './object-codec.ts';
+import { atRevision } from './entries.ts';
 import type { Objects } from './objects.ts';
 
 const BOOKMARK_INTERVAL_MS = 10_000;
@@ -21,7 +21,7 @@ export type WatchEvent =
 /** To a watcher, an object that leaves its selection is deleted, and one that enters is added. */
 function seenThrough(selection: Selection, { key, revision, ...change }: Change): WatchEvent[] {
   if (!key.startsWith(selection.prefix)) return [];
-  const selected = (entry?: Entry) => [entry && decodeObject(entry)].find((one) => one && selection.matches(one));
+  const selected = (entry?: Entry) => (entry && selection.matches(entry.value) ? entry.value : undefined);
   const [before, after] = [selected(change.before), selected(change.after)];
   if (after) return [{ type: before ? 'MODIFIED' : 'ADDED', revision, object: after }];
   return before ? [{ type: 'DELETED', revision, object: atRevision(before, revision) }] : [];
@@ -36,7 +36,8 @@ export async function* watchEvents(
   signal: AbortSignal,
 ): AsyncIterable<WatchEvent> {
   let bookmarkedAt = clock.now();
-  for await (const { revision, changes } of store.follow(kinds.map(collectionOf), after, signal)) {
+  const wants = (_: string, key: string) => key.startsWith(selection.prefix);
+  for await (const { revision, changes } of store.follow(kinds.map(collectionOf), after, signal, { wants })) {
     for (const change of changes) yield* seenThrough(selection, change);
     if (clock.now() - bookmarkedAt < BOOKMARK_INTERVAL_MS) continue;
     bookmarkedAt = clock.now();

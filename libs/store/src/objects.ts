@@ -1,4 +1,5 @@
 import type { Environment } from '@flotilla/base';
+import { frozenCopy } from '@flotilla/base/json';
 import { keyOf, type KubeObject, type ObjectName, revisionOf } from '@flotilla/kube';
 import {
   afterCreate,
@@ -10,12 +11,14 @@ import {
   type Kind,
   modified,
 } from '@flotilla/kube/kind';
-import { ABSENT, type Fence, type Step, type Store } from './contract.ts';
-import { atRevision, decodeObject, encodeObject } from './object-codec.ts';
+import { ABSENT, type Fence, isWrite, type Step, type Store } from './contract.ts';
+import { atRevision, storableJson } from './entries.ts';
 import type { Operation } from './operations.ts';
 
 export interface CommitOptions {
   readonly fence?: Fence;
+  /** See `Step`. */
+  readonly isBulk?: boolean;
   /** Checks everything, and writes nothing. */
   readonly dryRun?: boolean;
   /** Called before `Objects.onWritten`. */
@@ -27,6 +30,7 @@ export interface Written {
   readonly collection: string;
   readonly key: string;
   readonly revision: number;
+  readonly isBulk: boolean;
   readonly object?: KubeObject;
 }
 
@@ -60,19 +64,30 @@ function plan(operation: Operation, environment: Environment): Planned {
     expected: stored ? revisionOf(stored) : ABSENT,
   };
   const planned = (step: Step) => ({ operation, name: name.name, step, result });
+  if (operation.type === 'require' && operation.ignoresStatus) return planned({ ...place, action: 'checkSpec' });
   if (!result || result === stored) return planned({ ...place, action: 'check' });
   if (isFinished(result)) return planned({ ...place, action: 'delete' });
-  return planned({ ...place, action: 'put', value: encodeObject(result) });
+  return planned({ ...place, action: 'put', value: frozenCopy(result) as KubeObject, previous: stored });
 }
 
-const isWrite = ({ step }: Planned) => step.action !== 'check';
-
-function writtenBy(planned: readonly Planned[], last: number): Written[] {
-  const writes = planned.filter(isWrite);
-  return writes.map(({ step: { collection, key, action }, result }, index) => {
+function writtenBy(steps: readonly Step[], last: number): Written[] {
+  const writes = steps.filter(isWrite);
+  return writes.map((step, index) => {
+    const { collection, key, isBulk = false } = step;
     const revision = last - writes.length + index + 1;
-    return { collection, key, revision, object: action === 'put' ? result && atRevision(result, revision) : undefined };
+    return {
+      collection,
+      key,
+      revision,
+      isBulk,
+      object: step.action === 'put' ? atRevision(step.value, revision) : undefined,
+    };
   });
+}
+
+function asDryRun(step: Step): Step {
+  if (step.action === 'put') storableJson(step.value);
+  return isWrite(step) ? { ...step, action: 'check' } : step;
 }
 
 /** Kubernetes objects over a store. Every writer goes through it, so all get the same defaults, rules and metadata. */
@@ -88,18 +103,18 @@ export class Objects {
 
   async get<T extends KubeObject>(kind: Kind<T>, name: ObjectName): Promise<T | undefined> {
     const entry = await this.store.get(collectionOf(kind), keyOf(name));
-    return entry && (decodeObject(entry) as T);
+    return entry?.value as T | undefined;
   }
 
   async list<T extends KubeObject>(kind: Kind<T>, namespace?: string): Promise<T[]> {
     const { entries } = await this.store.list(collectionOf(kind), { prefix: namespace && `${namespace}/` });
-    return entries.map(decodeObject) as T[];
+    return entries.map(({ value }) => value as T);
   }
 
   /** Commits a transaction, and returns its revision. One that would change nothing is not sent. */
   async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<number | undefined> {
     const planned = operations.map((operation) => plan(operation, this.environment));
-    return planned.some(isWrite) ? this.#send(planned, options) : undefined;
+    return planned.some(({ step }) => isWrite(step)) ? this.#send(planned, options) : undefined;
   }
 
   /**
@@ -115,7 +130,7 @@ export class Objects {
     // The main step goes last, so that the transaction's revision is its own.
     const revision = await this.#send([...conditions.map((one) => plan(one, this.environment)), main], options);
     const result = main.result as T;
-    return revision === undefined || main.step.action === 'check' ? result : atRevision(result, revision);
+    return revision === undefined || !isWrite(main.step) ? result : atRevision(result, revision);
   }
 
   /** Waits until the last commit that has been sent has ended, in whatever way. */
@@ -129,16 +144,16 @@ export class Objects {
 
   async #transact(
     planned: readonly Planned[],
-    { fence, dryRun, onWritten }: CommitOptions,
+    { fence, isBulk, dryRun, onWritten }: CommitOptions,
   ): Promise<number | undefined> {
-    const steps = planned.map(({ step }): Step => (dryRun ? { ...step, action: 'check' } : step));
+    const steps = planned.map(({ step }): Step => (dryRun ? asDryRun(step) : isBulk ? { ...step, isBulk } : step));
     const result = await this.store.commit(steps, fence);
     if (result.outcome === 'conflict') {
       const { operation, name } = planned[result.index] as Planned;
       throw (operation.type === 'create' ? alreadyExists : modified)(operation.kind, name);
     }
     if (dryRun) return undefined;
-    const writes = writtenBy(planned, result.revision);
+    const writes = writtenBy(steps, result.revision);
     onWritten?.(writes);
     this.onWritten?.(writes);
     return result.revision;

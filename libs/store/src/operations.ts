@@ -6,7 +6,12 @@ export type Operation<T extends KubeObject = KubeObject> = { readonly kind: Kind
   | { readonly type: 'create'; readonly draft: T }
   | { readonly type: 'update'; readonly stored: T; readonly draft: T }
   | { readonly type: 'remove'; readonly stored: T; readonly finalizers: readonly string[] }
-  | { readonly type: 'require'; readonly name: ObjectName; readonly stored: T | undefined }
+  | {
+      readonly type: 'require';
+      readonly name: ObjectName;
+      readonly stored: T | undefined;
+      readonly ignoresStatus?: boolean;
+    }
 );
 
 export const create = <T extends KubeObject>(kind: Kind<T>, draft: T): Operation<T> => ({
@@ -31,6 +36,15 @@ export const unchanged = (kind: Kind, stored: KubeObject): Operation => ({
   kind,
   name: stored.metadata,
   stored,
+});
+
+/** The same, but for its status. */
+export const specUnchanged = (kind: Kind, stored: KubeObject): Operation => ({
+  type: 'require',
+  kind,
+  name: stored.metadata,
+  stored,
+  ignoresStatus: true,
 });
 
 export const absent = (kind: Kind, name: ObjectName): Operation => ({ type: 'require', kind, name, stored: undefined });

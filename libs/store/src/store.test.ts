@@ -26,17 +26,29 @@ const implementations = {
   },
 };
 
-const put = (key, value, expected = ABSENT, collection = 'a') => ({ action: 'put', collection, key, value, expected });
+const saying = (text, more) => ({ kind: 'Note', metadata: {}, text, ...more });
+const put = (key, text, expected = ABSENT, collection = 'a') => ({
+  action: 'put',
+  collection,
+  key,
+  value: saying(text),
+  expected,
+});
+const entry = (key, text, revision) => ({
+  key,
+  revision,
+  value: saying(text, { metadata: { resourceVersion: String(revision) } }),
+});
 const del = (key, expected) => ({ action: 'delete', collection: 'a', key, expected });
 const check = (key, expected) => ({ action: 'check', collection: 'a', key, expected });
-const pairs = ({ entries }) => entries.map(({ key, value }) => [key, value]);
+const pairs = ({ entries }) => entries.map(({ key, value }) => [key, value.text]);
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 const [ann, bob] = ['ann', 'bob'].map((id) => ({ id, note: `${id}:1` }));
 
-function follower(store, collections, after, knownUpTo) {
+function follower(store, collections, after, asks) {
   const abort = new AbortController();
   onTestFinished(() => abort.abort());
-  const batches = store.follow(collections, after, abort.signal, knownUpTo)[Symbol.asyncIterator]();
+  const batches = store.follow(collections, after, abort.signal, asks)[Symbol.asyncIterator]();
   return {
     abort,
     async until(revision) {
@@ -59,8 +71,8 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
     test('writes take consecutive revisions', async () => {
       const store = await newStore();
       const { revision } = await store.commit([put('x', '1'), check('y', ABSENT), put('x', '2', ABSENT, 'b')]);
-      expect(await store.get('a', 'x')).toEqual({ key: 'x', value: '1', revision: revision - 1 });
-      expect(await store.get('b', 'x')).toEqual({ key: 'x', value: '2', revision });
+      expect(await store.get('a', 'x')).toEqual(entry('x', '1', revision - 1));
+      expect(await store.get('b', 'x')).toEqual(entry('x', '2', revision));
       expect(await store.revision()).toBe(revision);
     });
 
@@ -74,7 +86,7 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       const store = await newStore();
       const { revision } = await store.commit([put('x', '1')]);
       expect(await store.commit([put('y', '2'), badStep(revision)])).toEqual({ outcome: 'conflict', index: 1 });
-      expect(await store.list('a')).toMatchObject({ revision, entries: [{ key: 'x', value: '1' }] });
+      expect(await store.list('a')).toMatchObject({ revision, entries: [{ key: 'x', value: { text: '1' } }] });
     });
 
     test('one of twenty racing writers wins', async () => {
@@ -90,12 +102,26 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
 
     test('values and keys are opaque', async () => {
       const store = await newStore();
-      const [key, value] = ['*[a] \n{x}:🚢', '{"list":[],"n":9007199254740993,"text":"\0 世界"}'];
+      const [key, value] = ['*[a] \n{x}:🚢', { list: [], n: 9007199254740993n, text: '\0 世界' }];
       await store.commit([put(key, value), put('empty', '')]);
       expect(pairs(await store.list('a'))).toEqual([
         [key, value],
         ['empty', ''],
       ]);
+    });
+
+    test('a check of the spec passes after a write of the status, and after no other', async () => {
+      const store = await newStore();
+      async function write(more) {
+        const { revision: expected = ABSENT, value: previous } = (await store.get('a', 'x')) ?? {};
+        return (await store.commit([{ ...put('x', '', expected), value: saying('', more), previous }])).revision;
+      }
+      const read = await write();
+      const passes = async () => (await store.commit([{ ...check('x', read), action: 'checkSpec' }])).outcome;
+      await write({ status: { count: 1 } });
+      expect(await passes()).toBe('committed');
+      await write({ status: { count: 1 }, edited: true });
+      expect(await passes()).toBe('conflict');
     });
 
     test('ten thousand writes fit in one', async () => {
@@ -149,7 +175,10 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       for (let round = 0; round < 5; round++) lists.push(await store.list('a'));
       listing = false;
       await writing;
-      const totals = lists.map(({ entries }) => [entries.length, entries.reduce((sum, { value }) => sum + +value, 0)]);
+      const totals = lists.map(({ entries }) => [
+        entries.length,
+        entries.reduce((sum, { value }) => sum + +value.text, 0),
+      ]);
       expect(totals).toEqual(times(5, () => [1600, 0]));
       expect(lists[4].revision).toBeGreaterThan(lists[0].revision);
     });
@@ -163,20 +192,42 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       await store.commit([put('x', '2', start + 1)]);
       await store.commit([del('x', start + 4)]);
       const changes = (await follower(store, ['b', 'a'], start).until(start + 5)).flatMap((batch) => batch.changes);
-      expect(changes.map((one) => [one.revision - start, one.collection, one.before?.value, one.after?.value])).toEqual(
-        [
-          [1, 'a', undefined, '1'],
-          [3, 'b', undefined, '1'],
-          [4, 'a', '1', '2'],
-          [5, 'a', '2', undefined],
-        ],
+      expect(
+        changes.map((one) => [one.revision - start, one.collection, one.before?.value.text, one.after?.value.text]),
+      ).toEqual([
+        [1, 'a', undefined, '1'],
+        [3, 'b', undefined, '1'],
+        [4, 'a', '1', '2'],
+        [5, 'a', '2', undefined],
+      ]);
+    });
+
+    test('see whole objects, whichever part was written, and whether it was in bulk', async () => {
+      const store = await newStore();
+      const start = await store.revision();
+      const large = { data: { key: 'x'.repeat(5000) } };
+      const versions = [large, { ...large, status: 1 }, { ...large, status: 2 }, { status: 2 }, large].map((more) =>
+        saying('', more),
+      );
+      for (const [index, value] of versions.entries()) {
+        await store.commit([
+          { ...put('x', '', index && start + index), value, previous: versions[index - 1], isBulk: index === 2 },
+        ]);
+      }
+      const changes = (await follower(store, ['a'], start).until(start + 5)).flatMap((batch) => batch.changes);
+      const stored = versions.map((value, index) => ({
+        ...value,
+        metadata: { resourceVersion: String(start + index + 1) },
+      }));
+      expect(changes.map(({ before, after, isBulk }) => [before?.value, after.value, isBulk])).toEqual(
+        stored.map((value, index) => [stored[index - 1], value, index === 2]),
       );
     });
 
     test('are spared what they say that they know', async () => {
       const store = await newStore();
       const start = await store.revision();
-      const following = follower(store, ['a'], start, async () => start + 1);
+      const following = follower(store, ['a'], start, { knownUpTo: async () => start + 1 });
       await following.until(start);
       await store.commit([put('known', '1')]);
       await store.commit([put('new', '1')]);
@@ -211,8 +262,8 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       ['size', { commits: 1000, bytes: 3500 }],
     ])('get Expired when they are behind a log trimmed by %s', async (_, retention) => {
       const store = await newStore(retention);
-      const start = await store.revision();
-      for (let index = 0; index < 5; index++) await store.commit([put(`k${index}`, 'v'.repeat(1000))]);
+      const { revision: start } = await store.commit([put('k', 'v'.repeat(1000))]);
+      for (let index = 0; index < 5; index++) await store.commit([put('k', 'v'.repeat(1000), start + index)]);
       await expect(follower(store, ['a'], start + 1).until(start + 5)).rejects.toMatchObject({ code: 'Expired' });
       await expect(store.list('a', { revision: start + 1 })).rejects.toMatchObject({ code: 'Expired' });
       expect((await follower(store, ['a'], start + 2).until(start + 5))[0].changes).toHaveLength(3);
@@ -241,7 +292,7 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
     const waiting = follower(store, ['a'], revision);
     await waiting.until(revision);
     await restart(store);
-    expect(await store.get('a', 'x')).toEqual({ key: 'x', value: '1', revision });
+    expect(await store.get('a', 'x')).toEqual(entry('x', '1', revision));
     expect(await store.revision()).toBeGreaterThan(revision);
     await expect(waiting.until(Infinity)).rejects.toMatchObject({ code: 'Expired' });
     await expect(store.commit([put('y', '1')], lease)).rejects.toMatchObject({ code: 'Fenced' });

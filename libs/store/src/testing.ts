@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { findRedisProgram, PrivateRedis } from './redis/private-redis.ts';
 
 export { connect } from './redis/connection.ts';
+export { unopened } from './redis/envelope.ts';
 
 /** A real Redis in a directory of its own, which `dispose` removes. */
 export async function startTestRedis() {

@@ -12,6 +12,7 @@ import { identify, isTerminating, keyOf, type KubeObject } from '@flotilla/kube'
 import { builtIn } from '@flotilla/kube/built-in';
 import { isTemplateKind, notFound } from '@flotilla/kube/kind';
 import {
+  customRulesIn,
   DynamicView,
   indexBindingsByTemplate,
   indexWorksByBinding,
@@ -26,7 +27,7 @@ import { evictionStateOf } from './works/eviction.ts';
 const placeOf = (cluster: string, object: KubeObject) => `${cluster} ${identify(object)}`;
 
 /** What this service's controllers look up in the cache. */
-export function openCaches({ cache, newUid }: Ports<'cache' | 'newUid'>) {
+export function openCaches({ cache, newUid, metrics }: Ports<'cache' | 'newUid' | 'metrics'>) {
   // Works are rendered from snapshots. A template itself is needed only to be given a status.
   const templates = new DynamicView(cache, SERVED_KINDS, (kind) => isTemplateKind(kind) && kind.hasStatus);
   const bindings = cache.view(...BINDING_KINDS);
@@ -58,6 +59,8 @@ export function openCaches({ cache, newUid }: Ports<'cache' | 'newUid'>) {
     namespaces: cache.view(builtIn.Namespace),
     definitions: cache.view(builtIn.CustomResourceDefinition),
     ruleChanges: ruleChangesIn(cache),
+    customRulesFor: customRulesIn(cache),
+    countRendered: () => metrics.worksRendered.inc(),
     histories: cache.view(History),
     rolloutPolicies,
     rolloutPoliciesBySelectorKey: rolloutPolicies.index(({ spec }) => spec.resourceSelectors.map(selectorKeyOf)),
@@ -92,7 +95,7 @@ export function openCaches({ cache, newUid }: Ports<'cache' | 'newUid'>) {
       const name =
         storedWork?.metadata.name ?? newWorkName(object, (name) => works.get(keyOf({ namespace, name })) !== undefined);
       const id = own(storedWork?.metadata.labels, Mark.workId) ?? newUid();
-      return { cluster, name: { namespace, name }, id, storedWork, override: overrides.on(target, object, policies) };
+      return { cluster, name: { namespace, name }, id, storedWork, ...overrides.on(target, object, policies) };
     },
   };
 }

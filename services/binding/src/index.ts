@@ -13,7 +13,7 @@ const PARTITIONS = 16;
 
 /** `interpreterFor` gives the interpreter to ask on behalf of a call, or with none on behalf of the controllers. */
 export async function startBinding(
-  ports: Ports<'cache' | 'controllers' | 'objects' | 'clock' | 'newUid'>,
+  ports: Ports<'cache' | 'controllers' | 'objects' | 'clock' | 'newUid' | 'metrics'>,
   host: RpcHost,
   interpreterFor: (call?: Call) => Interpreter,
   exclusions = DEFAULT_EXCLUSIONS,

@@ -1,5 +1,5 @@
 import { Channel, createdOrDeleted, keysOf } from '@flotilla/controller';
-import { deliveryController, Member, Surveyor } from '@flotilla/delivery';
+import { deliveryController, Member, ReportWindow, Surveyor } from '@flotilla/delivery';
 import type { Work } from '@flotilla/kinds/work';
 import { conditionOf } from '@flotilla/kube';
 import { type Endpoint, isSameAccess, type KubeClient } from '@flotilla/kube-client';
@@ -30,6 +30,7 @@ export class Connections {
   /** With the name of the cluster. */
   readonly nodeChanges = new Channel<{ readonly key: string }>('nodes');
   readonly #open = new Map<string, Connection>();
+  readonly #window: ReportWindow;
 
   constructor(
     private readonly ports: Ports<'clock' | 'tasks'>,
@@ -38,6 +39,7 @@ export class Connections {
     private readonly options: ConnectionOptions,
   ) {
     const { sharding } = manager;
+    this.#window = new ReportWindow(ports.clock);
     // At once, or deletions that a dead member has left hanging would go through when it came back.
     caches.clusters.subscribe((change) => createdOrDeleted(change) && this.close(change.key));
     sharding.changes.subscribe(() => {
@@ -61,7 +63,7 @@ export class Connections {
     }
     this.close(name);
 
-    const member = new Member(name, this.options.connect(endpoint), this.ports.clock, this.ports.tasks);
+    const member = new Member(name, this.options.connect(endpoint), this.ports.clock, this.ports.tasks, this.#window);
     // The last one's requests were cut off, and may still arrive.
     if (current) member.noteDoubt();
     const connection = { endpoint, member, surveyor: new Surveyor(member) };

@@ -23,6 +23,7 @@ export const workSourceFor = (cluster: string, caches: Caches): WorkSource => ({
 
 export const deliveryContextOf = (context: ReconcileContext): DeliveryContext => ({
   signal: context.deadline.signal,
+  isBulk: context.isBulk,
   lease: { check: context.checkLease, heldSince: context.heldSince },
   sink: {
     recordEvent: context.recordEvent,

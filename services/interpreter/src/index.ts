@@ -6,7 +6,7 @@ import type { ObjectType } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { ScriptPool } from '@flotilla/lua';
 import { Interpret, type RpcHost, toJsonBytes, type wire } from '@flotilla/rpc';
-import { combined, completed } from '@flotilla/rules';
+import { combined, completed, interpreterOf } from '@flotilla/rules';
 import type { Ports } from '@flotilla/runtime';
 import { resultOf } from './questions.ts';
 import { bundledRules } from './sources/bundled.ts';
@@ -48,7 +48,11 @@ export async function startInterpreter(
 
   async function answer(question: wire.Question, signal: AbortSignal): Promise<wire.Answer> {
     try {
-      return { result: toJsonBytes(await resultOf(question, (type) => rulesFor(type, signal), clock.now())) };
+      const interpreter = interpreterOf(
+        (type) => rulesFor(type, signal),
+        () => clock.now(),
+      );
+      return { result: toJsonBytes(await resultOf(question, interpreter)) };
     } catch (error) {
       if (hasCode(error, 'InternalError')) throw error;
       return error === signal.reason

@@ -4,7 +4,7 @@ import type { ClusterReport } from '@flotilla/kinds/binding';
 import type { Operation } from '@flotilla/kinds/customization';
 import type { KubeObject } from '@flotilla/kube';
 import { DEFINED_OPERATIONS, fromJsonBytes, OPERATION_CODES, type wire } from '@flotilla/rpc';
-import { type SlowRules, UNKNOWN_KIND } from '@flotilla/rules';
+import type { Interpreter } from '@flotilla/rules';
 
 const OPERATIONS_BY_CODE = new Map<unknown, Operation>(
   Object.entries(OPERATION_CODES).map(([name, code]) => [code, name as Operation]),
@@ -17,39 +17,25 @@ function objectIn(value: unknown, field: string): KubeObject {
   throw new Error(`${field} must be a JSON object with apiVersion, kind and metadata`);
 }
 
-export async function resultOf(
-  question: wire.Question,
-  rulesFor: (object: KubeObject) => Required<SlowRules>,
-  now: number,
-): Promise<unknown> {
+export async function resultOf(question: wire.Question, interpreter: Interpreter): Promise<unknown> {
   if (question.operation === DEFINED_OPERATIONS) {
-    const rules = rulesFor(objectIn(fromJsonBytes(question.object), 'object'));
-    return [...OPERATIONS_BY_CODE.values()].filter((name) => rules[name] !== UNKNOWN_KIND[name]);
+    return interpreter.definedOperations(objectIn(fromJsonBytes(question.object), 'object'));
   }
   const operation = OPERATIONS_BY_CODE.get(question.operation);
   if (!operation) throw new Error('operation is required');
   const object = objectIn(fromJsonBytes(question.object), 'object');
   const argument = fromJsonBytes(question.argument);
-  const rules = rulesFor(object);
   switch (operation) {
     case 'ReviseReplica':
       if (!Number.isInteger(argument) || Number(argument) < 0) throw new Error('argument must be a number of replicas');
-      return rules.ReviseReplica(object, Number(argument));
-    case 'InterpretReplica': {
-      const demand = await rules.InterpretReplica(object);
-      const hasRule = rules.InterpretReplica !== UNKNOWN_KIND.InterpretReplica;
-      return hasRule && demand.replicas === 0 ? { ...demand, scaledToZero: true } : demand;
-    }
+      return interpreter.ReviseReplica(object, Number(argument));
     case 'Retain':
-      return rules.Retain(object, objectIn(argument, 'argument'));
-    case 'AggregateStatus': {
-      if (!isList(argument) || !argument.every(isObject)) {
+      return interpreter.Retain(object, objectIn(argument, 'argument'));
+    case 'AggregateStatus':
+      if (!isList(argument) || !argument.every(isObject))
         throw new Error("argument must be a list of clusters' reports");
-      }
-      const aggregated = await rules.AggregateStatus(object, argument as ClusterReport[], now);
-      return aggregated === object ? undefined : (objectAt(aggregated, 'status') ?? (objectAt(object, 'status') && {}));
-    }
+      return interpreter.AggregateStatus(object, argument as ClusterReport[]);
     default:
-      return rules[operation](object);
+      return interpreter[operation](object);
   }
 }

@@ -8,7 +8,9 @@ import { busiestOf } from './services.ts';
 async function emptyLog({ access }) {
   const store = await RedisStore.open({ ...access, retention: { commits: 1, bytes: 0 } });
   const write = () =>
-    store.commit([{ action: 'put', collection: 'chaos', key: randomUUID(), value: '{}', expected: ABSENT }]);
+    store.commit([
+      { action: 'put', collection: 'chaos', key: randomUUID(), value: { metadata: {} }, expected: ABSENT },
+    ]);
   await write()
     .then(write)
     .finally(() => store.close());

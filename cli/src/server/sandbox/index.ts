@@ -8,7 +8,7 @@ import type { Exclusions } from '@flotilla/kinds/template';
 import { keyOf, type KubeObject, revisionOf } from '@flotilla/kube';
 import { isTemplateKind, type Kind, notFound } from '@flotilla/kube/kind';
 import { DynamicView } from '@flotilla/runtime';
-import { encodeObject, type Entry, MemoryStore, put, type Store } from '@flotilla/store';
+import { type Entry, entryOf, MemoryStore, put, type Store } from '@flotilla/store';
 import type { Api } from '../../client/api.ts';
 import { type SandboxServices, withServices } from './sandbox.ts';
 
@@ -39,7 +39,7 @@ async function storeWith(objects: InitialState['objects']): Promise<Store> {
   const collections = new Map<string, Entry[]>();
   for await (const { collection, object } of objects) {
     const entries = collections.get(collection) ?? [];
-    entries.push({ key: keyOf(object.metadata), revision: revisionOf(object), value: encodeObject(object) });
+    entries.push(entryOf(keyOf(object.metadata), revisionOf(object), object));
     collections.set(collection, entries);
   }
   const store = new MemoryStore(systemEnvironment.clock);

@@ -6,7 +6,7 @@ import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
-import { InProcessRpc, remoteInterpreter } from '@flotilla/rpc';
+import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
 import { createLogger } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
@@ -45,7 +45,7 @@ export async function withServices<T>(
       exclusions,
     });
     const members = await startIdealMembers(runtime);
-    const interpreter = remoteInterpreter(runtime, rpc, 'interpreter');
+    const interpreter = openInterpreter(runtime, rpc, 'interpreter');
     await startInterpreter(runtime, rpc.host('interpreter'), scripts);
     await startScheduler(runtime, rpc.host('scheduler'), rpc, AT_ONCE);
     await startDetector(runtime, rpc.host('detector'), interpreter, exclusions);

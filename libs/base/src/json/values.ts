@@ -63,8 +63,10 @@ export function jsonEqual(a: unknown, b: unknown): boolean {
   return true;
 }
 
+/** What is frozen already is taken to be so throughout. */
 export function deepFreeze<T>(value: T): T {
-  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  if (typeof value === 'object' && !Object.isFrozen(value))
+    Object.values(Object.freeze(value as object)).forEach(deepFreeze);
   return value;
 }
 

@@ -9,12 +9,12 @@ import {
   type Work,
   WORK_FINALIZER,
 } from '@flotilla/kinds/work';
-import { conditionOf, hasFinalizer, isTerminating, type KubeObject, uidOf, warningEvent } from '@flotilla/kube';
+import { conditionOf, hasFinalizer, isTerminating, keyOf, type KubeObject, uidOf, warningEvent } from '@flotilla/kube';
 import { asRecorded, deliver } from './apply.ts';
 import { conditionsAfter } from './conditions.ts';
 import { InterpreterOutage } from './errors.ts';
 import { applyErrorOf, differenceEvents, failureEvents, suspensionEvents, writeEvents } from './report.ts';
-import { type OnFault, statusOf } from './status.ts';
+import { type OnFault, statusOf, unjudgedStatusOf } from './status.ts';
 import { stopJob } from './stop-job.ts';
 import { type ApplyResult, cachedCopy, type Target, type WorkManifest } from './target.ts';
 import { lingers, withdraw } from './withdraw.ts';
@@ -71,45 +71,73 @@ async function withdrawWork(target: Target, work: Work): Promise<Outcome> {
   return 'done';
 }
 
-/** The result, or else what is known in spite of the error. */
-async function attempt(item: WorkManifest): Promise<{ result: ApplyResult; error?: unknown }> {
-  const { work, signal } = item;
+/** With an error, the result is what is known in spite of that. */
+interface Attempt {
+  readonly item: WorkManifest;
+  readonly ordinal: number;
+  readonly result: ApplyResult;
+  readonly error?: unknown;
+}
+
+async function attempt(item: WorkManifest, ordinal: number): Promise<Attempt> {
+  const { work, signal, sink } = item;
   try {
-    return { result: work.spec.suspendDispatching ? asRecorded(item, await cachedCopy(item)) : await deliver(item) };
+    const result = work.spec.suspendDispatching ? asRecorded(item, await cachedCopy(item)) : await deliver(item);
+    writeEvents(work, result).forEach(sink.recordEvent);
+    return { item, ordinal, result };
   } catch (error) {
     if (signal.aborted || (isInconclusive(work, error) && !(error instanceof InterpreterOutage))) throw error;
-    return { result: asRecorded(item, await cachedCopy(item).catch(() => undefined)), error };
+    return { item, ordinal, result: asRecorded(item, await cachedCopy(item).catch(() => undefined)), error };
   }
 }
 
 async function applyWork(target: Target, work: Work): Promise<Outcome> {
+  const { member, isBulk } = target;
+  const [attempts, unserved]: [Attempt[], FlotillaError[]] = [[], []];
+  for (const [ordinal, { manifest, item }] of itemsOf(target, work).entries()) {
+    if (item) attempts.push(await attempt(item, ordinal));
+    else
+      unserved.push(
+        new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`),
+      );
+  }
+  const isApplied = unserved.length === 0 && attempts.every(({ error }) => error === undefined);
+  if (!isApplied || !attempts.some(({ result }) => result.wrote) || member.unreported.has(uidOf(work))) {
+    return report(target, work, attempts, unserved);
+  }
+  // The member's controllers are about to answer the write, and one report can tell of both.
+  member.unreported.set(
+    uidOf(work),
+    attempts.map(({ item, ordinal, result }) => unjudgedStatusOf(item, ordinal, result)),
+  );
+  member.noteChange(keyOf(work.metadata), isBulk);
+  return 'done';
+}
+
+async function report(
+  target: Target,
+  work: Work,
+  attempts: readonly Attempt[],
+  unserved: readonly FlotillaError[],
+): Promise<Outcome> {
   const [{ sink, signal }, { clock, unreported }] = [target, target.member];
   const manifestStatuses: ManifestStatus[] = [];
-  const errors: unknown[] = [];
+  const errors: unknown[] = [...unserved];
   const interpreterFaults: FlotillaError[] = [];
   const onFault: OnFault = (error, reason) => {
     if (reason) sink.recordEvent(warningEvent(work, reason, error.message));
     interpreterFaults.push(error);
   };
-  let [againAt, isSettled] = [Infinity, true];
-  for (const [ordinal, { manifest, item }] of itemsOf(target, work).entries()) {
-    if (!item) {
-      errors.push(
-        new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`),
-      );
-      continue;
-    }
-    const { result, error } = await attempt(item);
+  for (const { item, ordinal, result, error } of attempts) {
     const outage = error instanceof InterpreterOutage ? error : undefined;
     if (outage) onFault(outage);
     else if (error !== undefined) errors.push(error);
-    isSettled &&= !outage;
-    writeEvents(work, result).forEach(sink.recordEvent);
-    againAt = Math.min(againAt, result.againAt ?? Infinity);
     if (error === undefined || item.recorded || result.copy) {
       manifestStatuses.push(await statusOf(item, ordinal, result, onFault, outage));
     }
   }
+  const isSettled = !attempts.some(({ error }) => error instanceof InterpreterOutage);
+  const againAt = Math.min(...attempts.map(({ result }) => result.againAt ?? Infinity));
   signal.throwIfAborted();
   const status = {
     ...work.status,

@@ -55,21 +55,31 @@ async function interpret(interpreter: Interpreter, copy: KubeObject, onFault: On
   return { status, health: 'Unknown' as const, ...verdict };
 }
 
+/** What needs no interpreter. */
+const knownOf = (item: WorkManifest, ordinal: number, { copy, delivered, differences }: ApplyResult) => ({
+  identifier: identifierOf(item, ordinal),
+  delivered,
+  ...differences,
+  run: copy ? runOf(copy) : item.recorded?.run,
+});
+
+/** For a copy that has only just been written. */
+export const unjudgedStatusOf = (item: WorkManifest, ordinal: number, result: ApplyResult): ManifestStatus => ({
+  ...knownOf(item, ordinal, result),
+  status: item.recorded?.status,
+  health: 'Unknown',
+});
+
 /** `outage` is one that has already kept the manifest from being applied. */
 export async function statusOf(
   item: WorkManifest,
   ordinal: number,
-  { copy, delivered, differences, isFresh }: ApplyResult,
+  result: ApplyResult,
   onFault: OnFault,
   outage?: InterpreterOutage,
 ): Promise<ManifestStatus> {
   const { manifest, interpreter, member, recorded } = item;
-  const known = {
-    identifier: identifierOf(item, ordinal),
-    delivered,
-    ...differences,
-    run: copy ? runOf(copy) : recorded?.run,
-  };
+  const [{ copy, delivered, isFresh }, known] = [result, knownOf(item, ordinal, result)];
   const asBefore = { ...known, status: recorded?.status, stale: recorded?.stale };
   const staleness = member.stalenessOf(manifest);
   if (staleness && !isFresh) return asStale(asBefore, staleness);

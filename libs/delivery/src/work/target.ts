@@ -51,17 +51,15 @@ export interface ApplyResult {
 }
 
 async function send(
-  { member, work, manifest, lease, signal }: WorkManifest,
+  { member, manifest, lease, signal }: WorkManifest,
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   path: string,
   body?: object,
 ): Promise<KubeObject> {
   lease.check();
   const contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined;
-  const reply = member.client.request(method, path, { body, contentType, signal }) as Promise<KubeObject>;
-  if (method === 'POST' || method === 'PUT') member.ownWrites.expect(keyOf(work.metadata), reply);
   try {
-    return await reply;
+    return (await member.client.request(method, path, { body, contentType, signal })) as KubeObject;
   } catch (error) {
     if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt();
     throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;

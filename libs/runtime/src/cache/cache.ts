@@ -1,9 +1,8 @@
 import { backoff, type Clock, hasCode, Notifier, pause, Scope } from '@flotilla/base';
-import { frozenCopy } from '@flotilla/base/json';
 import type { Change } from '@flotilla/controller';
 import type { KubeObject } from '@flotilla/kube';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
-import type { Batch, Objects, Store, Written } from '@flotilla/store';
+import type { Batch, Follower, Objects, Store, Written } from '@flotilla/store';
 import type { Logger } from '../log.ts';
 import { type CacheSelection, commonPrefix } from './selection.ts';
 import { Table } from './table.ts';
@@ -84,14 +83,18 @@ export class Cache {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    // The log can show a commit just ahead of its answer.
-    const knownUpTo = () => this.objects.answered().then(() => this.#revision);
+    const follower: Follower = {
+      wants: (collection, key) => this.#tables.get(collection)?.needs(key) === true,
+      held: (collection, key) => this.#tables.get(collection)?.whole(key),
+      // The log can show a commit just ahead of its answer.
+      knownUpTo: () => this.objects.answered().then(() => this.#revision),
+    };
     for (let failures = 0; !signal.aborted;) {
       const following = (this.#following = new Scope(signal));
       try {
         await this.#fill();
         if (following.ended()) continue;
-        const batches = this.store.follow([...this.#tables.keys()], this.#revision, following.signal, knownUpTo);
+        const batches = this.store.follow([...this.#tables.keys()], this.#revision, following.signal, follower);
         for await (const batch of batches) {
           // A new table is listed at the cache's revision, which this batch would leave behind.
           if (following.ended()) break;
@@ -145,9 +148,9 @@ export class Cache {
   #apply({ revision, changes }: Batch): void {
     if (revision <= this.#revision) return;
     const fresh = changes.filter((change) => change.revision > this.#revision);
-    const applied = fresh.map(({ collection, key, after }) => {
+    const applied = fresh.map(({ collection, key, after, isBulk }) => {
       const table = this.#tables.get(collection) as Table;
-      return { table, changes: table.read(key, after, false) };
+      return { table, changes: table.read(key, after, { listed: false, isBulk }) };
     });
     this.#publish(revision, applied);
   }
@@ -155,9 +158,9 @@ export class Cache {
   /** A commit of this process need not be read back if it is the very next. Its objects share what they did not change. */
   #applyOwn(writes: readonly Written[]): void {
     if (writes[0]?.revision !== this.#revision + 1 || !this.isFilled) return;
-    const applied = writes.flatMap(({ collection, key, object }) => {
+    const applied = writes.flatMap(({ collection, key, object, isBulk }) => {
       const table = this.#tables.get(collection);
-      return table ? { table, changes: table.set(key, object && (frozenCopy(object) as KubeObject), false) } : [];
+      return table ? { table, changes: table.set(key, object, { listed: false, isBulk }) } : [];
     });
     this.#publish(this.#revision + writes.length, applied);
   }

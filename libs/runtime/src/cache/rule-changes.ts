@@ -1,6 +1,7 @@
 import { type Source, versionsIn } from '@flotilla/controller';
 import { customizes, ResourceInterpreterCustomization } from '@flotilla/kinds/customization';
 import { isCalledFor, ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
+import type { KubeObject, ObjectType } from '@flotilla/kube';
 import type { RuleChange } from '@flotilla/rules';
 import type { Cache } from './cache.ts';
 
@@ -20,4 +21,14 @@ export function ruleChangesIn(cache: Cache): Source<RuleChange> {
       }, signal);
     },
   };
+}
+
+/** Gives the customizations and webhook configurations that have a say in what a kind means. */
+export function customRulesIn(cache: Cache): (type: ObjectType) => KubeObject[] {
+  const customizations = cache.view(ResourceInterpreterCustomization);
+  const configurations = cache.view(ResourceInterpreterWebhookConfiguration);
+  return (type) => [
+    ...customizations.values().filter((one) => customizes(one, type)),
+    ...configurations.values().filter(({ webhooks }) => webhooks.some((webhook) => isCalledFor(webhook, type))),
+  ];
 }

@@ -1,13 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FlotillaError } from '@flotilla/base';
-import { deepFreeze } from '@flotilla/base/json';
 import type { Change } from '@flotilla/controller';
 import { type KubeObject, revisionOf } from '@flotilla/kube';
-import { decodeObject, type Entry } from '@flotilla/store';
+import type { Entry } from '@flotilla/store';
 import type { Logger } from '../log.ts';
 import { type CacheSelection, commonProjection, isEverything, isProjected, projectedBy, selects } from './selection.ts';
 
 const OBJECTS_PER_TURN = 2000;
+
+type Origin = Pick<Change, 'listed' | 'isBulk'>;
+const LISTED: Origin = { listed: true };
 
 export type Listener<T = KubeObject> = (change: Change<T>) => void;
 
@@ -37,6 +39,16 @@ export class Table {
     throw new FlotillaError('ServiceUnavailable', `${this.collection} has not been read yet, for "${key}"`);
   }
 
+  needs(key: string): boolean {
+    return selects(this.#selections, key);
+  }
+
+  /** Nothing if it has only a part of the object. */
+  whole(key: string): KubeObject | undefined {
+    const object = this.objects.get(key);
+    return object && !isProjected(object) ? object : undefined;
+  }
+
   /** Adds a selection, or replaces one. True if the table has to be listed for it. */
   select(selection: CacheSelection, replaced?: CacheSelection): boolean {
     if (this.#selections.some(isEverything)) return false;
@@ -46,21 +58,21 @@ export class Table {
 
     this.#knownFor.push(this.#selections);
     // These have not been deleted, so no listener hears of them.
-    for (const key of this.objects.keys()) if (!this.#needs(key)) this.#store(key, undefined, true);
+    for (const key of this.objects.keys()) if (!this.needs(key)) this.#store(key, undefined, LISTED);
     return true;
   }
 
-  read(key: string, entry: Entry | undefined, listed: boolean): Change[] {
+  read(key: string, entry: Entry | undefined, origin: Origin): Change[] {
     const known = this.objects.get(key);
     const isSame = entry?.revision === (known && revisionOf(known));
-    if (!this.#needs(key) || (isSame && !(known && this.#lacksParts(key, known)))) return [];
-    return this.set(key, entry && deepFreeze(decodeObject(entry)), listed);
+    if (!this.needs(key) || (isSame && !(known && this.#lacksParts(key, known)))) return [];
+    return this.set(key, entry?.value, origin);
   }
 
-  set(key: string, object: KubeObject | undefined, listed: boolean): Change[] {
-    if (!this.#needs(key)) return [];
+  set(key: string, object: KubeObject | undefined, origin: Origin): Change[] {
+    if (!this.needs(key)) return [];
     const project = this.#projectionFor(key);
-    return [this.#store(key, object && project ? projectedBy(project, object) : object, listed)];
+    return [this.#store(key, object && project ? projectedBy(project, object) : object, origin)];
   }
 
   /** A first list can take a minute to read, in which Redis must still be heard. This takes in the keys that are new. */
@@ -68,7 +80,7 @@ export class Table {
     const changes: Change[] = [];
     for (const [index, entry] of entries.entries()) {
       if (index > 0 && index % OBJECTS_PER_TURN === 0) await nextTurn();
-      if (!this.#knows(entry.key)) changes.push(...this.read(entry.key, entry, true));
+      if (!this.#knows(entry.key)) changes.push(...this.read(entry.key, entry, LISTED));
     }
     return changes;
   }
@@ -78,7 +90,7 @@ export class Table {
     const listed = new Map(entries.map((entry) => [entry.key, entry]));
     const held = [...this.objects.keys()].filter((key) => key.startsWith(prefix));
     if (selections === this.#selections) this.#knownFor = [selections];
-    return [...new Set([...held, ...listed.keys()])].flatMap((key) => this.read(key, listed.get(key), true));
+    return [...new Set([...held, ...listed.keys()])].flatMap((key) => this.read(key, listed.get(key), LISTED));
   }
 
   /** Shows a new indexer what is already here, and from then on each change. */
@@ -95,10 +107,6 @@ export class Table {
     return this.#knownFor.every((selections) => selects(selections, key));
   }
 
-  #needs(key: string): boolean {
-    return selects(this.#selections, key);
-  }
-
   #projectionFor(key: string): CacheSelection['project'] {
     return commonProjection(this.#selections, key);
   }
@@ -108,11 +116,11 @@ export class Table {
     return isProjected(object) && !this.#projectionFor(key);
   }
 
-  #store(key: string, after: KubeObject | undefined, listed: boolean): Change {
+  #store(key: string, after: KubeObject | undefined, origin: Origin): Change {
     const before = this.objects.get(key);
     if (after) this.objects.set(key, after);
     else this.objects.delete(key);
-    const change = { key, object: (after ?? before) as KubeObject, before, after, listed };
+    const change = { key, object: (after ?? before) as KubeObject, before, after, ...origin };
     this.#notify(this.#indexers, change);
     return change;
   }

@@ -44,7 +44,9 @@ export class View<T extends KubeObject> implements Lister<T> {
   }
 
   values(): T[] {
-    return [...this.#tables].flatMap((table) => [...table.objects.values()]) as T[];
+    const values: KubeObject[] = [];
+    for (const { objects } of this.#tables) for (const object of objects.values()) values.push(object);
+    return values as T[];
   }
 
   /** Listeners run once a whole batch of transactions is in the cache. */

@@ -27,7 +27,15 @@ async function open(prefix, options) {
   onTestFinished(() => store.close());
   return store;
 }
-const put = (collection, key, value = 'v', expected = ABSENT) => ({ action: 'put', collection, key, value, expected });
+const note = (text) => ({ kind: 'Note', metadata: {}, text });
+const whole = (value) => `p${JSON.stringify(value)}`;
+const put = (collection, key, text = 'v', expected = ABSENT) => ({
+  action: 'put',
+  collection,
+  key,
+  value: note(text),
+  expected,
+});
 const nothingIsDisposable = () => false;
 const backupOf = (collections, revision = 100) => ({
   revision,
@@ -70,7 +78,8 @@ test('a backup taken under writes is the store as it was at one revision, betwee
   for (const { revision, collections } of backups) {
     const expected = new Map();
     for (const step of history.filter((one) => one.revision <= revision)) {
-      if (step.action === 'put') expected.set(`${step.collection} ${step.key}`, `${step.revision} p${step.value}`);
+      if (step.action === 'put')
+        expected.set(`${step.collection} ${step.key}`, `${step.revision} ${whole(step.value)}`);
       else expected.delete(`${step.collection} ${step.key}`);
     }
     const saved = [...collections].flatMap(([name, entries]) =>
@@ -83,8 +92,8 @@ test('a backup taken under writes is the store as it was at one revision, betwee
 
 const sample = backupOf({
   a: [
-    { key: 'other', revision: 9, value: 'p{"replicas":2}' },
-    { key: 'ключ', revision: 7, value: 'p{"text":"line\u2028separator\\n😀","big":9007199254740993}' },
+    { key: 'other', revision: 9, value: 'p{"metadata":{},"replicas":2}' },
+    { key: 'ключ', revision: 7, value: 'p{"metadata":{},"text":"line\u2028separator\\n😀","big":9007199254740993}' },
   ],
 });
 
@@ -114,10 +123,10 @@ test('a restore keeps revisions, ends followers, and goes on beyond a backup fro
   const [before, ahead] = [await store.revision(), (Date.now() + 3_600_000) * 1000];
   await restoreBackup(
     under('ahead'),
-    backupOf({ a: [{ key: 'x', revision: ahead, value: 'pv' }] }, ahead),
+    backupOf({ a: [{ key: 'x', revision: ahead, value: whole(note('v')) }] }, ahead),
     nothingIsDisposable,
   );
-  expect((await store.list('a')).entries).toEqual([{ key: 'x', revision: ahead, value: 'v' }]);
+  expect((await store.list('a')).entries).toMatchObject([{ key: 'x', revision: ahead, value: { text: 'v' } }]);
   for (const revision of [before, ahead]) {
     await expect(store.follow(['a'], revision, new Scope().signal).next()).rejects.toMatchObject({ code: 'Expired' });
   }
@@ -126,9 +135,12 @@ test('a restore keeps revisions, ends followers, and goes on beyond a backup fro
 
 test('nothing can read a restore that was cut off, and another replaces all of it', async () => {
   const store = await open('cut');
-  const value = `p${'x'.repeat(10_000)}`;
   const large = backupOf({
-    big: Array.from({ length: 3000 }, (_, index) => ({ key: `k${index}`, revision: 1, value })),
+    big: Array.from({ length: 3000 }, (_, index) => ({
+      key: `k${index}`,
+      revision: 1 + index,
+      value: whole(note(`${index}`.padEnd(10_000))),
+    })),
   });
   const used = Number(/used_memory:(\d+)/.exec(await raw.info('memory'))[1]);
   onTestFinished(() => raw.config('SET', 'maxmemory', 0));
@@ -157,8 +169,8 @@ test('a store that has something, or has a newer format, is refused untouched', 
   await expect(restoreBackup(under('used'), sample, nothingIsDisposable)).rejects.toThrow('not empty: it has b "mine"');
   expect([await store.revision(), await store.collections()]).toEqual([revision, ['b']]);
 
-  await raw.hset('{future}:meta', 'format', '2');
-  await expect(restoreBackup(under('future'), sample, nothingIsDisposable)).rejects.toThrow('the store has format 2');
+  await raw.hset('{future}:meta', 'format', '3');
+  await expect(restoreBackup(under('future'), sample, nothingIsDisposable)).rejects.toThrow('the store has format 3');
   expect(await raw.keys('{future}*')).toEqual(['{future}:meta']);
 });
 

@@ -1,10 +1,10 @@
-import type { Entry } from '../contract.ts';
+import type { WholeEntry } from '../redis/whole-entries.ts';
 
-/** A whole store at one revision. Values are as in Redis, so what is encrypted there is encrypted here. */
+/** A whole store at one revision. What is encrypted in Redis is encrypted here. */
 export interface Backup {
   readonly revision: number;
   readonly takenAt: string;
-  readonly collections: ReadonlyMap<string, readonly Entry[]>;
+  readonly collections: ReadonlyMap<string, readonly WholeEntry[]>;
 }
 
 export const sizeOf = ({ collections }: Backup): number =>

@@ -5,11 +5,13 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip, gunzipSync } from 'node:zlib';
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { numberAt, stringAt } from '@flotilla/base/json';
-import type { Entry } from '../contract.ts';
-import { FORMAT, tooNew } from '../redis/format.ts';
+import { tooNew } from '../redis/format.ts';
+import type { WholeEntry } from '../redis/whole-entries.ts';
 import { type Backup, sizeOf } from './backup.ts';
 
 const KIND = 'FlotillaBackup';
+/** Of the file. It has whole objects however Redis holds them, so an earlier release can restore it. */
+const FORMAT = 1;
 const GZIP_MAGIC = 0x1f;
 
 function* entryLines({ collections }: Backup): Iterable<string> {
@@ -71,9 +73,9 @@ export function parseBackup(bytes: Buffer, name: string): Backup {
   if (stringAt(header, 'kind') !== KIND || !format) {
     throw new FlotillaError('BadRequest', `${name} is not a file as flotilla backup wrote it`);
   }
-  if (format > FORMAT) throw tooNew(name, format);
+  if (format > FORMAT) throw tooNew(name, format, FORMAT);
 
-  const collections = new Map<string, Entry[]>();
+  const collections = new Map<string, WholeEntry[]>();
   for (const [index, line] of lines.entries()) {
     if (!line) continue;
     const record = parsed(line);

@@ -6,10 +6,12 @@ import { unopened } from '../redis/envelope.ts';
 import { FORMAT, keyPrefixOf, RESTORING } from '../redis/format.ts';
 import script from '../redis/lua/restore.lua?raw';
 import { RedisStore, type RedisStoreOptions } from '../redis/redis-store.ts';
+import { type Arguments, LOADING } from '../redis/scripts.ts';
+import { loadSteps } from '../redis/whole-entries.ts';
 import type { Backup } from './backup.ts';
+import { backupOfFormat1 } from './take-format-1.ts';
 
-const STEP_ENTRIES = 500;
-const STEP_BYTES = 4 << 20;
+const ENTRIES_CHECKED = 500;
 const MAX_ATTEMPTS = 10;
 
 const overtaken = () => new FlotillaError('Conflict', 'something else is writing to the store: try again');
@@ -17,39 +19,31 @@ const overtaken = () => new FlotillaError('Conflict', 'something else is writing
 /** Whether it is something that the services make by themselves in an empty store. */
 type IsDisposable = (collection: string, key: string) => boolean;
 
+function requireDisposable(collection: string, entries: readonly { key: string }[], isDisposable: IsDisposable): void {
+  const kept = collection === MARKER.collection ? undefined : entries.find(({ key }) => !isDisposable(collection, key));
+  if (!kept) return;
+  throw new FlotillaError(
+    'Conflict',
+    `the store is not empty: it has ${collection} "${kept.key}". Restore into a new Redis, or under another --redis-prefix`,
+  );
+}
+
 /** Throws unless the store is empty, and returns the revision at which it was. */
 async function requireEmpty(options: RedisStoreOptions, isDisposable: IsDisposable): Promise<number> {
+  const ofFormat1 = await backupOfFormat1(options);
+  for (const [collection, entries] of ofFormat1?.collections ?? [])
+    requireDisposable(collection, entries, isDisposable);
+  if (ofFormat1) return ofFormat1.revision;
   const store = await RedisStore.open({ ...options, envelope: unopened });
   try {
     const revision = await store.revision();
-    for (const collection of (await store.collections()).filter((one) => one !== MARKER.collection)) {
-      const { entries } = await store.list(collection, { limit: STEP_ENTRIES });
-      const kept = entries.find(({ key }) => !isDisposable(collection, key));
-      if (kept) {
-        throw new FlotillaError(
-          'Conflict',
-          `the store is not empty: it has ${collection} "${kept.key}". Restore into a new Redis, or under another --redis-prefix`,
-        );
-      }
+    for (const collection of await store.collections()) {
+      requireDisposable(collection, (await store.list(collection, { limit: ENTRIES_CHECKED })).entries, isDisposable);
     }
     return revision;
   } finally {
     await store.close();
   }
-}
-
-function* stepsOf({ collections }: Backup): Iterable<string[]> {
-  let [step, bytes]: [string[], number] = [[], 0];
-  for (const [collection, entries] of collections) {
-    for (const { key, revision, value } of entries) {
-      step.push(collection, key, `${revision}:${value}`);
-      bytes += value.length;
-      if (step.length < 3 * STEP_ENTRIES && bytes < STEP_BYTES) continue;
-      yield step;
-      [step, bytes] = [[], 0];
-    }
-  }
-  yield step;
 }
 
 /** Entries keep their revisions, which objects refer to. Services may be running: they wait, and then list again. */
@@ -63,9 +57,9 @@ export async function restoreBackup(
   const failed = (cause: unknown) => {
     throw new FlotillaError('ServiceUnavailable', `Redis failed, so restore again: ${messageOf(cause)}`, { cause });
   };
-  const attempt = async (step: string, args: readonly (string | number)[]) =>
-    (await redis.eval(script, 1, prefix, step, token, ...args).catch(failed)) === 'ok';
-  async function run(step: string, args: readonly (string | number)[]): Promise<void> {
+  const attempt = async (step: string, args: Arguments) =>
+    (await redis.eval(LOADING + script, 1, prefix, step, token, ...args).catch(failed)) === 'ok';
+  async function run(step: string, args: Arguments): Promise<void> {
     if (!(await attempt(step, args))) throw overtaken();
   }
   async function begin(): Promise<boolean> {
@@ -76,7 +70,9 @@ export async function restoreBackup(
     // Running services may be setting the empty store up.
     for (let attempts = 1; !(await begin()); attempts++) if (attempts === MAX_ATTEMPTS) throw overtaken();
     await run('clear', await keysUnder(redis, prefix).catch(failed));
-    for (const step of stepsOf(backup)) await run('load', step);
+    for (const [collection, entries] of backup.collections) {
+      for (const step of loadSteps(collection, entries)) await run('load', step);
+    }
     await run('finish', [FORMAT, backup.revision]);
   } finally {
     redis.disconnect();

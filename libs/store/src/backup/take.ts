@@ -3,7 +3,9 @@ import { jsonEqual } from '@flotilla/base/json';
 import type { Batch, Entry } from '../contract.ts';
 import { unopened } from '../redis/envelope.ts';
 import { RedisStore, type RedisStoreOptions } from '../redis/redis-store.ts';
+import { asWhole } from '../redis/whole-entries.ts';
 import type { Backup } from './backup.ts';
+import { backupOfFormat1 } from './take-format-1.ts';
 
 const MAX_ATTEMPTS = 5;
 
@@ -41,12 +43,14 @@ async function read(store: RedisStore, names: readonly string[], from: number) {
     if (after) tables.get(collection)?.set(key, after);
     else tables.get(collection)?.delete(key);
   }
-  const collections = new Map([...tables].map(([name, table]) => [name, [...table.values()]]));
+  const collections = new Map([...tables].map(([name, table]) => [name, [...table.values()].map(asWhole)]));
   return { revision: reached(), collections };
 }
 
 /** It holds no writer up. */
 export async function takeBackup(options: RedisStoreOptions): Promise<Backup> {
+  const ofFormat1 = await backupOfFormat1(options);
+  if (ofFormat1) return ofFormat1;
   const store = await RedisStore.open({ ...options, envelope: unopened });
   try {
     for (let attempts = 1; ; attempts++) {

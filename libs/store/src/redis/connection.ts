@@ -1,5 +1,5 @@
 import { FlotillaError, messageOf } from '@flotilla/base';
-import { Redis, type RedisOptions } from 'ioredis';
+import { Redis } from 'ioredis';
 import { locate, type Location, type RedisAccess } from './location.ts';
 
 const COMMAND_TIMEOUT_MS = 5000;
@@ -32,10 +32,7 @@ async function sentinelFault({ options }: Location, error: unknown): Promise<unk
 }
 
 /** Connects, or says why it cannot. From then on it reconnects by itself, and fails commands at once while it is down. */
-export async function connect(
-  access: RedisAccess | string,
-  options: Pick<RedisOptions, 'enableAutoPipelining'> = {},
-): Promise<Redis> {
+export async function connect(access: RedisAccess | string): Promise<Redis> {
   const location = locate(typeof access === 'string' ? { url: access } : access);
   let connectedOnce = false;
   let lastError: unknown;
@@ -44,7 +41,6 @@ export async function connect(
     connectedOnce ? Math.min((attempts - 1) * 100, MAX_RECONNECT_DELAY_MS) : null;
   const redis = new Redis({
     ...location.options,
-    ...options,
     lazyConnect: true,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,

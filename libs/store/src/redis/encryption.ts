@@ -1,9 +1,11 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { FlotillaError } from '@flotilla/base';
+import { isObject, parseJson, stringAt } from '@flotilla/base/json';
 import { STORED_KINDS } from '@flotilla/kinds';
+import type { KubeObject } from '@flotilla/kube';
 import { collectionOf } from '@flotilla/kube/kind';
 import { ABSENT, type Store } from '../contract.ts';
-import { type Envelope, plainEnvelope } from './envelope.ts';
+import { type Envelope, unknownEnvelope } from './envelope.ts';
 
 const ENCRYPTED = 'e';
 const CIPHER = 'aes-256-gcm';
@@ -16,10 +18,18 @@ const ENCRYPTED_COLLECTIONS = new Map(
   STORED_KINDS.flatMap((kind) => (kind.encrypted ? [[collectionOf(kind), kind.encrypted] as const] : [])),
 );
 
-function isSensitive(value: string, collection: string): boolean {
+const holdsSecret = (value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  ((isObject(value) && value.kind === 'Secret') || Object.values(value).some(holdsSecret));
+
+function isSensitive(object: KubeObject, collection: string): boolean {
   const when = collection === MARKER.collection ? 'always' : ENCRYPTED_COLLECTIONS.get(collection);
-  return when === 'always' || (when === 'if it holds a Secret' && value.includes('"kind":"Secret"'));
+  return when === 'always' || (when === 'if it holds a Secret' && holdsSecret(object));
 }
+
+/** What is sealed of it is the id alone. */
+const markerOf = (id: string): KubeObject => ({ apiVersion: '', kind: '', metadata: { name: id } });
 
 const idOf = (key: Buffer) => createHash('sha256').update(key).digest('hex').slice(0, ID_LENGTH);
 
@@ -29,8 +39,10 @@ export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
   const [currentId, byId] = [idOf(current), new Map(keys.map((key) => [idOf(key), key]))];
   const placeOf = (collection: string, key: string) => Buffer.from(`${collection} ${key}`);
   return {
-    seal(value, collection, key) {
-      if (!isSensitive(value, collection)) return plainEnvelope.seal(value, collection, key);
+    covers: isSensitive,
+
+    seal(json, collection, key) {
+      const value = collection === MARKER.collection ? (stringAt(parseJson(json), 'metadata', 'name') ?? '') : json;
       const nonce = randomBytes(NONCE_BYTES);
       const cipher = createCipheriv(CIPHER, current, nonce).setAAD(placeOf(collection, key));
       const body = [cipher.update(value, 'utf8'), cipher.final()];
@@ -38,7 +50,7 @@ export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
     },
 
     open(sealed, collection, key) {
-      if (!sealed.startsWith(ENCRYPTED)) return plainEnvelope.open(sealed, collection, key);
+      if (!sealed.startsWith(ENCRYPTED)) throw unknownEnvelope(collection, key);
       const secret = byId.get(sealed.slice(1, 1 + ID_LENGTH));
       if (!secret) {
         throw new FlotillaError(
@@ -50,7 +62,11 @@ export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
       const decipher = createDecipheriv(CIPHER, secret, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
       try {
         decipher.setAAD(placeOf(collection, key)).setAuthTag(bytes.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
-        return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]).toString();
+        const value = Buffer.concat([
+          decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)),
+          decipher.final(),
+        ]).toString();
+        return collection === MARKER.collection ? JSON.stringify(markerOf(value)) : value;
       } catch (cause) {
         throw new FlotillaError('InternalError', `${collection} "${key}" has been altered in Redis`, { cause });
       }
@@ -61,7 +77,7 @@ export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
 /** Seals again, with the first key, what was stored in the clear or under another. It throws if that other is missing. */
 export async function sealWithCurrentKey(store: Store, [current]: readonly Buffer[]): Promise<void> {
   const [marker, id] = [await store.get(MARKER.collection, MARKER.key), idOf(current as Buffer)];
-  if (marker?.value === id) return;
+  if (marker?.value.metadata.name === id) return;
   for (const collection of ENCRYPTED_COLLECTIONS.keys()) {
     const entries = (await store.list(collection)).entries.filter(({ value }) => isSensitive(value, collection));
     // One that someone else has written in the meantime is sealed already.
@@ -71,5 +87,5 @@ export async function sealWithCurrentKey(store: Store, [current]: readonly Buffe
       ),
     );
   }
-  await store.commit([{ action: 'put', ...MARKER, value: id, expected: marker?.revision ?? ABSENT }]);
+  await store.commit([{ action: 'put', ...MARKER, value: markerOf(id), expected: marker?.revision ?? ABSENT }]);
 }

@@ -1,5 +1,8 @@
 import { once } from 'node:events';
 import { connect as dial, createServer } from 'node:net';
+import { Scope } from '@flotilla/base';
+import { deepFreeze } from '@flotilla/base/json';
+import fc from 'fast-check';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { ABSENT } from '../contract.ts';
 import { startTestRedis } from '../testing.ts';
@@ -24,7 +27,9 @@ async function open(prefix, options) {
   onTestFinished(() => store.close());
   return store;
 }
-const put = (key, value = 'v') => [{ action: 'put', collection: 'a', key, value, expected: ABSENT }];
+const put = (key, text = 'v', expected = ABSENT) => [
+  { action: 'put', collection: 'a', key, value: { kind: 'Note', metadata: {}, text }, expected },
+];
 
 async function withSetting(name, value) {
   const [, before] = await raw.config('GET', name);
@@ -34,30 +39,75 @@ async function withSetting(name, value) {
 
 test('the format version is stored, and another is refused untouched', async () => {
   await open('format');
-  expect(await raw.hget('{format}:meta', 'format')).toBe('1');
-  await raw.hset('{future}:meta', 'format', '2');
-  await expect(open('future')).rejects.toThrow('format 2');
+  expect(await raw.hget('{format}:meta', 'format')).toBe('2');
+  await raw.hset('{future}:meta', 'format', '3');
+  await expect(open('future')).rejects.toThrow('format 3');
   expect(await raw.keys('{future}*')).toEqual(['{future}:meta']);
 });
 
-test('every key is under the hash tag, and the envelope covers the log too', async () => {
-  const envelope = { seal: (value) => `b${btoa(value)}`, open: (sealed) => atob(sealed.slice(1)) };
+test('every key is under the hash tag, and nothing of a sealed object is in the clear', async () => {
+  const envelope = { covers: () => true, seal: (json) => `x${btoa(json)}`, open: (sealed) => atob(sealed.slice(1)) };
   const store = await open('sealed', { envelope });
-  const { revision } = await store.commit(put('x', 'secret'));
-  const names = ['commits', 'data:a', 'keys:a', 'log:a', 'meta'];
+  const value = { kind: 'Note', metadata: {}, data: { large: 'secret'.repeat(1000) }, status: 'secret' };
+  const { revision } = await store.commit([{ ...put('x')[0], value }]);
+  const names = ['collections', 'commits', 'data:a', 'keys:a', 'meta', 'parts'];
   expect((await raw.keys('*sealed*')).sort()).toEqual(names.map((name) => `{sealed}:${name}`));
-  const stored = `${revision}:b${btoa('secret')}`;
-  expect(await raw.hget('{sealed}:data:a', 'x')).toBe(stored);
-  expect((await raw.xrange('{sealed}:log:a', '-', '+'))[0][1]).toEqual(['key', 'x', 'before', '', 'after', stored]);
-  expect((await store.get('a', 'x')).value).toBe('secret');
+  expect(await raw.hgetall('{sealed}:parts')).toEqual({ [revision]: envelope.seal(JSON.stringify(value)) });
+  expect(JSON.stringify(await raw.xrange('{sealed}:commits', '-', '+'))).not.toContain('secret');
+  expect((await store.get('a', 'x')).value.status).toBe('secret');
   await expect((await open('sealed')).get('a', 'x')).rejects.toThrow('unknown envelope');
 });
 
-test('trimming empties the log of a collection that has gone quiet', async () => {
-  const store = await open('trim', { retention: { commits: 2, bytes: 1 << 20 } });
-  await store.commit([{ ...put('x')[0], collection: 'quiet' }]);
-  for (const key of ['x', 'y', 'z']) await store.commit(put(key));
-  expect([await raw.xlen('{trim}:log:quiet'), await raw.xlen('{trim}:log:a')]).toEqual([0, 2]);
+test('after any writes, another process reads the same objects, and trimming leaves only what they need', async () => {
+  const large = (letter) => ({ ['__proto__']: { key: letter.repeat(5000) } });
+  const contents = fc.record({
+    spec: fc.constantFrom({}, large('a'), large('b')),
+    status: fc.constantFrom(undefined, 1, 2),
+  });
+  const writes = fc.array(fc.tuple(fc.constantFrom('x', 'y', 'a b\n'), fc.option(contents)), { maxLength: 20 });
+  let runs = 0;
+  const property = fc.asyncProperty(writes, async (all) => {
+    const prefix = `any-${++runs}`;
+    const [store, other] = [await open(prefix, { retention: { commits: 1, bytes: 0 } }), await open(prefix)];
+    const expected = new Map();
+    for (const [key, content] of all) {
+      const before = await store.get('a', key);
+      const value = content && deepFreeze({ kind: 'Note', metadata: {}, ...content });
+      const step = { action: value ? 'put' : 'delete', collection: 'a', key, value, previous: before?.value };
+      await store.commit([{ ...step, expected: before?.revision ?? ABSENT }]);
+      if (value) expected.set(key, content);
+      else expected.delete(key);
+    }
+    const read = (await other.list('a')).entries.map(({ key, value: { spec, status } }) => [key, { spec, status }]);
+    expect(JSON.stringify(read)).toBe(JSON.stringify([...expected].sort()));
+
+    await store.commit([{ ...put('last')[0], collection: 'b' }]);
+    const kept = [...expected.values()];
+    const bodies = new Set(
+      kept.filter(({ spec }) => Object.keys(spec).length > 0).map(({ spec }) => spec['__proto__'].key),
+    ).size;
+    const counts = await Promise.all(['parts', 'bodies', 'body-users'].map((name) => raw.hlen(`{${prefix}}:${name}`)));
+    expect(counts).toEqual([1 + kept.length + kept.filter(({ status }) => status).length, bodies, bodies]);
+    await Promise.all([store.close(), other.close()]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test('a cache is sent only the part that has changed, and no body that it has', async () => {
+  const [writer, reader] = [await open('spared'), await open('spared')];
+  const first = { kind: 'Note', metadata: {}, spec: { large: { key: 'x'.repeat(100_000) }, small: 'y'.repeat(900) } };
+  const { revision } = await writer.commit([{ ...put('x')[0], value: first }]);
+  const { value: held } = await reader.get('a', 'x');
+  const sent = async () => Number(/total_net_output_bytes:(\d+)/.exec(await raw.info('stats'))[1]);
+  await writer.commit([{ ...put('x', '', revision)[0], value: { ...first, status: 1 }, previous: first }]);
+  await writer.commit([{ ...put('y')[0], value: first }]);
+  const before = await sent();
+  const { value: batch } = await reader
+    .follow(['a'], revision, new Scope().signal, { held: (_, key) => (key === 'x' ? held : undefined) })
+    .next();
+  expect((await sent()) - before).toBeLessThan(10_000);
+  const [x, y] = batch.changes.map(({ after }) => after.value);
+  expect([x.status, x.spec === held.spec, y.spec.large === held.spec.large]).toEqual([1, true, true]);
 });
 
 test('revisions are not reused after the data is wiped', async () => {
@@ -110,7 +160,7 @@ test('a commit whose reply is lost has an unknown outcome, and is not sent again
 
   const store = await open('lost', { url: url.href });
   await expect(store.commit(put('x', 'doomed'))).rejects.toMatchObject({ code: 'OutcomeUnknown' });
-  await vi.waitFor(async () => expect((await store.get('a', 'x')).value).toBe('doomed'), 10_000);
+  await vi.waitFor(async () => expect((await store.get('a', 'x')).value.text).toBe('doomed'), 10_000);
   expect(sent).toBe(1);
 });
 

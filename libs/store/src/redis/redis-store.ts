@@ -1,24 +1,27 @@
-import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/base';
+import { ignoring, pause, Scope, systemEnvironment } from '@flotilla/base';
 import type { Redis } from 'ioredis';
-import type { Batch, CommitResult, Entry, Fence, Holder, KeyRange, Lease, Page, Step } from '../contract.ts';
+import type { Batch, CommitResult, Entry, Fence, Follower, Holder, KeyRange, Lease, Page, Step } from '../contract.ts';
 import {
   DEFAULT_RETENTION,
   expired,
   EXPIRED_LEASE_RETENTION_MS,
-  fenced,
   LoggedStore,
   type Retention,
 } from '../logged-store.ts';
-import { connect, durabilityRisks, keysUnder, requireSupportedVersion } from './connection.ts';
-import { type Envelope, plainEnvelope } from './envelope.ts';
+import { Codec } from './codec.ts';
+import { connect, durabilityRisks, requireSupportedVersion } from './connection.ts';
+import { type Envelope, noEnvelope } from './envelope.ts';
 import { keyPrefixOf } from './format.ts';
 import type { RedisAccess } from './location.ts';
+import { type LoggedWrite, writesIn } from './log-lines.ts';
+import { READ_BYTES, Reader } from './reader.ts';
 import { Replication } from './replication.ts';
-import { defineScripts, type RunScript } from './scripts.ts';
+import { defineScripts, rowsOf, type RunScript } from './scripts.ts';
+import { Writer } from './writer.ts';
 
-// One read holds Redis up for no more than this.
 const READ_COMMITS = 1000;
-const READ_BYTES = 4 << 20;
+/** A follower that is further behind than this asks Redis what it has missed. */
+const RECENT_COMMITS = 50;
 const TAIL_BLOCK_MS = 2000;
 const TAIL_RETRY_MS = 100;
 
@@ -31,12 +34,21 @@ export interface RedisStoreOptions extends RedisAccess {
   readonly replicas?: number;
 }
 
-const rowsOf = (flat: readonly string[], width: number): string[][] =>
-  Array.from({ length: flat.length / width }, (_, row) => flat.slice(row * width, (row + 1) * width));
+interface Commit {
+  readonly previous: number;
+  readonly revision: number;
+  readonly writes: readonly LoggedWrite[];
+}
 
 export class RedisStore extends LoggedStore {
   readonly #run: RunScript;
   private readonly replication: Replication;
+  readonly #reader: Reader;
+  readonly #writer: Writer;
+  /** The last commits that the listener has heard of, with none missing between them. */
+  #recent: Commit[] = [];
+  /** Who held which lease at the last renewal. That seldom changes, and is then not sent again. */
+  #terms = { digest: '', rows: [] as string[][] };
   readonly #scope = new Scope();
   readonly #gets = new Map<string, Promise<string[]>>();
   #following: Promise<void>[] = [];
@@ -46,20 +58,22 @@ export class RedisStore extends LoggedStore {
     /** A connection of its own, because it spends its time blocked. */
     private readonly listener: Redis,
     private readonly prefix: string,
-    private readonly envelope: Envelope,
-    private readonly retention: Retention,
+    envelope: Envelope,
+    retention: Retention,
     replicas: number,
   ) {
     super();
     this.#run = defineScripts(redis, prefix, () => this.head.revision);
     this.replication = new Replication(redis, this.#run, replicas);
+    const codec = new Codec(envelope);
+    this.#reader = new Reader(this.#run, codec);
+    this.#writer = new Writer(this.#run, codec, this.#reader, this.replication, retention);
   }
 
   static async open(options: RedisStoreOptions): Promise<RedisStore> {
-    const { envelope = plainEnvelope, retention = DEFAULT_RETENTION, replicas = 0 } = options;
+    const { envelope = noEnvelope, retention = DEFAULT_RETENTION, replicas = 0 } = options;
     const prefix = keyPrefixOf(options.prefix);
-    // Commands issued in one turn of the event loop go out together, and Redis syncs its file once for all of them.
-    const redis = await connect(options, { enableAutoPipelining: true });
+    const redis = await connect(options);
     let listener: Redis | undefined;
     try {
       await requireSupportedVersion(redis);
@@ -81,8 +95,7 @@ export class RedisStore extends LoggedStore {
 
   /** Every collection that has been written to. */
   async collections(): Promise<string[]> {
-    const names = (await keysUnder(this.redis, this.prefix)).map((key) => /^[^:]*:(?:log|keys):(.*)$/s.exec(key)?.[1]);
-    return [...new Set(names.flatMap((name) => name ?? []))].sort();
+    return (await this.redis.smembers(`${this.prefix}collections`)).sort();
   }
 
   async revision(): Promise<number> {
@@ -91,17 +104,26 @@ export class RedisStore extends LoggedStore {
   }
 
   async get(collection: string, key: string): Promise<Entry | undefined> {
-    const [, , stored] = await this.#get(collection, key);
-    return stored ? this.#entry(collection, key, stored) : undefined;
+    const [, revision, ...found] = await this.#get(collection, key);
+    if (found.length === 0) return undefined;
+    const entries = await this.#reader
+      .entries(collection, [[key, ...found]], Number(revision))
+      .catch(ignoring('Expired'));
+    // It has been replaced between two reads, and its bodies have gone.
+    return entries ? entries[0] : this.get(collection, key);
   }
 
   async holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]> {
-    const terms = [holder.id, holder.note, ttlMs, EXPIRED_LEASE_RETENTION_MS];
-    const [, ...leases] = await this.#run('holdLeases', [...terms, ...names]);
-    return rowsOf(leases, 5).map(([name = '', token = '', id = '', note = '', resumes]) => ({
+    const seen = this.#terms;
+    const asked = [holder.id, holder.note, ttlMs, EXPIRED_LEASE_RETENTION_MS, seen.digest, ...names];
+    const [, digest = '', lines = '', ...holders] = await this.#run('holdLeases', asked);
+    this.#terms =
+      digest === seen.digest ? seen : { digest, rows: lines ? lines.split('\n').map((line) => line.split(' ')) : [] };
+    const notes = new Map(rowsOf(holders, 2) as [string, string][]);
+    return this.#terms.rows.map(([name = '', token = '', id = '', resumes]) => ({
       name,
       token,
-      holder: { id, note },
+      holder: { id, note: notes.get(id) ?? '' },
       resumes: resumes === '' ? undefined : resumes,
     }));
   }
@@ -113,58 +135,46 @@ export class RedisStore extends LoggedStore {
     await Promise.all(this.#following);
   }
 
-  protected async apply(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {
-    const flat = steps.flatMap((step) => {
-      const { action, collection, key, expected } = step;
-      return [
-        action,
-        collection,
-        key,
-        expected,
-        action === 'put' ? this.envelope.seal(step.value, collection, key) : '',
-      ];
-    });
-    const { commits, bytes } = this.retention;
-    const replicated = this.replication.begin();
-    const [verdict, result] = await this.#run('commit', [
-      fence?.name ?? '',
-      fence?.token ?? '',
-      commits,
-      bytes,
-      this.replication.needed,
-      ...flat,
-    ]);
-    if (verdict === 'fenced') throw fenced(fence);
-    if (verdict === 'unreplicated') {
-      throw new FlotillaError(
-        'ServiceUnavailable',
-        `Redis has ${result ?? 0} replicas online, and writes wait for ${this.replication.needed}`,
-      );
-    }
-    // A conflict too: a client takes "already exists" to mean that its earlier try is safe.
-    await replicated();
-    return verdict === 'ok'
-      ? { outcome: 'committed', revision: Number(result) }
-      : { outcome: 'conflict', index: Number(result) };
+  protected apply(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {
+    return this.#writer.commit(steps, fence);
   }
 
   protected async scan(collection: string, { prefix, after, limit }: KeyRange): Promise<Page> {
     const [, revision, rest, ...found] = await this.#run('scan', [collection, prefix, after, limit, READ_BYTES]);
-    const entries = rowsOf(found, 2).map(([key = '', stored = '']) => this.#entry(collection, key, stored));
+    const entries = await this.#reader.entries(collection, rowsOf(found, 4), Number(revision));
     return { revision: Number(revision), entries, more: rest === 'more' };
   }
 
-  protected async readLog(collections: readonly string[], after: number): Promise<Batch> {
+  protected async readLog(collections: readonly string[], after: number, follower?: Follower): Promise<Batch> {
     const [verdict, upTo, ...found] = await this.#run('readLog', [after, READ_COMMITS, READ_BYTES, ...collections]);
     if (verdict === 'expired') throw expired(after);
-    const changes = rowsOf(found, 5).map(([collection = '', revision, key = '', was, is]) => ({
-      collection,
-      key,
-      revision: Number(revision),
-      before: was ? this.#entry(collection, key, was) : undefined,
-      after: is ? this.#entry(collection, key, is) : undefined,
-    }));
-    return { revision: Number(upTo), changes: changes.sort((a, b) => a.revision - b.revision) };
+    const writes = rowsOf(found, 2).flatMap(([previous, lines = '']) => writesIn(Number(previous), lines));
+    return this.#batchOf(writes, collections, after, Number(upTo), follower);
+  }
+
+  protected override readRecent(collections: readonly string[], after: number, follower: Follower): Promise<Batch> {
+    const commits = this.#recent.filter(({ revision }) => revision > after);
+    const [first, last] = [commits[0], commits.at(-1)];
+    if (!first || !last || first.previous > after) return this.readLog(collections, after, follower);
+    return this.#batchOf(
+      commits.flatMap(({ writes }) => writes),
+      collections,
+      after,
+      last.revision,
+      follower,
+    );
+  }
+
+  async #batchOf(
+    writes: readonly LoggedWrite[],
+    collections: readonly string[],
+    after: number,
+    upTo: number,
+    follower: Follower = {},
+  ): Promise<Batch> {
+    const isWanted = ({ collection, key, revision }: LoggedWrite) =>
+      revision > after && collections.includes(collection) && follower.wants?.(collection, key) !== false;
+    return { revision: upTo, changes: await this.#reader.changes(writes.filter(isWanted), after, follower) };
   }
 
   /** Like reads share one command until the next tick. Nothing from outside is heard before then, so none is stale. */
@@ -175,10 +185,16 @@ export class RedisStore extends LoggedStore {
     return reply;
   }
 
-  #entry(collection: string, key: string, stored: string): Entry {
-    const colon = stored.indexOf(':');
-    const value = this.envelope.open(stored.slice(colon + 1), collection, key);
-    return { key, revision: Number(stored.slice(0, colon)), value };
+  /** One with no previous revision begins an epoch. */
+  #hear(revision: number, previous: number | undefined, lines: string): void {
+    const writes = writesIn(previous ?? 0, lines);
+    const kept = previous === this.head.revision ? this.#recent.slice(1 - RECENT_COMMITS) : [];
+    this.#recent = previous === undefined ? [] : [...kept, { previous, revision, writes }];
+    this.head.advance(
+      previous,
+      revision,
+      writes.map(({ collection }) => collection),
+    );
   }
 
   /** Keeps the head up with every writer's commits. */
@@ -187,8 +203,8 @@ export class RedisStore extends LoggedStore {
       try {
         const from = [`${this.prefix}commits`, `${this.head.revision}-0`];
         const reply = await this.listener.xread('COUNT', READ_COMMITS, 'BLOCK', TAIL_BLOCK_MS, 'STREAMS', ...from);
-        for (const [id, [, previous, , collections]] of reply?.[0]?.[1] ?? []) {
-          this.head.advance(previous ? Number(previous) : undefined, parseInt(id), collections?.split(' '));
+        for (const [id, fields] of reply?.[0]?.[1] ?? []) {
+          this.#hear(parseInt(id), fields[1] ? Number(fields[1]) : undefined, fields.at(-1) ?? '');
         }
         if (reply) continue;
         // The listener has missed a commit, so it is on a server that the other connection has left.

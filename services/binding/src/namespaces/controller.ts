@@ -42,6 +42,7 @@ export function namespacesController(caches: Caches, exclusions: Exclusions): St
         .map((cluster) => caches.workTargetFor(cluster, namespace));
       const { writes, failures } = planNamespace(namespace, targets);
       failures.forEach(recordEvent);
+      writes.forEach(caches.countRendered);
       await commit([unchanged(builtIn.Namespace, namespace), ...writes]);
     },
   };

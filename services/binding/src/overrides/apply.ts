@@ -101,6 +101,19 @@ export function applyOverrides(subject: Subject, cluster: Cluster, policies: rea
   return { manifest: second.manifest, clusterWide: first.applied, namespaced: second.applied };
 }
 
+/** All that `applyOverrides` takes from these policies for this cluster. */
+export const inputsOn = (cluster: Cluster, policies: readonly OverridePolicy[]): unknown[] =>
+  policies
+    .map((policy) => ({
+      policy: keyOf(policy.metadata),
+      selectors: policy.spec.resourceSelectors,
+      overriders: rulesOf(policy).flatMap(({ targetCluster = {}, overriders }) =>
+        matchesAffinity(cluster, targetCluster) ? overriders : [],
+      ),
+    }))
+    .filter(({ overriders }) => overriders.length > 0)
+    .sort((a, b) => compareText(a.policy, b.policy));
+
 /** The policies that apply on some cluster or other. Where one that goes first can change labels, any later one may. */
 export function policiesInPlay(subject: Subject, policies: readonly OverridePolicy[]): OverridePolicy[] {
   const first = selecting(

@@ -5,7 +5,7 @@ import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import type { Catalog } from '@flotilla/kube/built-in';
 import type { Cache } from '@flotilla/runtime';
-import { applyOverrides, type Overridden, policiesInPlay } from './apply.ts';
+import { applyOverrides, inputsOn, type Overridden, policiesInPlay } from './apply.ts';
 
 /** Overrides one manifest for one cluster. It throws `Invalid` if an override cannot be applied. */
 export type Override = (manifest: KubeObject) => Overridden;
@@ -54,9 +54,13 @@ export function openOverrides(cache: Cache, catalog: () => Catalog) {
       cluster: Cluster,
       template: KubeObject,
       candidates: readonly OverridePolicy[] = candidatesFor(referenceTo(template)),
-    ): Override {
+    ): { override: Override; overrideInputs: unknown } {
       const apiVersions = catalog().apiVersionsOf(template);
-      return (manifest) => applyOverrides({ template: manifest, apiVersions }, cluster, candidates);
+      const inputs = inputsOn(cluster, candidates);
+      return {
+        override: (manifest) => applyOverrides({ template: manifest, apiVersions }, cluster, candidates),
+        overrideInputs: inputs.length > 0 && [inputs, apiVersions.toSorted()],
+      };
     },
   };
 }

@@ -51,6 +51,8 @@ export interface RenderSource {
 export interface WorkTarget {
   readonly cluster: string;
   readonly override: Override;
+  /** As JSON, it differs whenever `override` may. */
+  readonly overrideInputs: unknown;
   readonly name: ObjectName;
   readonly id: string;
   readonly storedWork?: Work;

@@ -2,7 +2,7 @@ import { type Binding, BINDING_KINDS, bindingKindOf } from '@flotilla/kinds/bind
 import type { ObjectName } from '@flotilla/kube';
 import { collectionOf, notFound } from '@flotilla/kube/kind';
 import { type Call, invalidField, type wire } from '@flotilla/rpc';
-import { decodeObject, type Objects, watchEvents } from '@flotilla/store';
+import { type Objects, watchEvents } from '@flotilla/store';
 import { selectionIn, toMessage } from './messages.ts';
 
 const LARGEST_PAGE = 500;
@@ -51,7 +51,7 @@ export async function listBindings(
       limit,
       revision,
     });
-    const selected = entries.map(decodeObject).filter((object) => selection.matches(object)) as Binding[];
+    const selected = entries.map(({ value }) => value).filter((object) => selection.matches(object)) as Binding[];
     bindings.push(...selected.map(toMessage));
     limit -= entries.length;
     if (!more) continue;

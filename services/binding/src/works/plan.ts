@@ -20,9 +20,11 @@ import type { Caches } from '../caches.ts';
 import { plannedJobOf, withJob } from '../jobs/progress.ts';
 import { renderWork, withPartsSent } from '../jobs/render.ts';
 import { awaitsStop } from '../jobs/stop.ts';
-import { handlingOn, type RenderSource } from '../render/render.ts';
+import { isRenderedFrom, withFingerprint } from '../render/fingerprint.ts';
+import { handlingOn, type RenderSource, type WorkTarget } from '../render/render.ts';
 import { stage, type Staging } from '../rollouts/index.ts';
 import { evictionStateOf, holdsUpReplacement } from './eviction.ts';
+import { renderInputsOf } from './inputs.ts';
 import { faultOf, recordRendering, type Rendering } from './record.ts';
 
 /** A member that is asked to stop a Job may go down instead. */
@@ -66,12 +68,17 @@ const faultIn = (error: unknown): FlotillaError => {
   return error;
 };
 
+async function renderUnlessCurrent({ caches, interpreter, binding }: Inputs, source: RenderSource, target: WorkTarget) {
+  const [inputs, { storedWork }] = [renderInputsOf(binding, source, target, caches), target];
+  if (isRenderedFrom(inputs, storedWork)) return storedWork;
+  const work = await renderWork(interpreter, binding, source, target);
+  if (work) caches.countRendered();
+  return work && withFingerprint(work, storedWork, inputs);
+}
+
 /** `source` is a fault if there is nothing to render from. */
-async function renderOn(
-  { caches, interpreter, binding, template }: Inputs,
-  cluster: string,
-  source: RenderSource | FlotillaError,
-): Promise<Rendering[]> {
+async function renderOn(inputs: Inputs, cluster: string, source: RenderSource | FlotillaError): Promise<Rendering[]> {
+  const { caches, binding, template } = inputs;
   const isFault = source instanceof FlotillaError;
   const target = isFault
     ? caches.workTargetFor(cluster, template)
@@ -80,7 +87,7 @@ async function renderOn(
   if (storedWork && isTerminating(storedWork)) return [{ cluster }];
   // Another binding delivers this object there.
   if (storedWork && bindingKeyOf(storedWork) !== keyOf(binding.metadata)) return [];
-  const work = isFault ? source : await renderWork(interpreter, binding, source, target).catch(faultIn);
+  const work = isFault ? source : await renderUnlessCurrent(inputs, source, target).catch(faultIn);
   if (!work) return [];
   // After a fault the manifest stays as it was, but a suspension must still reach it.
   return [

@@ -20,7 +20,7 @@ import {
 import { keyOf, type KubeObject, normalEvent, warningEvent, withMarks } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
 import type { Effect } from '@flotilla/runtime';
-import { type Operation, put, remove, unchanged } from '@flotilla/store';
+import { type Operation, put, remove, specUnchanged } from '@flotilla/store';
 import { bindingOf, type BindingState } from '../bindings.ts';
 import { takeSnapshot } from '../snapshots/plan.ts';
 import { awaitingEdit, awaitsEdit } from './activation.ts';
@@ -49,7 +49,7 @@ export function claim(state: Claim, needs: Needs): Effect[] {
   const marked = withClaim(withoutNotes(template), policy);
   const bound = bindingOf(marked, state, specFor(marked, policy, needs, binding));
   const common = [
-    unchanged(policyKindOf(policy.metadata), policy),
+    specUnchanged(policyKindOf(policy.metadata), policy),
     ...(holder && holder !== policy
       ? [normalEvent(template, 'PreemptPolicySucceed', `${nameOf(policy)} took it from ${nameOf(holder)}`)]
       : []),
@@ -120,7 +120,7 @@ export function releaseAndRemove(
   const spec = { resource, requiredBy, conflictResolution, preserveResourcesOnDeletion };
   const dependency = withOrigin(withClaim({ ...binding, spec, status: undefined }, undefined), 'dependency');
   return [
-    unchanged(policyKindOf(holder.metadata), holder),
+    specUnchanged(policyKindOf(holder.metadata), holder),
     ...unmarked(found),
     requiredBy ? put(kind, binding, dependency) : remove(kind, binding),
     normalEvent(found.object, 'CopiesRemoved', `${nameOf(holder)} let it go, and has flotilla.dev/on-release: Delete`),

@@ -12,7 +12,7 @@ const LEAST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 10_000;
 const DELAY_PER_TEMPLATE_MS = 10;
 
-/** Counting is as dear as the policy is wide, and each write makes the claims under way start again. */
+/** Counting is as dear as the policy is wide. */
 function countingDelayOf(policy: Policy | undefined): number {
   if (!policy || policy.status?.observedGeneration !== generationOf(policy)) return LEAST_DELAY_MS;
   return Math.min(LEAST_DELAY_MS + DELAY_PER_TEMPLATE_MS * (policy.status.selectedTemplates ?? 0), LONGEST_DELAY_MS);

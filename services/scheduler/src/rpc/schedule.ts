@@ -14,13 +14,17 @@ import { clustersIn, nameIn, submissionIn } from './request.ts';
 
 export type SchedulerPorts = Ports<'cache' | 'objects' | 'tasks' | 'clock' | 'newUid'>;
 
-const responseTo = (decision: Decision, stored: Binding | undefined): wire.ScheduleResponse => ({
+const responseTo = (
+  { omitVerdicts }: wire.ScheduleRequest,
+  decision: Decision,
+  stored: Binding | undefined,
+): wire.ScheduleResponse => ({
   targetClusters: decision.clusters.map(({ name, replicas }) => ({ name, replicas })),
   observedGeneration: stored ? generationOf(stored) : 0,
   reason: decision.reason,
   message: decision.message,
   affinityName: decision.affinityName,
-  verdicts: verdictsOf(decision),
+  verdicts: omitVerdicts ? undefined : verdictsOf(decision),
 });
 
 /** The binding to decide: what was sent, laid over what is stored, keeping what the scheduler wrote there. */
@@ -59,7 +63,7 @@ export async function dryRun(
   // A client that has just changed a cluster expects the answer to show it.
   if (!supplied) await ports.cache.sync(signal);
   const decision = decide(binding, supplied ? fleetStateOf(supplied, ports.clock.now()) : state);
-  const [response, rejections] = [responseTo(decision, stored), decision.rejections()];
+  const [response, rejections] = [responseTo(request, decision, stored), decision.rejections()];
   const verdicts = response.verdicts?.map((one) => ({
     ...one,
     rejections: [...(rejections.get(one.name ?? '') ?? [])],
@@ -78,7 +82,11 @@ export function submission(ports: SchedulerPorts, state: SchedulerCache, request
   const refuse = (why: string) => new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" ${why}`);
 
   async function attempt(fence: Fence, signal: AbortSignal): Promise<wire.ScheduleResponse> {
-    const stored = await objects.get(kind, name);
+    const [conditions] = await Promise.all([
+      openNamespace(objects, name.namespace).catch((error: unknown) => ({ error })),
+      cache.sync(signal),
+    ]);
+    const stored = state.bindings.get(keyOf(name));
     if (sent && stored && originOf(stored) === 'policy') {
       throw refuse('is held by a policy: change that, or send the name alone');
     }
@@ -87,14 +95,16 @@ export function submission(ports: SchedulerPorts, state: SchedulerCache, request
     const obstacle = whyNotScheduled(binding);
     if (obstacle) throw refuse(`cannot be scheduled here: ${obstacle}`);
 
-    const [conditions] = await Promise.all([stored ? [] : openNamespace(objects, name.namespace), cache.sync(signal)]);
+    if (!stored && 'error' in conditions) throw conditions.error;
 
     // Nothing may come between the decision and its being assumed, or another could be given the same room.
     const decision = decide(binding, state);
     const decided = withDecision(stored, binding, decision, clock.now());
-    const response = responseTo(decision, decided);
+    const response = responseTo(request, decision, decided);
     const release = state.assume(decided);
-    const writing = objects.write(put(kind, stored, decided), conditions, { fence });
+    const writing = objects.write(put(kind, stored, decided), stored || 'error' in conditions ? [] : conditions, {
+      fence,
+    });
     const cached = writing.then((written) => cache.reached(revisionOf(written), tasks.signal));
     tasks.spawn(cached.then(release, release));
     return { ...response, observedGeneration: generationOf(await writing) };

@@ -1,13 +1,14 @@
 -- Renews or takes the leases named, gives up the holder's others, and forgets those that ran out long ago.
 --
--- ARGV    holder id, holder note, time to live in ms, time to remember in ms, name, name, ...
--- Result  { "ok", then for each live lease: name, token, holder id, holder note, the token that it resumes or "" }
+-- ARGV    holder id, holder note, time to live in ms, time to remember in ms, the digest of the terms last seen, name, name, ...
+-- Result  { "ok", the digest of the terms, the terms unless they are as last seen, then for each holder: id, note }
+--         The terms are a line for each live lease: "<name> <token> <holder id> <the token that it resumes, if any>".
 
 local holder, now = ARGV[1], microseconds()
 local expiry = digits(now / 1000 + ARGV[3])
 
 local wanted = {}
-for index = 5, #ARGV do
+for index = 6, #ARGV do
   wanted[ARGV[index]] = true
 end
 
@@ -32,10 +33,16 @@ for name in pairs(wanted) do
   end
 end
 
-local reply = { 'ok' }
+local rows, notes = {}, {}
 for name, lease in pairs(live) do
-  for _, item in ipairs({ name, lease[1], lease[2], lease[3], lapsed[name] or '' }) do
-    table.insert(reply, item)
-  end
+  table.insert(rows, table.concat({ name, lease[1], lease[2], lapsed[name] or '' }, ' '))
+  notes[lease[2]] = lease[3]
+end
+table.sort(rows)
+local terms = table.concat(rows, '\n')
+local digest = redis.sha1hex(terms)
+local reply = { 'ok', digest, digest == ARGV[5] and '' or terms }
+for id, note in pairs(notes) do
+  reply[#reply + 1], reply[#reply + 2] = id, note
 end
 return reply

@@ -1,25 +1,26 @@
 -- Runs ahead of every script. It refuses another format, and begins a new epoch when Redis's identity has changed.
 --
 -- KEYS[1]  the key prefix, with the hash tag that all of these share:
---   meta               hash: format, epoch, revision, floor, log-bytes, replicas
---   data:<collection>  hash: key -> "<revision>:<envelope>"
+--   meta               hash: format, epoch, revision, floor, log-bytes, replicas, and upgrading while that lasts
+--   collections        set of every collection that has had an object
+--   data:<collection>  hash: key -> "<revision> <age of its spec> <age of its status, or -> <hashes of its bodies>"
 --   keys:<collection>  sorted set of the keys, for ranges
---   log:<collection>   stream: <revision>-0 -> key, before, after ("" for nothing)
---   commits            stream: <last revision>-0 -> previous revision, collections, bytes
+--   parts              hash: "<revision>" -> the spec that was written then; "<revision>s" -> the status
+--   bodies             hash: hash -> the JSON of a large value, which specs share
+--   body-users         hash: hash -> how many current specs have it, or minus the first revision of the commit that took the last
+--   commits            stream: <last revision>-0 -> previous revision, bytes kept, bytes written, unused bodies, and a
+--                      line for each write: "<collection> <b if bulk, or u> <ages of spec and status before> <and after> <key as JSON>"
 --   leases             hash: name -> "<expiry in ms> <token> <holder id> <holder note>"
+--
+-- A spec is all of an object but its status. An age is the distance back to the revision that names a part. Parts never
+-- change, and one that has been replaced is deleted when the commit that replaced it leaves the log.
+--
 -- ARGV     last of all, the newest revision that the caller has heard of
--- FORMAT   is put in front by scripts.ts
+-- FORMAT   and names.lua are put in front by scripts.ts
 --
 -- Result when the format is another: { "format", <the stored format> }
 
 local lastSeen = tonumber(table.remove(ARGV))
-local prefix = KEYS[1]
-local meta, commits, leases = prefix .. 'meta', prefix .. 'commits', prefix .. 'leases'
-
--- Lua's own conversion rounds to 14 digits.
-local function digits(number)
-  return string.format('%.0f', number)
-end
 
 local function microseconds()
   local time = redis.call('TIME')
@@ -31,9 +32,9 @@ local function revisionOf(text)
   return tonumber(string.match(text, '^%d+'))
 end
 
-local state = redis.call('HMGET', meta, 'format', 'epoch', 'revision', 'floor', 'log-bytes')
-if state[1] and state[1] ~= FORMAT then
-  return { 'format', state[1] }
+local state = redis.call('HMGET', meta, 'format', 'epoch', 'revision', 'floor', 'log-bytes', 'upgrading')
+if state[6] or (state[1] and state[1] ~= FORMAT) then
+  return { 'format', state[6] and 'upgrading' or state[1] }
 end
 -- The log covers every change after `floor`.
 local revision, floor, logBytes = tonumber(state[3] or 0), tonumber(state[4] or 0), tonumber(state[5] or 0)
@@ -44,7 +45,7 @@ local epoch = string.match(replication, 'master_replid:(%x+)')
 if state[2] ~= epoch or lastSeen > revision then
   revision = math.max(revision + 1, lastSeen + 1, microseconds())
   floor = revision
-  redis.call('XADD', commits, digits(revision) .. '-0', 'previous', '', 'collections', '', 'bytes', 0)
+  redis.call('XADD', commits, digits(revision) .. '-0', 'previous', '', 'kept', 0, 'written', 0, 'unused', '', 'changes', '')
   redis.call('HSET', meta, 'format', FORMAT, 'epoch', epoch, 'revision', digits(revision), 'floor', digits(floor))
   redis.call('DEL', leases)
 end

@@ -3,12 +3,11 @@
 -- KEYS[1]  the key prefix
 -- ARGV     "begin", token, the revision at which the store was found empty
 --          "clear", token, key to delete, key to delete, ...
---          "load", token, then for each entry: collection, key, stored value
+--          "load", token, then as in load.lua
 --          "finish", token, format, the backup's revision
 -- Result   "ok", or "overtaken" if something else has written in the meantime
 
-local prefix, step, token = KEYS[1], ARGV[1], ARGV[2]
-local meta = prefix .. 'meta'
+local step, token = ARGV[1], ARGV[2]
 local format, restorer, revision = unpack(redis.call('HMGET', meta, 'format', 'restorer', 'revision'))
 
 if step == 'begin' then
@@ -25,10 +24,7 @@ elseif step == 'clear' then
     end
   end
 elseif step == 'load' then
-  for index = 3, #ARGV, 3 do
-    redis.call('HSET', prefix .. 'data:' .. ARGV[index], ARGV[index + 1], ARGV[index + 2])
-    redis.call('ZADD', prefix .. 'keys:' .. ARGV[index], 0, ARGV[index + 1])
-  end
+  load(3, function() return true end)
 else
   -- With no epoch, the next script begins one, beyond every revision of the backup and of this store.
   redis.call('DEL', meta)

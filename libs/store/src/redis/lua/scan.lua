@@ -1,7 +1,7 @@
 -- Reads a stretch of a collection in key order, stopping early once the reply is large.
 --
 -- ARGV    collection, key prefix, the key to start after, most entries, most bytes
--- Result  { "ok", revision, "more" or "end", key, stored value, key, stored value, ... }
+-- Result  { "ok", revision, "more" or "end", then for each object: key, revision, spec, status or "" }
 
 local collection, keyPrefix, after, limit, budget = ARGV[1], ARGV[2], ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
 
@@ -14,9 +14,9 @@ for index, key in ipairs(keys) do
     reply[3] = 'more'
     break
   end
-  local stored = redis.call('HGET', prefix .. 'data:' .. collection, key)
-  budget = budget - #stored
-  table.insert(reply, key)
-  table.insert(reply, stored)
+  local written, spec, status = partsAt(redis.call('HGET', prefix .. 'data:' .. collection, key))
+  budget = budget - #spec - #status
+  local at = 4 * index
+  reply[at], reply[at + 1], reply[at + 2], reply[at + 3] = key, written, spec, status
 end
 return reply

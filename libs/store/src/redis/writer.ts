@@ -1,0 +1,114 @@
+// Sends the transactions of one turn of the event loop as one commit, which Redis logs and syncs once.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { FlotillaError } from '@flotilla/base';
+import { type CommitResult, type Fence, isWrite, type Step } from '../contract.ts';
+import { fenced, type Retention } from '../logged-store.ts';
+import type { Body } from './bodies.ts';
+import { bodyArguments, type Codec, hashesIn, type Parts } from './codec.ts';
+import { READ_BYTES, type Reader } from './reader.ts';
+import type { Replication } from './replication.ts';
+import { rowsOf, type RunScript } from './scripts.ts';
+
+/** With READ_BYTES, it bounds how long one commit holds Redis up. A transaction is never split. */
+const STEPS_PER_COMMIT = 500;
+const NO_PARTS: Parts = { spec: '', status: '', bodies: [] };
+
+interface Group {
+  readonly transactions: (string | number)[][];
+  readonly bodies: Body[];
+  readonly verdicts: Promise<string[][]>;
+  steps: number;
+  bytes: number;
+}
+
+const sizeOf = ({ spec, status, bodies }: Parts) =>
+  bodies.reduce((sum, { length }) => sum + length, spec.length + status.length);
+
+export class Writer {
+  #open?: Group;
+
+  constructor(
+    private readonly run: RunScript,
+    private readonly codec: Codec,
+    private readonly reader: Reader,
+    private readonly replication: Replication,
+    private readonly retention: Retention,
+  ) {}
+
+  async commit(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {
+    const { codec } = this;
+    const parts = steps.map((step) =>
+      step.action === 'put' ? codec.encode(step.collection, step.key, step.value, step.previous) : NO_PARTS,
+    );
+    const bodies = parts.flatMap((one) => one.bodies);
+    let [verdict, result] = await this.#send(
+      steps,
+      parts,
+      fence,
+      bodies.filter(({ hash }) => !codec.bodies.get(hash)),
+    );
+    if (verdict === 'lacking') [verdict, result] = await this.#send(steps, parts, fence, bodies);
+    if (verdict === 'fenced') throw fenced(fence);
+    if (verdict !== 'committed') return { outcome: 'conflict', index: Number(result) };
+
+    for (const body of bodies) codec.bodies.remember(body);
+    let revision = Number(result) - steps.filter(isWrite).length;
+    for (const [index, step] of steps.entries()) {
+      if (isWrite(step)) revision++;
+      if (step.action === 'put') this.reader.remember(revision, step.value, sizeOf(parts[index] ?? NO_PARTS));
+    }
+    return { outcome: 'committed', revision };
+  }
+
+  async #send(
+    steps: readonly Step[],
+    parts: readonly Parts[],
+    fence: Fence | undefined,
+    bodies: readonly Body[],
+  ): Promise<string[]> {
+    const hasRoom = this.#open && this.#open.steps < STEPS_PER_COMMIT && this.#open.bytes < READ_BYTES;
+    const group = (this.#open = (hasRoom && this.#open) || this.#newGroup());
+    const flat = steps.flatMap(({ action, collection, key, expected, isBulk }, index) => {
+      const one = parts[index] ?? NO_PARTS;
+      group.bytes += sizeOf(one);
+      return [action, collection, key, expected, isBulk ? 'b' : 'u', one.spec, one.status, hashesIn(one)];
+    });
+    group.steps += steps.length;
+    group.bodies.push(...bodies);
+    const index = group.transactions.push([fence?.name ?? '', fence?.token ?? '', steps.length, ...flat]) - 1;
+    return (await group.verdicts)[index] ?? [];
+  }
+
+  #newGroup(): Group {
+    const group: Group = {
+      transactions: [],
+      bodies: [],
+      steps: 0,
+      bytes: 0,
+      verdicts: nextTurn().then(() => this.#flush(group)),
+    };
+    return group;
+  }
+
+  async #flush(group: Group): Promise<string[][]> {
+    if (this.#open === group) this.#open = undefined;
+    const [{ commits, bytes }, { needed }] = [this.retention, this.replication];
+    const replicated = this.replication.begin();
+    const [verdict, ...results] = await this.run('commit', [
+      commits,
+      bytes,
+      needed,
+      ...bodyArguments(group.bodies),
+      ...group.transactions.flat(),
+    ]);
+    if (verdict === 'unreplicated') {
+      throw new FlotillaError(
+        'ServiceUnavailable',
+        `Redis has ${results[0] ?? 0} replicas online, and writes wait for ${needed}`,
+      );
+    }
+    // A conflict too: a client takes "already exists" to mean that its earlier try is safe.
+    await replicated();
+    return rowsOf(results, 2);
+  }
+}
