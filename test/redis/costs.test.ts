@@ -1,63 +1,108 @@
-// What one workload costs the store. These are counts, which do not depend on the machine.
+// What workloads cost the store. These are counts, which do not depend on the machine.
+import { randomBytes } from 'node:crypto';
 import { connect } from '@flotilla/store/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { apisIn, copiesOn } from '../support/api.ts';
+import { apisIn, collectionPath, copiesOn } from '../support/api.ts';
 import { atRest, FAST_PROBES } from '../support/at-rest.ts';
 import { scrape, sumsBy } from '../support/metrics.ts';
 import * as make from '../support/objects.ts';
 import { redisWith, scratchDirectory, started } from './rig.ts';
 
+const [KB, MB] = [1e3, 1e6];
 const SAMPLES = 7;
-const KB = 1000;
-
-async function demo(...args) {
-  const { url } = await redisWith();
-  const dataDir = scratchDirectory();
-  const flags = ['--demo', '--redis', url, ...args];
-  const flotilla = await started(dataDir, flags);
-  const redis = await connect(url);
-  onTestFinished(() => redis.disconnect());
-  const { control } = flotilla;
-  await control.create(make.namespace('shop'), make.policy('all', make.deployment('shop'), make.evenly));
-  const members = apisIn(`${dataDir}/members.kubeconfig`);
-  await expect.poll(async () => Object.keys(await copiesOn(members, make.namespace('shop')))).toHaveLength(3);
-  const info = async (section, field) => Number(new RegExp(`^${field}:(\\d+)`, 'm').exec(await redis.info(section))[1]);
-  return { flotilla, control, members, redis, info };
-}
-
-/** Resolves with the first event of a watch that passes the test. A poll would itself read from Redis. */
-async function seen(control, path, { metadata }, test) {
-  for await (const { object } of control.stream(`${path}?watch=true&resourceVersion=${metadata.resourceVersion}`)) {
-    if (test(object)) return object;
-  }
-}
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-const ready = (control, created) =>
-  seen(control, '/apis/apps/v1/namespaces/shop/deployments', created, ({ status }) => status?.readyReplicas === 6);
-
 /** A survey would record the replicas, at a time that has nothing to do with the workload. */
 const NO_SURVEYS = ['--cluster-status-update-frequency', '1h'];
 
-test('a Deployment on three members takes 8 commits and 35 KB, with its events and its policy', async () => {
-  const { control, redis, info } = await demo(...NO_SURVEYS);
-  const counters = async () => {
-    const stream = await redis.xinfo('STREAM', '{flotilla}:commits');
-    const bytes = (await info('stats', 'total_net_input_bytes')) + (await info('stats', 'total_net_output_bytes'));
-    return [stream[stream.indexOf('entries-added') + 1], bytes];
-  };
-  const [first, second] = [await counters(), await counters()];
-  const costs = [];
-  for (let index = 1; index <= SAMPLES; index++) {
-    const before = await counters();
-    const created = await control.create(make.deployment('shop', `web-${index}`, 6, { cpu: '10m' }));
-    await ready(control, created);
-    // This is the last write that it leads to.
-    const policies = '/apis/policy.karmada.io/v1alpha1/namespaces/shop/propagationpolicies';
-    await seen(control, policies, created, ({ status }) => status.heldTemplates === index);
-    costs.push((await counters()).map((count, at) => count - before[at] - (second[at] - first[at])));
+const app = (index) => make.deployment('shop', `web-${index}`, 6, { cpu: '10m' });
+const policy = make.policy('all', app(), make.evenly, {
+  resourceSelectors: [app(), make.configMap()].map(({ apiVersion, kind }) => ({ apiVersion, kind })),
+});
+const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+async function demo(...args) {
+  const [{ url }, dataDir] = [await redisWith(), scratchDirectory()];
+  const start = () => started(dataDir, ['--demo', '--redis', url, ...args]);
+  const [flotilla, redis] = [await start(), await connect(url)];
+  onTestFinished(() => redis.disconnect());
+  const { control } = flotilla;
+  await control.create(make.namespace('shop'), policy);
+  const members = apisIn(`${dataDir}/members.kubeconfig`);
+  await expect.poll(async () => Object.keys(await copiesOn(members, make.namespace('shop')))).toHaveLength(3);
+  async function sumOf(...fields) {
+    const info = await redis.info();
+    return fields.reduce((sum, field) => sum + Number(new RegExp(`^${field}:(\\d+)`, 'm').exec(info)[1]), 0);
   }
-  console.log(costs);
-  expect(median(costs.map(([commits]) => commits))).toBeLessThanOrEqual(8);
-  expect(median(costs.map(([, bytes]) => bytes))).toBeLessThanOrEqual(35 * KB);
+  return { flotilla, start, control, members, redis, sumOf };
+}
+
+/** The first object of this kind, after that revision, that passes the test. A poll would itself read from Redis. */
+async function seen(control, like, { metadata: { resourceVersion } }, test) {
+  const events = control.stream(`${collectionPath(like)}?watch=true&resourceVersion=${resourceVersion}`);
+  for await (const { object } of events) if (test(object)) return object;
+}
+
+/** It ends with the last write that the Deployment leads to, which is its policy's count. */
+async function deliver(control, index, labels) {
+  const created = await control.create(make.withMetadata(app(index), { labels }));
+  const ready = await seen(control, app(), created, ({ status }) => status?.readyReplicas === 6);
+  await seen(control, policy, created, ({ status }) => status.heldTemplates === index);
+  return [created, ready].map(({ metadata }) => metadata.resourceVersion);
+}
+
+test('a Deployment on three members takes 8 commits until it is ready, and 35 KB in all', async () => {
+  const { control, redis, sumOf } = await demo(...NO_SURVEYS);
+  const traffic = () => sumOf('total_net_input_bytes', 'total_net_output_bytes');
+  const ofOneReading = -(await traffic()) + (await traffic());
+  const [commits, bytes] = [[], []];
+  for (const index of upTo(SAMPLES)) {
+    const before = await traffic();
+    const [first, last] = await deliver(control, index);
+    bytes.push((await traffic()) - before - ofOneReading);
+    commits.push((await redis.xrange('{flotilla}:commits', first, last)).length);
+  }
+  expect(median(commits)).toBeLessThanOrEqual(8);
+  expect(median(bytes)).toBeLessThanOrEqual(35 * KB);
+});
+
+test("one member's change of status adds 6 KB to Redis's file, which has all that is stored and logged", async () => {
+  const { control, members, sumOf } = await demo(...NO_SURVEYS);
+  const bytes = [];
+  for (const index of upTo(SAMPLES)) {
+    await deliver(control, index, { 'resourcetemplate.karmada.io/retain-replicas': 'true' });
+    const [template, before] = [await control.get(app(index)), await sumOf('aof_current_size')];
+    await members.member1.patch(app(index), { spec: { replicas: 1 } });
+    await seen(control, app(), template, ({ status }) => status.readyReplicas === 5);
+    bytes.push((await sumOf('aof_current_size')) - before);
+  }
+  expect(median(bytes)).toBeLessThanOrEqual(6 * KB);
+});
+
+test('100 ConfigMaps of 900 KB on three members take 260 MB', { timeout: 240_000 }, async () => {
+  const { control, sumOf } = await demo();
+  for (const index of upTo(100)) {
+    const text = randomBytes(450 * KB).toString('hex');
+    const created = await control.create(make.configMap('shop', `large-${index}`, { text }));
+    const isApplied = (binding) => make.conditionIn(binding, 'FullyApplied')?.status === 'True';
+    await seen(control, make.bindingOf(created), created, isApplied);
+  }
+  expect(await sumOf('used_memory')).toBeLessThanOrEqual(260 * MB);
+});
+
+test("no claim fails while its policy's count moves, and a restart renders nothing", async () => {
+  const { flotilla, start, control } = await demo(...FAST_PROBES);
+  await Promise.all(upTo(100).map((index) => control.create(app(index))));
+  await atRest(control);
+  expect((await control.get(policy)).status.heldTemplates).toBe(100);
+  const { samples } = await scrape(control);
+  const claims = samples.filter(({ labels }) => labels.controller === 'claims');
+  expect(Object.keys(sumsBy('result', 'flotilla_reconciles_total', { samples: claims }))).toEqual(['done']);
+
+  const rendered = async (api) =>
+    (await scrape(api)).samples.find(({ name }) => name === 'flotilla_works_rendered_total').value;
+  expect(await rendered(control)).toBeGreaterThanOrEqual(300);
+  await flotilla.stop();
+  const restarted = await start();
+  await atRest(restarted.control);
+  expect(await rendered(restarted.control)).toBe(0);
 });

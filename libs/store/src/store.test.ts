@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { systemEnvironment } from '@flotilla/base';
 import { manualEnvironment } from '@flotilla/base/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -262,8 +263,9 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       ['size', { commits: 1000, bytes: 3500 }],
     ])('get Expired when they are behind a log trimmed by %s', async (_, retention) => {
       const store = await newStore(retention);
-      const { revision: start } = await store.commit([put('k', 'v'.repeat(1000))]);
-      for (let index = 0; index < 5; index++) await store.commit([put('k', 'v'.repeat(1000), start + index)]);
+      const incompressible = createHash('shake256', { outputLength: 750 }).digest('base64');
+      const { revision: start } = await store.commit([put('k', incompressible)]);
+      for (let index = 0; index < 5; index++) await store.commit([put('k', incompressible, start + index)]);
       await expect(follower(store, ['a'], start + 1).until(start + 5)).rejects.toMatchObject({ code: 'Expired' });
       await expect(store.list('a', { revision: start + 1 })).rejects.toMatchObject({ code: 'Expired' });
       expect((await follower(store, ['a'], start + 2).until(start + 5))[0].changes).toHaveLength(3);

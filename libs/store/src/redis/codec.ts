@@ -3,9 +3,10 @@ import { deepFreeze, isList, jsonEqual, type JsonObject, parseJson, stringifyJso
 import type { KubeObject } from '@flotilla/kube';
 import { specPartOf, storableJson } from '../entries.ts';
 import { Bodies, type Body, type Path } from './bodies.ts';
+import { compress, decompress } from './compression.ts';
 import type { Envelope } from './envelope.ts';
 
-/** A spec starts with one of these, or with its envelope's. The second is followed by `[references, spec]`. */
+/** Before it is compressed, a spec starts with one of these, or with its envelope's. The second is followed by `[references, spec]`. */
 export const PLAIN = 'p';
 const WITH_BODIES = 'b';
 /** A shorter spec is stored in one piece. */
@@ -58,11 +59,12 @@ export class Codec {
     const keepsSpec = stored && jsonEqual(specPartOf(stored), spec);
     return {
       ...(keepsSpec ? { spec: KEPT, bodies: [] } : this.#encodeSpec(collection, spec)),
-      status: storableJson(object, status),
+      status: compress(storableJson(object, status)),
     };
   }
 
-  parseSpec(text: string, collection: string, key: string): ParsedSpec {
+  parseSpec(stored: string, collection: string, key: string): ParsedSpec {
+    const text = decompress(stored);
     if (text.startsWith(WITH_BODIES)) {
       const [references, object] = parseJson(text.slice(1)) as [Reference[], KubeObject];
       return { object, references };
@@ -74,12 +76,14 @@ export class Codec {
   #encodeSpec(collection: string, spec: KubeObject): Omit<Parts, 'status'> {
     const json = storableJson(spec, spec);
     const bodies = json.length < LEAST_SPLIT_LENGTH ? [] : this.bodies.of(spec, collection);
-    if (bodies.length === 0) return { spec: PLAIN + json, bodies };
+    if (bodies.length === 0) return { spec: compress(PLAIN + json), bodies };
     const references = bodies.map(({ path, hash, length }): Reference => [path, hash, length]);
     const rest = bodies.reduce<unknown>((object, { path }) => withValue(object, path, null), spec);
-    return { spec: WITH_BODIES + stringifyJson([references, rest]), bodies };
+    return { spec: compress(WITH_BODIES + stringifyJson([references, rest])), bodies };
   }
 }
+
+export const parseStatus = (stored: string): unknown => parseJson(decompress(stored));
 
 export const withBodies = ({ object, references }: ParsedSpec, bodies: ReadonlyMap<string, unknown>): KubeObject =>
   references.reduce((whole, [path, hash]) => withValue(whole, path, bodies.get(hash)) as KubeObject, object);

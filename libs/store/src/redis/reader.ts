@@ -1,10 +1,9 @@
 // Puts objects together from their parts, and asks Redis only for those that this process lacks.
-import { parseJson } from '@flotilla/base/json';
 import { type KubeObject, revisionOf } from '@flotilla/kube';
 import { LRUCache } from 'lru-cache';
 import type { Change, Entry, Follower } from '../contract.ts';
 import { expired } from '../logged-store.ts';
-import { assemble, type Codec, type ParsedSpec, withBodies } from './codec.ts';
+import { assemble, type Codec, type ParsedSpec, parseStatus, withBodies } from './codec.ts';
 import type { LoggedWrite, Version } from './log-lines.ts';
 import type { RunScript } from './scripts.ts';
 
@@ -35,7 +34,7 @@ export class Reader {
     return rows.map(([key = '', written, , status], index) => ({
       key,
       revision: Number(written),
-      value: assemble(specs[index] as KubeObject, status ? parseJson(status) : undefined, Number(written)),
+      value: assemble(specs[index] as KubeObject, status ? parseStatus(status) : undefined, Number(written)),
     }));
   }
 
@@ -73,7 +72,7 @@ export class Reader {
     for (const [index, spec] of (await this.#completed(parsed, revision)).entries())
       specs.set(lackedSpecs[index]?.[0] ?? 0, spec);
     for (const [index, status] of lackedStatuses.entries())
-      statuses.set(status, parseJson(texts[lackedSpecs.length + index] ?? ''));
+      statuses.set(status, parseStatus(texts[lackedSpecs.length + index] ?? ''));
 
     const entryAt = (key: string, version: Version | undefined): Entry | undefined =>
       version && {

@@ -79,7 +79,7 @@ test('after any writes, another process reads the same objects, and trimming lea
       else expected.delete(key);
     }
     const read = (await other.list('a')).entries.map(({ key, value: { spec, status } }) => [key, { spec, status }]);
-    expect(JSON.stringify(read)).toBe(JSON.stringify([...expected].sort()));
+    expect(JSON.stringify(read)).toBe(JSON.stringify([...expected].sort(([a], [b]) => a.localeCompare(b))));
 
     await store.commit([{ ...put('last')[0], collection: 'b' }]);
     const kept = [...expected.values()];
