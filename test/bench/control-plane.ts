@@ -1,4 +1,4 @@
-// `flotilla up` and its Redis, with durability and TLS as they come, and what they cost. It reads Linux's /proc.
+// `flotilla up` and its Redis, with durability and TLS as they come, and what they cost.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,26 +8,34 @@ import { startTestRedis, unopened } from '@flotilla/store/testing';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { conditionIn, joining } from '../support/objects.ts';
 import { until } from '../support/until.ts';
+import { cpuOf, memoryOf, peakMemoryOf } from './usage.ts';
 
-const CLOCK_TICK_MS = 10;
-
-function cpuOf(task) {
-  const [user, system] = readFileSync(`/proc/${task}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
-  return (Number(user) + Number(system)) * CLOCK_TICK_MS;
+export async function startRedis({ defer }) {
+  const { server, directory, dispose } = await startTestRedis();
+  defer(dispose);
+  return { url: server.url, pid: Number(readFileSync(join(directory, 'redis.pid'), 'utf8')) };
 }
-const memoryOf = (pid) => /VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
 
-export async function controlPlane({ defer, profile }) {
-  const [redis, directory, metricsPort] = [await startTestRedis(), temporaryDirectory(), await reservePort()];
-  defer(redis.dispose);
+export async function joinAll(api, members, labelsOf = () => ({})) {
+  const clusters = [];
+  for (const [index, member] of members.entries()) {
+    const [secret, cluster] = joining(`member${index + 1}`, member);
+    cluster.metadata.labels = labelsOf(index);
+    clusters.push(await api.create(secret, cluster));
+  }
+  const isReady = (cluster) => conditionIn(cluster, 'Ready')?.status === 'True' && cluster.status.apiEnablements;
+  await until('the clusters are ready', async () => (await api.list(clusters[0])).every(isReady));
+  return clusters;
+}
+
+/** `command` is that of another release, to compare with. */
+export async function controlPlane({ defer, profile }, command) {
+  const [redis, directory, metricsPort] = [await startRedis({ defer }), temporaryDirectory(), await reservePort()];
   defer(directory.remove);
-  const redisPid = Number(readFileSync(join(redis.directory, 'redis.pid'), 'utf8'));
-  const store = await RedisStore.open({ url: redis.server.url, envelope: unopened });
-  defer(() => store.close());
 
-  const flags = ['--redis', redis.server.url, '--metrics-port', metricsPort];
-  const profiling = profile ? ['--cpu-prof', `--cpu-prof-dir=${resolve(profile)}`] : [];
-  const start = () => up(directory.path, flags, {}, profiling);
+  const flags = ['--redis', redis.url, '--metrics-port', metricsPort];
+  const profiling = profile && !command ? ['--cpu-prof', `--cpu-prof-dir=${resolve(profile)}`] : [];
+  const start = () => up(directory.path, flags, {}, profiling, command);
   let running = await start();
   defer(() => running.stop(profile ? 'SIGTERM' : 'SIGKILL'));
 
@@ -47,33 +55,22 @@ export async function controlPlane({ defer, profile }) {
     },
     reconciles,
     fullCollections: () => sumOfMetrics(/^nodejs_gc_duration_seconds_count{kind="major"} (\d+)/gm),
-    /** In milliseconds, since it started. */
-    cpu: () => cpuOf(running.pid) + cpuOf(redisPid),
+    cpu: () => cpuOf(running.pid) + cpuOf(redis.pid),
     /** The same, by where it went. V8's helpers compile, and collect garbage. */
     cpuByPart() {
       const main = cpuOf(`${running.pid}/task/${running.pid}`);
       return {
         'the JavaScript thread': main,
         "V8's helper threads": cpuOf(running.pid) - main,
-        Redis: cpuOf(redisPid),
+        Redis: cpuOf(redis.pid),
       };
     },
     /** Resident, in MiB. */
-    memory: () => ({ flotilla: memoryOf(running.pid), redis: memoryOf(redisPid) }),
+    memory: () => ({ flotilla: memoryOf(running.pid), redis: memoryOf(redis.pid) }),
+    peakMemory: () => peakMemoryOf(running.pid) + peakMemoryOf(redis.pid),
     stop: () => running.stop(),
     start: async () => void (running = await start()),
-
-    async join(members, labelsOf = () => ({})) {
-      const clusters = [];
-      for (const [index, member] of members.entries()) {
-        const [secret, cluster] = joining(`member${index + 1}`, member);
-        cluster.metadata.labels = labelsOf(index);
-        clusters.push(await running.control.create(secret, cluster));
-      }
-      const isReady = (cluster) => conditionIn(cluster, 'Ready')?.status === 'True' && cluster.status.apiEnablements;
-      await until('the clusters are ready', async () => (await running.control.list(clusters[0])).every(isReady));
-      return clusters;
-    },
+    join: (members, labelsOf) => joinAll(running.control, members, labelsOf),
 
     /** Waits until nothing has been reconciled for so long, and returns when the last thing was. */
     async settled(quiet = 1500) {
@@ -89,6 +86,7 @@ export async function controlPlane({ defer, profile }) {
 
     /** The keys that are written to the store, events apart, while something goes on. */
     async writesDuring(action) {
+      const store = await RedisStore.open({ url: redis.url, envelope: unopened });
       const collections = (await store.collections()).filter((name) => name !== 'events');
       const [scope, keys] = [new Scope(), []];
       const batches = store.follow(collections, await store.revision(), scope.signal);
@@ -96,6 +94,7 @@ export async function controlPlane({ defer, profile }) {
         for await (const { changes } of batches) for (const { key } of changes) keys.push(key);
       }
       await Promise.race([collect(), action()]).finally(scope.end);
+      await store.close();
       return keys;
     },
   };

@@ -1,8 +1,7 @@
 // A large fleet, and what runs on it. Clusters form cells of three, and each policy sends its workloads to one cell.
-import { EventEmitter, once } from 'node:events';
 import { deployment, evenly, namespace, policy, withMetadata } from '../support/objects.ts';
 import { controlPlane, inParallel } from './control-plane.ts';
-import { simulatedFleet } from './simulated-fleet.ts';
+import { countedFleet } from './simulated-fleet.ts';
 
 /** The last cluster is in no cell. */
 const [CLUSTERS, CELLS, NAMESPACES] = [100, 33, 50];
@@ -26,19 +25,10 @@ export async function largeFleet(bench) {
       ],
     });
 
-  const [writes, written] = [[], new EventEmitter()];
-  let copiesMade = 0;
-  const fleet = await simulatedFleet(bench, CLUSTERS, ({ method, url }) => {
-    if (method === 'POST' && url.endsWith('/deployments')) copiesMade++;
-    writes.push(url);
-    written.emit('write');
-  });
-  async function untilMembers(condition) {
-    while (!condition()) await once(written, 'write', { signal: AbortSignal.timeout(120_000) });
-  }
+  const { members, writes, copiesMade, untilMembers } = await countedFleet(bench, CLUSTERS);
   const plane = await controlPlane(bench);
   bench.progress(`joining ${CLUSTERS} simulated members`);
-  const clusters = await plane.join(fleet, (index) => (index < CELLS * 3 ? { cell: `${index % CELLS}` } : {}));
+  const clusters = await plane.join(members, (index) => (index < CELLS * 3 ? { cell: `${index % CELLS}` } : {}));
   bench.progress('namespaces');
   await inParallel(NAMESPACES, (index) => plane.api.create(namespace(`shop-${index}`)));
   await untilMembers(() => writes.length >= NAMESPACES * CLUSTERS);
@@ -56,9 +46,8 @@ export async function largeFleet(bench) {
     placementOn,
     teamOf,
     cellOf: (index) => teamOf(index) % CELLS,
-    /** The path of each write to a member. */
     writes,
-    copiesMade: () => copiesMade,
+    copiesMade,
     untilMembers,
   };
 }

@@ -1,17 +1,22 @@
 // npm run bench -- [--only SUITE,...] [--json FILE] [--plot FILE] [--workloads N] [--churn-minutes N] [--profile DIR]
+//   [--baseline CHECKOUT]
 import { existsSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { commandIn } from '../released/interfaces/index.ts';
+import { breadth } from './breadth.ts';
 import { decisions } from './decisions.ts';
 import { delivery } from './delivery.ts';
+import { fairness } from './fairness.ts';
 import { plotOf } from './plot.ts';
 import { recordProfiles } from './profile.ts';
+import { replicas } from './replicas.ts';
 import { showProgress, tableOf } from './report.ts';
 import { scale } from './scale.ts';
 import { submissions } from './submissions.ts';
 
-const SUITES = { decisions, submissions, delivery, scale };
+const SUITES = { decisions, submissions, delivery, fairness, replicas, breadth, scale };
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values: options } = parseArgs({
   options: {
@@ -19,6 +24,7 @@ const { values: options } = parseArgs({
     json: text('bench.json'),
     plot: text(''),
     profile: text(''),
+    baseline: text(''),
     workloads: text('50000'),
     'churn-minutes': text('10'),
   },
@@ -48,6 +54,7 @@ for (const suite of chosen) {
     workloads,
     churnMinutes,
     profile: options.profile && join(options.profile, `${suite}-${Date.now()}`),
+    baseline: options.baseline && commandIn(resolve(options.baseline)),
     cleanUp,
     defer: (cleanup) => cleanups.push(cleanup),
     progress: (step, done, total) => showProgress(`${suite}: ${step}`, done, total),

@@ -25,3 +25,5 @@ export function tableOf(figures) {
   const lineOf = (row) => row.map((cell, column) => cell.padEnd(widths[column])).join('  ');
   return all.map((row) => lineOf(row).trimEnd()).join('\n');
 }
+
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

@@ -39,7 +39,8 @@ async function grow({ workloads, progress, record, series }, { plane, workload, 
   recordStep('first', first, costs[0]);
   recordStep('last', last, costs.at(-1));
   record('Growth of that time', 100 * (last / first - 1), '%', { most: 50 });
-  record(`Memory with ${workloads} workloads`, most, 'MiB');
+  record(`Memory with ${workloads} workloads`, most, 'MiB', { most: 1536 });
+  record('Of that, Redis', sizes.at(-1).redis, 'MiB');
   record(`Memory, as a multiple of that with ${step}`, most / least, 'times', { most: STEPS });
   series('Milliseconds for each workload', times);
   series('MiB as the fleet fills', sizes);
@@ -52,7 +53,7 @@ async function rest({ progress, record }, { plane }) {
   async function measure(when, duration) {
     const [collectionsBefore, cpuBefore] = [await plane.fullCollections(), plane.cpu()];
     await sleep(duration);
-    record(`${when}: share of a core`, (100 * (plane.cpu() - cpuBefore)) / duration, '%', { most: 5 });
+    record(`${when}: share of a core`, (100 * (plane.cpu() - cpuBefore)) / duration, '%', { most: 3 });
     record(`${when}: full garbage collections`, (await plane.fullCollections()) - collectionsBefore, '');
   }
   const writes = await plane.writesDuring(async () => {
@@ -86,6 +87,7 @@ async function change({ workloads, progress, record }, { plane, clusters, policy
 /** Each round makes a workload, scales an old one, and deletes the one made a while ago. */
 async function churn({ workloads, churnMinutes, progress, record, series }, { plane, workload }) {
   const [rounds, start, samples] = [(churnMinutes * 60 * EDITS_PER_SECOND) / 3, performance.now(), []];
+  const cpuBefore = plane.cpu();
   const passing = (round) => workload(round, `passing-${round}`);
   for (let round = 1; round <= rounds; round++) {
     await Promise.all([
@@ -98,6 +100,7 @@ async function churn({ workloads, churnMinutes, progress, record, series }, { pl
     const minutes = (churnMinutes * round) / rounds;
     if (samples.length < Math.floor((SAMPLES * round) / rounds)) samples.push({ minutes, ...plane.memory() });
   }
+  record('Churn: share of a core', (100 * (plane.cpu() - cpuBefore)) / (performance.now() - start), '%', { most: 20 });
   for (const part of ['flotilla', 'redis']) {
     const [early, late] = [samples.slice(0, SAMPLES / 4), samples.slice(-SAMPLES / 4)].map((some) =>
       mean(some.map((sample) => sample[part])),

@@ -1,5 +1,5 @@
 // Many members that cost little: the simulation's, behind one HTTPS server. A request's token says which it is for.
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { createCredentials, issueServerCertificate } from '@flotilla/auth';
@@ -47,4 +47,23 @@ export async function simulatedFleet({ defer }, size, onWrite = () => undefined)
   defer(() => server.close().closeAllConnections());
   const endpoint = { server: `https://127.0.0.1:${server.address().port}`, ca: authority.cert };
   return members.map(({ name }) => ({ ...endpoint, token: `member-${name}` }));
+}
+
+export async function countedFleet(bench, size) {
+  const [writes, written] = [[], new EventEmitter()];
+  let copiesMade = 0;
+  const members = await simulatedFleet(bench, size, ({ method, url }) => {
+    if (method === 'POST' && url.endsWith('/deployments')) copiesMade++;
+    writes.push(url);
+    written.emit('write');
+  });
+  return {
+    members,
+    /** The path of each write to a member. */
+    writes,
+    copiesMade: () => copiesMade,
+    async untilMembers(condition) {
+      while (!condition()) await once(written, 'write', { signal: AbortSignal.timeout(120_000) });
+    },
+  };
 }
