@@ -50,6 +50,9 @@ export async function controlPlane({ defer, profile }, command) {
     get api() {
       return running.control;
     },
+    get pid() {
+      return running.pid;
+    },
     get grpcPort() {
       return running.grpcPort;
     },

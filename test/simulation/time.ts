@@ -20,9 +20,8 @@ export class VirtualTime {
   async pass(milliseconds) {
     const end = this.#now + milliseconds;
     for (;;) {
-      // The first turn is for promises, and the second for the batches that they have left until the next turn.
-      await nextTurn();
-      await nextTurn();
+      do await nextTurn();
+      while (process.getActiveResourcesInfo().includes('Immediate'));
       while (this.#timers.length > 0 && !this.#timers.at(-1).callback) this.#timers.pop();
       this.#now = Math.min(this.#timers.at(-1)?.at ?? end, end);
       if (this.#timers.at(-1)?.at !== this.#now) return;

@@ -17,5 +17,5 @@ function withSortedKeys(value: unknown): unknown {
 export const digestOf = (value: unknown): string =>
   createHash('sha256')
     .update(stringifyJson(withSortedKeys(value)))
-    .digest('hex')
-    .slice(0, 32);
+    .digest()
+    .toString('hex', 0, 16);

@@ -1,4 +1,4 @@
-import { backoff, hasCode, isFinal, Notifier, Scope } from '@flotilla/base';
+import { backoff, hasCode, isFinal, Scope } from '@flotilla/base';
 import type { Logger } from 'pino';
 import { Deadline } from './deadline.ts';
 import { type Lane, Queue } from './queue.ts';
@@ -12,7 +12,7 @@ const LONGEST_BACKOFF_MS = 30_000;
 const QUIET_RACES = 5;
 /** So is failing for a moment, as a copy does that reaches a member just ahead of its namespace. */
 const QUIET_FAILURES = 3;
-const SWEPT_AT_ONCE = 1000;
+const SWEPT_AT_ONCE = 200;
 
 type Result = 'done' | 'conflict' | 'error' | 'not_held' | 'throttled' | 'stopped';
 
@@ -25,8 +25,11 @@ export class Controller<Context = unknown> {
   readonly #labels: { readonly controller: string };
   readonly #failures = new Map<string, number>();
   readonly #throttled = new Set<string>();
-  readonly #activity = new Notifier();
+  #resume?: () => void;
+  readonly #wake = () => this.#resume?.();
   #isSweepDue = true;
+  #isSweeping = false;
+  #reportedLength?: number;
 
   constructor(
     private readonly host: ControllerHost<Context>,
@@ -35,13 +38,14 @@ export class Controller<Context = unknown> {
     this.#scope = new Scope(spec.signal ?? host.tasks.signal);
     this.#labels = { controller: spec.name };
     this.#log = host.log.child(this.#labels);
-    this.#queue = new Queue(host.clock, () => this.#activity.notify(), spec);
+    this.#queue = new Queue(host.clock, this.#wake, spec);
     this.#rateLimit = new RateLimit(host.clock);
     const triggered: Triggered = {
       enqueue: (key, lane) => this.#trigger(key, lane),
       isOwnWrite: (object) => host.isOwnWrite(object),
     };
     for (const one of [spec.for, spec.owns, spec.watches, spec.hints].flat()) one?.start(triggered, this.signal);
+    this.signal.addEventListener('abort', this.#wake);
     host.tasks.spawn(this.#run());
   }
 
@@ -57,7 +61,7 @@ export class Controller<Context = unknown> {
   /** Whether it has anything to do but what is due later, or keeps failing. */
   get isBusy(): boolean {
     const isRetrying = () => [...this.#failures.values()].some((count) => count < QUIET_FAILURES);
-    return this.#isSweepDue || this.#queue.isBusy || this.#throttled.size > 0 || isRetrying();
+    return this.#isSweepDue || this.#isSweeping || this.#queue.isBusy || this.#throttled.size > 0 || isRetrying();
   }
 
   enqueue(key: string, lane: Lane = 'urgent'): void {
@@ -67,45 +71,57 @@ export class Controller<Context = unknown> {
   /** Has every key reconciled, as at the start. */
   sweep(): void {
     this.#isSweepDue = true;
-    this.#activity.notify();
+    this.#wake();
   }
 
   #trigger(key: string, lane: Lane): void {
-    if (!this.spec.debounceMs) this.enqueue(key, lane);
-    else if (this.host.accepts(key)) this.#queue.addWithin(key, this.spec.debounceMs(key));
+    const delayMs = this.spec.debounceMs?.(key);
+    if (!delayMs) this.enqueue(key, lane);
+    else if (this.host.accepts(key)) this.#queue.addWithin(key, delayMs, lane);
   }
 
   async #run(): Promise<void> {
-    const { host, signal } = this;
+    const [{ host, signal }, queue] = [this, this.#queue];
     try {
-      for (;;) {
-        host.metrics.queueLength.set(this.#labels, this.#queue.length);
-        await this.#activity.until(() => this.#isSweepDue || this.#queue.isReady, signal);
+      // Whoever made it may have more to set up.
+      for (await Promise.resolve(); !signal.aborted;) {
+        const lane = queue.nextLane;
         // No wait may come between these checks and the start of a reconcile.
-        const obstacle = host.whenReady(signal) ?? host.timeSlice.wait(this.#queue.hasUrgent);
+        const obstacle = this.#isSweepDue || lane ? host.whenReady(signal) : undefined;
         if (obstacle) await obstacle;
         else if (this.#isSweepDue) await this.#sweep();
-        else this.#begin(this.#queue.take());
+        else if (lane && host.timeSlice.admits(lane, this.#wake)) this.#begin(queue.take());
+        else await this.#woken();
       }
     } finally {
-      this.#queue.cancelTimers();
+      queue.cancelTimers();
       host.metrics.queueLength.remove(this.#labels);
     }
+  }
+
+  #woken(): Promise<void> {
+    const { length } = this.#queue;
+    if (length !== this.#reportedLength)
+      this.host.metrics.queueLength.set(this.#labels, (this.#reportedLength = length));
+    return new Promise((resolve) => (this.#resume = resolve));
   }
 
   /** Merely queueing every key of every controller can take longer than a lease. */
   async #sweep(): Promise<void> {
     const [{ timeSlice }, { spec }] = [this.host, this];
     this.#isSweepDue = false;
+    this.#isSweeping = true;
     let count = 0;
     for (const source of [spec.for, ...(spec.owns ?? []), spec]) {
       for (const key of source?.keys?.() ?? []) {
-        while (count % SWEPT_AT_ONCE === 0 && timeSlice.wait(true)) await timeSlice.wait(true);
+        while (count % SWEPT_AT_ONCE === 0 && !this.#scope.ended() && !timeSlice.admits('backlog', this.#wake))
+          await this.#woken();
         if (this.#scope.ended()) return;
         this.enqueue(key, 'backlog');
         count++;
       }
     }
+    this.#isSweeping = false;
   }
 
   #begin(key: string | undefined): void {
@@ -115,14 +131,14 @@ export class Controller<Context = unknown> {
   async #work(key: string): Promise<void> {
     const { clock, metrics } = this.host;
     const deadline = new Deadline(clock, this.spec.timeoutMs ?? DEFAULT_TIMEOUT_MS, this.signal);
-    const stopTimer = metrics.reconcileSeconds.startTimer(this.#labels);
+    const startedAt = performance.now();
     const result = await this.#reconcile(key, deadline).catch((error: unknown) => this.#retry(key, error));
-    stopTimer();
-    metrics.reconciles.inc({ ...this.#labels, result });
+    metrics.reconcileSeconds.observe(this.#labels, (performance.now() - startedAt) / 1000);
+    metrics.reconciles.inc({ controller: this.spec.name, result });
     if (deadline.hasPassed) metrics.timeouts.inc(this.#labels);
     if (this.#scope.ended()) return;
     this.#queue.done(key);
-    this.#activity.notify();
+    this.#wake();
   }
 
   async #reconcile(key: string, deadline: Deadline): Promise<Result> {

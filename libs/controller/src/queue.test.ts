@@ -64,7 +64,7 @@ test('a delay is dropped when the key is taken sooner', () => {
 test('a group that has used up its turns leaves the others theirs', () => {
   const queue = new Queue(new ManualClock(), () => undefined, { concurrency: 2, groupOf: ([group]) => group });
   for (const key of ['a1', 'a2', 'a3', 'b1']) queue.add(key, 'urgent');
-  expect([queue.take(), queue.take(), queue.take(), queue.isReady]).toEqual(['a1', 'a2', 'b1', false]);
+  expect([queue.take(), queue.take(), queue.take(), queue.nextLane]).toEqual(['a1', 'a2', 'b1', undefined]);
   queue.done('a1');
   expect(queue.take()).toBe('a3');
 });
@@ -73,7 +73,7 @@ test("an urgent key overtakes another group's backlog", () => {
   const queue = new Queue(new ManualClock(), () => undefined, { groupOf: ([group]) => group });
   queue.add('a1', 'backlog');
   queue.add('b1', 'urgent');
-  expect([queue.hasUrgent, queue.take(), queue.hasUrgent, queue.take()]).toEqual([true, 'b1', false, 'a1']);
+  expect([queue.nextLane, queue.take(), queue.nextLane, queue.take()]).toEqual(['urgent', 'b1', 'backlog', 'a1']);
 });
 
 // A queue that walks past the keys already taken needs minutes for this, and so does not get to the end.

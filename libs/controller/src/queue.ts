@@ -8,7 +8,7 @@ export type Lane = 'urgent' | 'backlog';
 const BACKLOG_TURN = 10;
 const DEFAULT_CONCURRENCY = 32;
 /** The backlog alone takes only this much of the concurrency, so that an urgent key need not wait for room. */
-const BACKLOG_SHARE = 0.5;
+const BACKLOG_SHARE = 0.75;
 
 export interface QueueRules {
   /** A key of higher priority goes first, whichever lane it is in. */
@@ -55,13 +55,10 @@ export class Queue {
     return this.#waiting.size + this.#out.size > 0;
   }
 
-  /** Whether `take` has a key to give. */
-  get isReady(): boolean {
-    return this.#nextLevel() !== undefined;
-  }
-
-  get hasUrgent(): boolean {
-    return Boolean(this.#nextLevel()?.urgent.size);
+  /** The most urgent lane that `take` has a key from, if it has any. */
+  get nextLane(): Lane | undefined {
+    const level = this.#nextLevel();
+    return level && (level.urgent.size > 0 ? 'urgent' : 'backlog');
   }
 
   add(key: string, asked: Lane): void {
@@ -94,9 +91,9 @@ export class Queue {
   }
 
   /** Adds the key later, unless it is already due to be by then. */
-  addWithin(key: string, milliseconds: number): void {
+  addWithin(key: string, milliseconds: number, lane: Lane = 'urgent'): void {
     const isLater = (this.#timers.get(key)?.at ?? Infinity) > this.clock.now() + milliseconds;
-    if (isLater && !this.#waiting.has(key)) this.addAfter(key, milliseconds);
+    if (isLater && !this.#waiting.has(key)) this.addAfter(key, milliseconds, lane);
   }
 
   /** The next key, which is out until `done`. */

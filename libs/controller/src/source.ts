@@ -16,6 +16,8 @@ export interface Change<T = KubeObject> {
   readonly listed: boolean;
   /** Set if it was written for a key in some backlog. */
   readonly isBulk?: boolean;
+  /** Set only if all but its status is as it was. */
+  readonly isStatusOnly?: boolean;
 }
 
 /** Cached objects, by key. */

@@ -1,16 +1,29 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { manualEnvironment } from '@flotilla/base/testing';
 import { expect, test } from 'vitest';
 import { TimeSlice } from './time-slice.ts';
 
-test('after a long turn, urgent work goes on and the rest only trickles, until a turn is short again', async () => {
+test('long turns slow the backlog to a trickle, short ones speed it up, and urgent keys go on as before', async () => {
   const { clock } = manualEnvironment();
-  const slice = new TimeSlice(clock);
-  const admitted = (isUrgent) => Array.from({ length: 10 }, () => slice.wait(isUrgent)).filter((wait) => !wait).length;
-  expect(admitted(false)).toBe(10);
-  clock.advance(100);
-  expect(admitted(true)).toBe(0);
-  await slice.wait(true);
-  expect([admitted(false), admitted(true)]).toEqual([2, 10]);
-  await slice.wait(false);
-  expect(admitted(false)).toBe(10);
+  const [slice, wakes] = [new TimeSlice(clock), { urgent: () => undefined, backlog: () => undefined }];
+  const admitted = (lane) => Array.from({ length: 100 }).filter(() => slice.admits(lane, wakes[lane])).length;
+  async function afterTurnsOf(milliseconds) {
+    for (let turns = 0; turns < 70; turns++) {
+      admitted('backlog');
+      clock.advance(milliseconds);
+      await nextTurn();
+    }
+    return [admitted('backlog'), admitted('urgent')];
+  }
+  expect(await afterTurnsOf(20)).toEqual([2, 16]);
+  expect(await afterTurnsOf(1)).toEqual([64, 16]);
+});
+
+test('controllers that wait are let in by order of arrival, however many there are', async () => {
+  const [slice, woken] = [new TimeSlice(manualEnvironment().clock), []];
+  const names = Array.from({ length: 100 }, (_, index) => index);
+  const waiting = names.filter((name) => !slice.admits('urgent', () => woken.push(name)));
+  await nextTurn();
+  expect(woken).toEqual(waiting.slice(0, 16));
+  await expect.poll(() => woken).toEqual(waiting);
 });

@@ -1,46 +1,67 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Clock } from '@flotilla/base';
+import type { Lane } from './queue.ts';
 
-/** Long enough that commits still share round trips, and short beside a lease. */
-const SLICE_MS = 20;
-const LONG_TURN_MS = 2 * SLICE_MS;
-const BACKLOG_KEYS_PER_LONG_TURN = 2;
+/** An edit takes a dozen turns to reach its members. With shorter turns, few commits would share a round trip. */
+const TURN_MS = 4;
+const URGENT_KEYS_PER_TURN = 16;
+const [LEAST_BACKLOG_KEYS_PER_TURN, MOST_BACKLOG_KEYS_PER_TURN] = [2, 64];
 
-interface Slice {
-  readonly endsAt: number;
-  /** Whether the last turn was long, and how many have begun in this one that could have waited. */
-  readonly isCrowded: boolean;
-  backlogKeys: number;
-  readonly over: Promise<void>;
+interface Allowance {
+  left: number;
+  /** In order of arrival. */
+  readonly waiting: Set<() => void>;
 }
 
 /**
- * The part of each turn of the event loop in which controllers may begin work. A reconciler with nothing to write waits for
- * no I/O, so a sweep would otherwise keep out requests, replies and the renewal of leases until it ended.
+ * How many keys a process's controllers may begin in each turn of the event loop. Requests, replies and the renewal of
+ * leases all wait for the next turn, so the backlog gets only as many as keep the turns short.
  */
 export class TimeSlice {
-  #current?: Slice;
-  #wasLong = false;
+  #backlogKeysPerTurn = URGENT_KEYS_PER_TURN;
+  #isOpen = false;
+  readonly #lanes: Record<Lane, Allowance> = {
+    urgent: { left: URGENT_KEYS_PER_TURN, waiting: new Set() },
+    backlog: { left: this.#backlogKeysPerTurn, waiting: new Set() },
+  };
+  readonly #admitted = new WeakSet<() => void>();
 
   constructor(private readonly clock: Clock) {}
 
-  /**
-   * Nothing if work may begin now, or else what to wait for before asking again. While what has begun makes the turns long,
-   * work that is not urgent only trickles, so that it does not lengthen each step of the work that is.
-   */
-  wait(isUrgent: boolean): Promise<void> | undefined {
-    const now = this.clock.now();
-    const slice = (this.#current ??= this.#open(now));
-    const hasRoom =
-      now < slice.endsAt && (isUrgent || !slice.isCrowded || slice.backlogKeys++ < BACKLOG_KEYS_PER_LONG_TURN);
-    return hasRoom ? undefined : slice.over;
+  /** Whether a key may begin now. If not, `wake` is called when one may. Each controller has its own `wake`. */
+  admits(lane: Lane, wake: () => void): boolean {
+    this.#open();
+    if (this.#admitted.delete(wake)) return true;
+    const allowance = this.#lanes[lane];
+    if (allowance.left === 0) {
+      allowance.waiting.add(wake);
+      return false;
+    }
+    allowance.left--;
+    return true;
   }
 
-  #open(now: number): Slice {
-    const over = nextTurn().then(() => {
-      this.#current = undefined;
-      this.#wasLong = this.clock.now() > now + LONG_TURN_MS;
-    });
-    return { endsAt: now + SLICE_MS, isCrowded: this.#wasLong, backlogKeys: 0, over };
+  #open(): void {
+    if (this.#isOpen) return;
+    this.#isOpen = true;
+    const openedAt = this.clock.now();
+    setImmediate(() => this.#close(this.clock.now() - openedAt));
+  }
+
+  #close(tookMs: number): void {
+    const [{ urgent, backlog }, keys] = [this.#lanes, this.#backlogKeysPerTurn];
+    if (tookMs > TURN_MS) this.#backlogKeysPerTurn = Math.max(Math.floor(keys * 0.75), LEAST_BACKLOG_KEYS_PER_TURN);
+    else if (backlog.left === 0) this.#backlogKeysPerTurn = Math.min(keys + 1, MOST_BACKLOG_KEYS_PER_TURN);
+    [urgent.left, backlog.left, this.#isOpen] = [URGENT_KEYS_PER_TURN, this.#backlogKeysPerTurn, false];
+
+    for (const allowance of [urgent, backlog]) {
+      for (const wake of allowance.waiting) {
+        if (allowance.left === 0) break;
+        allowance.left--;
+        allowance.waiting.delete(wake);
+        this.#admitted.add(wake);
+        this.#open();
+        wake();
+      }
+    }
   }
 }

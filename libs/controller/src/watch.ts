@@ -28,7 +28,7 @@ interface WatchBuilder<Event> extends Watch {
   toAll(keysOf: (event: Event) => Keys): Watch;
 }
 
-const listOf = (keys: Keys) => (typeof keys === 'object' ? keys : [keys]).filter((key) => key !== undefined);
+const listOf = (keys: Keys) => (typeof keys === 'string' ? [keys] : (keys?.filter((key) => key !== undefined) ?? []));
 
 const isLister = (source: object): source is Lister<KubeObject> => 'values' in source;
 
@@ -40,7 +40,7 @@ function build<Event extends object>(
 ): WatchBuilder<Event> {
   return {
     name: source.name,
-    when: (also) => build(source, (...asked) => matters(...asked) && also(...asked), keysOf, lane),
+    when: (also) => build(source, (event, isOwn) => matters(event, isOwn) && also(event, isOwn), keysOf, lane),
     to: (mapper) => build(source, matters, mapper, 'urgent'),
     toAll: (mapper) => build(source, matters, mapper, 'backlog'),
 

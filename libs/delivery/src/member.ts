@@ -13,12 +13,13 @@ import {
 } from '@flotilla/kube-client';
 import { Autoscalers } from './cluster/autoscalers.ts';
 import { Definitions } from './cluster/definitions.ts';
-import { sharingFieldSets } from './ownership/compact.ts';
+import { compactingCopies } from './ownership/compact.ts';
 import { References } from './cluster/references.ts';
 import { ReportWindow } from './report-window.ts';
 import { workKeyOf } from './work/copy.ts';
 import { RemovedRuns } from './work/removed-runs.ts';
 import { Repairs } from './work/repairs.ts';
+import { VerifiedCopies } from './work/verified.ts';
 
 /** The connection to one cluster, and the copies that are cached from it. It is replaced whole when the credentials change. */
 export class Member {
@@ -31,6 +32,7 @@ export class Member {
   readonly definitions: Definitions;
   readonly repairs: Repairs;
   readonly removedRuns: RemovedRuns;
+  readonly verified = new VerifiedCopies();
   /** By the uid of its Work: a report that has yet to be stored. What it says was written is not written again. */
   readonly unreported = new Map<string, readonly ManifestStatus[]>();
   /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
@@ -76,6 +78,12 @@ export class Member {
       this.#changed.delete(key);
       this.copyChanges.emit(change);
     });
+  }
+
+  /** For a Work that has gone. */
+  forget(key: string): void {
+    this.references.forget(key);
+    this.verified.forget(key);
   }
 
   noteDoubt(): void {
@@ -126,7 +134,7 @@ export class Member {
     const spec: InformerSpec<KubeObject> = {
       path: pathOf(type),
       selectors: { labelSelector: `${Mark.managed}=true` },
-      reduce: sharingFieldSets(),
+      reduce: compactingCopies(),
       onChange: (before, after, listed) => {
         if (before && !after) this.removedRuns.note(before, listed);
         for (const key of new Set([before, after].map((copy) => copy && workKeyOf(copy)))) {

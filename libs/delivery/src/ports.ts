@@ -37,7 +37,8 @@ interface DeliveryLease {
 export interface DeliveryContext {
   readonly sink: StatusSink;
   readonly lease: DeliveryLease;
-  readonly signal: AbortSignal;
+  /** Its signal is dear to make, and most reconciles need none. */
+  readonly deadline: { readonly signal: AbortSignal };
   /** The Work is one of many that are due for the same cause. */
   readonly isBulk: boolean;
 }

@@ -114,6 +114,8 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
         body: body === undefined ? undefined : stringifyJson(body),
         headersTimeout: REPLY_TIMEOUT_MS,
         bodyTimeout,
+        // undici would close the connection after a DELETE that has a body.
+        reset: false,
         signal,
       });
       if (response.statusCode < 300) return response;

@@ -34,7 +34,7 @@ export interface InformerSpec<T> {
   readonly path: string;
   readonly selectors?: { readonly labelSelector?: string; readonly fieldSelector?: string };
   /** What to keep of each object. */
-  reduce(object: KubeObject): T;
+  reduce(object: KubeObject, earlier: T | undefined): T;
   /** `listed` is set when a list found it, and so the change may be old. */
   onChange?(before: T | undefined, after: T | undefined, listed: boolean): void;
   /** It has become stale, or is no longer. */
@@ -117,7 +117,7 @@ export class Informer<T> {
       // The items of a built-in list do not say what they are.
       const type = { apiVersion: page.apiVersion, kind: page.kind.replace(/List$/, '') };
       for (const item of page.items ?? []) {
-        listed.set(keyOf(item.metadata), this.spec.reduce(Object.assign({}, type, item)));
+        listed.set(keyOf(item.metadata), this.#reduced(Object.assign({}, type, item)));
       }
       metadata = page.metadata;
     } while (metadata.continue);
@@ -143,7 +143,7 @@ export class Informer<T> {
       const { type, object } = event as { type: string; object: KubeObject };
       if (type === 'ERROR') throw errorFromStatus(numberAt(object, 'code') ?? 500, object);
       if (type !== 'BOOKMARK') {
-        this.#set(keyOf(object.metadata), type === 'DELETED' ? undefined : this.spec.reduce(object), false);
+        this.#set(keyOf(object.metadata), type === 'DELETED' ? undefined : this.#reduced(object), false);
       }
       isEmpty = false;
       this.#markFresh();
@@ -153,6 +153,10 @@ export class Informer<T> {
       throw new FlotillaError('ServiceUnavailable', 'the watch ended as soon as it began');
     }
     this.#markFresh();
+  }
+
+  #reduced(object: KubeObject): T {
+    return this.spec.reduce(object, this.#items.get(keyOf(object.metadata)));
   }
 
   #set(key: string, item: T | undefined, listed: boolean): void {

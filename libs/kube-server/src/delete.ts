@@ -36,7 +36,10 @@ function deleteStored(request: ResourceRequest, options: ReturnType<typeof optio
     const stored = await readStored(request);
     checkPreconditions(stored, options.preconditions, 'preconditions.');
     customization.checkDelete?.(stored);
-    return ports.objects.write(remove(kind, stored, ...options.finalizers), [], { dryRun: options.dryRun });
+    return ports.objects.write(remove(kind, stored, ...options.finalizers), [], {
+      dryRun: options.dryRun,
+      isBulk: request.isBulk,
+    });
   });
 }
 

@@ -30,6 +30,8 @@ export interface ResourceRequest {
   /** Gives the audit log the name of an object that is being created. */
   readonly noteName: (name: string) => void;
   readonly noteDryRun: () => void;
+  /** It is one of a long run of writes. */
+  readonly isBulk: boolean;
   readonly userAgent: string;
   readonly kind: Kind;
   readonly namespace?: string;

@@ -7,6 +7,7 @@ import type { Kind } from '@flotilla/kube/kind';
 import { followCatalog, probesOf } from '@flotilla/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { apply, APPLY_PATCH } from './apply.ts';
+import { BulkWrites } from './bulk-writes.ts';
 import { deleteCollection, deleteOne } from './delete.ts';
 import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
 import { openApi } from './openapi.ts';
@@ -51,6 +52,7 @@ function checkVerb(verb: string, kind: Kind, { namespace, name, subresource }: R
 export function resourceHandler(ports: ServerPorts, customization: Customization, auth: Auth, closing: AbortSignal) {
   const catalog = followCatalog(ports.cache, [...customization.kinds, ...REVIEWS]);
   const probes = probesOf(ports);
+  const bulkWrites = new BulkWrites(ports.clock);
 
   async function servePath(path: string, accept: string, reply: FastifyReply) {
     const probed = await own(probes, path)?.();
@@ -88,6 +90,8 @@ export function resourceHandler(ports: ServerPorts, customization: Customization
       noteDryRun: () => access.noteDryRun(),
       require: (other = verb) => access.require({ ...actionOf(method, route), verb: other }),
       noteName: (name) => access.note({ ...actionOf(method, route), name }),
+      isBulk:
+        method !== 'GET' && (bulkWrites.count(access.caller.name, resource.namespace) || verb === 'deletecollection'),
       userAgent: headers['user-agent'] ?? '',
       kind,
       query,

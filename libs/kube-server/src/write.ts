@@ -40,7 +40,7 @@ async function commit(request: ResourceRequest, operation: Operation, conditions
   const { ports, kind, query, warnings, subresource } = request;
   const dryRun = isDryRun(query.getAll('dryRun'));
   if (dryRun) request.noteDryRun();
-  const object = await ports.objects.write(operation, conditions, { dryRun });
+  const object = await ports.objects.write(operation, conditions, { dryRun, isBulk: request.isBulk });
   for (const field of subresource ? [] : (kind.ignoredFields?.(object) ?? [])) {
     warnings.add(`${field} is stored, but Flotilla does not act on it`);
   }
@@ -73,8 +73,9 @@ export async function createFrom(request: ResourceRequest, draft: KubeObject): P
   request.noteName(draft.metadata.name);
   if (kind === builtIn.CustomResourceDefinition) checkKindIsFree(request, draft as Definition);
   await request.customization.checkWrite?.(kind, draft, undefined, caller);
-  const attempt = async () => {
-    const conditions = [...(await openNamespace(ports.objects, namespace)), ...openDefinition(request)];
+  const attempt = async (isFirst: boolean) => {
+    const cached = isFirst && namespace ? ports.cache.view(builtIn.Namespace).get(namespace) : undefined;
+    const conditions = [...(await openNamespace(ports.objects, namespace, cached)), ...openDefinition(request)];
     return commit(request, creation(kind, draft), conditions);
   };
   // A generated name that is taken is bad luck, and the next attempt draws another.

@@ -1,4 +1,5 @@
 // Kubernetes' object model: metadata, conditions, label selectors and events.
+export { Compactor } from './compactor.ts';
 export {
   type Condition,
   conditionOf,
@@ -20,6 +21,7 @@ export {
 } from './label-selector.ts';
 export {
   controllerReference,
+  differOnlyInStatus,
   generationOf,
   groupKindOf,
   hasFinalizer,

@@ -1,4 +1,4 @@
-import { filterKeys, own, unlessEmpty } from '@flotilla/base/json';
+import { filterKeys, jsonEqual, type JsonObject, own, unlessEmpty } from '@flotilla/base/json';
 
 export type StringMap = Readonly<Record<string, string>>;
 
@@ -109,6 +109,18 @@ export const withMetadata = <T extends KubeObject>(object: T, change: Partial<Ob
   ...object,
   metadata: { ...object.metadata, ...change },
 });
+
+function equalApartFrom(ignored: readonly string[], a: object, b: object): boolean {
+  const [first, second] = [a as JsonObject, b as JsonObject];
+  for (const key in first) if (!ignored.includes(key) && !jsonEqual(first[key], own(second, key))) return false;
+  for (const key in second)
+    if (!Object.hasOwn(first, key) && !ignored.includes(key) && second[key] !== undefined) return false;
+  return true;
+}
+
+/** The resourceVersion does not count either. */
+export const differOnlyInStatus = (a: KubeObject, b: KubeObject): boolean =>
+  equalApartFrom(['status', 'metadata'], a, b) && equalApartFrom(['resourceVersion'], a.metadata, b.metadata);
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

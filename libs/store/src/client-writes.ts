@@ -1,15 +1,22 @@
 // What a write on behalf of a client needs, over REST or gRPC, and a controller's does not.
 import { FlotillaError } from '@flotilla/base';
-import { isTerminating } from '@flotilla/kube';
+import { isTerminating, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { notFound } from '@flotilla/kube/kind';
 import type { Objects } from './objects.ts';
 import { type Operation, unchanged } from './operations.ts';
 
-/** The condition under which an object may be created in a namespace: that it exists, and is not being emptied. */
-export async function openNamespace(objects: Objects, name: string | undefined): Promise<Operation[]> {
+/**
+ * The condition under which an object may be created in a namespace: that it exists, and is not being emptied.
+ * `cached` saves a read. If it is out of date, the commit conflicts.
+ */
+export async function openNamespace(
+  objects: Objects,
+  name: string | undefined,
+  cached?: KubeObject,
+): Promise<Operation[]> {
   if (!name) return [];
-  const namespace = await objects.get(builtIn.Namespace, { name });
+  const namespace = cached && !isTerminating(cached) ? cached : await objects.get(builtIn.Namespace, { name });
   if (!namespace) throw notFound(builtIn.Namespace, name);
   if (isTerminating(namespace)) {
     const fields = [{ field: 'metadata.namespace', message: 'is being deleted', reason: 'NamespaceTerminating' }];

@@ -6,8 +6,11 @@ import type { Entry } from './contract.ts';
 
 const MAX_LENGTH = 4 << 20;
 
-export const atRevision = <T extends KubeObject>(object: T, revision: number): T =>
-  frozenCopy(withMetadata(object, { resourceVersion: String(revision) })) as T;
+export function atRevision<T extends KubeObject>(object: T, revision: number): T {
+  const frozen = frozenCopy(object) as T;
+  const metadata = Object.freeze({ ...frozen.metadata, resourceVersion: String(revision) });
+  return Object.freeze({ ...frozen, metadata });
+}
 
 export const entryOf = (key: string, revision: number, object: KubeObject): Entry => ({
   key,

@@ -1,6 +1,5 @@
 import type { Environment } from '@flotilla/base';
-import { frozenCopy } from '@flotilla/base/json';
-import { keyOf, type KubeObject, type ObjectName, revisionOf } from '@flotilla/kube';
+import { Compactor, keyOf, type KubeObject, type ObjectName, revisionOf } from '@flotilla/kube';
 import {
   afterCreate,
   afterDelete,
@@ -54,20 +53,20 @@ function resultOf(operation: Operation, environment: Environment): KubeObject | 
   }
 }
 
-function plan(operation: Operation, environment: Environment): Planned {
+function plan(operation: Operation, environment: Environment, compactor: Compactor): Planned {
   const stored = operation.type === 'create' ? undefined : operation.stored;
   const result = resultOf(operation, environment);
   const name = operation.type === 'require' ? operation.name : ((stored ?? result)?.metadata ?? { name: '' });
-  const place = {
-    collection: collectionOf(operation.kind),
-    key: keyOf(name),
-    expected: stored ? revisionOf(stored) : ABSENT,
-  };
+  const [collection, key] = [collectionOf(operation.kind), keyOf(name)];
+  const expected = stored ? revisionOf(stored) : ABSENT;
   const planned = (step: Step) => ({ operation, name: name.name, step, result });
-  if (operation.type === 'require' && operation.ignoresStatus) return planned({ ...place, action: 'checkSpec' });
-  if (!result || result === stored) return planned({ ...place, action: 'check' });
-  if (isFinished(result)) return planned({ ...place, action: 'delete' });
-  return planned({ ...place, action: 'put', value: frozenCopy(result) as KubeObject, previous: stored });
+  if (operation.type === 'require' && operation.ignoresStatus) {
+    return planned({ action: 'checkSpec', collection, key, expected });
+  }
+  if (!result || result === stored) return planned({ action: 'check', collection, key, expected });
+  if (isFinished(result)) return planned({ action: 'delete', collection, key, expected });
+  const value = compactor.frozen(result, Object.isFrozen(stored) ? stored : undefined);
+  return planned({ action: 'put', collection, key, expected, value, previous: stored });
 }
 
 function writtenBy(steps: readonly Step[], last: number): Written[] {
@@ -94,6 +93,7 @@ function asDryRun(step: Step): Step {
 export class Objects {
   /** Called for each transaction that is acknowledged here. */
   onWritten?: (writes: readonly Written[]) => void;
+  readonly #compactor = new Compactor();
   #latest: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -113,7 +113,7 @@ export class Objects {
 
   /** Commits a transaction, and returns its revision. One that would change nothing is not sent. */
   async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<number | undefined> {
-    const planned = operations.map((operation) => plan(operation, this.environment));
+    const planned = operations.map((operation) => plan(operation, this.environment, this.#compactor));
     return planned.some(({ step }) => isWrite(step)) ? this.#send(planned, options) : undefined;
   }
 
@@ -126,11 +126,16 @@ export class Objects {
     conditions: readonly Operation[] = [],
     options: CommitOptions = {},
   ): Promise<T> {
-    const main = plan(operation, this.environment);
+    const main = plan(operation, this.environment, this.#compactor);
     // The main step goes last, so that the transaction's revision is its own.
-    const revision = await this.#send([...conditions.map((one) => plan(one, this.environment)), main], options);
+    const revision = await this.#send(
+      [...conditions.map((one) => plan(one, this.environment, this.#compactor)), main],
+      options,
+    );
     const result = main.result as T;
-    return revision === undefined || !isWrite(main.step) ? result : atRevision(result, revision);
+    return revision === undefined || !isWrite(main.step)
+      ? result
+      : atRevision(main.step.action === 'put' ? (main.step.value as T) : result, revision);
   }
 
   /** Waits until the last commit that has been sent has ended, in whatever way. */

@@ -11,7 +11,7 @@ export function guardDeletions(cache: Cache): (object: KubeObject) => void {
   const allObjects = new DynamicView(cache, SERVED_KINDS);
   const containerId = (kind: { apiVersion: string; kind: string }, name: string | undefined) =>
     name && `${groupKindOf(kind)}/${name}`;
-  const protectedByContainer = allObjects.all.index((object) => {
+  const protectedByContainer = allObjects.all.indexBySpec((object) => {
     const kind = isProtected(object) ? allObjects.kindOf(object) : undefined;
     return kind
       ? [

@@ -37,7 +37,9 @@ export function openCaches({ cache, newUid, metrics }: Ports<'cache' | 'newUid' 
   const rolloutPolicies = cache.view(RolloutPolicy);
   const overrides = openOverrides(cache, templates.catalog);
   const worksByBinding = indexWorksByBinding(cache);
-  const worksByPlace = works.index((work) => manifestsOf(work).map((manifest) => placeOf(clusterOf(work), manifest)));
+  const worksByPlace = works.indexBySpec((work) =>
+    manifestsOf(work).map((manifest) => placeOf(clusterOf(work), manifest)),
+  );
 
   /** The Work that carries an object to a cluster, whoever it belongs to. */
   const workCarrying = (cluster: string, object: KubeObject) => worksByPlace.get(placeOf(cluster, object)).at(0);

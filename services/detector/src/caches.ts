@@ -68,8 +68,8 @@ export function openCaches(cache: Cache, exclusions: Exclusions) {
       : undefined;
   }
 
-  const templatesBySelectorKey = templates.all.index((template) => selectorKeysFor(referenceTo(template)));
-  const templatesByLabel = templates.all.index(({ metadata }) => pairsIn(metadata.labels));
+  const templatesBySelectorKey = templates.all.indexBySpec((template) => selectorKeysFor(referenceTo(template)));
+  const templatesByLabel = templates.all.indexBySpec(({ metadata }) => pairsIn(metadata.labels));
 
   /** The templates that the selector could select: those under its key, or those with one of its labels if they are fewer. */
   const templatesFor = (selector: ResourceSelector): KubeObject[] =>

@@ -44,7 +44,9 @@ export function openCaches(cache: Cache, sharding: Sharding) {
   const works = openWorks(cache, sharding);
   const withdrawals = cache.view(Withdrawal);
   const typeIndexes = [works, withdrawals].map((view) =>
-    view.index((work) => manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`)),
+    view.indexBySpec((work) =>
+      manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`),
+    ),
   );
   return {
     clusters,

@@ -22,7 +22,7 @@ export const workSourceFor = (cluster: string, caches: Caches): WorkSource => ({
 });
 
 export const deliveryContextOf = (context: ReconcileContext): DeliveryContext => ({
-  signal: context.deadline.signal,
+  deadline: context.deadline,
   isBulk: context.isBulk,
   lease: { check: context.checkLease, heldSince: context.heldSince },
   sink: {

@@ -5,9 +5,7 @@ export { childOf, type Edit, edited, indexIn, jsonPatch, parsePointer } from './
 export { compileJsonPath, compileJsonTemplate } from './path.ts';
 export {
   compareText,
-  deepFreeze,
   filterKeys,
-  frozenCopy,
   isList,
   isObject,
   jsonEqual,
@@ -23,3 +21,4 @@ export {
   withValueAt,
 } from './values.ts';
 export { formatYaml, parseYamlDocuments, type YamlDocument } from './yaml.ts';
+export { deepFreeze, frozenCopy } from './frozen.ts';

@@ -12,7 +12,9 @@ export const own = <T>(record: Readonly<Record<string, T>> | undefined, key: str
   record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
 
 export function valueAt(root: unknown, ...path: readonly string[]): unknown {
-  return path.reduce((value, key) => (isObject(value) ? own(value, key) : undefined), root);
+  let value = root;
+  for (const key of path) value = isObject(value) ? own(value, key) : undefined;
+  return value;
 }
 
 export function objectAt(root: unknown, ...path: readonly string[]): JsonObject | undefined {
@@ -43,8 +45,8 @@ export function withValueAt<T extends JsonObject>(root: T, path: readonly string
   return { ...root, [key]: rest.length > 0 ? withValueAt(objectAt(root, key) ?? {}, rest, value) : value };
 }
 
-export const filterKeys = <T>(record: Readonly<Record<string, T>> | undefined, keep: (key: string) => boolean) =>
-  Object.fromEntries(Object.entries(record ?? {}).filter(([key]) => keep(key)));
+export const filterKeys = <T>(record: Readonly<Record<string, T>> | undefined = {}, keep: (key: string) => boolean) =>
+  rebuilt(record, Object.keys(record).filter(keep), (value) => value) as Record<string, T>;
 
 export const mapValues = <T, U>(record: Readonly<Record<string, T>>, change: (value: T, key: string) => U) =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
@@ -58,36 +60,25 @@ export function jsonEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => jsonEqual(item, b[index]));
   if (!isObject(a) || !isObject(b)) return false;
-  for (const key in a) if (!jsonEqual(a[key], own(b, key))) return false;
+  for (const key in a) if (a[key] !== b[key] && !jsonEqual(a[key], own(b, key))) return false;
   for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
   return true;
 }
 
-/** What is frozen already is taken to be so throughout. */
-export function deepFreeze<T>(value: T): T {
-  if (typeof value === 'object' && !Object.isFrozen(value))
-    Object.values(Object.freeze(value as object)).forEach(deepFreeze);
-  return value;
-}
-
 /** A copy with these keys, in this order, each changed. It does what `Object.fromEntries` would, several times as fast. */
-export function rebuilt(object: JsonObject, keys: readonly string[], change: (value: unknown) => unknown): JsonObject {
+export function rebuilt(
+  object: JsonObject,
+  keys: readonly string[],
+  change: (value: unknown, key: string) => unknown,
+): JsonObject {
   let copy: Record<string, unknown> = {};
   for (const key of keys) {
-    if (object[key] === undefined) continue;
-    if (key === '__proto__') copy = { ...copy, [key]: change(object[key]) };
-    else copy[key] = change(object[key]);
+    const value = object[key];
+    if (value === undefined) continue;
+    if (key === '__proto__') copy = { ...copy, [key]: change(value, key) };
+    else copy[key] = change(value, key);
   }
   return copy;
-}
-
-/** What writing the value as JSON and reading it back would give, frozen. The parts that are frozen already are shared. */
-export function frozenCopy(value: unknown): unknown {
-  if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : null;
-  if (typeof value !== 'object' || Object.isFrozen(value)) return value ?? null;
-  return Object.freeze(
-    isObject(value) ? rebuilt(value, Object.keys(value), frozenCopy) : (value as unknown[]).map(frozenCopy),
-  );
 }
 
 /** Orders by code unit, whatever the locale. */

@@ -56,7 +56,9 @@ async function atRest(delivery: Delivery, copy: KubeObject): Promise<ApplyResult
   if (isJob(copy) && hasFinished(copy)) return { copy, delivered };
   const { dropped, againAt } = await droppedFrom(delivery, plan?.object ?? desired, copy, recorded?.dropped?.schema);
   const isWorthRetrying = dropped && ((await settledSchemaOf(delivery)) ?? dropped.schema) !== dropped.schema;
-  return isWorthRetrying ? undefined : { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
+  const result = { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
+  if (!plan) delivery.member.verified.note(delivery, result);
+  return isWorthRetrying ? undefined : result;
 }
 
 interface Write {
@@ -78,6 +80,7 @@ async function afterWrite(delivery: Delivery, { copy, before, sent, plan, schema
     merged: true,
   };
   const result = { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
+  if (!sent) member.verified.note(delivery, result);
   if (!delivery.delivered) return { ...result, wrote: 'manifest' };
   const repaired = before ? differingFields(ourPartOf(before, desired), ourPartOf(copy, desired)) : [];
   // The change was the member's own, such as a default that is new to it.
@@ -140,12 +143,14 @@ async function replaceDeleted(delivery: Delivery, live: KubeObject | undefined):
 
 export async function deliver(item: WorkManifest): Promise<ApplyResult> {
   const { member, manifest, work, controlPlane, recorded } = item;
+  const cached = await cachedCopy(item);
+  const confirmed = cached && member.verified.confirm(item, cached);
+  if (confirmed) return confirmed;
+
   const desired = stamped(manifest, work, controlPlane);
   const digest = digestOf(desired);
   const delivered = recorded?.delivered?.sent === digest ? recorded.delivered : undefined;
   const delivery = { ...item, desired, digest, delivered };
-
-  const cached = await cachedCopy(item);
   const resting = cached && (await atRest(delivery, cached));
   if (resting) return resting;
   const againAt = delivered && member.repairs.postponedUntil(keyOf(work.metadata));
@@ -154,6 +159,10 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
   const created =
     cached || recorded || work.status ? undefined : await createCopy(delivery).catch(ignoring('AlreadyExists'));
   if (created) return created;
+  // The member refuses an update if the cache is behind.
+  const isEditable = cached && !delivered && recorded?.delivered?.merged && !isTerminating(cached);
+  const updated = isEditable && (await updateCopy(delivery, cached).catch(ignoring('Conflict', 'NotFound')));
+  if (updated) return updated;
 
   const live = await readLive(item);
   const mayOverwrite = own(manifest.metadata.annotations, Mark.conflictResolution) === 'overwrite';

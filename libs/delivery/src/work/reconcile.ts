@@ -51,7 +51,7 @@ export async function withdrawAgain(target: Target, work: Work): Promise<void> {
 }
 
 async function withdrawWork(target: Target, work: Work): Promise<Outcome> {
-  const { member, sink, lease, signal } = target;
+  const { member, sink, lease, deadline } = target;
   const served = servedItemsOf(target, work);
   try {
     for (const item of served) await withdraw(item);
@@ -59,7 +59,7 @@ async function withdrawWork(target: Target, work: Work): Promise<Outcome> {
       if (await lingers(item)) return { againAt: member.clock.now() + EXIT_INTERVAL_MS };
     }
   } catch (error) {
-    if (!signal.aborted && !isInconclusive(work, error)) failureEvents(work, error).forEach(sink.recordEvent);
+    if (!deadline.signal.aborted && !isInconclusive(work, error)) failureEvents(work, error).forEach(sink.recordEvent);
     throw error;
   }
   const doubtAt = Math.max(lease.heldSince, member.doubtAt);
@@ -80,13 +80,13 @@ interface Attempt {
 }
 
 async function attempt(item: WorkManifest, ordinal: number): Promise<Attempt> {
-  const { work, signal, sink } = item;
+  const { work, deadline, sink } = item;
   try {
     const result = work.spec.suspendDispatching ? asRecorded(item, await cachedCopy(item)) : await deliver(item);
     writeEvents(work, result).forEach(sink.recordEvent);
     return { item, ordinal, result };
   } catch (error) {
-    if (signal.aborted || (isInconclusive(work, error) && !(error instanceof InterpreterOutage))) throw error;
+    if (deadline.signal.aborted || (isInconclusive(work, error) && !(error instanceof InterpreterOutage))) throw error;
     return { item, ordinal, result: asRecorded(item, await cachedCopy(item).catch(() => undefined)), error };
   }
 }
@@ -120,7 +120,7 @@ async function report(
   attempts: readonly Attempt[],
   unserved: readonly FlotillaError[],
 ): Promise<Outcome> {
-  const [{ sink, signal }, { clock, unreported }] = [target, target.member];
+  const [{ sink }, { clock, signal, unreported }] = [target, target.member];
   const manifestStatuses: ManifestStatus[] = [];
   const errors: unknown[] = [...unserved];
   const interpreterFaults: FlotillaError[] = [];

@@ -17,10 +17,10 @@ function replicasPathOf({ metadata }: KubeObject): string[] {
   return scaled ? pathIn(scaled.fieldsV1) : ['spec', 'replicas'];
 }
 
-async function isAutoscaled({ member, cluster, work, signal }: Delivery, live: KubeObject): Promise<boolean> {
+async function isAutoscaled({ member, cluster, work, deadline }: Delivery, live: KubeObject): Promise<boolean> {
   const { apiVersion } = builtIn.HorizontalPodAutoscaler;
   const isServed = cluster.status?.apiEnablements?.some(({ groupVersion }) => groupVersion === apiVersion);
-  return isServed === true && member.autoscalers.scale(live, keyOf(work.metadata), signal);
+  return isServed === true && member.autoscalers.scale(live, keyOf(work.metadata), deadline.signal);
 }
 
 /** For a kind that keeps its count in a place that only its rules know. */

@@ -51,7 +51,7 @@ export interface ApplyResult {
 }
 
 async function send(
-  { member, manifest, lease, signal }: WorkManifest,
+  { member, manifest, lease, deadline: { signal } }: WorkManifest,
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   path: string,
   body?: object,

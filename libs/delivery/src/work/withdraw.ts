@@ -22,7 +22,7 @@ export async function withdraw(item: WorkManifest): Promise<void> {
 
 /** Whether anything of a withdrawn copy may still run: the object, held by a finalizer, or its pods. */
 export async function lingers(item: WorkManifest): Promise<boolean> {
-  const { member, manifest, work, controlPlane, signal } = item;
+  const { member, manifest, work, controlPlane, deadline } = item;
   const live = await readLive(item);
   if (live) return isOursToRemove(live, manifest, work, controlPlane);
   const labels = Object.entries(podSelectorOf(manifest) ?? {});
@@ -30,5 +30,7 @@ export async function lingers(item: WorkManifest): Promise<boolean> {
   const labelSelector = labels.map((pair) => pair.join('=')).join();
   const query = new URLSearchParams({ labelSelector, fieldSelector: UNFINISHED_PODS }).toString();
   const path = pathOf(builtIn.Pod, { namespace: manifest.metadata.namespace });
-  return listAt(await member.client.request('GET', `${path}?${query}`, { signal }), 'items').length > 0;
+  return (
+    listAt(await member.client.request('GET', `${path}?${query}`, { signal: deadline.signal }), 'items').length > 0
+  );
 }

@@ -29,11 +29,11 @@ export const selectorKeyOf = (selector: Omit<ResourceSelector, 'labelSelector'>)
   `${groupKindOf(selector)}/${selector.namespace ?? ''}/${selector.name ?? ''}`;
 
 /** The keys of every selector that could select this object. */
-export function selectorKeysFor({ apiVersion, kind, namespace, name }: ObjectReference): string[] {
-  const selectorKeys = [namespace, ''].flatMap((namespace) =>
-    [name, ''].map((name) => selectorKeyOf({ apiVersion, kind, namespace, name })),
-  );
-  return [...new Set(selectorKeys)];
+export function selectorKeysFor(reference: ObjectReference): string[] {
+  const [kind, { namespace, name }] = [groupKindOf(reference), reference];
+  const inNamespace = (scope: string) =>
+    name ? [`${kind}/${scope}/${name}`, `${kind}/${scope}/`] : [`${kind}/${scope}/`];
+  return namespace ? inNamespace(namespace).concat(inNamespace('')) : inNamespace('');
 }
 
 function rankOfOne(selector: ResourceSelector, { template: { kind, metadata }, apiVersions }: Subject): number {

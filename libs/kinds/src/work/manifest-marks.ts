@@ -1,4 +1,3 @@
-import { compareText } from '@flotilla/base/json';
 import { type KubeObject, type ObjectName, type StringMap, withMarks } from '@flotilla/kube';
 
 /** The labels and annotations that a copy carries on a member. */
@@ -16,7 +15,7 @@ export const Mark = {
 } as const;
 
 const keyList = (map: StringMap | undefined, ...more: string[]) =>
-  [...new Set([...Object.keys(map ?? {}), ...more])].sort(compareText).join(',');
+  [...new Set([...Object.keys(map ?? {}), ...more])].sort().join(',');
 
 /** Marks a manifest as this Work's, and records which keys are ours so that a member's own can be told from them. */
 export function markAsManaged(manifest: KubeObject, work: ObjectName): KubeObject {

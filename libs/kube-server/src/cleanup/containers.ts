@@ -54,7 +54,7 @@ export function containerControllers(
   allObjects: DynamicView,
   isProtected: (object: KubeObject) => boolean,
 ): StoreController[] {
-  const byNamespace = allObjects.all.index(({ metadata }) => [metadata.namespace]);
+  const byNamespace = allObjects.all.indexBySpec(({ metadata }) => [metadata.namespace]);
   const ofNamespaces = emptyWhenDeleted(cache, allObjects, {
     kind: builtIn.Namespace,
     finalizer: NAMESPACE_FINALIZER,
@@ -63,7 +63,7 @@ export function containerControllers(
     waitingFor: ({ metadata }) => [metadata.namespace],
   });
 
-  const byOwnerKind = allObjects.all.index(({ metadata }) => metadata.ownerReferences?.map(groupKindOf) ?? []);
+  const byOwnerKind = allObjects.all.indexBySpec(({ metadata }) => metadata.ownerReferences?.map(groupKindOf) ?? []);
   const ofDefinitions = emptyWhenDeleted(cache, allObjects, {
     kind: builtIn.CustomResourceDefinition,
     finalizer: DEFINITION_FINALIZER,

@@ -63,7 +63,7 @@ export function garbageCollector(
   allObjects: DynamicView,
   isProtected: (object: KubeObject) => boolean,
 ): StoreController {
-  const byOwner = allObjects.all.index((object) => ownersOf(object).map(({ uid }) => uid));
+  const byOwner = allObjects.all.indexBySpec((object) => ownersOf(object).map(({ uid }) => uid));
   const isOfInterest = (object: KubeObject) => ownersOf(object).length > 0 || isTerminating(object);
 
   function identityOfOwner(dependent: KubeObject, owner: OwnerReference): string | undefined {

@@ -22,19 +22,25 @@ const startsNoPods = ({ spec, status }: KubeObject) =>
   ['Succeeded', 'Failed'].includes(textAt(status, 'phase')) ||
   ['Complete', 'Succeeded', 'Failed'].some((type) => holds(status, type));
 
+const SOURCES = (['ConfigMap', 'Secret'] as const).map((kind) => ({
+  kind,
+  paths: CONFIGURATION_PATHS[kind].map((path) => {
+    const keys = path.split('.');
+    return { keys: keys.slice(0, -1), field: keys.at(-1) ?? '' };
+  }),
+}));
+
 /** An unknown kind may hold pod specs that are meant for elsewhere, so only the usual place counts for one. */
 export function requiredConfiguration(copy: KubeObject): ConfigurationReference[] {
   const { namespace } = copy.metadata;
   if (!namespace || startsNoPods(copy)) return [];
   const podSpecs = podSpecsIn(bundledRulesFor(copy) ? copy.spec : at(copy, 'spec.template.spec'));
-  return (['ConfigMap', 'Secret'] as const).flatMap((kind) => {
-    const names = CONFIGURATION_PATHS[kind].flatMap((path) => {
-      const dot = path.lastIndexOf('.');
-      return podSpecs
-        .flatMap((podSpec) => valuesAt(podSpec, path.slice(0, dot)))
-        .filter((source) => at(source, 'optional') !== true)
-        .map((source) => textAt(source, path.slice(dot + 1)));
-    });
-    return [...new Set(names.filter(Boolean))].map((name) => ({ kind, namespace, name }));
+  return SOURCES.flatMap(({ kind, paths }) => {
+    const names = new Set<string>();
+    for (const { keys, field } of paths) {
+      for (const source of valuesAt(podSpecs, keys))
+        if (at(source, 'optional') !== true) names.add(textAt(source, field));
+    }
+    return [...names].filter(Boolean).map((name) => ({ kind, namespace, name }));
   });
 }

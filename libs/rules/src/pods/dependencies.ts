@@ -4,16 +4,14 @@ import { type Dependency, distinctDependencies } from '@flotilla/kinds/binding';
 /** Where objects of each core kind are named: dotted paths, which go through any lists on the way. */
 export type NamePaths = Readonly<Record<string, readonly string[]>>;
 
-export const valuesAt = (root: unknown, dotted: string): readonly unknown[] =>
-  dotted
-    .split('.')
-    .reduce<readonly unknown[]>(
-      (values, key) => values.map((value) => valueAt(value, key)).flatMap((value) => (isList(value) ? value : [value])),
-      [root],
-    );
+export function valuesAt(root: unknown, keys: readonly string[], depth = 0): readonly unknown[] {
+  if (isList(root)) return root.flatMap((item) => valuesAt(item, keys, depth));
+  const key = keys[depth];
+  return root === undefined ? [] : key === undefined ? [root] : valuesAt(valueAt(root, key), keys, depth + 1);
+}
 
 const namesAt = (root: unknown, dotted: string): string[] =>
-  valuesAt(root, dotted)
+  valuesAt(root, dotted.split('.'))
     .filter((name) => typeof name === 'string')
     .filter((name) => name !== '');
 

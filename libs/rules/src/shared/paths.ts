@@ -1,7 +1,8 @@
 // Rules name fields by dotted paths, such as `spec.template.spec`.
 import { isList, isObject, type JsonObject, valueAt, withValueAt } from '@flotilla/base/json';
 
-export const at = (root: unknown, dotted: string): unknown => valueAt(root, ...dotted.split('.'));
+export const at = (root: unknown, dotted: string): unknown =>
+  dotted.includes('.') ? valueAt(root, ...dotted.split('.')) : valueAt(root, dotted);
 
 export const setAt = <T extends JsonObject>(root: T, dotted: string, value: unknown): T =>
   withValueAt(root, dotted.split('.'), value);

@@ -17,12 +17,12 @@ function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {
 
 /** By the binding's key. It has the Works, and as much of each, as the caller's own view asks for. */
 export const indexWorksByBinding = oncePerCache((cache) =>
-  cache.partialView(Work, { keys: () => false }).index((work) => [bindingKeyOf(work)]),
+  cache.partialView(Work, { keys: () => false }).indexBySpec((work) => [bindingKeyOf(work)]),
 );
 
 /** By the template's identity. */
 export const indexBindingsByTemplate = oncePerCache((cache) =>
-  cache.view(...BINDING_KINDS).index(({ spec }) => [identityOf(spec.resource)]),
+  cache.view(...BINDING_KINDS).indexBySpec(({ spec }) => [identityOf(spec.resource)]),
 );
 
 /** Gives the policies that could select a template. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FlotillaError } from '@flotilla/base';
 import type { Change } from '@flotilla/controller';
-import { type KubeObject, revisionOf } from '@flotilla/kube';
+import { differOnlyInStatus, type KubeObject, revisionOf } from '@flotilla/kube';
 import type { Entry } from '@flotilla/store';
 import type { Logger } from '../log.ts';
 import { type CacheSelection, commonProjection, isEverything, isProjected, projectedBy, selects } from './selection.ts';
@@ -120,7 +120,9 @@ export class Table {
     const before = this.objects.get(key);
     if (after) this.objects.set(key, after);
     else this.objects.delete(key);
-    const change = { key, object: (after ?? before) as KubeObject, before, after, ...origin };
+    const isStatusOnly = before !== undefined && after !== undefined && differOnlyInStatus(before, after);
+    const { listed, isBulk } = origin;
+    const change = { key, object: (after ?? before) as KubeObject, before, after, listed, isBulk, isStatusOnly };
     this.#notify(this.#indexers, change);
     return change;
   }

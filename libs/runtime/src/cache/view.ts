@@ -1,5 +1,7 @@
+import { jsonEqual } from '@flotilla/base/json';
 import { type Change, Channel, type Lister } from '@flotilla/controller';
 import type { KubeObject } from '@flotilla/kube';
+import { Multimap } from './multimap.ts';
 import type { Listener, Table } from './table.ts';
 
 export interface Index<T> {
@@ -7,6 +9,8 @@ export interface Index<T> {
   has(value: string): boolean;
   values(): Iterable<string>;
 }
+
+type ValuesOf<T> = (object: T) => readonly (string | undefined)[];
 
 /** A typed window on one or more tables, such as a namespaced kind and its cluster-scoped twin. */
 export class View<T extends KubeObject> implements Lister<T> {
@@ -58,29 +62,18 @@ export class View<T extends KubeObject> implements Lister<T> {
   }
 
   /** Looks objects up by each of the values that `valuesOf` gives for them. */
-  index(valuesOf: (object: T) => readonly (string | undefined)[]): Index<T> {
-    const groups = new Map<string, Set<T>>();
-    const update = ({ before, after }: { before?: T; after?: T }) => {
-      // Adding first keeps a group of one from being made anew at each write.
-      for (const value of after ? valuesOf(after) : []) {
-        if (value !== undefined && !groups.get(value)?.add(after as T)) groups.set(value, new Set([after as T]));
-      }
-      for (const value of before ? valuesOf(before) : []) {
-        const group = value === undefined ? undefined : groups.get(value);
-        if (group?.delete(before as T) && group.size === 0) groups.delete(value as string);
-      }
-    };
-    this.#onEachTable((table) => table.addIndexer(update as Listener));
-    return {
-      get: (value) => [...(groups.get(value) ?? [])],
-      has: (value) => groups.has(value),
-      values: () => groups.keys(),
-    };
+  index(valuesOf: ValuesOf<T>): Index<T> {
+    return this.#index(valuesOf, true);
+  }
+
+  /** The same, for values that do not depend on the status. Most writes then cost it nothing. */
+  indexBySpec(valuesOf: ValuesOf<T>): Index<T> {
+    return this.#index(valuesOf, false);
   }
 
   /** Splits the view into listers, each of which hears only of its own objects. None may change its group. */
   groupBy(groupOf: (object: T) => string): (group: string) => Lister<T> {
-    const index = this.index((object) => [groupOf(object)]);
+    const index = this.indexBySpec((object) => [groupOf(object)]);
     const channels = new Map<string, Channel<Change<T>>>();
     this.subscribe((change) => channels.get(groupOf(change.object))?.emit(change));
     return (group) => ({
@@ -93,6 +86,33 @@ export class View<T extends KubeObject> implements Lister<T> {
         channel.subscribe(listener, signal);
       },
     });
+  }
+
+  #index(valuesOf: ValuesOf<T>, readsStatus: boolean): Index<T> {
+    /** Only for the tables that have had a value. */
+    const keysByTable = new Map<Table, Multimap>();
+    const keysIn = (table: Table) =>
+      keysByTable.get(table) ?? (keysByTable.set(table, new Multimap()).get(table) as Multimap);
+    this.#onEachTable((table) =>
+      table.addIndexer(({ key, before, after, isStatusOnly }) => {
+        if (isStatusOnly && !readsStatus) return;
+        const old = before ? valuesOf(before as T) : [];
+        const current = after ? valuesOf(after as T) : [];
+        if (jsonEqual(old, current)) return;
+        for (const value of old) if (value !== undefined) keysIn(table).delete(value, key);
+        for (const value of current) if (value !== undefined) keysIn(table).add(value, key);
+      }),
+    );
+    return {
+      get(value) {
+        const found: T[] = [];
+        for (const [{ objects }, keys] of keysByTable)
+          for (const key of keys.get(value)) found.push(objects.get(key) as T);
+        return found;
+      },
+      has: (value) => [...keysByTable.values()].some((keys) => keys.has(value)),
+      values: () => new Set([...keysByTable.values()].flatMap((keys) => [...keys.values()])),
+    };
   }
 
   #onEachTable(setup: (table: Table) => void): void {

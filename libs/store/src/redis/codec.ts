@@ -1,6 +1,6 @@
 // From objects to the parts that Redis holds, and back.
-import { deepFreeze, isList, jsonEqual, type JsonObject, parseJson, stringifyJson } from '@flotilla/base/json';
-import type { KubeObject } from '@flotilla/kube';
+import { isList, jsonEqual, type JsonObject, parseJson, stringifyJson } from '@flotilla/base/json';
+import { Compactor, differOnlyInStatus, type KubeObject } from '@flotilla/kube';
 import { specPartOf, storableJson } from '../entries.ts';
 import { Bodies, type Body, type Path } from './bodies.ts';
 import { compress, decompress } from './compression.ts';
@@ -45,6 +45,7 @@ function withValue(root: unknown, [step, ...rest]: Path, value: unknown): unknow
 
 export class Codec {
   readonly bodies = new Bodies();
+  readonly #compactor = new Compactor();
 
   constructor(private readonly envelope: Envelope) {}
 
@@ -52,15 +53,13 @@ export class Codec {
   encode(collection: string, key: string, object: KubeObject, previous?: KubeObject): Parts {
     const { envelope } = this;
     if (envelope.covers(object, collection)) return sealedParts(envelope.seal(storableJson(object), collection, key));
-    const [spec, { status }] = [specPartOf(object), object];
+    const { status } = object;
     const stored = previous && !envelope.covers(previous, collection) ? previous : undefined;
-    if (stored && jsonEqual(stored.status, status)) return { ...this.#encodeSpec(collection, spec), status: KEPT };
-    if (status === undefined) return { ...this.#encodeSpec(collection, spec), status: NONE };
-    const keepsSpec = stored && jsonEqual(specPartOf(stored), spec);
-    return {
-      ...(keepsSpec ? { spec: KEPT, bodies: [] } : this.#encodeSpec(collection, spec)),
-      status: compress(storableJson(object, status)),
-    };
+    const encodedSpec = () => this.#encodeSpec(collection, specPartOf(object));
+    if (stored && jsonEqual(stored.status, status)) return { ...encodedSpec(), status: KEPT };
+    if (status === undefined) return { ...encodedSpec(), status: NONE };
+    const { spec, bodies } = stored && differOnlyInStatus(stored, object) ? { spec: KEPT, bodies: [] } : encodedSpec();
+    return { spec, bodies, status: compress(storableJson(object, status)) };
   }
 
   parseSpec(stored: string, collection: string, key: string): ParsedSpec {
@@ -71,6 +70,12 @@ export class Codec {
     }
     const json = text.startsWith(PLAIN) ? text.slice(1) : this.envelope.open(text, collection, key);
     return { object: parseJson(json) as KubeObject, references: [] };
+  }
+
+  /** A sealed spec has its status in it. */
+  assemble(spec: KubeObject, status: unknown, revision: number, earlier?: KubeObject): KubeObject {
+    const metadata = { ...spec.metadata, resourceVersion: String(revision) };
+    return this.#compactor.frozen({ ...spec, metadata, status: status === undefined ? spec.status : status }, earlier);
   }
 
   #encodeSpec(collection: string, spec: KubeObject): Omit<Parts, 'status'> {
@@ -87,11 +92,3 @@ export const parseStatus = (stored: string): unknown => parseJson(decompress(sto
 
 export const withBodies = ({ object, references }: ParsedSpec, bodies: ReadonlyMap<string, unknown>): KubeObject =>
   references.reduce((whole, [path, hash]) => withValue(whole, path, bodies.get(hash)) as KubeObject, object);
-
-/** A sealed spec has its status in it. */
-export const assemble = (spec: KubeObject, status: unknown, revision: number): KubeObject =>
-  deepFreeze({
-    ...spec,
-    metadata: { ...spec.metadata, resourceVersion: String(revision) },
-    ...(status !== undefined && { status }),
-  });

@@ -4,7 +4,7 @@ import { DICTIONARY } from './dictionary.ts';
 
 /** Neither JSON nor any kind of spec starts with it. */
 const DEFLATED = 'z';
-const LEAST_LENGTH = 256;
+const LEAST_LENGTH = 384;
 /** Setting up costs more than the work itself, so the buffers are small. */
 const OPTIONS = { dictionary: Buffer.from(DICTIONARY), level: 4, windowBits: 13, memLevel: 4, chunkSize: 4000 };
 

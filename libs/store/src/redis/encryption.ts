@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
 import { FlotillaError } from '@flotilla/base';
-import { isObject, parseJson, stringAt } from '@flotilla/base/json';
+import { type JsonObject, parseJson, stringAt } from '@flotilla/base/json';
 import { STORED_KINDS } from '@flotilla/kinds';
 import type { KubeObject } from '@flotilla/kube';
 import { collectionOf } from '@flotilla/kube/kind';
@@ -18,10 +18,12 @@ const ENCRYPTED_COLLECTIONS = new Map(
   STORED_KINDS.flatMap((kind) => (kind.encrypted ? [[collectionOf(kind), kind.encrypted] as const] : [])),
 );
 
-const holdsSecret = (value: unknown): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  ((isObject(value) && value.kind === 'Secret') || Object.values(value).some(holdsSecret));
+function holdsSecret(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  const fields = value as JsonObject;
+  for (const key in fields) if ((key === 'kind' && fields[key] === 'Secret') || holdsSecret(fields[key])) return true;
+  return false;
+}
 
 function isSensitive(object: KubeObject, collection: string): boolean {
   const when = collection === MARKER.collection ? 'always' : ENCRYPTED_COLLECTIONS.get(collection);

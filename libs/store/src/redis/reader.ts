@@ -3,7 +3,7 @@ import { type KubeObject, revisionOf } from '@flotilla/kube';
 import { LRUCache } from 'lru-cache';
 import type { Change, Entry, Follower } from '../contract.ts';
 import { expired } from '../logged-store.ts';
-import { assemble, type Codec, type ParsedSpec, parseStatus, withBodies } from './codec.ts';
+import { type Codec, type ParsedSpec, parseStatus, withBodies } from './codec.ts';
 import type { LoggedWrite, Version } from './log-lines.ts';
 import type { RunScript } from './scripts.ts';
 
@@ -34,7 +34,7 @@ export class Reader {
     return rows.map(([key = '', written, , status], index) => ({
       key,
       revision: Number(written),
-      value: assemble(specs[index] as KubeObject, status ? parseStatus(status) : undefined, Number(written)),
+      value: this.codec.assemble(specs[index] as KubeObject, status ? parseStatus(status) : undefined, Number(written)),
     }));
   }
 
@@ -74,16 +74,16 @@ export class Reader {
     for (const [index, status] of lackedStatuses.entries())
       statuses.set(status, parseStatus(texts[lackedSpecs.length + index] ?? ''));
 
-    const entryAt = (key: string, version: Version | undefined): Entry | undefined =>
-      version && {
-        key,
-        revision: version.revision,
-        value: assemble(specs.get(version.spec) as KubeObject, statuses.get(version.status ?? 0), version.revision),
-      };
+    const entryAt = ({ collection, key }: LoggedWrite, version: Version | undefined): Entry | undefined => {
+      if (!version) return undefined;
+      const [spec, status] = [specs.get(version.spec) as KubeObject, statuses.get(version.status ?? 0)];
+      const { revision } = version;
+      return { key, revision, value: this.codec.assemble(spec, status, revision, held?.(collection, key)) };
+    };
     return writes.map((write) => ({
       ...write,
-      before: held ? undefined : entryAt(write.key, write.before),
-      after: entryAt(write.key, write.after),
+      before: held ? undefined : entryAt(write, write.before),
+      after: entryAt(write, write.after),
     }));
   }
 

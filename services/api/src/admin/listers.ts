@@ -44,11 +44,11 @@ export function openListers(cache: Cache) {
     overrides: cache.view(...OVERRIDE_KINDS),
     snapshots: cache.view(...SNAPSHOT_KINDS),
     histories: cache.view(History),
-    bindingsByCluster: bindings.index(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
-    bindingsByPolicy: bindings.index((binding) => [policyKeyOf(binding)]),
+    bindingsByCluster: bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
+    bindingsByPolicy: bindings.indexBySpec((binding) => [policyKeyOf(binding)]),
     bindingsByTemplate: indexBindingsByTemplate(cache),
     worksByBinding: indexWorksByBinding(cache),
-    worksByNamespace: works.index(namespacesIn),
+    worksByNamespace: works.indexBySpec(namespacesIn),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),
   };
 }

@@ -2,7 +2,7 @@ import { type Clock, hasCode } from '@flotilla/base';
 import { changed, generationChanged, keysOf, notOwnWrite, watch } from '@flotilla/controller';
 import { awaitsDecision, kindBoundBy, withTemplateOf } from '@flotilla/kinds/binding';
 import type { Cluster } from '@flotilla/kinds/cluster';
-import { bindingKeyOf, clusterOf, manifestsOf } from '@flotilla/kinds/work';
+import { bindingKeyOf, clusterOf, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { identify, isConditionTrue, isTerminating, type KubeObject, warningEvent } from '@flotilla/kube';
 import type { Interpreter } from '@flotilla/rules';
 import type { StoreController } from '@flotilla/runtime';
@@ -12,6 +12,10 @@ import { awaitsFirstReports, planBindingStatus, planTemplateStatus } from './pla
 /** How long a new binding's first report waits for all of its clusters, so that it is one write and not five. */
 const FIRST_REPORT_WAIT_MS = 3000;
 
+/** A status takes time in proportion to its clusters, each of which reports by itself. */
+const [UNDELAYED_CLUSTERS, DELAY_PER_CLUSTER_MS, LONGEST_DELAY_MS] = [10, 10, 2000];
+
+const reportChanged = changed(({ status }: Work) => ({ ...status, accountedReplicas: undefined }));
 const readinessChanged = changed((cluster: Cluster) => isConditionTrue(cluster, 'Ready'));
 
 /** Reports the Works' state on their binding and on its template, in one write. */
@@ -23,7 +27,9 @@ export function statusController(caches: Caches, interpreter: Interpreter, clock
     name: 'status',
     for: watch(bindings).when(notOwnWrite),
     watches: [
-      watch(works).to(({ object }) => [bindingKeyOf(object), ...manifestsOf(object).flatMap(bindingsOf)]),
+      watch(works)
+        .when((change) => !change.isStatusOnly || reportChanged(change))
+        .to(({ object }) => [bindingKeyOf(object), ...manifestsOf(object).flatMap(bindingsOf)]),
       watch(snapshots),
       // Not for a change of status alone, or a script that counts on from the last status would never stop.
       watch(templates.all)
@@ -36,6 +42,10 @@ export function statusController(caches: Caches, interpreter: Interpreter, clock
         keysOf(bindings.values().filter(({ spec }) => concerns(spec.resource))),
       ),
     ],
+    debounceMs(key) {
+      const count = bindings.get(key)?.spec.clusters?.length ?? 0;
+      return count > UNDELAYED_CLUSTERS ? Math.min(count * DELAY_PER_CLUSTER_MS, LONGEST_DELAY_MS) : 0;
+    },
     groupOf: (key) => kindBoundBy(bindings.get(key)),
     async reconcile(key, { commit, recordEvent }) {
       const binding = bindings.get(key);

@@ -32,7 +32,7 @@ const workEdited = changed(({ metadata, status }: Work) => [
 /** Keeps one Work on each cluster that a binding names, and none elsewhere. */
 export function worksController(caches: Caches, interpreter: Interpreter, clock: Clock): StoreController {
   const { bindings, snapshots, histories, clusters, works, overrides, rolloutPolicies, definitions } = caches;
-  const bindingsBySelectorKey = bindings.index(({ spec }) => overrideKeysFor(spec.resource));
+  const bindingsBySelectorKey = bindings.indexBySpec(({ spec }) => overrideKeysFor(spec.resource));
   const bindingsIn = (selectorKeys: readonly string[]) =>
     keysOf(selectorKeys.flatMap((selectorKey) => bindingsBySelectorKey.get(selectorKey)));
   const bindingsOn =

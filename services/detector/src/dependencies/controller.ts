@@ -28,8 +28,8 @@ function demandsOf(parent: Binding | undefined) {
 /** Sends each object, by its identity, wherever the workloads that need it are. */
 export function dependenciesController(caches: Caches): StoreController {
   const { templates, namespacedBindings: bindings, bindingsByTemplate, templatesBySelectorKey } = caches;
-  const parentsBySelectorKey = bindings.index((binding) => dependenciesOf(binding).map(selectorKeyOf));
-  const attached = bindings.index((binding) => (isAttached(binding) ? [identityOf(binding.spec.resource)] : []));
+  const parentsBySelectorKey = bindings.indexBySpec((binding) => dependenciesOf(binding).map(selectorKeyOf));
+  const attached = bindings.indexBySpec((binding) => (isAttached(binding) ? [identityOf(binding.spec.resource)] : []));
 
   function parentsOf(template: KubeObject): Binding[] {
     const { name, labels } = template.metadata;

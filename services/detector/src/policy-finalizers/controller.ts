@@ -12,7 +12,7 @@ const holderOf = (binding: Binding) =>
 /** Lets a deleted policy go once it holds nothing. It touches nothing else: releasing is part of matching afresh. */
 export function policyFinalizersController({ policies, bindings }: Caches): StoreController {
   const leavingById = policies.index((policy) => (isTerminating(policy) ? [policyIdOf(policy)] : []));
-  const bindingsByHolder = bindings.index((binding) => [holderOf(binding)]);
+  const bindingsByHolder = bindings.indexBySpec((binding) => [holderOf(binding)]);
 
   return {
     name: 'policies',

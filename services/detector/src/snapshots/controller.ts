@@ -11,7 +11,9 @@ const isSubmitted = (binding: Binding) => originOf(binding) === 'submitted';
 /** Keeps the snapshots that no claim does: a submitted binding's follows its template, and a deleted binding's goes. */
 export function snapshotsController(caches: Caches): StoreController {
   const { templates, bindings, snapshots } = caches;
-  const submitted = bindings.index((binding) => (isSubmitted(binding) ? [identityOf(binding.spec.resource)] : []));
+  const submitted = bindings.indexBySpec((binding) =>
+    isSubmitted(binding) ? [identityOf(binding.spec.resource)] : [],
+  );
 
   return {
     name: 'snapshots',

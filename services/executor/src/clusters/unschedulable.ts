@@ -20,7 +20,7 @@ function reportFor(work: Work, pods: readonly StuckPod[]) {
 
 export function unschedulableRecorder(works: View<Work>) {
   const placeOf = (cluster: string, namespace = '') => `${cluster}/${namespace}`;
-  const workloads = works.index((work) =>
+  const workloads = works.indexBySpec((work) =>
     own(work.metadata.annotations, SHARE_ANNOTATION)
       ? [placeOf(clusterOf(work), manifestsOf(work)[0]?.metadata.namespace)]
       : [],

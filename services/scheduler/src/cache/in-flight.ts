@@ -9,6 +9,15 @@ export interface Flight {
   readonly units: number;
 }
 
+/** Each list has a cluster at most once. */
+function covers(flights: readonly Flight[], others: readonly Flight[]): boolean {
+  const byCluster = new Map(flights.map((flight) => [flight.cluster, flight]));
+  return others.every(({ cluster, demand, units }) => {
+    const flight = byCluster.get(cluster);
+    return flight?.demand.signature === demand.signature && flight.units >= units;
+  });
+}
+
 /** All that is in flight, by binding, and what it leaves of each cluster. */
 export class InFlight {
   readonly #byBinding = new Map<string, readonly Flight[]>();
@@ -24,13 +33,8 @@ export class InFlight {
   /** Replaces what a binding has in flight, and says whether that gives any room back. */
   set(binding: string, flights: readonly Flight[]): boolean {
     const before = this.#byBinding.get(binding) ?? [];
-    const isCovered = (flight: Flight, by: readonly Flight[]) =>
-      by.some(
-        ({ cluster, demand, units }) =>
-          cluster === flight.cluster && demand.signature === flight.demand.signature && units >= flight.units,
-      );
-    const freesRoom = !before.every((flight) => isCovered(flight, flights));
-    if (!freesRoom && flights.every((flight) => isCovered(flight, before))) return false;
+    const freesRoom = !covers(flights, before);
+    if (!freesRoom && covers(before, flights)) return false;
 
     for (const flight of before) this.#add(flight, -flight.units);
     for (const flight of flights) this.#add(flight, flight.units);

@@ -39,7 +39,7 @@ export function movesController(
   settings: MoveSettings,
 ): StoreController {
   const { bindings, clusters, works } = state;
-  const byCluster = bindings.index(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []);
+  const byCluster = bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []);
   const unsettled = bindings.index((binding) => (isUnsettled(binding) ? [''] : []));
   const stuck = works.index((work) => (work.status?.unschedulable ? [bindingKeyOf(work)] : []));
   const queue = new MoveQueue(clock, settings.resourceEvictionRate);

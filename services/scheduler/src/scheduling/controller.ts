@@ -27,7 +27,7 @@ const inputsChanged = changed((binding: Binding) => [
 export function schedulingController(state: SchedulerCache): StoreController {
   const { bindings, clusters } = state;
   const byScheduled = bindings.index((binding) => [conditionOf(binding, 'Scheduled')?.status]);
-  const byGroup = bindings.index((binding) => GROUP_RULES.map((rule) => groupKeyOf(binding, rule)));
+  const byGroup = bindings.indexBySpec((binding) => GROUP_RULES.map((rule) => groupKeyOf(binding, rule)));
   const unplaced = () => keysOf(byScheduled.get('False'));
 
   function mayNeedDecision(change: Change<Binding>): boolean {
