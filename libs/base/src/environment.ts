@@ -34,8 +34,15 @@ export const systemEnvironment: Environment = {
   },
 };
 
+/** Formatting a date is slow, and nearly every call is for the present second. */
+let latest = { second: NaN, text: '' };
+
 /** RFC 3339 in whole seconds, as Kubernetes writes times. */
-export const timestamp = (milliseconds: number): string => `${new Date(milliseconds).toISOString().slice(0, 19)}Z`;
+export function timestamp(milliseconds: number): string {
+  const second = Math.floor(milliseconds / 1000);
+  if (second !== latest.second) latest = { second, text: `${new Date(milliseconds).toISOString().slice(0, 19)}Z` };
+  return latest.text;
+}
 
 /** For a stored clock of our own, which must not run out early. */
 export const exactTimestamp = (milliseconds: number): string => new Date(milliseconds).toISOString();

@@ -71,7 +71,7 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
     flowOf: (key) => namespaceIn(works.get(key)),
     async reconcile(key, context) {
       const [work, cluster] = [works.get(key), clusters.get(member.name)];
-      if (!work) member.forget(key);
+      if (!work) member.references.forget(key);
       if (!cluster) return 'done';
       const target = () => ({ ...context, member, cluster, interpreter, controlPlane: source.controlPlane() });
       if (work) {

@@ -1,8 +1,8 @@
 import { type Clock, Scope, type Tasks } from '@flotilla/base';
-import { Channel } from '@flotilla/controller';
+import { Channel, type Lister } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
-import { type ManifestStatus, Mark } from '@flotilla/kinds/work';
-import { keyOf, type KubeObject, type ObjectType, parseKey } from '@flotilla/kube';
+import { manifestsOf, type ManifestStatus, Mark, type Work } from '@flotilla/kinds/work';
+import { Compactor, keyOf, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
 import {
   Informer,
   type InformerSpec,
@@ -13,7 +13,6 @@ import {
 } from '@flotilla/kube-client';
 import { Autoscalers } from './cluster/autoscalers.ts';
 import { Definitions } from './cluster/definitions.ts';
-import { compactingCopies } from './ownership/compact.ts';
 import { References } from './cluster/references.ts';
 import { ReportWindow } from './report-window.ts';
 import { workKeyOf } from './work/copy.ts';
@@ -39,6 +38,7 @@ export class Member {
   doubtAt = -Infinity;
   /** The keys of the Works whose changes wait in the window, and whether each is bulk. */
   readonly #changed = new Map<string, boolean | undefined>();
+  readonly #compactor = new Compactor();
   readonly #scope: Scope;
   readonly #copies = new Map<string, { informer: Informer<KubeObject>; scope: Scope }>();
 
@@ -48,6 +48,8 @@ export class Member {
     readonly clock: Clock,
     private readonly tasks: Tasks,
     private readonly window: Pick<ReportWindow, 'add'> = new ReportWindow(clock),
+    /** Only to save memory: a cached copy shares what it can with its manifest. */
+    private readonly works?: Pick<Lister<Work>, 'get'>,
   ) {
     this.#scope = new Scope(tasks.signal);
     this.repairs = new Repairs(clock);
@@ -78,12 +80,6 @@ export class Member {
       this.#changed.delete(key);
       this.copyChanges.emit(change);
     });
-  }
-
-  /** For a Work that has gone. */
-  forget(key: string): void {
-    this.references.forget(key);
-    this.verified.forget(key);
   }
 
   noteDoubt(): void {
@@ -129,17 +125,30 @@ export class Member {
     }
   }
 
+  /** Anyone on the member can write a copy's marks, and name a Work of another cluster. */
+  #workKeyOf(copy: KubeObject): string | undefined {
+    const key = workKeyOf(copy);
+    return key && parseKey(key).namespace === executionNamespace(this.name) ? key : undefined;
+  }
+
+  /** Nothing reads who owns a copy's status. */
+  #compacted(copy: KubeObject, earlier: KubeObject | undefined): KubeObject {
+    const key = earlier ? undefined : this.#workKeyOf(copy);
+    const work = key ? this.works?.get(key) : undefined;
+    const managedFields = copy.metadata.managedFields?.filter(({ subresource }) => subresource !== 'status');
+    return this.#compactor.frozen(withMetadata(copy, { managedFields }), work ? manifestsOf(work)[0] : earlier);
+  }
+
   #followCopies(type: ResourceType, kind: string) {
     const scope = new Scope(this.signal);
     const spec: InformerSpec<KubeObject> = {
       path: pathOf(type),
       selectors: { labelSelector: `${Mark.managed}=true` },
-      reduce: compactingCopies(),
+      reduce: (copy, earlier) => this.#compacted(copy, earlier),
       onChange: (before, after, listed) => {
         if (before && !after) this.removedRuns.note(before, listed);
-        for (const key of new Set([before, after].map((copy) => copy && workKeyOf(copy)))) {
-          // Anyone on the member can write these marks, and name a Work of another cluster.
-          if (!key || parseKey(key).namespace !== executionNamespace(this.name)) continue;
+        for (const key of new Set([before, after].map((copy) => copy && this.#workKeyOf(copy)))) {
+          if (!key) continue;
           if (listed) this.copyChanges.emit({ key, isBulk: true });
           else this.noteChange(key);
         }

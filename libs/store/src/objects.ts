@@ -65,7 +65,7 @@ function plan(operation: Operation, environment: Environment, compactor: Compact
   }
   if (!result || result === stored) return planned({ action: 'check', collection, key, expected });
   if (isFinished(result)) return planned({ action: 'delete', collection, key, expected });
-  const value = compactor.frozen(result, Object.isFrozen(stored) ? stored : undefined);
+  const value = compactor.frozen(result, stored);
   return planned({ action: 'put', collection, key, expected, value, previous: stored });
 }
 

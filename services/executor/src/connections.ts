@@ -63,7 +63,8 @@ export class Connections {
     }
     this.close(name);
 
-    const member = new Member(name, this.options.connect(endpoint), this.ports.clock, this.ports.tasks, this.#window);
+    const [{ clock, tasks }, client] = [this.ports, this.options.connect(endpoint)];
+    const member = new Member(name, client, clock, tasks, this.#window, this.caches.works);
     // The last one's requests were cut off, and may still arrive.
     if (current) member.noteDoubt();
     const connection = { endpoint, member, surveyor: new Surveyor(member) };

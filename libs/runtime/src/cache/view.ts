@@ -110,7 +110,10 @@ export class View<T extends KubeObject> implements Lister<T> {
           for (const key of keys.get(value)) found.push(objects.get(key) as T);
         return found;
       },
-      has: (value) => [...keysByTable.values()].some((keys) => keys.has(value)),
+      has(value) {
+        for (const keys of keysByTable.values()) if (keys.has(value)) return true;
+        return false;
+      },
       values: () => new Set([...keysByTable.values()].flatMap((keys) => [...keys.values()])),
     };
   }

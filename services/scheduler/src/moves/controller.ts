@@ -41,6 +41,7 @@ export function movesController(
   const { bindings, clusters, works } = state;
   const byCluster = bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []);
   const unsettled = bindings.index((binding) => (isUnsettled(binding) ? [''] : []));
+  const evicting = clusters.index((cluster) => (evicts(cluster) ? [''] : []));
   const stuck = works.index((work) => (work.status?.unschedulable ? [bindingKeyOf(work)] : []));
   const queue = new MoveQueue(clock, settings.resourceEvictionRate);
   tasks.signal.addEventListener('abort', () => queue.stop());
@@ -51,7 +52,7 @@ export function movesController(
     (isUnsettled(binding) ||
       binding.spec.failover?.application !== undefined ||
       stuck.has(keyOf(binding.metadata)) ||
-      (binding.spec.clusters ?? []).some(({ name }) => evicts(clusters.get(name))));
+      (evicting.has('') && (binding.spec.clusters ?? []).some(({ name }) => evicts(clusters.get(name)))));
 
   async function write(
     stored: Binding,
