@@ -225,7 +225,13 @@ export function grpcSurface(currentStack) {
     });
 
   test("a call's id is in the log of each service that it reaches", async () => {
-    await rpc('Binding', { 'x-request-id': t.ns }).call('Render', { namespace: 'default', name: 'web-deployment' });
+    // Only a kind with a script takes a call on to the interpreter.
+    const set = { ...deployment(t.ns, 'web', 2), kind: 'ReplicaSet' };
+    const script = make.customization(t.ns, set, { replicaRevision: 'function ReviseReplica(set) return set end' });
+    onTestFinished(() => t.control.remove(script));
+    await t.control.create(script, policy('web', set, { ...on('member1'), ...evenly }), set);
+    await expect.poll(async () => (await t.control.get(bindingOf(set)))?.spec.clusters).toHaveLength(1);
+    await rpc('Binding', { 'x-request-id': t.ns }).call('Render', nameOf(set));
     await loggedBy('binding', t.ns).toEqual(['/flotilla.v1.Binding/Render OK']);
     await loggedBy('interpreter', t.ns).toEqual(['/flotilla.v1.Interpreter/Interpret OK']);
   });

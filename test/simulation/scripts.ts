@@ -14,6 +14,7 @@ const SCRIPTS = {
     ...object,
     spec: { ...object.spec, replicas, minReadySeconds: 60 },
   }),
+  'sets the replicas': (object, replicas) => ({ ...object, spec: { ...object.spec, replicas } }),
   'never healthy': () => false,
   'one collision': (object) => ({ ...object, status: { collisionCount: 1 } }),
   'needs the ConfigMap extra': () => [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'extra' }],

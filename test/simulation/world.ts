@@ -84,6 +84,9 @@ export async function worldFrom(seed) {
 
   await ensureNamespaces(objects, SYSTEM_NAMESPACES);
   for (const object of CLUSTERS.flatMap(joiningOf)) await world.apply(object);
+  // Without a script, nothing depends on the interpreter.
+  const script = make.customization('deployments', make.deployment(), { replicaRevision: 'sets the replicas' });
+  if (seed % 2 === 0) await world.apply(script);
   world.processes = layoutFrom(chance).map(([name, services]) => new Process(world, name, services));
   for (const process of world.processes) process.start();
   return world;

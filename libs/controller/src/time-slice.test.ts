@@ -5,18 +5,18 @@ import { TimeSlice } from './time-slice.ts';
 
 test('long turns slow the backlog to a trickle, short ones speed it up, and urgent keys go on as before', async () => {
   const { clock } = manualEnvironment();
-  const [slice, wakes] = [new TimeSlice(clock), { urgent: () => undefined, backlog: () => undefined }];
-  const admitted = (lane) => Array.from({ length: 100 }).filter(() => slice.admits(lane, wakes[lane])).length;
+  const [slice, wake] = [new TimeSlice(clock), () => undefined];
+  const admitted = (lane) => Array.from({ length: 100 }).filter(() => slice.admits(lane, wake)).length;
   async function afterTurnsOf(milliseconds) {
     for (let turns = 0; turns < 70; turns++) {
       admitted('backlog');
       clock.advance(milliseconds);
       await nextTurn();
     }
-    return [admitted('backlog'), admitted('urgent')];
+    return admitted('backlog');
   }
-  expect(await afterTurnsOf(20)).toEqual([2, 16]);
-  expect(await afterTurnsOf(1)).toEqual([64, 16]);
+  expect(await afterTurnsOf(1)).toBe(64);
+  expect([await afterTurnsOf(20), admitted('urgent')]).toEqual([2, 16]);
 });
 
 test('controllers that wait are let in by order of arrival, however many there are', async () => {

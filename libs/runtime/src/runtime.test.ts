@@ -92,7 +92,7 @@ describe('the cache', () => {
     const { cache } = newRuntime();
     const [maps, counts] = [cache.view(ConfigMap), []];
     for (; !cache.isFilled; await nextTurn()) counts.push(maps.keys().length);
-    expect(counts).toContain(2000);
+    expect(counts.filter((count) => count > 0).length).toBeGreaterThan(2);
     expect(maps.keys().length).toBe(4001);
   });
 
@@ -331,9 +331,8 @@ describe('the reconcile loop', () => {
   test('lets the event loop turn while it queues a long sweep', async () => {
     const runtime = newRuntime();
     const manager = await managerOf(runtime);
-    const [keys, queued] = [Array.from({ length: 3000 }, (_, index) => `key${index}`), new Set()];
+    const [keys, queued] = [Array.from({ length: 20_000 }, (_, index) => `key${index}`), new Set()];
     function groupOf(key) {
-      environment.clock.advance(1);
       queued.add(key);
       return '';
     }

@@ -88,10 +88,12 @@ describe.each([
     const holding = replica.holdNextWrite();
     await objects.write(remove(policyKind, old));
     const cleanUp = await holding;
-    expect(cleanUp.steps.map(({ action, value }) => [action, value.includes(policyIdOf(old))])).toEqual([
-      ['put', false],
-      ['put', false],
-    ]);
+    expect(cleanUp.steps.map(({ action, value }) => [action, JSON.stringify(value).includes(policyIdOf(old))])).toEqual(
+      [
+        ['put', false],
+        ['put', false],
+      ],
+    );
 
     // The first replica gives its leases up with the clean-up still on its way, and a second one makes the new claim.
     const stopping = replica.runtime.stop();

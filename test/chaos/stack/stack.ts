@@ -19,6 +19,11 @@ const QUICK_PROBES = {
   FLOTILLA_CLUSTER_SUCCESS_THRESHOLD: '1s',
 };
 
+/** Without a script, nothing would depend on the interpreter. */
+const SCRIPTED_DEPLOYMENTS = make.customization('deployments', make.deployment(), {
+  replicaRevision: 'function ReviseReplica(workload, share) workload.spec.replicas = share; return workload end',
+});
+
 async function startRedis({ directory, defer }, replicas) {
   const starting = startSentinels({ replicas, sentinels: 3, downAfterMilliseconds: 2000 });
   defer(() => starting.then((redis) => redis.dispose()));
@@ -67,7 +72,7 @@ export async function startStack(run, redisReplicas) {
       ...MEMBERS.map((name) => until(`${name} is Ready`, async () => isReady(await control.get(make.cluster(name))))),
     ]);
 
-  await control.create(...members.flatMap((member) => make.joining(member.name, member)));
+  await control.create(SCRIPTED_DEPLOYMENTS, ...members.flatMap((member) => make.joining(member.name, member)));
   await ready();
   return { redis, services, replicas, members, apis, control, ready };
 }

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digestOf, fnv1a } from '../hash.ts';
 import { parseJson, parseUntrustedJson, stringifyJson } from './codec.ts';
-import { deepFreeze, frozenCopy, jsonEqual, valueAt, withValueAt } from './values.ts';
+import { deepFreeze, frozenCopy } from './frozen.ts';
+import { jsonEqual, valueAt, withValueAt } from './values.ts';
 
 test.each([
   ['9007199254740993', 9007199254740993n],

@@ -14,9 +14,9 @@ test('a copy equals its value, whatever it is like', () => {
     ),
   }));
   const parsed = json.map((value) => JSON.parse(JSON.stringify(value)));
-  const property = fc.property(parsed, parsed, parsed, (value, like, alsoLike) =>
-    jsonEqual(frozenCopy(value, deepFreeze(like), deepFreeze(alsoLike)), value),
-  );
+  const property = fc.property(parsed, parsed, parsed, (value, like, alsoLike) => {
+    expect(jsonEqual(frozenCopy(value, deepFreeze(like), deepFreeze(alsoLike)), value)).toBe(true);
+  });
   fc.assert(property, { seed: 1, numRuns: 5000 });
 });
 
