@@ -84,7 +84,8 @@ export class Controller<Context = unknown> {
     const [{ host, signal }, queue] = [this, this.#queue];
     try {
       // Whoever made it may have more to set up.
-      for (await Promise.resolve(); !signal.aborted;) {
+      await Promise.resolve();
+      while (!signal.aborted) {
         const lane = queue.nextLane;
         // No wait may come between these checks and the start of a reconcile.
         const obstacle = this.#isSweepDue || lane ? host.whenReady(signal) : undefined;
@@ -101,8 +102,9 @@ export class Controller<Context = unknown> {
 
   #woken(): Promise<void> {
     const { length } = this.#queue;
-    if (length !== this.#reportedLength)
+    if (length !== this.#reportedLength) {
       this.host.metrics.queueLength.set(this.#labels, (this.#reportedLength = length));
+    }
     return new Promise((resolve) => (this.#resume = resolve));
   }
 
@@ -114,8 +116,9 @@ export class Controller<Context = unknown> {
     let count = 0;
     for (const source of [spec.for, ...(spec.owns ?? []), spec]) {
       for (const key of source?.keys?.() ?? []) {
-        while (count % SWEPT_AT_ONCE === 0 && !this.#scope.ended() && !timeSlice.admits('backlog', this.#wake))
+        while (count % SWEPT_AT_ONCE === 0 && !this.#scope.ended() && !timeSlice.admits('backlog', this.#wake)) {
           await this.#woken();
+        }
         if (this.#scope.ended()) return;
         this.enqueue(key, 'backlog');
         count++;

@@ -44,7 +44,10 @@ export class UserLimits {
     const turn = isServed ? undefined : new Promise<void>((resolve) => open.waiting.add((serve = resolve)));
     if (isServed) open.served++;
     const leave = () => {
-      if (open.waiting.delete(serve)) return serve();
+      if (open.waiting.delete(serve)) {
+        serve();
+        return;
+      }
       const [next] = open.waiting;
       if (next && open.waiting.delete(next)) next();
       else if (--open.served === 0) this.#open.delete(key);

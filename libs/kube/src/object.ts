@@ -113,8 +113,9 @@ export const withMetadata = <T extends KubeObject>(object: T, change: Partial<Ob
 function equalApartFrom(ignored: readonly string[], a: object, b: object): boolean {
   const [first, second] = [a as JsonObject, b as JsonObject];
   for (const key in first) if (!ignored.includes(key) && !jsonEqual(first[key], own(second, key))) return false;
-  for (const key in second)
+  for (const key in second) {
     if (!Object.hasOwn(first, key) && !ignored.includes(key) && second[key] !== undefined) return false;
+  }
   return true;
 }
 

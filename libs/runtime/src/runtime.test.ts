@@ -92,7 +92,7 @@ describe('the cache', () => {
     const { cache } = newRuntime();
     const [maps, counts] = [cache.view(ConfigMap), []];
     for (; !cache.isFilled; await nextTurn()) counts.push(maps.keys().length);
-    expect(counts.filter((count) => count > 0).length).toBeGreaterThan(2);
+    expect(counts).toContain(2000);
     expect(maps.keys().length).toBe(4001);
   });
 
@@ -339,7 +339,7 @@ describe('the reconcile loop', () => {
     manager.add({ name: 'test', keys: () => keys, groupOf, reconcile: async () => 'done' });
     const counts = [];
     for (; queued.size < keys.length; await nextTurn()) counts.push(queued.size);
-    expect(counts).toContain(2000);
+    expect(counts.filter((count) => count > 0).length).toBeGreaterThan(2);
   });
 
   test.each([

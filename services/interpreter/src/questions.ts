@@ -32,8 +32,9 @@ export async function resultOf(question: wire.Question, interpreter: Interpreter
     case 'Retain':
       return interpreter.Retain(object, objectIn(argument, 'argument'));
     case 'AggregateStatus':
-      if (!isList(argument) || !argument.every(isObject))
+      if (!isList(argument) || !argument.every(isObject)) {
         throw new Error("argument must be a list of clusters' reports");
+      }
       return interpreter.AggregateStatus(object, argument as ClusterReport[]);
     default:
       return interpreter[operation](object);

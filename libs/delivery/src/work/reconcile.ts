@@ -96,10 +96,11 @@ async function applyWork(target: Target, work: Work): Promise<Outcome> {
   const [attempts, unserved]: [Attempt[], FlotillaError[]] = [[], []];
   for (const [ordinal, { manifest, item }] of itemsOf(target, work).entries()) {
     if (item) attempts.push(await attempt(item, ordinal));
-    else
+    else {
       unserved.push(
         new FlotillaError('NotFound', `the member does not serve ${manifest.kind} in ${manifest.apiVersion}`),
       );
+    }
   }
   const isApplied = unserved.length === 0 && attempts.every(({ error }) => error === undefined);
   if (!isApplied || !attempts.some(({ result }) => result.wrote) || member.unreported.has(uidOf(work))) {

@@ -9,7 +9,7 @@ export class VerifiedCopies {
   readonly #byManifest = new WeakMap<KubeObject, ApplyResult>();
 
   note({ manifest }: WorkManifest, { copy, delivered, differences = {}, againAt }: ApplyResult): void {
-    const isPlain = againAt === undefined && Object.values(differences).every((one) => one === undefined);
+    const isPlain = againAt === undefined && Object.values<unknown>(differences).every((one) => one === undefined);
     if (isPlain) this.#byManifest.set(manifest, { copy, delivered });
   }
 

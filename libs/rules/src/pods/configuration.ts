@@ -38,8 +38,9 @@ export function requiredConfiguration(copy: KubeObject): ConfigurationReference[
   return SOURCES.flatMap(({ kind, paths }) => {
     const names = new Set<string>();
     for (const { keys, field } of paths) {
-      for (const source of valuesAt(podSpecs, keys))
+      for (const source of valuesAt(podSpecs, keys)) {
         if (at(source, 'optional') !== true) names.add(textAt(source, field));
+      }
     }
     return [...names].filter(Boolean).map((name) => ({ kind, namespace, name }));
   });

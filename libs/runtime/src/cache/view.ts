@@ -91,8 +91,7 @@ export class View<T extends KubeObject> implements Lister<T> {
   #index(valuesOf: ValuesOf<T>, readsStatus: boolean): Index<T> {
     /** Only for the tables that have had a value. */
     const keysByTable = new Map<Table, Multimap>();
-    const keysIn = (table: Table) =>
-      keysByTable.get(table) ?? (keysByTable.set(table, new Multimap()).get(table) as Multimap);
+    const keysIn = (table: Table) => keysByTable.get(table) ?? keysByTable.set(table, new Multimap()).get(table);
     this.#onEachTable((table) =>
       table.addIndexer(({ key, before, after, isStatusOnly }) => {
         if (isStatusOnly && !readsStatus) return;
@@ -106,8 +105,9 @@ export class View<T extends KubeObject> implements Lister<T> {
     return {
       get(value) {
         const found: T[] = [];
-        for (const [{ objects }, keys] of keysByTable)
+        for (const [{ objects }, keys] of keysByTable) {
           for (const key of keys.get(value)) found.push(objects.get(key) as T);
+        }
         return found;
       },
       has(value) {

@@ -78,9 +78,9 @@ test('a backup taken under writes is the store as it was at one revision, betwee
   for (const { revision, collections } of backups) {
     const expected = new Map();
     for (const step of history.filter((one) => one.revision <= revision)) {
-      if (step.action === 'put')
+      if (step.action === 'put') {
         expected.set(`${step.collection} ${step.key}`, `${step.revision} ${whole(step.value)}`);
-      else expected.delete(`${step.collection} ${step.key}`);
+      } else expected.delete(`${step.collection} ${step.key}`);
     }
     const saved = [...collections].flatMap(([name, entries]) =>
       entries.map((entry) => [`${name} ${entry.key}`, `${entry.revision} ${entry.value}`]),

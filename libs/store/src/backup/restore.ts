@@ -31,8 +31,9 @@ function requireDisposable(collection: string, entries: readonly { key: string }
 /** Throws unless the store is empty, and returns the revision at which it was. */
 async function requireEmpty(options: RedisStoreOptions, isDisposable: IsDisposable): Promise<number> {
   const ofFormat1 = await backupOfFormat1(options);
-  for (const [collection, entries] of ofFormat1?.collections ?? [])
+  for (const [collection, entries] of ofFormat1?.collections ?? []) {
     requireDisposable(collection, entries, isDisposable);
+  }
   if (ofFormat1) return ofFormat1.revision;
   const store = await RedisStore.open({ ...options, envelope: unopened });
   try {

@@ -69,10 +69,12 @@ export class Reader {
     const parsed = lackedSpecs.map(([, { collection, key }], index) =>
       this.codec.parseSpec(texts[index] ?? '', collection, key),
     );
-    for (const [index, spec] of (await this.#completed(parsed, revision)).entries())
+    for (const [index, spec] of (await this.#completed(parsed, revision)).entries()) {
       specs.set(lackedSpecs[index]?.[0] ?? 0, spec);
-    for (const [index, status] of lackedStatuses.entries())
+    }
+    for (const [index, status] of lackedStatuses.entries()) {
       statuses.set(status, parseStatus(texts[lackedSpecs.length + index] ?? ''));
+    }
 
     const entryAt = ({ collection, key }: LoggedWrite, version: Version | undefined): Entry | undefined => {
       if (!version) return undefined;
@@ -95,9 +97,9 @@ export class Reader {
       bodies.set(hash, this.codec.bodies.get(hash));
       const last = reads.at(-1);
       if (bodies.get(hash)) continue;
-      if (last && last.bytes + length <= READ_BYTES)
+      if (last && last.bytes + length <= READ_BYTES) {
         Object.assign(last, { hashes: [...last.hashes, hash], bytes: last.bytes + length });
-      else reads.push({ hashes: [hash], bytes: length });
+      } else reads.push({ hashes: [hash], bytes: length });
     }
     for (const { hashes } of reads) {
       const texts = await this.#read('bodies', hashes, revision);
