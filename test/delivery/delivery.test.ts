@@ -116,3 +116,22 @@ test('a Job that finishes and is cleaned up between two reconciles is not create
   rig.send(make.withMetadata(job, { labels: { edited: 'yes' } }));
   expect(await rig.reconcile()).toEqual(quiet);
 });
+
+test.each(['report', 'repair'])(
+  'with drift set to %s, a lagging cache neither stops an edit nor speaks for it',
+  async (drift) => {
+    const annotations = { 'flotilla.dev/drift': drift };
+    const [first, second, third] = [1, 2, 3].map((replicas) =>
+      make.withMetadata(make.deployment('default', 'web', replicas), { annotations }),
+    );
+    const rig = await delivered(first);
+    await rig.editAs('controller', { status: { replicas: 1 } }, '/status');
+    await rig.lag();
+    for (const [index, manifest] of [second, third].entries()) {
+      rig.send(manifest);
+      expect((await rig.reconcile()).error).toBeUndefined();
+      expect((await rig.server.get(manifest)).spec.replicas).toBe(manifest.spec.replicas);
+      expect([rig.report().status.generation, rig.report().drifted]).toEqual([index + 2, undefined]);
+    }
+  },
+);

@@ -58,7 +58,14 @@ export async function deliveryOf(manifest) {
     await until('the informer has caught up', () => [...copies.values()][0]?.metadata.resourceVersion === version);
   }
 
+  let isLagging = false;
   return Object.assign(rig, {
+    /** From now on the cache of copies stays as it is. */
+    async lag() {
+      await catchUp();
+      const copies = new Map(await member.copiesOf({ apiVersion: manifest.apiVersion }, manifest.kind));
+      [isLagging, member.copiesOf] = [true, async () => copies];
+    },
     send(next) {
       const generation = (rig.work?.metadata.generation ?? 0) + 1;
       const metadata = { namespace: 'karmada-es-a', name: 'work', uid: 'work', generation };
@@ -70,7 +77,7 @@ export async function deliveryOf(manifest) {
       const context = { sink, lease: { check: () => undefined, heldSince: 0 }, deadline: tasks };
       let error;
       do {
-        await catchUp();
+        if (!isLagging) await catchUp();
         for (const callback of windowed.splice(0)) callback();
         error = await reconcile('karmada-es-a/work', context).then(
           () => undefined,

@@ -41,7 +41,7 @@ export class Controller<Context = unknown> {
     this.#queue = new Queue(host.clock, this.#wake, spec);
     this.#rateLimit = new RateLimit(host.clock);
     const triggered: Triggered = {
-      enqueue: (key, lane) => this.#trigger(key, lane),
+      enqueue: (key, lane, goesFirst) => this.#trigger(key, lane, goesFirst),
       isOwnWrite: (object) => host.isOwnWrite(object),
     };
     for (const one of [spec.for, spec.owns, spec.watches, spec.hints].flat()) one?.start(triggered, this.signal);
@@ -64,8 +64,8 @@ export class Controller<Context = unknown> {
     return this.#isSweepDue || this.#isSweeping || this.#queue.isBusy || this.#throttled.size > 0 || isRetrying();
   }
 
-  enqueue(key: string, lane: Lane = 'urgent'): void {
-    if (this.host.accepts(key)) this.#queue.add(key, lane);
+  enqueue(key: string, lane: Lane = 'urgent', goesFirst?: boolean): void {
+    if (this.host.accepts(key)) this.#queue.add(key, lane, goesFirst);
   }
 
   /** Has every key reconciled, as at the start. */
@@ -74,9 +74,9 @@ export class Controller<Context = unknown> {
     this.#wake();
   }
 
-  #trigger(key: string, lane: Lane): void {
+  #trigger(key: string, lane: Lane, goesFirst?: boolean): void {
     const delayMs = this.spec.debounceMs?.(key);
-    if (!delayMs) this.enqueue(key, lane);
+    if (!delayMs) this.enqueue(key, lane, goesFirst);
     else if (this.host.accepts(key)) this.#queue.addWithin(key, delayMs, lane);
   }
 
@@ -148,7 +148,7 @@ export class Controller<Context = unknown> {
     const waitMs = this.#rateLimit.reserve(key);
     if (waitMs > 0) {
       this.#throttled.add(key);
-      this.#queue.addAfter(key, waitMs);
+      this.#queue.addAfter(key, waitMs, this.#queue.laneOf(key));
       return 'throttled';
     }
     this.#throttled.delete(key);

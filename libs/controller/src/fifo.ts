@@ -23,12 +23,13 @@ export class Fifo {
   }
 
   /** A key that is there already keeps its place. */
-  add(key: string): void {
+  add(key: string, goesFirst = false): void {
     if (this.#links.has(key)) return;
-    const link: Link = { key, previous: this.#tail, next: undefined };
-    if (this.#tail) this.#tail.next = link;
+    const link: Link = { key, previous: goesFirst ? undefined : this.#tail, next: goesFirst ? this.#head : undefined };
+    if (link.previous) link.previous.next = link;
     else this.#head = link;
-    this.#tail = link;
+    if (link.next) link.next.previous = link;
+    else this.#tail = link;
     this.#links.set(key, link);
   }
 

@@ -21,7 +21,7 @@ export {
   versionsIn,
 } from './predicates.ts';
 export { RECONCILES_PER_KEY_PER_SECOND } from './rate-limit.ts';
-export { type Change, Channel, type Lister, type Source } from './source.ts';
+export { type Change, Channel, type Lister, type Source, type Urgency } from './source.ts';
 export type { ControllerHost, ControllerSpec, Outcome } from './spec.ts';
 export { TimeSlice } from './time-slice.ts';
 export { watch, type Watch } from './watch.ts';

@@ -64,7 +64,7 @@ test('a delay is dropped when the key is taken sooner', () => {
 test('a group that has used up its turns leaves the others theirs', () => {
   const queue = new Queue(new ManualClock(), () => undefined, { concurrency: 2, groupOf: ([group]) => group });
   for (const key of ['a1', 'a2', 'a3', 'b1']) queue.add(key, 'urgent');
-  expect([queue.take(), queue.take(), queue.take(), queue.nextLane]).toEqual(['a1', 'a2', 'b1', undefined]);
+  expect([queue.take(), queue.take(), queue.take(), queue.nextLane]).toEqual(['a1', 'b1', 'a2', undefined]);
   queue.done('a1');
   expect(queue.take()).toBe('a3');
 });
@@ -86,4 +86,26 @@ test('a backlog of a million keys comes out in order', () => {
     taken++;
   }
   expect([taken, queue.length]).toEqual([1_000_000, 0]);
+});
+
+test('namespaces take turns, and a key that goes first does so within its own', () => {
+  const { queue, take } = newQueue();
+  for (const key of ['a/1', 'a/2', 'a/3', 'b/1', 'b/2']) queue.add(key, 'backlog');
+  queue.add('a/3', 'backlog', true);
+  expect(take(5)).toEqual(['a/3', 'b/1', 'a/1', 'b/2', 'a/2']);
+});
+
+test('groups take turns, also while each has room', () => {
+  const queue = new Queue(new ManualClock(), () => undefined, { groupOf: ([letter]) => letter });
+  for (const key of ['a1', 'a2', 'b1', 'b2']) queue.add(key, 'backlog');
+  expect(Array.from({ length: 4 }, () => queue.take())).toEqual(['a1', 'b1', 'a2', 'b2']);
+});
+
+test('an edit that is debounced makes its key urgent, whether that is waiting or due', () => {
+  const { clock, queue, take } = newQueue();
+  for (const key of ['old', 'waiting']) queue.add(key, 'backlog');
+  queue.addWithin('due', 100, 'backlog');
+  for (const key of ['waiting', 'due']) queue.addWithin(key, 500, 'urgent');
+  clock.advance(100);
+  expect(take(3)).toEqual(['waiting', 'due', 'old']);
 });

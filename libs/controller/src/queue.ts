@@ -36,9 +36,9 @@ export class Queue {
   readonly #levels = new Map<string, Level>();
   readonly #waiting = new Map<string, { lane: Lane; level: Level; flow: string }>();
   /** The keys that are out, each with the lane to go back to if it has been added again meanwhile. */
-  readonly #out = new Map<string, { group: string; from: Lane; lane?: Lane }>();
+  readonly #out = new Map<string, { group: string; from: Lane; lane?: Lane; goesFirst?: boolean }>();
   readonly #outByGroup = new Map<string, number>();
-  readonly #timers = new Map<string, { at: number; cancel: () => void }>();
+  readonly #timers = new Map<string, { at: number; lane: Lane; cancel: () => void }>();
   #turns = 0;
 
   constructor(
@@ -61,20 +61,21 @@ export class Queue {
     return level && (level.urgent.size > 0 ? 'urgent' : 'backlog');
   }
 
-  add(key: string, asked: Lane): void {
+  add(key: string, asked: Lane, goesFirst = false): void {
     const [place, out] = [this.#waiting.get(key), this.#out.get(key)];
     const lane = (place ?? out)?.lane === 'urgent' ? 'urgent' : asked;
     if (out) {
       out.lane = lane;
+      out.goesFirst ||= goesFirst;
       return;
     }
     const [group, priority] = [this.rules.groupOf?.(key) ?? '', this.rules.priorityOf?.(key) ?? 0];
     const id = `${priority} ${group}`;
-    if (place?.lane === lane && place.level.id === id) return;
+    if (place?.lane === lane && place.level.id === id && !goesFirst) return;
     this.#remove(key);
     const level = this.#levels.get(id) ?? { id, group, priority, urgent: new RoundRobin(), backlog: new RoundRobin() };
     const flow = this.rules.flowOf?.(key) ?? key.slice(0, key.lastIndexOf('/') + 1);
-    level[lane].add(key, flow);
+    level[lane].add(key, flow, goesFirst);
     this.#levels.set(id, level);
     this.#waiting.set(key, { lane, level, flow });
     this.onAdded();
@@ -87,13 +88,17 @@ export class Queue {
       this.#timers.delete(key);
       this.add(key, lane);
     });
-    this.#timers.set(key, { at: this.clock.now() + milliseconds, cancel });
+    this.#timers.set(key, { at: this.clock.now() + milliseconds, lane, cancel });
   }
 
   /** Adds the key later, unless it is already due to be by then. */
   addWithin(key: string, milliseconds: number, lane: Lane = 'urgent'): void {
-    const isLater = (this.#timers.get(key)?.at ?? Infinity) > this.clock.now() + milliseconds;
-    if (isLater && !this.#waiting.has(key)) this.addAfter(key, milliseconds, lane);
+    const timer = this.#timers.get(key);
+    const leftMs = (timer?.at ?? Infinity) - this.clock.now();
+    if (this.#waiting.has(key)) this.add(key, lane);
+    else if (leftMs > milliseconds || (lane === 'urgent' && timer?.lane !== lane)) {
+      this.addAfter(key, Math.min(leftMs, milliseconds), lane);
+    }
   }
 
   /** The next key, which is out until `done`. */
@@ -104,6 +109,8 @@ export class Queue {
     const from = urgent.size === 0 || (backlog.size > 0 && ++this.#turns % BACKLOG_TURN === 0) ? 'backlog' : 'urgent';
     const key = level[from].next() ?? '';
     this.#remove(key);
+    // Equal groups take turns too.
+    if (this.#levels.delete(level.id)) this.#levels.set(level.id, level);
     this.#timers.get(key)?.cancel();
     this.#timers.delete(key);
     this.#out.set(key, { group: level.group, from });
@@ -121,7 +128,7 @@ export class Queue {
     if (!out) return;
     this.#out.delete(key);
     this.#countOut(out.group, -1);
-    if (out.lane) this.add(key, out.lane);
+    if (out.lane) this.add(key, out.lane, out.goesFirst);
   }
 
   cancelTimers(): void {

@@ -10,11 +10,11 @@ export class RoundRobin {
     return this.#size;
   }
 
-  add(key: string, flow: string): void {
+  add(key: string, flow: string, goesFirst: boolean): void {
     const keys = this.#flows.get(flow) ?? new Fifo();
     this.#flows.set(flow, keys);
     this.#turns.add(flow);
-    keys.add(key);
+    keys.add(key, goesFirst);
     this.#size++;
   }
 

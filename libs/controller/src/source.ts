@@ -6,7 +6,15 @@ export interface Source<Event> {
   subscribe(listener: (event: Event) => void, signal?: AbortSignal): void;
 }
 
-export interface Change<T = KubeObject> {
+/** What any event may say of where its keys are queued. */
+export interface Urgency {
+  /** It follows from a key in some backlog, and so goes in the backlog too. */
+  readonly isBulk?: boolean;
+  /** It finishes work that has begun, and so goes ahead of the other keys of its lane and flow. */
+  readonly goesFirst?: boolean;
+}
+
+export interface Change<T = KubeObject> extends Urgency {
   readonly key: string;
   /** The object as it now is, or as it last was. */
   readonly object: T;
@@ -14,8 +22,6 @@ export interface Change<T = KubeObject> {
   readonly after?: T;
   /** Set when a list found it, and so it may have happened long ago. */
   readonly listed: boolean;
-  /** Set if it was written for a key in some backlog. */
-  readonly isBulk?: boolean;
   /** Set only if all but its status is as it was. */
   readonly isStatusOnly?: boolean;
 }

@@ -6,7 +6,7 @@ type Keys = string | undefined | readonly (string | undefined)[];
 
 /** What a watch asks of the controller that it triggers. */
 export interface Triggered {
-  enqueue(key: string, lane: Lane): void;
+  enqueue(key: string, lane: Lane, goesFirst?: boolean): void;
   /** Whether the controller itself has just written this. It may miss a write, which costs only a reconcile. */
   isOwnWrite(object: KubeObject): boolean;
 }
@@ -46,9 +46,10 @@ function build<Event extends object>(
 
     start(controller, signal) {
       source.subscribe((event) => {
-        const { after, listed, isBulk }: Partial<Change> = event;
+        const { after, listed, isBulk, goesFirst }: Partial<Change> = event;
         if (!matters(event, after !== undefined && controller.isOwnWrite(after))) return;
-        for (const key of listOf(keysOf(event))) controller.enqueue(key, listed || isBulk ? 'backlog' : lane);
+        for (const key of listOf(keysOf(event)))
+          controller.enqueue(key, listed || isBulk ? 'backlog' : lane, goesFirst);
       }, signal);
     },
 

@@ -1,5 +1,5 @@
 import { type Clock, Scope, type Tasks } from '@flotilla/base';
-import { Channel, type Lister } from '@flotilla/controller';
+import { Channel, type Lister, type Urgency } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import { manifestsOf, type ManifestStatus, Mark, type Work } from '@flotilla/kinds/work';
 import { Compactor, keyOf, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
@@ -23,7 +23,7 @@ import { VerifiedCopies } from './work/verified.ts';
 /** The connection to one cluster, and the copies that are cached from it. It is replaced whole when the credentials change. */
 export class Member {
   /** With the key of the Work whose copy has changed. */
-  readonly copyChanges = new Channel<{ readonly key: string; readonly isBulk: boolean }>('copies');
+  readonly copyChanges = new Channel<{ readonly key: string } & Urgency>('copies');
   /** With a kind whose cached copies have become stale, or are no longer. */
   readonly stalenessChanges = new Channel<ObjectType>('staleness');
   readonly references: References;
@@ -76,9 +76,10 @@ export class Member {
     this.#changed.set(key, isBulk ?? this.#changed.get(key));
     if (isWaiting) return;
     this.window.add(() => {
-      const change = { key, isBulk: this.#changed.get(key) ?? false };
+      const isBulk = this.#changed.get(key) ?? false;
       this.#changed.delete(key);
-      this.copyChanges.emit(change);
+      // A report must not wait until the whole backlog has been written.
+      this.copyChanges.emit({ key, isBulk, goesFirst: isBulk });
     });
   }
 

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { deepFreeze, frozenCopy } from './frozen.ts';
-import { jsonEqual } from './values.ts';
 
-test('a copy equals its value, whatever it is like', () => {
+test('a copy has the JSON of its value, whatever it is like', () => {
   const key = fc.constantFrom('a', 'b', '__proto__', 'constructor');
   const { json } = fc.letrec((tie) => ({
     json: fc.oneof(
@@ -15,7 +14,7 @@ test('a copy equals its value, whatever it is like', () => {
   }));
   const parsed = json.map((value) => JSON.parse(JSON.stringify(value)));
   const property = fc.property(parsed, parsed, parsed, (value, like, alsoLike) => {
-    expect(jsonEqual(frozenCopy(value, deepFreeze(like), deepFreeze(alsoLike)), value)).toBe(true);
+    expect(JSON.stringify(frozenCopy(value, deepFreeze(like), deepFreeze(alsoLike)))).toBe(JSON.stringify(value));
   });
   fc.assert(property, { seed: 1, numRuns: 5000 });
 });
@@ -26,4 +25,8 @@ test('equal parts are taken from either of the others', () => {
   expect(copy.spec.ports).toBe(like.spec.ports);
   expect(copy.labels).toBe(alsoLike.labels);
   expect(Object.isFrozen(copy.spec)).toBe(true);
+});
+
+test('an equal part in another order is not taken', () => {
+  expect(Object.keys(frozenCopy({ cpu: 1, memory: 2 }, deepFreeze({ memory: 2, cpu: 1 })))).toEqual(['cpu', 'memory']);
 });

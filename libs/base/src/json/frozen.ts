@@ -11,10 +11,11 @@ export function deepFreeze<T>(value: T): T {
 const hasSameItems = (list: readonly unknown[], other: readonly unknown[] | undefined) =>
   other?.length === list.length && list.every((item, index) => item === other[index]);
 
-function hasSameFields(object: JsonObject, other: JsonObject | undefined): boolean {
-  if (!other) return false;
-  for (const key in object) if (object[key] !== other[key]) return false;
-  return Object.keys(object).length === Object.keys(other).length;
+/** In the same order, or an object's JSON would depend on its neighbours. */
+function hasSameFields(object: JsonObject, keys: readonly string[], other: JsonObject | undefined): boolean {
+  let count = 0;
+  for (const key in other) if (key !== keys[count++] || object[key] !== other[key]) return false;
+  return other !== undefined && count === keys.length;
 }
 
 /**
@@ -37,5 +38,6 @@ export function frozenCopy(value: unknown, like?: unknown, alsoLike?: unknown): 
   const copy = rebuilt(value as JsonObject, Object.keys(value as JsonObject), (field, key) =>
     frozenCopy(field, own(first, key), own(second, key)),
   );
-  return hasSameFields(copy, first) ? first : hasSameFields(copy, second) ? second : Object.freeze(copy);
+  const keys = Object.keys(copy);
+  return hasSameFields(copy, keys, first) ? first : hasSameFields(copy, keys, second) ? second : Object.freeze(copy);
 }

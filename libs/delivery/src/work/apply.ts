@@ -1,6 +1,6 @@
 // Brings one object on a member into line with its manifest, and writes only if that is needed.
 import { digestOf, FlotillaError, ignoring } from '@flotilla/base';
-import { own, unlessEmpty } from '@flotilla/base/json';
+import { jsonEqual, own, unlessEmpty } from '@flotilla/base/json';
 import { copySettingsOf } from '@flotilla/kinds/placement';
 import { Mark } from '@flotilla/kinds/work';
 import { isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
@@ -152,8 +152,10 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
   const delivered = recorded?.delivered?.sent === digest ? recorded.delivered : undefined;
   const delivery = { ...item, desired, digest, delivered };
   const resting = cached && (await atRest(delivery, cached));
-  if (resting) return resting;
-  const againAt = delivered && member.repairs.postponedUntil(keyOf(work.metadata));
+  // What looks like new drift may be a cache that has yet to show our own write.
+  const drifted = resting?.differences?.drifted;
+  if (resting && (!drifted || jsonEqual(drifted, recorded?.drifted))) return resting;
+  const againAt = delivered && !resting && member.repairs.postponedUntil(keyOf(work.metadata));
   if (againAt) return { ...asRecorded(item, cached), againAt };
   // A new Work's object is very likely new too, so it is worth a try before looking.
   const created =

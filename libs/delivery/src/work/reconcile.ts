@@ -14,6 +14,7 @@ import { asRecorded, deliver } from './apply.ts';
 import { conditionsAfter } from './conditions.ts';
 import { InterpreterOutage } from './errors.ts';
 import { applyErrorOf, differenceEvents, failureEvents, suspensionEvents, writeEvents } from './report.ts';
+import { runOf } from './run-once.ts';
 import { type OnFault, statusOf, unjudgedStatusOf } from './status.ts';
 import { stopJob } from './stop-job.ts';
 import { type ApplyResult, cachedCopy, type Target, type WorkManifest } from './target.ts';
@@ -91,6 +92,16 @@ async function attempt(item: WorkManifest, ordinal: number): Promise<Attempt> {
   }
 }
 
+/**
+ * The member's controllers are about to answer a write, and one report can tell of both. That a Job has begun must be
+ * stored at once, and a Work whose repairs are postponed would be reported from a cache that may lack the write.
+ */
+const mayReportLater = ({ member }: Target, work: Work, attempts: readonly Attempt[]) =>
+  attempts.some(({ result }) => result.wrote) &&
+  !attempts.some(({ result: { copy } }) => copy && runOf(copy)) &&
+  !member.unreported.has(uidOf(work)) &&
+  !member.repairs.postponedUntil(keyOf(work.metadata));
+
 async function applyWork(target: Target, work: Work): Promise<Outcome> {
   const { member, isBulk } = target;
   const [attempts, unserved]: [Attempt[], FlotillaError[]] = [[], []];
@@ -103,10 +114,7 @@ async function applyWork(target: Target, work: Work): Promise<Outcome> {
     }
   }
   const isApplied = unserved.length === 0 && attempts.every(({ error }) => error === undefined);
-  if (!isApplied || !attempts.some(({ result }) => result.wrote) || member.unreported.has(uidOf(work))) {
-    return report(target, work, attempts, unserved);
-  }
-  // The member's controllers are about to answer the write, and one report can tell of both.
+  if (!isApplied || !mayReportLater(target, work, attempts)) return report(target, work, attempts, unserved);
   member.unreported.set(
     uidOf(work),
     attempts.map(({ item, ordinal, result }) => unjudgedStatusOf(item, ordinal, result)),

@@ -91,7 +91,11 @@ export class View<T extends KubeObject> implements Lister<T> {
   #index(valuesOf: ValuesOf<T>, readsStatus: boolean): Index<T> {
     /** Only for the tables that have had a value. */
     const keysByTable = new Map<Table, Multimap>();
-    const keysIn = (table: Table) => keysByTable.get(table) ?? keysByTable.set(table, new Multimap()).get(table);
+    function keysIn(table: Table): Multimap {
+      const keys = keysByTable.get(table) ?? new Multimap();
+      keysByTable.set(table, keys);
+      return keys;
+    }
     this.#onEachTable((table) =>
       table.addIndexer(({ key, before, after, isStatusOnly }) => {
         if (isStatusOnly && !readsStatus) return;
