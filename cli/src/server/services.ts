@@ -18,7 +18,7 @@ import type { Store } from '@flotilla/store';
 import { linkToConsole } from '../client/console-link.ts';
 import { CONSOLE_FILES } from './console-files.ts';
 import { type CommonOptions, GRPC_PORTS } from './flags.ts';
-import { tuneGarbageCollection } from './garbage-collection.ts';
+import { tuneV8 } from './v8-flags.ts';
 import { localUrl, writeKubeconfig } from './kubeconfig.ts';
 import type { Lifetime } from './lifetime.ts';
 import { newScriptPool } from './script-pool.ts';
@@ -52,7 +52,7 @@ export async function startServices(
   services: readonly Service[],
   options: ServiceOptions,
 ) {
-  tuneGarbageCollection();
+  tuneV8();
   const { host, dataDir, metricsPort, advertise } = options;
   const runs = (service: Service) => services.includes(service);
   const credentials = await openCredentials(dataDir);

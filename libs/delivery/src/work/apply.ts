@@ -40,7 +40,11 @@ const differencesIn = (plan: Update | undefined): Differences => ({
 });
 
 /** What there is to report of a copy that needs no write. Nothing if it needs one. */
-async function atRest(delivery: Delivery, copy: KubeObject): Promise<ApplyResult | undefined> {
+async function atRest(
+  delivery: Delivery,
+  copy: KubeObject,
+  { isCached = false } = {},
+): Promise<ApplyResult | undefined> {
   const { desired, delivered, recorded } = delivery;
   if (!delivered || isTerminating(copy)) return undefined;
   const isAsDelivered = (sent?: KubeObject) => delivered.result === digestOfCopy(delivery, copy, sent);
@@ -51,6 +55,8 @@ async function atRest(delivery: Delivery, copy: KubeObject): Promise<ApplyResult
     if (!copySettingsOf(desired).onlyReportsDrift) return undefined;
     const fields = plan.drift.map(({ field, manager }) => ({ field, manager: manager?.name }));
     const drifted = fields.length > 0 ? { fields } : undefined;
+    // A difference that is not known yet may be only that the cache lacks our last write.
+    if (isCached && !(drifted && jsonEqual(drifted, recorded?.drifted))) return undefined;
     return { copy, delivered, differences: { ...differencesIn(plan), drifted, dropped: recorded?.dropped } };
   }
   if (isJob(copy) && hasFinished(copy)) return { copy, delivered };
@@ -151,11 +157,9 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
   const digest = digestOf(desired);
   const delivered = recorded?.delivered?.sent === digest ? recorded.delivered : undefined;
   const delivery = { ...item, desired, digest, delivered };
-  const resting = cached && (await atRest(delivery, cached));
-  // What looks like new drift may be a cache that has yet to show our own write.
-  const drifted = resting?.differences?.drifted;
-  if (resting && (!drifted || jsonEqual(drifted, recorded?.drifted))) return resting;
-  const againAt = delivered && !resting && member.repairs.postponedUntil(keyOf(work.metadata));
+  const resting = cached && (await atRest(delivery, cached, { isCached: true }));
+  if (resting) return resting;
+  const againAt = delivered && member.repairs.postponedUntil(keyOf(work.metadata));
   if (againAt) return { ...asRecorded(item, cached), againAt };
   // A new Work's object is very likely new too, so it is worth a try before looking.
   const created =

@@ -2,19 +2,20 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compress, decompress } from './compression.ts';
-import { DICTIONARY } from './dictionary.ts';
+import { PHRASES } from './phrases.ts';
 
-test('the dictionary is the one that stores were written with', () => {
-  expect(createHash('sha256').update(DICTIONARY).digest('hex')).toBe(
-    'fca97b0414edcc8bb41c3a2e046ceb648cd7e978066340a45f19d7cb4fc9fdd0',
-  );
+test('the phrases are those that stores were written with, and each is stored as two characters', () => {
+  const digest = createHash('sha256').update(PHRASES.join('\n')).digest('hex');
+  expect(digest).toBe('90d4e959ff4de7afda163c9be45183038d11393bf3a91eb4c4e32fd87675a0e1');
+  expect(PHRASES.filter((phrase) => compress(phrase).length !== 2)).toEqual([]);
 });
 
 test('any JSON comes back as it was, and is never longer', () => {
-  const property = fc.property(fc.json({ stringUnit: 'binary' }), fc.nat(2000), (json, copies) => {
-    const text = `[${json}${`,${json}`.repeat(copies)}]`;
+  const piece = fc.oneof(fc.json({ stringUnit: 'binary' }), fc.constantFrom(...PHRASES, JSON.stringify('\u0001a')));
+  const property = fc.property(fc.array(piece), fc.constantFrom(1, 300), (pieces, copies) => {
+    const text = `[${pieces.join('').repeat(copies)}`;
     expect(decompress(compress(text))).toBe(text);
     expect(compress(text).length).toBeLessThanOrEqual(text.length);
   });
-  fc.assert(property, { seed: 1, numRuns: 50 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
