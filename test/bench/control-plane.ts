@@ -50,9 +50,6 @@ export async function controlPlane({ defer, profile }, command) {
     get api() {
       return running.control;
     },
-    get pid() {
-      return running.pid;
-    },
     get grpcPort() {
       return running.grpcPort;
     },

@@ -48,8 +48,9 @@ function build<Event extends object>(
       source.subscribe((event) => {
         const { after, listed, isBulk, goesFirst }: Partial<Change> = event;
         if (!matters(event, after !== undefined && controller.isOwnWrite(after))) return;
-        for (const key of listOf(keysOf(event)))
+        for (const key of listOf(keysOf(event))) {
           controller.enqueue(key, listed || isBulk ? 'backlog' : lane, goesFirst);
+        }
       }, signal);
     },
 

@@ -1,7 +1,7 @@
 // The scheduler decides where each binding goes, and when it must move.
 import { ignoring } from '@flotilla/base';
 import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
-import type { Ports } from '@flotilla/runtime';
+import { BulkWrites, type Ports } from '@flotilla/runtime';
 import { SchedulerCache } from './cache/scheduler-cache.ts';
 import { DEFAULT_MOVE_SETTINGS } from './moves/context.ts';
 import { movesController } from './moves/controller.ts';
@@ -31,12 +31,13 @@ export async function startScheduler(
   manager.add(taintPoliciesController(cache));
   manager.add(rebalancersController(cache, clock));
 
+  const bulkWrites = new BulkWrites(clock);
   async function schedule(
     request: wire.ScheduleRequest,
     { id, signal, forwarded }: Call,
   ): Promise<wire.ScheduleResponse> {
     if (request.dryRun) return dryRun(ports, state, request, signal);
-    const submit = submission(ports, state, request);
+    const submit = submission(ports, state, request, bulkWrites.count('', request.binding?.metadata?.namespace));
     // A lease with this replica's address that is not its own was left by a predecessor that was killed.
     const tried = new Set([host.address]);
     for (;;) {

@@ -72,7 +72,12 @@ export async function dryRun(
 }
 
 /** Checks the request at once, and returns what then decides and stores it under the leader's fence. */
-export function submission(ports: SchedulerPorts, state: SchedulerCache, request: wire.ScheduleRequest) {
+export function submission(
+  ports: SchedulerPorts,
+  state: SchedulerCache,
+  request: wire.ScheduleRequest,
+  isBulk: boolean,
+) {
   const { objects, cache, clock, tasks } = ports;
   const name = nameIn(request);
   const described = submissionIn(request, name);
@@ -104,6 +109,7 @@ export function submission(ports: SchedulerPorts, state: SchedulerCache, request
     const release = state.assume(decided);
     const writing = objects.write(put(kind, stored, decided), stored || 'error' in conditions ? [] : conditions, {
       fence,
+      isBulk,
     });
     const cached = writing.then((written) => cache.reached(revisionOf(written), tasks.signal));
     tasks.spawn(cached.then(release, release));
