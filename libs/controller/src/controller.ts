@@ -27,8 +27,8 @@ export class Controller<Context = unknown> {
   readonly #throttled = new Set<string>();
   #resume?: () => void;
   readonly #wake = () => this.#resume?.();
-  #isSweepDue = true;
-  #isSweeping = false;
+  /** The keys that a sweep has yet to queue. */
+  #unswept?: Iterator<string> = this.#allKeys();
   #reportedLength?: number;
 
   constructor(
@@ -61,7 +61,7 @@ export class Controller<Context = unknown> {
   /** Whether it has anything to do but what is due later, or keeps failing. */
   get isBusy(): boolean {
     const isRetrying = () => [...this.#failures.values()].some((count) => count < QUIET_FAILURES);
-    return this.#isSweepDue || this.#isSweeping || this.#queue.isBusy || this.#throttled.size > 0 || isRetrying();
+    return this.#unswept !== undefined || this.#queue.isBusy || this.#throttled.size > 0 || isRetrying();
   }
 
   enqueue(key: string, lane: Lane = 'urgent', goesFirst?: boolean): void {
@@ -70,7 +70,7 @@ export class Controller<Context = unknown> {
 
   /** Has every key reconciled, as at the start. */
   sweep(): void {
-    this.#isSweepDue = true;
+    this.#unswept = this.#allKeys();
     this.#wake();
   }
 
@@ -86,12 +86,11 @@ export class Controller<Context = unknown> {
       // Whoever made it may have more to set up.
       await Promise.resolve();
       while (!signal.aborted) {
-        const lane = queue.nextLane;
+        const lane = this.#unswept ? 'urgent' : queue.nextLane;
         // No wait may come between these checks and the start of a reconcile.
-        const obstacle = this.#isSweepDue || lane ? host.whenReady(signal) : undefined;
+        const obstacle = lane && host.whenReady(signal);
         if (obstacle) await obstacle;
-        else if (this.#isSweepDue) await this.#sweep();
-        else if (lane && host.timeSlice.admits(lane, this.#wake)) this.#begin(queue.take());
+        else if (lane && host.timeSlice.admits(lane, this.#wake)) this.#step();
         else await this.#woken();
       }
     } finally {
@@ -108,26 +107,19 @@ export class Controller<Context = unknown> {
     return new Promise((resolve) => (this.#resume = resolve));
   }
 
-  /** Merely queueing every key of every controller can take longer than a lease. */
-  async #sweep(): Promise<void> {
-    const [{ timeSlice }, { spec }] = [this.host, this];
-    this.#isSweepDue = false;
-    this.#isSweeping = true;
-    let count = 0;
-    for (const source of [spec.for, ...(spec.owns ?? []), spec]) {
-      for (const key of source?.keys?.() ?? []) {
-        while (count % SWEPT_AT_ONCE === 0 && !this.#scope.ended() && !timeSlice.admits('backlog', this.#wake)) {
-          await this.#woken();
-        }
-        if (this.#scope.ended()) return;
-        this.enqueue(key, 'backlog');
-        count++;
-      }
-    }
-    this.#isSweeping = false;
+  *#allKeys(): Iterator<string> {
+    const { spec } = this;
+    for (const source of [spec.for, ...(spec.owns ?? []), spec]) yield* source?.keys?.() ?? [];
   }
 
-  #begin(key: string | undefined): void {
+  /** Merely queueing every key can take longer than a lease, so a sweep does it in steps. Only edits begin meanwhile. */
+  #step(): void {
+    for (let count = 0; this.#unswept && count < SWEPT_AT_ONCE; count++) {
+      const next = this.#unswept.next();
+      if (next.done) this.#unswept = undefined;
+      else this.enqueue(next.value, 'backlog');
+    }
+    const key = this.#unswept && this.#queue.nextLane !== 'urgent' ? undefined : this.#queue.take();
     if (key !== undefined) this.host.tasks.spawn(this.#work(key));
   }
 

@@ -328,6 +328,19 @@ describe('the reconcile loop', () => {
     await expect.poll(() => reconciled).toEqual(keys);
   });
 
+  test('an edit does not wait until a long sweep has been queued', async () => {
+    const manager = await managerOf(newRuntime());
+    let queued = 0;
+    function* keys() {
+      while (queued < 20_000) yield `key${++queued}`;
+    }
+    const queuedAtEdit = await new Promise((resolve) => {
+      const reconcile = async (key) => void (key === 'edit' && resolve(queued));
+      manager.add({ name: 'test', keys, reconcile }).enqueue('edit');
+    });
+    expect(queuedAtEdit).toBeLessThan(1000);
+  });
+
   test('lets the event loop turn while it queues a long sweep', async () => {
     const runtime = newRuntime();
     const manager = await managerOf(runtime);

@@ -63,7 +63,7 @@ async function atRest(
   const { dropped, againAt } = await droppedFrom(delivery, plan?.object ?? desired, copy, recorded?.dropped?.schema);
   const isWorthRetrying = dropped && ((await settledSchemaOf(delivery)) ?? dropped.schema) !== dropped.schema;
   const result = { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
-  if (!plan) delivery.member.verified.note(delivery, result);
+  if (!plan && !dropped) delivery.member.verified.note(delivery.manifest, result);
   return isWorthRetrying ? undefined : result;
 }
 
@@ -86,7 +86,7 @@ async function afterWrite(delivery: Delivery, { copy, before, sent, plan, schema
     merged: true,
   };
   const result = { copy, delivered, differences: { ...differencesIn(plan), dropped }, againAt };
-  if (!sent) member.verified.note(delivery, result);
+  if (!sent && !dropped) member.verified.note(delivery.manifest, result);
   if (!delivery.delivered) return { ...result, wrote: 'manifest' };
   const repaired = before ? differingFields(ourPartOf(before, desired), ourPartOf(copy, desired)) : [];
   // The change was the member's own, such as a default that is new to it.
@@ -150,8 +150,8 @@ async function replaceDeleted(delivery: Delivery, live: KubeObject | undefined):
 export async function deliver(item: WorkManifest): Promise<ApplyResult> {
   const { member, manifest, work, controlPlane, recorded } = item;
   const cached = await cachedCopy(item);
-  const confirmed = cached && member.verified.confirm(item, cached);
-  if (confirmed) return confirmed;
+  const unchanged = cached && { copy: cached, delivered: recorded?.delivered };
+  if (unchanged && member.verified.confirm(manifest, unchanged)) return unchanged;
 
   const desired = stamped(manifest, work, controlPlane);
   const digest = digestOf(desired);

@@ -1,28 +1,30 @@
 import { jsonEqual } from '@flotilla/base/json';
+import type { ManifestStatus } from '@flotilla/kinds/work';
 import { isTerminating, type KubeObject, uidOf } from '@flotilla/kube';
-import type { ApplyResult, WorkManifest } from './target.ts';
+
+/** A copy, and the digests that it was found to match. */
+interface Verified {
+  readonly copy: KubeObject;
+  readonly delivered?: ManifestStatus['delivered'];
+}
 
 const contentOf = ({ metadata: { labels, annotations }, status, ...rest }: KubeObject) => [labels, annotations, rest];
 
 /** The copies that were last found to be exactly as delivered. A change of status then needs no digests. */
 export class VerifiedCopies {
-  readonly #byManifest = new WeakMap<KubeObject, ApplyResult>();
+  readonly #byManifest = new WeakMap<KubeObject, Verified>();
 
-  note({ manifest }: WorkManifest, { copy, delivered, differences = {}, againAt }: ApplyResult): void {
-    const isPlain = againAt === undefined && Object.values<unknown>(differences).every((one) => one === undefined);
-    if (isPlain) this.#byManifest.set(manifest, { copy, delivered });
+  note(manifest: KubeObject, { copy, delivered }: Verified): void {
+    this.#byManifest.set(manifest, { copy, delivered });
   }
 
-  /** What there is to report, if this version of the copy differs from the verified one in nothing that counts. */
-  confirm({ manifest, recorded }: WorkManifest, copy: KubeObject): ApplyResult | undefined {
-    const { copy: verified, delivered } = this.#byManifest.get(manifest) ?? {};
+  /** Whether this version of the copy differs from the verified one in nothing that counts. It then takes its place. */
+  confirm(manifest: KubeObject, current: Verified): boolean {
+    const [{ copy: verified, delivered } = {}, { copy }] = [this.#byManifest.get(manifest), current];
     const isSame = verified && uidOf(verified) === uidOf(copy) && jsonEqual(contentOf(verified), contentOf(copy));
-    if (!isSame || isTerminating(copy) || !jsonEqual(delivered, recorded?.delivered)) {
-      this.#byManifest.delete(manifest);
-      return undefined;
-    }
-    const result = { copy, delivered: recorded?.delivered };
-    this.#byManifest.set(manifest, result);
-    return result;
+    const holds = isSame === true && !isTerminating(copy) && jsonEqual(delivered, current.delivered);
+    if (holds) this.note(manifest, current);
+    else this.#byManifest.delete(manifest);
+    return holds;
   }
 }

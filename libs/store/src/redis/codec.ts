@@ -19,7 +19,7 @@ export interface Parts {
   readonly bodies: readonly Body[];
 }
 
-export type Reference = readonly [path: Path, hash: string, length: number];
+type Reference = readonly [path: Path, hash: string, length: number];
 
 /** A spec as it was read, which may still lack its bodies. */
 export interface ParsedSpec {
