@@ -201,6 +201,11 @@ export const SCENES = [
     scripted({ replicaResource: 'one more replica' }),
   ),
   scene(
+    'a script for a workload with no Works',
+    [web, submitted('idle', web)],
+    scripted({ statusAggregation: 'one collision' }),
+  ),
+  scene(
     'a custom kind gains a version, and goes',
     pools,
     [pool('claimed', 'v1'), policy('pool', pool('claimed', 'v2'), on('a'))],
