@@ -17,7 +17,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 const CLI_CLIENT = '^cli/src/(commands|client|terminal|files|command-line)/';
 const CLI_SERVER =
-  '^(cli/src/server|services/(?!api/)[^/]+|libs/(store|controller|delivery|runtime|rpc|auth|lua|kube-server|simulated-member))/';
+  '^(cli/src/(server|agent|process)|services/(?!api/)[^/]+|libs/(store|controller|delivery|runtime|rpc|auth|lua|kube-server|simulated-member))/';
 
 const cliRules = [
   forbid(
@@ -33,7 +33,7 @@ const cliRules = [
   forbid(
     'cli-interpret-runs-only-the-interpreter',
     { path: '^cli/src/commands/interpret/' },
-    { path: CLI_SERVER, pathNot: '^(services/interpreter/|cli/src/server/script-pool\\.ts$)' },
+    { path: CLI_SERVER, pathNot: '^(services/interpreter/|cli/src/process/script-pool\\.ts$)' },
   ),
   forbid(
     'cli-client-takes-only-types-from-the-api',
@@ -78,6 +78,7 @@ module.exports = {
       { path: libs('base', 'kube', 'kinds', 'rules', 'assess'), pathNot: TESTS },
       { dependencyTypes: ['core'], pathNot: '^(crypto|events)$' },
     ),
+    forbid('agent-knows-no-store', { path: '^(services|cli/src)/agent/' }, { path: libs('store'), reachable: true }),
     forbid('delivery-knows-no-store', { path: libs('delivery') }, { path: libs('store'), reachable: true }),
     forbid(
       'services-take-ports',

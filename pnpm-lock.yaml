@@ -56,6 +56,9 @@ importers:
 
   cli:
     dependencies:
+      '@flotilla/agent':
+        specifier: workspace:*
+        version: link:../services/agent
       '@flotilla/api':
         specifier: workspace:*
         version: link:../services/api
@@ -74,12 +77,18 @@ importers:
       '@flotilla/controller':
         specifier: workspace:*
         version: link:../libs/controller
+      '@flotilla/delivery':
+        specifier: workspace:*
+        version: link:../libs/delivery
       '@flotilla/detector':
         specifier: workspace:*
         version: link:../services/detector
       '@flotilla/executor':
         specifier: workspace:*
         version: link:../services/executor
+      '@flotilla/gateway':
+        specifier: workspace:*
+        version: link:../services/gateway
       '@flotilla/interpreter':
         specifier: workspace:*
         version: link:../services/interpreter
@@ -116,6 +125,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -177,6 +189,9 @@ importers:
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@peculiar/x509':
+        specifier: ^1.14.3
+        version: 1.14.3
       jose:
         specifier: ^6.3.1
         version: 6.3.1
@@ -441,6 +456,42 @@ importers:
         specifier: ^11.6.8
         version: 11.6.8
 
+  services/agent:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
+      '@flotilla/delivery':
+        specifier: workspace:*
+        version: link:../../libs/delivery
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../../libs/kube-client
+      '@flotilla/rpc':
+        specifier: workspace:*
+        version: link:../../libs/rpc
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+
   services/api:
     dependencies:
       '@fastify/swagger':
@@ -588,6 +639,39 @@ importers:
         specifier: workspace:*
         version: link:../../libs/store
 
+  services/gateway:
+    dependencies:
+      '@flotilla/auth':
+        specifier: workspace:*
+        version: link:../../libs/auth
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
+      '@flotilla/delivery':
+        specifier: workspace:*
+        version: link:../../libs/delivery
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
+      '@flotilla/rpc':
+        specifier: workspace:*
+        version: link:../../libs/rpc
+      '@flotilla/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
+      '@flotilla/store':
+        specifier: workspace:*
+        version: link:../../libs/store
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+
   services/interpreter:
     dependencies:
       '@flotilla/base':
@@ -651,6 +735,9 @@ importers:
 
   test:
     devDependencies:
+      '@flotilla/agent':
+        specifier: workspace:*
+        version: link:../services/agent
       '@flotilla/api':
         specifier: workspace:*
         version: link:../services/api
@@ -675,6 +762,9 @@ importers:
       '@flotilla/executor':
         specifier: workspace:*
         version: link:../services/executor
+      '@flotilla/gateway':
+        specifier: workspace:*
+        version: link:../services/gateway
       '@flotilla/interpreter':
         specifier: workspace:*
         version: link:../services/interpreter

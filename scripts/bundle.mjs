@@ -33,6 +33,7 @@ export async function bundle(entryPoints, outdir, plugins = []) {
     platform: 'node',
     target: 'node20',
     format: 'esm',
+    splitting: true,
     loader: { '.lua': 'text', '.yaml': 'text' },
     plugins: [carryProtoFiles(outdir), ...plugins],
     logLevel: 'warning',

@@ -1,10 +1,11 @@
 // Every command, in the order of `flotilla --help`.
-import { Command } from 'commander';
-import { version } from '../../package.json';
-import { addCommand, type CommandSpec } from './command-line/command.ts';
+import { agentCommand } from './agent/command.ts';
+import type { CommandGroups } from './command-line/command.ts';
 import { applyCommand } from './commands/apply/command.ts';
+import { acceptCommand } from './commands/clusters/accept.ts';
 import { cordonCommand, drainCommand, uncordonCommand } from './commands/clusters/drain.ts';
 import { joinCommand } from './commands/clusters/join.ts';
+import { joinTokenCommand } from './commands/clusters/join-token.ts';
 import { renewCommand } from './commands/clusters/renew.ts';
 import { unjoinCommand } from './commands/clusters/unjoin.ts';
 import { consoleCommand } from './commands/console.ts';
@@ -22,7 +23,7 @@ import { initCommand } from './server/init.ts';
 import { serveCommand } from './server/serve.ts';
 import { upCommand } from './server/up.ts';
 
-const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
+export const COMMANDS: CommandGroups = {
   'Workloads:': [
     statusCommand,
     explainCommand,
@@ -35,6 +36,7 @@ const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     interpretCommand,
   ],
   'Clusters:': [joinCommand, unjoinCommand, renewCommand, cordonCommand, uncordonCommand, drainCommand],
+  'Pull clusters:': [joinTokenCommand, acceptCommand, agentCommand],
   'The control plane:': [
     upCommand,
     serveCommand,
@@ -45,14 +47,3 @@ const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     tokenCommand,
   ],
 };
-
-export function newProgram(): Command {
-  const program = new Command('flotilla')
-    .description("Places Kubernetes workloads on a fleet of clusters, with Karmada's API.")
-    .version(version);
-  for (const [heading, commands] of Object.entries(COMMANDS)) {
-    program.commandsGroup(heading);
-    for (const command of commands) addCommand(program, command);
-  }
-  return program;
-}

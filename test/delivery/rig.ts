@@ -19,7 +19,9 @@ export async function deliveryOf(manifest) {
   const tasks = new Tasks(clock);
   onTestFinished(() => tasks.stop().then(server.stop));
   const windowed = [];
-  const member = new Member('a', connectTo(server), clock, tasks, { add: (callback) => windowed.push(callback) });
+  const member = new Member('a', connectTo(server), clock, tasks, {
+    window: { add: (callback) => windowed.push(callback) },
+  });
 
   const ask = (operation) => async (object, argument) => {
     if (rig.interpreterError) throw rig.interpreterError;

@@ -27,7 +27,11 @@ function covers(entry: string, { hostname, port, protocol }: URL): boolean {
 }
 
 /** The URL of the proxy through which this server is to be reached, if there is one. */
-export function environmentProxyFor(server: string, variables = process.env): string | undefined {
+export function environmentProxyFor(
+  server: string,
+  variables = process.env,
+  neverProxied = NEVER_PROXIED,
+): string | undefined {
   const read = (name: string) => (variables[name] || variables[name.toLowerCase()] || '').trim();
   const url = new URL(server);
   const name = url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
@@ -35,7 +39,7 @@ export function environmentProxyFor(server: string, variables = process.env): st
     .toLowerCase()
     .split(/[,\s]+/)
     .filter(Boolean);
-  if (!read(name) || [...NEVER_PROXIED, ...exceptions].some((entry) => covers(entry, url))) return undefined;
+  if (!read(name) || [...neverProxied, ...exceptions].some((entry) => covers(entry, url))) return undefined;
   // Names are always left to a SOCKS proxy to resolve, which is what socks5h asks for.
   const proxy = read(name).includes('://') ? read(name).replace(/^socks5h:/, 'socks5:') : `http://${read(name)}`;
   if (/^(https?|socks5):\/\//.test(proxy) && URL.canParse(proxy)) return proxy;

@@ -15,6 +15,9 @@ export interface CommandSpec {
   readonly subcommands?: readonly CommandSpec[];
 }
 
+/** By their heading in `--help`. */
+export type CommandGroups = Readonly<Record<string, readonly CommandSpec[]>>;
+
 const fullNameOf = (command: Command): string =>
   command.parent ? `${fullNameOf(command.parent)} ${command.name()}` : command.name();
 

@@ -1,5 +1,6 @@
 // The values of flags. Each parser returns the value or says what was expected.
 import { FlotillaError, parseDuration } from '@flotilla/base';
+import { dnsLabel } from '@flotilla/kube/schema';
 
 const expected = (what: string) => new FlotillaError('BadRequest', `It must be ${what}.`);
 
@@ -38,6 +39,13 @@ export const parseList = (text: string): string[] =>
     .split(',')
     .map((item) => item.trim())
     .filter(Boolean);
+
+export function parseNamespaces(text: string): string[] {
+  const names = parseList(text);
+  if (names.length === 0 || names.some((name) => dnsLabel(name)))
+    throw expected('names of namespaces, separated by commas');
+  return [...new Set(names)];
+}
 
 export function parseLabels(text: string): Record<string, string> {
   const pairs = parseList(text).map((item) => item.split('='));

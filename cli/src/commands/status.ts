@@ -1,6 +1,7 @@
 import type { Replies } from '@flotilla/api';
 import { ignoring } from '@flotilla/base';
 import { describeTaint } from '@flotilla/kinds/cluster';
+import { ageOf } from '@flotilla/kube/kind';
 import { parseQuantity } from '@flotilla/kube/resources';
 import { Api } from '../client/api.ts';
 import type { WorkloadOptions } from '../client/workload.ts';
@@ -28,9 +29,25 @@ const clusterRow = (cluster: ClusterItem) => [
   used(cluster, 'memory'),
   String(cluster.holds.bindings),
   String(cluster.holds.replicas),
-  [...cluster.taints.map(describeTaint), cluster.ready ? '' : cluster.message, cluster.credentials?.warning?.message]
+  [
+    ...cluster.taints.map(describeTaint),
+    cluster.ready ? '' : cluster.message,
+    cluster.credentials?.warning?.message,
+    cluster.agent?.capacityWarning,
+  ]
     .filter(Boolean)
     .join(' '),
+];
+
+const agentRow = ({
+  name,
+  agent: { version = '', lastContactTime, expirationTime = '', namespaces } = {},
+}: ClusterItem) => [
+  name,
+  version,
+  lastContactTime ? `${ageOf(lastContactTime, Date.now())} ago` : 'never',
+  expirationTime,
+  namespaces?.join(',') ?? 'all',
 ];
 
 async function allClusters(api: Api, from?: string): Promise<ClusterItem[]> {
@@ -50,6 +67,7 @@ async function status(options: WorkloadOptions & OutputOptions & { readonly allN
     api.ask('services', { available: false }).catch(ignoring('Forbidden')),
   ]);
   const troubles = workloads.items.filter(({ state }) => state !== 'Healthy');
+  const pulling = clusters?.filter(({ mode }) => mode === 'Pull') ?? [];
   const servicesDown = services?.items.map(({ name }) => name) ?? [];
   const counts = Object.entries(workloads.counts).filter(([, count]) => count > 0);
   const unlisted = workloads.total - (workloads.counts.Healthy ?? 0) - troubles.length;
@@ -66,6 +84,8 @@ async function status(options: WorkloadOptions & OutputOptions & { readonly allN
               clusters.map(clusterRow),
             )
           : 'No cluster has joined: see flotilla join --help.'),
+      pulling.length > 0 &&
+        formatTable(['AGENT OF', 'VERSION', 'LAST CONTACT', 'EXPIRES', 'NAMESPACES'], pulling.map(agentRow)),
       `${counted(workloads.total, 'workload')}${namespace ? ` in ${printable(namespace)}` : ''}${counts.length > 0 ? ': ' : ''}${counts.map(([state, count]) => paint(styleOf(state), `${count} ${state}`)).join(', ')}`,
       troubles.length > 0 &&
         formatTable(

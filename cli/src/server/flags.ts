@@ -1,5 +1,7 @@
 // The flags that several of the server's commands take.
-import { DEFAULT_PROBE_SETTINGS } from '@flotilla/executor';
+import { DEFAULT_PROBE_SETTINGS } from '@flotilla/delivery';
+import { DEFAULT_GATEWAY_SETTINGS, DEFAULT_MAX_CAPACITY } from '@flotilla/gateway';
+import { parseMaxCapacity } from '@flotilla/kinds/cluster';
 import { parseSkippedApis, parseSkippedNamespaces } from '@flotilla/kinds/template';
 import { LOG_LEVELS, type LogLevel } from '@flotilla/runtime';
 import { DEFAULT_MOVE_SETTINGS } from '@flotilla/scheduler';
@@ -8,13 +10,14 @@ import {
   parseAmount,
   parseCount,
   parseFraction,
+  parseHostAndPort,
   parseInterval,
   parseList,
   parsePort,
 } from '../command-line/parsers.ts';
 
 const API_PORT = 5443;
-export const GRPC_PORTS = { scheduler: 5444, interpreter: 5445, binding: 5446, detector: 5447 };
+export const GRPC_PORTS = { scheduler: 5444, interpreter: 5445, binding: 5446, detector: 5447, gateway: 5448 };
 
 export interface StoreOptions {
   readonly dataDir: string;
@@ -87,6 +90,11 @@ const failoverFlags = [
     'how long they must pass before it is Ready again',
     probes.clusterSuccessThreshold,
   ),
+  durationFlag(
+    '--cluster-monitor-grace-period',
+    'how long an agent may be silent before Ready is Unknown',
+    probes.clusterMonitorGracePeriod,
+  ),
   flag(
     '--resource-eviction-rate <n>',
     'workloads moved a second, in the whole fleet; 0 moves none',
@@ -107,6 +115,19 @@ const failoverFlags = [
     'how long a replica may find no node before it moves',
     moves.unschedulableThreshold,
   ),
+];
+
+const agentFlags = [
+  flag('--gateway-address <host:port>', 'how agents reach the gateway (default: where it listens)', parseHostAndPort),
+  flag('--agent-certificate-lifetime <duration>', "how long an agent's certificate lasts", parseInterval).default(
+    DEFAULT_GATEWAY_SETTINGS.agentCertificateLifetime,
+    '2160h',
+  ),
+  flag(
+    '--agent-max-capacity <amounts>',
+    'the most that an agent may report as allocatable, unless its Cluster says otherwise',
+    (text) => new Map([...DEFAULT_GATEWAY_SETTINGS.agentMaxCapacity, ...parseMaxCapacity(text)]),
+  ).default(DEFAULT_GATEWAY_SETTINGS.agentMaxCapacity, DEFAULT_MAX_CAPACITY),
 ];
 
 const securityFlags = [
@@ -133,4 +154,4 @@ export const standaloneFlags = [
   flag('--host <address>', 'address to listen on').default('127.0.0.1'),
 ];
 
-export const serviceFlags = [...exclusionFlags, ...failoverFlags, ...securityFlags, ...commonFlags];
+export const serviceFlags = [...exclusionFlags, ...failoverFlags, ...agentFlags, ...securityFlags, ...commonFlags];

@@ -4,7 +4,7 @@ import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
 import { parseHostAndPort, parsePort } from '../command-line/parsers.ts';
 import { apiPortFlag, GRPC_PORTS, serviceFlags, standaloneFlags } from './flags.ts';
-import { runUntilStopped } from './lifetime.ts';
+import { runUntilStopped } from '../process/lifetime.ts';
 import { type ServiceOptions, startServices } from './services.ts';
 import { openRedisStore } from './stores.ts';
 

@@ -2,35 +2,39 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
-import { INTERNAL_NAME, newConsoleToken } from '@flotilla/auth';
-import { systemEnvironment } from '@flotilla/base';
+import { agentAuthority, newConsoleToken } from '@flotilla/auth';
+import { INTERNAL_NAME, systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
-import { type ProbeSettings, startExecutor } from '@flotilla/executor';
+import { startExecutor } from '@flotilla/executor';
+import { type GatewayOptions, type GatewaySettings, startGateway } from '@flotilla/gateway';
 import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
 import { connectTo } from '@flotilla/kube-client';
-import { type Call, GrpcClient, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
+import { type Call, GrpcClient, Interpret, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
+import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import { inRotation, type Logger, serveProbes, type Service } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
+import { version } from '../../../package.json';
 import { linkToConsole } from '../client/console-link.ts';
 import { CONSOLE_FILES } from './console-files.ts';
 import { type CommonOptions, GRPC_PORTS } from './flags.ts';
 import { tuneV8 } from './v8-flags.ts';
 import { localUrl, writeKubeconfig } from './kubeconfig.ts';
-import type { Lifetime } from './lifetime.ts';
-import { newScriptPool } from './script-pool.ts';
+import type { Lifetime } from '../process/lifetime.ts';
+import { newScriptPool } from '../process/script-pool.ts';
 import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
-export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, ProbeSettings {
+export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, GatewaySettings {
   readonly port: number;
   readonly grpcPort?: number;
   readonly consolePort?: number;
   /** Where the interpreter is, if not where its leases say. */
   readonly interpreter?: string;
   readonly advertise?: string;
+  readonly gatewayAddress?: string;
   readonly skippedPropagatingApis?: Exclusions['apis'];
   readonly skippedPropagatingNamespaces?: Exclusions['namespaces'];
 }
@@ -40,6 +44,7 @@ const GRPC_SERVICES = {
   interpreter: 'flotilla.v1.Interpreter',
   binding: 'flotilla.v1.Binding',
   detector: 'flotilla.v1.Detector',
+  gateway: 'flotilla.v1.Gateway',
 } satisfies Record<keyof typeof GRPC_PORTS, ServiceName>;
 
 export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
@@ -76,6 +81,7 @@ export async function startServices(
       address: { host, port: options.grpcPort ?? GRPC_PORTS[first] },
       advertise,
       services: offered.map((service) => GRPC_SERVICES[service]),
+      maxMessageBytes: first === 'gateway' ? AGENT_LIMITS.messageBytes : undefined,
     }));
   const interpreter =
     options.interpreter ??
@@ -89,7 +95,15 @@ export async function startServices(
     namespaces: options.skippedPropagatingNamespaces ?? DEFAULT_EXCLUSIONS.namespaces,
   };
 
-  const api = { ...security, scripts, rpc, exclusions, consoleFiles: CONSOLE_FILES, consolePort: options.consolePort };
+  const api = {
+    ...security,
+    scripts,
+    rpc,
+    ca: authority.cert,
+    exclusions,
+    consoleFiles: CONSOLE_FILES,
+    consolePort: options.consolePort,
+  };
   const { port, consolePort } = runs('api')
     ? await startApi(runtime, { ...api, address: { host, port: options.port } })
     : { port: undefined, consolePort: undefined };
@@ -98,6 +112,17 @@ export async function startServices(
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
   if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, exclusions);
   if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo }, options);
+  if (grpc && runs('gateway')) {
+    const gateway: GatewayOptions = {
+      version,
+      authority: agentAuthority(authority),
+      audit: security.audit,
+      publicAddress: options.gatewayAddress ?? grpc.address,
+      interpret: (request, signal) =>
+        rpc.call(typeof interpreter === 'string' ? interpreter : interpreter(), Interpret, request, { signal }),
+    };
+    await startGateway(runtime, grpc, gateway, options);
+  }
   await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });

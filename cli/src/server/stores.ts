@@ -12,7 +12,7 @@ import {
 } from '@flotilla/store';
 import { readText } from '../files/read.ts';
 import type { StoreOptions } from './flags.ts';
-import type { Lifetime } from './lifetime.ts';
+import type { Lifetime } from '../process/lifetime.ts';
 import { encryptionKeysFor, together } from './security.ts';
 
 const LIVENESS_INTERVAL_MS = 2000;

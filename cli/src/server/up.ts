@@ -11,7 +11,7 @@ import { invocation, shellPath } from '../terminal/shell.ts';
 import { runExample } from './demo/example.ts';
 import { membersConfigPath, startMembers } from './demo/members.ts';
 import { apiPortFlag, GRPC_PORTS, serviceFlags } from './flags.ts';
-import { type Lifetime, runUntilStopped } from './lifetime.ts';
+import { type Lifetime, runUntilStopped } from '../process/lifetime.ts';
 import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
 import { noRedisProgram, openRedisStore, runPrivateRedis } from './stores.ts';
 
@@ -75,7 +75,7 @@ function up(options: UpOptions): Promise<void> {
 
 export const upCommand: CommandSpec = {
   usage: 'up',
-  description: 'run all six services in this process, on loopback',
+  description: 'run all the services in this process, on loopback',
   flags: [
     flag('--demo [on]', 'add three simulated members and apply an example', parseSwitch),
     flag('--redis <url>', 'use this Redis, and not a private one in the data directory'),

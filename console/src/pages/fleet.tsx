@@ -44,11 +44,30 @@ function Room({ room: { allocatable, free } }: Pick<Cluster, 'room'>) {
 function Credentials({ cluster: { name, credentials } }: { cluster: Cluster }) {
   if (!credentials) return null;
   const { warning, expirationTime } = credentials;
-  if (!warning) return <p class="muted">Token valid until {new Date(expirationTime).toLocaleString()}</p>;
+  if (!warning) return <p class="muted">Token valid until {local(expirationTime)}</p>;
   return (
     <p class="fault">
       Run <code>flotilla renew {name}</code>: {warning.message}
     </p>
+  );
+}
+
+const local = (time: string) => new Date(time).toLocaleString();
+
+function Agent({ cluster: { mode, agent } }: { cluster: Cluster }) {
+  if (mode !== 'Pull') return null;
+  const { version = '', lastContactTime, expirationTime, namespaces, capacityWarning } = agent ?? {};
+  const facts = [
+    `Agent ${version}`,
+    lastContactTime ? `last contact ${local(lastContactTime)}` : 'no contact yet',
+    expirationTime && `certificate valid until ${local(expirationTime)}`,
+    namespaces && `only in ${namespaces.join(', ')}`,
+  ];
+  return (
+    <>
+      <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
+      {capacityWarning && <p class="fault">Its room is not used: {capacityWarning}</p>}
+    </>
   );
 }
 
@@ -63,6 +82,7 @@ function ClusterCard({ cluster }: { cluster: Cluster }) {
       <p class="muted">{[kubernetesVersion, provider, region, ...zones].filter(Boolean).join(' · ')}</p>
       {state === 'NotReady' && <p class="fault">{message ?? 'It has not been probed yet.'}</p>}
       <Credentials cluster={cluster} />
+      <Agent cluster={cluster} />
       <Room room={cluster.room} />
       <ul class="tags" aria-label="Taints and labels">
         {taints.map(({ key, value, effect }) => (

@@ -3,6 +3,7 @@ import {
   CREDENTIALS_EXPIRING,
   type ExpiryReason,
   expiryReasonOf,
+  isPull,
   isResponding,
 } from '@flotilla/kinds/cluster';
 import { conditionOf, isConditionTrue, isTerminating } from '@flotilla/kube';
@@ -21,6 +22,8 @@ export interface ClusterAssessment {
   /** The result of the last probe, in the executor's words. */
   readonly probe?: string;
   readonly isTerminating: boolean;
+  /** An agent delivers to it, by way of the gateway. */
+  readonly isPull?: true;
   readonly credentialsWarning?: CredentialsWarning;
 }
 
@@ -40,5 +43,6 @@ export const assessCluster = (cluster: Cluster): ClusterAssessment => ({
   reason: reasonOf(cluster),
   probe: conditionOf(cluster, 'Responding')?.message,
   isTerminating: isTerminating(cluster),
+  isPull: isPull(cluster) || undefined,
   credentialsWarning: credentialsWarningOf(cluster),
 });

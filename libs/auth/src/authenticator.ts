@@ -20,6 +20,9 @@ export interface RequestCredentials {
 /** Nothing for a token that is not its to judge. It throws for one that is, and that is bad. */
 export type TokenAuthenticator = (token: string) => Promise<Caller | undefined>;
 
+export const bearerTokenIn = ({ header }: RequestCredentials): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(header('authorization')[0] ?? '')?.[1];
+
 const unauthorized = (message = 'a valid bearer token or client certificate is required') =>
   new FlotillaError('Unauthorized', message);
 
@@ -46,7 +49,7 @@ export class Authenticator {
     { header, certificate }: RequestCredentials,
     onRefused?: (caller: Caller, action: ResourceAction) => void,
   ): Promise<Caller> {
-    const token = /^Bearer +(\S+)$/i.exec(header('authorization')[0] ?? '')?.[1];
+    const token = bearerTokenIn({ header });
     const fixed = token ? this.#fixed.get(digestOfToken(token)) : undefined;
     const [user] = header('impersonate-user');
     const groups = header('impersonate-group');

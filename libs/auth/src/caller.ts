@@ -1,8 +1,19 @@
+/** What an agent's certificate says. */
+export interface AgentIdentity {
+  readonly cluster: string;
+  /** The Cluster's, so that it is not valid for a later cluster of the same name. */
+  readonly uid: string;
+  readonly enrollment: string;
+  readonly expiresAt: number;
+}
+
 export interface Caller {
   readonly name: string;
   readonly groups: readonly string[];
   /** Only the services' own token gives this. No name or group does. */
   readonly isService?: boolean;
+  /** Only an agent's certificate gives this, and only at the gateway. */
+  readonly agent?: AgentIdentity;
   /** Only the console's link gives this. */
   readonly isConsoleReader?: boolean;
   /** Who is really calling, if they are acting as someone else. */

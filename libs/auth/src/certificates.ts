@@ -1,5 +1,6 @@
 import { createPublicKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
+import { INTERNAL_NAME } from '@flotilla/base';
 import { generate } from 'selfsigned';
 
 /** Both in PEM. */
@@ -13,8 +14,6 @@ const AUTHORITY_LIFETIME_MS = 3650 * 24 * HOUR_MS;
 const SERVER_LIFETIME_MS = 90 * 24 * HOUR_MS;
 const AUTHORITY_NAME = 'Flotilla CA';
 
-/** The name by which the services verify each other. */
-export const INTERNAL_NAME = 'flotilla.internal';
 const USUAL_NAMES = ['localhost', '127.0.0.1', '::1', INTERNAL_NAME];
 
 /** A certificate is renewed at half its life, so that there is long to notice if that fails. */

@@ -1,6 +1,8 @@
 // Who is calling, what they may do, the certificates and the audit log.
 export * from './action.ts';
+export * from './agent-certificates.ts';
 export * from './audit.ts';
+export { bearerTokenIn, type RequestCredentials } from './authenticator.ts';
 export * from './caller.ts';
 export * from './certificates.ts';
 export { newConsoleToken } from './console-token.ts';

@@ -1,10 +1,10 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createSecureContext, type SecureContext, type SecureContextOptions, type TlsOptions } from 'node:tls';
-import { FlotillaError, messageOf } from '@flotilla/base';
+import { FlotillaError, INTERNAL_NAME, messageOf } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import type { Ports } from '@flotilla/runtime';
-import { INTERNAL_NAME, isHalfSpent, issueServerCertificate, type KeyPair } from './certificates.ts';
+import { isHalfSpent, issueServerCertificate, type KeyPair } from './certificates.ts';
 
 const CHECK_INTERVAL_MS = 10_000;
 

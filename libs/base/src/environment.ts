@@ -47,6 +47,9 @@ export function timestamp(milliseconds: number): string {
 /** For a stored clock of our own, which must not run out early. */
 export const exactTimestamp = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
+/** For a Lease, whose readers insist on six digits. */
+export const microTimestamp = (milliseconds: number): string => exactTimestamp(milliseconds).replace('Z', '000Z');
+
 /** Resolves after the delay, or as soon as the signal aborts. */
 export function pause(clock: Clock, milliseconds: number, signal: AbortSignal): Promise<void> {
   if (signal.aborted) return Promise.resolve();

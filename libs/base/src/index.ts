@@ -5,6 +5,7 @@ export {
   type Clock,
   type Environment,
   exactTimestamp,
+  microTimestamp,
   pause,
   systemEnvironment,
   timestamp,
@@ -23,7 +24,7 @@ export {
 export { digestOf, fnv1a } from './hash.ts';
 export { Notifier } from './notifier.ts';
 export { retryingRaces } from './retry.ts';
-export { Scope, withTimeout } from './scope.ts';
+export { Scope, unlessAborted, withTimeout } from './scope.ts';
 export { Tasks } from './tasks.ts';
 export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';
-export { trusting } from './trust.ts';
+export { INTERNAL_NAME, trusting } from './trust.ts';

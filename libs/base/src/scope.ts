@@ -44,3 +44,13 @@ export async function withTimeout<T>(
     scope.end();
   }
 }
+
+/** What the promise gives, or nothing once the signal aborts. For a wait that takes no signal itself. */
+export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => resolve(undefined);
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}

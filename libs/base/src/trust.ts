@@ -4,3 +4,6 @@
  */
 export const trusting = (ca: string | undefined): { readonly ca?: string; readonly allowPartialTrustChain?: true } =>
   ca ? { ca, allowPartialTrustChain: true } : {};
+
+/** The name by which the services verify each other, and agents the gateway. */
+export const INTERNAL_NAME = 'flotilla.internal';

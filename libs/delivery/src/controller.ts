@@ -78,7 +78,7 @@ export function deliveryController(options: DeliveryOptions): ControllerSpec<Del
         if (!mayDeliver(work, cluster)) return 'done';
         // A step of its own, since the delivery may need the very member or interpreter that does not answer.
         const doubted =
-          !isTerminating(work) && !isToStop(work) && withoutStaleVerdicts(work, (type) => member.stalenessOf(type));
+          !isTerminating(work) && !isToStop(work) && withoutStaleVerdicts(work, (one) => member.stalenessOf(one));
         if (!doubted) return reconcileWork(target(), work);
         await context.sink.report(work, doubted, []);
         return { againAt: member.clock.now() };

@@ -2,7 +2,7 @@ import { type Clock, Scope, type Tasks } from '@flotilla/base';
 import { Channel, type Lister, type Urgency } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import { manifestsOf, type ManifestStatus, Mark, type Work } from '@flotilla/kinds/work';
-import { Compactor, keyOf, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
+import { Compactor, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
 import {
   Informer,
   type InformerSpec,
@@ -13,12 +13,21 @@ import {
 } from '@flotilla/kube-client';
 import { Autoscalers } from './cluster/autoscalers.ts';
 import { Definitions } from './cluster/definitions.ts';
+import { Followed } from './cluster/followed.ts';
 import { References } from './cluster/references.ts';
 import { ReportWindow } from './report-window.ts';
 import { workKeyOf } from './work/copy.ts';
 import { RemovedRuns } from './work/removed-runs.ts';
 import { Repairs } from './work/repairs.ts';
 import { VerifiedCopies } from './work/verified.ts';
+
+export interface MemberOptions {
+  readonly window?: Pick<ReportWindow, 'add'>;
+  /** Only to save memory: a cached copy shares what it can with its manifest. */
+  readonly works?: Pick<Lister<Work>, 'get'>;
+  /** For credentials that have rights only there. */
+  readonly namespaces?: readonly string[];
+}
 
 /** The connection to one cluster, and the copies that are cached from it. It is replaced whole when the credentials change. */
 export class Member {
@@ -39,28 +48,28 @@ export class Member {
   /** The keys of the Works whose changes wait in the window, and whether each is bulk. */
   readonly #changed = new Map<string, boolean | undefined>();
   readonly #compactor = new Compactor();
+  readonly #window: Pick<ReportWindow, 'add'>;
   readonly #scope: Scope;
-  readonly #copies = new Map<string, { informer: Informer<KubeObject>; scope: Scope }>();
+  readonly #copies = new Map<string, { copies: Followed<KubeObject>; scope: Scope }>();
 
   constructor(
     readonly name: string,
     readonly client: KubeClient,
     readonly clock: Clock,
     private readonly tasks: Tasks,
-    private readonly window: Pick<ReportWindow, 'add'> = new ReportWindow(clock),
-    /** Only to save memory: a cached copy shares what it can with its manifest. */
-    private readonly works?: Pick<Lister<Work>, 'get'>,
+    private readonly options: MemberOptions = {},
   ) {
+    this.#window = options.window ?? new ReportWindow(clock);
     this.#scope = new Scope(tasks.signal);
     this.repairs = new Repairs(clock);
     this.removedRuns = new RemovedRuns(clock);
     this.autoscalers = new Autoscalers(
-      (spec) => this.follow(spec),
+      (type, spec) => this.followObjects(type, spec),
       (key) => this.noteChange(key, false),
     );
     this.definitions = new Definitions(client, clock, this.signal);
     this.references = new References(client, clock, ({ kind, ...name }) =>
-      this.#copies.get(`v1/${kind}`)?.informer.has(keyOf(name)),
+      this.#copies.get(`v1/${kind}`)?.copies.has(name),
     );
     tasks.spawn(this.references.run(this.signal));
     this.signal.addEventListener('abort', () => tasks.spawn(client.close()));
@@ -75,7 +84,7 @@ export class Member {
     const isWaiting = this.#changed.has(key);
     this.#changed.set(key, isBulk ?? this.#changed.get(key));
     if (isWaiting) return;
-    this.window.add(() => {
+    this.#window.add(() => {
       const isBulk = this.#changed.get(key) ?? false;
       this.#changed.delete(key);
       // A report must not wait until the whole backlog has been written.
@@ -102,17 +111,32 @@ export class Member {
     return informer;
   }
 
-  /** The managed objects of one kind, by key. A kind is followed from when it is first asked for. */
-  copiesOf(type: ResourceType, kind: string): Promise<ReadonlyMap<string, KubeObject>> {
+  /** Whether the credentials have rights where this object goes. */
+  covers({ metadata: { namespace = '' } }: KubeObject): boolean {
+    return this.options.namespaces?.includes(namespace) ?? true;
+  }
+
+  /** Follows a kind wherever the credentials have rights. */
+  followObjects<T>(type: ResourceType, spec: Omit<InformerSpec<T>, 'path'>, signal = this.signal): Followed<T> {
+    const { namespaces = [undefined] } = this.options;
+    return new Followed(
+      new Map(
+        namespaces.map((namespace) => [namespace, this.follow({ ...spec, path: pathOf(type, { namespace }) }, signal)]),
+      ),
+    );
+  }
+
+  /** The managed objects of a manifest's kind, by key, in its namespace at least. A kind is followed from when it is first asked for. */
+  copiesOf(type: ResourceType, { kind, metadata }: KubeObject): Promise<ReadonlyMap<string, KubeObject>> {
     const key = `${type.apiVersion}/${kind}`;
     const followed = this.#copies.get(key) ?? this.#followCopies(type, kind);
     this.#copies.set(key, followed);
-    return followed.informer.read(followed.scope.signal);
+    return followed.copies.read(metadata.namespace, followed.scope.signal);
   }
 
-  /** Set while what `copiesOf` gives for this kind cannot be trusted. */
-  stalenessOf({ apiVersion, kind }: ObjectType): Staleness | undefined {
-    return this.#copies.get(`${apiVersion}/${kind}`)?.informer.staleness;
+  /** Set while what `copiesOf` gives for this manifest cannot be trusted. */
+  stalenessOf({ apiVersion, kind, metadata }: KubeObject): Staleness | undefined {
+    return this.#copies.get(`${apiVersion}/${kind}`)?.copies.stalenessIn(metadata.namespace);
   }
 
   /** Lets go of what is no longer needed. `isInUse` is asked about each `apiVersion/Kind` that is being followed. */
@@ -135,15 +159,14 @@ export class Member {
   /** Nothing reads who owns a copy's status. */
   #compacted(copy: KubeObject, earlier: KubeObject | undefined): KubeObject {
     const key = earlier ? undefined : this.#workKeyOf(copy);
-    const work = key ? this.works?.get(key) : undefined;
+    const work = key ? this.options.works?.get(key) : undefined;
     const managedFields = copy.metadata.managedFields?.filter(({ subresource }) => subresource !== 'status');
     return this.#compactor.frozen(withMetadata(copy, { managedFields }), work ? manifestsOf(work)[0] : earlier);
   }
 
   #followCopies(type: ResourceType, kind: string) {
     const scope = new Scope(this.signal);
-    const spec: InformerSpec<KubeObject> = {
-      path: pathOf(type),
+    const spec: Omit<InformerSpec<KubeObject>, 'path'> = {
       selectors: { labelSelector: `${Mark.managed}=true` },
       reduce: (copy, earlier) => this.#compacted(copy, earlier),
       onChange: (before, after, listed) => {
@@ -156,6 +179,6 @@ export class Member {
       },
       onStalenessChange: () => this.stalenessChanges.emit({ apiVersion: type.apiVersion, kind }),
     };
-    return { scope, informer: this.follow(spec, scope.signal) };
+    return { scope, copies: this.followObjects(type, spec, scope.signal) };
   }
 }

@@ -15,14 +15,13 @@ export function isSameAccess(a: Endpoint, b: Endpoint): boolean {
   return jsonEqual(a, b) || jsonEqual(accessOf(a), accessOf(b));
 }
 
-/** How to reach a cluster, or why there is no way. As the impersonator, it uses that token if the cluster has one. */
+/** How to reach a Push cluster, or why there is no way. As the impersonator, it uses that token if the cluster has one. */
 export function endpointOf(
   { spec }: Cluster,
   secretNamed: (key: string) => KubeObject | undefined,
   role: 'executor' | 'impersonator' = 'executor',
 ): Endpoint | { fault: string } {
   const { secretRef, impersonatorSecretRef } = spec;
-  if (spec.syncMode !== 'Push') return { fault: 'only syncMode: Push is supported' };
   if (!spec.apiEndpoint) return { fault: 'spec.apiEndpoint is not set' };
   if (!secretRef) return { fault: 'spec.secretRef is not set' };
   const bearer = (role === 'impersonator' && impersonatorSecretRef) || secretRef;

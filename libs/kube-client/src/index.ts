@@ -5,3 +5,4 @@ export * from './cluster-endpoint.ts';
 export * from './endpoint.ts';
 export * from './informer.ts';
 export * from './tokens.ts';
+export * from './upgrade.ts';

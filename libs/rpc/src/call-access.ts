@@ -1,11 +1,11 @@
 import type { Action, Audit, Authorizer, Caller, ResourceAction } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
-import { Interpret, Match, Schedule } from './methods.ts';
+import { Dial, Interpret, Match, Schedule } from './methods.ts';
 import { PERMISSIONS } from './permissions.ts';
 
 const READS = ['get', 'list', 'watch'];
 /** What the services ask each other: the interpreter's questions, and requests that one of them has already let in. */
-const BETWEEN_SERVICES = [Interpret.path, Match.path, Schedule.path];
+const BETWEEN_SERVICES = [Interpret.path, Match.path, Schedule.path, Dial.path];
 
 /** The rights of one call, checked for each of its messages, and the record of what it changed. */
 export class CallAccess {
@@ -18,18 +18,20 @@ export class CallAccess {
     private readonly caller: Caller,
     private readonly uri: string,
     private readonly source: string,
+    /** The method has its own authentication, and its handler decides what the caller may do. */
+    private readonly isSelfGuarded: boolean,
   ) {}
 
   readonly require = (...actions: readonly Action[]): void => {
-    if (!this.#isBetweenServices) this.server.authorizer.check(this.caller, ...actions);
+    if (!this.#isOutsideRbac) this.server.authorizer.check(this.caller, ...actions);
   };
 
-  get #isBetweenServices(): boolean {
-    return this.caller.isService === true && BETWEEN_SERVICES.includes(this.uri);
+  get #isOutsideRbac(): boolean {
+    return this.isSelfGuarded || (this.caller.isService === true && BETWEEN_SERVICES.includes(this.uri));
   }
 
   admit<T extends object>(request: T): T {
-    if (this.#isBetweenServices) return request;
+    if (this.#isOutsideRbac) return request;
     const needs = PERMISSIONS.get(this.uri)?.(request);
     if (!needs) throw new FlotillaError('Forbidden', "this RPC is internal, and needs the services' own credential");
     this.#unanswered.push(needs.find(({ verb }) => !READS.includes(verb)));

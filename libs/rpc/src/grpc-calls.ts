@@ -1,7 +1,7 @@
 // The life of one call on the gRPC server: its id, its cancellation, its status, its log line and its count.
 import type { Readable } from 'node:stream';
 import type { Audit, Authorizer, Caller } from '@flotilla/auth';
-import { FlotillaError, Notifier, Scope } from '@flotilla/base';
+import { Notifier, Scope } from '@flotilla/base';
 import { drained, type Ports } from '@flotilla/runtime';
 import {
   type handleBidiStreamingCall,
@@ -13,11 +13,16 @@ import {
 } from '@grpc/grpc-js';
 import { CallAccess } from './call-access.ts';
 import { CALL_ID_HEADER, FORWARDED_HEADER, toGrpcStatus } from './grpc-wire.ts';
-import type { Call, Handler, StreamHandler } from './transport.ts';
+import type { Authenticate, Call, Handler, StreamHandler } from './transport.ts';
 
 const USABLE_ID = /^[!-~]{1,128}$/;
 
 export type GrpcPorts = Ports<'clock' | 'newUid' | 'tasks' | 'log' | 'metrics' | 'whyNotReady'>;
+
+export interface Offer {
+  readonly handler: unknown;
+  readonly authenticate?: Authenticate;
+}
 
 interface Answering {
   readonly ports: GrpcPorts;
@@ -26,8 +31,8 @@ interface Answering {
   readonly callers: WeakMap<Metadata, Caller>;
   /** Ends the streams, which would otherwise hold a shutdown up. */
   readonly closing: AbortSignal;
-  /** Nothing until the service has started. */
-  readonly handler: () => unknown;
+  /** No call is let in until there is one. */
+  readonly offer: () => Offer;
 }
 
 type Incoming = ServerUnaryCall<object, object> | ServerDuplexStream<object, object>;
@@ -48,7 +53,8 @@ async function supervise(
   until: AbortSignal,
   work: (handler: unknown, call: Call, access: CallAccess) => Promise<void>,
 ): Promise<Failure | undefined> {
-  const { ports, callers, handler } = answering;
+  const { ports, callers } = answering;
+  const { handler, authenticate } = answering.offer();
   const { metadata } = incoming;
   const given = metadata
     .get(CALL_ID_HEADER)
@@ -57,16 +63,16 @@ async function supervise(
   const [id, method, startedAt] = [given ?? ports.newUid(), incoming.getPath(), ports.clock.now()];
   const caller = callers.get(metadata) as Caller;
   const log = ports.log.child({ callId: id, method, caller: caller.name });
-  const access = new CallAccess(answering, caller, method, incoming.getPeer().replace(/:\d+$/, ''));
+  const source = incoming.getPeer().replace(/:\d+$/, '');
+  const access = new CallAccess(answering, caller, method, source, authenticate !== undefined);
   const scope = new Scope(until);
   incoming.once('cancelled', scope.end);
   incoming.sendMetadata(Metadata.fromHttp2Headers({ [CALL_ID_HEADER]: id }));
 
   let failure: Failure | undefined;
   try {
-    if (!handler()) throw new FlotillaError('ServiceUnavailable', 'the service is starting');
     await work(
-      handler(),
+      handler,
       {
         id,
         caller,

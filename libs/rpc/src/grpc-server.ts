@@ -1,15 +1,15 @@
 import { hostname } from 'node:os';
 import { promisify } from 'node:util';
-import { ANONYMOUS, type Audit, type Auth, type Caller, type ServerTls } from '@flotilla/auth';
-import { Scope } from '@flotilla/base';
+import { ANONYMOUS, type Audit, type Auth, type Caller, type RequestCredentials, type ServerTls } from '@flotilla/auth';
+import { FlotillaError, Scope } from '@flotilla/base';
 import { type Address, formatAddress, isWildcard, listening } from '@flotilla/runtime';
 import * as grpc from '@grpc/grpc-js';
 import { ReflectionService } from '@grpc/reflection';
 import { HealthImplementation } from 'grpc-health-check';
-import { answerStream, answerUnary, type GrpcPorts } from './grpc-calls.ts';
+import { answerStream, answerUnary, type GrpcPorts, type Offer } from './grpc-calls.ts';
 import { SHARED_OPTIONS, toGrpcStatus } from './grpc-wire.ts';
 import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
-import type { RpcHost } from './transport.ts';
+import type { Authenticate, RpcHost } from './transport.ts';
 
 const HEALTH_INTERVAL_MS = 2000;
 const MAX_STREAMS_PER_CONNECTION = 1000;
@@ -23,14 +23,36 @@ export interface GrpcOptions {
   readonly audit: Audit;
   readonly auth: Auth;
   readonly services: readonly ServiceName[];
+  /** If it is to be less than usual. */
+  readonly maxMessageBytes?: number;
 }
 
+const OURS = '/flotilla.';
 const HEALTH = '/grpc.health.v1.Health/';
+
+function identify(
+  { auth, audit }: Pick<GrpcOptions, 'auth' | 'audit'>,
+  offer: Offer | undefined,
+  { path, peer }: { path: string; peer: string },
+  credentials: RequestCredentials,
+): Promise<Caller> {
+  if (path.startsWith(HEALTH)) return Promise.resolve(ANONYMOUS);
+  if (path.startsWith(OURS) && !offer) {
+    return Promise.reject(new FlotillaError('ServiceUnavailable', 'the service is starting'));
+  }
+  return (
+    offer?.authenticate?.(credentials) ??
+    auth.authenticator.authenticate(credentials, (caller, action) =>
+      audit({ caller, action, uri: path, source: peer, outcome: 'PERMISSION_DENIED' }),
+    )
+  );
+}
 
 /** Finds out who is calling before any message is read. Only health needs no credential. */
 const guard =
   (
-    { auth, audit }: Pick<GrpcOptions, 'auth' | 'audit'>,
+    options: GrpcOptions,
+    offers: ReadonlyMap<string, Offer>,
     callers: WeakMap<grpc.Metadata, Caller>,
   ): grpc.ServerInterceptor =>
   ({ path }, call) =>
@@ -38,15 +60,11 @@ const guard =
       start: (next) =>
         next({
           onReceiveMetadata(metadata, proceed) {
-            const header = (name: string) => metadata.get(name).map(String);
-            const identified = path.startsWith(HEALTH)
-              ? Promise.resolve(ANONYMOUS)
-              : auth.authenticator.authenticate(
-                  { header, certificate: call.getAuthContext().sslPeerCertificate },
-                  (caller, action) =>
-                    audit({ caller, action, uri: path, source: call.getPeer(), outcome: 'PERMISSION_DENIED' }),
-                );
-            identified.then(
+            const credentials = {
+              header: (name: string) => metadata.get(name).map(String),
+              certificate: call.getAuthContext().sslPeerCertificate,
+            };
+            identify(options, offers.get(path), { path, peer: call.getPeer() }, credentials).then(
               (caller) => {
                 callers.set(metadata, caller);
                 proceed(metadata);
@@ -82,14 +100,15 @@ function addHealth(ports: GrpcPorts, server: grpc.Server, services: readonly str
 
 /** Listens over TLS. A method answers UNAVAILABLE until its service has started and handles it. */
 export async function serveGrpc(ports: GrpcPorts, options: GrpcOptions): Promise<RpcHost> {
-  const { address, tls, auth, audit, services } = options;
+  const { address, tls, auth, audit, services, maxMessageBytes } = options;
   const callers = new WeakMap<grpc.Metadata, Caller>();
-  const handlers = new Map<string, unknown>();
+  const offers = new Map<string, Offer>();
   const methods = services.flatMap((service) => Object.values(methodsOf(service)));
   const server = new grpc.Server({
     ...SHARED_OPTIONS,
+    ...(maxMessageBytes && { 'grpc.max_receive_message_length': maxMessageBytes }),
     'grpc.max_concurrent_streams': MAX_STREAMS_PER_CONNECTION,
-    interceptors: [guard(options, callers)],
+    interceptors: [guard(options, offers, callers)],
   });
 
   const closing = new Scope(ports.tasks.signal);
@@ -101,13 +120,13 @@ export async function serveGrpc(ports: GrpcPorts, options: GrpcOptions): Promise
       audit,
       callers,
       closing: closing.signal,
-      handler: () => handlers.get(path),
+      offer: () => offers.get(path) as Offer,
     };
     const answer = responseStream ? answerStream(answering) : answerUnary(answering);
     // On the wire, a call that takes one request is a stream of one.
     server.register(path, answer, responseSerialize, requestDeserialize, responseStream ? 'bidi' : 'unary');
   }
-  const updateHealth = addHealth(ports, server, services, () => handlers.size === methods.length);
+  const updateHealth = addHealth(ports, server, services, () => offers.size === methods.length);
   new ReflectionService(reflectedFiles(), { services: [...services, 'grpc.health.v1.Health'] }).addToServer(server);
 
   // A failure to bind is reported once, by the error below.
@@ -121,8 +140,8 @@ export async function serveGrpc(ports: GrpcPorts, options: GrpcOptions): Promise
     cancel();
   });
 
-  const handle = ({ path }: { path: string }, handler: unknown) => {
-    handlers.set(path, handler);
+  const handle = ({ path }: { path: string }, handler: unknown, authenticate?: Authenticate) => {
+    offers.set(path, { handler, authenticate });
     ports.tasks.spawn(updateHealth());
   };
   const host = isWildcard(address) ? hostname() : address.host;

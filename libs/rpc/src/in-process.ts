@@ -1,10 +1,11 @@
 import { FlotillaError } from '@flotilla/base';
-import type { CallOptions, Handler, Method, RpcClient, RpcHost } from './transport.ts';
+import type { Method } from './methods.ts';
+import type { CallOptions, Handler, RpcClient, RpcHost, StreamClient } from './transport.ts';
 
 const caller = { name: 'flotilla:service', groups: [], isService: true };
 
 /** RPCs with no network, for tests and offline tools. Messages are still encoded, so they arrive as they would by gRPC. */
-export class InProcessRpc implements RpcClient {
+export class InProcessRpc implements RpcClient, StreamClient {
   readonly #handlers = new Map<string, unknown>();
 
   host(address: string): RpcHost {
@@ -24,5 +25,10 @@ export class InProcessRpc implements RpcClient {
     return method.responseDeserialize(
       method.responseSerialize(await handler(received, { id, caller, require: () => undefined, signal, forwarded })),
     );
+  }
+
+  /** Only the cluster proxy streams, and nothing that runs in one process has members to reach. */
+  stream(address: string): never {
+    throw new FlotillaError('ServiceUnavailable', `nothing serves a stream at ${address}`);
   }
 }

@@ -5,6 +5,7 @@ export * from './in-process.ts';
 export * from './interpreter-client.ts';
 export * from './interpreter.ts';
 export * from './methods.ts';
+export * from './questions.ts';
 export * from './transport.ts';
 export type * as wire from './generated/messages.ts';
 export * from './requests.ts';

@@ -1,9 +1,11 @@
+import type { MethodDefinition } from '@grpc/grpc-js';
 import { fromJSON, type PackageDefinition, type ServiceDefinition } from '@grpc/proto-loader';
 import type * as wire from './generated/messages.ts';
 import protos from './generated/protos.json';
-import type { Method } from './transport.ts';
 
-export type ServiceName = `flotilla.v1.${'Scheduler' | 'Binding' | 'Detector' | 'Interpreter'}`;
+export type Method<Request, Response> = MethodDefinition<Request, Response>;
+
+export type ServiceName = `flotilla.v1.${'Scheduler' | 'Binding' | 'Detector' | 'Interpreter' | 'Gateway'}`;
 
 const definitions = fromJSON(protos.messages as object, { longs: Number, enums: String });
 
@@ -42,3 +44,7 @@ export const RenderBinding = method<wire.BindingRenderRequest, wire.BindingRende
   'flotilla.v1.Binding',
   'Render',
 );
+export const Enroll = method<wire.EnrollRequest, wire.EnrollResponse>('flotilla.v1.Gateway', 'Enroll');
+export const Sync = method<wire.SyncRequest, wire.SyncResponse>('flotilla.v1.Gateway', 'Sync');
+export const Tunnel = method<wire.TunnelRequest, wire.TunnelResponse>('flotilla.v1.Gateway', 'Tunnel');
+export const Dial = method<wire.DialRequest, wire.DialResponse>('flotilla.v1.Gateway', 'Dial');

@@ -8,12 +8,12 @@ import {
   GetBinding,
   ListBindings,
   Match,
+  type Method,
   RenderBinding,
   Schedule,
   ScheduleMany,
   WatchBindings,
 } from './methods.ts';
-import type { Method } from './transport.ts';
 
 type Needs<Request> = (request: Request) => ResourceAction[];
 

@@ -1,7 +1,5 @@
-import type { Action, Caller } from '@flotilla/auth';
-import type { MethodDefinition } from '@grpc/grpc-js';
-
-export type Method<Request, Response> = MethodDefinition<Request, Response>;
+import type { Action, Caller, RequestCredentials } from '@flotilla/auth';
+import type { Method } from './methods.ts';
 
 export interface Call {
   /** The caller's `x-request-id`, or a new one. It is on every line logged for the call, here and downstream. */
@@ -30,12 +28,23 @@ export interface CallOptions {
   readonly forwarded?: boolean;
 }
 
+/** For a method whose callers are not users. It runs before any message is read, and takes the place of RBAC too. */
+export type Authenticate = (credentials: RequestCredentials) => Promise<Caller>;
+
 /** Where a service offers its RPCs. */
 export interface RpcHost {
   /** How other replicas reach it. */
   readonly address: string;
-  handle<Request, Response>(method: Method<Request, Response>, handler: Handler<Request, Response>): void;
-  handleStream<Request, Response>(method: Method<Request, Response>, handler: StreamHandler<Request, Response>): void;
+  handle<Request, Response>(
+    method: Method<Request, Response>,
+    handler: Handler<Request, Response>,
+    authenticate?: Authenticate,
+  ): void;
+  handleStream<Request, Response>(
+    method: Method<Request, Response>,
+    handler: StreamHandler<Request, Response>,
+    authenticate?: Authenticate,
+  ): void;
 }
 
 /** How a service calls another. Errors arrive as FlotillaErrors. */
@@ -46,4 +55,13 @@ export interface RpcClient {
     request: Request,
     options: CallOptions,
   ): Promise<Response>;
+}
+
+export interface StreamClient {
+  stream<Request, Response>(
+    address: string,
+    method: Method<Request, Response>,
+    requests: AsyncIterable<Request>,
+    signal: AbortSignal,
+  ): AsyncIterable<Response>;
 }

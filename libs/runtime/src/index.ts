@@ -6,7 +6,7 @@ export { BulkWrites } from './bulk-writes.ts';
 export { Cache } from './cache/cache.ts';
 export { DynamicView, followCatalog } from './cache/dynamic-view.ts';
 export { customRulesIn, ruleChangesIn } from './cache/rule-changes.ts';
-export { commonPrefix, namesOnly } from './cache/selection.ts';
+export { commonPrefix, keysUnder, namesOnly } from './cache/selection.ts';
 export { indexBindingsByTemplate, indexPoliciesByTemplate, indexWorksByBinding } from './cache/shared-indexes.ts';
 export { type Index, View } from './cache/view.ts';
 export { createLogger, LOG_LEVELS, type Logger, type LogLevel } from './log.ts';

@@ -63,13 +63,18 @@ export class Manager {
     return controller;
   }
 
+  /** For something that has happened outside any reconcile. */
+  recordEvent(event: KubeEvent): void {
+    this.ports.events.record(event, this.sharding.service);
+  }
+
   #hostFor(spec: StoreController): ControllerHost<ReconcileContext> {
     const { ports, sharding } = this;
-    const { cache, objects, events, tasks } = ports;
+    const { cache, objects, tasks } = ports;
     const shardOf = (key: string) => spec.shardOf?.(key) ?? key;
     /** The revisions that the controller has committed, and the cache has yet to show. */
     const written = new Set<number>();
-    const recordEvent = (event: KubeEvent) => events.record(event, sharding.service);
+    const recordEvent = (event: KubeEvent) => this.recordEvent(event);
 
     async function commit(effects: readonly Effect[], fence: Fence, isBulk: boolean): Promise<void> {
       const operations = effects.filter((effect): effect is Operation => !isEvent(effect));

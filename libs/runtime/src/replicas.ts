@@ -9,6 +9,8 @@ export interface ReplicaReport {
   readonly instance: string;
   /** Where its RPCs are served, for a service that offers some. */
   readonly address?: string;
+  /** Where it is reached from outside the control plane, for the gateway. */
+  readonly publicAddress?: string;
   /** How many partitions its service has in all. */
   readonly partitions: number;
   /** How many revisions its cache was behind the store. */

@@ -1,2 +1,2 @@
-export const SERVICES = ['api', 'detector', 'scheduler', 'binding', 'interpreter', 'executor'] as const;
+export const SERVICES = ['api', 'detector', 'scheduler', 'binding', 'interpreter', 'executor', 'gateway'] as const;
 export type Service = (typeof SERVICES)[number];

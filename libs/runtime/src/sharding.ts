@@ -14,6 +14,7 @@ export interface ShardingOptions {
   readonly partitions: number;
   /** Where this replica serves its RPCs. */
   readonly address?: string;
+  readonly publicAddress?: string;
 }
 
 /** A lease, and when this replica first saw its holder have it. */
@@ -121,9 +122,9 @@ export class Sharding {
   }
 
   async #report(): Promise<string> {
-    const [{ cache, objects }, { instance, address, partitions }] = [this.ports, this.options];
+    const [{ cache, objects }, { instance, address, publicAddress, partitions }] = [this.ports, this.options];
     const lag = Math.max((await objects.store.revision()) - cache.revision, 0);
-    return encodeReport({ instance, address, partitions, lag, queued: this.countQueued() });
+    return encodeReport({ instance, address, publicAddress, partitions, lag, queued: this.countQueued() });
   }
 
   async #renew(): Promise<void> {

@@ -6,13 +6,12 @@ import { actionOn, type Caller, type ResourceAction } from '@flotilla/auth';
 import { FlotillaError, messageOf, Scope } from '@flotilla/base';
 import { filterKeys, own } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
-import { dispatcherFor, type Endpoint, endpointOf, errorFromStatus, isSameAccess } from '@flotilla/kube-client';
+import { errorFromStatus, switchingProtocols } from '@flotilla/kube-client';
 import type { RequestAccess } from '@flotilla/kube-server';
-import { builtIn } from '@flotilla/kube/built-in';
-import { notFound } from '@flotilla/kube/kind';
+import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
-import type { Dispatcher } from 'undici';
+import { memberRoutes } from './member-routes.ts';
 
 const PREFIX = `/apis/${Cluster.apiVersion}/${Cluster.plural}/`;
 const VERBS: Readonly<Record<string, string>> = {
@@ -53,24 +52,15 @@ const actionOf = (
 /** Headers are bytes, and names are UTF-8. */
 const asHeader = (text: string) => Buffer.from(text).toString('latin1');
 
-const headersFor = (sent: IncomingHttpHeaders, { name, groups }: Caller, { token = '' }: Endpoint) => ({
+const headersFor = (sent: IncomingHttpHeaders, { name, groups }: Caller, token: string | undefined) => ({
   ...filterKeys(sent, (key) => REQUEST_HEADERS.test(key)),
-  authorization: `Bearer ${token}`,
+  ...(token && { authorization: `Bearer ${token}` }),
   'impersonate-user': asHeader(name),
   'impersonate-group': groups.filter((group) => group !== 'system:authenticated').map(asHeader),
 });
 
-export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 'tasks'>) {
-  const [clusters, secrets] = [cache.view(Cluster), cache.view(builtIn.Secret)];
-  const open = new Map<string, { endpoint: Endpoint; dispatcher: Dispatcher }>();
-  const close = (name: string) => {
-    void open.get(name)?.dispatcher.destroy();
-    open.delete(name);
-  };
-  clusters.subscribe(({ key, after }) => {
-    if (!after) close(key);
-  });
-  tasks.signal.addEventListener('abort', () => [...open.keys()].forEach(close));
+export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 'tasks'>, rpc: StreamClient) {
+  const routes = memberRoutes({ cache, tasks }, rpc);
 
   /** The request as the member is to get it. It is called off when `connection` closes, or the caller loses the right. */
   async function onward(
@@ -83,15 +73,7 @@ export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
     const scope = new Scope(tasks.signal);
     connection.once('close', scope.end);
     await cache.sync(scope.signal);
-    const cluster = clusters.get(name);
-    if (!cluster) throw notFound(Cluster, name);
-    const endpoint = endpointOf(cluster, (key) => secrets.get(key), 'impersonator');
-    if ('fault' in endpoint) {
-      throw new FlotillaError('ServiceUnavailable', `cluster "${name}" cannot be reached: ${endpoint.fault}`);
-    }
-    if (!isSameAccess(open.get(name)?.endpoint ?? endpoint, endpoint)) close(name);
-    const { dispatcher } = open.get(name) ?? { dispatcher: dispatcherFor(endpoint) };
-    open.set(name, { endpoint, dispatcher });
+    const { dispatcher, server, token } = routes.to(name);
 
     const recheck = () => {
       try {
@@ -104,8 +86,8 @@ export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
     let cancel = clock.after(scope.ended() ? 0 : RECHECK_INTERVAL_MS, recheck);
     scope.signal.addEventListener('abort', () => cancel());
 
-    const { origin, pathname } = new URL(endpoint.server);
-    const headers = headersFor(request.headers, access.caller, endpoint);
+    const { origin, pathname } = new URL(server);
+    const headers = headersFor(request.headers, access.caller, token);
     const options = {
       origin,
       path: pathname.replace(/\/$/, '') + path,
@@ -150,16 +132,7 @@ export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
         const { statusCode, body } = await dispatcher.request(options).catch(unreachable);
         throw errorFromStatus(statusCode, await body.json().catch(() => undefined));
       });
-    const headers = Object.entries(answer.headers).filter(([key]) => REPLY_HEADERS.test(key));
-    socket.write(
-      [
-        'HTTP/1.1 101 Switching Protocols',
-        'connection: Upgrade',
-        ...headers.map((pair) => pair.join(': ')),
-        '',
-        '',
-      ].join('\r\n'),
-    );
+    socket.write(switchingProtocols(filterKeys(answer.headers, (key) => REPLY_HEADERS.test(key))));
     void pipeline(socket, answer.socket, socket).catch(() => undefined);
     return 101;
   }

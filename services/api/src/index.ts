@@ -4,7 +4,7 @@ import { SERVED_KINDS } from '@flotilla/kinds';
 import type { Exclusions } from '@flotilla/kinds/template';
 import { type KubeServerOptions, serveKubernetes, type ServerPorts } from '@flotilla/kube-server';
 import type { ScriptPool } from '@flotilla/lua';
-import type { RpcClient } from '@flotilla/rpc';
+import type { RpcClient, StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import { openQueryContexts } from './admin/context.ts';
 import { adminRoutes } from './admin/routes.ts';
@@ -20,7 +20,9 @@ export type { StateHeader, StateLine } from './admin/state.ts';
 
 export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 'auth' | 'audit'> {
   readonly scripts: ScriptPool;
-  readonly rpc: RpcClient;
+  readonly rpc: RpcClient & StreamClient;
+  /** The certificate of the control plane's authority, for agents to trust. */
+  readonly ca: string;
   /** The detector's, which a plan must know. */
   readonly exclusions: Exclusions;
   readonly consoleFiles: URL;
@@ -33,10 +35,10 @@ export async function startApi(
   ports: ServerPorts & Ports<'controllers'>,
   options: ApiOptions,
 ): Promise<{ port: number; consolePort?: number }> {
-  const { scripts, auth, rpc, exclusions, consoleFiles } = options;
+  const { scripts, auth, rpc, consoleFiles } = options;
   let { consolePort } = options;
   await startApiControllers(ports);
-  const [proxy, checkScripts] = [clusterProxy(ports), admitScripts(ports, scripts)];
+  const [proxy, checkScripts] = [clusterProxy(ports, rpc), admitScripts(ports, scripts)];
   const port = await serveKubernetes(ports, {
     ...options,
     kinds: SERVED_KINDS,
@@ -46,7 +48,7 @@ export async function startApi(
     },
     checkDelete: guardDeletions(ports.cache),
     plugins: [
-      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, exclusions)),
+      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, options)),
       consoleRoutes(consoleFiles),
       proxy.plugin,
     ],

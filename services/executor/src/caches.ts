@@ -1,11 +1,11 @@
 import { changed } from '@flotilla/controller';
 import { withdrawnWork } from '@flotilla/delivery';
-import { Cluster, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/cluster';
+import { Cluster, CLUSTER_NAMESPACE, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/cluster';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { keyOf, parseKey } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import { type Cache, commonPrefix, ruleChangesIn, type Sharding, type View } from '@flotilla/runtime';
+import { type Cache, commonPrefix, keysUnder, ruleChangesIn, type Sharding, type View } from '@flotilla/runtime';
 
 /** No Secret's key starts with it, since each has a namespace. */
 const NO_KEYS = '/';
@@ -53,6 +53,7 @@ export function openCaches(cache: Cache, sharding: Sharding) {
     works,
     withdrawals,
     secrets: openCredentials(cache, clusters),
+    agentLeases: cache.partialView(builtIn.Lease, keysUnder(`${CLUSTER_NAMESPACE}/`)),
     namespaces: cache.view(builtIn.Namespace),
     ruleChanges: ruleChangesIn(cache),
     clustersBySecret: clusters.index(credentialKeysOf),

@@ -1,5 +1,6 @@
-import { Channel, createdOrDeleted, keysOf } from '@flotilla/controller';
+import { changed, Channel, keysOf } from '@flotilla/controller';
 import { deliveryController, Member, ReportWindow, Surveyor } from '@flotilla/delivery';
+import { isPull } from '@flotilla/kinds/cluster';
 import type { Work } from '@flotilla/kinds/work';
 import { conditionOf } from '@flotilla/kube';
 import { type Endpoint, isSameAccess, type KubeClient } from '@flotilla/kube-client';
@@ -21,6 +22,9 @@ interface Connection {
   readonly surveyor: Surveyor;
 }
 
+/** Also true of a cluster that has come or gone. */
+const modeChanged = changed(isPull);
+
 /** Whether the Work has changed since any executor last looked at it. */
 export const isUnobserved = (work: Work): boolean =>
   conditionOf(work, 'Dispatching')?.observedGeneration !== work.metadata.generation;
@@ -41,7 +45,7 @@ export class Connections {
     const { sharding } = manager;
     this.#window = new ReportWindow(ports.clock);
     // At once, or deletions that a dead member has left hanging would go through when it came back.
-    caches.clusters.subscribe((change) => createdOrDeleted(change) && this.close(change.key));
+    caches.clusters.subscribe((change) => modeChanged(change) && this.close(change.key));
     sharding.changes.subscribe(() => {
       for (const name of this.#open.keys()) if (sharding.hasGivenUp(name)) this.close(name);
     });
@@ -64,7 +68,7 @@ export class Connections {
     this.close(name);
 
     const [{ clock, tasks }, client] = [this.ports, this.options.connect(endpoint)];
-    const member = new Member(name, client, clock, tasks, this.#window, this.caches.works);
+    const member = new Member(name, client, clock, tasks, { window: this.#window, works: this.caches.works });
     // The last one's requests were cut off, and may still arrive.
     if (current) member.noteDoubt();
     const connection = { endpoint, member, surveyor: new Surveyor(member) };

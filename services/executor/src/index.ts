@@ -1,15 +1,13 @@
 // The executor is in touch with the members: it probes each, and runs `libs/delivery` for it over the store.
+import { DEFAULT_PROBE_SETTINGS } from '@flotilla/delivery';
 import type { Ports } from '@flotilla/runtime';
 import { openCaches } from './caches.ts';
 import { clusterLifecycleController } from './cluster-lifecycle/controller.ts';
 import { clustersController } from './clusters/controller.ts';
-import { DEFAULT_PROBE_SETTINGS } from './clusters/readiness.ts';
 import { type ConnectionOptions, Connections } from './connections.ts';
 import { credentialsController } from './credentials/controller.ts';
 import { measureCopies } from './metrics.ts';
 import { withdrawalsController } from './withdrawals/controller.ts';
-
-export { DEFAULT_PROBE_SETTINGS, type ProbeSettings } from './clusters/readiness.ts';
 
 /** Replicas share clusters, by name. */
 const PARTITIONS = 16;

@@ -1,7 +1,6 @@
 // The accounts by which the control plane acts on a member. They have Karmada's names.
 import { ignoring } from '@flotilla/base';
-import { SYSTEM_LABELS } from '@flotilla/kinds/cluster';
-import { CLUSTER_NAMESPACE } from '@flotilla/kinds/template';
+import { CLUSTER_NAMESPACE, SYSTEM_LABELS } from '@flotilla/kinds/cluster';
 import type { ObjectName } from '@flotilla/kube';
 import { requestToken } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';

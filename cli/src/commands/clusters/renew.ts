@@ -37,6 +37,10 @@ async function renew(name: string, options: RenewOptions): Promise<void> {
   const cluster = await control.get(Cluster, { name });
   if (!cluster) throw new FlotillaError('NotFound', `there is no cluster "${name}"`);
   const { secretRef, impersonatorSecretRef } = cluster.spec;
+  if (cluster.spec.syncMode === 'Pull') {
+    const advice = `For a new agent, run flotilla join ${name} --pull --replace`;
+    throw new FlotillaError('BadRequest', `the agent of cluster "${name}" renews its own certificate. ${advice}`);
+  }
   if (!secretRef) throw new FlotillaError('BadRequest', `cluster "${name}" has no spec.secretRef`);
   await checkIsSame(member, cluster);
 

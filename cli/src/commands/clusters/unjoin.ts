@@ -1,5 +1,5 @@
 import { FlotillaError, hasCode, ignoring } from '@flotilla/base';
-import { Cluster, executionNamespace } from '@flotilla/kinds/cluster';
+import { agentOf, Cluster, executionNamespace } from '@flotilla/kinds/cluster';
 import { Work } from '@flotilla/kinds/work';
 import { isConditionTrue, uidOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
@@ -7,6 +7,7 @@ import type { CommandSpec } from '../../command-line/command.ts';
 import { durationFlag, flag } from '../../command-line/flag.ts';
 import { parseSwitch } from '../../command-line/parsers.ts';
 import { kubeconfigFlags } from '../flags.ts';
+import { removeAgent } from './agent-install.ts';
 import { revokeAccess } from './member-access.ts';
 import { idOf, memberFlags, type MemberOptions, openMember } from './member.ts';
 
@@ -26,6 +27,12 @@ async function reachMember({ metadata, spec }: Cluster, options: MemberOptions):
   return id ? member : undefined;
 }
 
+/** For either mode, since the cluster may have been in both. */
+async function cleanUp(member: Api, name: string): Promise<void> {
+  await removeAgent(member, name);
+  await revokeAccess(member, name);
+}
+
 async function stripFinalizers(control: Api, name: string): Promise<void> {
   const bare = { metadata: { finalizers: null } };
   for (const { metadata } of await control.list(Work, executionNamespace(name))) {
@@ -41,7 +48,7 @@ async function unjoin(name: string, options: MemberOptions & { readonly force?: 
   const knowsMember = (clusterKubeconfig ?? clusterContext) !== undefined;
   if (!cluster) {
     if (!knowsMember) throw new FlotillaError('NotFound', `there is no cluster "${name}"`);
-    await revokeAccess(await openMember(options), name);
+    await cleanUp(await openMember(options), name);
     console.log(`there is no cluster "${name}", and the member now has no account for it`);
     return;
   }
@@ -60,9 +67,10 @@ async function unjoin(name: string, options: MemberOptions & { readonly force?: 
     throw new FlotillaError('ServiceUnavailable', `cluster "${name}" is still leaving, with ${left} Works. ${advice}`);
   }
   if (!isGone) await stripFinalizers(control, name);
-  if (member) await revokeAccess(member, name);
+  if (member) await cleanUp(member, name);
   const isClean = isGone && isConditionTrue(last, 'Ready') && isConditionTrue(cluster, 'Responding');
   console.log(`cluster "${name}" has left${isClean ? '' : '; copies that could not be removed stay on it'}`);
+  if (agentOf(cluster) && !member) console.error('note: remove its agent, or run this again with --cluster-kubeconfig');
 }
 
 export const unjoinCommand: CommandSpec = {

@@ -4,7 +4,7 @@ import type { CommandSpec } from '../../command-line/command.ts';
 import { flag } from '../../command-line/flag.ts';
 import { parseCount } from '../../command-line/parsers.ts';
 import { readDocuments } from '../../files/documents.ts';
-import { newScriptPool } from '../../server/script-pool.ts';
+import { newScriptPool } from '../../process/script-pool.ts';
 import { fileFlags } from '../flags.ts';
 import { check } from './check.ts';
 import { execute, type InputOptions } from './execute.ts';

@@ -5,7 +5,7 @@ import type { CommandSpec } from '../../command-line/command.ts';
 import { flag } from '../../command-line/flag.ts';
 import { parsePort } from '../../command-line/parsers.ts';
 import { commonFlags, type CommonOptions, standaloneFlags } from '../flags.ts';
-import { runUntilStopped } from '../lifetime.ts';
+import { runUntilStopped } from '../../process/lifetime.ts';
 import { openRedisStore } from '../stores.ts';
 import { runExample } from './example.ts';
 import { type MembersOptions, startMembers } from './members.ts';

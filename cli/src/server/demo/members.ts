@@ -8,7 +8,7 @@ import type { Runtime } from '@flotilla/runtime/process';
 import { type SimulatedMember, startSimulatedMember } from '@flotilla/simulated-member';
 import { type Objects, put } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from '../kubeconfig.ts';
-import type { Lifetime } from '../lifetime.ts';
+import type { Lifetime } from '../../process/lifetime.ts';
 
 const NODES = { member1: 2, member2: 3, member3: 4 };
 const SIMULATED = 'flotilla.dev/simulated';

@@ -13,7 +13,7 @@ import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
 import { Api } from '../../client/api.ts';
 import { CONSOLE_FILES } from '../console-files.ts';
-import { newScriptPool } from '../script-pool.ts';
+import { newScriptPool } from '../../process/script-pool.ts';
 import { type IdealMembers, startIdealMembers } from './ideal-members.ts';
 
 export interface SandboxServices {
@@ -42,6 +42,7 @@ export async function withServices<T>(
       consoleFiles: CONSOLE_FILES,
       scripts,
       rpc,
+      ca: authority.cert,
       exclusions,
     });
     const members = await startIdealMembers(runtime);

@@ -13,6 +13,14 @@ function missingDependencies(unhealthy: readonly string[], { dependencies = [] }
   });
 }
 
+function sendingReasons(pending: readonly string[], { fleet }: WorkloadInputs): Reason[] {
+  const senderTo = (name: string) =>
+    fleet.servicesDown.includes('binding') ? 'binding' : fleet.clusters.get(name)?.isPull ? 'gateway' : 'executor';
+  return [...new Set(pending.map(senderTo))].map((service) =>
+    awaiting({ service, action: 'Send', clusters: pending.filter((name) => senderTo(name) === service) }, fleet),
+  );
+}
+
 function reasonsFor({ state, problem }: Copy, clusters: readonly string[], inputs: WorkloadInputs): Reason[] {
   switch (state) {
     case 'Failed':
@@ -38,10 +46,8 @@ function reasonsFor({ state, problem }: Copy, clusters: readonly string[], input
         }));
       }
       return [...missingDependencies(clusters, inputs), { state, code: 'NotHealthy', clusters, problem }];
-    case 'Pending': {
-      const service = inputs.fleet.servicesDown.includes('binding') ? 'binding' : 'executor';
-      return [awaiting({ service, action: 'Send', clusters }, inputs.fleet)];
-    }
+    case 'Pending':
+      return sendingReasons(clusters, inputs);
     case 'Leaving':
     case 'Healthy':
       return [];

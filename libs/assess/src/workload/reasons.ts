@@ -22,7 +22,7 @@ export type Step = Readonly<
   | { service: 'detector'; action: 'Claim'; policy: ObjectReference }
   | { service: 'scheduler'; action: 'Schedule' }
   | ({ service: 'binding'; action: 'Render' } & OnClusters)
-  | ({ service: 'binding' | 'executor'; action: 'Send' } & OnClusters)
+  | ({ service: 'binding' | 'executor' | 'gateway'; action: 'Send' } & OnClusters)
 >;
 
 type ProgressReason =

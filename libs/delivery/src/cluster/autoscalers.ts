@@ -2,7 +2,8 @@ import { ignoring } from '@flotilla/base';
 import { stringAt } from '@flotilla/base/json';
 import { identify, identityOf, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import { type Informer, type InformerSpec, pathOf } from '@flotilla/kube-client';
+import type { InformerSpec, ResourceType } from '@flotilla/kube-client';
+import type { Followed } from './followed.ts';
 
 function targetOf({ metadata: { namespace }, spec }: KubeObject): string {
   const [apiVersion = '', kind = '', name = ''] = ['apiVersion', 'kind', 'name'].map((field) =>
@@ -13,19 +14,18 @@ function targetOf({ metadata: { namespace }, spec }: KubeObject): string {
 
 /** Which copies have a HorizontalPodAutoscaler on the member, whoever made it. They are followed from the first question. */
 export class Autoscalers {
-  #informer?: Informer<string>;
+  #followed?: Followed<string>;
   readonly #countByTarget = new Map<string, number>();
   /** The key of the Work of each copy that was found to have one. */
   readonly #workByTarget = new Map<string, string>();
 
   constructor(
-    private readonly follow: (spec: InformerSpec<string>) => Informer<string>,
+    private readonly follow: (type: ResourceType, spec: Omit<InformerSpec<string>, 'path'>) => Followed<string>,
     private readonly onRelease: (workKey: string) => void,
   ) {}
 
   async scale(copy: KubeObject, workKey: string, signal: AbortSignal): Promise<boolean> {
-    this.#informer ??= this.follow({
-      path: pathOf(builtIn.HorizontalPodAutoscaler),
+    this.#followed ??= this.follow(builtIn.HorizontalPodAutoscaler, {
       reduce: targetOf,
       onChange: (before, after) => {
         if (after !== undefined) this.#count(after, 1);
@@ -33,7 +33,7 @@ export class Autoscalers {
       },
     });
     // Credentials that may not list them must still be able to scale a copy.
-    await this.#informer.read(signal).catch(ignoring('Forbidden', 'NotFound'));
+    await this.#followed.read(copy.metadata.namespace, signal).catch(ignoring('Forbidden', 'NotFound'));
     const isScaled = this.#countByTarget.has(identify(copy));
     if (isScaled) this.#workByTarget.set(identify(copy), workKey);
     return isScaled;

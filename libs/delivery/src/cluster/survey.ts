@@ -2,7 +2,7 @@
 import { hasCode, messageOf, timestamp, withTimeout } from '@flotilla/base';
 import { jsonEqual, stringAt } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
-import type { ApiEnablement, Cluster } from '@flotilla/kinds/cluster';
+import type { Cluster, Survey } from '@flotilla/kinds/cluster';
 import { discover, type Informer } from '@flotilla/kube-client';
 import type { Member } from '../member.ts';
 import {
@@ -15,20 +15,20 @@ import {
   UNFINISHED_PODS,
 } from './capacity.ts';
 
+/** `silent` is what the control plane makes of an agent that it does not hear from. */
 export type Probe =
   | { readonly result: 'healthy' }
   | {
-      readonly result: 'unreachable' | 'unhealthy' | 'misconfigured';
+      readonly result: 'unreachable' | 'unhealthy' | 'misconfigured' | 'silent';
       readonly cause: string;
       /** For how long the member had been silent when the probe gave up. */
       readonly silentMs?: number;
     };
 
-/** What a healthy member says of itself. Each part can fail alone. */
-export interface Survey {
-  readonly version: PromiseSettledResult<string | undefined>;
-  readonly apis: PromiseSettledResult<ApiEnablement[]>;
-  readonly capacity: PromiseSettledResult<{ summary: ReturnType<typeof summarize>; stuckPods: readonly StuckPod[] }>;
+export interface Findings {
+  readonly survey: Survey;
+  /** None if the pods cannot be seen. */
+  readonly stuckPods: readonly StuckPod[];
 }
 
 /** Nothing is decided by it, and asking at each probe would be a quarter of the requests of a fleet at rest. */
@@ -37,6 +37,10 @@ const VERSION_INTERVAL_MS = 60_000;
 const PROBE_TIMEOUT_MS = 10_000;
 
 type ResourceModels = Cluster['spec']['resourceModels'];
+
+const valueOf = <T>(part: PromiseSettledResult<T>) => (part.status === 'fulfilled' ? part.value : undefined);
+const faultOf = (part: PromiseSettledResult<unknown>) =>
+  part.status === 'rejected' ? messageOf(part.reason) : undefined;
 
 /** Follows a member's nodes and pods from the first survey on. */
 export class Surveyor {
@@ -71,14 +75,21 @@ export class Surveyor {
     }
   }
 
-  async survey(models: ResourceModels): Promise<Survey> {
+  async survey(models: ResourceModels): Promise<Findings> {
     const { client, signal } = this.member;
     const [version, apis, capacity] = await Promise.allSettled([
       this.#kubernetesVersion(),
       discover(client, signal),
       this.#capacity(models),
     ]);
-    return { version, apis, capacity };
+    const survey = {
+      kubernetesVersion: valueOf(version),
+      apiEnablements: valueOf(apis),
+      apiFault: faultOf(apis),
+      capacity: valueOf(capacity)?.summary,
+      capacityFault: faultOf(capacity),
+    };
+    return { survey, stuckPods: valueOf(capacity)?.stuckPods ?? [] };
   }
 
   async #kubernetesVersion(): Promise<string | undefined> {

@@ -149,6 +149,11 @@ async function replaceDeleted(delivery: Delivery, live: KubeObject | undefined):
 
 export async function deliver(item: WorkManifest): Promise<ApplyResult> {
   const { member, manifest, work, controlPlane, recorded } = item;
+  if (!member.covers(manifest)) {
+    // The namespaces of such a member are its own.
+    if (isNamespace(manifest)) return {};
+    throw new FlotillaError('Forbidden', 'its agent is limited to other namespaces');
+  }
   const cached = await cachedCopy(item);
   const unchanged = cached && { copy: cached, delivered: recorded?.delivered };
   if (unchanged && member.verified.confirm(manifest, unchanged)) return unchanged;

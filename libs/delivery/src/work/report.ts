@@ -15,13 +15,20 @@ import { DIFFERENCE_CONDITIONS } from './conditions.ts';
 import { ApplyError } from './errors.ts';
 import type { ApplyResult } from './target.ts';
 
+/** The reason of every event that delivery records. The gateway takes no other from an agent. */
+export const EVENT_REASONS: readonly string[] = [
+  ...['SyncSucceed', 'SyncFailed', 'CopyReplaced', 'DriftRepaired', 'WorkDispatching'],
+  ...['CopyDeleted', 'FieldsChanged', 'FieldContested', 'FieldsDropped'],
+  ...['ReflectStatusFailed', 'InterpretHealthFailed'],
+];
+
 export function applyErrorOf(error: unknown): { reason: string; message: string } {
   const code = error instanceof FlotillaError ? error.code : 'InternalError';
   return { reason: error instanceof ApplyError ? error.reason : code, message: messageOf(error) };
 }
 
 /** The Work, and the templates that its manifests were rendered from. */
-const subjectsOf = (work: Work): KubeObject[] => [
+export const subjectsOf = (work: Work): KubeObject[] => [
   work,
   ...manifestsOf(work).flatMap((manifest) => {
     const uid = own(manifest.metadata.annotations, Mark.templateUid);

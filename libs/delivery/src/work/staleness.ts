@@ -1,7 +1,7 @@
 // What a Work reports while its copy cannot be followed.
 import { timestamp } from '@flotilla/base';
 import { manifestsOf, type ManifestStatus, type Work } from '@flotilla/kinds/work';
-import type { ObjectType } from '@flotilla/kube';
+import type { KubeObject } from '@flotilla/kube';
 import type { Staleness } from '@flotilla/kube-client';
 
 /** The last status stays, and so does the first record of the staleness: its age must outlast a restart. */
@@ -23,7 +23,7 @@ export const asStale = (
 /** Its status with no verdict that rests on a stale cache. Nothing if it has no such verdict. */
 export function withoutStaleVerdicts(
   work: Work,
-  stalenessOf: (type: ObjectType) => Staleness | undefined,
+  stalenessOf: (manifest: KubeObject) => Staleness | undefined,
 ): Work['status'] {
   const before = work.status?.manifestStatuses ?? [];
   const manifestStatuses = before.map((report) => {

@@ -68,8 +68,9 @@ async function send(
 
 const pathTo = ({ type, manifest }: WorkManifest) => pathOf(type, manifest.metadata);
 
-export const readLive = (item: WorkManifest): Promise<KubeObject | undefined> =>
-  send(item, 'GET', pathTo(item)).catch(ignoring('NotFound'));
+/** What lies where the credentials have no rights counts as absent, and so is left alone. */
+export const readLive = async (item: WorkManifest): Promise<KubeObject | undefined> =>
+  item.member.covers(item.manifest) ? send(item, 'GET', pathTo(item)).catch(ignoring('NotFound')) : undefined;
 
 export function create(delivery: Delivery, { dryRun = false } = {}): Promise<KubeObject> {
   const path = pathOf(delivery.type, { namespace: delivery.manifest.metadata.namespace });
@@ -94,7 +95,8 @@ export async function cachedCopy({
   work,
   controlPlane,
 }: WorkManifest): Promise<KubeObject | undefined> {
-  const copy = (await member.copiesOf(type, manifest.kind)).get(keyOf(manifest.metadata));
+  if (!member.covers(manifest)) return undefined;
+  const copy = (await member.copiesOf(type, manifest)).get(keyOf(manifest.metadata));
   return copy && isOurs(copy, work, controlPlane) ? copy : undefined;
 }
 

@@ -26,7 +26,7 @@ export async function lingers(item: WorkManifest): Promise<boolean> {
   const live = await readLive(item);
   if (live) return isOursToRemove(live, manifest, work, controlPlane);
   const labels = Object.entries(podSelectorOf(manifest) ?? {});
-  if (labels.length === 0) return false;
+  if (labels.length === 0 || !member.covers(manifest)) return false;
   const labelSelector = labels.map((pair) => pair.join('=')).join();
   const query = new URLSearchParams({ labelSelector, fieldSelector: UNFINISHED_PODS }).toString();
   const path = pathOf(builtIn.Pod, { namespace: manifest.metadata.namespace });

@@ -10,6 +10,7 @@ export const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';
 export type RejectionCode =
   | 'ClusterTerminating'
   | 'ApiNotServed'
+  | 'NamespaceNotTaken'
   | 'TaintUntolerated'
   | 'AffinityMismatch'
   | 'TopologyMissing'

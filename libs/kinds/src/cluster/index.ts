@@ -1,5 +1,16 @@
 export { matchesAffinity } from './affinity.ts';
 export {
+  AGENT_LABEL,
+  AGENT_NAMESPACE,
+  agentLeaseName,
+  AWAITING_APPROVAL,
+  awaitsApproval,
+  CLUSTER_NAMESPACE,
+  lastContactWith,
+  LeaseMark,
+  takesNamespace,
+} from './agent.ts';
+export {
   credentialKeysOf,
   CREDENTIALS_EXPIRING,
   DEFAULT_TOKEN_LIFETIME_MS,
@@ -11,18 +22,24 @@ export {
 } from './credentials.ts';
 export { clusterOfNamespace, executionNamespace, isExecutionNamespace } from './execution-namespace.ts';
 export {
+  agentOf,
   type ApiEnablement,
   Cluster,
   CLUSTER_FINALIZER,
   type ClusterStatus,
   freeResourcesOf,
+  isPull,
   isResponding,
   isUp,
   NODE_NAME,
   type NodeRoom,
   NOT_READY_TAINT,
+  type Survey,
+  surveySchema,
   SYSTEM_LABELS,
   type Taint,
+  UNREACHABLE_TAINT,
 } from './kind.ts';
+export { CAPACITY_REFUSED, MAX_CAPACITY, maxCapacityIn, parseMaxCapacity } from './max-capacity.ts';
 export { countByGrade } from './resource-models.ts';
 export { describeTaint, firstExpiry, untoleratedTaint } from './taints.ts';

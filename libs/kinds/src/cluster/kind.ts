@@ -23,6 +23,7 @@ import {
   withObjectHeader,
 } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
+import { checkMaxCapacity } from './max-capacity.ts';
 import { DEFAULT_RESOURCE_MODELS, resourceModelSchema } from './resource-models.ts';
 
 const MAX_NAME_LENGTH = 48;
@@ -69,23 +70,54 @@ const nodeRoom = struct(
   },
 );
 
+const capacity = {
+  nodeSummary: struct({}, { totalNum: int32, readyNum: int32 }),
+  resourceSummary: struct(
+    {},
+    {
+      allocatable: mapOf(quantity),
+      allocated: mapOf(quantity),
+      allocating: mapOf(quantity),
+      allocatableModelings: list(struct({}, { grade: int32, count: int32 })),
+    },
+  ),
+  nodeRoom,
+};
+
+/** What a healthy member says of itself. Each part can fail alone, and then has a fault in its place. */
+export const surveySchema = struct(
+  {},
+  {
+    kubernetesVersion: text,
+    apiEnablements: list(apiEnablement),
+    apiFault: text,
+    capacity: struct({}, capacity),
+    capacityFault: text,
+  },
+);
+
+const agent = struct(
+  /** Names the agent that last used a join token for this cluster. No other agent's certificate is valid. */
+  { enrollment: text },
+  {
+    version: text,
+    /** When its certificate expires. */
+    expirationTime: time,
+    /** Up to five minutes old while it is connected. Its Lease has the exact time. */
+    lastContactTime: time,
+    /** The only namespaces that it delivers to, if it has no rights to the whole cluster. */
+    namespaces: list(text),
+  },
+);
+
 const status = struct(
   {},
   {
     conditions: conditionsSchema,
     kubernetesVersion: text,
     apiEnablements: list(apiEnablement),
-    nodeSummary: struct({}, { totalNum: int32, readyNum: int32 }),
-    resourceSummary: struct(
-      {},
-      {
-        allocatable: mapOf(quantity),
-        allocated: mapOf(quantity),
-        allocating: mapOf(quantity),
-        allocatableModelings: list(struct({}, { grade: int32, count: int32 })),
-      },
-    ),
-    nodeRoom,
+    ...capacity,
+    agent,
     /** When the first of its tokens expires, if any does. */
     credentials: struct({ expirationTime: time }, {}),
     remedyActions: list(text),
@@ -96,6 +128,7 @@ const status = struct(
 
 export type ClusterStatus = Static<typeof status>;
 export type Cluster = Resource<Static<typeof spec>, ClusterStatus>;
+export type Survey = Static<typeof surveySchema>;
 export type NodeRoom = Static<typeof nodeRoom>;
 export type Taint = Static<typeof taint>;
 export type ApiEnablement = Static<typeof apiEnablement>;
@@ -113,6 +146,7 @@ export const NODE_NAME = 'metadata.name';
 export const SYSTEM_LABELS = { 'karmada.io/system': 'true' };
 
 export const NOT_READY_TAINT = 'cluster.karmada.io/not-ready';
+export const UNREACHABLE_TAINT = 'cluster.karmada.io/unreachable';
 
 export const CLUSTER_FINALIZER = 'karmada.io/cluster-controller';
 
@@ -122,7 +156,8 @@ function endpointFault(text: string): string | undefined {
   return url.username || url.password || url.search || url.hash ? 'must have no user, query or fragment' : undefined;
 }
 
-function* checkCluster({ spec }: Cluster): Faults {
+function* checkCluster({ metadata, spec }: Cluster): Faults {
+  yield* checkMaxCapacity(metadata.annotations);
   const message = spec.apiEndpoint && endpointFault(spec.apiEndpoint);
   if (message) yield { field: 'spec.apiEndpoint', message };
   if (spec.proxyURL && !(/^(https?|socks5):\/\//.test(spec.proxyURL) && URL.canParse(spec.proxyURL))) {
@@ -147,6 +182,12 @@ function withObservedTaints(cluster: Cluster, now: number): Cluster {
   if (taints === (cluster.status?.observedTaints?.taints ?? '')) return cluster;
   return { ...cluster, status: { ...cluster.status, observedTaints: { taints, since: exactTimestamp(now) } } };
 }
+
+export const isPull = ({ spec }: Cluster): boolean => spec.syncMode === 'Pull';
+
+/** The record stays through a spell in Push mode, so that the same agent can take over again. */
+export const agentOf = (cluster: Cluster): ClusterStatus['agent'] =>
+  isPull(cluster) ? cluster.status?.agent : undefined;
 
 /** Whether its last probe was answered. `Ready` follows this only after a threshold. */
 export const isResponding = (cluster: Cluster): boolean => conditionOf(cluster, 'Responding')?.status !== 'False';
@@ -176,6 +217,7 @@ export const Cluster: Kind<Cluster> = {
     wide(column('API-Endpoint', 'spec.apiEndpoint')),
     wide(column('Proxy-URL', 'spec.proxyURL')),
     wide(column('Token-Expires', 'status.credentials.expirationTime')),
+    wide({ name: 'Agent', cell: (cluster) => agentOf(cluster as Cluster)?.version ?? '' }),
   ],
   nameRule: (name) =>
     name.length > MAX_NAME_LENGTH ? `must be no more than ${MAX_NAME_LENGTH} characters` : dnsLabel(name),

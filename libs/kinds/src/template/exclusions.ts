@@ -10,15 +10,12 @@ import {
   splitApiVersion,
 } from '@flotilla/kube';
 import { PERMANENT_NAMESPACES } from '@flotilla/kube/built-in';
-import { isExecutionNamespace } from '../cluster/index.ts';
+import { CLUSTER_NAMESPACE, isExecutionNamespace } from '../cluster/index.ts';
 
 const CLAIMED_ELSEWHERE = 'resourcetemplate.karmada.io/claimed-by';
 const MEMBERS_OWN_CONFIG = 'ConfigMap./kube-system/extension-apiserver-authentication';
 
 export const SKIP_NAMESPACE = 'namespace.karmada.io/skip-auto-propagation';
-
-/** Where members' credentials are kept. */
-export const CLUSTER_NAMESPACE = 'karmada-cluster';
 
 /** Those that the control plane makes for itself. */
 export const SYSTEM_NAMESPACES = [...PERMANENT_NAMESPACES, 'karmada-system', CLUSTER_NAMESPACE];

@@ -1,6 +1,5 @@
 // Not a kind: which objects may be propagated, and how policies select them.
 export {
-  CLUSTER_NAMESPACE,
   DEFAULT_EXCLUSIONS,
   type Exclusions,
   goesEverywhere,

@@ -17,6 +17,7 @@ export {
   SHARE_ANNOTATION,
   Work,
   WORK_FINALIZER,
+  workStatusSchema,
 } from './kind.ts';
 export { Mark, markAsManaged } from './manifest-marks.ts';
 export {

@@ -78,7 +78,7 @@ const manifestStatus = struct(
   },
 );
 
-const status = struct(
+export const workStatusSchema = struct(
   {},
   {
     conditions: conditionsSchema,
@@ -94,7 +94,7 @@ const status = struct(
   },
 );
 
-export type Work = Resource<Static<typeof spec>, Static<typeof status>>;
+export type Work = Resource<Static<typeof spec>, Static<typeof workStatusSchema>>;
 export type ManifestStatus = Static<typeof manifestStatus>;
 export type DriftedField = Static<typeof driftedField>;
 export type ContestedField = Static<typeof contestedField>;
@@ -110,7 +110,7 @@ export const Work: Kind<Work> = {
   shortNames: ['wk'],
   categories: ['karmada-io'],
   namespaced: true,
-  schema: withObjectHeader(struct({ spec }, { status })),
+  schema: withObjectHeader(struct({ spec }, { status: workStatusSchema })),
   hasStatus: true,
   encrypted: 'if it holds a Secret',
   embeddedIn: (work) => manifestsOf(work),

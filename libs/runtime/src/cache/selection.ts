@@ -26,6 +26,8 @@ export const namesOnly: CacheSelection = {
   }),
 };
 
+export const keysUnder = (prefix: string): CacheSelection => ({ prefix, keys: (key) => key.startsWith(prefix) });
+
 export const isEverything = ({ keys, project }: CacheSelection): boolean => !keys && !project;
 
 export const selects = (selections: readonly CacheSelection[], key: string): boolean =>

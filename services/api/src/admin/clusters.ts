@@ -1,9 +1,19 @@
 import { assessCluster, type ClusterAssessment } from '@flotilla/assess';
+import { timestamp } from '@flotilla/base';
 import type { Binding } from '@flotilla/kinds/binding';
-import { Cluster, EXPIRY_REASONS, freeResourcesOf } from '@flotilla/kinds/cluster';
-import { matchesLabels, parseLabelSelector } from '@flotilla/kube';
+import {
+  agentLeaseName,
+  agentOf,
+  CAPACITY_REFUSED,
+  Cluster,
+  EXPIRY_REASONS,
+  freeResourcesOf,
+  lastContactWith,
+} from '@flotilla/kinds/cluster';
+import { conditionOf, keyOf, matchesLabels, parseLabelSelector } from '@flotilla/kube';
 import { formatAmounts, parseAmounts } from '@flotilla/kube/resources';
 import { type Static, Type } from '@sinclair/typebox';
+import type { QueryContext } from './context.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import { enumSchema } from './schemas.ts';
@@ -32,6 +42,16 @@ const item = Type.Object({
       ),
     }),
   ),
+  mode: enumSchema(['Push', 'Pull'], 'Pull: an agent on it dials out'),
+  agent: Type.Optional(
+    Type.Object({
+      version: Type.Optional(Type.String()),
+      lastContactTime: Type.Optional(Type.String()),
+      expirationTime: Type.Optional(Type.String({ description: 'When its certificate expires' })),
+      namespaces: Type.Optional(Type.Array(Type.String(), { description: 'The only ones that it delivers to' })),
+      capacityWarning: Type.Optional(Type.String({ description: 'Why the room that it reports is not used' })),
+    }),
+  ),
   kubernetesVersion: Type.Optional(Type.String()),
   provider: Type.Optional(Type.String()),
   region: Type.Optional(Type.String()),
@@ -45,7 +65,22 @@ const item = Type.Object({
   holds: Type.Object({ bindings: Type.Integer(), replicas: Type.Integer() }),
 });
 
-function describe(cluster: Cluster, held: readonly Binding[]): Static<typeof item> {
+function describeAgent(cluster: Cluster, { leases }: QueryContext): Static<typeof item>['agent'] {
+  const [agent, capacity] = [agentOf(cluster), conditionOf(cluster, 'CapacityKnown')];
+  const lastContact = lastContactWith(cluster, leases.get(keyOf(agentLeaseName(cluster.metadata.name))));
+  return (
+    agent && {
+      version: agent.version,
+      lastContactTime: lastContact && timestamp(Date.parse(lastContact)),
+      expirationTime: agent.expirationTime,
+      namespaces: agent.namespaces && [...agent.namespaces],
+      capacityWarning: capacity?.reason === CAPACITY_REFUSED ? capacity.message : undefined,
+    }
+  );
+}
+
+function describe(cluster: Cluster, context: QueryContext): Static<typeof item> {
+  const held = context.bindingsByCluster.get(cluster.metadata.name);
   const {
     metadata: { name, labels = {} },
     spec,
@@ -60,6 +95,8 @@ function describe(cluster: Cluster, held: readonly Binding[]): Static<typeof ite
     reason,
     message: probe,
     credentials: status?.credentials && { ...status.credentials, warning: credentialsWarning },
+    mode: spec.syncMode,
+    agent: describeAgent(cluster, context),
     kubernetesVersion: status?.kubernetesVersion,
     provider: spec.provider,
     region: spec.region,
@@ -85,9 +122,9 @@ export const clustersQuery = adminQuery({
   }),
   needs: () => listing(Cluster)({}),
   reply: pageSchema(item),
-  answer(query, { clusters, bindingsByCluster }) {
+  answer(query, context) {
     const selector = parseLabelSelector(query.labelSelector ?? '');
-    const matching = clusters
+    const matching = context.clusters
       .values()
       .filter(
         (cluster) =>
@@ -99,7 +136,7 @@ export const clustersQuery = adminQuery({
     return pageOf(
       matching,
       ({ metadata }) => metadata.name,
-      (one) => describe(one, bindingsByCluster.get(one.metadata.name)),
+      (one) => describe(one, context),
       query,
     );
   },

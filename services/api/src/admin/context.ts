@@ -15,6 +15,8 @@ const RPC_TIMEOUT_MS = 3000;
 export interface QueryContext extends Listers {
   readonly caller: Caller;
   readonly exclusions: Exclusions;
+  /** The certificate of the control plane's authority. */
+  readonly ca: string;
   readonly now: () => number;
   /** Throws unless the caller may also do this. */
   readonly require: (action: Action) => void;
@@ -36,7 +38,7 @@ export function openQueryContexts(
   { cache, clock, objects, tasks: { signal: shutdown } }: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
   authorizer: Authorizer,
   rpc: RpcClient,
-  exclusions: Exclusions,
+  { exclusions, ca }: Pick<QueryContext, 'exclusions' | 'ca'>,
 ): (access: RequestAccess) => Promise<QueryContext> {
   async function liveReplicas() {
     const leases = await objects.store.leases();
@@ -56,6 +58,7 @@ export function openQueryContexts(
   const shared: Omit<QueryContext, 'caller' | 'require' | 'allows'> = {
     ...listers,
     exclusions,
+    ca,
     now: () => clock.now(),
     liveReplicas,
     states: new StateCache(listers),

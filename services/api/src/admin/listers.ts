@@ -39,6 +39,7 @@ export function openListers(cache: Cache) {
     definitions: cache.view(builtIn.CustomResourceDefinition),
     objectsOf: (kind: Kind) => cache.view(kind).values(),
     clusters: cache.view(Cluster),
+    leases: cache.view(builtIn.Lease),
     policies: cache.view(...POLICY_KINDS),
     policiesFor: indexPoliciesByTemplate(cache),
     overrides: cache.view(...OVERRIDE_KINDS),

@@ -1,6 +1,7 @@
 import type { affectedQuery } from './affected.ts';
 import type { clustersQuery } from './clusters.ts';
 import type { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
+import type { gatewayQuery } from './gateway.ts';
 import type { policiesQuery } from './policies.ts';
 import type { ReplyOf } from './query.ts';
 import type { revisionQuery } from './revision.ts';
@@ -14,6 +15,7 @@ export interface Replies {
   changes: ReplyOf<typeof changesQuery>;
   clusters: ReplyOf<typeof clustersQuery>;
   explain: ReplyOf<typeof explainQuery>;
+  gateway: ReplyOf<typeof gatewayQuery>;
   policies: ReplyOf<typeof policiesQuery>;
   revision: ReplyOf<typeof revisionQuery>;
   services: ReplyOf<typeof servicesQuery>;

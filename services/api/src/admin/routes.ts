@@ -9,6 +9,7 @@ import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
 import type { QueryContext } from './context.ts';
 import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
+import { gatewayQuery } from './gateway.ts';
 import { policiesQuery } from './policies.ts';
 import { type AdminQuery, listing } from './query.ts';
 import { revisionQuery } from './revision.ts';
@@ -26,6 +27,7 @@ const QUERIES: AdminQuery[] = [
   workloadsQuery,
   policiesQuery,
   servicesQuery,
+  gatewayQuery,
   explainQuery,
   explainPolicyQuery,
   explainOverrideQuery,

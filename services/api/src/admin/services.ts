@@ -1,5 +1,6 @@
 import { compareText } from '@flotilla/base/json';
-import { type Replica, SERVICES } from '@flotilla/runtime';
+import { isPull } from '@flotilla/kinds/cluster';
+import { type Replica, type Service, SERVICES } from '@flotilla/runtime';
 import { type Static, Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
@@ -35,9 +36,15 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
   };
 }
 
-export async function describeServices({ liveReplicas }: QueryContext): Promise<Static<typeof item>[]> {
-  const replicasOf = await liveReplicas();
-  return SERVICES.map((name) => describe(name, replicasOf(name)));
+/** A fleet of Push clusters does without a gateway. */
+export const isNeeded = (service: Service, { clusters }: QueryContext): boolean =>
+  service !== 'gateway' || clusters.values().some(isPull);
+
+export async function describeServices(context: QueryContext): Promise<Static<typeof item>[]> {
+  const replicasOf = await context.liveReplicas();
+  return SERVICES.filter((name) => replicasOf(name).length > 0 || isNeeded(name, context)).map((name) =>
+    describe(name, replicasOf(name)),
+  );
 }
 
 export const servicesQuery = adminQuery({

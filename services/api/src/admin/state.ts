@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import { actionOn } from '@flotilla/auth';
 import { stringifyJson } from '@flotilla/base/json';
 import { SERVED_KINDS, STORED_KINDS } from '@flotilla/kinds';
-import { CLUSTER_NAMESPACE } from '@flotilla/kinds/template';
+import { CLUSTER_NAMESPACE } from '@flotilla/kinds/cluster';
 import { groupKindOf, type KubeObject } from '@flotilla/kube';
 import { collectionOf, isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import type { QueryContext } from './context.ts';

@@ -10,10 +10,11 @@ import { isTemplateKind } from '@flotilla/kube/kind';
 import { CONFIGURATION_PATHS, dependenciesNamedIn, podDependencies } from '@flotilla/rules/pods';
 import { type Service, SERVICES } from '@flotilla/runtime';
 import type { QueryContext } from '../admin/context.ts';
+import { isNeeded } from '../admin/services.ts';
 
-export async function servicesDown({ liveReplicas }: QueryContext): Promise<Service[]> {
-  const replicasOf = await liveReplicas();
-  return SERVICES.filter((service) => replicasOf(service).length === 0);
+export async function servicesDown(context: QueryContext): Promise<Service[]> {
+  const replicasOf = await context.liveReplicas();
+  return SERVICES.filter((service) => replicasOf(service).length === 0 && isNeeded(service, context));
 }
 
 export const fleetOf = (down: readonly Service[], { clusters, exclusions, now }: QueryContext): Fleet => ({

@@ -1,25 +1,14 @@
 // The scheduler counts a replica as in flight until it is recorded here that its cluster's summary includes it.
-import { unlessEmpty } from '@flotilla/base/json';
-import { clusterOf, reportIn, shareIn, Work } from '@flotilla/kinds/work';
+import { hasUnaccountedReplicas, reportedReplicas } from '@flotilla/delivery';
+import { clusterOf, Work } from '@flotilla/kinds/work';
 import { keyOf, uidOf } from '@flotilla/kube';
-import { countsOf } from '@flotilla/rules/status';
 import type { ReconcileContext, View } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 
 const WORKS_PER_COMMIT = 100;
 
-/** How many of the Work's replicas the member says that it has made. A kind that does not count them says all at once. */
-export function reportedReplicas(work: Work): number {
-  const share = shareIn(work);
-  if (!share) return 0;
-  const { status, health } = reportIn(work) ?? {};
-  return Math.min(share, countsOf(work).current ?? (unlessEmpty(status) && health === 'Healthy' ? share : 0));
-}
-
 export function openAccounts(works: View<Work>) {
-  const unsettled = works.index((work) =>
-    reportedReplicas(work) === (work.status?.accountedReplicas ?? 0) ? [] : [clusterOf(work)],
-  );
+  const unsettled = works.index((work) => (hasUnaccountedReplicas(work) ? [clusterOf(work)] : []));
 
   return {
     /** The Works whose record is not what their member reports, as they are now. */

@@ -1,20 +1,26 @@
 import type { Clock } from '@flotilla/base';
 import { generationChanged, keysOf, watch } from '@flotilla/controller';
-import { Cluster } from '@flotilla/kinds/cluster';
+import {
+  type Examination,
+  examineWith,
+  type ProbeSettings,
+  taintEvents,
+  withProbe,
+  withSurvey,
+} from '@flotilla/delivery';
+import { agentLeaseName, Cluster, isPull } from '@flotilla/kinds/cluster';
 import { clusterOf } from '@flotilla/kinds/work';
-import { isConditionTrue, uidOf } from '@flotilla/kube';
+import { isConditionTrue, keyOf, uidOf } from '@flotilla/kube';
 import { endpointOf, LONGEST_REQUEST_MS } from '@flotilla/kube-client';
 import type { StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
 import { type Connections, isUnobserved } from '../connections.ts';
 import { openAccounts } from './accounts.ts';
-import { type Examination, examineWith } from './examine.ts';
-import { type ProbeSettings, taintEvents, withProbe } from './readiness.ts';
-import { withSurvey } from './survey.ts';
+import { planSilence } from './silence.ts';
 import { unschedulableRecorder } from './unschedulable.ts';
 
-/** Connects to each cluster, and keeps its status and its health taint. */
+/** Connects to each Push cluster, and keeps its status and its health taint. Of a Pull cluster, it notices silence. */
 export function clustersController(
   caches: Caches,
   connections: Connections,
@@ -24,6 +30,10 @@ export function clustersController(
   const { clusters, secrets, works } = caches;
   const accounts = openAccounts(works);
   const recordUnschedulable = unschedulableRecorder(works);
+
+  /** A cluster that turns to Pull mode gives its agent the whole grace period from then. */
+  const probedAt = new Map<string, number>();
+  const awaitsConnection = (name: string) => !connections.has(name) && clusters.get(name)?.spec.syncMode === 'Push';
 
   async function examine(cluster: Cluster): Promise<Examination> {
     const { metadata } = cluster;
@@ -46,32 +56,39 @@ export function clustersController(
     // After a restart, a cluster that has something new to deliver is connected to first.
     hints: [
       watch(works)
-        .when(({ after }) => after !== undefined && !connections.has(clusterOf(after)) && isUnobserved(after))
+        .when(({ after }) => after !== undefined && awaitsConnection(clusterOf(after)) && isUnobserved(after))
         .to(({ object }) => clusterOf(object)),
     ],
     // A dead member holds its reconcile for a whole timeout.
     concurrency: Infinity,
     // A member that throttles its survey must still get a status.
     timeoutMs: 2 * LONGEST_REQUEST_MS,
-    async reconcile(name, { commit }) {
+    async reconcile(name, { commit, heldSince }) {
       const examined = clusters.get(name);
-      if (!examined) return 'done';
+      if (!examined) {
+        probedAt.delete(name);
+        return 'done';
+      }
+      if (isPull(examined)) {
+        const lease = caches.agentLeases.get(keyOf(agentLeaseName(name)));
+        const observation = { lease, now: clock.now(), watchingSince: Math.max(heldSince, probedAt.get(name) ?? 0) };
+        const { effects, againAt } = planSilence(examined, observation, settings);
+        await commit(effects);
+        return { againAt };
+      }
+      probedAt.set(name, clock.now());
       // Read before the summary is taken, so that the summary has all that they report.
       const pendingWorks = accounts.pendingOn(name);
-      const { probe, survey } = await examine(examined);
+      const { probe, survey, stuckPods = [] } = await examine(examined);
       const cluster = clusters.get(name);
-      if (!cluster || uidOf(cluster) !== uidOf(examined)) return 'done';
+      if (!cluster || uidOf(cluster) !== uidOf(examined) || isPull(cluster)) return 'done';
       const probed = withProbe(cluster, probe, clock.now(), settings);
       const usable = isConditionTrue(probed, 'Ready') ? survey : undefined;
       const surveyed = usable ? withSurvey(probed, usable, clock.now()) : probed;
       await commit([put(Cluster, cluster, surveyed), ...taintEvents(cluster, probed)]);
-      if (usable?.capacity.status === 'fulfilled') {
-        await accounts.record(pendingWorks, commit);
-        await recordUnschedulable(name, usable.capacity.value.stuckPods, commit);
-      } else if (usable) {
-        // No replica is to be moved on account of pods that can no longer be seen.
-        await recordUnschedulable(name, [], commit);
-      }
+      if (usable?.capacity) await accounts.record(pendingWorks, commit);
+      // Also with no capacity: no replica is to be moved on account of pods that can no longer be seen.
+      if (usable) await recordUnschedulable(name, stuckPods, commit);
       const waitedMs = 'cause' in probe ? (probe.silentMs ?? 0) : 0;
       return { againAt: clock.now() - waitedMs + settings.clusterStatusUpdateFrequency };
     },

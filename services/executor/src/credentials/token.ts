@@ -5,6 +5,7 @@ import {
   type Cluster,
   credentialKeysOf,
   DEFAULT_TOKEN_LIFETIME_MS,
+  isPull,
   MIN_TOKEN_LIFETIME_MS,
   TOKEN_LIFETIME,
 } from '@flotilla/kinds/cluster';
@@ -61,7 +62,7 @@ export const expiringTokensOf = (
   cluster: Cluster,
   secretNamed: (key: string) => KubeObject | undefined,
 ): ExpiringToken[] =>
-  credentialKeysOf(cluster)
+  (isPull(cluster) ? [] : credentialKeysOf(cluster))
     .flatMap((key) => secretNamed(key) ?? [])
     .flatMap((secret) => expiringTokenIn(cluster, secret) ?? []);
 

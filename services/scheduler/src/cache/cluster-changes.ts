@@ -2,7 +2,7 @@
 import { jsonEqual } from '@flotilla/base/json';
 import { type Change, changed } from '@flotilla/controller';
 import type { Binding } from '@flotilla/kinds/binding';
-import { type Cluster, freeResourcesOf } from '@flotilla/kinds/cluster';
+import { agentOf, type Cluster, freeResourcesOf } from '@flotilla/kinds/cluster';
 import { isConditionTrue, isTerminating } from '@flotilla/kube';
 import { Fleet } from '../decision/fleet.ts';
 import { profileOf } from '../decision/profile.ts';
@@ -18,6 +18,7 @@ export const eligibilityChanged = changed((cluster: Cluster) => {
     zones,
     taints,
     cluster.status?.apiEnablements,
+    agentOf(cluster)?.namespaces,
   ];
 });
 

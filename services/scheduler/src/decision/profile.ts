@@ -1,7 +1,14 @@
 // What a binding makes of each cluster, whatever it holds there.
 import { own } from '@flotilla/base/json';
 import type { Binding } from '@flotilla/kinds/binding';
-import { type Cluster, describeTaint, firstExpiry, matchesAffinity, untoleratedTaint } from '@flotilla/kinds/cluster';
+import {
+  type Cluster,
+  describeTaint,
+  firstExpiry,
+  matchesAffinity,
+  takesNamespace,
+  untoleratedTaint,
+} from '@flotilla/kinds/cluster';
 import {
   type AffinityTerm,
   type ClusterAffinity,
@@ -23,6 +30,7 @@ interface Taints {
 
 export interface Profile {
   readonly servesApi: Column<boolean>;
+  readonly takesNamespace: Column<boolean>;
   /** For each affinity term: 0 if the cluster matches it, else which of its overflows it matches, from 1, else -1. */
   readonly tiers: readonly Column<number>[];
   readonly taints: Column<Taints | undefined>;
@@ -85,6 +93,7 @@ export function profileOf({ spec: { placement = {}, resource } }: Binding, fleet
   const topology = topologyOf(placement);
   return {
     servesApi: fleet.column(serves, `${resource.apiVersion}/${resource.kind}`),
+    takesNamespace: fleet.column(takesNamespace, resource.namespace ?? ''),
     tiers: termsOf(placement).map((term) => fleet.column(tierOf, term)),
     taints: fleet.column(taintsOf, placement.clusterTolerations),
     weights: fleet.column(weightOf, strategyOf(placement) === 'StaticWeight' ? staticWeightList : undefined),

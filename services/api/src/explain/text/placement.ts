@@ -10,6 +10,7 @@ const REMEDIES: readonly (readonly [Misfit, string])[] = [
     "Remove the taint (`flotilla uncordon`, for a cordon), or add to the policy's clusterTolerations.",
   ],
   ['ApiNotServed', 'Install the kind on the members: a ClusterPropagationPolicy can send them its CRD.'],
+  ['NamespaceNotTaken', "Add the namespace to the agent's `--namespaces`, and give the agent rights there."],
   ['AffinityMismatch', "Compare the policy's clusterAffinity with `kubectl get clusters --show-labels`."],
   ['TopologyMissing', 'Give the clusters the region, zone, provider or label that the spread constraint names.'],
 ];

@@ -4,6 +4,7 @@ import { withinAffinity } from './affinity.ts';
 import { servesApi } from './api.ts';
 import type { Check, Rejection } from './filter.ts';
 import { notAvoided, notEvictedFrom, notTerminating } from './leaving.ts';
+import { takesNamespace } from './namespace.ts';
 import { taintsTolerated } from './taints.ts';
 import { hasTopology } from './topology.ts';
 import { apartFromItsGroup, withItsGroup } from './workload-affinity.ts';
@@ -12,6 +13,7 @@ import { apartFromItsGroup, withItsGroup } from './workload-affinity.ts';
 const FILTERS = [
   notTerminating,
   servesApi,
+  takesNamespace,
   taintsTolerated,
   withinAffinity,
   hasTopology,

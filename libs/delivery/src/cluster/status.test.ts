@@ -1,8 +1,8 @@
-import { nodeFacts, podFacts, summarize } from '@flotilla/delivery';
 import { conditionOf } from '@flotilla/kube';
 import { expect, test } from 'vitest';
+import { nodeFacts, podFacts, summarize } from './capacity.ts';
 import { withProbe } from './readiness.ts';
-import { withSurvey } from './survey.ts';
+import { withSurvey } from './status.ts';
 
 const [up, down] = [{ result: 'healthy' }, { result: 'unreachable', cause: 'connection refused' }];
 const known = { metadata: { name: 'a' }, spec: {}, status: { kubernetesVersion: 'v1.34.0' } };
@@ -30,6 +30,16 @@ test('Ready follows the probes after 30 unbroken seconds, and the taint follows 
 test('the time for which a hung member was silent counts towards the threshold', () => {
   const hung = { ...down, silentMs: 10_000 };
   expect(readiness(known, [up, hung, hung, hung]).history).toBe('TTTF');
+});
+
+test('a silent agent makes Ready Unknown after the grace period, and each health taint replaces the other', () => {
+  const silent = { result: 'silent', cause: 'no word from its agent' };
+  const { cluster, history } = readiness(known, [up, silent, silent, silent, silent, silent]);
+  expect(history).toBe('TTTTTU');
+  expect(cluster.spec.taints).toEqual([{ key: 'cluster.karmada.io/unreachable', effect: 'NoSchedule' }]);
+  expect(withProbe(cluster, down, 100_000).spec.taints).toEqual([
+    { key: 'cluster.karmada.io/not-ready', effect: 'NoSchedule' },
+  ]);
 });
 
 test('a cluster that has never answered is Ready as soon as it does', () => {
@@ -62,9 +72,8 @@ test('room leaves out nodes that take no pods, and what runs on them', () => {
 test('a part of a survey that fails keeps its last good value, and says why', () => {
   const metrics = { groupVersion: 'metrics.k8s.io/v1', resources: [{ name: 'pods', kind: 'PodMetrics' }] };
   const status = { ...known.status, apiEnablements: [metrics], nodeSummary: { totalNum: 1 } };
-  const failed = { status: 'rejected', reason: new Error('forbidden') };
-  const apis = { status: 'fulfilled', value: [{ groupVersion: metrics.groupVersion }] };
-  const surveyed = withSurvey({ ...known, status }, { version: failed, capacity: failed, apis }, 0);
+  const survey = { apiEnablements: [{ groupVersion: metrics.groupVersion }], capacityFault: 'forbidden' };
+  const surveyed = withSurvey({ ...known, status }, survey, 0);
   expect(surveyed.status).toMatchObject(status);
   expect(surveyed.status.conditions.map(({ reason, message }) => [reason, message])).toEqual([
     ['Partial', 'no answer for metrics.k8s.io/v1'],

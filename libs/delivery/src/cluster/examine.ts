@@ -1,10 +1,9 @@
 import { type Clock, pause, Scope } from '@flotilla/base';
-import type { Probe, Survey, Surveyor } from '@flotilla/delivery';
 import type { Cluster } from '@flotilla/kinds/cluster';
+import type { Findings, Probe, Surveyor } from './survey.ts';
 
-export interface Examination {
+export interface Examination extends Partial<Findings> {
   readonly probe: Probe;
-  readonly survey?: Survey;
 }
 
 /** Probes a member, and surveys it if it is healthy. Probes go on during a slow survey, since the member may have hung. */
@@ -16,12 +15,15 @@ export async function examineWith(
 ): Promise<Examination> {
   const scope = new Scope();
   try {
-    for (let surveying: Promise<Survey> | undefined; ;) {
+    for (let surveying: Promise<Findings> | undefined; ;) {
       const probe = await surveyor.probe();
       if (probe.result !== 'healthy') return { probe };
       surveying ??= surveyor.survey(spec.resourceModels);
-      const survey = await Promise.race([surveying, pause(clock, probeIntervalMs, scope.signal).then(() => undefined)]);
-      if (survey) return { probe, survey };
+      const findings = await Promise.race([
+        surveying,
+        pause(clock, probeIntervalMs, scope.signal).then(() => undefined),
+      ]);
+      if (findings) return { probe, ...findings };
     }
   } finally {
     scope.end();

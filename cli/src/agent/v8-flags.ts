@@ -1,0 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** An agent is mostly idle, and runs where memory is scarce. */
+export function tuneV8ForAgent(): void {
+  // The young generation would otherwise grow to 32 MB in the first burst, and stay so.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=20');
+  // Optimizing the HTTP parser's WebAssembly takes more memory than all of its Works.
+  setFlagsFromString('--liftoff-only');
+}

@@ -1,0 +1,63 @@
+// A new join token, and the bootstrap file that carries it.
+import { writeFile } from 'node:fs/promises';
+import { FlotillaError } from '@flotilla/base';
+import { formatYaml } from '@flotilla/base/json';
+import { type Cluster, parseMaxCapacity } from '@flotilla/kinds/cluster';
+import { type Bootstrap, type JoinTerms, joinTokenSecret, newJoinToken } from '@flotilla/kinds/join-token';
+import { controllerReference, withMetadata } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import type { Option } from 'commander';
+import type { Api } from '../../client/api.ts';
+import { flag } from '../../command-line/flag.ts';
+import { parseHostAndPort, parseInterval } from '../../command-line/parsers.ts';
+import { whyFileFailed } from '../../files/read.ts';
+
+export interface BootstrapOptions {
+  readonly gateway?: string;
+  /** In milliseconds. */
+  readonly ttl: number;
+  readonly maxCapacity?: string;
+  readonly output?: string;
+}
+
+export const bootstrapFlags = (): Option[] => [
+  flag('--gateway <host:port>', 'how agents reach the gateway (default: as the gateway says)', parseHostAndPort),
+  flag('--ttl <duration>', 'how long the join token can be used', parseInterval).default(24 * 3_600_000, '24h'),
+  flag('--max-capacity <amounts>', 'the most that its agent may report, such as cpu=64,memory=256Gi', (text) => {
+    parseMaxCapacity(text);
+    return text;
+  }),
+];
+
+/** The token is not valid until it has been stored. */
+export async function newBootstrap(control: Api, { gateway }: BootstrapOptions, cluster?: string): Promise<Bootstrap> {
+  const { address, ca } = await control.ask('gateway', {});
+  const chosen = gateway ?? address;
+  if (!chosen)
+    throw new FlotillaError(
+      'ServiceUnavailable',
+      'the gateway service is not running: start it with flotilla serve gateway',
+    );
+  return { cluster, gateway: chosen, token: newJoinToken(), ca };
+}
+
+/** One for a single Cluster goes with it. */
+export async function storeJoinToken(
+  control: Api,
+  { token }: Bootstrap,
+  terms: JoinTerms,
+  owner?: Cluster,
+): Promise<void> {
+  const ownerReferences = owner && [{ ...controllerReference(owner), blockOwnerDeletion: undefined }];
+  await control.create(builtIn.Secret, withMetadata(joinTokenSecret(token, terms), { ownerReferences }));
+}
+
+export const formatBootstrap = (bootstrap: Bootstrap): string => formatYaml(bootstrap);
+
+/** `-` is standard output. */
+export async function writeBootstrap(path: string, bootstrap: Bootstrap): Promise<void> {
+  if (path === '-') return void process.stdout.write(formatBootstrap(bootstrap));
+  await writeFile(path, formatBootstrap(bootstrap), { mode: 0o600 }).catch((cause: unknown) => {
+    throw new FlotillaError('BadRequest', `cannot write ${path}: ${whyFileFailed(cause)}`, { cause });
+  });
+}

@@ -1,0 +1,27 @@
+import { FlotillaError } from '@flotilla/base';
+import { keyOf, type ObjectName } from '@flotilla/kube';
+import type { Informer, Staleness } from '@flotilla/kube-client';
+
+/** The objects of one kind, by one informer for the whole cluster, or one for each of some namespaces. */
+export class Followed<T> {
+  constructor(private readonly informers: ReadonlyMap<string | undefined, Informer<T>>) {}
+
+  /** At least those of this namespace. */
+  async read(namespace: string | undefined, signal: AbortSignal): Promise<ReadonlyMap<string, T>> {
+    const informer = this.#informerFor(namespace);
+    if (!informer) throw new FlotillaError('Forbidden', `namespace "${namespace ?? ''}" is not followed`);
+    return informer.read(signal);
+  }
+
+  has(name: ObjectName): boolean {
+    return this.#informerFor(name.namespace)?.has(keyOf(name)) ?? false;
+  }
+
+  stalenessIn(namespace: string | undefined): Staleness | undefined {
+    return this.#informerFor(namespace)?.staleness;
+  }
+
+  #informerFor(namespace: string | undefined): Informer<T> | undefined {
+    return this.informers.get(undefined) ?? this.informers.get(namespace);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Cluster, Survey } from '@flotilla/kinds/cluster';
+import { conditionsWith, type ConditionUpdate } from '@flotilla/kube';
+
+function apiCondition({ apiEnablements, apiFault = '' }: Survey): ConditionUpdate {
+  const type = 'CompleteAPIEnablements';
+  if (!apiEnablements) return { type, status: 'False', reason: 'Empty', message: apiFault };
+  const silent = apiEnablements.filter(({ resources }) => !resources).map(({ groupVersion }) => groupVersion);
+  return silent.length > 0
+    ? { type, status: 'False', reason: 'Partial', message: `no answer for ${silent.join(', ')}` }
+    : { type, status: 'True', reason: 'Complete', message: 'every API was discovered' };
+}
+
+function capacityCondition({ capacity, capacityFault = '' }: Survey, faultReason: string): ConditionUpdate {
+  const type = 'CapacityKnown';
+  return capacity
+    ? { type, status: 'True', reason: 'Collected', message: 'nodes and pods are being followed' }
+    : { type, status: 'False', reason: faultReason, message: capacityFault };
+}
+
+/** A part that failed leaves the last good value in place, and a condition that says why. */
+export function withSurvey(cluster: Cluster, survey: Survey, now: number, faultReason = 'CollectionFailed'): Cluster {
+  const { status } = cluster;
+  const lastKnown = (groupVersion: string) => status?.apiEnablements?.find((one) => one.groupVersion === groupVersion);
+  const apis = survey.apiEnablements?.flatMap((one) => (one.resources ? one : (lastKnown(one.groupVersion) ?? [])));
+  return {
+    ...cluster,
+    status: {
+      ...status,
+      ...survey.capacity,
+      kubernetesVersion: survey.kubernetesVersion ?? status?.kubernetesVersion,
+      apiEnablements: apis ?? status?.apiEnablements,
+      conditions: conditionsWith(cluster, now, apiCondition(survey), capacityCondition(survey, faultReason)),
+    },
+  };
+}

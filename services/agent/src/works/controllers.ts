@@ -1,0 +1,38 @@
+// The controllers that keep what is saved on the member up to date.
+import type { Clock } from '@flotilla/base';
+import { changed, type ControllerSpec, keysOf, type Lister, watch } from '@flotilla/controller';
+import { expiryOf } from '@flotilla/delivery';
+import type { Cluster } from '@flotilla/kinds/cluster';
+import { isConditionTrue } from '@flotilla/kube';
+import type { Saved } from './saved.ts';
+import type { State } from './state.ts';
+
+const WRITES_AT_ONCE = 8;
+/** A new Work and its first report then share a write. */
+const SAVE_DELAY_MS = 1000;
+
+export const savingController = (state: State, saved: Saved, clusters: Lister<Cluster>): ControllerSpec<unknown> => ({
+  name: 'saved-works',
+  for: watch(state.works).toAll(({ key }) => key),
+  watches: [watch(state.arrivals), watch(state.settingsChanges).to(() => '')],
+  hints: [
+    watch(clusters)
+      .when(changed((cluster) => isConditionTrue(cluster, 'Ready')))
+      .toAll(() => keysOf(state.works.values())),
+  ],
+  concurrency: WRITES_AT_ONCE,
+  debounceMs: (key) => (state.works.get(key) && !state.isWaiting(key) ? SAVE_DELAY_MS : 0),
+  reconcile: (key) => (key ? saved.saveWork(key) : saved.saveSettings()),
+});
+
+export const withdrawalsController = ({ withdrawals }: State, saved: Saved, clock: Clock): ControllerSpec<unknown> => ({
+  name: 'withdrawals',
+  for: watch(withdrawals).toAll(({ key }) => key),
+  async reconcile(key) {
+    const withdrawal = withdrawals.get(key);
+    const againAt = withdrawal ? expiryOf(withdrawal) : Infinity;
+    if (clock.now() >= againAt) withdrawals.set(key, undefined);
+    await saved.saveWithdrawal(key);
+    return { againAt };
+  },
+});

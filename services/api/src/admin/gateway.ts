@@ -1,0 +1,19 @@
+import { actionOn } from '@flotilla/auth';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { Type } from '@sinclair/typebox';
+import { adminQuery } from './query.ts';
+
+export const gatewayQuery = adminQuery({
+  path: '/gateway',
+  summary: 'How an agent finds the control plane',
+  query: Type.Object({}, { additionalProperties: false }),
+  needs: () => [actionOn('create', Cluster)],
+  reply: Type.Object({
+    address: Type.Optional(Type.String({ description: 'HOST:PORT. Absent while no gateway is running' })),
+    ca: Type.String({ description: 'The authority to trust, in PEM' }),
+  }),
+  answer: async (_query, { liveReplicas, ca }) => ({
+    address: (await liveReplicas())('gateway')[0]?.publicAddress,
+    ca,
+  }),
+});

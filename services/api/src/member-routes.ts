@@ -1,0 +1,63 @@
+// The way to each member's API server: directly for a Push cluster, and through its agent's tunnel for a Pull cluster.
+import type { Socket } from 'node:net';
+import { FlotillaError } from '@flotilla/base';
+import { own } from '@flotilla/base/json';
+import { agentLeaseName, Cluster, isPull, LeaseMark } from '@flotilla/kinds/cluster';
+import { keyOf } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { notFound } from '@flotilla/kube/kind';
+import { dispatcherFor, type Endpoint, endpointOf, isSameAccess } from '@flotilla/kube-client';
+import { Dial, type StreamClient } from '@flotilla/rpc';
+import { tunnelSocket } from '@flotilla/rpc/agent';
+import type { Ports } from '@flotilla/runtime';
+import { type Dispatcher, Pool } from 'undici';
+
+/** It has no token, since the agent adds its own. */
+const THROUGH_TUNNEL: Endpoint = { server: 'http://agent' };
+
+export function memberRoutes({ cache, tasks }: Ports<'cache' | 'tasks'>, rpc: StreamClient) {
+  const [clusters, secrets, leases] = [cache.view(Cluster), cache.view(builtIn.Secret), cache.view(builtIn.Lease)];
+  const open = new Map<string, { endpoint: Endpoint; dispatcher: Dispatcher }>();
+  const close = (name: string) => {
+    void open.get(name)?.dispatcher.destroy();
+    open.delete(name);
+  };
+  clusters.subscribe(({ key, after }) => {
+    if (!after) close(key);
+  });
+  tasks.signal.addEventListener('abort', () => [...open.keys()].forEach(close));
+
+  /** The agent's Lease says which gateway has its session, so any replica of the api finds it. */
+  const gatewayOf = (cluster: string) =>
+    own(leases.get(keyOf(agentLeaseName(cluster)))?.metadata.annotations, LeaseMark.gateway);
+
+  const tunnelsTo = (cluster: string) =>
+    new Pool(THROUGH_TUNNEL.server, {
+      connect(_options, connected) {
+        const dial = (requests: AsyncIterable<object>, signal: AbortSignal) =>
+          rpc.stream(gatewayOf(cluster) ?? '', Dial, requests, signal);
+        // undici expects to be called back later.
+        queueMicrotask(() => connected(null, tunnelSocket({ cluster }, dial, tasks.signal) as Socket));
+      },
+    });
+
+  function endpointFor(cluster: Cluster): Endpoint | { fault: string } {
+    if (!isPull(cluster)) return endpointOf(cluster, (key) => secrets.get(key), 'impersonator');
+    return gatewayOf(cluster.metadata.name) ? THROUGH_TUNNEL : { fault: 'its agent has never connected' };
+  }
+
+  return {
+    to(name: string): Endpoint & { readonly dispatcher: Dispatcher } {
+      const cluster = clusters.get(name);
+      if (!cluster) throw notFound(Cluster, name);
+      const endpoint = endpointFor(cluster);
+      if ('fault' in endpoint) {
+        throw new FlotillaError('ServiceUnavailable', `cluster "${name}" cannot be reached: ${endpoint.fault}`);
+      }
+      if (!isSameAccess(open.get(name)?.endpoint ?? endpoint, endpoint)) close(name);
+      const dispatcher = open.get(name)?.dispatcher ?? (isPull(cluster) ? tunnelsTo(name) : dispatcherFor(endpoint));
+      open.set(name, { endpoint, dispatcher });
+      return { ...endpoint, dispatcher };
+    },
+  };
+}

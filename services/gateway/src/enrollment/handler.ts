@@ -1,0 +1,73 @@
+import { actionOn, bearerTokenIn, type Caller } from '@flotilla/auth';
+import { digestOf, FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { Cluster, credentialKeysOf } from '@flotilla/kinds/cluster';
+import { isJoinToken, joinTermsOf, joinTokenName, parseJoinToken, secretPartIn } from '@flotilla/kinds/join-token';
+import { keyOf, type KubeObject, normalEvent, parseKey, uidOf } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { type Authenticate, Enroll, type Handler, required, type wire } from '@flotilla/rpc';
+import { issueCertificates } from '../certificates.ts';
+import type { Gateway } from '../context.ts';
+import { enrollmentOf, planEnrollment } from './plan.ts';
+
+const USER_PREFIX = 'system:bootstrap:';
+
+const notValid = () =>
+  new FlotillaError('Unauthorized', 'the join token is not valid: it may have expired, or been revoked');
+
+function liveToken({ caches, ports }: Gateway, id: string): KubeObject {
+  const token = caches.joinTokens.get(keyOf(joinTokenName(id)));
+  if (!token || !isJoinToken(token) || joinTermsOf(token).expiresAt <= ports.clock.now()) throw notValid();
+  return token;
+}
+
+export const tokenAuthenticator =
+  (gateway: Gateway): Authenticate =>
+  async (credentials) => {
+    const given = parseJoinToken(bearerTokenIn(credentials) ?? '');
+    if (!given) throw notValid();
+    await gateway.ports.cache.sync(gateway.ports.tasks.signal);
+    // By digest, so that the time that the comparison takes tells nothing.
+    if (digestOf(secretPartIn(liveToken(gateway, given.id))) !== digestOf(given.secret)) throw notValid();
+    return { name: USER_PREFIX + given.id, groups: ['system:bootstrappers'] };
+  };
+
+async function record(gateway: Gateway, caller: Caller, request: wire.EnrollRequest, signal: AbortSignal) {
+  const [{ caches, ports }, { cluster: name = '', memberId, publicKey = '' }] = [gateway, request];
+  await ports.cache.sync(signal);
+  const cluster = caches.clusters.get(name);
+  const secrets = (cluster ? credentialKeysOf(cluster) : []).map((key) =>
+    ports.objects.get(builtIn.Secret, parseKey(key)),
+  );
+  const { main, others } = planEnrollment({
+    name,
+    memberId: memberId || undefined,
+    publicKey,
+    cluster,
+    pushSecrets: (await Promise.all(secrets)).filter((secret) => secret !== undefined),
+    token: liveToken(gateway, caller.name.slice(USER_PREFIX.length)),
+    sameMember: memberId ? caches.clustersById.get(memberId)[0] : undefined,
+  });
+  return ports.objects.write(main, others);
+}
+
+export const enrollHandler =
+  (gateway: Gateway): Handler<wire.EnrollRequest, wire.EnrollResponse> =>
+  async (request, { caller, signal }) => {
+    const [name, publicKey] = [required('cluster', request.cluster), required('public_key', request.publicKey)];
+    if (!/^[\w-]{0,64}$/.test(request.memberId ?? '')) throw new FlotillaError('Invalid', 'member_id: must be a uid');
+    // Before a use of the token is spent.
+    gateway.authority.checkKey(publicKey);
+    const audit = (outcome: string) =>
+      gateway.audit({ caller, action: actionOn('create', Cluster, { name }), uri: Enroll.path, outcome });
+    const cluster = await retryingRaces(
+      () => record(gateway, caller, request, signal),
+      (error) => hasCode(error, 'Conflict', 'AlreadyExists'),
+    ).catch((error: unknown) => {
+      audit('PERMISSION_DENIED');
+      throw error;
+    });
+    audit('OK');
+    gateway.recordEvent(normalEvent(cluster, 'AgentEnrolled', `An agent has joined, as ${caller.name}`));
+    const agent = { cluster: name, uid: uidOf(cluster), enrollment: enrollmentOf(publicKey) };
+    return { enrollment: agent.enrollment, certificates: await issueCertificates(gateway, agent, publicKey) };
+  };

@@ -1,0 +1,22 @@
+import { type Clock, FlotillaError } from '@flotilla/base';
+import { AGENT_LIMITS } from '@flotilla/rpc/agent';
+
+type Limit = keyof typeof AGENT_LIMITS.rates;
+
+/** A token bucket for each thing that one cluster sends. It outlasts a session, or reconnecting would refill it. */
+export class Allowance {
+  readonly #buckets = new Map<Limit, { readonly left: number; readonly at: number }>();
+
+  constructor(private readonly clock: Clock) {}
+
+  /** Throws, and takes nothing, if that much is not left. */
+  spend(limit: Limit, amount = 1): void {
+    const [{ perSecond, burst }, now] = [AGENT_LIMITS.rates[limit], this.clock.now()];
+    const { left, at } = this.#buckets.get(limit) ?? { left: burst, at: now };
+    const available = Math.min(left + (Math.max(now - at, 0) * perSecond) / 1000, burst);
+    if (amount > available) {
+      throw new FlotillaError('TooManyRequests', `too many ${limit}: the limit is ${perSecond} a second`);
+    }
+    this.#buckets.set(limit, { left: available - amount, at: now });
+  }
+}
