@@ -1,6 +1,6 @@
 apiVersion: v2
 name: flotilla
-description: Flotilla's six services, on a Redis that you provide
+description: Flotilla's control plane, on a Redis that you provide
 version: 0.2.0
 # The first release in which a preStop hook can sleep by default.
 kubeVersion: '>=1.30.0-0'

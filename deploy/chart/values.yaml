@@ -27,6 +27,8 @@ services:
   binding: { replicas: 2 }
   interpreter: { replicas: 2 }
   executor: { replicas: 2 }
+  # For agents outside this cluster, give it a type, and set flags.gateway-address.
+  gateway: { replicas: 2 }
 
 # There is no limit, because a service's memory grows with the objects that it caches.
 resources:

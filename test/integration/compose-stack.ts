@@ -18,7 +18,7 @@ export async function composeStack() {
   const [project, directory] = [`flotilla-test-${process.pid}`, temporaryDirectory()];
   const ports = {};
   const env = { FLOTILLA_DEMO_PORTS: '', FLOTILLA_PORT: String(await reservePort()) };
-  for (const service of ['scheduler', 'interpreter', 'binding', 'detector']) {
+  for (const service of ['scheduler', 'interpreter', 'binding', 'detector', 'gateway']) {
     ports[service] = await reservePort();
     env[`FLOTILLA_${service.toUpperCase()}_PORT`] = String(ports[service]);
   }

@@ -14,7 +14,7 @@ import { members, MEMBERS_KUBECONFIG } from './fleet.ts';
 import { runLocally } from './local-pod.ts';
 
 const CHART = fileURLToPath(new URL('../../deploy/chart', import.meta.url));
-const SERVICES = ['api', 'binding', 'detector', 'executor', 'interpreter', 'scheduler'];
+const SERVICES = ['api', 'binding', 'detector', 'executor', 'gateway', 'interpreter', 'scheduler'];
 const LEAST = { image: 'flotilla', flags: { redis: 'redis://redis' } };
 const [[context, host]] = Object.entries(members);
 

@@ -1,16 +1,22 @@
 import { FlotillaError } from '@flotilla/base';
+import { jsonEqual, withValueAt } from '@flotilla/base/json';
 import { entryOf, isWrite, MemoryStore } from '@flotilla/store';
 
 /** Short, so that a paused follower falls behind it. */
 export const RETENTION = { commits: 60, bytes: Infinity };
 const TIMEOUT_MS = 5000;
 
+const apartFromContact = (cluster) => withValueAt(cluster, ['status', 'agent', 'lastContactTime'], '');
+
+const isHeartbeat = ({ value, previous }) =>
+  value?.kind === 'Lease' || (value?.status?.agent && previous && jsonEqual(...[value, previous].map(apartFromContact)));
+
 /** The memory store in Redis's place: it can be down, restart, and fail over to a replica that was behind. */
 export class Database {
   isDown = false;
   onWrite = () => undefined;
   writes = 0;
-  /** Each write, as `put secrets shop/db`. */
+  /** Each write but for heartbeats, as `put secrets shop/db`. */
   readonly journal = [];
   /** By collection and key. */
   readonly contents = new Map();
@@ -33,7 +39,7 @@ export class Database {
       this.#set(collection, key, value && entryOf(key, result.revision - writes.length + index + 1, value));
     }
     this.writes++;
-    this.journal.push(...writes.map(({ action, collection, key }) => `${action} ${collection} ${key}`));
+    this.journal.push(...writes.filter((write) => !isHeartbeat(write)).map(({ action, collection, key }) => `${action} ${collection} ${key}`));
     this.onWrite({ isLoss: false });
     return result;
   }

@@ -125,14 +125,14 @@ function silenceWatch({ chance, time, members }) {
   return `hide the Deployments of ${member.name} from lists and watches for ${seconds(length)}`;
 }
 
-function killProcess({ chance, processes }) {
-  const [process, length] = [chance.pick(processes), chance.between(0, 15_000)];
+function killProcess({ chance, processes, agents }) {
+  const [process, length] = [chance.pick([...processes, ...agents]), chance.between(0, 15_000)];
   process.kill(length);
   return `kill ${process.name} for ${seconds(length)}`;
 }
 
-function pauseProcess({ chance, processes }) {
-  const [process, length] = [chance.pick(processes), chance.between(1000, 25_000)];
+function pauseProcess({ chance, processes, agents }) {
+  const [process, length] = [chance.pick([...processes, ...agents]), chance.between(1000, 25_000)];
   process.pause(length);
   return `pause ${process.name} for ${seconds(length)}`;
 }
@@ -142,6 +142,13 @@ function takeDown({ chance, time, database, members }) {
   victim.isDown = true;
   time.after(length, () => (victim.isDown = false));
   return `take ${victim.name ?? 'the store'} down for ${seconds(length)}`;
+}
+
+function cutOff({ chance, time, agents }) {
+  const [{ member }, length] = [chance.pick(agents), chance.between(1000, 70_000)];
+  member.isCutOff = true;
+  time.after(length, () => (member.isCutOff = false));
+  return `cut the agents of ${member.name} off for ${seconds(length)}`;
 }
 
 function restartStore({ chance, database }) {
@@ -154,3 +161,4 @@ export const EDITS = [
   ...[editAnchor, applySettings, applyOverride, changeCluster, meddleWithCopy, injectField],
 ];
 export const FAULTS = [killProcess, killProcess, pauseProcess, pauseProcess, takeDown, restartStore, silenceWatch];
+export const AGENT_FAULTS = [cutOff, cutOff];

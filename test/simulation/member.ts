@@ -1,6 +1,7 @@
-// As much of a Kubernetes API server as the executor uses, with no socket.
+// As much of a Kubernetes API server as the executor and the agent use, with no socket.
 import { FlotillaError, Notifier } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
+import { AGENT_NAMESPACE } from '@flotilla/kinds/cluster';
 import { Mark } from '@flotilla/kinds/work';
 import { keyOf, withMetadata } from '@flotilla/kube';
 
@@ -12,8 +13,9 @@ const KINDS = {
   nodes: ['v1', 'Node'],
   pods: ['v1', 'Pod'],
   deployments: ['apps/v1', 'Deployment'],
+  leases: ['coordination.k8s.io/v1', 'Lease'],
 };
-const PATH = /^\/apis?(?:\/apps)?\/v1(?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
+const PATH = /^\/apis?(?:\/apps|\/coordination\.k8s\.io)?\/v1(?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
 
 function discoveryOf(name, apiVersion) {
   const resources = Object.entries(KINDS)
@@ -28,10 +30,15 @@ const FIXED = {
   '/apis': discoveryOf('apps', 'apps/v1'),
 };
 
-const isListed = (plural, object) => plural === 'nodes' || object.metadata.labels?.[Mark.managed] === 'true';
+function isListed(plural, { metadata: { labels } }, query) {
+  const [key, value] = (new URLSearchParams(query).get('labelSelector') ?? `${Mark.managed}=true`).split('=');
+  return plural === 'nodes' || labels?.[key] === value;
+}
 
 export class Member {
   isDown = false;
+  /** Its agents cannot reach the gateway. */
+  isCutOff = false;
   /** The resources that can no longer be listed, and whose watches say nothing more. */
   readonly unwatchable = new Set();
   /** Is told of each deletion that the control plane asks for. */
@@ -60,10 +67,11 @@ export class Member {
     const object = withMetadata(draft, {
       uid: stored?.metadata.uid ?? this.chance.uid(),
       generation: (stored?.metadata.generation ?? 0) + Number(isNewSpec),
-      resourceVersion: String(this.log.length + 1),
+      resourceVersion: plural === 'leases' ? this.chance.uid() : String(this.log.length + 1),
     });
     this.#objects[plural].set(keyOf(object.metadata), object);
-    this.#record(plural, 'MODIFIED', object);
+    // Leases are renewed at rest too, and nothing watches them.
+    if (plural !== 'leases') this.#record(plural, 'MODIFIED', object);
     if (plural === 'deployments' && isNewSpec) {
       this.time.after(this.chance.between(0, 2000), () => this.#rollOut(object));
     }
@@ -88,13 +96,13 @@ export class Member {
 
   serve(method, url, body) {
     if (this.isDown) throw new FlotillaError('ServiceUnavailable', `${this.name} is down`);
-    const [path] = url.split('?');
+    const [path, query] = url.split('?');
     if (FIXED[path]) return FIXED[path];
-    const [, namespace, plural, name = body?.metadata.name] = PATH.exec(path);
+    const [, namespace, plural, name = body?.metadata?.name] = PATH.exec(path);
     if (!name) {
       if (this.unwatchable.has(plural)) throw new FlotillaError('ServiceUnavailable', `${plural} cannot be listed`);
       const [apiVersion, kind] = KINDS[plural];
-      const items = this.list(plural).filter((object) => isListed(plural, object));
+      const items = this.list(plural).filter((object) => isListed(plural, object, query));
       return { apiVersion, kind: `${kind}List`, metadata: { resourceVersion: String(this.log.length) }, items };
     }
 
@@ -106,14 +114,14 @@ export class Member {
     }
     if (!stored) throw new FlotillaError('NotFound', `${name} does not exist`);
     if (method === 'GET') return stored;
-    const { resourceVersion = stored.metadata.resourceVersion } = body.preconditions ?? body.metadata;
+    const { resourceVersion = stored.metadata.resourceVersion } = body?.preconditions ?? body?.metadata ?? {};
     if (resourceVersion !== stored.metadata.resourceVersion) throw new FlotillaError('Conflict', `${name} has changed`);
     if (method === 'PUT') {
       const { managedFields } = stored.metadata;
       return this.put(plural, withMetadata({ ...body, status: stored.status }, { managedFields }));
     }
     if (method !== 'DELETE') throw new Error(`the simulated member does not serve ${method}`);
-    this.onDelete(stored);
+    if (namespace !== AGENT_NAMESPACE) this.onDelete(stored);
     this.remove(plural, stored);
     return {};
   }
@@ -133,7 +141,7 @@ export class Member {
       if (this.isDown) throw new FlotillaError('ServiceUnavailable', `${this.name} is down`);
       const event = this.log[seen];
       if (!event) return;
-      if (event.plural === plural && isListed(plural, event.object)) yield event;
+      if (event.plural === plural && isListed(plural, event.object, query)) yield event;
     }
   }
 

@@ -4,6 +4,7 @@ import { FlotillaError, Tasks } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
+import { DEFAULT_GATEWAY_SETTINGS, startGateway } from '@flotilla/gateway';
 import { startInterpreter } from '@flotilla/interpreter';
 import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
 import { createLogger, inRotation } from '@flotilla/runtime';
@@ -17,10 +18,24 @@ const RESTART_DELAY_MS = 1000;
 // Short, so that a run gets past them.
 const SETTINGS = {
   ...DEFAULT_MOVE_SETTINGS,
+  ...DEFAULT_GATEWAY_SETTINGS,
   gracefulEvictionTimeout: 20_000,
   clusterStatusUpdateFrequency: 5000,
   clusterFailureThreshold: 10_000,
   clusterSuccessThreshold: 10_000,
+};
+
+export const VERSION = '1.0.0';
+const GATEWAY = {
+  version: VERSION,
+  publicAddress: 'gateway',
+  audit: () => undefined,
+  authority: {
+    certificate: 'authority',
+    checkKey: () => undefined,
+    issue: async (identity) => JSON.stringify(identity),
+    identify: JSON.parse,
+  },
 };
 
 /** What would end a real process is a finding here. */
@@ -47,16 +62,17 @@ function adaptControllers({ controllers }, adapt) {
   };
 }
 
-export class Process {
+/** A subclass has `run`, which starts it. */
+export class Killable {
   constructor(
-    private readonly world,
+    readonly world,
     readonly name,
-    readonly services,
   ) {}
 
   start() {
     const clock = (this.clock = new ProcessClock(this.world.time));
-    this.#startServices(clock).catch((error) => {
+    const log = createLogger('error', { write: (line) => this.world.fail(`${this.name} logged ${line}`) });
+    this.run(clock, log, new WatchedTasks(clock, log)).catch((error) => {
       if (!(error instanceof FlotillaError)) this.world.fail(`${this.name} did not start: ${error.stack}`);
       this.kill(RESTART_DELAY_MS);
     });
@@ -74,15 +90,26 @@ export class Process {
     clock.pause();
     this.world.time.after(milliseconds, () => clock.resume());
   }
+}
+
+export class Process extends Killable {
+  constructor(
+    world,
+    name,
+    readonly services,
+  ) {
+    super(world, name);
+  }
 
   sweep() {
     for (const controller of this.runtime.controllers.all) controller.sweep();
   }
 
-  async #startServices(clock) {
-    const { chance, network, database, members, processes, fail, adapt } = this.world;
-    const log = createLogger('error', { write: (line) => fail(`${this.name} logged ${line}`) });
-    const [store, tasks] = [database.connect(network, clock), new WatchedTasks(clock, log)];
+  async run(clock, log, tasks) {
+    const { chance, network, database, members, processes, adapt } = this.world;
+    const store = database.connect(network, clock);
+    const offers = (this.offers = new Map());
+    const offer = ({ path }, handler, authenticate) => offers.set(path, { handler, authenticate });
     const runtime = (this.runtime = new Runtime(store, { clock, newUid: chance.uid }, log, this.name, tasks));
     if (adapt) adaptControllers(runtime, adapt);
     const host = (this.handlers = new InProcessRpc()).host(this.name);
@@ -106,6 +133,7 @@ export class Process {
       detector: () => startDetector(runtime, host, interpreter),
       binding: () => startBinding(runtime, host, () => interpreter),
       executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
+      gateway: () => startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
     };
     for (const service of this.services) await starts[service]();
   }

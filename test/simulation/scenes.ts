@@ -1,5 +1,6 @@
 // Short stories that between them need every watch. A step is objects to apply, or a function of the world.
 import { timestamp } from '@flotilla/base';
+import { joinTokenSecret } from '@flotilla/kinds/join-token';
 import { History } from '@flotilla/kinds/rollout-history';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
@@ -9,7 +10,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import { create, Objects, put } from '@flotilla/store';
 import * as make from '../support/objects.ts';
 import { RETENTION } from './database.ts';
-import { joiningOf } from './world.ts';
+import { joiningOf, putBehindAgents } from './world.ts';
 
 const { configMap, deployment, on, policy, withMetadata } = make;
 const shop = make.namespace('shop');
@@ -290,6 +291,15 @@ export const SCENES = [
     memberNamed(world, 'a').unwatchable.add('deployments');
     return world.time.pass(45_000);
   }),
+  scene(
+    'a Pull cluster',
+    [web, policy('web', web, on('a'))],
+    (world) => putBehindAgents(world, 'a'),
+    editing(web, ({ spec }) => (spec.replicas = 3)),
+    scripted({ healthInterpretation: 'never healthy' }),
+    (world) => world.apply(joinTokenSecret('stale0.0123456789abcdef', { usesLeft: 1, expiresAt: world.time.now() })),
+    removing(web),
+  ),
   scene('a ConfigMap is missing', [make.mounting(web, settings), policy('web', web, on('a'))]),
   scene(
     'taint policies',

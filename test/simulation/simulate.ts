@@ -1,5 +1,5 @@
 import { faultsIn, watchDeletions } from './checks.ts';
-import { EDITS, FAULTS, OPENING } from './events.ts';
+import { AGENT_FAULTS, EDITS, FAULTS, OPENING } from './events.ts';
 import { checkSweep, settles, staysQuiet } from './rest.ts';
 import { worldFrom } from './world.ts';
 
@@ -9,7 +9,7 @@ const QUIET_MS = 45_000;
 
 /** A restart also forgets all that was in memory, and so finds whatever depended on that. */
 function restartsQuietly(world) {
-  for (const process of world.processes) process.kill(0);
+  for (const process of [...world.processes, ...world.agents]) process.kill(0);
   return staysQuiet(world, QUIET_MS);
 }
 
@@ -28,13 +28,15 @@ export async function simulate(seed, meddle) {
   database.secure();
   await time.pass(chance.between(0, 3000));
 
+  const faults = world.agents.length > 0 ? [...FAULTS, ...AGENT_FAULTS] : FAULTS;
   network.isRough = true;
   for (let count = 0; count < EVENTS; count++) {
-    log(await chance.pick(chance.oneIn(4) ? FAULTS : EDITS)(world));
+    log(await chance.pick(chance.oneIn(4) ? faults : EDITS)(world));
     // Often so soon that the last event is still on its way through the services.
     await time.pass(chance.between(0, chance.pick([10, 100, 1000, 6000])));
   }
   network.isRough = false;
+  for (const member of world.members) member.isCutOff = false;
   log('the faults end');
 
   await checkRest(world);

@@ -1,4 +1,5 @@
 import { STORED_KINDS } from '@flotilla/kinds';
+import { joinTokenSecret } from '@flotilla/kinds/join-token';
 import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
 import { keyOf } from '@flotilla/kube';
 import { ensureNamespaces } from '@flotilla/kube-server';
@@ -7,6 +8,7 @@ import { admit, collectionOf } from '@flotilla/kube/kind';
 import { SERVICES } from '@flotilla/runtime';
 import { Objects, put, remove } from '@flotilla/store';
 import * as make from '../support/objects.ts';
+import { AgentProcess } from './agent.ts';
 import { chanceFrom } from './chance.ts';
 import { Database } from './database.ts';
 import { Member } from './member.ts';
@@ -49,6 +51,7 @@ export function emptyWorld(seed) {
     database,
     network: new Network(time, chance, chance.pick([30, 100, 1000])),
     members: CLUSTERS.map((name) => new Member(name, time, chance)),
+    agents: [],
     objects,
     story: [],
     violations: [],
@@ -77,7 +80,20 @@ export function emptyWorld(seed) {
   return world;
 }
 
-/** With the members joined, and the services running. */
+/** Two replicas of an agent take the member over. It waits until one has joined. */
+export async function putBehindAgents(world, name) {
+  const [member, token] = [world.members.find((one) => one.name === name), `${name.repeat(6)}.0123456789abcdef`];
+  await world.apply(joinTokenSecret(token, { cluster: name, usesLeft: 1, expiresAt: world.time.now() + 86_400_000 }));
+  const agents = ['left', 'right'].map((side) => new AgentProcess(world, `${side}-agent-${name}`, member, token));
+  world.agents.push(...agents);
+  for (const agent of agents) agent.start();
+  for (let waited = 0; !world.get(make.cluster(name)).status?.agent?.version; waited++) {
+    if (waited === 100) return world.fail(`the agent of ${name} has not joined`);
+    await world.time.pass(200);
+  }
+}
+
+/** With the members joined, and the services running. In one run of three, some are Pull clusters. */
 export async function worldFrom(seed) {
   const world = emptyWorld(seed);
   const { objects, chance } = world;
@@ -89,5 +105,6 @@ export async function worldFrom(seed) {
   if (seed % 2 === 0) await world.apply(script);
   world.processes = layoutFrom(chance).map(([name, services]) => new Process(world, name, services));
   for (const process of world.processes) process.start();
+  for (const name of seed % 3 === 0 ? chance.some(CLUSTERS) : []) await putBehindAgents(world, name);
   return world;
 }

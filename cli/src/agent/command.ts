@@ -20,7 +20,7 @@ export const agentCommand: CommandSpec = {
     flag('--agent-namespace <name>', 'where on the member it keeps its Lease and its Works').default(AGENT_NAMESPACE),
     flag('--namespaces <names>', 'deliver only to these, separated by commas', parseNamespaces),
     flag('--metrics-port <n>', 'serve /metrics and /livez here, over HTTP', parsePort),
-    flag('--host <address>', 'address for that port').default('127.0.0.1'),
+    flag('--host <address>', 'address for that port (default: every one)'),
     flag('--log-level <level>', 'least level that is logged').choices(LOG_LEVELS).default('info'),
   ],
   examples: ['--bootstrap east.bootstrap --cluster-kubeconfig east.yaml --data-dir /var/lib/flotilla-agent'],

@@ -27,7 +27,7 @@ interface Options extends MemberChoice {
   readonly agentNamespace: string;
   readonly namespaces?: readonly string[];
   readonly metricsPort?: number;
-  readonly host: string;
+  readonly host?: string;
   readonly logLevel: LogLevel;
 }
 
@@ -49,7 +49,7 @@ function proxyFor({ gateway }: Bootstrap): string | undefined {
   return proxy;
 }
 
-async function serveMetrics({ defer }: Lifetime, registry: Registry, host: string, port: number): Promise<void> {
+async function serveMetrics({ defer }: Lifetime, registry: Registry, host: string | undefined, port: number): Promise<void> {
   collectDefaultMetrics({ register: registry });
   const server = createServer(({ url }, reply) => {
     if (url === '/metrics') void registry.metrics().then((text) => reply.end(text));

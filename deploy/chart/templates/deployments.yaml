@@ -53,6 +53,10 @@ spec:
             # The services find each other by their leases, and a pod's name does not resolve.
             - --advertise={{ ternary "[$(POD_IP)]" "$(POD_IP)" $.Values.ipv6 }}:{{ $port }}
             {{- end }}
+            {{- if eq $service "gateway" }}
+            # Unless the flags below say otherwise.
+            - --gateway-address={{ $host }}.svc:{{ $port }}
+            {{- end }}
             {{- range $flag, $value := $.Values.flags }}
             - {{ printf "--%s=%v" $flag $value | quote }}
             {{- end }}

@@ -46,11 +46,8 @@ export function deliveryContexts({ clock }: Agent, term: Term, state: State, sav
         recordEvent: (event) => reporter.recordEvent(key, event),
         async report(work, status, events) {
           checkUnchanged(work);
-          if (!jsonEqual(status, work.status)) {
-            state.setStatus(work, status, isBulk);
-            for (const event of events) reporter.recordEvent(key, event);
-          }
-          reporter.noteChecked(key, work, isBulk);
+          for (const event of jsonEqual(status, work.status) ? [] : events) reporter.recordEvent(key, event);
+          state.report(work, status, isBulk);
           // How far a Job has got must outlast a restart before anything follows from it.
           if (status?.manifestStatuses?.some(({ run }) => run)) await saved.saveWork(key);
         },

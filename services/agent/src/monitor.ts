@@ -79,7 +79,7 @@ export class Monitor {
     const [{ state }, { clock, cluster: name }] = [this, this.agent];
     if (!state.settings) return;
     // Read before the summary is taken, so that the summary has all that they report.
-    const unaccounted = state.works.values().filter(hasUnaccountedReplicas);
+    const unaccounted = state.works.values().filter((work) => hasUnaccountedReplicas(work) && state.isChecked(work));
     const examination = await examineWith(this.surveyor, state.settings.cluster, clock, this.#intervalMs);
     signal.throwIfAborted();
     const { probe, survey, stuckPods } = (this.#last = examination);

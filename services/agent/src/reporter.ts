@@ -24,8 +24,7 @@ function withinLimit(status: NonNullable<Work['status']>): Work['status'] {
 export class Reporter {
   /** By key, the digest of the status that the control plane has. */
   readonly #stored = new Map<string, string>();
-  /** By key, the uid of each Work that has been reconciled, or released, in this term. A saved status may be out of date. */
-  readonly #checked = new Map<string, string>();
+  /** By key, the uid of each Work whose copies have gone. */
   readonly #released = new Map<string, string>();
   readonly #urgent = new Set<string>();
   readonly #backlog = new Set<string>();
@@ -40,7 +39,7 @@ export class Reporter {
   ) {
     state.works.subscribe(({ key, after, isBulk }) => {
       if (after) this.#note(key, isBulk);
-      else for (const map of [this.#stored, this.#checked, this.#released]) map.delete(key);
+      else for (const map of [this.#stored, this.#released]) map.delete(key);
     });
     connection.changes.subscribe(({ works = [] }) => {
       for (const { name = '', statusDigest = '' } of works) {
@@ -48,16 +47,6 @@ export class Reporter {
         this.#note(state.keyOf(name), true);
       }
     });
-  }
-
-  noteChecked(key: string, work: Work, isBulk: boolean): void {
-    if (this.#checked.get(key) === uidOf(work)) return;
-    this.#checked.set(key, uidOf(work));
-    this.#note(key, isBulk);
-  }
-
-  isChecked(key: string, work: Work): boolean {
-    return this.#checked.get(key) === uidOf(work);
   }
 
   noteReleased(key: string, work: Work, isBulk: boolean): void {
@@ -124,7 +113,7 @@ export class Reporter {
     const { work, digest } = this.state.held(key) ?? {};
     if (!work || this.state.isWaiting(key)) return undefined;
     const released = this.#released.get(key) === uidOf(work);
-    if (released ? !hasFinalizer(work, WORK_FINALIZER) : !work.status || !this.isChecked(key, work)) return undefined;
+    if (released ? !hasFinalizer(work, WORK_FINALIZER) : !work.status || !this.state.isChecked(work)) return undefined;
     const status = released ? undefined : withinLimit(work.status ?? {});
     const statusDigest = status ? digestOf(status) : '';
     if (statusDigest === this.#stored.get(key)) return undefined;

@@ -38,7 +38,6 @@ function podOf({ cluster, bootstrap, image, namespace, namespaces, proxyUrl }: A
     `--bootstrap=${BOOTSTRAP_DIRECTORY}/bootstrap`,
     `--cluster-name=${cluster}`,
     `--agent-namespace=${namespace}`,
-    '--host=0.0.0.0',
     `--metrics-port=${METRICS_PORT}`,
     ...(namespaces ? [`--namespaces=${namespaces.join()}`] : []),
   ];

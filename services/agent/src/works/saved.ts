@@ -16,17 +16,11 @@ interface Entry {
   readonly withdrawal?: Work;
 }
 
-/** Of a status, only what cannot be read from the member again is worth a write. */
+/** A copy's own status changes often, and is read from the member again after a restart. That alone is not worth a write. */
 function digestOfEntry({ version, ...rest }: Entry): string {
-  const { manifestStatuses = [], jobStopped } = version?.work.status ?? {};
-  const records = manifestStatuses.map(({ delivered, contested, dropped, removed, run }) => [
-    delivered,
-    contested,
-    dropped,
-    removed,
-    run,
-  ]);
-  return digestOf([rest, version?.digest, records, jobStopped]);
+  const { status } = version?.work ?? {};
+  const manifestStatuses = status?.manifestStatuses?.map((one) => (one.run ? one : { ...one, status: undefined, health: undefined }));
+  return digestOf([rest, version?.digest, { ...status, manifestStatuses }]);
 }
 
 /** The state as it is saved on the member, from which an agent goes on after a restart. */

@@ -35,6 +35,8 @@ export class State {
   readonly #digests = new Map<string, string>();
   /** A restart must never find an older Work than was applied, or it would take the edit for drift and undo it. */
   readonly #waiting = new Map<string, Version & { readonly isBulk?: boolean }>();
+  /** By key, the uid of each Work that has been reconciled in this term. Until then, its status may be out of date. */
+  readonly #checked = new Map<string, string>();
   readonly #compactor = new Compactor();
 
   constructor(private readonly cluster: string) {}
@@ -47,6 +49,17 @@ export class State {
   held(key: string): Version | undefined {
     const work = this.works.get(key);
     return work && { work, digest: this.#digests.get(key) ?? '' };
+  }
+
+  isChecked(work: Work): boolean {
+    return this.#checked.get(keyOf(work.metadata)) === uidOf(work);
+  }
+
+  /** Takes the outcome of a reconcile. */
+  report(work: Work, status: Work['status'], isBulk: boolean): void {
+    if (this.isChecked(work) && jsonEqual(status, work.status)) return;
+    this.#checked.set(keyOf(work.metadata), uidOf(work));
+    this.setStatus(work, status, isBulk);
   }
 
   isWaiting(key: string): boolean {
@@ -117,6 +130,7 @@ export class State {
   #forget(key: string): void {
     this.#waiting.delete(key);
     this.#digests.delete(key);
+    this.#checked.delete(key);
     this.works.set(key, undefined);
   }
 }
