@@ -33,7 +33,8 @@ export async function controlPlane({ defer, profile }, command) {
   const [redis, directory, metricsPort] = [await startRedis({ defer }), temporaryDirectory(), await reservePort()];
   defer(directory.remove);
 
-  const flags = ['--redis', redis.url, '--metrics-port', metricsPort];
+  // Agents must find it again after a restart.
+  const flags = ['--redis', redis.url, '--metrics-port', metricsPort, '--grpc-port', await reservePort()];
   const profiling = profile && !command ? ['--cpu-prof', `--cpu-prof-dir=${resolve(profile)}`] : [];
   const start = () => up(directory.path, flags, {}, profiling, command);
   let running = await start();
@@ -53,6 +54,8 @@ export async function controlPlane({ defer, profile }, command) {
     get grpcPort() {
       return running.grpcPort;
     },
+    dataDir: directory.path,
+    sumOfMetrics,
     reconciles,
     fullCollections: () => sumOfMetrics(/^nodejs_gc_duration_seconds_count{kind="major"} (\d+)/gm),
     cpu: () => cpuOf(running.pid) + cpuOf(redis.pid),

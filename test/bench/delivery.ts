@@ -9,10 +9,10 @@ import { median } from './report.ts';
 const BURST = 1000;
 const [WARM_UPS, SINGLES, SINGLES_APART] = [5, 40, 300];
 
-const app = (name, replicas) => deployment('load', name, replicas, { cpu: '10m' });
+export const app = (name, replicas) => deployment('load', name, replicas, { cpu: '10m' });
 const total = ({ flotilla, redis }) => flotilla + redis;
 
-async function medianOfSingles({ progress }, arrivalOf, submit) {
+export async function medianOfSingles({ progress }, arrivalOf, submit) {
   const times = [];
   for (let index = 0; index < WARM_UPS + SINGLES; index++) {
     progress('one at a time', index, WARM_UPS + SINGLES);
@@ -24,7 +24,7 @@ async function medianOfSingles({ progress }, arrivalOf, submit) {
   return median(times.slice(WARM_UPS));
 }
 
-async function rateOfBurst({ progress }, arrivalOf, submit) {
+export async function rateOfBurst({ progress }, arrivalOf, submit) {
   let arrived = 0;
   const arrivals = Array.from({ length: BURST }, (_, index) =>
     arrivalOf(`burst-${index}`).then(() => progress('a burst', ++arrived, BURST)),

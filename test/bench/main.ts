@@ -5,6 +5,7 @@ import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { commandIn } from '../released/interfaces/index.ts';
+import { agents } from './agents.ts';
 import { breadth } from './breadth.ts';
 import { decisions } from './decisions.ts';
 import { delivery } from './delivery.ts';
@@ -16,7 +17,7 @@ import { showProgress, tableOf } from './report.ts';
 import { scale } from './scale.ts';
 import { submissions } from './submissions.ts';
 
-const SUITES = { decisions, submissions, delivery, fairness, replicas, breadth, scale };
+const SUITES = { decisions, submissions, delivery, fairness, replicas, agents, breadth, scale };
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values: options } = parseArgs({
   options: {

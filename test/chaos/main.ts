@@ -44,10 +44,11 @@ async function experiment(run, options, record) {
   await load.stopWriting();
   record.ending = await settle(stack, history);
 
-  const crashes = stack.replicas.flatMap((replica) => replica.crashes);
+  const processes = [...stack.replicas, ...stack.agents];
+  const crashes = processes.flatMap((one) => one.crashes);
   const verdicts = (record.verdicts = [
     ...verdictsOn(history, record.ending),
-    { check: 'crashes', among: `${stack.replicas.length} replicas`, violations: crashes },
+    { check: 'crashes', among: `${processes.length} replicas`, violations: crashes },
   ]);
   console.log(`\n${faultTable(faults)}\n\n${verdictTable(verdicts)}\n\n${evidenceIn(verdicts)}`.trimEnd());
   return verdicts.every(({ violations }) => violations.length === 0);

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 
 export const USAGE = `Usage: npm run chaos -- [options]
 
-  --faults N           how many to inject (default: 34, which is every kind twice)
+  --faults N           how many to inject (default: 44, which is every kind twice)
   --seed S             decides the faults and the load, but not how they interleave (default: any)
   --at-once N          how many faults may overlap (default: 5)
   --clients N          how many clients write (default: 4)
@@ -11,7 +11,7 @@ export const USAGE = `Usage: npm run chaos -- [options]
 
 It needs redis-server, etcd and kube-apiserver on the PATH.`;
 
-const DEFAULTS = { faults: 34, 'at-once': 5, clients: 4, 'redis-replicas': 2 };
+const DEFAULTS = { faults: 44, 'at-once': 5, clients: 4, 'redis-replicas': 2 };
 
 export function parseOptions(args) {
   const flags = Object.fromEntries(['seed', ...Object.keys(DEFAULTS)].map((name) => [name, { type: 'string' }]));

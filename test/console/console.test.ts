@@ -1,4 +1,5 @@
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { pullFleet } from '../agents/rig.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
@@ -25,6 +26,16 @@ test('the printed link opens the fleet signed in, and it follows a cordon', asyn
   await page.reads(card).toContain('flotilla.dev/cordoned:NoSchedule');
   await demo.run('uncordon', 'member3');
   await page.reads(card).not.toContain('cordoned');
+});
+
+test("a Pull cluster's card shows its agent", async () => {
+  const fleet = await pullFleet();
+  await fleet.invite('waiting');
+  await fleet.add('edge');
+  const page = await open(fleet.consoleLink);
+  const card = (name) => page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) });
+  await page.reads(card('edge')).toMatch(/Ready.*Agent \d+\.\d+\.\d+ · last contact .* · certificate valid until /);
+  await page.reads(card('waiting')).toMatch(/no agent has joined yet.*no contact yet/);
 });
 
 test('the matrix shows replicas and health, as they change, and what no policy holds', async () => {

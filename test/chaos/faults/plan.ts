@@ -1,5 +1,6 @@
 // Which faults come when. A round has every kind once, and a wave is the faults that overlap.
 import { SERVICES } from '@flotilla/runtime';
+import { cutAgentsOff, killAgent, pauseAgent } from './agent.ts';
 import { memberOutage } from './member.ts';
 import { failOver, killRedis, pauseRedis } from './redis.ts';
 import { killService, pauseService } from './services.ts';
@@ -11,6 +12,9 @@ const everyKind = (random) => [
   pauseRedis,
   failOver,
   memberOutage,
+  killAgent,
+  pauseAgent,
+  cutAgentsOff,
   trimLog(random.pick(SERVICES)),
 ];
 

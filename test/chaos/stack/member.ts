@@ -7,7 +7,10 @@ const KINDS = { deployments: 'Deployment', namespaces: 'Namespace' };
 const AUDIT_POLICY = {
   apiVersion: 'audit.k8s.io/v1',
   kind: 'Policy',
-  rules: [{ level: 'Metadata', users: ['admin'], verbs: ['delete', 'deletecollection'] }],
+  rules: [
+    { level: 'None', namespaces: ['flotilla-agent'] },
+    { level: 'Metadata', users: ['admin'], verbs: ['delete', 'deletecollection'] },
+  ],
 };
 
 /** A request whose end is not in the log may have been carried out just before the server was killed. */

@@ -5,7 +5,7 @@ import { reservePort } from '@flotilla/store';
 import { flotilla } from '../../support/flotilla.ts';
 import { until } from '../../support/until.ts';
 
-const ACTIVITY_COUNTERS = /^flotilla_(?:reconciles|rpcs)_total\{.*\} (\d+)$/gm;
+const ACTIVITY_COUNTERS = /^flotilla_(?:reconciles|rpcs|agent_works_sent)_total(?:\{.*\})? (\d+)$/gm;
 
 export async function newReplica({ directory, defer, signal }, service, name, env) {
   const [port, grpcPort, metricsPort] = await Promise.all([reservePort(), reservePort(), reservePort()]);

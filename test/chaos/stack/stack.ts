@@ -7,9 +7,11 @@ import { flotilla } from '../../support/flotilla.ts';
 import * as make from '../../support/objects.ts';
 import { startSentinels } from '../../support/sentinels.ts';
 import { until } from '../../support/until.ts';
+import { putBehindAgents } from './agents.ts';
 import { auditedMember } from './member.ts';
 import { newReplica } from './replica.ts';
 
+/** A Push cluster, and a Pull cluster. */
 export const MEMBERS = ['east', 'west'];
 const REPLICAS = ['a', 'b'];
 /** Short enough that an outage makes a member not Ready. */
@@ -72,7 +74,9 @@ export async function startStack(run, redisReplicas) {
       ...MEMBERS.map((name) => until(`${name} is Ready`, async () => isReady(await control.get(make.cluster(name))))),
     ]);
 
-  await control.create(SCRIPTED_DEPLOYMENTS, ...members.flatMap((member) => make.joining(member.name, member)));
+  const [pushed, pulling] = members;
+  await control.create(SCRIPTED_DEPLOYMENTS, ...make.joining(pushed.name, pushed));
+  const pull = await putBehindAgents(run, dataDir, pulling, services.gateway);
   await ready();
-  return { redis, services, replicas, members, apis, control, ready };
+  return { redis, services, replicas, members, apis, control, ready, ...pull };
 }

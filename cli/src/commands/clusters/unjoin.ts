@@ -1,7 +1,7 @@
 import { FlotillaError, hasCode, ignoring } from '@flotilla/base';
-import { agentOf, Cluster, executionNamespace } from '@flotilla/kinds/cluster';
+import { agentOf, Cluster, executionNamespace, isUp } from '@flotilla/kinds/cluster';
 import { Work } from '@flotilla/kinds/work';
-import { isConditionTrue, uidOf } from '@flotilla/kube';
+import { uidOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
 import type { CommandSpec } from '../../command-line/command.ts';
 import { durationFlag, flag } from '../../command-line/flag.ts';
@@ -68,7 +68,7 @@ async function unjoin(name: string, options: MemberOptions & { readonly force?: 
   }
   if (!isGone) await stripFinalizers(control, name);
   if (member) await cleanUp(member, name);
-  const isClean = isGone && isConditionTrue(last, 'Ready') && isConditionTrue(cluster, 'Responding');
+  const isClean = isGone && isUp(last) && isUp(cluster);
   console.log(`cluster "${name}" has left${isClean ? '' : '; copies that could not be removed stay on it'}`);
   if (agentOf(cluster) && !member) console.error('note: remove its agent, or run this again with --cluster-kubeconfig');
 }
