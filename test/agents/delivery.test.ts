@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:https';
@@ -119,8 +118,13 @@ test('a control plane that is restored, or empty, makes it delete nothing', asyn
   await fleet.stop();
 
   expect(await flotilla(['restore', backup, '--data-dir', elsewhere('restored')]).exit).toBe(0);
+  // The edit gives its Work the generation that the agent has for another spec.
+  fleet.link.cut();
   await fleet.start(join(fleet.directory, 'restored'));
-  await copyOn(member, map).toBe('value');
+  await fleet.control.patch(map, { data: { key: 'instead' } });
+  await expect.poll(async () => (await worksOn(fleet, 'edge'))[0].metadata.generation).toBe(2);
+  fleet.link.heal();
+  await copyOn(member, map).toBe('instead');
   await expect.poll(() => savedOn(member)).toHaveLength(2);
   expect((await member.get(other)).data.key).toBe('value');
 });
@@ -180,14 +184,25 @@ test('a live agent reports a member that is down as not Ready', async () => {
   ).rejects.toThrow('the agent cannot reach its cluster');
 });
 
-test('a Work that is too large to save is delivered and edited all the same', async () => {
+test('an agent that has joined again still repairs drift after a restart while it is cut off', async () => {
   const fleet = await pullFleet();
   const { member, agent } = await fleet.add('edge');
-  const large = { ...map, binaryData: { bytes: randomBytes(1_040_000).toString('base64') } };
-  await fleet.control.create(everywhere(map), large);
-  await agent.printed(/the member does not store this/);
+  await fleet.control.create(everywhere(map), map);
+  await expect.poll(() => savedOn(member)).toHaveLength(2);
+  await agent.stop();
+  await fleet.invite('edge', '--replace');
+  const rejoined = fleet.startAgent('edge', member);
+  await rejoined.printed(/"connected"/);
+  await fleet.control.create(other);
   await fleet.control.patch(map, { data: { key: 'edited' } });
   await copyOn(member, map).toBe('edited');
+  await expect.poll(() => savedOn(member)).toHaveLength(3);
+
+  fleet.link.cut();
+  await rejoined.stop();
+  await member.remove(other);
+  fleet.startAgent('edge', member);
+  await copyOn(member, other).toBe('value');
 });
 
 test('a webhook is called for it by the control plane', async () => {

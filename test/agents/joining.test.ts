@@ -20,6 +20,12 @@ test('a token for one cluster is used once, and by no other cluster', async () =
   const fleet = await pullFleet();
   await fleet.invite('edge');
   await fleet.cluster('edge', (one) => make.conditionIn(one, 'Responding')?.message).toBe('no agent has joined yet');
+  copyFileSync(bootstrapOf(fleet, 'edge'), bootstrapOf(fleet, 'finder'));
+  await fleet.invite('edge');
+  expect(await lastWordsOf(fleet.startAgent('finder', await newMember()))).toEqual([
+    1,
+    expect.stringContaining('is not valid'),
+  ]);
   const member = await newMember();
   fleet.startAgent('edge', member);
   await fleet.readiness('edge').toBe('True');

@@ -135,6 +135,7 @@ test('absurd capacity draws no replicas', async () => {
   for (const summary of [
     { allocatable: { cpu: '65', pods: '220' } },
     { allocatable: { cpu: '32', pods: '1e9' } },
+    { allocatable: { cpu: '32', pods: '220', 'nvidia.com/gpu': '1e9' } },
     { allocatable: { cpu: '32', pods: '220' }, allocated: { cpu: '-1e9', pods: '-1e9' } },
   ]) {
     expect((await session.ask(beating(surveyWith(summary)))).capacityStored).toBeFalsy();
@@ -162,6 +163,14 @@ test('reports that are too large or too frequent are refused, and other clusters
   );
   expect((await session.ask({ reports: { works: Array(101).fill({ name: 'a' }) } })).error).toMatch(
     /may have 100 reports/,
+  );
+
+  const repeated = bytesOf({ apiEnablements: [{ groupVersion: 'a' }, { groupVersion: 'a' }] });
+  expect((await session.ask(beating(repeated))).error).toMatch(/API versions, each once/);
+  const nodeRoom = { pools: [{ nodes: Array(5001).fill({ count: 1, free: {} }) }] };
+  expect((await session.ask(beating(bytesOf({ capacity: { nodeRoom } })))).error).toMatch(/5000 shapes/);
+  await expect(rogue.enroll({ cluster: 'x'.repeat(100_000) })).rejects.toThrow(
+    'INVALID_ARGUMENT: cluster: must be no more',
   );
 
   const flood = Array.from({ length: 2000 }, () => session.ask(beating(MODEST)));

@@ -10,6 +10,7 @@ import { inParallel, joinAll, startRedis } from './control-plane.ts';
 import { countedFleet } from './simulated-fleet.ts';
 import { cpuOf } from './usage.ts';
 
+const FOR_PUSH = SERVICES.filter((service) => service !== 'gateway');
 const [CELLS, WARM_UP, BURST] = [10, 2000, 4000];
 
 const app = (index, name) => deployment(`shop-${index % CELLS}`, name, 6, { cpu: '10m' });
@@ -31,7 +32,7 @@ async function startServices(bench, count) {
   bench.defer(remove);
   await flotilla(['init', '--data-dir', path]).exit;
   const env = { FLOTILLA_DATA_DIR: path, FLOTILLA_REDIS: redis.url };
-  const each = SERVICES.flatMap((service) => Array.from({ length: count }, () => service));
+  const each = FOR_PUSH.flatMap((service) => Array.from({ length: count }, () => service));
   const processes = await Promise.all(each.map((service) => serve(bench, service, env)));
   const { ca, token } = apisIn(join(path, 'kubeconfig')).flotilla;
   const apis = processes
@@ -67,7 +68,7 @@ async function burstWith(bench, count) {
   const costs = processes.map(({ service, pid }, index) => ({ service, cpu: (cpuOf(pid) - before[index]) / BURST }));
   const record = (name, ...rest) => bench.record(`${count} of each service: ${name}`, ...rest);
   record('workloads', rate, '/s');
-  for (const service of SERVICES) {
+  for (const service of FOR_PUSH) {
     const most = Math.max(...costs.filter((cost) => cost.service === service).map(({ cpu }) => cpu));
     record(`CPU for each workload, in the busiest ${service}`, most, 'ms');
   }

@@ -1,13 +1,16 @@
 // What installs an agent, and an agent that has only the rights which that gives it.
 import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { reservePort } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { copyOn, pullFleet } from '../agents/rig.ts';
 import { pathTo } from '../support/api.ts';
 import * as make from '../support/objects.ts';
+import { tunnelTo } from '../support/proxies.ts';
 import { members, MEMBERS_KUBECONFIG } from './fleet.ts';
 
 const CHART = fileURLToPath(new URL('../../deploy/agent-chart', import.meta.url));
@@ -87,4 +90,28 @@ test('an agent with rights to one namespace delivers there, and is sent nothing 
     await member.list(own('v1', 'Secret')),
     await member.get(own('apps/v1', 'Deployment')),
   ]).toEqual([undefined, [], undefined]);
+});
+
+test('a Work that is too large to save is delivered, and a change to Push that cannot work is undone', async () => {
+  const [fleet, name] = [await pullFleet(), make.uniqueName()];
+  const from = ['--cluster-kubeconfig', MEMBERS_KUBECONFIG, '--cluster-context', context];
+  await fleet.invite(name);
+  const agent = fleet.startAgent(name, member);
+  const large = {
+    ...make.configMap('default', name),
+    binaryData: { bytes: randomBytes(1_045_000).toString('base64') },
+  };
+  await fleet.control.create(make.policy(name, large, {}), large);
+  await agent.printed(/the member does not store this/);
+
+  const proxy = await tunnelTo(await reservePort());
+  proxy.stop();
+  expect(await fleet.run('join', name, '--replace', '--proxy-url', proxy.url, ...from)).toEqual([
+    1,
+    expect.stringContaining('stays in Pull mode'),
+  ]);
+  await fleet.control.patch(large, { data: { key: 'edited' } });
+  await copyOn(member, large).toBe('edited');
+  await fleet.readiness(name).toBe('True');
+  expect((await fleet.run('unjoin', name, ...from))[0]).toBe(0);
 });

@@ -28,7 +28,8 @@ export interface DeliveryOptions {
 
 const kindsIn = (work: Work | undefined) => (work ? manifestsOf(work).map(groupKindOf).join() : '');
 
-const requestChanged = changed((work: Work) => [generationOf(work), isToStop(work)]);
+/** Not by the generation alone, which a control plane that was restored gives to another spec. */
+const requestChanged = changed((work: Work) => [generationOf(work), isToStop(work), isTerminating(work), work.spec]);
 
 const abilityChanged = changed((cluster: Cluster) => [
   isConditionTrue(cluster, 'Ready'),

@@ -66,7 +66,8 @@ async function supervise(
   const source = incoming.getPeer().replace(/:\d+$/, '');
   const access = new CallAccess(answering, caller, method, source, authenticate !== undefined);
   const scope = new Scope(until);
-  incoming.once('cancelled', scope.end);
+  // grpc-js says 'cancelled' however a call closes.
+  const closed = new Promise<void>((resolve) => incoming.once('cancelled', () => (scope.end(), resolve())));
   incoming.sendMetadata(Metadata.fromHttp2Headers({ [CALL_ID_HEADER]: id }));
 
   let failure: Failure | undefined;
@@ -77,6 +78,7 @@ async function supervise(
         id,
         caller,
         require: access.require,
+        closed,
         signal: scope.signal,
         forwarded: metadata.get(FORWARDED_HEADER).length > 0,
       },
@@ -119,6 +121,8 @@ export const answerStream =
     // grpc-js sends the status of an 'error' event after the responses that are still queued.
     answering.ports.tasks.spawn(
       ended.then((failure) => {
+        // What was read ahead would otherwise stay in memory for as long as the caller does not read.
+        stream.removeAllListeners('readable').resume();
         if (failure) stream.emit('error', failure);
         else stream.end();
       }),

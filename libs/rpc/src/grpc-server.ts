@@ -13,6 +13,7 @@ import type { Authenticate, RpcHost } from './transport.ts';
 
 const HEALTH_INTERVAL_MS = 2000;
 const MAX_STREAMS_PER_CONNECTION = 1000;
+const KEEPALIVE_MS = 120_000;
 const SHUTDOWN_GRACE_MS = 2000;
 
 export interface GrpcOptions {
@@ -107,6 +108,9 @@ export async function serveGrpc(ports: GrpcPorts, options: GrpcOptions): Promise
   const server = new grpc.Server({
     ...SHARED_OPTIONS,
     ...(maxMessageBytes && { 'grpc.max_receive_message_length': maxMessageBytes }),
+    // A connection whose other end has vanished would otherwise be kept for ever.
+    'grpc.keepalive_time_ms': KEEPALIVE_MS,
+    'grpc.keepalive_timeout_ms': KEEPALIVE_MS,
     'grpc.max_concurrent_streams': MAX_STREAMS_PER_CONNECTION,
     interceptors: [guard(options, offers, callers)],
   });

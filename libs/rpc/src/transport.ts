@@ -9,6 +9,8 @@ export interface Call {
   readonly require: (...actions: Action[]) => void;
   /** Aborts when the caller gives up or its deadline passes. */
   readonly signal: AbortSignal;
+  /** Resolves once the call holds nothing more. For a caller that does not read, that is long after its end. */
+  readonly closed?: Promise<void>;
   /** Set when another replica has passed the call on, so that it is not passed on again. */
   readonly forwarded: boolean;
 }

@@ -69,6 +69,7 @@ export class Connection {
     if (identity.enrollment !== before) state.forgetAll();
     const link = this.agent.link(access);
     const session = new Session(link, clock, term.signal);
+    this.agent.tasks.spawn(this.#showLifeWhileCatchingUp(session));
     try {
       const hello = { version, namespaces: [...namespaces], digests: state.digests() };
       for await (const { changes, tunnel, dismissal } of session.open(hello)) {
@@ -81,6 +82,15 @@ export class Connection {
       return undefined;
     } finally {
       link.close();
+    }
+  }
+
+  /** That can take minutes. Either end would otherwise not know whether the other is still there. */
+  async #showLifeWhileCatchingUp(session: Session): Promise<void> {
+    for (;;) {
+      await pause(this.agent.clock, this.state.heartbeatIntervalMs, session.signal);
+      if (session.signal.aborted || this.session === session) return;
+      await session.ask({ heartbeat: {} }).catch(() => undefined);
     }
   }
 

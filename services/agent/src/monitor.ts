@@ -57,18 +57,14 @@ export class Monitor {
     });
   }
 
-  get #intervalMs(): number {
-    return this.state.settings?.heartbeatIntervalMs ?? DEFAULT_PROBE_SETTINGS.clusterStatusUpdateFrequency;
-  }
-
   async run(signal: AbortSignal): Promise<void> {
     const { clock, tasks } = this.agent;
     tasks.spawn(this.#beatWhileSlow(signal));
     while (!signal.aborted) {
-      const dueAt = clock.now() + this.#intervalMs;
+      const dueAt = clock.now() + this.state.heartbeatIntervalMs;
       this.#isDue = false;
       await this.#examine(signal);
-      await pause(clock, Math.min(SHORTEST_INTERVAL_MS, this.#intervalMs), signal);
+      await pause(clock, Math.min(SHORTEST_INTERVAL_MS, this.state.heartbeatIntervalMs), signal);
       await withTimeout(clock, dueAt - clock.now(), signal, (waiting) =>
         this.#changed.until(() => this.#isDue, waiting),
       ).catch(() => undefined);
@@ -80,7 +76,7 @@ export class Monitor {
     if (!state.settings) return;
     // Read before the summary is taken, so that the summary has all that they report.
     const unaccounted = state.works.values().filter((work) => hasUnaccountedReplicas(work) && state.isChecked(work));
-    const examination = await examineWith(this.surveyor, state.settings.cluster, clock, this.#intervalMs);
+    const examination = await examineWith(this.surveyor, state.settings.cluster, clock, this.state.heartbeatIntervalMs);
     signal.throwIfAborted();
     const { probe, survey, stuckPods } = (this.#last = examination);
     const probed = withProbe(
@@ -115,7 +111,7 @@ export class Monitor {
   /** The first survey of a large member can take longer than the grace period. Its probes pass for as long as it goes on. */
   async #beatWhileSlow(signal: AbortSignal): Promise<void> {
     for (let last = this.#last; !signal.aborted; last = this.#last) {
-      await pause(this.agent.clock, 1.5 * this.#intervalMs, signal);
+      await pause(this.agent.clock, 1.5 * this.state.heartbeatIntervalMs, signal);
       if (last === this.#last) await this.#beat();
     }
   }

@@ -1,6 +1,7 @@
 // `clusters/<name>/proxy/...`: a member's own API, as the caller.
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { actionOn, type Caller, type ResourceAction } from '@flotilla/auth';
 import { FlotillaError, messageOf, Scope } from '@flotilla/base';
@@ -23,6 +24,8 @@ const VERBS: Readonly<Record<string, string>> = {
   DELETE: 'delete',
 };
 const RECHECK_INTERVAL_MS = 5000;
+/** It is read into memory, and a member could make it endless. */
+const MOST_CHUNKS_OF_REFUSAL = 16;
 
 /** Lists of what passes, so that no credential does in either direction. */
 const REQUEST_HEADERS =
@@ -130,7 +133,7 @@ export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
           return unreachable(cause);
         }
         const { statusCode, body } = await dispatcher.request(options).catch(unreachable);
-        throw errorFromStatus(statusCode, await body.json().catch(() => undefined));
+        throw errorFromStatus(statusCode, await json(body.take(MOST_CHUNKS_OF_REFUSAL)).catch(() => undefined));
       });
     socket.write(switchingProtocols(filterKeys(answer.headers, (key) => REPLY_HEADERS.test(key))));
     void pipeline(socket, answer.socket, socket).catch(() => undefined);

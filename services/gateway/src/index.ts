@@ -15,7 +15,7 @@ import { Tunnels } from './tunnels.ts';
 
 export type { GatewaySettings } from './context.ts';
 
-export const DEFAULT_MAX_CAPACITY = 'cpu=2000,memory=16Ti,pods=50000';
+export const DEFAULT_MAX_CAPACITY = 'cpu=2000,memory=16Ti,pods=50000,nvidia.com/gpu=1000,amd.com/gpu=1000';
 
 export const DEFAULT_GATEWAY_SETTINGS: GatewaySettings = {
   ...DEFAULT_PROBE_SETTINGS,

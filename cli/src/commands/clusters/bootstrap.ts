@@ -3,8 +3,16 @@ import { writeFile } from 'node:fs/promises';
 import { FlotillaError } from '@flotilla/base';
 import { formatYaml } from '@flotilla/base/json';
 import { type Cluster, parseMaxCapacity } from '@flotilla/kinds/cluster';
-import { type Bootstrap, type JoinTerms, joinTokenSecret, newJoinToken } from '@flotilla/kinds/join-token';
-import { controllerReference, withMetadata } from '@flotilla/kube';
+import {
+  type Bootstrap,
+  isJoinToken,
+  type JoinTerms,
+  joinTermsOf,
+  joinTokenName,
+  joinTokenSecret,
+  newJoinToken,
+} from '@flotilla/kinds/join-token';
+import { controllerReference, type KubeObject, withMetadata } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Option } from 'commander';
 import type { Api } from '../../client/api.ts';
@@ -40,6 +48,16 @@ export async function newBootstrap(control: Api, { gateway }: BootstrapOptions, 
     );
   return { cluster, gateway: chosen, token: newJoinToken(), ca };
 }
+
+/** A token that was lost would otherwise let its finder take the cluster's place. */
+export async function revokeJoinTokensOf(control: Api, cluster: string): Promise<void> {
+  for (const token of await joinTokensIn(control)) {
+    if (joinTermsOf(token).cluster === cluster) await control.remove(builtIn.Secret, token.metadata);
+  }
+}
+
+export const joinTokensIn = async (control: Api): Promise<KubeObject[]> =>
+  (await control.list(builtIn.Secret, joinTokenName('').namespace)).filter(isJoinToken);
 
 /** One for a single Cluster goes with it. */
 export async function storeJoinToken(

@@ -7,7 +7,14 @@ import { Api, poll } from '../../client/api.ts';
 import { shellPath } from '../../terminal/shell.ts';
 import { agentFailure, installAgent, lastWordOfAgent } from './agent-install.ts';
 import { type AgentInstall, agentObjects } from './agent-objects.ts';
-import { type BootstrapOptions, formatBootstrap, newBootstrap, storeJoinToken, writeBootstrap } from './bootstrap.ts';
+import {
+  type BootstrapOptions,
+  formatBootstrap,
+  newBootstrap,
+  revokeJoinTokensOf,
+  storeJoinToken,
+  writeBootstrap,
+} from './bootstrap.ts';
 import { checkJoin, describedBy, type JoinOptions } from './joining.ts';
 import { revokeAccess } from './member-access.ts';
 import { idOf, openMember } from './member.ts';
@@ -34,7 +41,7 @@ function installOf(cluster: string, bootstrap: Bootstrap, options: PullOptions):
     image,
     namespace,
     namespaces,
-    proxyUrl: proxyUrl === 'none' ? undefined : proxyUrl,
+    proxyUrl: proxyUrl === 'none' ? '' : proxyUrl,
   };
 }
 
@@ -64,7 +71,9 @@ export async function joinForPull(name: string, options: PullOptions): Promise<v
   // A token that was lost, or has expired, is replaced with no more ado.
   const { existing } = await checkJoin(control, name, id, (one) => replace || (isPull(one) && !agentOf(one)));
   const bootstrap = await newBootstrap(control, options, name);
-  const install = output === undefined ? installOf(name, bootstrap, options) : undefined;
+  // A new agent gets no more rights than the last, unless it is told to.
+  const { namespaces = existing?.status?.agent?.namespaces } = options;
+  const install = output === undefined ? installOf(name, bootstrap, { ...options, namespaces }) : undefined;
 
   const { metadata, spec } = describedBy(name, options);
   const draft = {
@@ -78,8 +87,14 @@ export async function joinForPull(name: string, options: PullOptions): Promise<v
   if (output !== undefined) await writeBootstrap(output, bootstrap);
   // A Push cluster keeps its mode until the agent has arrived.
   const cluster = await (existing ? control.patch(Cluster, { name }, draft) : control.create(Cluster, asNew));
+  if (existing) await revokeJoinTokensOf(control, name);
   await storeJoinToken(control, bootstrap, { cluster: name, usesLeft: 1, expiresAt: Date.now() + ttl }, cluster);
 
+  if (existing && !isPull(existing) && !(member && install && wait > 0)) {
+    console.error(
+      `note: once its agent has joined, delete the account karmada-${name} in the member's karmada-cluster`,
+    );
+  }
   if (!install) {
     const file = output === '-' ? 'FILE' : shellPath(output ?? '');
     console.error(`cluster "${name}" waits for its agent. Beside the member, run:`);
@@ -91,7 +106,7 @@ export async function joinForPull(name: string, options: PullOptions): Promise<v
     const since = Date.now();
     await installAgent(member, install);
     if (wait > 0) await awaitAgent(control, member, cluster, wait, since);
-    if (wait > 0 && existing && !isPull(existing)) await revokeAccess(member, name);
+    if (wait > 0 && existing) await revokeAccess(member, name);
     console.log(
       wait > 0
         ? `cluster "${name}" has joined, and is ready`

@@ -1,14 +1,16 @@
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, messageOf } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import { Cluster, CLUSTER_NAMESPACE, DEFAULT_TOKEN_LIFETIME_MS, isPull, SYSTEM_LABELS } from '@flotilla/kinds/cluster';
 import { conditionOf, controllerReference, isConditionTrue, keyOf, type ObjectName } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
+import { pathOf } from '@flotilla/kube-client';
 import { Api, poll } from '../../client/api.ts';
 import { environmentProxyFor } from '../../client/environment-proxy.ts';
 import { removeAgent } from './agent-install.ts';
+import { revokeJoinTokensOf } from './bootstrap.ts';
 import { noteIfCapped, renewedFor } from './credentials.ts';
 import { checkJoin, describedBy, type JoinOptions, refusal } from './joining.ts';
-import { grantAccess } from './member-access.ts';
+import { grantAccess, revokeAccess } from './member-access.ts';
 import { idOf, openMember } from './member.ts';
 
 export interface PushOptions extends JoinOptions {
@@ -55,6 +57,25 @@ function proxyFor({ endpoint: { server, proxy } }: Api, { proxyUrl }: JoinOption
   return proxy?.url;
 }
 
+/** `Ready` is still the agent's word, so the member is asked by way of the control plane. If that fails, the agent stays. */
+async function takeOverFromAgent(
+  control: Api,
+  member: Api,
+  name: string,
+  secrets: readonly ObjectName[],
+): Promise<void> {
+  await control.request('GET', `${pathOf(Cluster, { name })}/proxy/version`).catch(async (cause: unknown) => {
+    const spec = { syncMode: 'Pull', apiEndpoint: null, proxyURL: null, secretRef: null, impersonatorSecretRef: null };
+    await control.patch(Cluster, { name }, { spec });
+    for (const secret of secrets) await control.remove(builtIn.Secret, secret);
+    await revokeAccess(member, name);
+    throw new FlotillaError('ServiceUnavailable', `cluster "${name}" stays in Pull mode: ${messageOf(cause)}`, {
+      cause,
+    });
+  });
+  await removeAgent(member, name);
+}
+
 export async function joinForPush(name: string, options: PushOptions): Promise<void> {
   const { wait, replace = false, tokenLifetime = DEFAULT_TOKEN_LIFETIME_MS } = options;
   const [control, member] = [await Api.open(options), await openMember(options)];
@@ -91,8 +112,9 @@ export async function joinForPush(name: string, options: PushOptions): Promise<v
     if (!existing) await control.remove(Cluster, { name });
     throw error;
   }
+  if (existing) await revokeJoinTokensOf(control, name);
   if (existing) await control.patch(Cluster, { name }, draft);
-  if (existing && isPull(existing)) await removeAgent(member, name);
+  if (existing && isPull(existing)) await takeOverFromAgent(control, member, name, [secretRef, impersonatorSecretRef]);
 
   const read = async () => (await control.get(Cluster, { name })) ?? cluster;
   const isReady = wait > 0 && (await poll(wait, async () => isConditionTrue(await read(), 'Ready')));

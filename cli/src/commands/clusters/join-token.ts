@@ -1,6 +1,6 @@
 import { FlotillaError, timestamp } from '@flotilla/base';
 import { Cluster } from '@flotilla/kinds/cluster';
-import { isJoinToken, joinTermsOf, joinTokenName } from '@flotilla/kinds/join-token';
+import { joinTermsOf, joinTokenName } from '@flotilla/kinds/join-token';
 import type { StringMap } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { Api } from '../../client/api.ts';
@@ -10,7 +10,14 @@ import { flag } from '../../command-line/flag.ts';
 import { parseCount, parseLabels, parseSwitch } from '../../command-line/parsers.ts';
 import { formatTable } from '../../terminal/table.ts';
 import { kubeconfigFlags } from '../flags.ts';
-import { bootstrapFlags, type BootstrapOptions, newBootstrap, storeJoinToken, writeBootstrap } from './bootstrap.ts';
+import {
+  bootstrapFlags,
+  type BootstrapOptions,
+  joinTokensIn,
+  newBootstrap,
+  storeJoinToken,
+  writeBootstrap,
+} from './bootstrap.ts';
 
 interface CreateOptions extends KubeconfigChoice, BootstrapOptions {
   readonly uses: number;
@@ -39,8 +46,7 @@ async function create(options: CreateOptions): Promise<void> {
 const PREFIX = joinTokenName('');
 
 async function list(options: KubeconfigChoice): Promise<void> {
-  const secrets = await (await Api.open(options)).list(builtIn.Secret, PREFIX.namespace);
-  const rows = secrets.filter(isJoinToken).map((secret) => {
+  const rows = (await joinTokensIn(await Api.open(options))).map((secret) => {
     const { cluster = 'any', usesLeft, expiresAt, needsApproval } = joinTermsOf(secret);
     return [
       secret.metadata.name.slice(PREFIX.name.length),

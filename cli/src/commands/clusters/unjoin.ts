@@ -29,8 +29,11 @@ async function reachMember({ metadata, spec }: Cluster, options: MemberOptions):
 
 /** For either mode, since the cluster may have been in both. */
 async function cleanUp(member: Api, name: string): Promise<void> {
-  await removeAgent(member, name);
   await revokeAccess(member, name);
+  await removeAgent(member, name).catch((error: unknown) => {
+    if (!hasCode(error, 'Forbidden')) throw error;
+    console.error(`warning: any agent stays on ${error.message}`);
+  });
 }
 
 async function stripFinalizers(control: Api, name: string): Promise<void> {

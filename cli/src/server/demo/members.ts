@@ -34,7 +34,7 @@ function joinSimulated(
     const data = { caBundle: btoa(ca), token: btoa(token) };
     return objects.commit([
       put(builtIn.Secret, secret, { ...typeOf(builtIn.Secret), metadata: secretRef, ...secret, data }),
-      put(Cluster, cluster, { ...base, spec: { ...base.spec, apiEndpoint: server, secretRef } }),
+      put(Cluster, cluster, { ...base, spec: { ...base.spec, syncMode: 'Push', apiEndpoint: server, secretRef } }),
     ]);
   });
 }

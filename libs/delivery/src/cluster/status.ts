@@ -20,8 +20,8 @@ function capacityCondition({ capacity, capacityFault = '' }: Survey, faultReason
 /** A part that failed leaves the last good value in place, and a condition that says why. */
 export function withSurvey(cluster: Cluster, survey: Survey, now: number, faultReason = 'CollectionFailed'): Cluster {
   const { status } = cluster;
-  const lastKnown = (groupVersion: string) => status?.apiEnablements?.find((one) => one.groupVersion === groupVersion);
-  const apis = survey.apiEnablements?.flatMap((one) => (one.resources ? one : (lastKnown(one.groupVersion) ?? [])));
+  const lastKnown = new Map(status?.apiEnablements?.map((one) => [one.groupVersion, one]));
+  const apis = survey.apiEnablements?.flatMap((one) => (one.resources ? one : (lastKnown.get(one.groupVersion) ?? [])));
   return {
     ...cluster,
     status: {

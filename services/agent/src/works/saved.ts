@@ -19,7 +19,9 @@ interface Entry {
 /** A copy's own status changes often, and is read from the member again after a restart. That alone is not worth a write. */
 function digestOfEntry({ version, ...rest }: Entry): string {
   const { status } = version?.work ?? {};
-  const manifestStatuses = status?.manifestStatuses?.map((one) => (one.run ? one : { ...one, status: undefined, health: undefined }));
+  const manifestStatuses = status?.manifestStatuses?.map((one) =>
+    one.run ? one : { ...one, status: undefined, health: undefined },
+  );
   return digestOf([rest, version?.digest, { ...status, manifestStatuses }]);
 }
 
@@ -30,7 +32,7 @@ export class Saved {
   readonly #digests = new Map<string, string>();
   /** The same, for content that the member has refused. */
   readonly #refused = new Map<string, string>();
-  #savedSettings?: Settings;
+  #savedSettings?: Pick<Entry, 'settings' | 'enrollment'>;
   readonly #writing = new Map<string, Promise<void>>();
 
   constructor(
@@ -73,10 +75,10 @@ export class Saved {
   }
 
   async saveSettings(): Promise<void> {
-    const { settings } = this.state;
-    if (settings === this.#savedSettings) return;
+    const [{ settings }, enrollment, last] = [this.state, this.enrollment(), this.#savedSettings];
+    if (!settings || (settings === last?.settings && enrollment === last.enrollment)) return;
     await this.#save(this.#secrets.nameOf('settings'), () => ({ settings: this.state.settings }));
-    this.#savedSettings = settings;
+    this.#savedSettings = { settings, enrollment };
   }
 
   /** One write at a time for each Secret, of what there is when its turn comes. */

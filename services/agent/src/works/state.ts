@@ -1,5 +1,6 @@
 import { jsonEqual } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
+import { DEFAULT_PROBE_SETTINGS } from '@flotilla/delivery';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import type { Work } from '@flotilla/kinds/work';
 import { Compactor, generationOf, keyOf, uidOf } from '@flotilla/kube';
@@ -40,6 +41,10 @@ export class State {
   readonly #compactor = new Compactor();
 
   constructor(private readonly cluster: string) {}
+
+  get heartbeatIntervalMs(): number {
+    return this.settings?.heartbeatIntervalMs ?? DEFAULT_PROBE_SETTINGS.clusterStatusUpdateFrequency;
+  }
 
   keyOf(name: string): string {
     return keyOf({ namespace: executionNamespace(this.cluster), name });

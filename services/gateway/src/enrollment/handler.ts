@@ -4,7 +4,8 @@ import { Cluster, credentialKeysOf } from '@flotilla/kinds/cluster';
 import { isJoinToken, joinTermsOf, joinTokenName, parseJoinToken, secretPartIn } from '@flotilla/kinds/join-token';
 import { keyOf, type KubeObject, normalEvent, parseKey, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import { type Authenticate, Enroll, type Handler, required, type wire } from '@flotilla/rpc';
+import { type Authenticate, Enroll, type Handler, invalidField, type wire } from '@flotilla/rpc';
+import { Allowance } from '../allowance.ts';
 import { issueCertificates } from '../certificates.ts';
 import type { Gateway } from '../context.ts';
 import { enrollmentOf, planEnrollment } from './plan.ts';
@@ -47,27 +48,41 @@ async function record(gateway: Gateway, caller: Caller, request: wire.EnrollRequ
     token: liveToken(gateway, caller.name.slice(USER_PREFIX.length)),
     sameMember: memberId ? caches.clustersById.get(memberId)[0] : undefined,
   });
-  return ports.objects.write(main, others);
+  return { cluster: await ports.objects.write(main, others), isNew: others.length > 0 };
 }
 
-export const enrollHandler =
-  (gateway: Gateway): Handler<wire.EnrollRequest, wire.EnrollResponse> =>
-  async (request, { caller, signal }) => {
-    const [name, publicKey] = [required('cluster', request.cluster), required('public_key', request.publicKey)];
-    if (!/^[\w-]{0,64}$/.test(request.memberId ?? '')) throw new FlotillaError('Invalid', 'member_id: must be a uid');
-    // Before a use of the token is spent.
-    gateway.authority.checkKey(publicKey);
+function checkRequest(
+  { authority }: Gateway,
+  { cluster = '', memberId = '', publicKey = '' }: wire.EnrollRequest,
+): void {
+  const fault = Cluster.nameRule?.(cluster);
+  if (fault) throw invalidField('cluster', fault);
+  if (!/^[\w-]{0,64}$/.test(memberId)) throw invalidField('member_id', 'must be a uid');
+  // Before a use of the token is spent.
+  authority.checkKey(publicKey);
+}
+
+export function enrollHandler(gateway: Gateway): Handler<wire.EnrollRequest, wire.EnrollResponse> {
+  const allowance = new Allowance(gateway.ports.clock);
+  return async (request, { caller, signal }) => {
+    checkRequest(gateway, request);
+    const { cluster: name = '', publicKey = '' } = request;
     const audit = (outcome: string) =>
       gateway.audit({ caller, action: actionOn('create', Cluster, { name }), uri: Enroll.path, outcome });
-    const cluster = await retryingRaces(
+    const { cluster, isNew } = await retryingRaces(
       () => record(gateway, caller, request, signal),
       (error) => hasCode(error, 'Conflict', 'AlreadyExists'),
     ).catch((error: unknown) => {
+      // Or a token that is used up could still flood the audit log.
+      allowance.spend('refused enrollments');
       audit('PERMISSION_DENIED');
       throw error;
     });
-    audit('OK');
-    gateway.recordEvent(normalEvent(cluster, 'AgentEnrolled', `An agent has joined, as ${caller.name}`));
+    if (isNew) {
+      audit('OK');
+      gateway.recordEvent(normalEvent(cluster, 'AgentEnrolled', `An agent has joined, as ${caller.name}`));
+    }
     const agent = { cluster: name, uid: uidOf(cluster), enrollment: enrollmentOf(publicKey) };
     return { enrollment: agent.enrollment, certificates: await issueCertificates(gateway, agent, publicKey) };
   };
+}

@@ -5,7 +5,8 @@ import { keyOf, type ObjectType, withMetadata } from '@flotilla/kube';
 import { toJsonBytes, type wire } from '@flotilla/rpc';
 import { typeKeyOf } from './settings.ts';
 
-const [CHANGES_IN_MESSAGE, BYTES_IN_MESSAGE] = [200, 512 << 10];
+/** Small, since on a slow link an edit or a reply waits behind what has been sent. */
+const [CHANGES_IN_MESSAGE, BYTES_IN_MESSAGE] = [200, 64 << 10];
 
 /** A change of status leaves the spec as the same object. */
 const specDigests = new WeakMap<Work['spec'], string>();

@@ -1,11 +1,20 @@
 // What an agent's heartbeat makes of its Cluster.
 import { FlotillaError, timestamp } from '@flotilla/base';
-import { jsonEqual } from '@flotilla/base/json';
+import { jsonEqual, stringifyJson } from '@flotilla/base/json';
 import { type Probe, withProbe, withSurvey } from '@flotilla/delivery';
-import { CAPACITY_REFUSED, type Cluster, MAX_CAPACITY, maxCapacityIn, type Survey } from '@flotilla/kinds/cluster';
+import {
+  CAPACITY_REFUSED,
+  type Cluster,
+  MAX_CAPACITY,
+  maxCapacityIn,
+  type Survey,
+  surveySchema,
+} from '@flotilla/kinds/cluster';
 import { type Amounts, formatAmounts, parseAmounts } from '@flotilla/kube/resources';
 import type { wire } from '@flotilla/rpc';
+import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import type { GatewaySettings } from '../context.ts';
+import { checkedJson } from './input.ts';
 
 /** As for a Node: the Lease is renewed often, and the status seldom. */
 const CONTACT_RECORDED_EVERY_MS = 5 * 60_000;
@@ -28,6 +37,28 @@ export function probeIn({ result, cause = '' }: wire.Heartbeat): Probe {
     return { result, cause: cause.slice(0, LONGEST_CAUSE) };
   }
   throw new FlotillaError('Invalid', 'result: must be healthy, unhealthy, unreachable or misconfigured');
+}
+
+/** The services go through these lists again and again, so their length is bounded, and not only their bytes. */
+export function surveyIn(bytes: Buffer): Survey {
+  const survey = checkedJson('the survey', bytes, surveySchema, AGENT_LIMITS.surveyBytes) as Survey;
+  const { apiVersions, nodeShapes } = AGENT_LIMITS;
+  const [{ apiEnablements: apis = [] }, { pools = [] }] = [survey, survey.capacity?.nodeRoom ?? {}];
+  if (apis.length > apiVersions || new Set(apis.map(({ groupVersion }) => groupVersion)).size < apis.length) {
+    throw new FlotillaError('Invalid', `the survey may name ${apiVersions} API versions, each once`);
+  }
+  if (pools.reduce((sum, { nodes }) => sum + Math.max(nodes.length, 1), 0) > nodeShapes) {
+    throw new FlotillaError('Invalid', `the survey may have ${nodeShapes} shapes of nodes`);
+  }
+  return survey;
+}
+
+/** An API that did not answer keeps what it last had, so the list could otherwise grow with each survey. */
+function withoutExcess(cluster: Cluster, { apiEnablements = [] }: Survey): Cluster {
+  const isExcess =
+    apiEnablements.some(({ resources }) => !resources) &&
+    stringifyJson(cluster.status?.apiEnablements ?? []).length > AGENT_LIMITS.surveyBytes;
+  return isExcess ? { ...cluster, status: { ...cluster.status, apiEnablements: undefined } } : cluster;
 }
 
 /** A cluster's room is never more than its allocatable less what is in use, so these bound all that it can draw. */
@@ -58,7 +89,9 @@ function withCheckedSurvey(cluster: Cluster, survey: Survey, now: number, settin
 
 export function withContact(cluster: Cluster, contact: Contact, now: number, settings: GatewaySettings): Cluster {
   const probed = withProbe(cluster, contact.probe, now, settings);
-  const surveyed = contact.survey ? withCheckedSurvey(probed, contact.survey, now, settings) : probed;
+  const surveyed = contact.survey
+    ? withCheckedSurvey(withoutExcess(probed, contact.survey), contact.survey, now, settings)
+    : probed;
   const { enrollment = '', lastContactTime } = cluster.status?.agent ?? {};
   const withAgent = (time: string | undefined) => ({
     ...surveyed,

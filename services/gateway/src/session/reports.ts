@@ -1,5 +1,5 @@
 // Stores what an agent reports of its Works.
-import { digestOf, FlotillaError, retryingRaces } from '@flotilla/base';
+import { digestOf, FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { EVENT_REASONS, subjectsOf } from '@flotilla/delivery';
 import { Work, WORK_FINALIZER, workStatusSchema } from '@flotilla/kinds/work';
 import { isTerminating, type KubeEvent, uidOf, withoutFinalizer } from '@flotilla/kube';
@@ -28,6 +28,9 @@ async function store({ ports }: Gateway, feed: Feed, report: wire.WorkReport, si
     const work = feed.workNamed(name);
     if (!work || workDigestOf(work) !== digest) return undefined;
     return objects.commit([put(Work, work, draftOf(work, status))], { isBulk: bulk });
+  }).catch((error: unknown) => {
+    if (!hasCode(error, 'Invalid', 'RequestEntityTooLarge')) feed.noteChange(name, true);
+    throw error;
   });
   await cache.reached(revision ?? 0, signal);
   feed.noteChange(name, true);
@@ -51,6 +54,8 @@ export async function storeReports(
     throw new FlotillaError('RequestEntityTooLarge', `a message may have ${AGENT_LIMITS.reportsInMessage} reports`);
   }
   for (const event of events.flatMap((one) => eventIn(feed, one) ?? [])) gateway.recordEvent(event);
-  const outcomes = await Promise.allSettled(works.map((report) => store(gateway, feed, report, signal)));
+  // Several about one Work would race each other.
+  const latest = [...new Map(works.map((report) => [report.name, report])).values()];
+  const outcomes = await Promise.allSettled(latest.map((report) => store(gateway, feed, report, signal)));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }

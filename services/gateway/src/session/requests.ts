@@ -3,7 +3,7 @@ import type { AgentIdentity } from '@flotilla/auth';
 import { FlotillaError, retryingRaces, timestamp } from '@flotilla/base';
 import { parseUntrustedJson, stringAt, unlessEmpty } from '@flotilla/base/json';
 import { taintEvents } from '@flotilla/delivery';
-import { Cluster, isResponding, type Survey, surveySchema } from '@flotilla/kinds/cluster';
+import { Cluster, isResponding, type Survey } from '@flotilla/kinds/cluster';
 import { isConditionTrue } from '@flotilla/kube';
 import type { wire } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
@@ -11,10 +11,9 @@ import { put } from '@flotilla/store';
 import { objectionTo } from '../admission.ts';
 import { isRenewalDue, issueCertificates } from '../certificates.ts';
 import type { Gateway } from '../context.ts';
-import type { Allowance } from './allowance.ts';
+import type { Allowance } from '../allowance.ts';
 import type { Feed } from './feed.ts';
-import { probeIn, withContact } from './heartbeat.ts';
-import { checkedJson } from './input.ts';
+import { probeIn, surveyIn, withContact } from './heartbeat.ts';
 import { storeReports } from './reports.ts';
 import { typeKeyOf, webhooksFor } from './settings.ts';
 
@@ -57,9 +56,10 @@ export class Requests {
     const [{ gateway }, { id, agent, allowance }] = [this, this.peer];
     allowance.spend('heartbeats');
     gateway.leases.noteHeard(agent.cluster, id);
+    if (!heartbeat.result) return {};
     if (heartbeat.survey?.length) {
       allowance.spend('surveys');
-      this.#survey = checkedJson('the survey', heartbeat.survey, surveySchema, AGENT_LIMITS.surveyBytes) as Survey;
+      this.#survey = surveyIn(heartbeat.survey);
       this.#surveyed = undefined;
     }
     const cluster = await retryingRaces((isFirst) => this.#recordContact(heartbeat, isFirst));
@@ -85,6 +85,8 @@ export class Requests {
     };
     const updated = withContact(cluster, contact, now, settings);
     if (updated === cluster) return (this.#surveyed = cluster);
+    // The whole Cluster is written, however little was sent.
+    if (!heartbeat.survey?.length) this.peer.allowance.spend('surveys');
     await ports.cache.reached((await ports.objects.commit([put(Cluster, cluster, updated)])) ?? 0, signal);
     taintEvents(cluster, updated).forEach(recordEvent);
     return updated;

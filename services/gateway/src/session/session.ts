@@ -6,7 +6,7 @@ import { Sync, type wire } from '@flotilla/rpc';
 import { Outbox } from '@flotilla/rpc/agent';
 import { type Objection, objectionTo } from '../admission.ts';
 import type { Gateway } from '../context.ts';
-import type { Allowance } from './allowance.ts';
+import type { Allowance } from '../allowance.ts';
 import { Feed } from './feed.ts';
 import { Requests } from './requests.ts';
 import { settingsFor } from './settings.ts';

@@ -1,11 +1,11 @@
 import type { AgentIdentity } from '@flotilla/auth';
 import { FlotillaError, unlessAborted } from '@flotilla/base';
 import { dnsLabel } from '@flotilla/kube/schema';
-import { type StreamHandler, Sync, type wire } from '@flotilla/rpc';
+import { type Call, type StreamHandler, Sync, type wire } from '@flotilla/rpc';
 import { checkVersion, objectionTo } from '../admission.ts';
 import type { Gateway } from '../context.ts';
 import { sessionIn } from '../leases.ts';
-import { Allowance } from './allowance.ts';
+import { Allowance } from '../allowance.ts';
 import { Session } from './session.ts';
 
 const MOST_NAMESPACES = 1000;
@@ -52,13 +52,14 @@ export class Sessions {
     return this.#byCluster.get(cluster);
   }
 
-  readonly serve: StreamHandler<wire.SyncRequest, wire.SyncResponse> = (requests, { caller, signal }) =>
-    this.#serve(caller.agent as AgentIdentity, requests[Symbol.asyncIterator](), signal);
+  readonly serve: StreamHandler<wire.SyncRequest, wire.SyncResponse> = (requests, call) =>
+    this.#serve(requests[Symbol.asyncIterator](), call);
 
-  async *#serve(agent: AgentIdentity, requests: AsyncIterator<wire.SyncRequest>, signal: AbortSignal) {
+  async *#serve(requests: AsyncIterator<wire.SyncRequest>, { caller, signal, closed }: Call) {
+    const agent = caller.agent as AgentIdentity;
     const { ports, caches, leases, version } = this.gateway;
     const allowance = this.#allowanceOf(agent);
-    allowance.spend('sessions');
+    allowance.openSession(closed);
     // The agent may come from a replica that knew more, and must not be sent older Works.
     await ports.cache.sync(signal);
     const cluster = caches.clusters.get(agent.cluster);

@@ -7,7 +7,19 @@ type Limit = keyof typeof AGENT_LIMITS.rates;
 export class Allowance {
   readonly #buckets = new Map<Limit, { readonly left: number; readonly at: number }>();
 
+  #openSessions = 0;
+
   constructor(private readonly clock: Clock) {}
+
+  /** Counts a session until its stream has closed. */
+  openSession(closed: Promise<void> = Promise.resolve()): void {
+    this.spend('sessions');
+    if (this.#openSessions === AGENT_LIMITS.openSessions) {
+      throw new FlotillaError('TooManyRequests', `too many sessions: ${AGENT_LIMITS.openSessions} have yet to close`);
+    }
+    this.#openSessions++;
+    void closed.then(() => this.#openSessions--);
+  }
 
   /** Throws, and takes nothing, if that much is not left. */
   spend(limit: Limit, amount = 1): void {
