@@ -488,9 +488,6 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
 
   services/api:
     dependencies:

@@ -140,11 +140,12 @@ test.each([
     token: 'abcdef.0123456789abcdef',
     ca: '-----BEGIN CERTIFICATE----------END CERTIFICATE-----',
   };
-  if (content)
+  if (content) {
     writeFileSync(
       bootstrapOf({ directory }, 'edge'),
       typeof content === 'string' ? content : stringify({ ...good, ...content }),
     );
+  }
   const agent = flotilla(['agent', '--bootstrap', bootstrapOf({ directory }, 'edge')]);
   expect(await lastWordsOf(agent)).toEqual([1, expect.stringMatching(expected)]);
 });

@@ -9,7 +9,7 @@ import { scrape, sumsBy } from '../support/metrics.ts';
 import * as make from '../support/objects.ts';
 import { relayTo } from '../support/relay.ts';
 
-export const QUICK = [
+const QUICK = [
   ...['--cluster-status-update-frequency', '500ms', '--cluster-success-threshold', '0s'],
   ...['--cluster-failure-threshold', '1s', '--cluster-monitor-grace-period', '5s'],
 ];

@@ -77,6 +77,7 @@ export function adminQueries(currentStack) {
       binding: [16],
       detector: [16],
       executor: [16],
+      gateway: [1],
       interpreter: [0],
       scheduler: [1],
     });
@@ -89,7 +90,7 @@ export function adminQueries(currentStack) {
   test('the OpenAPI document describes each query, its filters and its reply', async () => {
     const { paths } = await admin('openapi.json');
     expect(Object.keys(paths).sort()).toEqual(
-      'affected bindings changes clusters explain explain-override explain-policy policies revision services session summary workloads'
+      'affected bindings changes clusters explain explain-override explain-policy gateway policies revision services session summary workloads'
         .split(' ')
         .map((name) => `/admin/v1/${name}`),
     );

@@ -16,7 +16,11 @@ export function containerSetup(currentStack) {
       (Publishers ?? []).filter(({ PublishedPort }) => PublishedPort).map(({ URL }) => `${Service} ${URL}`),
     );
     expect(new Set(published)).toEqual(
-      new Set(['api', 'binding', 'demo', 'detector', 'interpreter', 'scheduler'].map((name) => `${name} 127.0.0.1`)),
+      new Set(
+        ['api', 'binding', 'demo', 'detector', 'gateway', 'interpreter', 'scheduler'].map(
+          (name) => `${name} 127.0.0.1`,
+        ),
+      ),
     );
   });
 

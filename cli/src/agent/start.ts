@@ -44,12 +44,18 @@ function clusterNameOf({ cluster }: Bootstrap, { clusterName = cluster, bootstra
 /** As for other gRPC clients, only NO_PROXY exempts an address. */
 function proxyFor({ gateway }: Bootstrap): string | undefined {
   const proxy = environmentProxyFor(`https://${gateway}`, process.env, []);
-  if (proxy && !proxy.startsWith('http://'))
+  if (proxy && !proxy.startsWith('http://')) {
     throw refuse('HTTPS_PROXY must be an http:// URL, of a proxy that takes CONNECT');
+  }
   return proxy;
 }
 
-async function serveMetrics({ defer }: Lifetime, registry: Registry, host: string | undefined, port: number): Promise<void> {
+async function serveMetrics(
+  { defer }: Lifetime,
+  registry: Registry,
+  host: string | undefined,
+  port: number,
+): Promise<void> {
   collectDefaultMetrics({ register: registry });
   const server = createServer(({ url }, reply) => {
     if (url === '/metrics') void registry.metrics().then((text) => reply.end(text));

@@ -42,8 +42,9 @@ export const parseList = (text: string): string[] =>
 
 export function parseNamespaces(text: string): string[] {
   const names = parseList(text);
-  if (names.length === 0 || names.some((name) => dnsLabel(name)))
+  if (names.length === 0 || names.some((name) => dnsLabel(name))) {
     throw expected('names of namespaces, separated by commas');
+  }
   return [...new Set(names)];
 }
 

@@ -67,7 +67,8 @@ async function supervise(
   const access = new CallAccess(answering, caller, method, source, authenticate !== undefined);
   const scope = new Scope(until);
   // grpc-js says 'cancelled' however a call closes.
-  const closed = new Promise<void>((resolve) => incoming.once('cancelled', () => (scope.end(), resolve())));
+  const closed = new Promise<void>((resolve) => incoming.once('cancelled', resolve));
+  incoming.once('cancelled', scope.end);
   incoming.sendMetadata(Metadata.fromHttp2Headers({ [CALL_ID_HEADER]: id }));
 
   let failure: Failure | undefined;

@@ -41,7 +41,13 @@ export function deliveryContexts({ clock }: Agent, term: Term, state: State, sav
     return {
       deadline,
       isBulk,
-      lease: { heldSince: term.heldSince(), check: () => (deadline.check(), checkTerm(term)) },
+      lease: {
+        heldSince: term.heldSince(),
+        check() {
+          deadline.check();
+          checkTerm(term);
+        },
+      },
       sink: {
         recordEvent: (event) => reporter.recordEvent(key, event),
         async report(work, status, events) {

@@ -41,7 +41,7 @@ export class Election {
 
   async win(): Promise<Term> {
     const { clock, tasks, log, metrics } = this.agent;
-    for (let lastFault; ; await pause(clock, POLL_MS, tasks.signal)) {
+    for (let lastFault; ;) {
       tasks.signal.throwIfAborted();
       const outcome = await this.#attempt().catch((error: unknown) => error as Error);
       if (outcome === 'held') break;
@@ -50,10 +50,11 @@ export class Election {
       }
       const fault = outcome === 'taken' ? `${holderOf(this.#seen?.lease) ?? ''} holds it` : outcome.message;
       if (fault !== lastFault) log.info({ cause: (lastFault = fault) }, 'waiting for the Lease on the member');
+      await pause(clock, POLL_MS, tasks.signal);
     }
     const scope = new Scope(tasks.signal);
     metrics.isLeader.set(1);
-    tasks.spawn(this.#keep(scope.signal).finally(() => (metrics.isLeader.set(0), scope.end())));
+    tasks.spawn(this.#keep(scope.signal).finally(scope.end));
     return { signal: scope.signal, isCurrent: () => clock.now() < this.#validUntil, heldSince: () => this.#heldSince };
   }
 
@@ -75,6 +76,7 @@ export class Election {
       outcome = await this.#attempt().catch(() => 'failed');
     }
     this.#validUntil = 0;
+    this.agent.metrics.isLeader.set(0);
     log.warn('another replica has taken the Lease');
   }
 

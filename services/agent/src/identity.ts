@@ -1,42 +1,11 @@
 // The agent's key and certificate: how it gets the first with a join token, and each later one.
-import { generateKeyPairSync } from 'node:crypto';
 import { digestOf, FlotillaError, hasCode, ignoring } from '@flotilla/base';
 import { type KubeObject, uidOf } from '@flotilla/kube';
 import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
 import { pathOf } from '@flotilla/kube-client';
 import type { GatewayAccess, wire } from '@flotilla/rpc/agent';
+import type { Credentials, CredentialStore } from './credentials.ts';
 import type { Agent } from './ports.ts';
-
-/** In PEM. */
-export interface KeyPair {
-  readonly privateKey: string;
-  readonly publicKey: string;
-}
-
-export const newKeyPair = (): KeyPair =>
-  generateKeyPairSync('ec', {
-    namedCurve: 'P-256',
-    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
-    publicKeyEncoding: { type: 'spki', format: 'pem' },
-  });
-
-export interface Credentials {
-  readonly current?: {
-    readonly key: string;
-    readonly cert: string;
-    readonly ca: string;
-    readonly enrollment: string;
-    /** Of the join token that it was got with. A bootstrap file with another token is used anew. */
-    readonly tokenDigest: string;
-  };
-  /** Saved before it is used to join, so that a reply that is lost spends no token. */
-  readonly applying?: KeyPair;
-}
-
-export interface CredentialStore {
-  load(signal: AbortSignal): Promise<Credentials>;
-  save(credentials: Credentials, signal: AbortSignal): Promise<void>;
-}
 
 export class Identity {
   readonly #store: CredentialStore;
@@ -61,8 +30,9 @@ export class Identity {
     if (this.#credentials.current?.tokenDigest !== digestOf(bootstrap.token) && !this.#isTokenRefused) {
       await this.#enroll(signal).catch((err: unknown) => {
         if (!hasCode(err, 'Unauthorized', 'Forbidden', 'Invalid')) throw err;
-        if (!this.#credentials.current)
+        if (!this.#credentials.current) {
           throw new FlotillaError(err.code, `cannot join: ${err.message}`, { final: true });
+        }
         this.#isTokenRefused = true;
         log.warn({ err }, 'the new join token is refused, so the agent keeps its certificate');
       });

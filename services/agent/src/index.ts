@@ -5,7 +5,7 @@ import { lead } from './lead.ts';
 import { agentMetrics } from './metrics.ts';
 import type { Agent, AgentOptions, AgentPorts } from './ports.ts';
 
-export { type Credentials, type CredentialStore, newKeyPair } from './identity.ts';
+export { type Credentials, type CredentialStore, newKeyPair } from './credentials.ts';
 export type { AgentOptions, AgentPorts } from './ports.ts';
 export { memberProxy } from './proxy.ts';
 export { credentialsInSecret } from './secret-credentials.ts';

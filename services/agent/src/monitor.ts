@@ -88,8 +88,9 @@ export class Monitor {
     this.clusters.set(name, survey ? withSurvey(probed, survey, clock.now()) : probed);
 
     for (const work of stuckPods ? state.works.values() : []) {
-      if (shareIn(work) || work.status?.unschedulable)
+      if (shareIn(work) || work.status?.unschedulable) {
         this.#amend(work, { unschedulable: unschedulableOf(work, stuckPods ?? []) });
+      }
     }
     // Not waited for, or a dead connection would stop the probes.
     this.agent.tasks.spawn(
@@ -104,8 +105,9 @@ export class Monitor {
   #amend(earlier: Work, fields: Work['status']): void {
     const work = this.state.works.get(keyOf(earlier.metadata));
     const status = { ...work?.status, ...fields };
-    if (work?.status && uidOf(work) === uidOf(earlier) && !jsonEqual(status, work.status))
+    if (work?.status && uidOf(work) === uidOf(earlier) && !jsonEqual(status, work.status)) {
       this.state.setStatus(work, status, true);
+    }
   }
 
   /** The first survey of a large member can take longer than the grace period. Its probes pass for as long as it goes on. */
@@ -118,7 +120,7 @@ export class Monitor {
 
   async #beat(): Promise<wire.Reply | undefined> {
     const [{ session }, probe, survey] = [this.connection, this.#last?.probe, this.#last?.survey];
-    if (!session || session.signal.aborted) return undefined;
+    if (!session || session.hasEnded()) return undefined;
     const surveyDigest = survey && digestOf(survey);
     const isKnown = !surveyDigest || (this.#sent?.session === session && this.#sent.surveyDigest === surveyDigest);
     if (!isKnown) this.#sent = { session, surveyDigest };
@@ -129,8 +131,7 @@ export class Monitor {
       return reply;
     } catch (err) {
       this.#sent = undefined;
-      if (this.connection.session === session && !session.signal.aborted)
-        this.agent.log.warn({ err }, 'a heartbeat failed');
+      if (!session.hasEnded()) this.agent.log.warn({ err }, 'a heartbeat failed');
       return undefined;
     }
   }

@@ -8,7 +8,7 @@ import type { GatewayAccess, GatewayLink } from '@flotilla/rpc/agent';
 import type { SlowRules } from '@flotilla/rules';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
-import type { CredentialStore, KeyPair } from './identity.ts';
+import type { CredentialStore, KeyPair } from './credentials.ts';
 import type { AgentMetrics } from './metrics.ts';
 
 export interface AgentPorts extends Environment {

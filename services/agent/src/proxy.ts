@@ -5,7 +5,6 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf, Scope } from '@flotilla/base';
 import { filterKeys, mapValues } from '@flotilla/base/json';
 import { dispatcherFor, type Endpoint, switchingProtocols } from '@flotilla/kube-client';
-import type { Dispatcher } from 'undici';
 
 const HOP_BY_HOP = /^(connection|keep-alive|transfer-encoding|upgrade|host|expect)$/;
 const IMPERSONATION = /^impersonate-/;
@@ -48,7 +47,7 @@ export function memberProxy({ endpoint, isLimited }: ProxyOptions) {
     return {
       origin,
       path: pathname.replace(/\/$/, '') + url,
-      method: method as Dispatcher.HttpMethod,
+      method: method,
       headers,
       signal: scope.signal,
     };

@@ -1,5 +1,5 @@
 import type { KubeClient } from '@flotilla/kube-client';
-import type { Credentials, CredentialStore } from './identity.ts';
+import type { CredentialStore } from './credentials.ts';
 import { Secrets } from './secrets.ts';
 
 /** For an agent in a pod. Its replicas share them. */
@@ -7,7 +7,7 @@ export function credentialsInSecret(client: KubeClient, namespace: string, clust
   const secrets = new Secrets(client, namespace, cluster);
   const name = secrets.nameOf('credentials');
   return {
-    load: async (signal) => ((await secrets.read(name, signal)) ?? {}) as Credentials,
+    load: async (signal) => (await secrets.read(name, signal)) ?? {},
     save: (credentials, signal) => secrets.write(name, credentials, signal),
   };
 }

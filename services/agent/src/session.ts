@@ -28,6 +28,10 @@ export class Session {
     return this.#scope.signal;
   }
 
+  hasEnded(): boolean {
+    return this.#scope.ended();
+  }
+
   end(failure?: Error): void {
     if (!this.#scope.ended()) this.#failure = failure;
     this.#scope.end();
@@ -39,7 +43,7 @@ export class Session {
     this.#expectAnswer();
     try {
       for await (const response of this.link.sync(this.#outbox, this.signal)) {
-        if (response.reply) this.#waiting.get(response.reply.id ?? 0)?.(response.reply);
+        if (response.reply) this.#settle(response.reply);
         else yield response;
         this.#expectAnswer(this.#waiting.size > 0);
       }
@@ -48,8 +52,9 @@ export class Session {
     } finally {
       this.end();
       this.#expectAnswer(false);
-      for (const answer of this.#waiting.values())
+      for (const answer of this.#waiting.values()) {
         answer({ errorCode: 'ServiceUnavailable', error: 'the session has ended' });
+      }
     }
     if (this.#failure) throw this.#failure;
   }
@@ -60,11 +65,16 @@ export class Session {
     const id = ++this.#lastId;
     if (this.#waiting.size === 0) this.#expectAnswer();
     const reply = await new Promise<wire.Reply>((resolve) => {
-      this.#waiting.set(id, (one) => (this.#waiting.delete(id), resolve(one)));
+      this.#waiting.set(id, resolve);
       this.#outbox.send({ id, ...request });
     });
     if (reply.errorCode) throw new FlotillaError(reply.errorCode as ErrorCode, reply.error ?? '');
     return reply;
+  }
+
+  #settle(reply: wire.Reply): void {
+    this.#waiting.get(reply.id ?? 0)?.(reply);
+    this.#waiting.delete(reply.id ?? 0);
   }
 
   /** Any message shows that the connection lives, since on a slow link a reply can be far behind the Works. */

@@ -37,6 +37,7 @@ export function memberRoutes({ cache, tasks }: Ports<'cache' | 'tasks'>, rpc: St
         const dial = (requests: AsyncIterable<object>, signal: AbortSignal) =>
           rpc.stream(gatewayOf(cluster) ?? '', Dial, requests, signal);
         // undici expects to be called back later.
+        // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- it needs only a Duplex
         queueMicrotask(() => connected(null, tunnelSocket({ cluster }, dial, tasks.signal) as Socket));
       },
     });

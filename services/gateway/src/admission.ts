@@ -23,8 +23,9 @@ export function objectionTo(agent: AgentIdentity, cluster: Cluster | undefined, 
   const refuse = (message: string) => ({ refusal: new FlotillaError('Forbidden', message) });
   const subject = `cluster "${agent.cluster}"`;
   if (now >= agent.expiresAt) return refuse(`the certificate expired at ${timestamp(agent.expiresAt)}`);
-  if (!cluster || uidOf(cluster) !== agent.uid)
+  if (!cluster || uidOf(cluster) !== agent.uid) {
     return refuse(`the control plane does not have the ${subject} that this agent joined`);
+  }
   if (!isPull(cluster)) return { dismissal: `${subject} is in Push mode` };
   const { enrollment } = cluster.status?.agent ?? {};
   if (!enrollment) return refuse(`${subject} has no record of this agent`);

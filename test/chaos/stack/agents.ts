@@ -17,8 +17,9 @@ function newAgent({ directory, defer }, name, member) {
       isMeantToRun = true;
       void exit.then((code) => {
         appendFileSync(join(directory, `${name}.log`), output());
-        if (isMeantToRun)
+        if (isMeantToRun) {
           crashes.push({ problem: 'a process ended by itself', name, code, log: output().slice(-2000) });
+        }
       });
     },
     async kill() {

@@ -24,16 +24,18 @@ async function labelled(member: Api, kind: Kind, matchLabels: StringMap): Promis
 }
 
 async function removeLabelled(member: Api, kinds: readonly Kind[], labels: StringMap): Promise<void> {
-  for (const kind of kinds)
+  for (const kind of kinds) {
     for (const { metadata } of await labelled(member, kind, labels)) await member.remove(kind, metadata);
+  }
 }
 
 const RIGHTS = [builtIn.ClusterRoleBinding, builtIn.ClusterRole, builtIn.RoleBinding, builtIn.Role];
 
 export async function installAgent(member: Api, install: AgentInstall, { dryRun = false } = {}): Promise<void> {
   const earlier = await labelled(member, builtIn.Deployment, agentLabelsOf(install.cluster));
-  if (!dryRun && earlier.some(({ metadata }) => metadata.namespace !== install.namespace))
+  if (!dryRun && earlier.some(({ metadata }) => metadata.namespace !== install.namespace)) {
     await removeAgent(member, install.cluster);
+  }
   // An earlier agent may have had more rights than this one is to have.
   if (!dryRun) await removeLabelled(member, RIGHTS, agentLabelsOf(install.cluster));
   for (const object of agentObjects(install)) {

@@ -18,7 +18,7 @@ export interface AgentInstall {
   readonly proxyUrl?: string;
 }
 
-export const agentNameOf = (cluster: string): string => `flotilla-agent-${cluster}`;
+const agentNameOf = (cluster: string): string => `flotilla-agent-${cluster}`;
 
 export const agentLabelsOf = (cluster: string) => ({
   'app.kubernetes.io/name': 'flotilla-agent',

@@ -41,11 +41,12 @@ export const bootstrapFlags = (): Option[] => [
 export async function newBootstrap(control: Api, { gateway }: BootstrapOptions, cluster?: string): Promise<Bootstrap> {
   const { address, ca } = await control.ask('gateway', {});
   const chosen = gateway ?? address;
-  if (!chosen)
+  if (!chosen) {
     throw new FlotillaError(
       'ServiceUnavailable',
       'the gateway service is not running: start it with flotilla serve gateway',
     );
+  }
   return { cluster, gateway: chosen, token: newJoinToken(), ca };
 }
 

@@ -28,8 +28,9 @@ export interface PullOptions extends JoinOptions, BootstrapOptions {
 function installOf(cluster: string, bootstrap: Bootstrap, options: PullOptions): AgentInstall {
   const { image, agentNamespace: namespace, namespaces, proxyUrl } = options;
   const refuse = (message: string) => new FlotillaError('BadRequest', message);
-  if (!image)
+  if (!image) {
     throw refuse("give --image, Flotilla's image in your registry, or -o FILE to run the agent outside a pod");
+  }
   if (/^(localhost|127\.[\d.]+|\[::1\]):/.test(bootstrap.gateway) && !options.gateway) {
     throw refuse(
       `a pod cannot reach the gateway at ${bootstrap.gateway}: give --gateway, or -o FILE to run the agent on this machine`,

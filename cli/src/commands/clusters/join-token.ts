@@ -61,8 +61,9 @@ async function list(options: KubeconfigChoice): Promise<void> {
 
 async function revoke(token: string, options: KubeconfigChoice): Promise<void> {
   const [[id = ''], control] = [token.split('.'), await Api.open(options)];
-  if (!(await control.get(builtIn.Secret, joinTokenName(id))))
+  if (!(await control.get(builtIn.Secret, joinTokenName(id)))) {
     throw new FlotillaError('NotFound', `there is no join token "${id}"`);
+  }
   await control.remove(builtIn.Secret, joinTokenName(id));
   console.log(`join token "${id}" is revoked; the clusters that have joined with it stay`);
 }

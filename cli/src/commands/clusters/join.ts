@@ -30,8 +30,9 @@ function join(
   const refuse = (message: string) => new FlotillaError('BadRequest', message);
   const isTyped = (option: string) => command.getOptionValueSource(option) === 'cli';
   if (options.pull) {
-    if (options.output !== undefined && options.namespaces)
+    if (options.output !== undefined && options.namespaces) {
       throw refuse('with -o, give --namespaces to flotilla agent');
+    }
     // FLOTILLA_OUTPUT is meant for the commands that print JSON or YAML.
     const output = isTyped('output') ? options.output : undefined;
     const wait = command.getOptionValueSource('wait') === 'default' ? PULL_WAIT_MS : options.wait;

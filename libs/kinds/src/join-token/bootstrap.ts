@@ -20,7 +20,8 @@ export function bootstrapIn(content: unknown, source: string): Bootstrap {
     !/-----BEGIN CERTIFICATE-----[^]*-----END CERTIFICATE-----/.test(ca) && '"ca" must be a certificate in PEM',
     !parseJoinToken(token) && '"token" must be a join token',
   ].filter(Boolean);
-  if (fault)
+  if (fault) {
     throw new FlotillaError('BadRequest', `${source} is not a bootstrap file from flotilla join --pull: ${fault}`);
+  }
   return { gateway, ca, token, cluster: stringAt(content, 'cluster') };
 }

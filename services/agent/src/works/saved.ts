@@ -108,7 +108,7 @@ export class Saved {
       await this.#secrets.remove(name, term.signal);
       this.#refused.set(name, digest);
       log.warn(
-        { work: content?.version?.work.metadata.name, err },
+        { work: content.version?.work.metadata.name, err },
         'the member does not store this, so a restart will forget it',
       );
     }

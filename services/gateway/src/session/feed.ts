@@ -92,7 +92,8 @@ export class Feed {
   }
 
   #noteTypes(work: Work): void {
-    for (const { apiVersion, kind } of manifestsOf(work))
+    for (const { apiVersion, kind } of manifestsOf(work)) {
       this.types.set(typeKeyOf({ apiVersion, kind }), { apiVersion, kind });
+    }
   }
 }

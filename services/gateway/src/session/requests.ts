@@ -70,8 +70,9 @@ export class Requests {
     const [{ ports, caches, leases, settings, recordEvent }, { id, agent, hello, signal }] = [this.gateway, this.peer];
     if (!isFirst) await ports.cache.sync(signal);
     const [cluster, probe, now] = [caches.clusters.get(agent.cluster), probeIn(heartbeat), ports.clock.now()];
-    if (!cluster || objectionTo(agent, cluster, now))
+    if (!cluster || objectionTo(agent, cluster, now)) {
       throw new FlotillaError('ServiceUnavailable', 'the session is ending');
+    }
     // Or the executor could go by the old Lease, and undo this.
     if (!isResponding(cluster) && probe.result === 'healthy') await leases.claim(cluster, id, signal);
     const contact = {

@@ -77,8 +77,9 @@ export class Session {
         }, signal);
         caches.ruleChanges.subscribe(() => this.review(), signal);
         const answers = new Requests(this.gateway, { id, agent, hello, feed, allowance, signal });
-        for (const task of [this.#send(feed), this.#receive(requests, answers)])
+        for (const task of [this.#send(feed), this.#receive(requests, answers)]) {
           ports.tasks.spawn(this.#endingWith(task));
+        }
       }
       yield* this.#outbox;
     } finally {
@@ -147,8 +148,9 @@ export class Session {
         ports.log.error({ cluster, err }, "cannot answer an agent's request");
         return { errorCode: 'InternalError', error: 'internal error: see the log of the gateway' };
       }
-      if (!['ServiceUnavailable', 'OutcomeUnknown'].includes(err.code))
+      if (!['ServiceUnavailable', 'OutcomeUnknown'].includes(err.code)) {
         metrics.refusals.inc({ cluster, reason: err.code });
+      }
       return { errorCode: err.code, error: err.message };
     }
   }
