@@ -77,5 +77,10 @@ export async function frontOf(api) {
     request.pipe(onward.on('error', () => response.destroy()));
     response.on('close', () => onward.destroy());
   });
-  return Object.assign(front, { server: `http://${(await listen(server)).address}`, token: api.token, ca: '' });
+  return Object.assign(front, {
+    listener: server,
+    server: `http://${(await listen(server)).address}`,
+    token: api.token,
+    ca: '',
+  });
 }

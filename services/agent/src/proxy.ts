@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, Scope } from '@flotilla/base';
 import { filterKeys, mapValues } from '@flotilla/base/json';
-import { dispatcherFor, type Endpoint, switchingProtocols } from '@flotilla/kube-client';
+import { dispatcherFor, type Endpoint, splice, switchingProtocols } from '@flotilla/kube-client';
 
 const HOP_BY_HOP = /^(connection|keep-alive|transfer-encoding|upgrade|host|expect)$/;
 const IMPERSONATION = /^impersonate-/;
@@ -73,7 +73,7 @@ export function memberProxy({ endpoint, isLimited }: ProxyOptions) {
     try {
       const answer = await dispatcher.upgrade({ ...onward(request, socket), protocol: request.headers.upgrade });
       socket.write(switchingProtocols(filterKeys(answer.headers, (name) => name !== 'connection')));
-      await pipeline(socket, answer.socket, socket).catch(() => undefined);
+      splice(socket, answer.socket);
     } catch {
       // The api service then asks for the member's own refusal.
       socket.end('HTTP/1.1 502 Bad Gateway\r\ncontent-length: 0\r\nconnection: close\r\n\r\n');

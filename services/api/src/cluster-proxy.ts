@@ -7,7 +7,7 @@ import { actionOn, type Caller, type ResourceAction } from '@flotilla/auth';
 import { FlotillaError, messageOf, Scope } from '@flotilla/base';
 import { filterKeys, own } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
-import { errorFromStatus, switchingProtocols } from '@flotilla/kube-client';
+import { errorFromStatus, splice, switchingProtocols } from '@flotilla/kube-client';
 import type { RequestAccess } from '@flotilla/kube-server';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
@@ -136,7 +136,7 @@ export function clusterProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
         throw errorFromStatus(statusCode, await json(body.take(MOST_CHUNKS_OF_REFUSAL)).catch(() => undefined));
       });
     socket.write(switchingProtocols(filterKeys(answer.headers, (key) => REPLY_HEADERS.test(key))));
-    void pipeline(socket, answer.socket, socket).catch(() => undefined);
+    splice(socket, answer.socket);
     return 101;
   }
 
