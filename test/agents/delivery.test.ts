@@ -42,7 +42,6 @@ test('a workload is delivered, reported on, accounted for and removed', async ()
   await expect.poll(() => deliveryWarningsIn(fleet)).toEqual(['DriftRepaired']);
   await expect.poll(async () => (await fleet.run('explain', 'deployment/web'))[1]).toContain('healthy on edge');
   expect((await fleet.run('status'))[1]).toMatch(/AGENT OF .*\nedge +\d+\.\d+\.\d+ +\d+s ago +20\d\d-\S+ +all/);
-  expect((await fleet.run('plan', '--fail', 'edge'))[1]).toContain('web');
 
   await control.remove(web);
   await copyOn(member, web).toBeUndefined();
@@ -171,6 +170,29 @@ test('a cluster leaves with its copies, and one with a dead agent without them',
     'cluster "dead" has left; copies that could not be removed stay on it',
   ]);
   expect([(await dead.member.get(map)).data.key, await savedOn(dead.member)]).toEqual(['value', []]);
+});
+
+test('a workload fails over from a cluster whose agent is silent, as plan has said', async () => {
+  const fleet = await pullFleet();
+  const [near, far] = [await fleet.add('near'), await fleet.add('far')];
+  await fleet.control.create(web, make.policy('web', web, make.inOrder('far', 'near')), {
+    apiVersion: 'policy.karmada.io/v1alpha1',
+    kind: 'ClusterTaintPolicy',
+    metadata: { name: 'silent' },
+    spec: {
+      addOnConditions: [{ conditionType: 'Ready', operator: 'In', statusValues: ['Unknown'] }],
+      taints: [{ key: 'example.com/silent', effect: 'NoExecute' }],
+    },
+  });
+  const replicasOn = ({ member }) => copyOn(member, web, ({ spec }) => spec.replicas);
+  await replicasOn(far).toBe(2);
+  const [, plan] = await fleet.run('plan', '--without-cluster', 'far');
+  expect([plan.includes('near'), plan.includes('No ClusterTaintPolicy')]).toEqual([true, false]);
+
+  await far.agent.stop();
+  await replicasOn(near).toBe(2);
+  fleet.startAgent('far', far.member);
+  await replicasOn(far).toBeUndefined();
 });
 
 test('a live agent reports a member that is down as not Ready', async () => {

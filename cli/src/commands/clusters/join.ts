@@ -1,6 +1,6 @@
 import { FlotillaError } from '@flotilla/base';
 import { AGENT_NAMESPACE } from '@flotilla/kinds/cluster';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { CommandSpec } from '../../command-line/command.ts';
 import { durationFlag, flag } from '../../command-line/flag.ts';
 import { parseLabels, parseList, parseNamespaces, parseSwitch } from '../../command-line/parsers.ts';
@@ -15,7 +15,8 @@ import { memberFlags } from './member.ts';
 const PULL_WAIT_MS = 120_000;
 
 const pullFlags = [
-  flag('-o, --output <file>', 'write a bootstrap file for flotilla agent, and install nothing'),
+  // With no variable, since FLOTILLA_OUTPUT is for the commands that print JSON or YAML.
+  new Option('-o, --output <file>', 'write a bootstrap file for flotilla agent, and install nothing'),
   flag('--image <name>', "the agent's image"),
   flag('--namespaces <names>', 'give the agent rights only to these, separated by commas', parseNamespaces),
   flag('--agent-namespace <name>', "the agent's own namespace on the member").default(AGENT_NAMESPACE),
@@ -33,10 +34,8 @@ function join(
     if (options.output !== undefined && options.namespaces) {
       throw refuse('with -o, give --namespaces to flotilla agent');
     }
-    // FLOTILLA_OUTPUT is meant for the commands that print JSON or YAML.
-    const output = isTyped('output') ? options.output : undefined;
     const wait = command.getOptionValueSource('wait') === 'default' ? PULL_WAIT_MS : options.wait;
-    return joinForPull(name, { ...options, output, wait });
+    return joinForPull(name, { ...options, wait });
   }
   const stray = pullFlags.find((one) => isTyped(one.attributeName()));
   if (stray) throw refuse(`${stray.long ?? ''} needs --pull`);

@@ -1,6 +1,6 @@
 // `--without-cluster`: the clusters fail, and stay down until every toleration has run out.
 import { FlotillaError, timestamp } from '@flotilla/base';
-import { Cluster, NOT_READY_TAINT, type Taint } from '@flotilla/kinds/cluster';
+import { Cluster, isPull, NOT_READY_TAINT, type Taint, UNREACHABLE_TAINT } from '@flotilla/kinds/cluster';
 import { conditionsWith } from '@flotilla/kube';
 import type { Sandbox } from '../../server/sandbox/index.ts';
 import { DRAINING } from '../clusters/drain.ts';
@@ -11,12 +11,13 @@ const evicts = ({ effect }: Taint) => effect === 'NoExecute';
 const taintsOf = ({ spec }: Cluster) => spec.taints ?? [];
 const withTaints = (cluster: Cluster, taints: readonly Taint[]) => ({ ...cluster, spec: { ...cluster.spec, taints } });
 
+/** A Pull cluster that is lost takes its agent with it, so nothing is known of it. */
 function asUnreachable(cluster: Cluster, now: number): Cluster {
-  const down = ['Ready', 'Responding'].map(
-    (type) => ({ type, status: 'False', reason: 'ClusterNotReachable', message: '' }) as const,
-  );
-  const status = { ...cluster.status, conditions: conditionsWith(cluster, now, ...down) };
-  return withTaints({ ...cluster, status }, [...taintsOf(cluster), { key: NOT_READY_TAINT, effect: 'NoSchedule' }]);
+  const down = { status: 'False', reason: 'ClusterNotReachable', message: '' } as const;
+  const ready = isPull(cluster) ? ({ ...down, status: 'Unknown', reason: 'ClusterStatusUnknown' } as const) : down;
+  const conditions = conditionsWith(cluster, now, { ...ready, type: 'Ready' }, { ...down, type: 'Responding' });
+  const taint = { key: isPull(cluster) ? UNREACHABLE_TAINT : NOT_READY_TAINT, effect: 'NoSchedule' } as const;
+  return withTaints({ ...cluster, status: { ...cluster.status, conditions } }, [...taintsOf(cluster), taint]);
 }
 
 /** One that no policy has tainted for eviction is drained. */
