@@ -55,7 +55,7 @@ export async function deliveryOf(manifest) {
 
   /** Waits until the informer has the copy as the member does. */
   async function catchUp() {
-    const copies = await member.copiesOf({ apiVersion: manifest.apiVersion, plural: resources[0].name }, manifest.kind);
+    const copies = await member.copiesOf({ apiVersion: manifest.apiVersion, plural: resources[0].name }, manifest);
     const version = (await server.get(manifest))?.metadata.resourceVersion;
     await until('the informer has caught up', () => [...copies.values()][0]?.metadata.resourceVersion === version);
   }

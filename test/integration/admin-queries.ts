@@ -81,10 +81,10 @@ export function adminQueries(currentStack) {
       interpreter: [0],
       scheduler: [1],
     });
-    expect(new Set(items.map(({ replicas }) => replicas[0].instance)).size).toBe(6);
+    expect(new Set(items.map(({ replicas }) => replicas[0].instance)).size).toBe(7);
     await expect
       .poll(async () => (await admin('services')).items.map(({ replicas: [{ lag, queued }] }) => lag + queued))
-      .toEqual([0, 0, 0, 0, 0, 0]);
+      .toEqual(items.map(() => 0));
   });
 
   test('the OpenAPI document describes each query, its filters and its reply', async () => {
