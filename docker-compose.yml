@@ -115,7 +115,8 @@ services:
 
   gateway:
     <<: *service
-    command: [serve, gateway, --gateway-address, '${FLOTILLA_GATEWAY_ADDRESS:-127.0.0.1:${FLOTILLA_GATEWAY_PORT:-5448}}']
+    command:
+      [serve, gateway, --gateway-address, '${FLOTILLA_GATEWAY_ADDRESS:-127.0.0.1:${FLOTILLA_GATEWAY_PORT:-5448}}']
     ports: ['${FLOTILLA_GATEWAY_HOST:-127.0.0.1}:${FLOTILLA_GATEWAY_PORT:-5448}:5448']
 
   # Three simulated members and an example.

@@ -195,6 +195,32 @@ test('a workload fails over from a cluster whose agent is silent, as plan has sa
   await replicasOn(far).toBeUndefined();
 });
 
+test('a rollout halts at its first stage, and a drain moves the replicas', async () => {
+  const fleet = await pullFleet();
+  const [canary, rest] = [await fleet.add('canary'), await fleet.add('rest')];
+  const withImage = (image) =>
+    fleet.control.patch(web, { spec: { template: { spec: { containers: [{ name: 'main', image }] } } } });
+  const copyOf = ({ member }) =>
+    copyOn(member, web, ({ spec }) => [spec.replicas, spec.template.spec.containers[0].image]);
+  const explanation = () => expect.poll(async () => (await fleet.run('explain', 'deployment/web'))[1]);
+  await fleet.control.create(
+    make.rolloutPolicy('web', web, { name: 'first', ...make.on('canary') }),
+    web,
+    make.policy('web', web, make.evenly),
+  );
+  await explanation().toContain('healthy on canary');
+
+  await withImage('app:broken');
+  await explanation().toMatch(/held back[^]*canary .*Unhealthy/);
+  await copyOf(rest).toEqual([1, 'app:1']);
+  await withImage('app:2');
+  await copyOf(rest).toEqual([1, 'app:2']);
+
+  expect((await fleet.run('drain', 'canary'))[0]).toBe(0);
+  await copyOf(rest).toEqual([2, 'app:2']);
+  await copyOf(canary).toBeUndefined();
+});
+
 test('a live agent reports a member that is down as not Ready', async () => {
   const fleet = await pullFleet();
   await (await fleet.add('edge')).member.stop();

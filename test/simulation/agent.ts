@@ -22,7 +22,8 @@ function link(world, agent, clock, { cert }) {
   const { network, chance, processes } = world;
   const { clock: remote, offers } = chance.pick(processes.filter(({ services }) => services.includes('gateway')));
   function check() {
-    if (agent.isCutOff() || remote.isDead || clock.isDead) throw new FlotillaError('ServiceUnavailable', 'the connection broke');
+    if (agent.isCutOff() || remote.isDead || clock.isDead)
+      throw new FlotillaError('ServiceUnavailable', 'the connection broke');
   }
   async function arrive({ path }, token, signal) {
     check();
@@ -41,7 +42,10 @@ function link(world, agent, clock, { cert }) {
       const checkOrEnd = () => (agent.isCutOff() || remote.isDead ? scope.end() : undefined);
       try {
         const serve = await network.call(clock, () => arrive(Sync, '', scope.signal), { timeout: TIMEOUT_MS, signal });
-        const up = network.stream(remote, encoded(requests, Sync.requestSerialize, Sync.requestDeserialize, checkOrEnd));
+        const up = network.stream(
+          remote,
+          encoded(requests, Sync.requestSerialize, Sync.requestDeserialize, checkOrEnd),
+        );
         const down = network.stream(clock, encoded(serve(up), Sync.responseSerialize, Sync.responseDeserialize, check));
         for (let next; !(next = await unlessAborted(down.next(), scope.signal))?.done;) {
           if (!next) throw new FlotillaError('ServiceUnavailable', 'the connection broke');
@@ -82,9 +86,16 @@ export class AgentProcess extends Killable {
       link: (access) => link(world, this, clock, access),
       credentialsIn: (client) => credentialsInSecret(client, AGENT_NAMESPACE, member.name),
       newKeyPair: () => ({ privateKey: 'private', publicKey: chance.uid() }),
-      rulesFor: (type, customizations) => offlineRulesFor(type, customizations, { pool: scriptPool, clock, signal: tasks.signal }),
+      rulesFor: (type, customizations) =>
+        offlineRulesFor(type, customizations, { pool: scriptPool, clock, signal: tasks.signal }),
     };
     const bootstrap = { gateway: 'gateway', ca: '', token };
-    return runAgent(ports, { cluster: member.name, bootstrap, version: VERSION, namespace: AGENT_NAMESPACE, instance: name });
+    return runAgent(ports, {
+      cluster: member.name,
+      bootstrap,
+      version: VERSION,
+      namespace: AGENT_NAMESPACE,
+      instance: name,
+    });
   }
 }

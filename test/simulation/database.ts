@@ -9,7 +9,8 @@ const TIMEOUT_MS = 5000;
 const apartFromContact = (cluster) => withValueAt(cluster, ['status', 'agent', 'lastContactTime'], '');
 
 const isHeartbeat = ({ value, previous }) =>
-  value?.kind === 'Lease' || (value?.status?.agent && previous && jsonEqual(...[value, previous].map(apartFromContact)));
+  value?.kind === 'Lease' ||
+  (value?.status?.agent && previous && jsonEqual(...[value, previous].map(apartFromContact)));
 
 /** The memory store in Redis's place: it can be down, restart, and fail over to a replica that was behind. */
 export class Database {
@@ -39,7 +40,11 @@ export class Database {
       this.#set(collection, key, value && entryOf(key, result.revision - writes.length + index + 1, value));
     }
     this.writes++;
-    this.journal.push(...writes.filter((write) => !isHeartbeat(write)).map(({ action, collection, key }) => `${action} ${collection} ${key}`));
+    this.journal.push(
+      ...writes
+        .filter((write) => !isHeartbeat(write))
+        .map(({ action, collection, key }) => `${action} ${collection} ${key}`),
+    );
     this.onWrite({ isLoss: false });
     return result;
   }

@@ -133,7 +133,8 @@ export class Process extends Killable {
       detector: () => startDetector(runtime, host, interpreter),
       binding: () => startBinding(runtime, host, () => interpreter),
       executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
-      gateway: () => startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
+      gateway: () =>
+        startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
     };
     for (const service of this.services) await starts[service]();
   }

@@ -8,6 +8,8 @@ import { Session } from './session.ts';
 import type { State } from './works/state.ts';
 
 const LONGEST_BACKOFF_MS = 8000;
+/** A firewall that drops packets would otherwise hold up repairs for a whole timeout. */
+const FIRST_ATTEMPT_MS = 3000;
 
 /** Keeps a session with the gateway, and feeds the state from it. */
 export class Connection {
@@ -26,9 +28,10 @@ export class Connection {
     private readonly state: State,
   ) {}
 
-  /** Resolves once the first attempt has brought the state up to date, or has failed. */
-  tried(): Promise<void> {
-    return this.#progress.until(() => this.#hasTried, this.term.signal);
+  /** Resolves once the first attempt has brought the state up to date, or has failed, or takes long. */
+  async tried(): Promise<void> {
+    const ended = this.#progress.until(() => this.#hasTried, this.term.signal);
+    await Promise.race([ended, pause(this.agent.clock, FIRST_ATTEMPT_MS, this.term.signal)]);
   }
 
   async nextSession(): Promise<Session> {

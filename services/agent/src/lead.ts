@@ -84,7 +84,7 @@ export async function lead(agent: Agent, term: Term, identity: Identity): Promis
   start(savingController(state, saved, monitor.clusters), () => ({}));
   start(withdrawalsController(state, saved, clock), () => ({}));
 
-  // Nothing is delivered before the first probe, and so nothing from a saved Work that the gateway is about to replace.
+  // Delivery begins with the first probe. If the gateway answers, the saved Works have been brought up to date by then.
   tasks.spawn(connection.tried().then(() => monitor.run(term.signal)));
   tasks.spawn(reporter.run(term.signal));
   tasks.spawn(tidy(agent, member, state));
