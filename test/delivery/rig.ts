@@ -65,7 +65,7 @@ export async function deliveryOf(manifest) {
     /** From now on the cache of copies stays as it is. */
     async lag() {
       await catchUp();
-      const copies = new Map(await member.copiesOf({ apiVersion: manifest.apiVersion }, manifest.kind));
+      const copies = new Map(await member.copiesOf({ apiVersion: manifest.apiVersion }, manifest));
       [isLagging, member.copiesOf] = [true, async () => copies];
     },
     send(next) {

@@ -22,8 +22,9 @@ function link(world, agent, clock, { cert }) {
   const { network, chance, processes } = world;
   const { clock: remote, offers } = chance.pick(processes.filter(({ services }) => services.includes('gateway')));
   function check() {
-    if (agent.isCutOff() || remote.isDead || clock.isDead)
+    if (agent.isCutOff() || remote.isDead || clock.isDead) {
       throw new FlotillaError('ServiceUnavailable', 'the connection broke');
+    }
   }
   async function arrive({ path }, token, signal) {
     check();
