@@ -22,6 +22,7 @@ const secretNamed = (name) => ({
 });
 const APIS = [
   { groupVersion: 'v1', resources: [{ name: 'secrets', kind: 'Secret' }] },
+  { groupVersion: 'batch/v1', resources: [{ name: 'jobs', kind: 'Job' }] },
   { groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] },
 ];
 const surveyWith = (resourceSummary) =>
@@ -150,6 +151,81 @@ test('absurd capacity draws no replicas', async () => {
   const web = make.deployment('default', 'web', 20, { cpu: '1' });
   await control.create(web, make.policy('web', web, make.byRoom));
   await copyOn(member, web, ({ spec }) => spec.replicas).toBe(10);
+});
+
+test("nonsense in its copies' status breaks no query, and stops no other cluster's edits", async () => {
+  const fleet = await pullFleet('--cluster-monitor-grace-period', '10m');
+  const [{ member }, rogue, { control }] = [await fleet.add('good'), await rogueIn(fleet), fleet];
+  const session = rogue.open();
+  await session.ask(beating(MODEST));
+  const [web, task] = [
+    make.deployment('default', 'web', 2),
+    make.job('default', 'task', { completions: 4, parallelism: 2 }),
+  ];
+  await control.create(...[web, task].flatMap((one) => [one, make.policy(one.metadata.name, one, make.evenly)]));
+  await expect.poll(() => new Set(session.works().map(({ name }) => name)).size).toBe(2);
+
+  const fields = [
+    'replicas',
+    'readyReplicas',
+    'updatedReplicas',
+    'availableReplicas',
+    'succeeded',
+    'active',
+    'startTime',
+    'conditions',
+  ];
+  const nonsense = [
+    -1,
+    0.5,
+    1e300,
+    'text',
+    null,
+    true,
+    {},
+    [null],
+    [7],
+    [{ type: 'Progressing', status: 'False', message: {}, lastTransitionTime: 1 }],
+  ];
+  const identifier = { ordinal: 0, version: '', kind: '', resource: '', name: 'task' };
+  const applied = {
+    type: 'Applied',
+    status: 'True',
+    reason: '',
+    message: '',
+    lastTransitionTime: '9999-12-31T23:59:59Z',
+  };
+  for (const [round, value] of nonsense.entries()) {
+    const works = session.works().map(({ name, digest, work }) => {
+      const status = Object.fromEntries(fields.map((field) => [field, value]));
+      const conditions = [{ ...applied, observedGeneration: JSON.parse(work).metadata.generation }];
+      const manifestStatuses = [{ identifier, health: round % 2 ? 'Healthy' : 'Unhealthy', status }];
+      return {
+        name,
+        digest,
+        status: bytesOf({ conditions, manifestStatuses, accountedReplicas: round % 2 ? -2e9 : 2e9 }),
+      };
+    });
+    expect((await session.ask({ reports: { works } })).error).toBeUndefined();
+    for (const query of [
+      'workloads',
+      'bindings',
+      'summary',
+      'explain?kind=deployment&name=web&namespace=default',
+      'explain?kind=job&name=task&namespace=default',
+    ]) {
+      expect([value, query, (await control.raw('GET', `/admin/v1/${query}`)).code]).toEqual([value, query, 200]);
+    }
+    await control.patch(web, { spec: { minReadySeconds: round + 1 } });
+    await copyOn(member, web, ({ spec }) => spec.minReadySeconds).toBe(round + 1);
+    await expect
+      .poll(() => session.works().some(({ work }) => work.includes(`"minReadySeconds":${round + 1}`)))
+      .toBe(true);
+    // Or kubectl could list no Deployment of this namespace.
+    const counts = Object.entries((await control.get(web)).status ?? {}).filter(([field]) => /replicas$/i.test(field));
+    expect(counts.filter(([, count]) => count !== (count | 0))).toEqual([]);
+  }
+  expect(fleet.output()).not.toContain('"level":"error"');
 });
 
 test('reports that are too large or too frequent are refused, and other clusters go on', async () => {

@@ -1,6 +1,6 @@
 // An object is read and written through its own path, `/status` or `/scale`. Each shows and changes a part of it.
 import { FlotillaError } from '@flotilla/base';
-import { isObject, objectAt, stringAt, valueAt, withValueAt } from '@flotilla/base/json';
+import { isObject, jsonEqual, objectAt, stringAt, valueAt, withValueAt } from '@flotilla/base/json';
 import { formatLabelSelector, type KubeObject } from '@flotilla/kube';
 import { invalid, type Kind } from '@flotilla/kube/kind';
 import { admitBody } from './body.ts';
@@ -16,7 +16,9 @@ export interface Facet {
 const mainFacet = (request: ResourceRequest): Facet => ({
   show: (stored) => inVersion(request.kind, stored),
   merge(stored, sent) {
-    const object = admitBody(request, sent, stored);
+    // The status comes from members, and a fault in it must not block an edit.
+    const keepsStatus = request.kind.hasStatus && isObject(sent) && jsonEqual(sent.status, stored.status);
+    const object = admitBody(request, keepsStatus ? { ...sent, status: undefined } : sent, stored);
     const status = needsConversion(request.kind, stored) ? undefined : stored.status;
     return request.kind.hasStatus ? { ...object, status } : object;
   },

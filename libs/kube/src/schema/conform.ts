@@ -8,6 +8,8 @@ interface Findings {
   readonly mistyped: FieldError[];
   /** Values of the right type that the schema does not allow. */
   readonly invalid: FieldError[];
+  /** Those of them that a typed client could not even read: a number that is too large, or a time that is none. */
+  readonly unreadable: FieldError[];
   /** The paths of the fields that were dropped. */
   readonly unknown: string[];
 }
@@ -122,12 +124,13 @@ function conformValue(
   }
   const message = scalarFault(value, schema);
   if (message) findings.invalid.push({ field, message });
+  if (message && scalarFault(value, { format: schema.format })) findings.unreadable.push({ field, message });
   return value;
 }
 
 /** Checks an object against a schema. The copy that it returns has the defaults, and no nulls or unknown fields. */
 export function conform(object: JsonObject, schema: Schema): Findings & { readonly value: JsonObject } {
-  const findings: Findings = { mistyped: [], invalid: [], unknown: [] };
+  const findings: Findings = { mistyped: [], invalid: [], unreadable: [], unknown: [] };
   const root = resolve(schema);
   return { value: conformFields(object, root, '', findings, isBuiltInSchema(root)), ...findings };
 }

@@ -15,7 +15,7 @@ export const isIndexedJob = (object: KubeObject): boolean =>
 
 export const jobOutcomeIn = (status: unknown): JobOutcome | undefined => OUTCOMES.find((type) => holds(status, type));
 
-export const succeededIn = (status: unknown): number => numberAt(status, 'succeeded') ?? 0;
+export const succeededIn = (status: unknown): number => Math.max(Math.floor(numberAt(status, 'succeeded') ?? 0), 0);
 
 export const jobFailureIn = (status: unknown): string | undefined =>
   stringAt(conditionIn(status, 'Failed'), 'message') ?? stringAt(conditionIn(status, 'Failed'), 'reason');

@@ -52,7 +52,9 @@ function remainsOf(part: JobPart, keeps: 'completions' | 'indexes' | undefined, 
   if (outcome) return [{ ...part, name: undefined }];
   if (!keeps || succeeded === 0) return [];
   if (keeps === 'completions') {
-    return [{ cluster, completions: succeeded, outcome: 'Complete', status: stoppedJobStatus(status, now) }];
+    // A member cannot take the other clusters' completions by claiming them.
+    const completions = Math.min(succeeded, part.completions ?? succeeded);
+    return [{ cluster, completions, outcome: 'Complete', status: stoppedJobStatus(status, now) }];
   }
   const failure = `Its copy was removed after ${succeeded} of its indexes, which another copy would run again`;
   return [{ cluster, outcome: 'Failed', status: stoppedJobStatus(status, now, failure) }];

@@ -54,8 +54,9 @@ export async function templateStatusOf(
   const status = aggregated ?? (await defaultStatusOf(interpreter, { kind, object }, reports, works));
   if (!status) return undefined;
 
-  // A script can make anything, and clients decode the status by the kind's schema.
-  const { value, mistyped } = conform({ status }, { ...kind.schema, required: [] });
-  if (mistyped.length > 0) throw new FlotillaError('Invalid', `the aggregated ${describeFields(mistyped)}`);
+  // A script or a member can make anything, and clients decode the status by the kind's schema.
+  const { value, mistyped, unreadable } = conform({ status }, { ...kind.schema, required: [] });
+  const faults = [...mistyped, ...unreadable];
+  if (faults.length > 0) throw new FlotillaError('Invalid', `the aggregated ${describeFields(faults)}`);
   return value.status as JsonObject | undefined;
 }

@@ -5,8 +5,8 @@ import { executionNamespace } from '@flotilla/kinds/cluster';
 import { Sync, type wire } from '@flotilla/rpc';
 import { Outbox } from '@flotilla/rpc/agent';
 import { type Objection, objectionTo } from '../admission.ts';
-import type { Gateway } from '../context.ts';
 import type { Allowance } from '../allowance.ts';
+import type { Gateway } from '../context.ts';
 import { Feed } from './feed.ts';
 import { Requests } from './requests.ts';
 import { settingsFor } from './settings.ts';
@@ -99,11 +99,8 @@ export class Session {
     for (;;) {
       await this.#changed.until(() => feed.hasMore || this.#areSettingsDue, signal);
       await ports.cache.reached(0, signal);
-      const [cluster, typesBefore, { works, absent }] = [
-        caches.clusters.get(this.agent.cluster),
-        feed.types.size,
-        feed.take(),
-      ];
+      const [cluster, typesBefore] = [caches.clusters.get(this.agent.cluster), feed.types.size];
+      const { works, absent } = feed.take();
       const isDue = this.#areSettingsDue || feed.types.size > typesBefore;
       this.#areSettingsDue = false;
       const settings = isDue && cluster ? settingsFor(gateway, cluster, [...feed.types.values()]) : sent.settings;

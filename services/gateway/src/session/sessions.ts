@@ -3,9 +3,9 @@ import { FlotillaError, unlessAborted } from '@flotilla/base';
 import { dnsLabel } from '@flotilla/kube/schema';
 import { type Call, type StreamHandler, Sync, type wire } from '@flotilla/rpc';
 import { checkVersion, objectionTo } from '../admission.ts';
+import { Allowance } from '../allowance.ts';
 import type { Gateway } from '../context.ts';
 import { sessionIn } from '../leases.ts';
-import { Allowance } from '../allowance.ts';
 import { Session } from './session.ts';
 
 const MOST_NAMESPACES = 1000;
