@@ -241,6 +241,8 @@ test('reports that are too large or too frequent are refused, and other clusters
     /may have 100 reports/,
   );
 
+  await session.ask(beating(bytesOf({ kubernetesVersion: 'v'.repeat(100_000) })));
+  expect((await fleet.control.get(make.cluster('rogue'))).status.kubernetesVersion).toHaveLength(64);
   const repeated = bytesOf({ apiEnablements: [{ groupVersion: 'a' }, { groupVersion: 'a' }] });
   expect((await session.ask(beating(repeated))).error).toMatch(/API versions, each once/);
   const nodeRoom = { pools: [{ nodes: Array(5001).fill({ count: 1, free: {} }) }] };

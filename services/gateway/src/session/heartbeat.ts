@@ -18,7 +18,8 @@ import { checkedJson } from './input.ts';
 
 /** As for a Node: the Lease is renewed often, and the status seldom. */
 const CONTACT_RECORDED_EVERY_MS = 5 * 60_000;
-const LONGEST_CAUSE = 500;
+/** These are shown in tables of the whole fleet. */
+const [LONGEST_CAUSE, LONGEST_VERSION] = [500, 64];
 
 export interface Contact {
   readonly probe: Probe;
@@ -50,7 +51,13 @@ export function surveyIn(bytes: Buffer): Survey {
   if (pools.reduce((sum, { nodes }) => sum + Math.max(nodes.length, 1), 0) > nodeShapes) {
     throw new FlotillaError('Invalid', `the survey may have ${nodeShapes} shapes of nodes`);
   }
-  return survey;
+  const { kubernetesVersion, apiFault, capacityFault } = survey;
+  return {
+    ...survey,
+    kubernetesVersion: kubernetesVersion?.slice(0, LONGEST_VERSION),
+    apiFault: apiFault?.slice(0, LONGEST_CAUSE),
+    capacityFault: capacityFault?.slice(0, LONGEST_CAUSE),
+  };
 }
 
 /** An API that did not answer keeps what it last had, so the list could otherwise grow with each survey. */
