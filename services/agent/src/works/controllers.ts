@@ -9,7 +9,14 @@ import type { State } from './state.ts';
 
 const WRITES_AT_ONCE = 8;
 /** A new Work and its first report then share a write. */
-const SAVE_DELAY_MS = 1000;
+const FIRST_SAVE_DELAY_MS = 500;
+/** The reports that follow an edit share one too. Losing them costs only a write that changes nothing. */
+const STATUS_SAVE_DELAY_MS = 4000;
+
+function delayFor(state: State, key: string): number {
+  if (!state.works.get(key) || state.isWaiting(key)) return 0;
+  return state.isSaved(key) ? STATUS_SAVE_DELAY_MS : FIRST_SAVE_DELAY_MS;
+}
 
 export const savingController = (state: State, saved: Saved, clusters: Lister<Cluster>): ControllerSpec<unknown> => ({
   name: 'saved-works',
@@ -21,7 +28,7 @@ export const savingController = (state: State, saved: Saved, clusters: Lister<Cl
       .toAll(() => keysOf(state.works.values())),
   ],
   concurrency: WRITES_AT_ONCE,
-  debounceMs: (key) => (state.works.get(key) && !state.isWaiting(key) ? SAVE_DELAY_MS : 0),
+  debounceMs: (key) => delayFor(state, key),
   reconcile: (key) => (key ? saved.saveWork(key) : saved.saveSettings()),
 });
 
