@@ -85,7 +85,7 @@ test.each([
   ],
   [
     'kube.accuratePodRequirements({spec = {containers = {{resources = {limits = {memory = "1G"}}}}}})',
-    { resourceRequest: { memory: '1000000000' } },
+    { resourceRequest: { memory: '1000000000' }, resourceLimits: { memory: '1000000000' } },
   ],
   ['kube.accuratePodRequirements({spec = {}}) == nil and kube.getPodDependencies({}, "a") == nil', true],
   [

@@ -43,6 +43,7 @@ export const requirementsSchema = struct(
   {},
   {
     resourceRequest: described('How much of each resource one replica requests.', mapOf(s.quantity)),
+    resourceLimits: described("One replica's limits, which only quotas count.", mapOf(s.quantity)),
     nodeClaim: described(
       'Which nodes a replica can run on.',
       struct(

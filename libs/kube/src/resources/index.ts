@@ -1,5 +1,5 @@
 // Quantities, and what a pod requests.
-export { podRequests, runningPodRequests } from './pod-requests.ts';
+export { podLimits, podRequests, runningPodRequests } from './pod-requests.ts';
 export {
   addQuantities,
   type Amounts,

@@ -8,17 +8,22 @@ const amountsAt = (root: unknown, ...path: string[]): Amounts =>
 const containerRequests = (container: unknown): Amounts =>
   new Map([...amountsAt(container, 'resources', 'limits'), ...amountsAt(container, 'resources', 'requests')]);
 
-function totalOf(podSpec: unknown, requestsOf: (container: unknown) => Amounts): Amounts {
+/** The most that a pod's containers come to at any one time. */
+function peakOf(podSpec: unknown, amountsOf: (container: unknown) => Amounts): Amounts {
   let sidecars: Amounts = new Map();
   const initPeaks = listAt(podSpec, 'initContainers').map((container) => {
-    const running = sumAmounts([sidecars, requestsOf(container)]);
+    const running = sumAmounts([sidecars, amountsOf(container)]);
     if (stringAt(container, 'restartPolicy') === 'Always') sidecars = running;
     return running;
   });
-  const steady = sumAmounts([sidecars, ...listAt(podSpec, 'containers').map(requestsOf)]);
+  const steady = sumAmounts([sidecars, ...listAt(podSpec, 'containers').map(amountsOf)]);
+  return maxAmounts([steady, ...initPeaks]);
+}
+
+function totalOf(podSpec: unknown, requestsOf: (container: unknown) => Amounts): Amounts {
   const needed = new Map([
     ...amountsAt(podSpec, 'resources', 'limits'),
-    ...maxAmounts([steady, ...initPeaks]),
+    ...peakOf(podSpec, requestsOf),
     ...amountsAt(podSpec, 'resources', 'requests'),
   ]);
   return new Map([...sumAmounts([needed, amountsAt(podSpec, 'overhead')])].filter(([, amount]) => amount > 0n));
@@ -26,6 +31,17 @@ function totalOf(podSpec: unknown, requestsOf: (container: unknown) => Amounts):
 
 /** What one pod needs from a node, as the Kubernetes scheduler counts it. */
 export const podRequests = (podSpec: unknown): Amounts => totalOf(podSpec, containerRequests);
+
+/** One pod's limits, as a ResourceQuota counts them. Overhead is added only to a resource that has a limit. */
+export function podLimits(podSpec: unknown): Amounts {
+  const limitsOf = (owner: unknown) => amountsAt(owner, 'resources', 'limits');
+  const overhead = amountsAt(podSpec, 'overhead');
+  return new Map(
+    [...new Map([...peakOf(podSpec, limitsOf), ...limitsOf(podSpec)])]
+      .filter(([, amount]) => amount > 0n)
+      .map(([resource, amount]) => [resource, amount + (overhead.get(resource) ?? 0n)]),
+  );
+}
 
 const isResizeInfeasible = (pod: unknown) =>
   // The field is where Kubernetes before 1.33 says it.

@@ -1,12 +1,20 @@
 import { type JsonObject, listAt, objectAt, unlessEmpty } from '@flotilla/base/json';
 import type { ReplicaRequirements } from '@flotilla/kinds/binding';
-import { divideRoundingUp, formatCanonically, MILLI, podRequests, UNIT } from '@flotilla/kube/resources';
+import {
+  type Amounts,
+  divideRoundingUp,
+  formatCanonically,
+  MILLI,
+  podLimits,
+  podRequests,
+  UNIT,
+} from '@flotilla/kube/resources';
 
 export const unlessBlank = <T extends JsonObject>(fields: T): T | undefined =>
   Object.values(fields).some((one) => one !== undefined) ? fields : undefined;
 
 /** Nothing for a resource that no scheduler counts. */
-function requestFor(resource: string, amount: bigint): string | undefined {
+function quantityOf(resource: string, amount: bigint): string | undefined {
   const roundedUpTo = (step: bigint) => divideRoundingUp(amount, step) * step;
   if (resource === 'cpu') return formatCanonically(roundedUpTo(MILLI), 'decimal');
   if (/^(memory$|ephemeral-storage$|hugepages-)/.test(resource)) return formatCanonically(roundedUpTo(UNIT), 'binary');
@@ -21,10 +29,22 @@ export const nodeClaimOf = (podSpec: unknown): ReplicaRequirements['nodeClaim'] 
     hardNodeAffinity: objectAt(podSpec, 'affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution'),
   }) as ReplicaRequirements['nodeClaim'];
 
-export function podRequirements(podSpec: unknown): ReplicaRequirements | undefined {
-  const requests = [...podRequests(podSpec)].flatMap(([resource, amount]) => {
-    const request = requestFor(resource, amount);
-    return request ? [[resource, request] as const] : [];
+function quantitiesOf(amounts: Amounts): Record<string, string> | undefined {
+  const quantities = [...amounts].flatMap(([resource, amount]) => {
+    const quantity = quantityOf(resource, amount);
+    return quantity ? [[resource, quantity] as const] : [];
   });
-  return unlessBlank({ nodeClaim: nodeClaimOf(podSpec), resourceRequest: unlessEmpty(Object.fromEntries(requests)) });
+  return unlessEmpty(Object.fromEntries(quantities));
+}
+
+/** The limit of any other resource must equal its request, and no quota counts it. */
+const MAY_BE_OVERCOMMITTED = ['cpu', 'memory', 'ephemeral-storage'];
+
+export function podRequirements(podSpec: unknown): ReplicaRequirements | undefined {
+  const limits = [...podLimits(podSpec)].filter(([resource]) => MAY_BE_OVERCOMMITTED.includes(resource));
+  return unlessBlank({
+    nodeClaim: nodeClaimOf(podSpec),
+    resourceRequest: quantitiesOf(podRequests(podSpec)),
+    resourceLimits: quantitiesOf(new Map(limits)),
+  });
 }

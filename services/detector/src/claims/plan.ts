@@ -24,7 +24,7 @@ import { type Operation, put, remove, specUnchanged } from '@flotilla/store';
 import { bindingOf, type BindingState } from '../bindings.ts';
 import { takeSnapshot } from '../snapshots/plan.ts';
 import { awaitingEdit, awaitsEdit } from './activation.ts';
-import { type Needs, specFor } from './policy-spec.ts';
+import { type Needs, specFor, unlessOnlyLimitsAreNew } from './policy-spec.ts';
 
 export interface Claim extends BindingState {
   readonly kind: Kind;
@@ -50,7 +50,9 @@ function remarked(binding: Binding | undefined, policy: Policy | undefined): Ope
 export function claim(state: Claim, needs: Needs): Effect[] {
   const { kind, template, policy, holder, bindingName, binding, snapshot } = state;
   const marked = withClaim(withoutNotes(template), policy);
-  const bound = bindingOf(marked, state, specFor(marked, policy, needs, binding));
+  const isUnedited = binding && jsonEqual(snapshot?.template, contentOf(marked));
+  const recorded = isUnedited ? unlessOnlyLimitsAreNew(needs, binding) : needs;
+  const bound = bindingOf(marked, state, specFor(marked, policy, recorded, binding));
   const common = [
     specUnchanged(policyKindOf(policy.metadata), policy),
     ...(holder && holder !== policy

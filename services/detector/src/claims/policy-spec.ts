@@ -1,6 +1,12 @@
 // The part of a binding's spec that comes from its policy and its template.
 import { jsonEqual, own, unlessEmpty } from '@flotilla/base/json';
-import { type Binding, type Component, isDivided, isDivisible } from '@flotilla/kinds/binding';
+import {
+  type Binding,
+  type Component,
+  isDivided,
+  isDivisible,
+  type ReplicaRequirements,
+} from '@flotilla/kinds/binding';
 import type { Placement } from '@flotilla/kinds/placement';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
 import type { KubeObject } from '@flotilla/kube';
@@ -42,6 +48,23 @@ function requirementsFor({ requirements, scaledToZero }: Needs['demand'], bindin
   // Version 0.1.0 left the template's namespace out. That alone is no ground for a new decision.
   const { replicaRequirements: stored, resource } = binding?.spec ?? {};
   return stored && jsonEqual({ namespace: resource?.namespace, ...stored }, requirements) ? stored : requirements;
+}
+
+const withoutLimits = (requirements: ReplicaRequirements | undefined) =>
+  requirements && { ...requirements, resourceLimits: undefined };
+
+/** Earlier versions recorded no limits. A binding that lacks nothing else is left as it is. */
+export function unlessOnlyLimitsAreNew(needs: Needs, binding: Binding): Needs {
+  const demand = { ...needs.demand, requirements: withoutLimits(needs.demand.requirements) };
+  const components = needs.components?.map((one) => ({
+    ...one,
+    replicaRequirements: withoutLimits(one.replicaRequirements),
+  }));
+  const isAsStored = jsonEqual(
+    [requirementsFor(demand, binding), components],
+    [binding.spec.replicaRequirements, binding.spec.components],
+  );
+  return isAsStored ? { ...needs, demand, components } : needs;
 }
 
 export function specFor(

@@ -27,10 +27,14 @@ function conformed(name: string, value: unknown, schema: Schema): unknown {
 /** Lua cannot tell an empty list from an empty object. */
 const asList = (value: unknown) => (jsonEqual(value, {}) ? [] : value);
 
+const canonicalQuantities = (quantities: ReplicaRequirements['resourceRequest'] = {}) =>
+  unlessEmpty(mapValues(quantities, (one) => addQuantities(one)));
+
 const canonical = (requirements: ReplicaRequirements | undefined): ReplicaRequirements | undefined =>
   requirements && {
     nodeClaim: requirements.nodeClaim,
-    resourceRequest: unlessEmpty(mapValues(requirements.resourceRequest ?? {}, (one) => addQuantities(one))),
+    resourceRequest: canonicalQuantities(requirements.resourceRequest),
+    resourceLimits: canonicalQuantities(requirements.resourceLimits),
     namespace: requirements.namespace || undefined,
     priorityClassName: requirements.priorityClassName || undefined,
   };
