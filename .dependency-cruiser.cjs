@@ -8,7 +8,7 @@ const LAYERS = [
   ['delivery', 'runtime'],
   ['auth'],
   ['kube-server', 'rpc'],
-  ['simulated-member'],
+  ['members', 'simulated-member'],
 ];
 
 const TESTS = '\\.(test|bench)\\.ts$';
@@ -17,7 +17,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 const CLI_CLIENT = '^cli/src/(commands|client|terminal|files|command-line)/';
 const CLI_SERVER =
-  '^(cli/src/(server|agent|process)|services/(?!api/)[^/]+|libs/(store|controller|delivery|runtime|rpc|auth|lua|kube-server|simulated-member))/';
+  '^(cli/src/(server|agent|process)|services/(?!api/)[^/]+|libs/(store|controller|delivery|runtime|rpc|auth|lua|kube-server|members|simulated-member))/';
 /** Pure functions, which say what delivery would do. */
 const TAKEOVER_PREVIEW = '^libs/delivery/src/preview\\.ts$';
 

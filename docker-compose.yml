@@ -119,6 +119,10 @@ services:
       [serve, gateway, --gateway-address, '${FLOTILLA_GATEWAY_ADDRESS:-127.0.0.1:${FLOTILLA_GATEWAY_PORT:-5448}}']
     ports: ['${FLOTILLA_GATEWAY_HOST:-127.0.0.1}:${FLOTILLA_GATEWAY_PORT:-5448}:5448']
 
+  autoscaler:
+    <<: *service
+    command: [serve, autoscaler]
+
   # Three simulated members and an example.
   demo:
     <<: *service

@@ -68,6 +68,9 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../libs/auth
+      '@flotilla/autoscaler':
+        specifier: workspace:*
+        version: link:../services/autoscaler
       '@flotilla/base':
         specifier: workspace:*
         version: link:../libs/base
@@ -104,6 +107,9 @@ importers:
       '@flotilla/lua':
         specifier: workspace:*
         version: link:../libs/lua
+      '@flotilla/members':
+        specifier: workspace:*
+        version: link:../libs/members
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../libs/rpc
@@ -349,6 +355,36 @@ importers:
         specifier: ^0.2.13
         version: 0.2.13
 
+  libs/members:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../controller
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../kube-client
+      '@flotilla/rpc':
+        specifier: workspace:*
+        version: link:../rpc
+      '@flotilla/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@sinclair/typebox':
+        specifier: ^0.34.41
+        version: 0.34.52
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+
   libs/rpc:
     dependencies:
       '@flotilla/auth':
@@ -531,6 +567,9 @@ importers:
       '@flotilla/lua':
         specifier: workspace:*
         version: link:../../libs/lua
+      '@flotilla/members':
+        specifier: workspace:*
+        version: link:../../libs/members
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../../libs/rpc
@@ -552,6 +591,39 @@ importers:
       undici:
         specifier: ^7.30.5
         version: 7.30.5
+
+  services/autoscaler:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../../libs/kube-client
+      '@flotilla/kube-server':
+        specifier: workspace:*
+        version: link:../../libs/kube-server
+      '@flotilla/members':
+        specifier: workspace:*
+        version: link:../../libs/members
+      '@flotilla/rules':
+        specifier: workspace:*
+        version: link:../../libs/rules
+      '@flotilla/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
+      '@flotilla/store':
+        specifier: workspace:*
+        version: link:../../libs/store
 
   services/binding:
     dependencies:
@@ -636,6 +708,9 @@ importers:
       '@flotilla/kube-client':
         specifier: workspace:*
         version: link:../../libs/kube-client
+      '@flotilla/members':
+        specifier: workspace:*
+        version: link:../../libs/members
       '@flotilla/rules':
         specifier: workspace:*
         version: link:../../libs/rules
@@ -751,6 +826,9 @@ importers:
       '@flotilla/auth':
         specifier: workspace:*
         version: link:../libs/auth
+      '@flotilla/autoscaler':
+        specifier: workspace:*
+        version: link:../services/autoscaler
       '@flotilla/base':
         specifier: workspace:*
         version: link:../libs/base

@@ -74,6 +74,7 @@ export function adminQueries(currentStack) {
     const leasesOf = ({ name, replicas }) => [name, replicas.map(({ leases }) => leases.length)];
     expect(Object.fromEntries(items.map(leasesOf))).toEqual({
       api: [1],
+      autoscaler: [16],
       binding: [16],
       detector: [16],
       executor: [16],
@@ -81,7 +82,7 @@ export function adminQueries(currentStack) {
       interpreter: [0],
       scheduler: [1],
     });
-    expect(new Set(items.map(({ replicas }) => replicas[0].instance)).size).toBe(7);
+    expect(new Set(items.map(({ replicas }) => replicas[0].instance)).size).toBe(8);
     await expect
       .poll(async () => (await admin('services')).items.map(({ replicas: [{ lag, queued }] }) => lag + queued))
       .toEqual(items.map(() => 0));

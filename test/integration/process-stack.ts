@@ -5,7 +5,17 @@ import { startTestRedis } from '@flotilla/store/testing';
 import { apisIn } from '../support/api.ts';
 import { flotilla, temporaryDirectory } from '../support/flotilla.ts';
 
-const SERVICES = ['interpreter', 'api', 'scheduler', 'detector', 'binding', 'executor', 'gateway', 'demo'];
+const SERVICES = [
+  'interpreter',
+  'api',
+  'scheduler',
+  'detector',
+  'binding',
+  'executor',
+  'gateway',
+  'autoscaler',
+  'demo',
+];
 
 /** Redis, and a process for each service and for the simulated members. */
 export async function processStack() {

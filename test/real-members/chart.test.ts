@@ -14,7 +14,7 @@ import { members, MEMBERS_KUBECONFIG } from './fleet.ts';
 import { runLocally } from './local-pod.ts';
 
 const CHART = fileURLToPath(new URL('../../deploy/chart', import.meta.url));
-const SERVICES = ['api', 'binding', 'detector', 'executor', 'gateway', 'interpreter', 'scheduler'];
+const SERVICES = ['api', 'autoscaler', 'binding', 'detector', 'executor', 'gateway', 'interpreter', 'scheduler'];
 const LEAST = { image: 'flotilla', flags: { redis: 'redis://redis' } };
 const [[context, host]] = Object.entries(members);
 
@@ -68,7 +68,9 @@ test.each([
       .join();
   expect(deployments.map(({ spec }) => spec.replicas)).toEqual(SERVICES.map(() => 2));
   expect(budgets.map(({ spec }) => selectedBy(spec.selector.matchLabels))).toEqual(SERVICES);
-  expect(services.map(({ spec }) => selectedBy(spec.selector))).toEqual(SERVICES.filter((one) => one !== 'executor'));
+  expect(services.map(({ spec }) => selectedBy(spec.selector))).toEqual(
+    SERVICES.filter((one) => one !== 'executor' && one !== 'autoscaler'),
+  );
 
   // The level is enforced on pods alone, and no controller makes them here.
   function admit(spec) {

@@ -1,5 +1,6 @@
 // The real services, wired as `flotilla serve` wires them, but to the simulated world.
 import { startApiControllers } from '@flotilla/api';
+import { startAutoscaler } from '@flotilla/autoscaler';
 import { FlotillaError, Tasks } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
@@ -134,6 +135,7 @@ export class Process extends Killable {
       detector: () => startDetector(runtime, host, interpreter),
       binding: () => startBinding(runtime, host, () => interpreter),
       executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
+      autoscaler: () => startAutoscaler(runtime),
       gateway: () =>
         startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
     };

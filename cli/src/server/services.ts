@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
 import { agentAuthority, newConsoleToken } from '@flotilla/auth';
+import { startAutoscaler } from '@flotilla/autoscaler';
 import { INTERNAL_NAME, systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
@@ -123,6 +124,7 @@ export async function startServices(
     };
     await startGateway(runtime, grpc, gateway, options);
   }
+  if (runs('autoscaler')) await startAutoscaler(runtime);
   await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });

@@ -46,6 +46,8 @@ export interface KubeClient {
   close(): Promise<void>;
 }
 
+export type KubeReader = Pick<KubeClient, 'request' | 'stream'>;
+
 export interface ResourceType {
   readonly apiVersion: string;
   readonly plural: string;
@@ -86,7 +88,7 @@ function retryAfterOf({ statusCode, headers }: Dispatcher.ResponseData): number 
   return seconds >= 0 ? Math.min(seconds * 1000, MAX_RETRY_AFTER_MS) : undefined;
 }
 
-export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): KubeClient {
+export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock, dial = dispatcherFor): KubeClient {
   const { origin, pathname } = new URL(endpoint.server);
   const base = pathname.replace(/\/$/, '');
   const identityWith = (token?: string) => ({
@@ -94,7 +96,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
     ...(token && { authorization: `Bearer ${token}` }),
   });
   let identity = identityWith(endpoint.token);
-  let dispatcher = dispatcherFor(endpoint);
+  let dispatcher = dial(endpoint);
   const draining = new Set<Dispatcher>();
 
   async function open(method: Dispatcher.HttpMethod, path: string, options: RequestOptions, bodyTimeout: number) {
@@ -151,7 +153,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock): 
     },
     async reconnect() {
       const old = dispatcher;
-      dispatcher = dispatcherFor(endpoint);
+      dispatcher = dial(endpoint);
       draining.add(old);
       await old.close().finally(() => draining.delete(old));
     },

@@ -22,7 +22,10 @@ export interface Endpoint {
   readonly headers?: Readonly<Record<string, string | string[]>>;
 }
 
-export function dispatcherFor({ server, ca, serverName, insecure, clientCertificate, proxy }: Endpoint): Dispatcher {
+export function dispatcherFor(
+  { server, ca, serverName, insecure, clientCertificate, proxy }: Endpoint,
+  limits: { readonly maxResponseSize?: number } = {},
+): Dispatcher {
   const tls = {
     // Reading the authority again would be a third of each connection's cost. A bad key is left to fail in a request.
     ...(clientCertificate
@@ -32,8 +35,9 @@ export function dispatcherFor({ server, ca, serverName, insecure, clientCertific
     rejectUnauthorized: !insecure,
     timeout: CONNECT_TIMEOUT_MS,
   };
-  if (!proxy) return new Pool(new URL(server).origin, { connect: tls, keepAliveTimeout });
+  if (!proxy) return new Pool(new URL(server).origin, { ...limits, connect: tls, keepAliveTimeout });
   return new ProxyAgent({
+    ...limits,
     uri: proxy.url,
     headers: proxy.headers,
     requestTls: tls,

@@ -1,7 +1,7 @@
 import { backoff, type Clock, FlotillaError, messageOf, Notifier, pause } from '@flotilla/base';
 import { numberAt } from '@flotilla/base/json';
 import { keyOf, type KubeObject } from '@flotilla/kube';
-import { errorFromStatus, type KubeClient } from './client.ts';
+import { errorFromStatus, type KubeReader } from './client.ts';
 
 const PAGE_LENGTH = '500';
 /**
@@ -51,7 +51,7 @@ export class Informer<T> {
   #cancelExpiry?: () => void;
 
   constructor(
-    private readonly client: KubeClient,
+    private readonly client: KubeReader,
     private readonly clock: Clock,
     private readonly spec: InformerSpec<T>,
   ) {}

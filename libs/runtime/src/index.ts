@@ -7,7 +7,12 @@ export { Cache } from './cache/cache.ts';
 export { DynamicView, followCatalog } from './cache/dynamic-view.ts';
 export { customRulesIn, ruleChangesIn } from './cache/rule-changes.ts';
 export { commonPrefix, keysUnder, namesOnly } from './cache/selection.ts';
-export { indexBindingsByTemplate, indexPoliciesByTemplate, indexWorksByBinding } from './cache/shared-indexes.ts';
+export {
+  indexBindingsByTemplate,
+  indexPoliciesByTemplate,
+  indexWorksByBinding,
+  oncePerCache,
+} from './cache/shared-indexes.ts';
 export { type Index, View } from './cache/view.ts';
 export { createLogger, LOG_LEVELS, type Logger, type LogLevel } from './log.ts';
 export { type Effect, Manager, type ReconcileContext, type StoreController } from './manager.ts';

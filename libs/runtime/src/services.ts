@@ -1,2 +1,11 @@
-export const SERVICES = ['api', 'detector', 'scheduler', 'binding', 'interpreter', 'executor', 'gateway'] as const;
+export const SERVICES = [
+  'api',
+  'detector',
+  'scheduler',
+  'binding',
+  'interpreter',
+  'executor',
+  'gateway',
+  'autoscaler',
+] as const;
 export type Service = (typeof SERVICES)[number];

@@ -8,6 +8,8 @@ import { dispatcherFor, type Endpoint, splice, switchingProtocols } from '@floti
 
 const HOP_BY_HOP = /^(connection|keep-alive|transfer-encoding|upgrade|host|expect)$/;
 const IMPERSONATION = /^impersonate-/;
+/** Longer than the autoscaler's period, which would otherwise open a tunnel for each request. */
+const IDLE_TIMEOUT_MS = 30_000;
 
 export interface ProxyOptions {
   /** Asked for each request, since a token is replaced from time to time. */
@@ -80,7 +82,10 @@ export function memberProxy({ endpoint, isLimited }: ProxyOptions) {
     }
   }
 
-  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, (request, reply) => void forward(request, reply));
+  const server = createServer(
+    { maxHeaderSize: MAX_HEADER_BYTES, keepAliveTimeout: IDLE_TIMEOUT_MS },
+    (request, reply) => void forward(request, reply),
+  );
   server.on(
     'upgrade',
     (request, socket) =>

@@ -9,10 +9,10 @@ import { filterKeys, own } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { errorFromStatus, splice, switchingProtocols } from '@flotilla/kube-client';
 import type { RequestAccess } from '@flotilla/kube-server';
+import { memberRoutes } from '@flotilla/members';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
-import { memberRoutes } from './member-routes.ts';
 import { proxyIdentities } from './proxy-identity.ts';
 
 const PREFIX = `/apis/${Cluster.apiVersion}/${Cluster.plural}/`;

@@ -5,9 +5,9 @@ import { withTimeout } from '@flotilla/base';
 import { valueAt } from '@flotilla/base/json';
 import { isPull } from '@flotilla/kinds/cluster';
 import { builtIn } from '@flotilla/kube/built-in';
+import type { MemberRoute } from '@flotilla/members';
 import type { Ports } from '@flotilla/runtime';
 import type { Dispatcher } from 'undici';
-import type { MemberRoute } from './member-routes.ts';
 
 const REVIEW_TIMEOUT_MS = 10_000;
 const REVIEW_LIFETIME_MS = 10_000;

@@ -1,14 +1,11 @@
-import { changed } from '@flotilla/controller';
 import { withdrawnWork } from '@flotilla/delivery';
-import { Cluster, CLUSTER_NAMESPACE, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/cluster';
+import { Cluster, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/cluster';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { keyOf, parseKey } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import { type Cache, commonPrefix, keysUnder, ruleChangesIn, type Sharding, type View } from '@flotilla/runtime';
-
-/** No Secret's key starts with it, since each has a namespace. */
-const NO_KEYS = '/';
+import { agentLeasesIn, credentialsIn } from '@flotilla/members';
+import { type Cache, ruleChangesIn, type Sharding } from '@flotilla/runtime';
 
 /** Only the Works of the clusters that this replica has. */
 function openWorks(cache: Cache, sharding: Sharding) {
@@ -21,21 +18,6 @@ function openWorks(cache: Cache, sharding: Sharding) {
     if (hasMoved) works.select({ keys: ownKeys() }, hasGained ? '' : undefined);
   });
   return works;
-}
-
-/** Only the Secrets that Clusters take their credentials from. */
-function openCredentials(cache: Cache, clusters: View<Cluster>) {
-  function inUse() {
-    const keys = new Set(clusters.values().flatMap(credentialKeysOf));
-    return { keys: (key: string) => keys.has(key), prefix: keys.size > 0 ? commonPrefix([...keys]) : NO_KEYS };
-  }
-  const secrets = cache.partialView(builtIn.Secret, inUse());
-  const secretsChanged = changed(credentialKeysOf);
-  clusters.subscribe((change) => {
-    const gained = change.after ? credentialKeysOf(change.after) : [];
-    if (secretsChanged(change)) secrets.select(inUse(), gained.length > 0 ? commonPrefix(gained) : undefined);
-  });
-  return secrets;
 }
 
 /** What the executor's controllers look up in the cache. */
@@ -52,8 +34,8 @@ export function openCaches(cache: Cache, sharding: Sharding) {
     clusters,
     works,
     withdrawals,
-    secrets: openCredentials(cache, clusters),
-    agentLeases: cache.partialView(builtIn.Lease, keysUnder(`${CLUSTER_NAMESPACE}/`)),
+    secrets: credentialsIn(cache),
+    agentLeases: agentLeasesIn(cache),
     namespaces: cache.view(builtIn.Namespace),
     ruleChanges: ruleChangesIn(cache),
     clustersBySecret: clusters.index(credentialKeysOf),

@@ -6,7 +6,7 @@ import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { identityOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import type { Cache } from './cache.ts';
 
-function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {
+export function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {
   const made = new WeakMap<Cache, T>();
   return (cache) => {
     const one = made.get(cache) ?? make(cache);

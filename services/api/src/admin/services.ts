@@ -38,7 +38,7 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
 
 /** A fleet of Push clusters does without a gateway. */
 export const isNeeded = (service: Service, { clusters }: QueryContext): boolean =>
-  service !== 'gateway' || clusters.values().some(isPull);
+  service !== 'autoscaler' && (service !== 'gateway' || clusters.values().some(isPull));
 
 export async function describeServices(context: QueryContext): Promise<Static<typeof item>[]> {
   const replicasOf = await context.liveReplicas();

@@ -6,9 +6,9 @@ import { isConditionTrue } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
 import { conform, type Schema, widenedTo, withFieldsOf } from '@flotilla/kube/schema';
 import type { Write } from '@flotilla/kube-server';
+import { memberRoutes } from '@flotilla/members';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
-import { memberRoutes } from '../member-routes.ts';
 import { leadOf, mayBeNewField } from './newer-fields.ts';
 import { publishedSchema } from './published-schema.ts';
 

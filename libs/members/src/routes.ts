@@ -4,13 +4,13 @@ import { FlotillaError } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
 import { agentLeaseName, Cluster, isPull, LeaseMark } from '@flotilla/kinds/cluster';
 import { keyOf } from '@flotilla/kube';
-import { builtIn } from '@flotilla/kube/built-in';
 import { notFound } from '@flotilla/kube/kind';
 import { dispatcherFor, type Endpoint, endpointOf, isSameAccess, secretField } from '@flotilla/kube-client';
 import { Dial, type StreamClient } from '@flotilla/rpc';
 import { tunnelSocket } from '@flotilla/rpc/agent';
 import type { Ports } from '@flotilla/runtime';
 import { type Dispatcher, Pool } from 'undici';
+import { agentLeasesIn, credentialsIn } from './views.ts';
 
 /** It has no token, since the agent adds its own. */
 const THROUGH_TUNNEL: Endpoint = { server: 'http://agent' };
@@ -18,12 +18,23 @@ const THROUGH_TUNNEL: Endpoint = { server: 'http://agent' };
 export interface MemberRoute extends Endpoint {
   readonly cluster: Cluster;
   readonly dispatcher: Dispatcher;
-  /** `token` is the impersonator's, if the cluster has one. */
+  /** For a route whose `token` is the impersonator's. */
   readonly executorToken?: string;
 }
 
-export function memberRoutes({ cache, tasks }: Ports<'cache' | 'tasks'>, rpc: StreamClient) {
-  const [clusters, secrets, leases] = [cache.view(Cluster), cache.view(builtIn.Secret), cache.view(builtIn.Lease)];
+export interface RouteOptions {
+  /** Whose token a Push cluster is sent. */
+  readonly role: 'executor' | 'impersonator';
+  /** A longer reply fails. */
+  readonly maxResponseSize?: number;
+}
+
+export function memberRoutes(
+  { cache, tasks }: Ports<'cache' | 'tasks'>,
+  rpc: StreamClient,
+  { role, ...limits }: RouteOptions = { role: 'impersonator' },
+) {
+  const [clusters, secrets, leases] = [cache.view(Cluster), credentialsIn(cache), agentLeasesIn(cache)];
   const open = new Map<string, { endpoint: Endpoint; dispatcher: Dispatcher }>();
   const close = (name: string) => {
     void open.get(name)?.dispatcher.destroy();
@@ -40,6 +51,7 @@ export function memberRoutes({ cache, tasks }: Ports<'cache' | 'tasks'>, rpc: St
 
   const tunnelsTo = (cluster: string) =>
     new Pool(THROUGH_TUNNEL.server, {
+      ...limits,
       connect(_options, connected) {
         const dial = (requests: AsyncIterable<object>, signal: AbortSignal) =>
           rpc.stream(gatewayOf(cluster) ?? '', Dial, requests, signal);
@@ -50,7 +62,7 @@ export function memberRoutes({ cache, tasks }: Ports<'cache' | 'tasks'>, rpc: St
     });
 
   function endpointFor(cluster: Cluster): Endpoint | { fault: string } {
-    if (!isPull(cluster)) return endpointOf(cluster, (key) => secrets.get(key), 'impersonator');
+    if (!isPull(cluster)) return endpointOf(cluster, (key) => secrets.get(key), role);
     return gatewayOf(cluster.metadata.name) ? THROUGH_TUNNEL : { fault: 'its agent has never connected' };
   }
 
@@ -63,7 +75,8 @@ export function memberRoutes({ cache, tasks }: Ports<'cache' | 'tasks'>, rpc: St
         throw new FlotillaError('ServiceUnavailable', `cluster "${name}" cannot be reached: ${endpoint.fault}`);
       }
       if (!isSameAccess(open.get(name)?.endpoint ?? endpoint, endpoint)) close(name);
-      const dispatcher = open.get(name)?.dispatcher ?? (isPull(cluster) ? tunnelsTo(name) : dispatcherFor(endpoint));
+      const dispatcher =
+        open.get(name)?.dispatcher ?? (isPull(cluster) ? tunnelsTo(name) : dispatcherFor(endpoint, limits));
       open.set(name, { endpoint, dispatcher });
       const { secretRef } = cluster.spec;
       const executorToken =
