@@ -1,8 +1,8 @@
 // An object is read and written through its own path, `/status` or `/scale`. Each shows and changes a part of it.
 import { FlotillaError } from '@flotilla/base';
-import { isObject, jsonEqual, objectAt, stringAt, valueAt, withValueAt } from '@flotilla/base/json';
-import { formatLabelSelector, type KubeObject } from '@flotilla/kube';
-import { invalid, type Kind } from '@flotilla/kube/kind';
+import { isObject, jsonEqual, valueAt, withValueAt } from '@flotilla/base/json';
+import type { KubeObject } from '@flotilla/kube';
+import { invalid, type Kind, scaleSelectorOf } from '@flotilla/kube/kind';
 import { admitBody } from './body.ts';
 import type { ResourceRequest } from './request.ts';
 import { inVersion, needsConversion } from './versions.ts';
@@ -29,13 +29,6 @@ const statusFacet = (request: ResourceRequest): Facet => ({
   merge: (stored, sent) => ({ ...stored, status: admitBody(request, sent, stored).status }),
 });
 
-function selectorOf(object: KubeObject, { selector: path }: NonNullable<Kind['scale']>): string | undefined {
-  if (path) return stringAt(object, ...path);
-  const selector = objectAt(object, 'spec', 'selector');
-  if (!selector) return undefined;
-  return formatLabelSelector(object.kind === 'ReplicationController' ? { matchLabels: selector } : selector);
-}
-
 const scaleFacet = (request: ResourceRequest, scale: NonNullable<Kind['scale']>): Facet => ({
   show(stored) {
     const { name, namespace, uid, resourceVersion, creationTimestamp } = stored.metadata;
@@ -44,7 +37,7 @@ const scaleFacet = (request: ResourceRequest, scale: NonNullable<Kind['scale']>)
       kind: 'Scale',
       metadata: { name, namespace, uid, resourceVersion, creationTimestamp },
       spec: { replicas: valueAt(stored, ...scale.specReplicas) },
-      status: { replicas: valueAt(stored, ...scale.statusReplicas) ?? 0, selector: selectorOf(stored, scale) },
+      status: { replicas: valueAt(stored, ...scale.statusReplicas) ?? 0, selector: scaleSelectorOf(stored, scale) },
     };
   },
   merge(stored, sent) {

@@ -11,5 +11,5 @@ export function cleanupControllers(
   isProtected: (object: KubeObject) => boolean = () => false,
 ): StoreController[] {
   const allObjects = new DynamicView(cache, kinds);
-  return [garbageCollector(allObjects, isProtected), ...containerControllers(cache, allObjects, isProtected)];
+  return [garbageCollector(allObjects, isProtected), ...containerControllers(cache, allObjects, kinds, isProtected)];
 }

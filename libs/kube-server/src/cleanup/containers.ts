@@ -1,7 +1,14 @@
 // A deleted Namespace or CustomResourceDefinition stays until what it contains has gone.
 import { watch } from '@flotilla/controller';
 import { groupKindOf, isTerminating, type KubeObject, withoutFinalizer } from '@flotilla/kube';
-import { builtIn, DEFINITION_FINALIZER, kindsDefinedBy, NAMESPACE_FINALIZER } from '@flotilla/kube/built-in';
+import {
+  builtIn,
+  type Definition,
+  DEFINITION_FINALIZER,
+  isSuperseded,
+  kindsDefinedBy,
+  NAMESPACE_FINALIZER,
+} from '@flotilla/kube/built-in';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Cache, DynamicView, StoreController } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
@@ -52,6 +59,7 @@ function emptyWhenDeleted<T extends KubeObject>(
 export function containerControllers(
   cache: Cache,
   allObjects: DynamicView,
+  ownKinds: readonly Kind[],
   isProtected: (object: KubeObject) => boolean,
 ): StoreController[] {
   const byNamespace = allObjects.all.indexBySpec(({ metadata }) => [metadata.namespace]);
@@ -64,16 +72,16 @@ export function containerControllers(
   });
 
   const byOwnerKind = allObjects.all.indexBySpec(({ metadata }) => metadata.ownerReferences?.map(groupKindOf) ?? []);
+  const kindsOf = (definition: Definition) =>
+    isSuperseded(definition, ownKinds) ? [] : kindsDefinedBy(definition).map(({ kind }) => kind);
   const ofDefinitions = emptyWhenDeleted(cache, allObjects, {
     kind: builtIn.CustomResourceDefinition,
     finalizer: DEFINITION_FINALIZER,
     isProtected,
-    contentsOf: (definition) => cache.view(...kindsDefinedBy(definition).map(({ kind }) => kind)).values(),
+    contentsOf: (definition) => cache.view(...kindsOf(definition)).values(),
     // Once the kind is unknown, nobody can tell that the owner of a leftover dependent has gone.
     isNeeded: (definition) =>
-      kindsDefinedBy(definition).some(({ kind }) =>
-        byOwnerKind.get(groupKindOf(kind)).some((one) => !isTerminating(one)),
-      ),
+      kindsOf(definition).some((kind) => byOwnerKind.get(groupKindOf(kind)).some((one) => !isTerminating(one))),
     waitingFor: (object) =>
       [object, ...(object.metadata.ownerReferences ?? [])]
         .map((type) => allObjects.kindOf(type))

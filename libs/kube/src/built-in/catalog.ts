@@ -14,6 +14,14 @@ function withoutRivals(definitions: readonly Definition[]): Definition[] {
   return [...new Map(newestFirst.map((one) => [groupKindDefinedBy(one), one])).values()].reverse();
 }
 
+/** It was stored before the server had this kind of its own, and now has no say over the kind or its objects. */
+export const isSuperseded = (definition: Definition, builtIn: readonly Kind[]): boolean =>
+  builtIn.some(
+    (kind) =>
+      !kind.yieldsToDefinition &&
+      (collectionOf(kind) === definition.metadata.name || groupKindOf(kind) === groupKindDefinedBy(definition)),
+  );
+
 function versionsOf(definition: Definition): ReturnType<typeof kindsDefinedBy> {
   const versions = kindsDefinedBy(definition);
   const versionSchemas = Object.fromEntries(versions.map(({ kind }) => [kind.apiVersion, kind.schema]));
@@ -32,7 +40,7 @@ export class Catalog {
   readonly #apiVersions = new Map<string, string[]>();
 
   constructor(builtIn: readonly Kind[], definitions: readonly Definition[] = []) {
-    const defined = withoutRivals(definitions).flatMap(versionsOf);
+    const defined = withoutRivals(definitions.filter((one) => !isSuperseded(one, builtIn))).flatMap(versionsOf);
     const isDefined = (kind: Kind) => defined.some((one) => collectionOf(one.kind) === collectionOf(kind));
     const fixed = builtIn.filter((kind) => !kind.yieldsToDefinition || !isDefined(kind));
     const views = VIEWS.filter(({ view }) => view && fixed.includes(view.of));

@@ -1,5 +1,5 @@
 // Kubernetes' own kinds, and those that CustomResourceDefinitions add.
-export { Catalog } from './catalog.ts';
+export { Catalog, isSuperseded } from './catalog.ts';
 export { withStringDataFolded } from './data-rules.ts';
 export { type Definition, DEFINITION_FINALIZER, groupKindDefinedBy, kindsDefinedBy } from './definition.ts';
 export { builtIn, reviews, VIEWS } from './kinds.ts';

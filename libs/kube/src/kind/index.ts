@@ -14,5 +14,6 @@ export {
   typeOf,
 } from './kind.ts';
 export { afterCreate, afterDelete, afterUpdate, isFinished, nextGeneration } from './lifecycle.ts';
+export { scaleSelectorOf } from './scale.ts';
 export { aliasesOf, parseWrittenKind } from './written-kind.ts';
 export { withoutShownFields, withShownFields } from './shown.ts';

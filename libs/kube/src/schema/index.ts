@@ -18,7 +18,7 @@ export {
   time,
 } from './builders.ts';
 export { conform } from './conform.ts';
-export { dnsLabel, dnsSubdomain, hashedName, isLegalName, labelValue, qualifiedName } from './names.ts';
+export { dnsLabel, dnsSubdomain, hashedName, isLegalName, labelValue, pathSegment, qualifiedName } from './names.ts';
 export {
   builtInSchema,
   fieldSchema,
@@ -29,4 +29,12 @@ export {
   withObjectHeader,
 } from './schema.ts';
 export { widenedTo, withFieldsOf } from './widen.ts';
-export { checkAnnotations, checkDuration, checkEach, checkLabels, checkName, type Faults } from './validation.ts';
+export {
+  checkAnnotations,
+  checkDuration,
+  checkEach,
+  checkLabels,
+  checkName,
+  checkRange,
+  type Faults,
+} from './validation.ts';

@@ -31,6 +31,12 @@ export function* checkEach<T>(
   for (const [index, item] of (items ?? []).entries()) yield* check(`${field}[${index}]`, item);
 }
 
+export function* checkRange(field: string, value: number | undefined, least: number, most = Infinity): Faults {
+  if (value === undefined) return;
+  if (value < least) yield { field, message: `must be greater than or equal to ${least}` };
+  if (value > most) yield { field, message: `must be less than or equal to ${most}` };
+}
+
 export function* checkMetadata(metadata: ObjectMeta, nameRule: NameRule): Faults {
   if (metadata.name) yield* checkName('metadata.name', metadata.name, nameRule);
   else yield { field: 'metadata.name', message: 'name or generateName is required' };

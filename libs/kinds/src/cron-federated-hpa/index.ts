@@ -1,0 +1,1 @@
+export { CronFederatedHPA, type CronRule, DEFAULT_HISTORY_LIMIT, type ExecutionHistory, setsBounds } from './kind.ts';
