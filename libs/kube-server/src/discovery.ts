@@ -2,8 +2,11 @@ import { splitApiVersion } from '@flotilla/kube';
 import type { Catalog } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { KUBERNETES_VERSION } from '@flotilla/kube/schema';
+import type { ExtensionApi } from './extension.ts';
 
 export const AGGREGATED_DISCOVERY = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
+
+type Extensions = readonly ExtensionApi[];
 
 const VERBS = ['create', 'delete', 'deletecollection', 'get', 'list', 'patch', 'update', 'watch'];
 const SUBRESOURCE_VERBS = ['get', 'patch', 'update'];
@@ -21,9 +24,11 @@ function precedenceOf(apiVersion: string): number {
 }
 
 /** Each group's apiVersions, the preferred one first. */
-function groupsOf({ served }: Catalog): Map<string, string[]> {
+function groupsOf({ served }: Catalog, extensions: Extensions): Map<string, string[]> {
+  // client-go reports a version with no resources as a failure of discovery.
+  const listed = [...served, ...extensions.filter((one) => one.resources().length > 0)];
   const groups = new Map<string, string[]>();
-  for (const apiVersion of new Set(served.map((kind) => kind.apiVersion))) {
+  for (const apiVersion of new Set(listed.map((one) => one.apiVersion))) {
     const { group } = splitApiVersion(apiVersion);
     groups.set(
       group,
@@ -43,7 +48,24 @@ const subresourcesOf = (kind: Kind) => [
   ...(kind.scale ? [{ name: 'scale', type: { group: 'autoscaling', version: 'v1', kind: 'Scale' } }] : []),
 ];
 
-function aggregated(catalog: Catalog, isCore: boolean) {
+const extensionResourcesIn = (extensions: Extensions, apiVersion: string) =>
+  extensions.find((one) => one.apiVersion === apiVersion)?.resources() ?? [];
+
+/** A custom metric, such as `pods/requests`, is a subresource of a resource that has no kind and no verbs of its own. */
+function aggregatedExtension(extensions: Extensions, apiVersion: string) {
+  const entries = new Map<string, { subresources: object[] }>();
+  for (const { name, kind, namespaced, verbs } of extensionResourcesIn(extensions, apiVersion)) {
+    const [resource = name, subresource] = name.split('/');
+    const described = { responseKind: { ...splitApiVersion(apiVersion), kind }, verbs };
+    const scope = namespaced ? 'Namespaced' : 'Cluster';
+    const entry = entries.get(resource) ?? { resource, singularResource: '', scope, verbs: [], subresources: [] };
+    const own = subresource ? { subresources: [...entry.subresources, { subresource, ...described }] } : described;
+    entries.set(resource, { ...entry, ...own });
+  }
+  return [...entries.values()];
+}
+
+function aggregated(catalog: Catalog, extensions: Extensions, isCore: boolean) {
   const resourceOf = (kind: Kind) => ({
     resource: kind.plural,
     singularResource: singularOf(kind),
@@ -60,16 +82,16 @@ function aggregated(catalog: Catalog, isCore: boolean) {
   });
   const versionOf = (apiVersion: string) => ({
     version: splitApiVersion(apiVersion).version,
-    resources: kindsIn(catalog, apiVersion).map(resourceOf),
+    resources: [...kindsIn(catalog, apiVersion).map(resourceOf), ...aggregatedExtension(extensions, apiVersion)],
     freshness: 'Current',
   });
-  const groups = [...groupsOf(catalog)].filter(([name]) => (name === '') === isCore);
+  const groups = [...groupsOf(catalog, extensions)].filter(([name]) => (name === '') === isCore);
   const items = groups.map(([name, apiVersions]) => ({ metadata: { name }, versions: apiVersions.map(versionOf) }));
   return { apiVersion: 'apidiscovery.k8s.io/v2', kind: 'APIGroupDiscoveryList', metadata: {}, items };
 }
 
-function resourceList(groupVersion: string, kinds: readonly Kind[]) {
-  const resources = kinds.flatMap((kind) => {
+function resourceList(catalog: Catalog, extensions: Extensions, groupVersion: string) {
+  const stored = kindsIn(catalog, groupVersion).flatMap((kind) => {
     const { plural, namespaced, shortNames, categories } = kind;
     return [
       {
@@ -90,11 +112,12 @@ function resourceList(groupVersion: string, kinds: readonly Kind[]) {
       })),
     ];
   });
-  return { apiVersion: 'v1', kind: 'APIResourceList', groupVersion, resources };
+  const others = extensionResourcesIn(extensions, groupVersion).map((one) => ({ ...one, singularName: '' }));
+  return { apiVersion: 'v1', kind: 'APIResourceList', groupVersion, resources: [...stored, ...others] };
 }
 
-function legacyGroups(catalog: Catalog) {
-  return [...groupsOf(catalog)]
+function legacyGroups(catalog: Catalog, extensions: Extensions) {
+  return [...groupsOf(catalog, extensions)]
     .filter(([name]) => name !== '')
     .map(([name, apiVersions]) => {
       const versions = apiVersions.map((one) => ({ groupVersion: one, version: splitApiVersion(one).version }));
@@ -103,10 +126,10 @@ function legacyGroups(catalog: Catalog) {
 }
 
 /** Answers `/api` and `/apis` in the form that lists every resource at once. */
-export const aggregatedDiscovery = (catalog: Catalog, path: string): object | undefined =>
-  path === '/api' || path === '/apis' ? aggregated(catalog, path === '/api') : undefined;
+export const aggregatedDiscovery = (catalog: Catalog, extensions: Extensions, path: string): object | undefined =>
+  path === '/api' || path === '/apis' ? aggregated(catalog, extensions, path === '/api') : undefined;
 
-export function discovery(catalog: Catalog, path: string): object | undefined {
+export function discovery(catalog: Catalog, extensions: Extensions, path: string): object | undefined {
   if (path === '/version') {
     const [major, minor] = KUBERNETES_VERSION.slice(1).split('.');
     // Generated clients require every field, even those that say nothing of a program that is not written in Go.
@@ -114,9 +137,11 @@ export function discovery(catalog: Catalog, path: string): object | undefined {
     return { major, minor, gitVersion: KUBERNETES_VERSION, ...build, platform: `${process.platform}/${process.arch}` };
   }
   if (path === '/api') return { kind: 'APIVersions', versions: ['v1'], serverAddressByClientCIDRs: [] };
-  if (path === '/apis') return { apiVersion: 'v1', kind: 'APIGroupList', groups: legacyGroups(catalog) };
-  const apiVersion = catalog.served.find((kind) => path === `/${pathOfVersion(kind.apiVersion)}`)?.apiVersion;
-  if (apiVersion) return resourceList(apiVersion, kindsIn(catalog, apiVersion));
-  const group = legacyGroups(catalog).find(({ name }) => path === `/apis/${name}`);
+  if (path === '/apis') return { apiVersion: 'v1', kind: 'APIGroupList', groups: legacyGroups(catalog, extensions) };
+  const apiVersion = [...catalog.served, ...extensions].find(
+    (one) => path === `/${pathOfVersion(one.apiVersion)}`,
+  )?.apiVersion;
+  if (apiVersion) return resourceList(catalog, extensions, apiVersion);
+  const group = legacyGroups(catalog, extensions).find(({ name }) => path === `/apis/${name}`);
   return group && { apiVersion: 'v1', kind: 'APIGroup', ...group };
 }

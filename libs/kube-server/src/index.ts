@@ -1,5 +1,6 @@
 // The server's end of Kubernetes' REST protocol, over a store.
 export { cleanupControllers } from './cleanup/cleanup.ts';
+export type { ExtensionApi, ExtensionRequest, ExtensionResource } from './extension.ts';
 export { ensureNamespaces } from './namespaces.ts';
 export { afterUpdateBy } from './ownership/owners.ts';
 export { type KubeServerOptions, serveKubernetes } from './server.ts';

@@ -9,6 +9,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { apply, APPLY_PATCH } from './apply.ts';
 import { deleteCollection, deleteOne } from './delete.ts';
 import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
+import { checkRead, type ExtensionApi, type ExtensionRequest } from './extension.ts';
 import { sendOpenApiV2 } from './openapi/v2-reply.ts';
 import { openApiV3 } from './openapi/v3.ts';
 import { get, list } from './read.ts';
@@ -50,7 +51,25 @@ function checkVerb(verb: string, kind: Kind, { namespace, name, subresource }: R
   if (!fits) throw new FlotillaError('MethodNotAllowed', `${verb} is not possible at this path`);
 }
 
-export function resourceHandler(ports: ServerPorts, customization: Customization, auth: Auth, closing: AbortSignal) {
+async function serveExtension(extension: ExtensionApi, request: ExtensionRequest, path: string, reply: FastifyReply) {
+  let body;
+  try {
+    body = await extension.read(request);
+  } finally {
+    // They may say why something was not found.
+    reply.header('warning', warningHeaders(request.warnings));
+  }
+  if (!body) throw nothingAt(path);
+  return sendJson(reply, { code: 200, body });
+}
+
+export function resourceHandler(
+  ports: ServerPorts,
+  customization: Customization,
+  extensions: readonly ExtensionApi[],
+  auth: Auth,
+  closing: AbortSignal,
+) {
   const catalog = followCatalog(ports.cache, [...customization.kinds, ...REVIEWS]);
   const probes = probesOf(ports);
   const bulkWrites = new BulkWrites(ports.clock);
@@ -59,9 +78,9 @@ export function resourceHandler(ports: ServerPorts, customization: Customization
     const probed = await own(probes, path)?.();
     if (probed) return reply.code(probed.code).send(probed.text);
     if (path === '/openapi/v2') return sendOpenApiV2(catalog(), reply.request.headers, reply);
-    const whole = accept.includes(AGGREGATED_DISCOVERY) && aggregatedDiscovery(catalog(), path);
+    const whole = accept.includes(AGGREGATED_DISCOVERY) && aggregatedDiscovery(catalog(), extensions, path);
     if (whole) return sendJson(reply, { code: 200, body: whole }, AGGREGATED_DISCOVERY);
-    const body = openApiV3(catalog(), path) ?? discovery(catalog(), path);
+    const body = openApiV3(catalog(), path) ?? discovery(catalog(), extensions, path);
     if (!body) throw nothingAt(path);
     return sendJson(reply, { code: 200, body });
   }
@@ -72,11 +91,24 @@ export function resourceHandler(ports: ServerPorts, customization: Customization
     return catalog().byResource(apiVersion, plural);
   }
 
+  const extensionAt = ({ apiVersion, plural }: ResourcePath) =>
+    catalog().byResource(apiVersion, plural) ? undefined : extensions.find((one) => one.apiVersion === apiVersion);
+
   return async ({ method, url, headers, body, access }: FastifyRequest, reply: FastifyReply) => {
     const route = parseRoute(url);
     const { path, query, resource } = route;
     const { accept = '' } = headers;
     if (!resource && method === 'GET') return servePath(path, accept, reply);
+    const extension = resource && extensionAt(resource);
+    if (extension) {
+      checkRead(verbOf(method, resource, query), extension);
+      return serveExtension(
+        extension,
+        { ...resource, caller: access.caller, query, accept, warnings: new Set() },
+        path,
+        reply,
+      );
+    }
     const kind = resource && (await kindAt(resource));
     if (!kind || (resource.namespace && !kind.namespaced)) throw nothingAt(path);
     const verb = verbOf(method, resource, query);

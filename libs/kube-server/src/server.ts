@@ -6,6 +6,7 @@ import type { Action, Audit, Auth, ServerTls } from '@flotilla/auth';
 import { FlotillaError, hasCode, MAX_HEADER_BYTES, Scope } from '@flotilla/base';
 import { type Address, listening } from '@flotilla/runtime';
 import { fastify, type FastifyPluginAsync, type FastifyReply, type FastifyRequest } from 'fastify';
+import type { ExtensionApi } from './extension.ts';
 import { type RequestAccess, requestAuthenticator } from './request-access.ts';
 import type { Customization, ServerPorts } from './request.ts';
 import { resourceHandler, sendJson } from './resources.ts';
@@ -38,6 +39,8 @@ export interface KubeServerOptions extends Customization {
   readonly tls: ServerTls;
   readonly auth: Auth;
   readonly audit: Audit;
+  /** A CustomResourceDefinition in one of their groups is served alongside. */
+  readonly extensions?: readonly ExtensionApi[];
   /** More routes, with the same authentication and with the same errors. */
   readonly plugins?: readonly FastifyPluginAsync[];
   /** Is given the function that answers a request, once it is ready, to put behind another listener. */
@@ -51,7 +54,7 @@ const isChange = (action: Action) =>
 
 /** Serves the Kubernetes REST protocol over a store, and returns the port. */
 export async function serveKubernetes(ports: ServerPorts, options: KubeServerOptions): Promise<number> {
-  const { address, tls, auth, audit, plugins = [], upgrade } = options;
+  const { address, tls, auth, audit, extensions = [], plugins = [], upgrade } = options;
   const closing = new Scope(ports.tasks.signal);
   const authenticate = requestAuthenticator(auth, audit, new UserLimits(ports.clock));
 
@@ -121,7 +124,7 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
     ports.metrics.requests.inc({ method, code: statusCode });
     done();
   });
-  server.all('/*', resourceHandler(ports, options, auth, closing.signal));
+  server.all('/*', resourceHandler(ports, options, extensions, auth, closing.signal));
   for (const plugin of [tokenRequests(ports, auth), ...plugins]) await server.register(plugin);
 
   await ports.cache.sync(ports.tasks.signal);

@@ -8,6 +8,8 @@ import { invalid, typeOf } from '@flotilla/kube/kind';
 import { type Address, formatAddress, type Logger } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { create, MemoryStore } from '@flotilla/store';
+import { metricsApis } from './load/metrics-apis.ts';
+import { podsController } from './load/pods-controller.ts';
 import { preload } from './preload.ts';
 import { rolloutsController } from './rollouts.ts';
 
@@ -56,6 +58,7 @@ export async function startSimulatedMember(
   await ensureNamespaces(runtime.objects, PERMANENT_NAMESPACES);
   await runtime.objects.commit(Array.from({ length: nodes }, (_, index) => create(builtIn.Node, node(index))));
   const controllers = cleanupControllers(runtime.cache, kinds);
+  controllers.push(podsController(runtime, kinds));
   if (rollouts) controllers.push(rolloutsController(runtime.cache, kinds));
   const manager = await runtime.controllers.start('member', { partitions: 1 });
   for (const controller of controllers) manager.add(controller);
@@ -68,6 +71,7 @@ export async function startSimulatedMember(
     auth: openAuth(runtime, { authority, tokens }),
     audit: () => undefined,
     kinds,
+    extensions: metricsApis(runtime, kinds),
     completeWrite({ kind, draft, stored }) {
       const faults = stored ? [...immutableChanges(stored, kind.onWrite?.(draft, environment) ?? draft)] : [];
       if (faults.length > 0) throw invalid(kind, draft.metadata.name, faults);

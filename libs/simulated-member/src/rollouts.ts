@@ -50,7 +50,7 @@ function rolledOut(object: KubeObject): JsonObject | undefined {
   };
 }
 
-/** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once, unless an image has the tag `broken`. No pods are made. */
+/** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once, unless an image has the tag `broken`. */
 export function rolloutsController(cache: Cache, kinds: readonly Kind[]): StoreController {
   const workloads = new DynamicView(cache, kinds, ({ hasStatus }) => hasStatus);
   return {
