@@ -594,6 +594,9 @@ importers:
 
   services/autoscaler:
     dependencies:
+      '@flotilla/assess':
+        specifier: workspace:*
+        version: link:../../libs/assess
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
@@ -624,6 +627,9 @@ importers:
       '@flotilla/store':
         specifier: workspace:*
         version: link:../../libs/store
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
 
   services/binding:
     dependencies:

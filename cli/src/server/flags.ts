@@ -1,4 +1,5 @@
 // The flags that several of the server's commands take.
+import { DEFAULT_HPA_SETTINGS } from '@flotilla/autoscaler';
 import { DEFAULT_PROBE_SETTINGS } from '@flotilla/delivery';
 import { DEFAULT_GATEWAY_SETTINGS, DEFAULT_MAX_CAPACITY } from '@flotilla/gateway';
 import { parseMaxCapacity } from '@flotilla/kinds/cluster';
@@ -117,6 +118,32 @@ const failoverFlags = [
   ),
 ];
 
+const [HPA, hpas] = ['--horizontal-pod-autoscaler', DEFAULT_HPA_SETTINGS];
+const autoscalerFlags = [
+  flag(`${HPA}-sync-period <duration>`, 'how often each FederatedHPA has a pass', parseInterval).default(
+    hpas.horizontalPodAutoscalerSyncPeriod,
+    '15s',
+  ),
+  flag(`${HPA}-tolerance <part>`, 'how far a metric may be from its target with no change', parseFraction).default(
+    hpas.horizontalPodAutoscalerTolerance,
+  ),
+  durationFlag(
+    `${HPA}-downscale-stabilization`,
+    'how long the metrics must ask for fewer replicas',
+    hpas.horizontalPodAutoscalerDownscaleStabilization,
+  ),
+  durationFlag(
+    `${HPA}-cpu-initialization-period`,
+    "for how long a new pod's cpu counts only once it is ready",
+    hpas.horizontalPodAutoscalerCpuInitializationPeriod,
+  ),
+  durationFlag(
+    `${HPA}-initial-readiness-delay`,
+    'a pod that has been unready since this soon after its start has never been ready',
+    hpas.horizontalPodAutoscalerInitialReadinessDelay,
+  ),
+];
+
 const agentFlags = [
   flag('--gateway-address <host:port>', 'how agents reach the gateway (default: where it listens)', parseHostAndPort),
   flag('--agent-certificate-lifetime <duration>', "how long an agent's certificate lasts", parseInterval).default(
@@ -154,4 +181,11 @@ export const standaloneFlags = [
   flag('--host <address>', 'address to listen on').default('127.0.0.1'),
 ];
 
-export const serviceFlags = [...exclusionFlags, ...failoverFlags, ...agentFlags, ...securityFlags, ...commonFlags];
+export const serviceFlags = [
+  ...exclusionFlags,
+  ...failoverFlags,
+  ...autoscalerFlags,
+  ...agentFlags,
+  ...securityFlags,
+  ...commonFlags,
+];

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
 import { agentAuthority, newConsoleToken } from '@flotilla/auth';
-import { startAutoscaler } from '@flotilla/autoscaler';
+import { type HpaSettings, startAutoscaler } from '@flotilla/autoscaler';
 import { INTERNAL_NAME, systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
@@ -12,6 +12,7 @@ import { type GatewayOptions, type GatewaySettings, startGateway } from '@flotil
 import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
 import { connectTo } from '@flotilla/kube-client';
+import { memberClients } from '@flotilla/members';
 import { type Call, GrpcClient, Interpret, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import { inRotation, type Logger, serveProbes, type Service } from '@flotilla/runtime';
@@ -28,7 +29,7 @@ import type { Lifetime } from '../process/lifetime.ts';
 import { newScriptPool } from '../process/script-pool.ts';
 import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
-export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, GatewaySettings {
+export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, GatewaySettings, HpaSettings {
   readonly port: number;
   readonly grpcPort?: number;
   readonly consolePort?: number;
@@ -124,7 +125,7 @@ export async function startServices(
     };
     await startGateway(runtime, grpc, gateway, options);
   }
-  if (runs('autoscaler')) await startAutoscaler(runtime);
+  if (runs('autoscaler')) await startAutoscaler(runtime, memberClients(runtime, rpc), options);
   await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });

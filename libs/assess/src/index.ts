@@ -3,6 +3,7 @@
 //
 //   const { state, reasons } = assessWorkload({ workload, template, policy, binding, snapshot, works, ... });
 //   // 'Blocked', [{ state: 'Blocked', code: 'AlreadyOnMember', clusters: ['east'], ... }]
+export { rivalOf, type Scalers } from './autoscaling.ts';
 export { assessCluster, type ClusterAssessment } from './cluster.ts';
 export { type DrainObstacle, obstacleToDrain } from './drain.ts';
 export { type Miss, type NearMiss, nearMissOf } from './near-miss.ts';

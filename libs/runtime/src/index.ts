@@ -10,6 +10,7 @@ export { commonPrefix, keysUnder, namesOnly } from './cache/selection.ts';
 export {
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
+  indexScalersByTarget,
   indexWorksByBinding,
   oncePerCache,
 } from './cache/shared-indexes.ts';

@@ -1,3 +1,4 @@
+import { stringAt } from '@flotilla/base/json';
 import { identityOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { checkName, described, type Faults, pathSegment, struct, text } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
@@ -8,17 +9,13 @@ export const referenceSchema = struct(
 );
 export type Reference = Static<typeof referenceSchema>;
 
-export interface Targeting extends KubeObject {
-  readonly spec: { readonly scaleTargetRef: Reference };
-}
+/** Of any kind of autoscaler. */
+export const targetOf = ({ metadata: { namespace }, spec }: KubeObject): ObjectReference => {
+  const field = (name: string) => stringAt(spec, 'scaleTargetRef', name) ?? '';
+  return { apiVersion: field('apiVersion'), kind: field('kind'), namespace, name: field('name') };
+};
 
-export const targetOf = ({ metadata: { namespace }, spec: { scaleTargetRef } }: Targeting): ObjectReference => ({
-  apiVersion: '',
-  ...scaleTargetRef,
-  namespace,
-});
-
-export const targetIdentityOf = (autoscaler: Targeting): string => identityOf(targetOf(autoscaler));
+export const targetIdentityOf = (autoscaler: KubeObject): string => identityOf(targetOf(autoscaler));
 
 /** For a name that becomes part of a URL. */
 export function* checkSegment(field: string, name: string): Faults {

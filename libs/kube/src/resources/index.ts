@@ -10,6 +10,7 @@ export {
   MILLI,
   parseAmounts,
   parseQuantity,
+  type Quantity,
   type ResourceList,
   subtractAmounts,
   sumAmounts,

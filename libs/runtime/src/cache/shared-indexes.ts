@@ -1,9 +1,13 @@
 // Indexes that most services need. Those in one process keep one of each between them.
 import { BINDING_KINDS } from '@flotilla/kinds/binding';
+import { CronFederatedHPA } from '@flotilla/kinds/cron-federated-hpa';
+import { FederatedHPA, targetIdentityOf } from '@flotilla/kinds/federated-hpa';
 import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { identityOf, type KubeObject, referenceTo } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import type { Kind } from '@flotilla/kube/kind';
 import type { Cache } from './cache.ts';
 
 export function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T {
@@ -31,4 +35,17 @@ export const indexPoliciesByTemplate = oncePerCache((cache) => {
   return (template: KubeObject): Policy[] => [
     ...new Set(selectorKeysFor(referenceTo(template)).flatMap((selectorKey) => bySelectorKey.get(selectorKey))),
   ];
+});
+
+/** Gives the autoscalers of each kind that name a template, by its identity. */
+export const indexScalersByTarget = oncePerCache((cache) => {
+  const byTarget = <T extends KubeObject>(kind: Kind<T>) =>
+    cache.view(kind).indexBySpec((one) => [targetIdentityOf(one)]);
+  const [federated, crons] = [byTarget(FederatedHPA), byTarget(CronFederatedHPA)];
+  const onMembers = byTarget(builtIn.HorizontalPodAutoscaler);
+  return (identity: string) => ({
+    federated: federated.get(identity),
+    crons: crons.get(identity),
+    onMembers: onMembers.get(identity),
+  });
 });

@@ -1,0 +1,62 @@
+// Where an autoscaler's target runs. It is all in the store, so it costs no request to a member.
+import { type Binding, isDivisible } from '@flotilla/kinds/binding';
+import { strategyOf } from '@flotilla/kinds/placement';
+import { clusterOf, manifestsOf, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
+import type { ConditionUpdate } from '@flotilla/kube';
+import { scaleSelectorOf } from '@flotilla/kube/kind';
+import { countsOf } from '@flotilla/rules/status';
+import { replicasOf, type Scalable } from '../scale.ts';
+import { ableToScale } from './decision/conditions.ts';
+import { type Observation, sumOf } from './decision/observation.ts';
+
+export interface Copy {
+  readonly cluster: string;
+  /** After overrides. */
+  readonly replicas: number;
+  /** Of its pods, unless only the member knows it. */
+  readonly selector?: string;
+}
+
+export interface Placed extends Pick<Observation, 'runningReplicas' | 'podsPerReplica' | 'isMoving'> {
+  readonly target: Scalable;
+  readonly copies: readonly Copy[];
+}
+
+/** `mayBeIdle`: the autoscaler can scale it to zero, and so must be able to go on with no copy. */
+export function copiesOf(
+  target: Scalable,
+  binding: Binding | undefined,
+  works: readonly Work[],
+  mayBeIdle: boolean,
+): Placed | ConditionUpdate {
+  const { kind, metadata } = target.template;
+  const failed = (reason: string, why: string) => ableToScale(false, reason, `${kind} ${metadata.name} ${why}`);
+  if (!binding) return failed('FailedGetBinding', 'is held by no propagation policy');
+  const { clusters = [], placement = {}, gracefulEvictionTasks = [] } = binding.spec;
+  if (clusters.length === 0 && !mayBeIdle) return failed('FailedGetTargetClusters', 'is placed on no cluster');
+
+  const worksByCluster = new Map(works.map((work) => [clusterOf(work), work]));
+  const copies = clusters.map(({ name, replicas = 0 }) => {
+    const work = worksByCluster.get(name);
+    const [manifest = target.template] = work ? manifestsOf(work) : [];
+    // A Work's share and its manifest were rendered together, so they differ only by an override.
+    const share = isDivisible(binding)
+      ? ((work && shareIn(work)) ?? replicas)
+      : (countsOf(work).desired ?? replicasOf(target));
+    const { desired = share, current = 0 } = countsOf(work);
+    const selector = scaleSelectorOf({ ...manifest, status: reportIn(work)?.status }, target.scale);
+    return { cluster: name, share, replicas: desired, current, selector };
+  });
+  const total = (count: 'share' | 'replicas' | 'current') => sumOf(copies.map((copy) => copy[count]));
+  if (total('replicas') === 0 && !mayBeIdle) return failed('FailedGetScale', 'has no replica on any cluster');
+
+  const isDivided = strategyOf(placement) !== 'Duplicated' && (isDivisible(binding) || replicasOf(target) === 0);
+  const overridden = total('replicas') > 0 && total('share') > 0 ? total('replicas') / total('share') : 1;
+  return {
+    target,
+    copies,
+    runningReplicas: total('current'),
+    podsPerReplica: overridden * (isDivided ? 1 : Math.max(copies.length, 1)),
+    isMoving: gracefulEvictionTasks.length > 0,
+  };
+}

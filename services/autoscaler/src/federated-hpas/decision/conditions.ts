@@ -1,0 +1,45 @@
+// An autoscaler's conditions. The first three have the types and reasons of Kubernetes' own.
+import type { ConditionUpdate } from '@flotilla/kube';
+import type { Unread } from './observation.ts';
+import type { Limit, Pace } from './pace.ts';
+
+const MOST_CLUSTERS_NAMED = 5;
+const LONGEST_QUOTE = 200;
+
+const conditionOf =
+  (type: string) =>
+  (holds: boolean, reason: string, message: string): ConditionUpdate => ({
+    type,
+    status: holds ? 'True' : 'False',
+    reason,
+    message,
+  });
+
+export const ableToScale = conditionOf('AbleToScale');
+export const scalingActive = conditionOf('ScalingActive');
+export const contested = conditionOf('Contested');
+
+export function scalingLimited(limit: Limit | undefined, wanted: number, { min, max }: Pace): ConditionUpdate {
+  const messages: Record<Limit, string> = {
+    TooFewReplicas: `${wanted} would be fewer than minReplicas, ${min}`,
+    TooManyReplicas: `${wanted} would be more than maxReplicas, ${max}`,
+    ScaleUpLimit: `going to ${wanted} at once would be faster than scaling up is allowed to be`,
+    ScaleDownLimit: `going to ${wanted} at once would be faster than scaling down is allowed to be`,
+  };
+  const message = limit ? messages[limit] : 'no bound or rate limit applies';
+  return conditionOf('ScalingLimited')(limit !== undefined, limit ?? 'DesiredWithinRange', message);
+}
+
+export function clustersRead(unread: Unread): ConditionUpdate {
+  const condition = conditionOf('ClustersRead');
+  if (unread.size === 0) return condition(true, 'AllClustersRead', 'every cluster that was asked has answered');
+  const named = [...unread]
+    .slice(0, MOST_CLUSTERS_NAMED)
+    .map(([cluster, why]) => `${cluster} (${why.slice(0, LONGEST_QUOTE)})`);
+  const more = unread.size > named.length ? ` and ${unread.size - named.length} more` : '';
+  return condition(
+    false,
+    'ClusterNotRead',
+    `the count is not lowered until these can be read: ${named.join(', ')}${more}`,
+  );
+}
