@@ -67,8 +67,14 @@ function clusterTable(clusters: readonly ExplainedCluster[], { output }: OutputO
   return formatTable(['CLUSTER', 'SHARE', 'READY', 'COPY', 'OVERRIDES', 'WHY'], rows);
 }
 
+const autoscalerSection = ({ autoscaler, state, details }: NonNullable<Explanation['autoscalers']>[number]): string =>
+  [
+    `${paint('bold', `${autoscaler.kind} ${autoscaler.name}`)}: ${paint(styleOf(state), state)}`,
+    ...details.map((line) => `  ${paint(undefined, line)}`),
+  ].join('\n');
+
 function workloadSections(explanation: Explanation, options: OutputOptions) {
-  const { workload, policies, overrides, clusters, binding, events } = explanation;
+  const { workload, policies, overrides, clusters, binding, autoscalers = [], events } = explanation;
   const verdicts = policies.map(({ policy, holds, message }) => [
     `${policy.kind} ${keyOf(policy)}`,
     holds ? 'yes' : 'no',
@@ -86,6 +92,7 @@ function workloadSections(explanation: Explanation, options: OutputOptions) {
     binding?.origin === 'submitted' && printable(`Its binding, ${binding.name}, was submitted, and needs no policy.`),
     Boolean(binding?.requiredBy.length) && printable(`It follows ${binding?.requiredBy.join(', ') ?? ''}.`),
     clusters.length > 0 && clusterTable(clusters, options),
+    ...autoscalers.map(autoscalerSection),
     shown.length > 0 &&
       formatTable(
         ['LAST SEEN', 'EVENT', 'MESSAGE'],

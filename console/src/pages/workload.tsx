@@ -1,5 +1,6 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
+import { Autoscalers } from '../parts/autoscalers.tsx';
 import { Badge, sentence, toneOf } from '../parts/badge.tsx';
 import { Findings } from '../parts/findings.tsx';
 import { Flow } from '../parts/flow.tsx';
@@ -116,6 +117,7 @@ export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pic
             {explanation.findings[0]?.reason !== 'NotFound' && (
               <>
                 <Flow explanation={explanation} />
+                <Autoscalers autoscalers={explanation.autoscalers} />
                 <IdleOverrides overrides={explanation.overrides} />
                 {explanation.rollout && <Rollout rollout={explanation.rollout} />}
                 <Events events={explanation.events} />

@@ -9,6 +9,7 @@ import type { Ports } from '@flotilla/runtime';
 import { checkTokenSecret } from './account-tokens/admission.ts';
 import { openQueryContexts } from './admin/context.ts';
 import { adminRoutes } from './admin/routes.ts';
+import { autoscalerWarnings } from './autoscaler-warnings.ts';
 import { clusterProxy } from './cluster-proxy.ts';
 import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { startApiControllers } from './controllers.ts';
@@ -47,6 +48,7 @@ export async function startApi(
   const [proxy, checkScripts] = [clusterProxy(ports, rpc), admitScripts(ports, scripts)];
   const [checkDeletion, rollouts] = [guardDeletions(ports.cache), admitRollouts(ports, auth.authorizer)];
   const placeHook = placeHooks(ports, auth.authorizer);
+  const warnOfAutoscalers = autoscalerWarnings(ports);
   const port = await serveKubernetes(ports, {
     ...options,
     kinds: SERVED_KINDS,
@@ -58,7 +60,11 @@ export async function startApi(
     },
     ...admitTemplates(ports, rpc),
     ...openDeploymentHistory(ports),
-    afterWrite: async (write) => [...warnIfSkipped(write, options.exclusions), ...(await placeHook(write))],
+    afterWrite: async (write) => [
+      ...warnIfSkipped(write, options.exclusions),
+      ...(await warnOfAutoscalers(write)),
+      ...(await placeHook(write)),
+    ],
     checkDelete(object, caller) {
       checkDeletion(object);
       rollouts.delete(object, caller);

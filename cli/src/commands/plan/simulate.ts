@@ -11,6 +11,7 @@ import type { Manifest } from '../apply/manifest.ts';
 import { inApplyOrder } from '../apply/order.ts';
 import { sendManifest } from '../apply/send.ts';
 import { targetFor } from '../apply/target.ts';
+import { notesOnAutoscalers } from './autoscalers.ts';
 import { changesBetween, type WorkloadChange } from './diff.ts';
 import { failClusters } from './failure.ts';
 import { findingsFor } from './findings.ts';
@@ -99,6 +100,7 @@ export async function simulate(
           : []),
         ...notes,
         ...notesOnMemberChanges(before, after),
+        ...notesOnAutoscalers(sandbox, applied, after),
         ...notesOnWindows(changes, sandbox.list(Cluster), sandbox.maintenanceWindows(), Date.now()),
         ...ofFailure,
       ],

@@ -110,6 +110,7 @@ export const CronFederatedHPA: Kind<CronFederatedHPA> = {
     ),
   ),
   hasStatus: true,
+  isNotedInPlans: true,
   access: { read: 'view', write: 'edit' },
   columns: [column('Reference-Kind', 'spec.scaleTargetRef.kind'), column('Reference-Name', 'spec.scaleTargetRef.name')],
 
@@ -137,3 +138,5 @@ export const CronFederatedHPA: Kind<CronFederatedHPA> = {
     });
   },
 };
+
+export const AUTOSCALER_KINDS: readonly Kind[] = [FederatedHPA, CronFederatedHPA];

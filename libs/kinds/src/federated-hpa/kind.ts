@@ -105,6 +105,7 @@ export const FederatedHPA: Kind<FederatedHPA> = {
     ),
   ),
   hasStatus: true,
+  isNotedInPlans: true,
   access: { read: 'view', write: 'edit' },
   columns: [
     column('Reference-Kind', 'spec.scaleTargetRef.kind'),

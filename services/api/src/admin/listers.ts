@@ -2,6 +2,7 @@ import { stringAt } from '@flotilla/base/json';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
+import { AUTOSCALER_KINDS } from '@flotilla/kinds/cron-federated-hpa';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from '@flotilla/kinds/rollout-history';
@@ -14,6 +15,7 @@ import {
   DynamicView,
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
+  indexScalersByTarget,
   indexWorksByBinding,
 } from '@flotilla/runtime';
 
@@ -49,6 +51,8 @@ export function openListers(cache: Cache) {
     bindingsByCluster: bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
     bindingsByPolicy: bindings.indexBySpec((binding) => [policyKeyOf(binding)]),
     bindingsByTemplate: indexBindingsByTemplate(cache),
+    scalersOf: indexScalersByTarget(cache),
+    autoscalers: AUTOSCALER_KINDS.map((kind) => cache.view(kind)),
     worksByBinding: indexWorksByBinding(cache),
     worksByNamespace: works.indexBySpec(namespacesIn),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),

@@ -36,9 +36,11 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
   };
 }
 
-/** A fleet of Push clusters does without a gateway. */
-export const isNeeded = (service: Service, { clusters }: QueryContext): boolean =>
-  service !== 'autoscaler' && (service !== 'gateway' || clusters.values().some(isPull));
+/** A fleet of Push clusters does without a gateway, and one with no federated autoscaling without an autoscaler. */
+export function isNeeded(service: Service, { clusters, autoscalers }: QueryContext): boolean {
+  if (service === 'autoscaler') return autoscalers.some(({ size }) => size > 0);
+  return service !== 'gateway' || clusters.values().some(isPull);
+}
 
 export async function describeServices(context: QueryContext): Promise<Static<typeof item>[]> {
   const replicasOf = await context.liveReplicas();

@@ -1,6 +1,6 @@
 // The answer to "why", as the API, the command and the console all have it.
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { copyStateSchema, reasonSchema, referenceSchema, stateSchema } from '../admin/schemas.ts';
+import { copyStateSchema, enumSchema, reasonSchema, referenceSchema, stateSchema } from '../admin/schemas.ts';
 
 const findingSchema = <Code extends TSchema>(reason: Code) =>
   Type.Object({
@@ -55,6 +55,12 @@ const rollout = Type.Object({
   ),
 });
 
+const autoscaler = Type.Object({
+  autoscaler: referenceSchema,
+  state: enumSchema(['Active', 'Pending', 'Warning', 'Inactive'], 'Warning: it acts, but something is in its way'),
+  details: Type.Array(Type.String(), { description: 'What is wrong comes first' }),
+});
+
 const event = Type.Object({
   type: Type.String(),
   reason: Type.String(),
@@ -83,6 +89,7 @@ export const explanationSchema = Type.Object({
   }),
   clusters: Type.Array(cluster),
   rollout: Type.Optional(rollout),
+  autoscalers: Type.Optional(Type.Array(autoscaler, { description: 'Its FederatedHPA and CronFederatedHPAs' })),
   events: Type.Array(event),
 });
 
@@ -101,3 +108,4 @@ export const policyExplanationSchema = Type.Object({
 export type Explanation = Static<typeof explanationSchema>;
 export type PolicyExplanation = Static<typeof policyExplanationSchema>;
 export type ExplainedCluster = Static<typeof cluster>;
+export type ExplainedAutoscaler = Static<typeof autoscaler>;

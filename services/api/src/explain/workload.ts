@@ -1,6 +1,7 @@
 // The explanation of one workload: its assessment with every detail, put into words.
 import { assessWorkload, type PolicyNearMiss, type WorkloadInputs } from '@flotilla/assess';
 import { actionOn } from '@flotilla/auth';
+import { unlessEmpty } from '@flotilla/base/json';
 import { type Binding, bindingKindOf, originOf } from '@flotilla/kinds/binding';
 import { policyKindOf } from '@flotilla/kinds/propagation-policy';
 import { goesEverywhere } from '@flotilla/kinds/template';
@@ -8,6 +9,7 @@ import { identityOf, keyOf, type ObjectName, type ObjectReference } from '@floti
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import type { wire } from '@flotilla/rpc';
 import type { QueryContext } from '../admin/context.ts';
+import { explainAutoscalers } from './autoscalers.ts';
 import { describeClusters } from './clusters.ts';
 import { dryRunOf, matchOf, namesakesOf, nearMissesOf, rejectionsIn } from './details.ts';
 import { eventsAbout } from './events.ts';
@@ -106,6 +108,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     overrides: selectable ? overridesFor(selectable, works, context) : [],
     clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts),
     rollout: binding && describeRollout(binding),
+    autoscalers: unlessEmpty(explainAutoscalers(workload, down.includes('autoscaler'), context)),
     events: eventsAbout(inputs, context),
   };
 }

@@ -95,9 +95,9 @@ export function federatedHpasController(
         dueTimes.delete(namespace);
         return 'done';
       }
-      const dueAt = dueTimes.get(namespace) ?? now;
-      const isDue = (autoscaler: FederatedHPA) => dueAt <= now || isEdited(autoscaler);
-      const againAt = nextPassOf(namespace, periodMs, now);
+      const [dueAt, againAt] = [dueTimes.get(namespace) ?? now, nextPassOf(namespace, periodMs, now)];
+      // Until the next period, only an edit is acted on.
+      const isDue = (autoscaler: FederatedHPA) => dueAt !== againAt || isEdited(autoscaler);
       if (!all.some(isDue)) return { againAt };
 
       const observations = await withTimeout(clock, MEMBER_TIMEOUT_MS, context.deadline.signal, (signal) => {
