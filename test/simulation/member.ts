@@ -41,6 +41,10 @@ export class Member {
   isCutOff = false;
   /** The resources that can no longer be listed, and whose watches say nothing more. */
   readonly unwatchable = new Set();
+  /** Its metrics APIs fail, though it is Ready. */
+  hidesMetrics = false;
+  /** The URLs that the autoscaler has asked for. */
+  readonly reads = [];
   /** Is told of each deletion that the control plane asks for. */
   onDelete = () => undefined;
   /** Is told of each object that is stored. */

@@ -1,6 +1,6 @@
 // The real services, wired as `flotilla serve` wires them, but to the simulated world.
 import { startApiControllers } from '@flotilla/api';
-import { startAutoscaler } from '@flotilla/autoscaler';
+import { DEFAULT_HPA_SETTINGS, startAutoscaler } from '@flotilla/autoscaler';
 import { FlotillaError, Tasks } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
@@ -12,6 +12,7 @@ import { createLogger, inRotation } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
 import { TOKEN_ISSUER } from '../support/token-issuer.ts';
+import { memberReaders } from './load.ts';
 import { scriptPool } from './scripts.ts';
 import { ProcessClock } from './time.ts';
 
@@ -21,6 +22,9 @@ const RESTART_DELAY_MS = 1000;
 const SETTINGS = {
   ...DEFAULT_MOVE_SETTINGS,
   ...DEFAULT_GATEWAY_SETTINGS,
+  ...DEFAULT_HPA_SETTINGS,
+  horizontalPodAutoscalerSyncPeriod: 5000,
+  horizontalPodAutoscalerDownscaleStabilization: 30_000,
   gracefulEvictionTimeout: 20_000,
   clusterStatusUpdateFrequency: 5000,
   clusterFailureThreshold: 10_000,
@@ -135,7 +139,7 @@ export class Process extends Killable {
       detector: () => startDetector(runtime, host, interpreter),
       binding: () => startBinding(runtime, host, () => interpreter),
       executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
-      autoscaler: () => startAutoscaler(runtime),
+      autoscaler: () => startAutoscaler(runtime, memberReaders(this.world, clock), SETTINGS),
       gateway: () =>
         startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
     };

@@ -9,6 +9,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { create, Objects, put } from '@flotilla/store';
 import * as make from '../support/objects.ts';
+import { AUTOSCALER_SCENES } from './autoscaler-scenes.ts';
 import { IDENTITY_SCENES } from './identity-scenes.ts';
 import { RELEASE_SCENES } from './release-scenes.ts';
 import {
@@ -197,6 +198,7 @@ export const SCENES = [
   ),
   ...RELEASE_SCENES,
   ...IDENTITY_SCENES,
+  ...AUTOSCALER_SCENES,
   scene(
     'a member goes down, comes back, and leaves',
     [web, policy('web', web, on('a')), extra],

@@ -1,3 +1,4 @@
+import { autoscalerStory } from './autoscaler-story.ts';
 import { faultsIn, watchDeletions } from './checks.ts';
 import { AGENT_FAULTS, EDITS, FAULTS, OPENING } from './events.ts';
 import { releaseStory } from './release-story.ts';
@@ -35,7 +36,7 @@ async function checkRest(world) {
 export async function simulate(seed, meddle) {
   const world = await worldFrom(seed);
   const { time, chance, network, database, log, fail } = world;
-  const story = seed % 5 < 3 ? placementStory : releaseStory;
+  const story = seed % 11 === 10 ? autoscalerStory : seed % 5 < 3 ? placementStory : releaseStory;
   const faultsAtEnd = await story.open(world);
   database.secure();
   await time.pass(chance.between(0, 3000));

@@ -52,6 +52,7 @@ export function emptyWorld(seed) {
     network: new Network(time, chance, chance.pick([30, 100, 1000])),
     members: CLUSTERS.map((name) => new Member(name, time, chance)),
     agents: [],
+    load: {},
     objects,
     story: [],
     violations: [],

@@ -49,3 +49,27 @@ export const autoscalerV2 = (namespace, name) => ({
     behavior: { scaleUp: scaling('Pods'), scaleDown: scaling('Percent') },
   },
 });
+
+const federated = (kind, name, { apiVersion, kind: targetKind, metadata }, spec) => ({
+  apiVersion: 'autoscaling.karmada.io/v1alpha1',
+  kind,
+  metadata: { namespace: metadata.namespace, name },
+  spec: { scaleTargetRef: { apiVersion, kind: targetKind, name: metadata.name }, ...spec },
+});
+
+export const federatedHpa = (target, spec, name = target.metadata.name) =>
+  federated('FederatedHPA', name, target, { maxReplicas: 20, ...spec });
+
+export const cronHpa = (target, ...rules) =>
+  federated('CronFederatedHPA', target.metadata.name, target, {
+    rules: rules.map((rule, index) => ({ name: `rule-${index}`, ...rule })),
+  });
+
+export const external = (name, averageValue) => ({
+  type: 'External',
+  external: { metric: { name }, target: { type: 'AverageValue', averageValue } },
+});
+
+export const withDownWindow = (stabilizationWindowSeconds) => ({
+  behavior: { scaleDown: { stabilizationWindowSeconds } },
+});

@@ -1,8 +1,11 @@
 import type { Replies } from '@flotilla/api';
+import { AUTOSCALER_KINDS } from '@flotilla/kinds/cron-federated-hpa';
+import { targetOf } from '@flotilla/kinds/federated-hpa';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
-import { keyOf } from '@flotilla/kube';
+import { groupKindOf, keyOf, type KubeObject } from '@flotilla/kube';
 import { type Kind, parseWrittenKind, typeOf } from '@flotilla/kube/kind';
+import { pathOf } from '@flotilla/kube-client';
 import { Api } from '../client/api.ts';
 import { explainPolicy, isOverride } from '../client/policies.ts';
 import { parseWorkloadName, type WorkloadOptions } from '../client/workload.ts';
@@ -125,25 +128,36 @@ function policySections(explanation: Replies['explain-policy']) {
   ];
 }
 
-function policyKindNamed(written: string): Kind | undefined {
+function kindNamed(written: string, kinds: readonly Kind[]): Kind | undefined {
   const { alias, admits } = parseWrittenKind(written.replace(/^polic(y|ies)\b/i, 'pp').replace(/^overrides?\b/i, 'op'));
-  return [...POLICY_KINDS, ...OVERRIDE_KINDS].find(
+  return kinds.find(
     ({ apiVersion, kind, plural, shortNames = [] }) =>
       [kind.toLowerCase(), plural, ...shortNames].includes(alias) && admits(apiVersion),
   );
+}
+
+/** An autoscaler is explained with the workload that it scales. */
+async function scaledBy(
+  api: Api,
+  written: { kind: string; namespace?: string; name: string },
+): Promise<typeof written> {
+  const kind = kindNamed(written.kind, AUTOSCALER_KINDS);
+  if (!kind) return written;
+  const target = targetOf((await api.request('GET', pathOf(kind, written))) as KubeObject);
+  return scaledBy(api, { ...written, kind: groupKindOf(target).replace(/\.$/, ''), name: target.name });
 }
 
 async function explain(words: string[], options: WorkloadOptions & OutputOptions): Promise<void> {
   const { kind, name } = parseWorkloadName(words);
   const api = await Api.open(options);
   const namespace = options.namespace ?? api.namespace;
-  const policyKind = policyKindNamed(kind);
+  const policyKind = kindNamed(kind, [...POLICY_KINDS, ...OVERRIDE_KINDS]);
   if (policyKind) {
     const policy = { ...typeOf(policyKind), namespace: policyKind.namespaced ? namespace : undefined, name };
     print(await explainPolicy(api, policy), options, policySections);
     return;
   }
-  const explanation = await api.ask('explain', { kind, namespace, name });
+  const explanation = await api.ask('explain', await scaledBy(api, { kind, namespace, name }));
   print(explanation, options, () => workloadSections(explanation, options));
   if (explanation.findings[0]?.reason === 'NotFound') process.exitCode = 1;
 }

@@ -22,10 +22,13 @@ export const paint = (style: Style | undefined, text: string): string =>
 
 const STYLES: Readonly<Record<string, Style>> = {
   Healthy: 'green',
+  Active: 'green',
   Progressing: 'cyan',
   Pending: 'cyan',
   Unhealthy: 'yellow',
   NotPropagated: 'yellow',
+  Warning: 'yellow',
+  Inactive: 'yellow',
   Blocked: 'red',
   Failed: 'red',
 };

@@ -67,6 +67,11 @@ export class Informer<T> {
     return this.#staleness;
   }
 
+  /** Why the last list or watch failed, until the next one works. */
+  get failure(): Error | undefined {
+    return this.#failure;
+  }
+
   /** Whether it is known to have this key. It does not wait for the list. */
   has(key: string): boolean {
     return !this.#staleness && this.#items.has(key);

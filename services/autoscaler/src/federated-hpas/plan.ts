@@ -71,7 +71,12 @@ export function planAutoscaler(inputs: PlanInputs): Plan {
   const decision = decide({
     ...inputs,
     replicas: from,
-    history: historyFor(autoscaler.status?.history, uidOf(target.template), from, now),
+    history: historyFor(
+      autoscaler.status?.history,
+      uidOf(target.template),
+      Math.min(from, autoscaler.spec.maxReplicas),
+      now,
+    ),
   });
   const { replicas: to, reason = '', history } = decision;
   const status = {

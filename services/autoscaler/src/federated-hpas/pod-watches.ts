@@ -34,7 +34,9 @@ export class PodWatches {
       this.#watches.delete(key);
     });
     const pods = await watch.informer.read(signal);
-    const { staleness } = watch.informer;
+    // A pod that the cache has missed would take its load out of the count.
+    const { failure, staleness } = watch.informer;
+    if (failure) throw failure;
     if (staleness) throw new FlotillaError('ServiceUnavailable', staleness.cause);
     return [...pods.values()];
   }

@@ -1,0 +1,73 @@
+// A run in which the load on a divided workload rises and falls, while its clusters and their metrics come and go.
+import { federatedHpa, utilization } from '../support/autoscalers.ts';
+import * as make from '../support/objects.ts';
+import { CLUSTERS } from './world.ts';
+
+const web = make.deployment('shop', 'web', 4, { cpu: '1' });
+const [MIN, MAX, WINDOW_MS] = [3, 16, 20_000];
+/** One pod for each cpu of load. */
+const autoscaler = federatedHpa(web, {
+  minReplicas: MIN,
+  maxReplicas: MAX,
+  metrics: [utilization('cpu', 100)],
+  behavior: {
+    scaleUp: { tolerance: '0' },
+    scaleDown: { tolerance: '0', stabilizationWindowSeconds: WINDOW_MS / 1000 },
+  },
+});
+const needOf = (load) => Math.min(Math.max(load, MIN), MAX);
+/** The longest that a reading can be on its way, or a process be paused with one in hand. */
+const STALENESS_MS = 30_000;
+
+function setLoad(world) {
+  world.load.web = world.chance.between(1, 20);
+  world.loads.push({ since: world.time.now(), load: world.load.web });
+  return `put a load of ${world.load.web} on web`;
+}
+
+async function move({ chance, apply }) {
+  const clusters = chance.some(CLUSTERS);
+  await apply(make.policy('web', web, { ...make.on(...clusters), ...make.evenly }));
+  return `divide web over ${clusters}`;
+}
+
+function hideMetrics({ chance, time, members }) {
+  const [member, length] = [chance.pick(members), chance.between(1000, 60_000)];
+  member.hidesMetrics = true;
+  time.after(length, () => (member.hidesMetrics = false));
+  return `hide the metrics of ${member.name} for ${length / 1000} s`;
+}
+
+/** Whatever fails, the count is never lowered to less than some recent load needs. */
+function watchScaleDowns(world) {
+  let replicas = web.spec.replicas;
+  world.database.onWrite = ({ isLoss }) => {
+    const [before, now] = [replicas, world.time.now()];
+    replicas = world.get(web).spec.replicas;
+    const recent = world.loads.filter((_, index, all) => !(all[index + 1]?.since < now - WINDOW_MS - STALENESS_MS));
+    const need = Math.min(...recent.map(({ load }) => needOf(load)));
+    if (!isLoss && replicas < Math.min(before, need))
+      world.fail(`web went from ${before} to ${replicas}, and needs ${need}`);
+  };
+}
+
+export const autoscalerStory = {
+  edits: [setLoad, move, hideMetrics],
+  pauses: [1000, 10_000, 40_000],
+  async open(world) {
+    world.loads = [];
+    setLoad(world);
+    for (const object of [make.namespace('shop'), web, make.policy('web', web, make.evenly), autoscaler])
+      await world.apply(object);
+    watchScaleDowns(world);
+    return () => {
+      const running = world.members
+        .flatMap((one) => one.list('deployments'))
+        .reduce((sum, { spec }) => sum + spec.replicas, 0);
+      const need = needOf(world.load.web);
+      return running === need ? [] : [`web runs ${running} replicas, and needs ${need}`];
+    };
+  },
+  /** The last hidden metrics come back. */
+  close: (world) => world.time.pass(60_000),
+};
