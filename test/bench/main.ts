@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { commandIn } from '../released/interfaces/index.ts';
 import { agents } from './agents.ts';
+import { autoscalers } from './autoscalers.ts';
 import { breadth } from './breadth.ts';
 import { decisions } from './decisions.ts';
 import { delivery } from './delivery.ts';
@@ -17,7 +18,7 @@ import { showProgress, tableOf } from './report.ts';
 import { scale } from './scale.ts';
 import { submissions } from './submissions.ts';
 
-const SUITES = { decisions, submissions, delivery, fairness, replicas, agents, breadth, scale };
+const SUITES = { decisions, submissions, delivery, fairness, replicas, agents, autoscalers, breadth, scale };
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values: options } = parseArgs({
   options: {

@@ -59,8 +59,8 @@ export async function startFleet() {
 export const pushAndPull = { member1: members.member1, member2: members.member2 };
 
 /** A control plane that pushes to member1, and from which an agent pulls for member2. */
-export async function startPushAndPull() {
-  const fleet = await controlPlane(['member1']);
+export async function startPushAndPull(flags) {
+  const fleet = await controlPlane(['member1'], flags);
   await joinForPull(fleet.directory, fleet.directory, 'member2');
   const agent = flotilla(agentArguments(fleet.directory, 'member2', members.member2));
   await vi.waitUntil(

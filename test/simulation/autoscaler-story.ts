@@ -4,6 +4,8 @@ import * as make from '../support/objects.ts';
 import { CLUSTERS } from './world.ts';
 
 const web = make.deployment('shop', 'web', 4, { cpu: '1' });
+/** Keeps the kind in use on every member. An agent that restarts would otherwise save its settings without it. */
+const anchor = make.deployment('shop', 'anchor', 1);
 const [MIN, MAX, WINDOW_MS] = [3, 16, 20_000];
 /** One pod for each cpu of load. */
 const autoscaler = federatedHpa(web, {
@@ -57,12 +59,20 @@ export const autoscalerStory = {
   async open(world) {
     world.loads = [];
     setLoad(world);
-    for (const object of [make.namespace('shop'), web, make.policy('web', web, make.evenly), autoscaler])
+    for (const object of [
+      make.namespace('shop'),
+      anchor,
+      make.policy('anchor', anchor),
+      web,
+      make.policy('web', web, make.evenly),
+      autoscaler,
+    ])
       await world.apply(object);
     watchScaleDowns(world);
     return () => {
       const running = world.members
         .flatMap((one) => one.list('deployments'))
+        .filter(({ metadata }) => metadata.name === 'web')
         .reduce((sum, { spec }) => sum + spec.replicas, 0);
       const need = needOf(world.load.web);
       return running === need ? [] : [`web runs ${running} replicas, and needs ${need}`];
