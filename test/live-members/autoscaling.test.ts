@@ -17,26 +17,21 @@ test('load scales a divided Deployment up and down, across a Push and a Pull clu
   const autoscaler = federatedHpa(web, { minReplicas: 2, metrics: [utilization('cpu', 50)], ...withDownWindow(1) });
   await control.create(make.namespace(ns), web, make.policy('web', web, make.evenly), autoscaler);
 
-  const podsOn = (member) => member.list({ apiVersion: 'v1', kind: 'Pod', metadata: { namespace: ns } });
   const ready = () =>
     expect.poll(() => Promise.all(members.map(async (one) => (await one.get(web))?.status.readyReplicas)));
-  async function load(member, cpu) {
-    for (const pod of await podsOn(member)) {
-      await member.patch(
-        { ...pod, apiVersion: 'v1', kind: 'Pod' },
-        { metadata: { annotations: { 'usage.test/cpu': cpu } } },
-      );
-    }
-  }
   await ready().toEqual([1, 1]);
+  const pods = { apiVersion: 'v1', kind: 'Pod', metadata: { namespace: ns } };
+  const [{ metadata }] = await pushAndPull.member2.list(pods);
+  const load = (cpu) =>
+    pushAndPull.member2.patch({ ...pods, metadata }, { metadata: { annotations: { 'usage.test/cpu': cpu } } });
 
   // Only the Pull cluster is busy, and 290m is more than five pods should have.
-  await load(pushAndPull.member2, '290m');
+  await load('290m');
   await ready().toEqual([3, 3]);
   const { status } = await control.get(autoscaler);
   expect(make.conditionIn({ status }, 'ClustersRead').status).toBe('True');
 
-  await load(pushAndPull.member2, '1m');
+  await load('1m');
   await ready().toEqual([1, 1]);
   expect((await control.get(autoscaler)).status.history.rescales.map(({ to }) => to)).toEqual([6, 2]);
 });
