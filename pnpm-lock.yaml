@@ -588,6 +588,9 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
       undici:
         specifier: ^7.30.5
         version: 7.30.5

@@ -21,9 +21,9 @@ export const idOf = ({ apiVersion, kind, metadata: { namespace, name } }) =>
 
 export const byId = (objects) => Object.fromEntries(objects.map((object) => [idOf(object), object]));
 
-/** Every object that an API serves. */
+/** Every object that an API stores. Metrics can be listed too, but not watched. */
 export async function everythingIn(api) {
-  const listable = (await resourcesOf(api)).filter(({ verbs }) => verbs.includes('list'));
+  const listable = (await resourcesOf(api)).filter(({ verbs }) => verbs.includes('watch'));
   const lists = listable.map(async ({ apiVersion, kind, path }) =>
     (await jsonAt(api, path)).items.map((item) => ({ apiVersion, kind, ...item })),
   );

@@ -22,7 +22,9 @@ const KINDS = [...SERVED_KINDS, ...VIEWS];
 const readableBy = (role: string) => KINDS.filter(({ access }) => access?.read === role);
 const writableBy = (role: string) => KINDS.filter(({ access }) => access?.write === role);
 
-const VIEW = on(READ, readableBy('view'), 'status');
+const metricsOf = (resource: string): Rule => ({ verbs: READ, apiGroups: ['metrics.k8s.io'], resources: [resource] });
+
+const VIEW = [...on(READ, readableBy('view'), 'status'), metricsOf('pods')];
 const EDIT = [
   ...VIEW,
   ...on(READ, readableBy('edit')),
@@ -69,6 +71,7 @@ export const DEFAULT_ROLES: ReadonlyMap<string, KubeObject> = new Map([
 export const CONSOLE_READER_RULES: readonly Rule[] = [
   ...VIEW,
   ...on(READ, readableBy('console')),
+  metricsOf('nodes'),
   { verbs: ['get'], nonResourceURLs: ['/admin/v1/services'] },
 ];
 

@@ -56,11 +56,12 @@ function aggregatedExtension(extensions: Extensions, apiVersion: string) {
   const entries = new Map<string, { subresources: object[] }>();
   for (const { name, kind, namespaced, verbs } of extensionResourcesIn(extensions, apiVersion)) {
     const [resource = name, subresource] = name.split('/');
-    const described = { responseKind: { ...splitApiVersion(apiVersion), kind }, verbs };
     const scope = namespaced ? 'Namespaced' : 'Cluster';
-    const entry = entries.get(resource) ?? { resource, singularResource: '', scope, verbs: [], subresources: [] };
-    const own = subresource ? { subresources: [...entry.subresources, { subresource, ...described }] } : described;
-    entries.set(resource, { ...entry, ...own });
+    const blank = { resource, singularResource: '', scope, verbs: [], subresources: [] as object[] };
+    const entry = entries.get(resource) ?? blank;
+    const described = { responseKind: { ...splitApiVersion(apiVersion), kind }, verbs };
+    if (subresource) entry.subresources.push({ subresource, ...described });
+    entries.set(resource, subresource ? entry : { ...entry, ...described });
   }
   return [...entries.values()];
 }

@@ -9,7 +9,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { apply, APPLY_PATCH } from './apply.ts';
 import { deleteCollection, deleteOne } from './delete.ts';
 import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
-import { checkRead, type ExtensionApi, type ExtensionRequest } from './extension.ts';
+import { commandOf, type ExtensionApi, readExtension } from './extension.ts';
 import { sendOpenApiV2 } from './openapi/v2-reply.ts';
 import { openApiV3 } from './openapi/v3.ts';
 import { get, list } from './read.ts';
@@ -51,18 +51,6 @@ function checkVerb(verb: string, kind: Kind, { namespace, name, subresource }: R
   if (!fits) throw new FlotillaError('MethodNotAllowed', `${verb} is not possible at this path`);
 }
 
-async function serveExtension(extension: ExtensionApi, request: ExtensionRequest, path: string, reply: FastifyReply) {
-  let body;
-  try {
-    body = await extension.read(request);
-  } finally {
-    // They may say why something was not found.
-    reply.header('warning', warningHeaders(request.warnings));
-  }
-  if (!body) throw nothingAt(path);
-  return sendJson(reply, { code: 200, body });
-}
-
 export function resourceHandler(
   ports: ServerPorts,
   customization: Customization,
@@ -91,23 +79,24 @@ export function resourceHandler(
     return catalog().byResource(apiVersion, plural);
   }
 
-  const extensionAt = ({ apiVersion, plural }: ResourcePath) =>
-    catalog().byResource(apiVersion, plural) ? undefined : extensions.find((one) => one.apiVersion === apiVersion);
+  function extensionFor(resource: ResourcePath, command: string): ExtensionApi | undefined {
+    const { apiVersion, plural } = resource;
+    return extensions.find(
+      (one) =>
+        one.apiVersion === apiVersion && (one.takes?.(resource, command) ?? !catalog().byResource(apiVersion, plural)),
+    );
+  }
 
   return async ({ method, url, headers, body, access }: FastifyRequest, reply: FastifyReply) => {
     const route = parseRoute(url);
     const { path, query, resource } = route;
     const { accept = '' } = headers;
     if (!resource && method === 'GET') return servePath(path, accept, reply);
-    const extension = resource && extensionAt(resource);
+    const extension = resource && extensionFor(resource, commandOf(reply.request));
     if (extension) {
-      checkRead(verbOf(method, resource, query), extension);
-      return serveExtension(
-        extension,
-        { ...resource, caller: access.caller, query, accept, warnings: new Set() },
-        path,
-        reply,
-      );
+      const found = await readExtension(extension, resource, query, reply);
+      if (!found) throw nothingAt(path);
+      return sendJson(reply, { code: 200, body: found });
     }
     const kind = resource && (await kindAt(resource));
     if (!kind || (resource.namespace && !kind.namespaced)) throw nothingAt(path);

@@ -5,8 +5,8 @@ import type { Kind } from '@flotilla/kube/kind';
 import type { Selection } from '@flotilla/store';
 import { inVersion } from './versions.ts';
 
-function parseFieldSelector(kind: Kind, text: string) {
-  const selectable = ['metadata.name', 'metadata.namespace', ...(kind.selectableFields ?? [])];
+function parseFieldSelector(text: string, ownFields: readonly string[] = []) {
+  const selectable = ['metadata.name', 'metadata.namespace', ...ownFields];
   const terms = text.split(/(?<!\\),/).filter((term) => term !== '');
   return terms.map((term) => {
     const [, field = term, operator, value = ''] = /^([^!=]*)(==?|!=)(.*)$/s.exec(term) ?? [];
@@ -20,6 +20,15 @@ function parseFieldSelector(kind: Kind, text: string) {
 const asText = (value: unknown) =>
   typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 
+const matchesFields = (fields: ReturnType<typeof parseFieldSelector>, object: object) =>
+  fields.every(({ path, equal, value }) => (asText(valueAt(object, ...path)) === value) === equal);
+
+/** The test that a request's `fieldSelector` makes, for objects that can be selected only by name and namespace. */
+export function fieldFilterOf(query: URLSearchParams): (object: object) => boolean {
+  const fields = parseFieldSelector(query.get('fieldSelector') ?? '');
+  return (object) => matchesFields(fields, object);
+}
+
 /** The objects that a list, a watch or a deletion of a collection is about. `isSingle` if there can be only one. */
 export function selectionOf(
   kind: Kind,
@@ -28,7 +37,7 @@ export function selectionOf(
   query: URLSearchParams,
 ): Selection & { isSingle: boolean } {
   const labels = parseLabelSelector(query.get('labelSelector') ?? '');
-  const fields = parseFieldSelector(kind, query.get('fieldSelector') ?? '');
+  const fields = parseFieldSelector(query.get('fieldSelector') ?? '', kind.selectableFields);
   if (name) fields.push({ path: ['metadata', 'name'], equal: true, value: name });
   const exactName = fields.find(({ path, equal }) => equal && path.join('.') === 'metadata.name')?.value ?? '';
   const isByContent = fields.some(({ path }) => path[0] !== 'metadata');
@@ -38,7 +47,7 @@ export function selectionOf(
     matches(stored) {
       if (!matchesLabels(labels, stored.metadata.labels)) return false;
       const object = isByContent ? inVersion(kind, stored) : stored;
-      return fields.every(({ path, equal, value }) => (asText(valueAt(object, ...path)) === value) === equal);
+      return matchesFields(fields, object);
     },
   };
 }

@@ -7,6 +7,14 @@ import type { ResourceRequest } from './request.ts';
 const META = 'meta.k8s.io/v1';
 const AGE: Column = { name: 'Age', cell: ({ metadata }, now) => ageOf(metadata.creationTimestamp, now) };
 
+/** As much of a request as decides how objects are sent. */
+export interface Presentation extends Pick<ResourceRequest, 'accept' | 'query'> {
+  readonly ports: Pick<ResourceRequest['ports'], 'clock'>;
+  readonly kind: Pick<Kind, 'apiVersion' | 'kind' | 'columns' | 'printerColumns' | 'view'>;
+  /** All those after the name, in place of the kind's and the age. */
+  readonly columns?: readonly Column[];
+}
+
 const partial = ({ metadata }: Pick<KubeObject, 'metadata'>) => ({
   apiVersion: META,
   kind: 'PartialObjectMetadata',
@@ -14,13 +22,13 @@ const partial = ({ metadata }: Pick<KubeObject, 'metadata'>) => ({
 });
 
 /** The first of the client's choices that is JSON decides. */
-export function formOf({ accept }: ResourceRequest): 'table' | 'metadata' | 'whole' {
+export function formOf({ accept }: Presentation): 'table' | 'metadata' | 'whole' {
   const choice = accept.split(',').find((type) => type.includes('json') && !type.includes('v=v1beta1')) ?? '';
   return choice.includes('as=Table') ? 'table' : choice.includes('as=PartialObjectMetadata') ? 'metadata' : 'whole';
 }
 
 /** A CRD's own columns. Each shows the first value that its path finds. */
-const printerColumnsOf = ({ printerColumns = [] }: Kind): Column[] =>
+const printerColumnsOf = ({ printerColumns = [] }: Presentation['kind']): Column[] =>
   printerColumns.map(({ name = '', type, jsonPath = '', priority = 0 }) => {
     const read = compileJsonPath(jsonPath);
     return {
@@ -36,13 +44,14 @@ const printerColumnsOf = ({ printerColumns = [] }: Kind): Column[] =>
     };
   });
 
-function columnsOf({ kind }: ResourceRequest): Column[] {
+function columnsOf({ kind, columns }: Presentation): readonly Column[] {
+  if (columns) return columns;
   if (kind.printerColumns?.length) return printerColumnsOf(kind);
   const particular = kind.columns ?? [];
   return [...particular.filter((one) => !one.wide), AGE, ...particular.filter((one) => one.wide)];
 }
 
-function tableOf(request: ResourceRequest, objects: readonly KubeObject[], metadata: object) {
+function tableOf(request: Presentation, objects: readonly KubeObject[], metadata: object) {
   const columns = [column('Name', 'metadata.name'), ...columnsOf(request)];
   const [now, included] = [request.ports.clock.now(), request.query.get('includeObject')];
   // A view has the columns of the kind that it shows.
@@ -66,13 +75,13 @@ function tableOf(request: ResourceRequest, objects: readonly KubeObject[], metad
   };
 }
 
-export function present(request: ResourceRequest, object: KubeObject): object {
+export function present(request: Presentation, object: KubeObject): object {
   const form = formOf(request);
   if (form === 'table') return tableOf(request, [object], { resourceVersion: object.metadata.resourceVersion });
   return form === 'metadata' ? partial(object) : object;
 }
 
-export function presentList(request: ResourceRequest, items: readonly KubeObject[], metadata: object): object {
+export function presentList(request: Presentation, items: readonly KubeObject[], metadata: object): object {
   const [form, { apiVersion, kind }] = [formOf(request), request.kind];
   if (form === 'table') return tableOf(request, items, metadata);
   return form === 'metadata'
@@ -81,5 +90,5 @@ export function presentList(request: ResourceRequest, items: readonly KubeObject
 }
 
 /** A bookmark has no row, but a client that watches metadata can decode only that. */
-export const bookmarkTypeOf = (request: ResourceRequest) =>
+export const bookmarkTypeOf = (request: Presentation) =>
   formOf(request) === 'metadata' ? { apiVersion: META, kind: 'PartialObjectMetadata' } : typeOf(request.kind);

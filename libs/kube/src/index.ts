@@ -9,7 +9,7 @@ export {
   isConditionTrue,
 } from './conditions.ts';
 export { type KubeEvent, normalEvent, warningEvent } from './event.ts';
-export { formatLabelSelector, parseLabelSelector } from './label-selector-text.ts';
+export { formatLabelSelector, labelSelectorTerms, parseLabelSelector } from './label-selector-text.ts';
 export {
   checkLabelSelector,
   type LabelSelector,

@@ -22,8 +22,12 @@ function parseRequirement(term: string): Requirement {
   return requirement;
 }
 
+/** The text of each requirement. */
+export const labelSelectorTerms = (text: string): string[] =>
+  text.trim() ? text.split(COMMA_OUTSIDE_PARENTHESES) : [];
+
 export const parseLabelSelector = (text: string): LabelSelector => ({
-  matchExpressions: text.trim() ? text.split(COMMA_OUTSIDE_PARENTHESES).map(parseRequirement) : [],
+  matchExpressions: labelSelectorTerms(text).map(parseRequirement),
 });
 
 export function formatLabelSelector({ matchLabels = {}, matchExpressions = [] }: LabelSelector): string {

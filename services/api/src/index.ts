@@ -16,6 +16,7 @@ import { startApiControllers } from './controllers.ts';
 import { guardDeletions } from './deletion-guard.ts';
 import { openDeploymentHistory } from './deployments/index.ts';
 import { placeHooks } from './helm/hooks.ts';
+import { metricsApis } from './metrics-apis/index.ts';
 import { admitRollouts } from './rollout-admission.ts';
 import { admitScripts } from './script-admission.ts';
 import { warnIfSkipped } from './skipped-warning.ts';
@@ -69,6 +70,7 @@ export async function startApi(
       checkDeletion(object);
       rollouts.delete(object, caller);
     },
+    extensions: metricsApis(ports, rpc, auth.authorizer, options.exclusions),
     plugins: [
       adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, options)),
       consoleRoutes(consoleFiles),

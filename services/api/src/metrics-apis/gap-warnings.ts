@@ -1,0 +1,27 @@
+import type { Gap, GapReason } from './fan-out.ts';
+
+/** A Warning header is cut at 256 characters. */
+const MOST_CHARACTERS_OF_NAMES = 140;
+
+/** A member's own message is left out, since it may hold an address that the caller is not to know. */
+const PHRASES: Record<GapReason, string> = {
+  not_ready: 'not ready',
+  timeout: 'no answer in time',
+  not_served: 'the API is not installed there',
+  forbidden: 'Flotilla may not read this there',
+  error: 'the request failed',
+  too_large: 'too many items: ask for a namespace or a selector',
+};
+
+function abridged(names: readonly string[]): string {
+  let length = 0;
+  const shown = names.filter((name) => (length += name.length + 2) <= MOST_CHARACTERS_OF_NAMES);
+  return shown.join(', ') + (shown.length < names.length ? ` and ${names.length - shown.length} more` : '');
+}
+
+/** One for each reason. */
+export const gapWarnings = (gaps: readonly Gap[]): string[] =>
+  Object.entries(PHRASES).flatMap(([reason, phrase]) => {
+    const names = gaps.filter((gap) => gap.reason === reason).map(({ cluster }) => cluster);
+    return names.length > 0 ? `the answer leaves out ${abridged(names)} (${phrase})` : [];
+  });
