@@ -247,6 +247,8 @@ test('reports that are too large or too frequent are refused, and other clusters
   expect((await session.ask(beating(repeated))).error).toMatch(/API versions, each once/);
   const nodeRoom = { pools: [{ nodes: Array(5001).fill({ count: 1, free: {} }) }] };
   expect((await session.ask(beating(bytesOf({ capacity: { nodeRoom } })))).error).toMatch(/5000 shapes/);
+  const negative = { namespace: 'shop', report: bytesOf({ quotas: [{ name: 'q', hard: { pods: -1 } }] }) };
+  expect((await session.ask({ quotas: { namespaces: [negative] } })).error).toMatch(/an amount below zero/);
   await expect(rogue.enroll({ cluster: 'x'.repeat(100_000) })).rejects.toThrow(
     'INVALID_ARGUMENT: cluster: must be no more',
   );

@@ -6,7 +6,7 @@ import { manualEnvironment } from '@flotilla/base/testing';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
 import { startInterpreter } from '@flotilla/interpreter';
-import { SERVED_KINDS } from '@flotilla/kinds';
+import { STORED_KINDS } from '@flotilla/kinds';
 import { ResourceBinding } from '@flotilla/kinds/binding';
 import { Cluster, isResponding } from '@flotilla/kinds/cluster';
 import { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from '@flotilla/kinds/rollout-history';
@@ -27,7 +27,7 @@ import { TOKEN_ISSUER } from '../support/token-issuer.ts';
 /** Nothing here does I/O, so once this many turns pass with no write, none is coming. */
 const QUIET_TURNS = 8;
 const [{ kind: Pool }] = kindsDefinedBy(make.definition('example.com', 'v1', 'Pool'));
-const kindOf = ({ kind }) => [...SERVED_KINDS, Pool].find((one) => one.kind === kind);
+const kindOf = ({ kind }) => [...STORED_KINDS, Pool].find((one) => one.kind === kind);
 const apiEnablements = [
   { groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] },
   { groupVersion: 'rbac.authorization.k8s.io/v1', resources: [{ name: 'clusterroles', kind: 'ClusterRole' }] },

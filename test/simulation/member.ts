@@ -12,6 +12,7 @@ const KINDS = {
   secrets: ['v1', 'Secret'],
   nodes: ['v1', 'Node'],
   pods: ['v1', 'Pod'],
+  resourcequotas: ['v1', 'ResourceQuota'],
   deployments: ['apps/v1', 'Deployment'],
   leases: ['coordination.k8s.io/v1', 'Lease'],
 };
@@ -32,7 +33,7 @@ const FIXED = {
 
 function isListed(plural, { metadata: { labels } }, query) {
   const [key, value] = (new URLSearchParams(query).get('labelSelector') ?? `${Mark.managed}=true`).split('=');
-  return plural === 'nodes' || labels?.[key] === value;
+  return plural === 'nodes' || plural === 'resourcequotas' || labels?.[key] === value;
 }
 
 export class Member {

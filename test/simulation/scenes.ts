@@ -11,6 +11,7 @@ import { create, Objects, put } from '@flotilla/store';
 import * as make from '../support/objects.ts';
 import { AUTOSCALER_SCENES } from './autoscaler-scenes.ts';
 import { IDENTITY_SCENES } from './identity-scenes.ts';
+import { MEMBER_QUOTA_SCENES } from './member-quota-scenes.ts';
 import { RELEASE_SCENES } from './release-scenes.ts';
 import {
   cart,
@@ -199,6 +200,7 @@ export const SCENES = [
   ...RELEASE_SCENES,
   ...IDENTITY_SCENES,
   ...AUTOSCALER_SCENES,
+  ...MEMBER_QUOTA_SCENES,
   scene(
     'a member goes down, comes back, and leaves',
     [web, policy('web', web, on('a')), extra],

@@ -167,3 +167,6 @@ export const maintenanceWindow = (name, clusterNames, ...windows) => ({
   metadata: { name },
   spec: { clusterAffinity: { clusterNames }, windows },
 });
+
+export const resourceQuota = (namespace, name, hard, spec) =>
+  core('ResourceQuota', { namespace, name }, { spec: { hard, ...spec } });

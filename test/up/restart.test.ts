@@ -50,7 +50,13 @@ function expectOnlyReadsOnce(requests, probes) {
   const { 'GET /readyz': health, 'GET /api': core, 'GET /apis': groups, ...others } = tally(requests.map(withoutQuery));
   // One more probe may be under way.
   expect(Math.max(health, core, groups)).toBeLessThanOrEqual(probes + 1);
-  const followed = ['/api/v1/namespaces', '/api/v1/nodes', '/api/v1/pods', '/apis/apps/v1/deployments'];
+  const followed = [
+    '/api/v1/namespaces',
+    '/api/v1/nodes',
+    '/api/v1/pods',
+    '/api/v1/resourcequotas',
+    '/apis/apps/v1/deployments',
+  ];
   expect(others).toEqual(tally(['GET /version', ...followed.flatMap((path) => [`GET ${path}`, `WATCH ${path}`])]));
 }
 

@@ -1,6 +1,7 @@
 // Makes one cluster match its Works, and reports back. It knows no store: see ports.ts for what it is given instead.
 export type { StuckPod } from './cluster/capacity.ts';
 export { type Examination, examineWith } from './cluster/examine.ts';
+export type { MemberQuotas, QuotaUpdate } from './cluster/quotas.ts';
 export { DEFAULT_PROBE_SETTINGS, type ProbeSettings, taintEvents, withProbe } from './cluster/readiness.ts';
 export { withSurvey } from './cluster/status.ts';
 export { type Probe, Surveyor } from './cluster/survey.ts';

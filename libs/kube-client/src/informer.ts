@@ -63,6 +63,10 @@ export class Informer<T> {
     return this.#items;
   }
 
+  get isListed(): boolean {
+    return this.#isListed;
+  }
+
   get staleness(): Staleness | undefined {
     return this.#staleness;
   }

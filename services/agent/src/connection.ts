@@ -74,7 +74,7 @@ export class Connection {
     const session = new Session(link, clock, term.signal);
     this.agent.tasks.spawn(this.#showLifeWhileCatchingUp(session));
     try {
-      const hello = { version, namespaces: [...namespaces], digests: state.digests() };
+      const hello = { version, namespaces: [...namespaces], digests: state.digests(), reportsQuotas: true };
       for await (const { changes, tunnel, dismissal } of session.open(hello)) {
         if (changes) this.#receive(changes, session);
         if (tunnel) this.#openTunnel(tunnel, link, session);

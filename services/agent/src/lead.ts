@@ -11,6 +11,7 @@ import type { Identity } from './identity.ts';
 import { openInterpreter } from './interpreter.ts';
 import { Monitor } from './monitor.ts';
 import type { Agent } from './ports.ts';
+import { QuotaReporter } from './quota-reporter.ts';
 import { Reporter } from './reporter.ts';
 import { savingController, withdrawalsController } from './works/controllers.ts';
 import { Saved } from './works/saved.ts';
@@ -71,7 +72,9 @@ export async function lead(agent: Agent, term: Term, identity: Identity): Promis
   const member = new Member(cluster, client, clock, tasks, { works: state.works, namespaces });
   term.signal.addEventListener('abort', () => member.close());
   const reporter = new Reporter(agent, state, connection);
-  const monitor = new Monitor(agent, state, connection, identity, new Surveyor(member));
+  const surveyor = new Surveyor(member);
+  const quotaReporter = new QuotaReporter(agent, connection, surveyor.quotas);
+  const monitor = new Monitor(agent, state, connection, identity, surveyor, quotaReporter);
 
   const start = controllerStarter(agent, term);
   const source = workSourceOf(state, monitor.clusters);
@@ -87,6 +90,7 @@ export async function lead(agent: Agent, term: Term, identity: Identity): Promis
   // Delivery begins with the first probe. If the gateway answers, the saved Works have been brought up to date by then.
   tasks.spawn(connection.tried().then(() => monitor.run(term.signal)));
   tasks.spawn(reporter.run(term.signal));
+  tasks.spawn(quotaReporter.run(term.signal));
   tasks.spawn(tidy(agent, member, state));
   await connection.run();
 }

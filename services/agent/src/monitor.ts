@@ -18,6 +18,7 @@ import { toJsonBytes, type wire } from '@flotilla/rpc/agent';
 import type { Connection } from './connection.ts';
 import type { Identity } from './identity.ts';
 import type { Agent } from './ports.ts';
+import type { QuotaReporter } from './quota-reporter.ts';
 import type { Session } from './session.ts';
 import { Collection } from './works/collection.ts';
 import type { State } from './works/state.ts';
@@ -43,6 +44,7 @@ export class Monitor {
     private readonly connection: Connection,
     private readonly identity: Identity,
     private readonly surveyor: Surveyor,
+    private readonly quotas: QuotaReporter,
   ) {
     const wake = () => {
       this.#isDue = true;
@@ -93,13 +95,16 @@ export class Monitor {
       }
     }
     // Not waited for, or a dead connection would stop the probes.
-    this.agent.tasks.spawn(
-      this.#beat().then((reply) => {
-        for (const work of survey?.capacity && reply?.capacityStored ? unaccounted : []) {
-          this.#amend(work, { accountedReplicas: reportedReplicas(work) || undefined });
-        }
-      }),
-    );
+    this.agent.tasks.spawn(this.#report(survey?.capacity ? unaccounted : []));
+  }
+
+  /** Quotas go first, so that neither a new cluster's room nor a replica's arrival is known before they are. */
+  async #report(measured: readonly Work[]): Promise<void> {
+    const areQuotasStored = await this.quotas.flush();
+    const reply = await this.#beat();
+    for (const work of areQuotasStored && reply?.capacityStored ? measured : []) {
+      this.#amend(work, { accountedReplicas: reportedReplicas(work) || undefined });
+    }
   }
 
   #amend(earlier: Work, fields: Work['status']): void {

@@ -1,5 +1,6 @@
 import { withdrawnWork } from '@flotilla/delivery';
 import { Cluster, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/cluster';
+import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { keyOf, parseKey } from '@flotilla/kube';
@@ -25,6 +26,7 @@ export function openCaches(cache: Cache, sharding: Sharding) {
   const clusters = cache.view(Cluster);
   const works = openWorks(cache, sharding);
   const withdrawals = cache.view(Withdrawal);
+  const quotaReports = cache.view(QuotaReport);
   const typeIndexes = [works, withdrawals].map((view) =>
     view.indexBySpec((work) =>
       manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`),
@@ -34,6 +36,8 @@ export function openCaches(cache: Cache, sharding: Sharding) {
     clusters,
     works,
     withdrawals,
+    quotaReports,
+    quotaReportsOn: quotaReports.indexBySpec(({ metadata }) => [metadata.name]),
     secrets: credentialsIn(cache),
     agentLeases: agentLeasesIn(cache),
     namespaces: cache.view(builtIn.Namespace),

@@ -1,5 +1,5 @@
 import { changed, Channel, keysOf } from '@flotilla/controller';
-import { deliveryController, Member, ReportWindow, Surveyor } from '@flotilla/delivery';
+import { deliveryController, Member, type MemberQuotas, ReportWindow, Surveyor } from '@flotilla/delivery';
 import { isPull } from '@flotilla/kinds/cluster';
 import type { Work } from '@flotilla/kinds/work';
 import { conditionOf } from '@flotilla/kube';
@@ -33,6 +33,8 @@ export const isUnobserved = (work: Work): boolean =>
 export class Connections {
   /** With the name of the cluster. */
   readonly nodeChanges = new Channel<{ readonly key: string }>('nodes');
+  /** Likewise. */
+  readonly quotaChanges = new Channel<{ readonly key: string }>('quotas');
   readonly #open = new Map<string, Connection>();
   readonly #window: ReportWindow;
 
@@ -58,6 +60,10 @@ export class Connections {
     return this.#open.has(name);
   }
 
+  quotasOf(name: string): MemberQuotas | undefined {
+    return this.#open.get(name)?.surveyor.quotas;
+  }
+
   /** Keeps the connection that there is, unless the endpoint has changed by more than a renewed token. */
   open(name: string, endpoint: Endpoint): Connection {
     const current = this.#open.get(name);
@@ -73,6 +79,7 @@ export class Connections {
     if (current) member.noteDoubt();
     const connection = { endpoint, member, surveyor: new Surveyor(member) };
     connection.surveyor.nodeChanges.subscribe(() => this.nodeChanges.emit({ key: name }));
+    connection.surveyor.quotas.changes.subscribe(() => this.quotaChanges.emit({ key: name }));
     this.#open.set(name, connection);
     this.#startDelivery(member);
     return connection;

@@ -7,6 +7,7 @@ import { clustersController } from './clusters/controller.ts';
 import { type ConnectionOptions, Connections } from './connections.ts';
 import { credentialsController } from './credentials/controller.ts';
 import { measureCopies } from './metrics.ts';
+import { quotasController } from './quotas/controller.ts';
 import { withdrawalsController } from './withdrawals/controller.ts';
 
 /** Replicas share clusters, by name. */
@@ -25,5 +26,6 @@ export async function startExecutor(
   manager.add(clusterLifecycleController(caches));
   manager.add(clustersController(caches, connections, settings, clock));
   manager.add(credentialsController(ports, caches, manager.sharding, options.connect));
+  manager.add(quotasController(caches, connections));
   manager.add(withdrawalsController(caches, clock));
 }

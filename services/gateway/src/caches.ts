@@ -2,6 +2,7 @@ import { changed, versionsIn } from '@flotilla/controller';
 import { Cluster, CLUSTER_NAMESPACE, executionNamespace, isPull } from '@flotilla/kinds/cluster';
 import { ResourceInterpreterCustomization } from '@flotilla/kinds/customization';
 import { JOIN_TOKEN_PREFIX } from '@flotilla/kinds/join-token';
+import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
 import { clusterOf, Work } from '@flotilla/kinds/work';
 import { parseKey } from '@flotilla/kube';
@@ -33,8 +34,11 @@ function openWorks(cache: Cache, clusters: View<Cluster>) {
 /** What the gateway looks up in the cache. */
 export function openCaches(cache: Cache) {
   const clusters = cache.view(Cluster);
+  const quotaReports = cache.view(QuotaReport);
   return {
     clusters,
+    quotaReports,
+    quotaReportsOn: quotaReports.groupBy(({ metadata }) => metadata.name),
     clustersById: clusters.indexBySpec(({ spec }) => [spec.id]),
     worksOn: openWorks(cache, clusters).groupBy(clusterOf),
     leases: cache.partialView(builtIn.Lease, keysUnder(`${CLUSTER_NAMESPACE}/`)),

@@ -47,6 +47,7 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
     conditions: conditionsWith(binding, now, condition),
     schedulerObservedGeneration: observedGeneration,
     availableReplicas: decision.available,
+    limitingQuotas: decision.limitingQuotas,
     displacedFrom: unlessEmpty(displacedFrom),
     failures: awaitsDecision(binding) ? undefined : binding.status?.failures,
     ...(isPlaced && { schedulerObservingAffinityName: affinityName }),

@@ -1,5 +1,5 @@
 // Every reason that a workload can have for its state. A `message` is its producer's, to be shown and never parsed.
-import type { EvictingReason, RejectionCode, ReplicaRequirements, Wait } from '@flotilla/kinds/binding';
+import type { EvictingReason, RejectionCode, QuotaLimit, ReplicaRequirements, Wait } from '@flotilla/kinds/binding';
 import type { NotPropagatedReason } from '@flotilla/kinds/template';
 import type { DriftedField } from '@flotilla/kinds/work';
 import type { ObjectReference } from '@flotilla/kube';
@@ -47,6 +47,7 @@ interface Shortfall {
   readonly replicas: number;
   readonly requirements?: ReplicaRequirements;
   readonly available: number;
+  readonly quotas?: readonly QuotaLimit[];
 }
 
 /** `Evicting` stands for a reason that this version does not know. */

@@ -26,7 +26,10 @@ export function unplacedReasons(binding: Binding, inputs: WorkloadInputs): Reaso
   if (clusters.size === 0) return [{ state: 'Blocked', code: 'NoClusters', message }];
   if (scheduled.reason === 'Unschedulable') {
     const { availableReplicas: available, provedRequirements: requirements = spec.replicaRequirements } = status ?? {};
-    const shortfall = available === undefined ? undefined : { replicas: spec.replicas ?? 0, requirements, available };
+    const shortfall =
+      available === undefined
+        ? undefined
+        : { replicas: spec.replicas ?? 0, requirements, available, quotas: status?.limitingQuotas };
     return [{ state: 'Blocked', code: 'Unschedulable', message, shortfall }];
   }
   const { clusterAffinity, clusterAffinities = [] } = spec.placement ?? {};

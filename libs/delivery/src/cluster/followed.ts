@@ -13,6 +13,19 @@ export class Followed<T> {
     return informer.read(signal);
   }
 
+  /** Waits for every informer's list, and gives the first that is stale. It throws if one could not list. */
+  async listed(signal: AbortSignal): Promise<Staleness | undefined> {
+    const informers = [...this.informers.values()];
+    const lists = await Promise.allSettled(informers.map((informer) => informer.read(signal)));
+    for (const list of lists) if (list.status === 'rejected') throw list.reason;
+    return informers.find(({ staleness }) => staleness)?.staleness;
+  }
+
+  /** False while the objects of this namespace are followed, and have yet to be listed. */
+  isKnown(namespace: string): boolean {
+    return this.#informerFor(namespace)?.isListed ?? true;
+  }
+
   has(name: ObjectName): boolean {
     return this.#informerFor(name.namespace)?.has(keyOf(name)) ?? false;
   }

@@ -1,5 +1,5 @@
 import type { Cluster, Survey } from '@flotilla/kinds/cluster';
-import { conditionsWith, type ConditionUpdate } from '@flotilla/kube';
+import { conditionOf, conditionsWith, type ConditionUpdate } from '@flotilla/kube';
 
 function apiCondition({ apiEnablements, apiFault = '' }: Survey): ConditionUpdate {
   const type = 'CompleteAPIEnablements';
@@ -17,6 +17,14 @@ function capacityCondition({ capacity, capacityFault = '' }: Survey, faultReason
     : { type, status: 'False', reason: faultReason, message: capacityFault };
 }
 
+/** A cluster has this condition only from its first fault on. */
+function quotaCondition(cluster: Cluster, { quotaFault }: Survey): ConditionUpdate[] {
+  const type = 'QuotasKnown';
+  if (quotaFault) return [{ type, status: 'False', reason: 'CollectionFailed', message: quotaFault }];
+  const known = { type, status: 'True', reason: 'Collected', message: 'quotas are being followed' } as const;
+  return conditionOf(cluster, type) ? [known] : [];
+}
+
 /** A part that failed leaves the last good value in place, and a condition that says why. */
 export function withSurvey(cluster: Cluster, survey: Survey, now: number, faultReason = 'CollectionFailed'): Cluster {
   const { status } = cluster;
@@ -29,7 +37,13 @@ export function withSurvey(cluster: Cluster, survey: Survey, now: number, faultR
       ...survey.capacity,
       kubernetesVersion: survey.kubernetesVersion ?? status?.kubernetesVersion,
       apiEnablements: apis ?? status?.apiEnablements,
-      conditions: conditionsWith(cluster, now, apiCondition(survey), capacityCondition(survey, faultReason)),
+      conditions: conditionsWith(
+        cluster,
+        now,
+        apiCondition(survey),
+        capacityCondition(survey, faultReason),
+        ...quotaCondition(cluster, survey),
+      ),
     },
   };
 }

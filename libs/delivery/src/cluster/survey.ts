@@ -14,6 +14,7 @@ import {
   summarize,
   UNFINISHED_PODS,
 } from './capacity.ts';
+import { MemberQuotas } from './quotas.ts';
 
 /** `silent` is what the control plane makes of an agent that it does not hear from. */
 export type Probe =
@@ -42,14 +43,17 @@ const valueOf = <T>(part: PromiseSettledResult<T>) => (part.status === 'fulfille
 const faultOf = (part: PromiseSettledResult<unknown>) =>
   part.status === 'rejected' ? messageOf(part.reason) : undefined;
 
-/** Follows a member's nodes and pods from the first survey on. */
+/** Follows a member's nodes, pods and quotas from the first survey on. */
 export class Surveyor {
   readonly nodeChanges = new Channel<object>('nodes');
+  readonly quotas: MemberQuotas;
   #version?: { readonly name: string | undefined; readonly at: number };
   #nodes?: Informer<NodeFacts>;
   #pods?: Informer<PodFacts>;
 
-  constructor(private readonly member: Member) {}
+  constructor(private readonly member: Member) {
+    this.quotas = new MemberQuotas(member);
+  }
 
   probe(): Promise<Probe> {
     const { member } = this;
@@ -77,10 +81,11 @@ export class Surveyor {
 
   async survey(models: ResourceModels): Promise<Findings> {
     const { client, signal } = this.member;
-    const [version, apis, capacity] = await Promise.allSettled([
+    const [version, apis, capacity, quotaFault] = await Promise.allSettled([
       this.#kubernetesVersion(),
       discover(client, signal),
       this.#capacity(models),
+      this.quotas.survey(),
     ]);
     const survey = {
       kubernetesVersion: valueOf(version),
@@ -88,6 +93,7 @@ export class Surveyor {
       apiFault: faultOf(apis),
       capacity: valueOf(capacity)?.summary,
       capacityFault: faultOf(capacity),
+      quotaFault: valueOf(quotaFault) ?? faultOf(quotaFault),
     };
     return { survey, stuckPods: valueOf(capacity)?.stuckPods ?? [] };
   }

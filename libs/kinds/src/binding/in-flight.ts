@@ -1,5 +1,5 @@
 // The room that a binding takes before its clusters' summaries show it.
-import type { Binding, ReplicaRequirements } from './kind.ts';
+import type { Binding, Component, ReplicaRequirements } from './kind.ts';
 import { isComposite, shareOf } from './shares.ts';
 
 /** Replicas that a member has not reported this long after they were placed stop taking up its room. */
@@ -19,19 +19,21 @@ export interface Reservation {
   readonly pods: readonly PodGroup[];
 }
 
-/** Those of one unit of the workload: one replica, or one whole set of components. */
-export function podsOf(binding: Binding): PodGroup[] {
+/** The pods of one unit of the workload: one replica, or one whole set of components. */
+export function podSetsOf(binding: Binding): readonly Omit<Component, 'name'>[] {
   const { components = [] } = binding.spec;
   // A change that is held back must not hold up scaling or failover by what it would need.
   const replicaRequirements = binding.status?.provedRequirements ?? binding.spec.replicaRequirements;
-  return (isComposite(binding) ? components : [{ replicas: 1, replicaRequirements }]).map(
-    ({ replicas = 0, replicaRequirements: needs }) => ({
-      count: replicas,
-      request: needs?.resourceRequest,
-      claim: needs?.nodeClaim,
-    }),
-  );
+  return isComposite(binding) ? components : [{ replicas: 1, replicaRequirements }];
 }
+
+/** The same, with only what they need of nodes. */
+export const podsOf = (binding: Binding): PodGroup[] =>
+  podSetsOf(binding).map(({ replicas = 0, replicaRequirements: needs }) => ({
+    count: replicas,
+    request: needs?.resourceRequest,
+    claim: needs?.nodeClaim,
+  }));
 
 export const mayBeInFlight = ({ status }: Binding, now: number): boolean =>
   now < Date.parse(status?.lastScheduledTime ?? '') + IN_FLIGHT_TIMEOUT_MS && !status?.job?.outcome;

@@ -12,6 +12,7 @@ export {
   IN_FLIGHT_TIMEOUT_MS,
   mayBeInFlight,
   type PodGroup,
+  podSetsOf,
   podsOf,
   type Reservation,
   unitsInFlight,
@@ -57,3 +58,4 @@ export {
   unprovedClustersOf,
 } from './shares.ts';
 export { describeWait, isLasting, type Wait } from './waiting.ts';
+export { describeQuotaLimits, type QuotaLimit } from './quota-limit.ts';

@@ -26,6 +26,7 @@ import {
 } from '../placement/index.ts';
 import { displacementSchema, evictionTaskSchema, targetClusterSchema } from './eviction.ts';
 import { jobProgressSchema } from './job.ts';
+import { quotaLimitsSchema } from './quota-limit.ts';
 import { leftBehind } from './retention.ts';
 import { rolloutStatusSchema } from './rollout.ts';
 import { waitsSchema } from './waiting.ts';
@@ -60,6 +61,10 @@ export const requirementsSchema = struct(
     ),
     namespace: described('The namespace that the replicas run in.', text),
     priorityClassName: described('The PriorityClass of the pods.', text),
+    quotaScopes: described(
+      'The scopes of ResourceQuotas that the pods are in, where the other fields do not show that.',
+      list(s.oneOf('Terminating', 'CrossNamespacePodAffinity')),
+    ),
   },
 );
 
@@ -205,6 +210,10 @@ const status = struct(
           {},
         ),
       ),
+    ),
+    limitingQuotas: described(
+      "While it lacks room: the members' ResourceQuotas that leave less than their nodes do, for five clusters at most.",
+      quotaLimitsSchema,
     ),
     job: described('For a Job: which parts of it have run, and where.', jobProgressSchema),
     rollout: described('The progress of its staged rollout.', rolloutStatusSchema),

@@ -149,6 +149,7 @@ export const surveySchema = struct(
     apiFault: text,
     capacity: struct({}, capacity),
     capacityFault: text,
+    quotaFault: text,
   },
 );
 

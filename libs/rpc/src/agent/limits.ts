@@ -9,7 +9,7 @@ export const AGENT_LIMITS = {
   /** Kubernetes supports no more nodes than this. */
   nodeShapes: 5000,
   statusBytes: 128 * KIB,
-  /** Of Works, and of events. */
+  /** Of Works, of events, and of namespaces' quotas. */
   reportsInMessage: 100,
   questionsAtOnce: 32,
   /** With those that have ended, and whose last messages it has not read. */
@@ -19,6 +19,7 @@ export const AGENT_LIMITS = {
     heartbeats: { perSecond: 10, burst: 20 },
     surveys: { perSecond: 2, burst: 10 },
     reports: { perSecond: 500, burst: 3000 },
+    'quota reports': { perSecond: 500, burst: 5000 },
     questions: { perSecond: 100, burst: 500 },
     renewals: { perSecond: 0.1, burst: 10 },
     /** Of all tokens together. */

@@ -1,4 +1,4 @@
-import { type JsonObject, listAt, objectAt, unlessEmpty } from '@flotilla/base/json';
+import { type JsonObject, listAt, objectAt, stringAt, unlessEmpty } from '@flotilla/base/json';
 import type { ReplicaRequirements } from '@flotilla/kinds/binding';
 import {
   type Amounts,
@@ -9,6 +9,7 @@ import {
   podRequests,
   UNIT,
 } from '@flotilla/kube/resources';
+import { quotaScopesOf } from './quota-scopes.ts';
 
 export const unlessBlank = <T extends JsonObject>(fields: T): T | undefined =>
   Object.values(fields).some((one) => one !== undefined) ? fields : undefined;
@@ -46,5 +47,7 @@ export function podRequirements(podSpec: unknown): ReplicaRequirements | undefin
     nodeClaim: nodeClaimOf(podSpec),
     resourceRequest: quantitiesOf(podRequests(podSpec)),
     resourceLimits: quantitiesOf(new Map(limits)),
+    priorityClassName: stringAt(podSpec, 'priorityClassName') || undefined,
+    quotaScopes: quotaScopesOf(podSpec),
   });
 }

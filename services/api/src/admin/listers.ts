@@ -5,6 +5,7 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import { AUTOSCALER_KINDS } from '@flotilla/kinds/cron-federated-hpa';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from '@flotilla/kinds/rollout-history';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
@@ -41,6 +42,7 @@ export function openListers(cache: Cache) {
     definitions: cache.view(builtIn.CustomResourceDefinition),
     objectsOf: (kind: Kind) => cache.view(kind).values(),
     clusters: cache.view(Cluster),
+    quotaReports: cache.view(QuotaReport),
     leases: cache.view(builtIn.Lease),
     policies: cache.view(...POLICY_KINDS),
     policiesFor: indexPoliciesByTemplate(cache),

@@ -6,6 +6,7 @@ import { stringifyJson, valueAt } from '@flotilla/base/json';
 import { SERVED_KINDS, STORED_KINDS } from '@flotilla/kinds';
 import type { Reservation } from '@flotilla/kinds/binding';
 import { CLUSTER_NAMESPACE } from '@flotilla/kinds/cluster';
+import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { groupKindOf, type KubeObject } from '@flotilla/kube';
 import { collectionOf, isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import type { QueryContext } from './context.ts';
@@ -74,7 +75,8 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
     reserved: namespaces && reservedElsewhere(namespaces, context),
   };
   const noted = SERVED_KINDS.filter((kind) => kind.isNotedInPlans && mayList(kind));
-  const kinds = [...DECIDING_KINDS, ...noted, ...templateKinds, ...STORED_KINDS.filter((kind) => 'embeddedIn' in kind)];
+  const embedding = STORED_KINDS.filter((kind) => 'embeddedIn' in kind);
+  const kinds = [...DECIDING_KINDS, QuotaReport, ...noted, ...templateKinds, ...embedding];
   const lines = [header, ...kinds.flatMap(linesOf)];
   return Readable.from(lines).map((line) => `${stringifyJson(line)}\n`);
 }

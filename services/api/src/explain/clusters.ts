@@ -24,9 +24,11 @@ function verdictOn(name: string, binding: Binding, verdict: wire.ClusterVerdict 
   const eviction = evictionFrom(binding, name);
   if (eviction) return `being left: ${eviction.message ?? 'its share is handed over'}`;
   if (destinationsOf(binding).includes(name)) return 'a workload there needs it';
-  const { chosen, room, rejections = [], reasons } = verdict;
+  const { chosen, room, limitingQuota: quota, rejections = [], reasons } = verdict;
   if (chosen) return 'it will be chosen at the next decision';
-  if (room !== undefined && !isConditionTrue(binding, 'Scheduled')) return `it has room for ${room}`;
+  if (room !== undefined && (!isConditionTrue(binding, 'Scheduled') || (quota && room === 0))) {
+    return `it has room for ${room}${quota ? `, by ${quota.key ?? ''} of ResourceQuota ${quota.name ?? ''}` : ''}`;
+  }
   return rejections.map(({ phrase = '' }) => `it ${phrase}`).join('; ') || (reasons?.join('; ') ?? 'not chosen');
 }
 

@@ -50,15 +50,23 @@ function requirementsFor({ requirements, scaledToZero }: Needs['demand'], bindin
   return stored && jsonEqual({ namespace: resource?.namespace, ...stored }, requirements) ? stored : requirements;
 }
 
-const withoutLimits = (requirements: ReplicaRequirements | undefined) =>
-  requirements && { ...requirements, resourceLimits: undefined };
+const withoutLimits = (requirements: ReplicaRequirements | undefined, stored: ReplicaRequirements | undefined) =>
+  requirements && {
+    ...requirements,
+    resourceLimits: undefined,
+    quotaScopes: undefined,
+    priorityClassName: stored?.priorityClassName && requirements.priorityClassName,
+  };
 
-/** Earlier versions recorded no limits. A binding that lacks nothing else is left as it is. */
+/** Earlier versions recorded little of what quotas go by. A binding that lacks nothing else is left as it is. */
 export function unlessOnlyLimitsAreNew(needs: Needs, binding: Binding): Needs {
-  const demand = { ...needs.demand, requirements: withoutLimits(needs.demand.requirements) };
-  const components = needs.components?.map((one) => ({
+  const demand = {
+    ...needs.demand,
+    requirements: withoutLimits(needs.demand.requirements, binding.spec.replicaRequirements),
+  };
+  const components = needs.components?.map((one, index) => ({
     ...one,
-    replicaRequirements: withoutLimits(one.replicaRequirements),
+    replicaRequirements: withoutLimits(one.replicaRequirements, binding.spec.components?.[index]?.replicaRequirements),
   }));
   const isAsStored = jsonEqual(
     [requirementsFor(demand, binding), components],

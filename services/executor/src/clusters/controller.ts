@@ -16,6 +16,7 @@ import type { StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
 import { type Connections, isUnobserved } from '../connections.ts';
+import { recordQuotas } from '../quotas/record.ts';
 import { openAccounts } from './accounts.ts';
 import { planSilence } from './silence.ts';
 import { unschedulableRecorder } from './unschedulable.ts';
@@ -80,6 +81,8 @@ export function clustersController(
       // Read before the summary is taken, so that the summary has all that they report.
       const pendingWorks = accounts.pendingOn(name);
       const { probe, survey, stuckPods = [] } = await examine(examined);
+      // First, so that neither a new cluster's room nor a replica's arrival is known before its quotas are.
+      if (survey) await recordQuotas(caches, connections, name, commit);
       const cluster = clusters.get(name);
       if (!cluster || uidOf(cluster) !== uidOf(examined) || isPull(cluster)) return 'done';
       const probed = withProbe(cluster, probe, clock.now(), settings);

@@ -51,12 +51,13 @@ export function surveyIn(bytes: Buffer): Survey {
   if (pools.reduce((sum, { nodes }) => sum + Math.max(nodes.length, 1), 0) > nodeShapes) {
     throw new FlotillaError('Invalid', `the survey may have ${nodeShapes} shapes of nodes`);
   }
-  const { kubernetesVersion, apiFault, capacityFault } = survey;
+  const { kubernetesVersion, apiFault, capacityFault, quotaFault } = survey;
   return {
     ...survey,
     kubernetesVersion: kubernetesVersion?.slice(0, LONGEST_VERSION),
     apiFault: apiFault?.slice(0, LONGEST_CAUSE),
     capacityFault: capacityFault?.slice(0, LONGEST_CAUSE),
+    quotaFault: quotaFault?.slice(0, LONGEST_CAUSE),
   };
 }
 

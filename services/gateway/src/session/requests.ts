@@ -14,6 +14,7 @@ import { isRenewalDue, issueCertificates } from '../certificates.ts';
 import type { Gateway } from '../context.ts';
 import type { Feed } from './feed.ts';
 import { probeIn, surveyIn, withContact } from './heartbeat.ts';
+import { dropQuotas, quotaUpdatesIn, storeQuotas } from './quotas.ts';
 import { storeReports } from './reports.ts';
 import { typeKeyOf, webhooksFor } from './settings.ts';
 
@@ -38,7 +39,7 @@ export class Requests {
     private readonly peer: Peer,
   ) {}
 
-  async answer({ heartbeat, reports, question, renewal }: wire.SyncRequest): Promise<wire.Reply> {
+  async answer({ heartbeat, reports, quotas, question, renewal }: wire.SyncRequest): Promise<wire.Reply> {
     const [{ gateway }, { agent, allowance, feed, signal }] = [this, this.peer];
     if (heartbeat) return this.#heartbeat(heartbeat);
     if (question) return this.#question(question);
@@ -47,13 +48,18 @@ export class Requests {
       await storeReports(gateway, feed, reports, signal);
       return {};
     }
+    if (quotas) {
+      allowance.spend('quota reports', quotas.namespaces?.length || 1);
+      await storeQuotas(gateway, agent.cluster, quotaUpdatesIn(quotas), signal);
+      return {};
+    }
     if (renewal === undefined) throw new FlotillaError('BadRequest', 'this request is not known');
     allowance.spend('renewals');
     return { certificates: await issueCertificates(gateway, agent, renewal) };
   }
 
   async #heartbeat(heartbeat: wire.Heartbeat): Promise<wire.Reply> {
-    const [{ gateway }, { id, agent, allowance }] = [this, this.peer];
+    const [{ gateway }, { id, agent, hello, allowance, signal }] = [this, this.peer];
     allowance.spend('heartbeats');
     gateway.leases.noteHeard(agent.cluster, id);
     if (!heartbeat.result) return {};
@@ -62,6 +68,7 @@ export class Requests {
       this.#survey = surveyIn(heartbeat.survey);
       this.#surveyed = undefined;
     }
+    if (!hello.reportsQuotas) await dropQuotas(gateway, agent.cluster, signal);
     const cluster = await retryingRaces((isFirst) => this.#recordContact(heartbeat, isFirst));
     return { capacityStored: isConditionTrue(cluster, 'CapacityKnown'), renewalDue: isRenewalDue(gateway, agent) };
   }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentIdentity } from '@flotilla/auth';
 import { FlotillaError, Notifier, pause, Scope } from '@flotilla/base';
 import { executionNamespace } from '@flotilla/kinds/cluster';
+import { digestsByNamespace } from '@flotilla/kinds/quota-report';
 import { Sync, type wire } from '@flotilla/rpc';
 import { Outbox } from '@flotilla/rpc/agent';
 import { type Objection, objectionTo } from '../admission.ts';
@@ -21,6 +22,7 @@ export class Session {
   readonly #outbox: Outbox<wire.SyncResponse>;
   readonly #changed = new Notifier();
   #areSettingsDue = true;
+  #areQuotasDue = false;
   #heardAt: number;
   #failure?: Error;
 
@@ -75,6 +77,7 @@ export class Session {
           feed.noteChange(object.metadata.name, isBulk || listed);
           this.#changed.notify();
         }, signal);
+        if (hello.reportsQuotas) this.#followQuotas();
         caches.ruleChanges.subscribe(() => this.review(), signal);
         const answers = new Requests(this.gateway, { id, agent, hello, feed, allowance, signal });
         for (const task of [this.#send(feed), this.#receive(requests, answers)]) {
@@ -88,6 +91,23 @@ export class Session {
     if (this.#failure) throw this.#failure;
   }
 
+  /** The agent is told what is stored at first, and again when a list finds a difference, as after a restore. */
+  #followQuotas(): void {
+    this.#areQuotasDue = true;
+    this.gateway.caches.quotaReportsOn(this.agent.cluster).subscribe(({ listed }) => {
+      if (!listed) return;
+      this.#areQuotasDue = true;
+      this.#changed.notify();
+    }, this.signal);
+  }
+
+  #takeStoredQuotas(): wire.StoredQuotas | undefined {
+    if (!this.#areQuotasDue) return undefined;
+    this.#areQuotasDue = false;
+    const reports = this.gateway.caches.quotaReportsOn(this.agent.cluster).values();
+    return { digests: Object.fromEntries(digestsByNamespace(reports)) };
+  }
+
   async #endingWith(task: Promise<void>): Promise<void> {
     await task.catch((error: unknown) => (this.#failure ??= this.#scope.ended() ? undefined : (error as Error)));
     this.#scope.end();
@@ -97,7 +117,7 @@ export class Session {
     const [{ gateway, signal }, { caches, ports, metrics }] = [this, this.gateway];
     let sent: { readonly settings?: wire.Settings; readonly complete?: boolean } = {};
     for (;;) {
-      await this.#changed.until(() => feed.hasMore || this.#areSettingsDue, signal);
+      await this.#changed.until(() => feed.hasMore || this.#areSettingsDue || this.#areQuotasDue, signal);
       await ports.cache.reached(0, signal);
       const [cluster, typesBefore] = [caches.clusters.get(this.agent.cluster), feed.types.size];
       const { works, absent } = feed.take();
@@ -105,9 +125,12 @@ export class Session {
       this.#areSettingsDue = false;
       const settings = isDue && cluster ? settingsFor(gateway, cluster, [...feed.types.values()]) : sent.settings;
       const [isNew, complete] = [!isDeepStrictEqual(settings, sent.settings), sent.complete === true || !feed.hasMore];
-      if (isNew || works.length + absent.length > 0 || complete !== sent.complete) {
+      const storedQuotas = this.#takeStoredQuotas();
+      if (isNew || storedQuotas || works.length + absent.length > 0 || complete !== sent.complete) {
         metrics.worksSent.inc(works.filter(({ work }) => work).length);
-        this.#outbox.send({ changes: { settings: isNew ? settings : undefined, works, absent, complete } });
+        this.#outbox.send({
+          changes: { settings: isNew ? settings : undefined, works, absent, complete, storedQuotas },
+        });
       }
       sent = { settings, complete };
       await this.#outbox.drained();

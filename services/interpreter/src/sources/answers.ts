@@ -37,6 +37,7 @@ const canonical = (requirements: ReplicaRequirements | undefined): ReplicaRequir
     resourceLimits: canonicalQuantities(requirements.resourceLimits),
     namespace: requirements.namespace || undefined,
     priorityClassName: requirements.priorityClassName || undefined,
+    quotaScopes: unlessEmpty(requirements.quotaScopes),
   };
 
 /** Requirements that name no namespace are in the template's. */

@@ -1,38 +1,47 @@
-import type { Cluster } from '@flotilla/kinds/cluster';
-import { Capacity } from '../decision/room/capacity.ts';
-import type { Demand } from '../decision/room/demand.ts';
+/** Demands with the same signature are the same. */
+interface Signed {
+  readonly signature: string;
+}
 
-/** Units of one workload that are on their way to one cluster, and that its summary does not show yet. */
-export interface Flight {
-  readonly cluster: string;
+/** Units of one workload that are on their way to one place, and that its report does not show yet. */
+export interface Flight<Demand> {
+  /** A cluster, or a namespace on one. */
+  readonly place: string;
   readonly demand: Demand;
   readonly units: number;
 }
 
-/** Each list has a cluster at most once. */
-function covers(flights: readonly Flight[], others: readonly Flight[]): boolean {
-  const byCluster = new Map(flights.map((flight) => [flight.cluster, flight]));
-  return others.every(({ cluster, demand, units }) => {
-    const flight = byCluster.get(cluster);
+/** Each list has a place at most once. */
+function covers(flights: readonly Flight<Signed>[], others: readonly Flight<Signed>[]): boolean {
+  const byPlace = new Map(flights.map((flight) => [flight.place, flight]));
+  return others.every(({ place, demand, units }) => {
+    const flight = byPlace.get(place);
     return flight?.demand.signature === demand.signature && flight.units >= units;
   });
 }
 
-/** All that is in flight, by binding, and what it leaves of each cluster. */
-export class InFlight {
-  readonly #byBinding = new Map<string, readonly Flight[]>();
-  /** By cluster and then by demand, so that a burst of like workloads is packed as one. */
-  readonly #byCluster = new Map<string, Map<string, Flight>>();
-  readonly #reported = new WeakMap<Cluster, Capacity>();
-  readonly #remaining = new Map<string, { from: Capacity; left: Capacity }>();
+/** All that is in flight, by binding, and what it leaves of the room that each place has reported. */
+export class InFlight<
+  Report extends object,
+  Demand extends Signed,
+  Room extends { after(demand: Demand, units: number): Room },
+> {
+  readonly #byBinding = new Map<string, readonly Flight<Demand>[]>();
+  /** By place and then by demand, so that a burst of like workloads is packed as one. */
+  readonly #byPlace = new Map<string, Map<string, Flight<Demand>>>();
+  readonly #reported = new WeakMap<Report, Room>();
+  readonly #remaining = new Map<string, { from: Room; left: Room }>();
+
+  constructor(private readonly roomIn: (report: Report) => Room) {}
 
   bindings(): string[] {
     return [...this.#byBinding.keys()];
   }
 
   /** Replaces what a binding has in flight, and says whether that gives any room back. */
-  set(binding: string, flights: readonly Flight[]): boolean {
+  set(binding: string, flights: readonly Flight<Demand>[]): boolean {
     const before = this.#byBinding.get(binding) ?? [];
+    if (before.length + flights.length === 0) return false;
     const freesRoom = !covers(flights, before);
     if (!freesRoom && covers(before, flights)) return false;
 
@@ -44,30 +53,29 @@ export class InFlight {
   }
 
   /** Takes room for good, for a binding that is not in the store. */
-  reserve(flight: Flight): void {
+  reserve(flight: Flight<Demand>): void {
     this.#add(flight, flight.units);
   }
 
-  capacityOf(cluster: Cluster): Capacity {
-    const { name } = cluster.metadata;
-    const from = this.#reported.get(cluster) ?? Capacity.of(cluster);
-    this.#reported.set(cluster, from);
-    const flights = this.#byCluster.get(name);
+  roomAt(place: string, report: Report): Room {
+    const from = this.#reported.get(report) ?? this.roomIn(report);
+    this.#reported.set(report, from);
+    const flights = this.#byPlace.get(place);
     if (!flights) return from;
-    const known = this.#remaining.get(name);
+    const known = this.#remaining.get(place);
     if (known?.from === from) return known.left;
-    const left = [...flights.values()].reduce((capacity, { demand, units }) => capacity.after(demand, units), from);
-    this.#remaining.set(name, { from, left });
+    const left = [...flights.values()].reduce((room, { demand, units }) => room.after(demand, units), from);
+    this.#remaining.set(place, { from, left });
     return left;
   }
 
-  #add({ cluster, demand }: Flight, change: number): void {
-    const flights = this.#byCluster.get(cluster) ?? new Map<string, Flight>();
+  #add({ place, demand }: Flight<Demand>, change: number): void {
+    const flights = this.#byPlace.get(place) ?? new Map<string, Flight<Demand>>();
     const units = (flights.get(demand.signature)?.units ?? 0) + change;
-    if (units > 0) flights.set(demand.signature, { cluster, demand, units });
+    if (units > 0) flights.set(demand.signature, { place, demand, units });
     else flights.delete(demand.signature);
-    if (flights.size > 0) this.#byCluster.set(cluster, flights);
-    else this.#byCluster.delete(cluster);
-    this.#remaining.delete(cluster);
+    if (flights.size > 0) this.#byPlace.set(place, flights);
+    else this.#byPlace.delete(place);
+    this.#remaining.delete(place);
   }
 }

@@ -2,6 +2,7 @@ import { compareText } from '@flotilla/base/json';
 import type { FleetState } from './fleet-state.ts';
 import type { Member } from './fleet.ts';
 import type { Problem } from './problem.ts';
+import type { QuotaRoom } from './room/quota-headroom.ts';
 
 /** A cluster that has passed the filters. */
 export interface Candidate {
@@ -14,6 +15,8 @@ export interface Candidate {
   readonly held?: number;
   /** Infinite when there is nothing to place that takes room, or it has no bearing. */
   readonly room: number;
+  /** Set if one of the member's ResourceQuotas leaves less room than its nodes do. */
+  readonly quota?: QuotaRoom;
   /** Its room and what it holds. */
   readonly total: number;
 }
@@ -23,6 +26,8 @@ export interface Shortfall {
   readonly shortfall: string;
   /** How many more replicas there is room for, if too little room is the cause. */
   readonly available?: number;
+  /** There are too few clusters or groups, so no amount of room would help. */
+  readonly lacksClusters?: boolean;
 }
 
 export function sum<T>(items: readonly T[], valueOf: (item: T) => number): number {
@@ -48,10 +53,14 @@ export function candidatesAmong(
 ): Candidate[] {
   const takesRoom = state && (problem.replicas > 0 || problem.form === 'components');
   const { weights, groups, tiers } = problem.profile;
+  const { demand, underQuotas } = problem;
   return members.map(({ name, index }) => {
     const held = problem.held.get(name);
-    const reported = takesRoom ? state.capacityOf(name).roomFor(problem.demand) : Infinity;
-    const room = problem.full.includes(name) ? 0 : reported;
+    const onNodes = takesRoom ? state.capacityOf(name).roomFor(demand) : Infinity;
+    const inQuotas =
+      takesRoom && underQuotas ? state.headroomOf(name, underQuotas.namespace)?.roomFor(underQuotas.demand) : undefined;
+    const quota = inQuotas && inQuotas.room < onNodes ? inQuotas : undefined;
+    const room = problem.full.includes(name) ? 0 : (quota?.room ?? onNodes);
     const tier = tiers[term]?.[index] ?? 0;
     return {
       name,
@@ -60,6 +69,7 @@ export function candidatesAmong(
       tier,
       held,
       room,
+      quota,
       total: room + (held ?? 0),
     };
   });

@@ -1,5 +1,5 @@
-import { compareText } from '@flotilla/base/json';
-import type { Binding, TargetCluster } from '@flotilla/kinds/binding';
+import { compareText, unlessEmpty } from '@flotilla/base/json';
+import { type Binding, describeQuotaLimits, type QuotaLimit, type TargetCluster } from '@flotilla/kinds/binding';
 import { heedsRoom } from '@flotilla/kinds/placement';
 import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidates.ts';
 import { describeRejection, type Rejection } from './filters/filter.ts';
@@ -9,6 +9,7 @@ import { keptJob, type KeptJob } from './kept-job.ts';
 import { place } from './place.ts';
 import { type MoveConstraints, type Problem, problemOf } from './problem.ts';
 import { termInUse, termsOf } from './profile.ts';
+import { limitingQuotas } from './room/limiting-quotas.ts';
 
 export interface Decision {
   readonly reason: 'Success' | 'NoClusterFit' | 'Unschedulable';
@@ -18,6 +19,8 @@ export interface Decision {
   readonly affinityName?: string;
   /** How many more replicas there is room for, if that is why it is Unschedulable. */
   readonly available?: number;
+  /** Some of the members' ResourceQuotas that set that room. */
+  readonly limitingQuotas?: readonly QuotaLimit[];
   readonly problem: Problem;
   /** The rules that each cluster of the fleet failed, worked out when asked for. A candidate failed none. */
   readonly rejections: () => ReadonlyMap<string, readonly Rejection[]>;
@@ -58,7 +61,10 @@ function decideUnder(term: number, problem: Problem, state: FleetState): Decisio
     : candidatesAmong(passing, problem, term, heedsRoom(problem.strategy) ? state : undefined);
   const placed = place(candidates, problem);
   if ('shortfall' in placed) {
-    return { ...failure('Unschedulable', placed.shortfall, problem.spec.clusters), available: placed.available };
+    const quotas = placed.lacksClusters ? undefined : unlessEmpty(limitingQuotas(candidates, problem));
+    const message = quotas ? `${placed.shortfall} ${describeQuotaLimits(quotas)}` : placed.shortfall;
+    const { available } = placed;
+    return { ...failure('Unschedulable', message, problem.spec.clusters), available, limitingQuotas: quotas };
   }
   const { clusters, selected } = placed;
   const { affinityName } = termsOf(problem.placement)[term] ?? {};

@@ -21,6 +21,7 @@ import { isConditionTrue } from '@flotilla/kube';
 import type { FleetState } from './fleet-state.ts';
 import { type Profile, profileOf, topologyOf } from './profile.ts';
 import { type Demand, demandOf } from './room/demand.ts';
+import { podNamespaceOf, type QuotaDemand, quotaDemandOf } from './room/quota-demand.ts';
 
 /** A binding, in the terms that the rules use. */
 export interface Problem {
@@ -36,6 +37,8 @@ export interface Problem {
   /** They would be shared out, but must all go to one cluster. */
   readonly isIndivisible: boolean;
   readonly demand: Demand;
+  /** Only if some member has a ResourceQuota where its pods run. */
+  readonly underQuotas?: { readonly namespace: string; readonly demand: QuotaDemand };
   /** The share on each cluster that it is on now, in the binding's order. */
   readonly held: ReadonlyMap<string, number>;
   /** Where the others of its affinity group are, and those of its anti-affinity group. */
@@ -81,6 +84,7 @@ export function problemOf(binding: Binding, state: FleetState, constraints?: Mov
   const trigger = spec.rescheduleTriggeredAt;
   const isFresh = trigger !== undefined && Date.parse(trigger) >= Date.parse(status?.lastScheduledTime ?? '');
   const { displacedFrom, avoided } = memoryOf(binding, isFresh);
+  const namespace = podNamespaceOf(binding);
   return {
     spec,
     profile: profileOf(binding, state.fleet),
@@ -91,6 +95,7 @@ export function problemOf(binding: Binding, state: FleetState, constraints?: Mov
     replicas: form === 'replicas' ? (spec.replicas ?? 0) : 0,
     isIndivisible: spec.indivisible === true && strategyOf(placement) !== 'Duplicated',
     demand: demandOf(binding),
+    underQuotas: namespace && state.hasQuotas(namespace) ? { namespace, demand: quotaDemandOf(binding) } : undefined,
     held: new Map(spec.clusters?.map((target) => [target.name, shareOf(binding, target)])),
     affinityClusters: state.clustersOfPeers(binding, 'affinityGroup'),
     antiAffinityClusters: state.clustersOfPeers(binding, 'antiAffinityGroup'),

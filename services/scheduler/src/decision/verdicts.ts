@@ -8,13 +8,12 @@ export interface Verdict {
   readonly reasons: string[];
   readonly rank?: number;
   readonly room?: number;
+  readonly limitingQuota?: { readonly name: string; readonly key: string };
 }
 
 /** What became of each cluster of the fleet, and why. */
 export function verdictsOf({ reason, message, clusters, problem, rejections, ranked, selected }: Decision): Verdict[] {
-  const candidates = new Map(
-    ranked().map((candidate, index) => [candidate.name, { room: candidate.room, rank: index + 1 }]),
-  );
+  const candidates = new Map(ranked().map((candidate, index) => [candidate.name, { ...candidate, rank: index + 1 }]));
   const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
   const selectedNames = new Set(selected.map(({ name }) => name));
 
@@ -42,6 +41,7 @@ export function verdictsOf({ reason, message, clusters, problem, rejections, ran
       reasons: [decideTask(name)],
       rank: candidate.rank,
       room,
+      limitingQuota: candidate.quota && { name: candidate.quota.name, key: candidate.quota.key },
     };
   });
 }

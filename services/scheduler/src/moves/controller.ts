@@ -11,6 +11,7 @@ import { put } from '@flotilla/store';
 import { eligibilityChanged, mayHaveMoreRoom } from '../cache/cluster-changes.ts';
 import type { SchedulerCache } from '../cache/scheduler-cache.ts';
 import { termInUse } from '../decision/profile.ts';
+import { podNamespaceOf } from '../decision/room/quota-demand.ts';
 import { eventsOf } from '../record.ts';
 import type { BindingUpdate, MoveSettings } from './context.ts';
 import { followOutage } from './outage.ts';
@@ -54,6 +55,12 @@ export function movesController(
       stuck.has(keyOf(binding.metadata)) ||
       (evicting.has('') && (binding.spec.clusters ?? []).some(({ name }) => evicts(clusters.get(name)))));
 
+  const waitingForRoom = () => [...stuck.values(), ...keysOf(unsettled.get('').filter(mayBeAway))];
+  function runsIn(namespace: string | undefined, key: string): boolean {
+    const binding = bindings.get(key);
+    return binding !== undefined && podNamespaceOf(binding) === namespace;
+  }
+
   async function write(
     stored: Binding,
     { binding, events }: BindingUpdate,
@@ -75,9 +82,10 @@ export function movesController(
       watch(clusters)
         .when((change) => eligibilityChanged(change) || conditionsChanged(change))
         .toAll(({ key }) => keysOf([...unsettled.get(''), ...byCluster.get(key)].filter(mayMove))),
-      watch(clusters)
-        .when(mayHaveMoreRoom)
-        .toAll(() => [...stuck.values(), ...keysOf(unsettled.get('').filter(mayBeAway))]),
+      watch(clusters).when(mayHaveMoreRoom).toAll(waitingForRoom),
+      watch(state.quotaReports).toAll(({ object }) =>
+        waitingForRoom().filter((key) => runsIn(object.metadata.namespace, key)),
+      ),
       watch(queue.turns),
     ],
     keys: () => queue.keys(),

@@ -7,6 +7,7 @@ import { put } from '@flotilla/store';
 import { eligibilityChanged, mattersTo, mayHaveMoreRoom } from '../cache/cluster-changes.ts';
 import { GROUP_RULES, groupKeyOf } from '../cache/groups.ts';
 import type { SchedulerCache } from '../cache/scheduler-cache.ts';
+import { podNamespaceOf } from '../decision/room/quota-demand.ts';
 import { eventsOf, redecided } from '../record.ts';
 
 const needsDecision = (binding: Binding) => awaitsDecision(binding) || !conditionOf(binding, 'Scheduled');
@@ -27,6 +28,9 @@ const inputsChanged = changed((binding: Binding) => [
 export function schedulingController(state: SchedulerCache): StoreController {
   const { bindings, clusters } = state;
   const byScheduled = bindings.index((binding) => [conditionOf(binding, 'Scheduled')?.status]);
+  const unplacedIn = bindings.index((binding) =>
+    conditionOf(binding, 'Scheduled')?.status === 'False' ? [podNamespaceOf(binding)] : [],
+  );
   const byGroup = bindings.indexBySpec((binding) => GROUP_RULES.map((rule) => groupKeyOf(binding, rule)));
   const unplaced = () => keysOf(byScheduled.get('False'));
 
@@ -45,6 +49,7 @@ export function schedulingController(state: SchedulerCache): StoreController {
         .toAll((change) => keysOf(bindings.values().filter(mattersTo(change)))),
       watch(clusters).when(mayHaveMoreRoom).toAll(unplaced),
       watch(state.roomFreed).toAll(unplaced),
+      watch(state.quotaReports).toAll(({ object }) => keysOf(unplacedIn.get(object.metadata.namespace ?? ''))),
       watch(state.groupChanges).toAll(({ group }) => keysOf(byGroup.get(group))),
     ],
     priorityOf: (key) => bindings.get(key)?.spec.schedulePriority?.priority ?? 0,

@@ -1,5 +1,6 @@
 // The words for what keeps a binding from its clusters, or moves it off one.
 import type { Misfit } from '@flotilla/assess';
+import { describeQuotaLimits } from '@flotilla/kinds/binding';
 import { describeUnknownClusters } from './phrases.ts';
 import type { ReasonWith, Wording, Words } from './wording.ts';
 
@@ -24,7 +25,8 @@ function describeShortfall({ shortfall, message }: ReasonWith<'Unschedulable'>):
     ...(nodeClaim ? ['a node that it selects and tolerates'] : []),
   ];
   const each = needs.length > 0 ? `, each with ${needs.join(' and ')}` : '';
-  return `It wants ${shortfall.replicas} replicas${each}, and its clusters have room for ${shortfall.available} more.`;
+  const quotas = shortfall.quotas ? ` ${describeQuotaLimits(shortfall.quotas)}` : '';
+  return `It wants ${shortfall.replicas} replicas${each}, and its clusters have room for ${shortfall.available} more.${quotas}`;
 }
 
 const notScheduled =

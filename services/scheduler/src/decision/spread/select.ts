@@ -12,17 +12,22 @@ function whyImpossible(
   byRank: readonly Candidate[],
   { topology }: Problem,
   bounds: Bounds,
-): string | undefined {
+): Shortfall | undefined {
+  const tooFew = (shortfall: string) => ({ shortfall, lacksClusters: true });
   if (usable.length < bounds.clusters.min) {
-    return `Only ${usable.length} cluster(s) can be used, and minGroups is ${bounds.clusters.min}.`;
+    return tooFew(`Only ${usable.length} cluster(s) can be used, and minGroups is ${bounds.clusters.min}.`);
   }
   for (const [index, constraint] of topology.entries()) {
     const [available, { minGroups = 1 }] = [new Set(usable.map(({ groups }) => groups[index])).size, constraint];
     if (available >= minGroups) continue;
-    return `The clusters that can be used are in ${available} group(s) by ${spreadSubjectOf(constraint)}, and minGroups is ${minGroups}.`;
+    return tooFew(
+      `The clusters that can be used are in ${available} group(s) by ${spreadSubjectOf(constraint)}, and minGroups is ${minGroups}.`,
+    );
   }
   if (roomIn(byRank) >= bounds.room) return undefined;
-  return `The ${byRank.length} cluster(s) that may be used have room for ${roomIn(byRank)} of ${bounds.room} replicas.`;
+  return {
+    shortfall: `The ${byRank.length} cluster(s) that may be used have room for ${roomIn(byRank)} of ${bounds.room} replicas.`,
+  };
 }
 
 function searchAmong(ranked: readonly Candidate[], bounds: Bounds, keepsHeld: boolean): Candidate[] | undefined {
@@ -58,7 +63,7 @@ export function select(ranked: readonly Candidate[], problem: Problem): readonly
   const usable = weighted.length > 0 ? weighted : ranked;
   const byRank = fill([], usable, bounds);
   const shortfall = whyImpossible(usable, byRank, problem, bounds);
-  if (shortfall) return { shortfall };
+  if (shortfall) return shortfall;
 
   const found = search(usable, bounds);
   if (found) return bounds.groups.length > 0 ? inOrderOf(usable, found) : found;
