@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { pathTo } from '../support/api.ts';
+import { external, federatedHpa } from '../support/autoscalers.ts';
 import { outcomeIn, sharesIn } from '../support/grpc.ts';
+import { loadIn } from '../support/load.ts';
 import { bindingOf, deployment, evenly, on, policy } from '../support/objects.ts';
 import { submitting, useStack } from './context.ts';
 
@@ -45,6 +48,24 @@ export function recovery(currentStack) {
     ]);
     await currentStack().start('detector');
     await placed(web).toEqual({ member1: 1, member2: 1 });
+  });
+
+  test('an autoscaler says that its service is not running, and acts once it is', async () => {
+    const web = deployment(t.ns, 'web', 2);
+    const autoscaler = federatedHpa(web, { metrics: [external('queue', '10')] });
+    await currentStack().kill('autoscaler');
+    await t.control.create(policy('web', web, halves), web, autoscaler);
+    await placed(web).toEqual({ member1: 1, member2: 1 });
+    await currentStack().members.member1.create(loadIn(t.ns, { 'external.queue': '40' }));
+    await expect.poll(async () => (await admin('summary')).services.unavailable).toEqual(['autoscaler']);
+    const { autoscalers } = await admin(`explain?kind=deploy&namespace=${t.ns}&name=web`);
+    expect(autoscalers).toMatchObject([{ state: 'Inactive', details: [expect.stringContaining('is not running')] }]);
+    const { headers } = await t.control.raw('PUT', pathTo(autoscaler), JSON.stringify(autoscaler));
+    expect(headers.warning).toContain('the autoscaler service is not running');
+
+    await currentStack().start('autoscaler');
+    await placed(web).toEqual({ member1: 2, member2: 2 });
+    await t.control.remove(autoscaler);
   });
 
   test('data and credentials survive down and up', async () => {

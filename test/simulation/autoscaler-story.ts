@@ -48,8 +48,9 @@ function watchScaleDowns(world) {
     replicas = world.get(web).spec.replicas;
     const recent = world.loads.filter((_, index, all) => !(all[index + 1]?.since < now - WINDOW_MS - STALENESS_MS));
     const need = Math.min(...recent.map(({ load }) => needOf(load)));
-    if (!isLoss && replicas < Math.min(before, need))
+    if (!isLoss && replicas < Math.min(before, need)) {
       world.fail(`web went from ${before} to ${replicas}, and needs ${need}`);
+    }
   };
 }
 
@@ -66,8 +67,9 @@ export const autoscalerStory = {
       web,
       make.policy('web', web, make.evenly),
       autoscaler,
-    ])
+    ]) {
       await world.apply(object);
+    }
     watchScaleDowns(world);
     return () => {
       const running = world.members

@@ -194,3 +194,12 @@ test("a cron raises an autoscaler's minimum, and one that sets the replicas itse
   await apply(cronHpa(web, { schedule: '@daily', targetReplicas: 1 }));
   expect(condition(autoscaler, 'Contested').reason).toBe('CronSetsReplicas');
 });
+
+test('a definition of the kind from before it was built in can be deleted, and the autoscalers stay', async () => {
+  const definition = make.definition('autoscaling.karmada.io', 'v1alpha1', 'FederatedHPA');
+  const autoscaler = federatedHpa(web, { minReplicas: 6 });
+  const { world, pass, replicas } = await start({}, definition, web, autoscaler);
+  await world.remove(definition);
+  await pass(10);
+  expect([world.get(definition), world.get(autoscaler)?.spec.minReplicas, replicas()]).toEqual([undefined, 6, 6]);
+});

@@ -37,8 +37,9 @@ function serve(world, member, url) {
   }
   const counts = countsOn(member, namespace);
   const pods = podsOf(counts, namespace, world);
-  if (url.startsWith('/api/'))
+  if (url.startsWith('/api/')) {
     return { kind: 'PodList', metadata: { resourceVersion: JSON.stringify(counts) }, items: pods };
+  }
   const inFleet = (app) => world.members.reduce((sum, one) => sum + (countsOn(one, namespace)[app] ?? 0), 0);
   const usageOf = ({ labels: { app } }) => ({ cpu: `${Math.floor((1000 * (world.load[app] ?? 0)) / inFleet(app))}m` });
   return {

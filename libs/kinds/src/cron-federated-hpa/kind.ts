@@ -91,8 +91,9 @@ function* checkBounds(at: string, { targetMinReplicas: min, targetMaxReplicas: m
 
 function* checkReplicas(at: string, { targetReplicas }: CronRule, kind: string): Faults {
   const field = `${at}.targetReplicas`;
-  if (targetReplicas === undefined)
+  if (targetReplicas === undefined) {
     yield { field, message: `targetReplicas cannot be nil if you want to scale ${kind}` };
+  }
   yield* checkRange(field, targetReplicas, 0);
 }
 

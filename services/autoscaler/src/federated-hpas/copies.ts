@@ -1,4 +1,5 @@
 // Where an autoscaler's target runs. It is all in the store, so it costs no request to a member.
+import { numberAt } from '@flotilla/base/json';
 import { type Binding, isDivisible } from '@flotilla/kinds/binding';
 import { strategyOf } from '@flotilla/kinds/placement';
 import { clusterOf, manifestsOf, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
@@ -43,9 +44,14 @@ export function copiesOf(
     const share = isDivisible(binding)
       ? ((work && shareIn(work)) ?? replicas)
       : (countsOf(work).desired ?? replicasOf(target));
-    const { desired = share, current = 0 } = countsOf(work);
-    const selector = scaleSelectorOf({ ...manifest, status: reportIn(work)?.status }, target.scale);
-    return { cluster: name, share, replicas: desired, current, selector };
+    const copy = { ...manifest, status: reportIn(work)?.status };
+    return {
+      cluster: name,
+      share,
+      replicas: countsOf(work).desired ?? share,
+      current: numberAt(copy, ...target.scale.statusReplicas) ?? 0,
+      selector: scaleSelectorOf(copy, target.scale),
+    };
   });
   const total = (count: 'share' | 'replicas' | 'current') => sumOf(copies.map((copy) => copy[count]));
   if (total('replicas') === 0 && !mayBeIdle) return failed('FailedGetScale', 'has no replica on any cluster');

@@ -63,8 +63,9 @@ export async function observe(
     return results.flatMap((result, index) => {
       if (result.status === 'fulfilled') return [result.value];
       const cluster = all[index]?.cluster ?? '';
-      if (!unread.has(cluster))
+      if (!unread.has(cluster)) {
         unread.set(cluster, isAbort(result.reason) ? 'it did not answer in time' : messageOf(result.reason));
+      }
       return [];
     });
   }
@@ -97,8 +98,9 @@ export async function observe(
   }
 
   async function read(source: MetricSource): Promise<Reading> {
-    if (source.type === 'Object' || source.type === 'External')
+    if (source.type === 'Object' || source.type === 'External') {
       return { source, samples: new Map(), value: await valueOf(source) };
+    }
     const samples = new Map<Pod, Sample>();
     // It does not wait for the pods, or one slow member would use up the others' time.
     await fromEach(running, async ({ cluster }) => {

@@ -89,8 +89,9 @@ export function planAutoscaler(inputs: PlanInputs): Plan {
   const warnings = metricWarnings(autoscaler, decision);
 
   const refusal = to === from ? undefined : refusalOf(target, to);
-  if (refusal)
+  if (refusal) {
     conditions.push(ableToScale(false, 'FailedUpdateScale', `the target cannot have ${to} replicas: ${refusal}`));
+  }
   if (to === from || refusal) return { effects: [...report(inputs, status, conditions), ...warnings], change: 0 };
 
   const rescaled = {

@@ -53,7 +53,7 @@ export function openQueries({ members, podWatches, readyCluster }: QueryPorts, n
   const asked = new Map<string, Promise<unknown>>();
   function once<T>(cluster: string, question: unknown, ask: () => Promise<T>): Promise<T> {
     const key = JSON.stringify([cluster, question]);
-    const answer = asked.get(key) ?? (async () => readyCluster(cluster) && ask())();
+    const answer = asked.get(key) ?? Promise.resolve(cluster).then(readyCluster).then(ask);
     asked.set(key, answer);
     return answer as Promise<T>;
   }
