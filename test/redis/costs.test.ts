@@ -66,7 +66,8 @@ test('a Deployment on three members takes 8 commits until it is ready, and 35 KB
 });
 
 test("one member's change of status adds 6 KB to Redis's file, which has all that is stored and logged", async () => {
-  const { control, members, sumOf } = await demo(...NO_SURVEYS);
+  // The status is changed by scaling a copy, which the template would follow.
+  const { control, members, sumOf } = await demo(...NO_SURVEYS, '--replicas-syncer=false');
   const bytes = [];
   for (const index of upTo(SAMPLES)) {
     await deliver(control, index, { 'resourcetemplate.karmada.io/retain-replicas': 'true' });

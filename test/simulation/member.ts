@@ -14,21 +14,24 @@ const KINDS = {
   pods: ['v1', 'Pod'],
   resourcequotas: ['v1', 'ResourceQuota'],
   deployments: ['apps/v1', 'Deployment'],
+  horizontalpodautoscalers: ['autoscaling/v2', 'HorizontalPodAutoscaler'],
   leases: ['coordination.k8s.io/v1', 'Lease'],
 };
-const PATH = /^\/apis?(?:\/apps|\/coordination\.k8s\.io)?\/v1(?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
+const PATH =
+  /^\/apis?(?:\/apps|\/autoscaling|\/coordination\.k8s\.io)?\/v[12](?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
 
-function discoveryOf(name, apiVersion) {
+function groupOf(name, version) {
   const resources = Object.entries(KINDS)
-    .filter(([, type]) => type[0] === apiVersion)
+    .filter(([, [apiVersion]]) => apiVersion === (name ? `${name}/${version}` : version))
     .map(([resource, [, kind]]) => ({ resource, responseKind: { kind } }));
-  return { kind: 'APIGroupDiscoveryList', items: [{ metadata: { name }, versions: [{ version: 'v1', resources }] }] };
+  return { metadata: { name }, versions: [{ version, resources }] };
 }
+const discoveryOf = (...items) => ({ kind: 'APIGroupDiscoveryList', items });
 const FIXED = {
   '/readyz': 'ok',
   '/version': { gitVersion: 'v1.34.0' },
-  '/api': discoveryOf('', 'v1'),
-  '/apis': discoveryOf('apps', 'apps/v1'),
+  '/api': discoveryOf(groupOf('', 'v1')),
+  '/apis': discoveryOf(groupOf('apps', 'v1'), groupOf('autoscaling', 'v2')),
 };
 
 function isListed(plural, { metadata: { labels } }, query) {

@@ -1,6 +1,6 @@
 // The real services, wired as `flotilla serve` wires them, but to the simulated world.
 import { startApiControllers } from '@flotilla/api';
-import { DEFAULT_HPA_SETTINGS, startAutoscaler } from '@flotilla/autoscaler';
+import { DEFAULT_HPA_SETTINGS, DEFAULT_MEMBER_AUTOSCALER_SETTINGS, startAutoscaler } from '@flotilla/autoscaler';
 import { FlotillaError, Tasks } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
@@ -22,6 +22,7 @@ const RESTART_DELAY_MS = 1000;
 const SETTINGS = {
   ...DEFAULT_MOVE_SETTINGS,
   ...DEFAULT_GATEWAY_SETTINGS,
+  ...DEFAULT_MEMBER_AUTOSCALER_SETTINGS,
   ...DEFAULT_HPA_SETTINGS,
   horizontalPodAutoscalerSyncPeriod: 5000,
   horizontalPodAutoscalerDownscaleStabilization: 30_000,

@@ -11,6 +11,7 @@ import { create, Objects, put } from '@flotilla/store';
 import * as make from '../support/objects.ts';
 import { AUTOSCALER_SCENES } from './autoscaler-scenes.ts';
 import { IDENTITY_SCENES } from './identity-scenes.ts';
+import { MEMBER_AUTOSCALER_SCENES } from './member-autoscaler-scenes.ts';
 import { MEMBER_QUOTA_SCENES } from './member-quota-scenes.ts';
 import { RELEASE_SCENES } from './release-scenes.ts';
 import {
@@ -200,6 +201,7 @@ export const SCENES = [
   ...RELEASE_SCENES,
   ...IDENTITY_SCENES,
   ...AUTOSCALER_SCENES,
+  ...MEMBER_AUTOSCALER_SCENES,
   ...MEMBER_QUOTA_SCENES,
   scene(
     'a member goes down, comes back, and leaves',

@@ -73,3 +73,9 @@ export const external = (name, averageValue) => ({
 export const withDownWindow = (stabilizationWindowSeconds) => ({
   behavior: { scaleDown: { stabilizationWindowSeconds } },
 });
+
+/** It has its target's name, and no metrics. */
+export const autoscalerFor = ({ apiVersion, kind, metadata: { namespace, name } }, minReplicas, maxReplicas) => ({
+  ...header('v2', namespace, name),
+  spec: { scaleTargetRef: { apiVersion, kind, name }, minReplicas, maxReplicas },
+});

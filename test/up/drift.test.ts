@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pathTo } from '../support/api.ts';
+import { autoscalerFor } from '../support/autoscalers.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import * as make from '../support/objects.ts';
 
@@ -37,6 +38,24 @@ test("explain and plan show a policy's reported drift, and replicas that the mem
       expect.stringContaining('Changes made on member1 would be undone: spec.minReadySeconds (by kubectl-edit).'),
     ],
   });
+});
+
+test("explain and plan say whether a template follows its members' autoscalers", async () => {
+  const db = (replicas) => ({ ...make.deployment(demo.ns, 'db', replicas), kind: 'StatefulSet' });
+  const [hpa, both] = [autoscalerFor(db(), 1, 10), make.on('member1', 'member2')];
+  const hpaPolicy = make.policy('hpa', hpa, make.on('member1'));
+  const explained = () => expect.poll(async () => (await demo.run('explain', 'statefulset/db', '-n', demo.ns))[1]);
+  await demo.control.create(db(4), make.policy('db', db(), { ...both, ...make.evenly }), hpa, hpaPolicy);
+  await demo.placed(db()).toEqual({ member1: 2, member2: 2 });
+  await explained().toContain('no autoscaler has been delivered to member2');
+
+  await demo.members.member1.patch(db(), { spec: { replicas: 6 } });
+  await demo.control.patch(hpaPolicy, { spec: { placement: both } });
+  await explained().toContain('member1 has 6 for a share of 4, member2 has 2 for a share of 4');
+
+  const file = join(demo.dataDir, 'db.json');
+  writeFileSync(file, JSON.stringify(db(4)));
+  expect((await demo.run('plan', '-f', file))[1]).toContain('4 would be set back to their sum');
 });
 
 test('a policy with a setting that is misspelt is refused', async () => {

@@ -1,5 +1,5 @@
 // The flags that several of the server's commands take.
-import { DEFAULT_HPA_SETTINGS } from '@flotilla/autoscaler';
+import { DEFAULT_HPA_SETTINGS, DEFAULT_MEMBER_AUTOSCALER_SETTINGS } from '@flotilla/autoscaler';
 import { DEFAULT_PROBE_SETTINGS } from '@flotilla/delivery';
 import { DEFAULT_GATEWAY_SETTINGS, DEFAULT_MAX_CAPACITY } from '@flotilla/gateway';
 import { parseMaxCapacity } from '@flotilla/kinds/cluster';
@@ -15,6 +15,7 @@ import {
   parseInterval,
   parseList,
   parsePort,
+  parseSwitch,
 } from '../command-line/parsers.ts';
 
 const API_PORT = 5443;
@@ -144,6 +145,17 @@ const autoscalerFlags = [
   ),
 ];
 
+const memberAutoscalerFlags = [
+  flag('--hpa-scale-target-marker [on]', 'label the templates that propagated HPAs target', parseSwitch).default(
+    DEFAULT_MEMBER_AUTOSCALER_SETTINGS.hpaScaleTargetMarker,
+  ),
+  flag(
+    '--replicas-syncer [on]',
+    "set a labelled, divided template's replicas to the sum of its copies'",
+    parseSwitch,
+  ).default(DEFAULT_MEMBER_AUTOSCALER_SETTINGS.replicasSyncer),
+];
+
 const agentFlags = [
   flag('--gateway-address <host:port>', 'how agents reach the gateway (default: where it listens)', parseHostAndPort),
   flag('--agent-certificate-lifetime <duration>', "how long an agent's certificate lasts", parseInterval).default(
@@ -185,6 +197,7 @@ export const serviceFlags = [
   ...exclusionFlags,
   ...failoverFlags,
   ...autoscalerFlags,
+  ...memberAutoscalerFlags,
   ...agentFlags,
   ...securityFlags,
   ...commonFlags,

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
 import { agentAuthority, newConsoleToken } from '@flotilla/auth';
-import { type HpaSettings, startAutoscaler } from '@flotilla/autoscaler';
+import { type HpaSettings, type MemberAutoscalerSettings, startAutoscaler } from '@flotilla/autoscaler';
 import { INTERNAL_NAME, systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
@@ -29,7 +29,8 @@ import type { Lifetime } from '../process/lifetime.ts';
 import { newScriptPool } from '../process/script-pool.ts';
 import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
-export interface ServiceOptions extends CommonOptions, SecurityOptions, MoveSettings, GatewaySettings, HpaSettings {
+export interface ServiceOptions
+  extends CommonOptions, SecurityOptions, MoveSettings, GatewaySettings, HpaSettings, MemberAutoscalerSettings {
   readonly port: number;
   readonly grpcPort?: number;
   readonly consolePort?: number;
@@ -103,6 +104,7 @@ export async function startServices(
     rpc,
     ca: authority.cert,
     exclusions,
+    replicasSyncer: options.replicasSyncer,
     consoleFiles: CONSOLE_FILES,
     consolePort: options.consolePort,
   };

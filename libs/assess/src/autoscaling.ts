@@ -1,8 +1,8 @@
 // What gets in the way of a FederatedHPA.
 import type { CronFederatedHPA } from '@flotilla/kinds/cron-federated-hpa';
 import type { FederatedHPA } from '@flotilla/kinds/federated-hpa';
+import { retainsReplicas } from '@flotilla/kinds/template';
 import type { KubeObject } from '@flotilla/kube';
-import { retainsReplicas } from '@flotilla/rules/copies';
 
 /** The autoscalers that name one template. */
 export interface Scalers {

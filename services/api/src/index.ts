@@ -33,6 +33,8 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
   readonly ca: string;
   /** The detector's, which a plan must know. */
   readonly exclusions: Exclusions;
+  /** Whether the autoscaler's syncer is turned on, which an explanation must know. */
+  readonly replicasSyncer?: boolean;
   readonly consoleFiles: URL;
   /** Also serves the console there, with no TLS and on loopback. */
   readonly consolePort?: number;

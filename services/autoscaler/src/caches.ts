@@ -1,4 +1,4 @@
-import { objectAt, valueAt } from '@flotilla/base/json';
+import { objectAt } from '@flotilla/base/json';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { originOf } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
@@ -14,16 +14,17 @@ import {
   indexWorksByBinding,
 } from '@flotilla/runtime';
 
-/** Of a manifest, the autoscaler reads only its scale. */
+/** Of a manifest, the autoscaler reads only its scale and its labels. Neither is in a pod template or a Secret's data. */
 const withScaleOnly = (work: Work): Work => ({
   ...work,
   spec: {
+    ...work.spec,
     workload: {
-      manifests: manifestsOf(work).map(({ apiVersion, kind, metadata: { namespace, name }, spec }) => ({
+      manifests: manifestsOf(work).map(({ apiVersion, kind, metadata: { namespace, name, labels }, spec }) => ({
         apiVersion,
         kind,
-        metadata: { namespace, name },
-        spec: { replicas: valueAt(spec, 'replicas'), selector: objectAt(spec, 'selector') },
+        metadata: { namespace, name, labels },
+        spec: { ...objectAt(spec), template: undefined },
       })),
     },
   },

@@ -10,6 +10,7 @@ import { credentialReasons } from './credentials.ts';
 import { copyReasons, unsentReasons } from './delivery.ts';
 import type { WorkloadInputs } from './inputs.ts';
 import { jobEnding, jobRemarks } from './job.ts';
+import { memberReplicasReasons } from './member-replicas.ts';
 import { placementReasons } from './placement.ts';
 import type { Reason } from './reasons.ts';
 import { renderingReason } from './rendering.ts';
@@ -87,6 +88,7 @@ function assessBound(inputs: WorkloadInputs): Unsorted {
       ...claimReasons,
       ...placementReasons(binding, inputs),
       ...deliveryReasons,
+      ...memberReplicasReasons(inputs),
       ...jobRemarks(job, template.metadata.name),
     ],
   };

@@ -4,6 +4,7 @@ import type { Exclusions } from '@flotilla/kinds/template';
 import type { Work } from '@flotilla/kinds/work';
 import type { KubeObject, ObjectReference } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
+import type { MemberReplicas } from '@flotilla/rules/status';
 import type { ClusterAssessment } from '../cluster.ts';
 import type { NearMiss } from '../near-miss.ts';
 
@@ -58,6 +59,8 @@ interface Details {
   /** The clusters whose Works are not what the override policies now make of the template. */
   readonly outdated?: readonly string[];
   readonly dependencies?: readonly PodDependency[];
+  /** What its copies are scaled to, if its replicas are to follow that. */
+  readonly memberReplicas?: MemberReplicas;
   /** Why a Namespace cannot be rendered. It has no binding to record that on. */
   readonly namespaceRenderFault?: string;
 }

@@ -3,6 +3,7 @@ import type { EvictingReason, RejectionCode, QuotaLimit, ReplicaRequirements, Wa
 import type { NotPropagatedReason } from '@flotilla/kinds/template';
 import type { DriftedField } from '@flotilla/kinds/work';
 import type { ObjectReference } from '@flotilla/kube';
+import type { CopyCount, SyncObstacle } from '@flotilla/rules/status';
 import type { CredentialsWarning } from '../cluster.ts';
 import type { Miss } from '../near-miss.ts';
 import type { UnknownCluster } from '../spelling.ts';
@@ -96,7 +97,9 @@ type DeliveryReason =
 type DifferenceReason =
   | Of<'Blocked', 'FieldContested' | 'FieldsDropped', OnClusters & { fields: readonly DriftedField[] }>
   | Of<'Healthy', 'Drifted', OnClusters & { fields: readonly DriftedField[] }>
-  | Of<'Healthy', 'ScaledByMember', OnClusters>;
+  | Of<'Healthy', 'ScaledByMember', OnClusters>
+  | Of<'Healthy', 'ReplicasSynced', { copies: readonly CopyCount[] }>
+  | Of<'Healthy', 'ReplicasNotSynced', { obstacle: SyncObstacle }>;
 
 type JobReason =
   | Of<'Healthy', 'JobComplete' | 'JobPinned', OnClusters>

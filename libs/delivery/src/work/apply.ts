@@ -36,7 +36,8 @@ function digestOfCopy({ desired }: Delivery, copy: KubeObject, sent?: KubeObject
 const differencesIn = (plan: Update | undefined): Differences => ({
   contested: unlessEmpty(plan?.contested.slice()),
   removed: unlessEmpty(plan?.removed.slice()),
-  scaledByMember: plan?.isScaledByMember || undefined,
+  scaledByMember: plan?.scaledTo !== undefined || undefined,
+  scaledTo: plan?.scaledTo,
 });
 
 /** What there is to report of a copy that needs no write. Nothing if it needs one. */
@@ -191,6 +192,6 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
 
 /** For a copy that is not written to now. What was delivered is still there, and must still be recognized. */
 export function asRecorded({ recorded }: WorkManifest, copy: KubeObject | undefined): ApplyResult {
-  const { delivered, contested, dropped, removed, scaledByMember } = recorded ?? {};
-  return { copy, delivered, differences: copy && { contested, dropped, removed, scaledByMember } };
+  const { delivered, contested, dropped, removed, scaledByMember, scaledTo } = recorded ?? {};
+  return { copy, delivered, differences: copy && { contested, dropped, removed, scaledByMember, scaledTo } };
 }

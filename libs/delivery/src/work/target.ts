@@ -35,7 +35,10 @@ export interface Delivery extends WorkManifest {
 }
 
 /** How a copy differs from its manifest, and is left to. */
-export type Differences = Pick<ManifestStatus, 'drifted' | 'contested' | 'dropped' | 'removed' | 'scaledByMember'>;
+export type Differences = Pick<
+  ManifestStatus,
+  'drifted' | 'contested' | 'dropped' | 'removed' | 'scaledByMember' | 'scaledTo'
+>;
 
 export interface ApplyResult {
   /** Absent if the member has none that is ours. */

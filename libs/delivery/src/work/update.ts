@@ -21,7 +21,8 @@ export interface Update {
   readonly drift: readonly Drift[];
   readonly contested: readonly ContestedField[];
   readonly removed: readonly string[];
-  readonly isScaledByMember: boolean;
+  /** The copy's replicas, if they are not the manifest's and are left so. */
+  readonly scaledTo?: number;
   /** The object without the member's additions, which a new manifest may have no room for. */
   bare(): KubeObject;
 }
@@ -41,7 +42,7 @@ export async function planUpdate(delivery: Delivery, live: KubeObject): Promise<
   const scaled = await withMembersReplicas(delivery, ours, live);
   const retained = withIdentityOf(
     ours,
-    await interpreter.Retain(scaled ?? ours, delivered ? live : withoutOurItems(live)),
+    await interpreter.Retain(scaled?.manifest ?? ours, delivered ? live : withoutOurItems(live)),
   );
   const wanted = withFixedFields(retained, live);
   const adopted = takenOver(live, desired, recorded?.delivered !== undefined && !recorded.delivered.merged);
@@ -79,7 +80,7 @@ export async function planUpdate(delivery: Delivery, live: KubeObject): Promise<
     ...last,
     retained,
     drift: driftIn(last),
-    isScaledByMember: scaled !== undefined,
+    scaledTo: scaled?.replicas,
     bare: () => merged(last.contested, 'none').object,
   };
 }

@@ -20,6 +20,7 @@ export {
   type NotPropagatedReason,
   withoutNotes,
 } from './notes.ts';
+export { HPA_TARGET, RETAIN_REPLICAS, retainsReplicas, withoutMarkerLabels } from './retain-replicas.ts';
 export { faultOfKind } from './selected-kind.ts';
 export {
   allSelectorKeysFor,

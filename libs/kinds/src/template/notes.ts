@@ -1,4 +1,5 @@
 import { type KubeObject, withMetadata, withoutMarks } from '@flotilla/kube';
+import { withoutMarkerLabels } from './retain-replicas.ts';
 
 /** On a template that a policy selects: why it, or its latest edit, goes nowhere. */
 export const NOT_PROPAGATED = 'flotilla.dev/not-propagated';
@@ -11,10 +12,13 @@ export const AWAITING_EDIT = 'flotilla.dev/awaiting-edit';
 export const withoutNotes = (template: KubeObject): KubeObject =>
   withoutMarks(template, [NOT_PROPAGATED, NOT_PROPAGATED_REASON, AWAITING_EDIT]);
 
-/** The part of a template that is delivered. A change to the rest starts nothing. */
+/**
+ * The part of a template that is delivered. A change to the rest starts nothing. The marker's labels are left out, since
+ * delivery leaves a copy's replicas to its autoscaler anyway, and with the label it could not stop that copy.
+ */
 export const contentOf = (template: KubeObject): KubeObject =>
   withMetadata(
-    { ...withoutNotes(template), status: undefined },
+    { ...withoutNotes(withoutMarkerLabels(template)), status: undefined },
     {
       resourceVersion: undefined,
       managedFields: undefined,

@@ -3,6 +3,7 @@ import { conditionsSchema, keyIn, type KubeObject, type Resource, withFinalizer 
 import { column, conditionColumn, type Kind } from '@flotilla/kube/kind';
 import {
   checkEach,
+  count,
   described,
   embeddedObject,
   flag,
@@ -114,6 +115,7 @@ const manifestStatus = struct(
       ),
     ),
     scaledByMember: described("Its replicas are not the manifest's, and are left as they are.", flag),
+    scaledTo: described('With scaledByMember: the replicas that the copy has been set to.', count),
     removed: described(
       'Ignored fields that someone has removed from the copy. A new manifest does not bring them back.',
       list(text),

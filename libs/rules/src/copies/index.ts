@@ -1,5 +1,4 @@
 // What delivery must know of a kind to share a copy with its member. No script or webhook replaces these.
 export { holdsData } from './data.ts';
 export { discardedFieldsOf, sharedListsOf, withFixedFields } from './fields.ts';
-export { retainsReplicas } from './replicas.ts';
 export { hasFinished, runsToCompletion } from './runs.ts';

@@ -1,4 +1,4 @@
-import { retainsReplicas } from '../copies/replicas.ts';
+import { retainsReplicas } from '@flotilla/kinds/template';
 import type { Rules, RuleSet } from '../rule-set.ts';
 import { templateDependencies } from '../shared/dependencies.ts';
 import { atLeast } from '../shared/generations.ts';

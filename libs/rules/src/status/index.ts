@@ -1,4 +1,5 @@
 // What a copy's status says, whatever its kind calls the fields.
+export { hpaTargetsIn, isHpa } from './hpa.ts';
 export {
   combinedJobStatus,
   isIndexedJob,
@@ -9,6 +10,14 @@ export {
   stoppedJobStatus,
   succeededIn,
 } from './job.ts';
+export {
+  type CopyCount,
+  type MemberReplicas,
+  memberReplicasOf,
+  type ScaledWorkload,
+  scaleOf,
+  type SyncObstacle,
+} from './member-replicas.ts';
 export { withProportionalCounts } from './proportional.ts';
 export { compareReadiness, withCountsOf, withNothingReady } from './readiness.ts';
 export { countsIn, countsOf, isUpAndRunning, type ReplicaCounts } from './replicas.ts';

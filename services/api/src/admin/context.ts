@@ -15,6 +15,8 @@ const RPC_TIMEOUT_MS = 3000;
 export interface QueryContext extends Listers {
   readonly caller: Caller;
   readonly exclusions: Exclusions;
+  /** Whether the autoscaler's syncer is turned on. */
+  readonly replicasSyncer?: boolean;
   /** The certificate of the control plane's authority. */
   readonly ca: string;
   readonly now: () => number;
@@ -38,7 +40,7 @@ export function openQueryContexts(
   { cache, clock, objects, tasks: { signal: shutdown } }: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
   authorizer: Authorizer,
   rpc: RpcClient,
-  { exclusions, ca }: Pick<QueryContext, 'exclusions' | 'ca'>,
+  { exclusions, replicasSyncer, ca }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'ca'>,
 ): (access: RequestAccess) => Promise<QueryContext> {
   async function liveReplicas() {
     const leases = await objects.store.leases();
@@ -58,6 +60,7 @@ export function openQueryContexts(
   const shared: Omit<QueryContext, 'caller' | 'require' | 'allows'> = {
     ...listers,
     exclusions,
+    replicasSyncer,
     ca,
     now: () => clock.now(),
     liveReplicas,

@@ -11,6 +11,7 @@ import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
+import { hpaTargetsIn } from '@flotilla/rules/status';
 import {
   type Cache,
   DynamicView,
@@ -57,6 +58,7 @@ export function openListers(cache: Cache) {
     autoscalers: AUTOSCALER_KINDS.map((kind) => cache.view(kind)),
     worksByBinding: indexWorksByBinding(cache),
     worksByNamespace: works.indexBySpec(namespacesIn),
+    worksByHpaTarget: works.indexBySpec(hpaTargetsIn),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),
   };
 }

@@ -15,6 +15,7 @@ import { dryRunOf, matchOf, namesakesOf, nearMissesOf, rejectionsIn } from './de
 import { eventsAbout } from './events.ts';
 import type { Explanation } from './explanation.ts';
 import { bindingOf, dependenciesOf, fleetOf, inputsOf, servicesDown, subjectOf } from './inputs.ts';
+import { memberReplicasFor } from './member-replicas.ts';
 import { namespaceRenderFault, outdatedAmong, overridesFor } from './override-details.ts';
 import { missAsVerdict } from './templates.ts';
 import { findingOf } from './text/reasons.ts';
@@ -53,13 +54,15 @@ const describePolicies = (match: wire.MatchResponse | undefined, nearMisses: rea
 /** What the other services say. Each part is empty if its service is down. */
 async function askServices(workload: ObjectReference, context: QueryContext) {
   const [template, binding] = [context.allObjects.find(identityOf(workload))?.object, bindingOf(workload, context)];
-  const [match, verdicts, down] = await Promise.all([
+  const [match, verdicts, down, replicasOf] = await Promise.all([
     template && matchOf(template, context),
     binding ? dryRunOf(binding, context) : [],
     servicesDown(context),
+    context.liveReplicas(),
   ]);
+  const hasAutoscaler = replicasOf('autoscaler').length > 0;
   // A service that has died keeps its lease for some seconds.
-  return { match, verdicts, down: template && !match ? [...down, 'detector' as const] : down };
+  return { match, verdicts, hasAutoscaler, down: template && !match ? [...down, 'detector' as const] : down };
 }
 
 /** The detector's answer replaces what a list can only infer. */
@@ -76,7 +79,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
   context.require(actionOn('list', policyKindOf(name), { namespace: name.namespace }));
   // A binding reveals as much of its template as an explanation does.
   if (!bindingOf(workload, context)) context.require(actionOn('get', kind, name));
-  const { match, verdicts, down } = await askServices(workload, context);
+  const { match, verdicts, down, hasAutoscaler } = await askServices(workload, context);
 
   // The rest is read in one turn of the event loop, so that its parts agree.
   const stored = inputsOf(workload, bindingOf(workload, context), fleetOf(down, context), context);
@@ -97,6 +100,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     rejections: rejectionsIn(verdicts),
     outdated: rendered && outdatedAmong(works, rendered, binding, context),
     dependencies: dependenciesOf(template, context),
+    memberReplicas: memberReplicasFor(inputs, context, hasAutoscaler),
     namespaceRenderFault: isEverywhere && subject ? namespaceRenderFault(subject, works, context) : undefined,
   });
   return {

@@ -1,10 +1,10 @@
 // What comes of a new copy that meets an object of its name.
 import { type Difference, numberAt, own } from '@flotilla/base/json';
 import { sentOnTakeover } from '@flotilla/delivery/preview';
-import { isNamespace } from '@flotilla/kinds/template';
+import { isNamespace, retainsReplicas } from '@flotilla/kinds/template';
 import { Mark } from '@flotilla/kinds/work';
 import { isTerminating, keyIn, type KubeObject } from '@flotilla/kube';
-import { hasFinished, retainsReplicas } from '@flotilla/rules/copies';
+import { hasFinished } from '@flotilla/rules/copies';
 import type { Arrival } from './arrivals.ts';
 import { differencesFromLive } from './compare.ts';
 import { immutableAmong, podsOf, restartsPods } from './pods.ts';

@@ -6,6 +6,7 @@ import { CLAIM_WORDING } from './claim.ts';
 import { DELIVERY_WORDING } from './delivery.ts';
 import { DIFFERENCE_WORDING } from './differences.ts';
 import { JOB_WORDING } from './job.ts';
+import { MEMBER_REPLICAS_WORDING } from './member-replicas.ts';
 import { PLACEMENT_WORDING } from './placement.ts';
 import { PROGRESS_WORDING } from './progress.ts';
 import { TIMING_WORDING } from './timing.ts';
@@ -18,6 +19,7 @@ const WORDING: Wording = {
   ...TIMING_WORDING,
   ...DELIVERY_WORDING,
   ...DIFFERENCE_WORDING,
+  ...MEMBER_REPLICAS_WORDING,
   ...JOB_WORDING,
 };
 
