@@ -12,6 +12,8 @@ secrets: []
 flags:
   # Required. Whoever can read pods can read this, so give passwords as files.
   redis: ''
+  # With false, a FederatedResourceQuota's spec.overall limits nothing but its assignments.
+  enforce-quotas: true
 
 # More names for the certificates, besides those of the Services.
 tlsNames: []

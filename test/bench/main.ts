@@ -13,12 +13,13 @@ import { delivery } from './delivery.ts';
 import { fairness } from './fairness.ts';
 import { plotOf } from './plot.ts';
 import { recordProfiles } from './profile.ts';
+import { quotas } from './quotas.ts';
 import { replicas } from './replicas.ts';
 import { showProgress, tableOf } from './report.ts';
 import { scale } from './scale.ts';
 import { submissions } from './submissions.ts';
 
-const SUITES = { decisions, submissions, delivery, fairness, replicas, agents, autoscalers, breadth, scale };
+const SUITES = { decisions, submissions, delivery, fairness, replicas, agents, autoscalers, quotas, breadth, scale };
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values: options } = parseArgs({
   options: {

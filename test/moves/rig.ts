@@ -32,7 +32,13 @@ const apiEnablements = [
   { groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] },
   { groupVersion: 'rbac.authorization.k8s.io/v1', resources: [{ name: 'clusterroles', kind: 'ClusterRole' }] },
   { groupVersion: 'batch/v1', resources: [{ name: 'jobs', kind: 'Job' }] },
-  { groupVersion: 'v1', resources: [{ name: 'configmaps', kind: 'ConfigMap' }] },
+  {
+    groupVersion: 'v1',
+    resources: [
+      { name: 'configmaps', kind: 'ConfigMap' },
+      { name: 'resourcequotas', kind: 'ResourceQuota' },
+    ],
+  },
 ];
 export const imageOf = (copy) => copy.spec.template.spec.containers[0].image;
 
@@ -55,8 +61,8 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
     await startApiControllers(runtime, TOKEN_ISSUER);
     await startInterpreter(runtime, rpc.host('interpreter'));
     await startScheduler(runtime, rpc.host('scheduler'), rpc, { ...DEFAULT_MOVE_SETTINGS, ...settings });
-    await startDetector(runtime, rpc.host('detector'), interpreter);
-    await startBinding(runtime, rpc.host('binding'), () => interpreter);
+    await startDetector(runtime, rpc.host('detector'), interpreter, settings);
+    await startBinding(runtime, rpc.host('binding'), () => interpreter, settings);
   }
 
   function asExecuted(work) {
@@ -158,6 +164,12 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
     },
     async remove(object, ...finalizers) {
       await objects.write(remove(kindOf(object), await get(object), ...finalizers));
+      await settle();
+    },
+    async removeWhileStopped(object) {
+      await runtime.stop();
+      await objects.write(remove(kindOf(object), await get(object)));
+      await start();
       await settle();
     },
     /** In steps, so that leases are renewed and no timer is made up for by a takeover. */

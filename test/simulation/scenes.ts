@@ -13,6 +13,7 @@ import { AUTOSCALER_SCENES } from './autoscaler-scenes.ts';
 import { IDENTITY_SCENES } from './identity-scenes.ts';
 import { MEMBER_AUTOSCALER_SCENES } from './member-autoscaler-scenes.ts';
 import { MEMBER_QUOTA_SCENES } from './member-quota-scenes.ts';
+import { QUOTA_SCENES } from './quota-scenes.ts';
 import { RELEASE_SCENES } from './release-scenes.ts';
 import {
   cart,
@@ -198,6 +199,7 @@ export const SCENES = [
     make.definition('example.com', 'v1', 'Lake'),
     removing(pools),
   ),
+  ...QUOTA_SCENES,
   ...RELEASE_SCENES,
   ...IDENTITY_SCENES,
   ...AUTOSCALER_SCENES,

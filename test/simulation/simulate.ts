@@ -1,6 +1,7 @@
 import { autoscalerStory } from './autoscaler-story.ts';
 import { faultsIn, watchDeletions } from './checks.ts';
 import { AGENT_FAULTS, EDITS, FAULTS, OPENING } from './events.ts';
+import { quotaStory } from './quota-story.ts';
 import { releaseStory } from './release-story.ts';
 import { checkSweep, settles, staysQuiet } from './rest.ts';
 import { worldFrom } from './world.ts';
@@ -20,6 +21,12 @@ const placementStory = {
   },
 };
 
+function storyFor(seed) {
+  if (seed % 11 === 10) return autoscalerStory;
+  if (seed % 7 === 6) return quotaStory;
+  return seed % 5 < 3 ? placementStory : releaseStory;
+}
+
 /** A restart also forgets all that was in memory, and so finds whatever depended on that. */
 function restartsQuietly(world) {
   for (const process of [...world.processes, ...world.agents]) process.kill(0);
@@ -36,7 +43,7 @@ async function checkRest(world) {
 export async function simulate(seed, meddle) {
   const world = await worldFrom(seed);
   const { time, chance, network, database, log, fail } = world;
-  const story = seed % 11 === 10 ? autoscalerStory : seed % 5 < 3 ? placementStory : releaseStory;
+  const story = storyFor(seed);
   const faultsAtEnd = await story.open(world);
   database.secure();
   await time.pass(chance.between(0, 3000));

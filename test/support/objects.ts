@@ -153,6 +153,16 @@ export const rolloutPolicy = (name, target, ...stages) => ({
   spec: { resourceSelectors: [referenceTo(target)], stages },
 });
 
+export const quota = (namespace, name, overall, assignments) => ({
+  apiVersion: 'policy.karmada.io/v1alpha1',
+  kind: 'FederatedResourceQuota',
+  metadata: { namespace, name },
+  spec: {
+    overall,
+    staticAssignments: assignments && Object.entries(assignments).map(([clusterName, hard]) => ({ clusterName, hard })),
+  },
+});
+
 export const withImage = (workload, image) => {
   const { template } = workload.spec;
   const containers = template.spec.containers.map((one) => ({ ...one, image }));

@@ -12,6 +12,7 @@ import { parseWorkloadName, type WorkloadOptions } from '../client/workload.ts';
 import type { CommandSpec } from '../command-line/command.ts';
 import { counted, type OutputOptions, paint, print, printable, styleOf, withNamespace } from '../terminal/output.ts';
 import { type Cell, formatTable } from '../terminal/table.ts';
+import { explainQuota, QUOTA_KIND } from './explain-quota.ts';
 import { outputFlag, workloadFlags } from './flags.ts';
 
 type Explanation = Replies['explain'];
@@ -151,6 +152,7 @@ async function explain(words: string[], options: WorkloadOptions & OutputOptions
   const { kind, name } = parseWorkloadName(words);
   const api = await Api.open(options);
   const namespace = options.namespace ?? api.namespace;
+  if (kindNamed(kind, [QUOTA_KIND])) return explainQuota(api, namespace, name, options);
   const policyKind = kindNamed(kind, [...POLICY_KINDS, ...OVERRIDE_KINDS]);
   if (policyKind) {
     const policy = { ...typeOf(policyKind), namespace: policyKind.namespaced ? namespace : undefined, name };
@@ -164,8 +166,8 @@ async function explain(words: string[], options: WorkloadOptions & OutputOptions
 
 export const explainCommand: CommandSpec = {
   usage: 'explain <kind/name...>',
-  description: 'say where a workload is and why, or what a policy holds',
+  description: 'say where a workload is and why, what a policy holds, or what a quota holds back',
   flags: [outputFlag('wide'), ...workloadFlags],
-  examples: ['deployment/web -n shop', 'policy/web -n shop', 'overridepolicy/mirror -n shop'],
+  examples: ['deployment/web -n shop', 'policy/web -n shop', 'overridepolicy/mirror -n shop', 'frq/team -n shop'],
   run: explain,
 };

@@ -156,6 +156,12 @@ const memberAutoscalerFlags = [
   ).default(DEFAULT_MEMBER_AUTOSCALER_SETTINGS.replicasSyncer),
 ];
 
+const quotaFlag = flag(
+  '--enforce-quotas [on]',
+  'place nothing beyond the spec.overall of a FederatedResourceQuota',
+  parseSwitch,
+).default(true);
+
 const agentFlags = [
   flag('--gateway-address <host:port>', 'how agents reach the gateway (default: where it listens)', parseHostAndPort),
   flag('--agent-certificate-lifetime <duration>', "how long an agent's certificate lasts", parseInterval).default(
@@ -198,6 +204,7 @@ export const serviceFlags = [
   ...failoverFlags,
   ...autoscalerFlags,
   ...memberAutoscalerFlags,
+  quotaFlag,
   ...agentFlags,
   ...securityFlags,
   ...commonFlags,

@@ -32,6 +32,7 @@ import { openCredentials, type SecurityOptions, startSecurity } from './security
 export interface ServiceOptions
   extends CommonOptions, SecurityOptions, MoveSettings, GatewaySettings, HpaSettings, MemberAutoscalerSettings {
   readonly port: number;
+  readonly enforceQuotas: boolean;
   readonly grpcPort?: number;
   readonly consolePort?: number;
   /** Where the interpreter is, if not where its leases say. */
@@ -61,7 +62,7 @@ export async function startServices(
   options: ServiceOptions,
 ) {
   tuneV8();
-  const { host, dataDir, metricsPort, advertise } = options;
+  const { host, dataDir, metricsPort, advertise, enforceQuotas } = options;
   const runs = (service: Service) => services.includes(service);
   const credentials = await openCredentials(dataDir);
   const { authority, tokens } = credentials;
@@ -105,6 +106,7 @@ export async function startServices(
     ca: authority.cert,
     exclusions,
     replicasSyncer: options.replicasSyncer,
+    enforceQuotas,
     consoleFiles: CONSOLE_FILES,
     consolePort: options.consolePort,
   };
@@ -113,8 +115,8 @@ export async function startServices(
     : { port: undefined, consolePort: undefined };
   if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc, scripts);
   if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc, options);
-  if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), exclusions);
-  if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, { exclusions });
+  if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), { exclusions, enforceQuotas });
+  if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, { exclusions, enforceQuotas });
   if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo }, options);
   if (grpc && runs('gateway')) {
     const gateway: GatewayOptions = {

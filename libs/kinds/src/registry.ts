@@ -11,6 +11,7 @@ export { NodePortClaim } from './node-port-claim/index.ts';
 export { OVERRIDE_KINDS } from './override-policy/index.ts';
 export { POLICY_KINDS } from './propagation-policy/index.ts';
 export { QuotaReport } from './quota-report/index.ts';
+export { FederatedResourceQuota } from './quota/index.ts';
 export { WorkloadRebalancer } from './rebalancer/index.ts';
 export { APPROVAL_KINDS } from './rollout-approval/index.ts';
 export { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from './rollout-history/index.ts';

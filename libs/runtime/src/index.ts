@@ -5,6 +5,7 @@ export { drained } from './backpressure.ts';
 export { BulkWrites } from './bulk-writes.ts';
 export { Cache } from './cache/cache.ts';
 export { DynamicView, followCatalog } from './cache/dynamic-view.ts';
+export { type QuotaUse, quotaUseIn } from './cache/quota-use.ts';
 export { customRulesIn, ruleChangesIn } from './cache/rule-changes.ts';
 export { commonPrefix, keysUnder, namesOnly } from './cache/selection.ts';
 export {

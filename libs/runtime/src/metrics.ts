@@ -39,6 +39,21 @@ export function createMetrics() {
         },
       });
     },
+    /** The same, for figures that are not counts. */
+    measureAtScrape<Label extends string>(
+      name: string,
+      help: string,
+      labels: readonly Label[],
+      read: () => { labels: Record<Label, string>; value: number }[],
+    ) {
+      new Gauge({
+        ...about(name, help, ...labels),
+        collect() {
+          this.reset();
+          for (const one of read()) this.set(one.labels, one.value);
+        },
+      });
+    },
     worksRendered: new Counter(about('works_rendered_total', 'Works whose manifests were rendered')),
     requests: new Counter(about('requests_total', 'REST requests', 'method', 'code')),
     rpcs: new Counter(about('rpcs_total', 'RPCs served', 'method', 'code')),

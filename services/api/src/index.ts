@@ -17,6 +17,7 @@ import { guardDeletions } from './deletion-guard.ts';
 import { openDeploymentHistory } from './deployments/index.ts';
 import { placeHooks } from './helm/hooks.ts';
 import { metricsApis } from './metrics-apis/index.ts';
+import { admitUnderQuotas } from './quota-admission.ts';
 import { admitRollouts } from './rollout-admission.ts';
 import { admitScripts } from './script-admission.ts';
 import { warnIfSkipped } from './skipped-warning.ts';
@@ -35,6 +36,7 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
   readonly exclusions: Exclusions;
   /** Whether the autoscaler's syncer is turned on, which an explanation must know. */
   readonly replicasSyncer?: boolean;
+  readonly enforceQuotas: boolean;
   readonly consoleFiles: URL;
   /** Also serves the console there, with no TLS and on loopback. */
   readonly consolePort?: number;
@@ -52,6 +54,7 @@ export async function startApi(
   const [checkDeletion, rollouts] = [guardDeletions(ports.cache), admitRollouts(ports, auth.authorizer)];
   const placeHook = placeHooks(ports, auth.authorizer);
   const warnOfAutoscalers = autoscalerWarnings(ports);
+  const [templates, quotas] = [admitTemplates(ports, rpc), admitUnderQuotas(ports, options.enforceQuotas)];
   const port = await serveKubernetes(ports, {
     ...options,
     kinds: SERVED_KINDS,
@@ -61,11 +64,16 @@ export async function startApi(
       await checkScripts(kind, draft, stored);
       return rollouts.write(kind, draft, stored, caller);
     },
-    ...admitTemplates(ports, rpc),
+    ...templates,
+    async completeWrite(write) {
+      const { object, alongside = [] } = await templates.completeWrite(write);
+      return { object, alongside: [...alongside, ...(await quotas.charge(write))] };
+    },
     ...openDeploymentHistory(ports),
     afterWrite: async (write) => [
       ...warnIfSkipped(write, options.exclusions),
       ...(await warnOfAutoscalers(write)),
+      ...quotas.warningsFor(write),
       ...(await placeHook(write)),
     ],
     checkDelete(object, caller) {

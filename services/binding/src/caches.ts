@@ -28,6 +28,7 @@ import {
   indexPoliciesByTemplate,
   indexWorksByBinding,
   type Ports,
+  quotaUseIn,
   ruleChangesIn,
 } from '@flotilla/runtime';
 import { needKeysOf } from './order/prerequisites.ts';
@@ -41,6 +42,7 @@ import { evictionStateOf } from './works/eviction.ts';
 
 export interface BindingOptions {
   readonly exclusions: Exclusions;
+  readonly enforceQuotas: boolean;
   /** For a plan, in which no Job runs, and what comes after one must still be shown. */
   readonly takesJobsAsComplete?: boolean;
 }
@@ -95,6 +97,7 @@ export function openCaches(
     namespaces: cache.view(builtIn.Namespace),
     definitions: cache.view(builtIn.CustomResourceDefinition),
     ruleChanges: ruleChangesIn(cache),
+    quotaUse: quotaUseIn(cache),
     customRulesFor: customRulesIn(cache),
     countRendered: () => metrics.worksRendered.inc(),
     histories,

@@ -20,6 +20,7 @@ import {
   DynamicView,
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
+  quotaUseIn,
   ruleChangesIn,
 } from '@flotilla/runtime';
 import { type BindingState, newBindingName } from './bindings.ts';
@@ -28,13 +29,14 @@ import { choosePolicy, type PolicyChoice } from './claims/matching.ts';
 const pairsIn = (labels: StringMap = {}) => Object.entries(labels).map((pair) => pair.join('='));
 
 /** What the detector's controllers and its RPC look up in the cache. */
-export function openCaches(cache: Cache, exclusions: Exclusions) {
+export function openCaches(cache: Cache, exclusions: Exclusions, enforceQuotas: boolean) {
   const templates = new DynamicView(cache, SERVED_KINDS, isTemplateKind);
   const policies = cache.view(...POLICY_KINDS);
   const overrides = cache.view(...OVERRIDE_KINDS);
   const priorityClasses = cache.view(builtIn.PriorityClass);
   const bindings = cache.view(...BINDING_KINDS);
   const snapshots = cache.view(...SNAPSHOT_KINDS);
+  const quotaUse = quotaUseIn(cache);
   const candidatesFor = indexPoliciesByTemplate(cache);
   const bindingsByTemplate = indexBindingsByTemplate(cache);
 
@@ -90,6 +92,8 @@ export function openCaches(cache: Cache, exclusions: Exclusions) {
     snapshots,
     definitions: cache.view(builtIn.CustomResourceDefinition),
     ruleChanges: ruleChangesIn(cache),
+    quotaUse,
+    quotasIn: (namespace?: string) => (enforceQuotas ? quotaUse.quotasIn(namespace) : []),
     bindingsByTemplate,
     templatesBySelectorKey,
     templatesFor,

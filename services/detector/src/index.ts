@@ -18,9 +18,9 @@ export async function startDetector(
   ports: Ports<'cache' | 'controllers' | 'clock' | 'newUid'>,
   host: RpcHost,
   interpreter: Interpreter,
-  exclusions = DEFAULT_EXCLUSIONS,
+  { exclusions = DEFAULT_EXCLUSIONS, enforceQuotas = true } = {},
 ): Promise<void> {
-  const caches = openCaches(ports.cache, exclusions);
+  const caches = openCaches(ports.cache, exclusions, enforceQuotas);
   const manager = await ports.controllers.start('detector', { partitions: PARTITIONS, address: host.address });
   manager.add(claimsController(caches, interpreter));
   manager.add(policyFinalizersController(caches));

@@ -4,8 +4,9 @@ import type { Reservation } from '@flotilla/kinds/binding';
 import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
 import { BulkWrites, type Ports } from '@flotilla/runtime';
 import { SchedulerCache } from './cache/scheduler-cache.ts';
-import { DEFAULT_MOVE_SETTINGS } from './moves/context.ts';
+import { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/context.ts';
 import { movesController } from './moves/controller.ts';
+import { QuotaEnforcer } from './quotas/enforcer.ts';
 import { rebalancersController } from './rebalancers/controller.ts';
 import { findLeader } from './rpc/leader.ts';
 import { scheduleMany } from './rpc/many.ts';
@@ -22,12 +23,12 @@ export async function startScheduler(
   ports: SchedulerPorts & Ports<'controllers' | 'log'>,
   host: RpcHost,
   rpc: RpcClient,
-  settings = DEFAULT_MOVE_SETTINGS,
+  settings: MoveSettings & { readonly enforceQuotas?: boolean } = DEFAULT_MOVE_SETTINGS,
   /** For a plan of some namespaces: the room that the others have taken. */
   reserved: readonly Reservation[] = [],
 ): Promise<void> {
   const { cache, clock } = ports;
-  const state = await SchedulerCache.open(ports, reserved);
+  const state = await SchedulerCache.open(ports, new QuotaEnforcer(ports, settings.enforceQuotas ?? true), reserved);
   const manager = await ports.controllers.start('scheduler', { partitions: 1, address: host.address });
   manager.add(schedulingController(state));
   manager.add(movesController(ports, state, settings));

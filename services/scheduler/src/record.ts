@@ -5,26 +5,37 @@ import {
   awaitsDecision,
   type Binding,
   bindingKindOf,
+  QUOTA_EXCEEDED,
   withTemplateOf,
 } from '@flotilla/kinds/binding';
+import { describeExcess } from '@flotilla/kinds/quota';
 import { conditionOf, conditionsWith, type KubeEvent, normalEvent, warningEvent, withMarks } from '@flotilla/kube';
 import { nextGeneration } from '@flotilla/kube/kind';
-import { decide, type Decision } from './decision/decide.ts';
+import type { Decision } from './decision/decide.ts';
 import type { FleetState } from './decision/fleet-state.ts';
 import { isExclusive, withHandover } from './moves/handover.ts';
+import { decideWithinQuota } from './quotas/decide.ts';
+import { withVerdict } from './quotas/resize.ts';
 
 function withAppliedPlacement(binding: Binding): Binding {
   const applied = stringifyJson(binding.spec.placement);
   return withMarks(binding, { annotations: { [APPLIED_PLACEMENT]: applied } });
 }
 
+/** If not even the size that it has can be placed, that is what it reports. */
+export const outcomeOf = ({ metadata }: Binding, { reason, message, quotaExceeded }: Decision) =>
+  quotaExceeded && reason === 'Success'
+    ? { reason: QUOTA_EXCEEDED, message: describeExcess(metadata.namespace ?? '', quotaExceeded) }
+    : { reason, message };
+
 /**
  * The binding with a decision written into it: clusters, condition and observed generation, for one write. `stored` is
  * what that write replaces. If the decision changes nothing, neither does this.
  */
-export function withDecision(stored: Binding | undefined, binding: Binding, decision: Decision, now: number): Binding {
-  const { reason, message, clusters, affinityName, problem } = decision;
-  const isPlaced = reason === 'Success';
+export function withDecision(stored: Binding | undefined, draft: Binding, decision: Decision, now: number): Binding {
+  const { reason, clusters, affinityName, problem, quotaExceeded } = decision;
+  const binding = withVerdict(draft, quotaExceeded);
+  const isPlaced = reason === 'Success' && (!quotaExceeded || clusters.length > 0);
   const moved =
     reason === 'Unschedulable'
       ? binding
@@ -37,9 +48,8 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
   const observedGeneration = nextGeneration(bindingKindOf(binding.metadata), stored, placed);
   const condition = {
     type: 'Scheduled',
-    status: isPlaced ? 'True' : 'False',
-    reason,
-    message,
+    status: isPlaced && !quotaExceeded ? 'True' : 'False',
+    ...outcomeOf(binding, decision),
     observedGeneration,
   } as const;
   const status = {
@@ -61,12 +71,12 @@ export function withDecision(stored: Binding | undefined, binding: Binding, deci
 
 /** The draft of a stored binding, decided at once. */
 export const redecided = (stored: Binding, draft: Binding, state: FleetState): Binding =>
-  withDecision(stored, draft, decide(draft, state), state.now());
+  withDecision(stored, draft, decideWithinQuota(stored, draft, state), state.now());
 
 /** What is worth an event: a change of clusters or of verdict. */
 export function eventsOf(before: Binding, after: Binding): KubeEvent[] {
-  const outcomeOf = (binding: Binding) => [binding.spec.clusters, conditionOf(binding, 'Scheduled')?.reason];
-  if (jsonEqual(outcomeOf(before), outcomeOf(after))) return [];
+  const resultOf = (binding: Binding) => [binding.spec.clusters, conditionOf(binding, 'Scheduled')?.reason];
+  if (jsonEqual(resultOf(before), resultOf(after))) return [];
   const { status, message = '' } = conditionOf(after, 'Scheduled') ?? {};
   const shares = after.spec.clusters?.map(({ name, replicas }) => (replicas ? `${name}: ${replicas}` : name)) ?? [];
   return withTemplateOf(after).map((about) =>

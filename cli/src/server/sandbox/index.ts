@@ -17,6 +17,7 @@ import { type SandboxServices, withServices } from './sandbox.ts';
 export interface InitialState {
   readonly objects: AsyncIterable<StateLine> | Iterable<StateLine>;
   readonly exclusions?: Exclusions;
+  readonly enforceQuotas?: boolean;
   /** The room that is taken by what `objects` leaves out. */
   readonly reserved?: readonly Reservation[];
 }
@@ -83,10 +84,12 @@ function sandboxOf({ runtime, api, members }: SandboxServices): Sandbox {
 
 /** `namespace` is the default of the sandbox's `api`. */
 export async function withSandbox<T>(
-  { objects, exclusions, reserved }: InitialState,
+  { objects, exclusions, enforceQuotas, reserved }: InitialState,
   namespace: string | undefined,
   use: (sandbox: Sandbox) => Promise<T>,
 ): Promise<T> {
   const store = await storeWith(objects);
-  return withServices({ store, exclusions, reserved }, namespace, (services) => use(sandboxOf(services)));
+  return withServices({ store, exclusions, enforceQuotas, reserved }, namespace, (services) =>
+    use(sandboxOf(services)),
+  );
 }

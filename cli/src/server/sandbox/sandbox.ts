@@ -30,8 +30,9 @@ export async function withServices<T>(
   {
     store,
     exclusions = DEFAULT_EXCLUSIONS,
+    enforceQuotas = true,
     reserved,
-  }: { store: Store; exclusions?: Exclusions; reserved?: readonly Reservation[] },
+  }: { store: Store; exclusions?: Exclusions; enforceQuotas?: boolean; reserved?: readonly Reservation[] },
   namespace: string | undefined,
   use: (services: SandboxServices) => Promise<T>,
 ): Promise<T> {
@@ -49,13 +50,18 @@ export async function withServices<T>(
       rpc,
       ca: authority.cert,
       exclusions,
+      enforceQuotas,
     });
     const members = await startIdealMembers(runtime);
     const interpreter = openInterpreter(runtime, rpc, 'interpreter');
     await startInterpreter(runtime, rpc.host('interpreter'), scripts);
-    await startScheduler(runtime, rpc.host('scheduler'), rpc, AT_ONCE, reserved);
-    await startDetector(runtime, rpc.host('detector'), interpreter, exclusions);
-    await startBinding(runtime, rpc.host('binding'), () => interpreter, { exclusions, takesJobsAsComplete: true });
+    await startScheduler(runtime, rpc.host('scheduler'), rpc, { ...AT_ONCE, enforceQuotas }, reserved);
+    await startDetector(runtime, rpc.host('detector'), interpreter, { exclusions, enforceQuotas });
+    await startBinding(runtime, rpc.host('binding'), () => interpreter, {
+      exclusions,
+      enforceQuotas,
+      takesJobsAsComplete: true,
+    });
     await runtime.settle();
     const api = new Api(
       { server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin, namespace },

@@ -60,7 +60,10 @@ export function claimReason(inputs: WorkloadInputs): Reason | undefined {
   if (!policy) return unselected(template, inputs);
 
   const reference = referenceTo(policy);
-  const isClaimed = isCurrent && origin === 'policy' && binding && jsonEqual(termsOf(binding), termsOf(policy));
+  // An edit that a quota has refused waits for that, and not for the detector.
+  const isRefused = binding?.spec.pendingResize !== undefined && binding.status?.quotaExceeded !== undefined;
+  const isClaimed =
+    (isCurrent || isRefused) && origin === 'policy' && binding && jsonEqual(termsOf(binding), termsOf(policy));
   return (
     heldBack(template, reference) ??
     (isClaimed ? undefined : awaiting({ service: 'detector', action: 'Claim', policy: reference }, fleet))

@@ -4,6 +4,7 @@ import type { Exclusions } from '@flotilla/kinds/template';
 import type { Work } from '@flotilla/kinds/work';
 import type { KubeObject, ObjectReference } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
+import type { Amounts } from '@flotilla/kube/resources';
 import type { MemberReplicas } from '@flotilla/rules/status';
 import type { ClusterAssessment } from '../cluster.ts';
 import type { NearMiss } from '../near-miss.ts';
@@ -44,6 +45,8 @@ interface StoredObjects {
   /** The template as the binding delivers it. */
   readonly snapshot?: KubeObject;
   readonly works: readonly Work[];
+  /** What its namespace is charged, if that has a quota. */
+  readonly quotaUse?: Amounts;
 }
 
 /** Each of these takes a search or a call. An assessment without them is less exact. */

@@ -1,5 +1,12 @@
 // Every reason that a workload can have for its state. A `message` is its producer's, to be shown and never parsed.
-import type { EvictingReason, RejectionCode, QuotaLimit, ReplicaRequirements, Wait } from '@flotilla/kinds/binding';
+import type {
+  EvictingReason,
+  QuotaExcess,
+  QuotaLimit,
+  RejectionCode,
+  ReplicaRequirements,
+  Wait,
+} from '@flotilla/kinds/binding';
 import type { NotPropagatedReason } from '@flotilla/kinds/template';
 import type { DriftedField } from '@flotilla/kinds/work';
 import type { ObjectReference } from '@flotilla/kube';
@@ -60,6 +67,7 @@ type PlacementReason =
   | Of<'Blocked', 'NoClusters', { message: string }>
   | Of<'Blocked', 'NoClusterFit', { message: string; unknown: readonly UnknownCluster[]; misfits: readonly Misfit[] }>
   | Of<'Blocked', 'Unschedulable', { message: string; shortfall?: Shortfall }>
+  | Of<'Blocked', 'QuotaExceeded', { excess: QuotaExcess; refused: 'Placement' | 'Growth' | 'Edit' }>
   | Of<'Healthy', 'ScaledToZero'>
   | EvictionWait;
 

@@ -1,5 +1,5 @@
 // A binding for which the scheduler has found no place.
-import type { Binding } from '@flotilla/kinds/binding';
+import { type Binding, QUOTA_EXCEEDED } from '@flotilla/kinds/binding';
 import { conditionOf } from '@flotilla/kube';
 import { unknownClustersIn } from '../spelling.ts';
 import type { WorkloadInputs } from './inputs.ts';
@@ -19,7 +19,7 @@ function misfitsOf({ rejections, fleet }: WorkloadInputs): Misfit[] {
 
 export function unplacedReasons(binding: Binding, inputs: WorkloadInputs): Reason[] {
   const scheduled = conditionOf(binding, 'Scheduled');
-  if (scheduled?.status !== 'False') return [];
+  if (scheduled?.status !== 'False' || scheduled.reason === QUOTA_EXCEEDED) return [];
   const { message } = scheduled;
   const { spec, status } = binding;
   const { clusters } = inputs.fleet;

@@ -30,6 +30,7 @@ export {
   healthSchema,
   kindBoundBy,
   originOf,
+  type QuotaExcess,
   type ReplicaRequirements,
   requirementsSchema,
   ResourceBinding,
@@ -37,6 +38,7 @@ export {
   withOrigin,
   withTemplateOf,
 } from './kind.ts';
+export { awaitsSnapshot, resized, type Size, sizeIn, withoutProposal } from './resize.ts';
 export { isLeftBehind, leftBehind, retained, takenBack } from './retention.ts';
 export {
   type ClusterProgress,
@@ -45,7 +47,14 @@ export {
   type StageProgress,
   Steering,
 } from './rollout.ts';
-export { APPLIED_PLACEMENT, awaitsDecision, type RejectionCode, whyNotScheduled } from './scheduling.ts';
+export {
+  APPLIED_PLACEMENT,
+  awaitsDecision,
+  isPlaced,
+  QUOTA_EXCEEDED,
+  type RejectionCode,
+  whyNotScheduled,
+} from './scheduling.ts';
 export {
   destinationsOf,
   evictionFrom,

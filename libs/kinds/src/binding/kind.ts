@@ -27,6 +27,7 @@ import {
 import { displacementSchema, evictionTaskSchema, targetClusterSchema } from './eviction.ts';
 import { jobProgressSchema } from './job.ts';
 import { quotaLimitsSchema } from './quota-limit.ts';
+import { withoutProposal } from './resize.ts';
 import { leftBehind } from './retention.ts';
 import { rolloutStatusSchema } from './rollout.ts';
 import { waitsSchema } from './waiting.ts';
@@ -108,6 +109,17 @@ const spec = struct(
       'The parts of a workload that has several sorts of pod. It goes whole to each of its clusters.',
       componentsSchema,
     ),
+    pendingResize: described(
+      'Under a FederatedResourceQuota: what an edit asks for. The copies stay as they are until the scheduler admits it.',
+      struct(
+        {},
+        {
+          replicas: described('How many replicas it asks for.', count),
+          replicaRequirements: described('What one replica would need.', requirementsSchema),
+          components: described('The parts that it would have.', componentsSchema),
+        },
+      ),
+    ),
     clusters: described(
       'The clusters that the scheduler has chosen, and the share of each.',
       list(targetClusterSchema),
@@ -172,6 +184,17 @@ const clusterReport = struct(
   },
 );
 
+const quotaExcess = struct(
+  {
+    quota: described('The name of the FederatedResourceQuota.', text),
+    resource: described('The key of its spec.overall.', text),
+    needed: described('How much more of that the binding needs.', text),
+    used: described('How much the namespace was using when the binding was refused.', text),
+    limit: described('How much the quota allows.', text),
+  },
+  {},
+);
+
 const status = struct(
   {},
   {
@@ -189,6 +212,11 @@ const status = struct(
     availableReplicas: described(
       'While it is Unschedulable for lack of room: how many more replicas its clusters can take.',
       count,
+    ),
+    quotaExceeded: described('While a quota keeps it from being placed, or from growing: which one.', quotaExcess),
+    extraCharge: described(
+      'Under a quota: what its Works need beyond its shares, through overrides or the earlier revisions of a rollout.',
+      mapOf(s.quantity),
     ),
     failedOverrides: described(
       'While Rendered is false: the keys of the override policies that could not be applied.',
@@ -230,6 +258,7 @@ export type Binding = Resource<Static<typeof spec>, Static<typeof status>>;
 export type TargetCluster = Static<typeof targetClusterSchema>;
 export type ReplicaRequirements = Static<typeof requirementsSchema>;
 export type Component = Static<typeof componentsSchema>[number];
+export type QuotaExcess = Static<typeof quotaExcess>;
 export type ClusterReport = Static<typeof clusterReport>;
 
 type BindingKind = MarkingKind<Binding>;
@@ -303,7 +332,7 @@ function bindingKind(names: Pick<BindingKind, 'kind' | 'shortNames' | 'namespace
     onCreate: (binding) => withFinalizer(withOrigin(binding, originOf(binding)), names.finalizer),
     onWrite: (binding, { newUid }) =>
       withBindingDefaults(bindingIdOf(binding) ? binding : withMarks(binding, { labels: { [marks.id]: newUid() } })),
-    onOwnersGone: leftBehind,
+    onOwnersGone: (binding) => leftBehind(withoutProposal(binding)),
     validate: checkBinding,
   };
 }

@@ -1,5 +1,5 @@
 // What a binding asks of the scheduler.
-import { generationOf } from '@flotilla/kube';
+import { conditionOf, generationOf } from '@flotilla/kube';
 import { DEFAULT_SCHEDULER } from '../placement/index.ts';
 import type { Binding } from './kind.ts';
 
@@ -32,3 +32,12 @@ export function whyNotScheduled({ spec, metadata }: Binding): string | undefined
 /** Whether `spec.clusters` may still be about to change for the spec as it now stands. */
 export const awaitsDecision = (binding: Binding): boolean =>
   !whyNotScheduled(binding) && binding.status?.schedulerObservedGeneration !== generationOf(binding);
+
+/** The reason of `Scheduled` while a quota keeps a binding from being placed, or from growing. */
+export const QUOTA_EXCEEDED = 'QuotaExceeded';
+
+/** Whether the last decision found a place for it, if only at the size that a quota holds it to. */
+export function isPlaced(binding: Binding): boolean {
+  const { status, reason } = conditionOf(binding, 'Scheduled') ?? {};
+  return status === 'True' || (reason === QUOTA_EXCEEDED && binding.spec.clusters !== undefined);
+}

@@ -8,7 +8,7 @@ import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import { reasonSchema, referenceSchema, stateSchema } from './schemas.ts';
 
-export const OUTCOMES = ['Success', 'NoClusterFit', 'Unschedulable', 'Pending'];
+export const OUTCOMES = ['Success', 'NoClusterFit', 'Unschedulable', 'QuotaExceeded', 'Pending'];
 export const outcomeOf = (binding: Binding): string => conditionOf(binding, 'Scheduled')?.reason ?? 'Pending';
 
 const outcome = Type.String({

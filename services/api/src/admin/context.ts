@@ -17,6 +17,7 @@ export interface QueryContext extends Listers {
   readonly exclusions: Exclusions;
   /** Whether the autoscaler's syncer is turned on. */
   readonly replicasSyncer?: boolean;
+  readonly enforceQuotas: boolean;
   /** The certificate of the control plane's authority. */
   readonly ca: string;
   readonly now: () => number;
@@ -40,7 +41,12 @@ export function openQueryContexts(
   { cache, clock, objects, tasks: { signal: shutdown } }: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
   authorizer: Authorizer,
   rpc: RpcClient,
-  { exclusions, replicasSyncer, ca }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'ca'>,
+  {
+    exclusions,
+    replicasSyncer,
+    enforceQuotas,
+    ca,
+  }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca'>,
 ): (access: RequestAccess) => Promise<QueryContext> {
   async function liveReplicas() {
     const leases = await objects.store.leases();
@@ -61,6 +67,7 @@ export function openQueryContexts(
     ...listers,
     exclusions,
     replicasSyncer,
+    enforceQuotas,
     ca,
     now: () => clock.now(),
     liveReplicas,

@@ -19,6 +19,7 @@ import {
   indexPoliciesByTemplate,
   indexScalersByTarget,
   indexWorksByBinding,
+  quotaUseIn,
 } from '@flotilla/runtime';
 
 /** The key of the policy that holds the binding, if one does. */
@@ -48,6 +49,7 @@ export function openListers(cache: Cache) {
     policies: cache.view(...POLICY_KINDS),
     policiesFor: indexPoliciesByTemplate(cache),
     overrides: cache.view(...OVERRIDE_KINDS),
+    quotaUse: quotaUseIn(cache),
     snapshots: cache.view(...SNAPSHOT_KINDS),
     histories: cache.view(...HISTORY_KINDS),
     releases: cache.view(...RELEASE_HISTORY_KINDS),

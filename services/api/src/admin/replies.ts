@@ -4,6 +4,7 @@ import type { explainOverrideQuery, explainPolicyQuery, explainQuery } from './e
 import type { gatewayQuery } from './gateway.ts';
 import type { policiesQuery } from './policies.ts';
 import type { ReplyOf } from './query.ts';
+import type { quotasQuery } from './quotas.ts';
 import type { revisionDiffQuery } from './revision-diff.ts';
 import type { revisionQuery } from './revision.ts';
 import type { servicesQuery } from './services.ts';
@@ -18,6 +19,7 @@ export interface Replies {
   explain: ReplyOf<typeof explainQuery>;
   gateway: ReplyOf<typeof gatewayQuery>;
   policies: ReplyOf<typeof policiesQuery>;
+  quotas: ReplyOf<typeof quotasQuery>;
   revision: ReplyOf<typeof revisionQuery>;
   services: ReplyOf<typeof servicesQuery>;
   session: ReplyOf<typeof sessionQuery>;

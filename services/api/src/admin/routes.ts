@@ -12,6 +12,7 @@ import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explai
 import { gatewayQuery } from './gateway.ts';
 import { policiesQuery } from './policies.ts';
 import type { AdminQuery } from './query.ts';
+import { quotasQuery } from './quotas.ts';
 import { revisionDiffQuery } from './revision-diff.ts';
 import { revisionQuery } from './revision.ts';
 import { servicesQuery } from './services.ts';
@@ -27,6 +28,7 @@ const QUERIES: AdminQuery[] = [
   bindingsQuery,
   workloadsQuery,
   policiesQuery,
+  quotasQuery,
   servicesQuery,
   gatewayQuery,
   explainQuery,

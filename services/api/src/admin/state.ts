@@ -14,6 +14,7 @@ import { reservedElsewhere, viewFrom } from './namespace-state.ts';
 
 export interface StateHeader {
   readonly exclusions: { readonly apis: readonly string[]; readonly namespaces: readonly string[] };
+  readonly enforceQuotas: boolean;
   /** The collections of templates that the caller may not list, and that have objects. */
   readonly hidden: readonly string[];
   /** If only some namespaces were asked for. */
@@ -49,7 +50,7 @@ export function needsOfState(namespaces: readonly string[] | undefined): Action[
 
 /** JSON lines: a header, and then the objects. Snapshots and Works go to whoever may list the templates in them. */
 export function stateStream(context: QueryContext, namespaces?: readonly string[]): Readable {
-  const { allObjects, objectsOf, allows, exclusions } = context;
+  const { allObjects, objectsOf, allows, exclusions, enforceQuotas } = context;
   const { stored } = allObjects.catalog();
   const view = namespaces ? viewFrom(namespaces, stored) : (_kind: Kind, object: KubeObject) => object;
   const seenOf = (kind: Kind) => objectsOf(kind).flatMap((object) => view(kind, object) ?? []);
@@ -69,6 +70,7 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
       .map((object) => ({ collection: collectionOf(kind), object }));
   const header: StateHeader = {
     exclusions: { apis: exclusions.apis, namespaces: exclusions.namespaces.map(({ source }) => source) },
+    enforceQuotas,
     hidden: hidden
       .filter((kind) => seenOf(kind).some(({ metadata }) => metadata.namespace !== CLUSTER_NAMESPACE))
       .map(collectionOf),

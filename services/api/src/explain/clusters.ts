@@ -26,7 +26,8 @@ function verdictOn(name: string, binding: Binding, verdict: wire.ClusterVerdict 
   if (destinationsOf(binding).includes(name)) return 'a workload there needs it';
   const { chosen, room, limitingQuota: quota, rejections = [], reasons } = verdict;
   if (chosen) return 'it will be chosen at the next decision';
-  if (room !== undefined && (!isConditionTrue(binding, 'Scheduled') || (quota && room === 0))) {
+  const lacksRoom = !isConditionTrue(binding, 'Scheduled') && !binding.status?.quotaExceeded;
+  if (room !== undefined && (lacksRoom || (quota && room === 0))) {
     return `it has room for ${room}${quota ? `, by ${quota.key ?? ''} of ResourceQuota ${quota.name ?? ''}` : ''}`;
   }
   return rejections.map(({ phrase = '' }) => `it ${phrase}`).join('; ') || (reasons?.join('; ') ?? 'not chosen');

@@ -49,7 +49,7 @@ export function inputsOf(
   fleet: Fleet,
   context: QueryContext,
 ): WorkloadInputs {
-  const { allObjects, snapshots, worksByNamespace, worksByBinding, exclusions } = context;
+  const { allObjects, snapshots, worksByNamespace, worksByBinding, exclusions, quotaUse } = context;
   const { kind, object } = allObjects.find(identityOf(workload)) ?? {};
   // A submitted binding can name anything, such as a policy.
   const template = kind && isTemplateKind(kind) ? object : undefined;
@@ -64,6 +64,7 @@ export function inputsOf(
     binding,
     snapshot: binding && templateIn(snapshots.get(key), binding),
     works: isEverywhere ? worksByNamespace.get(workload.name) : worksByBinding.get(key),
+    quotaUse: quotaUse.hasQuota(workload.namespace) ? quotaUse.usedIn(workload.namespace) : undefined,
   };
 }
 

@@ -187,3 +187,7 @@ export const renderForNamespace = (namespace: KubeObject, target: WorkTarget): W
     render(namespace, namespace, target, () => ({}), {}),
     { ownerReferences: [controllerReference(namespace)] },
   );
+
+/** For an object that has no template and no binding. The labels say whose it is. */
+export const renderForLabels = (object: KubeObject, target: WorkTarget, labels: StringMap): Work =>
+  render(object, object, target, () => ({ labels }), {});

@@ -9,21 +9,13 @@ import {
   versionsIn,
   watch,
 } from '@flotilla/controller';
-import { awaitsDecision, type Binding, kindBoundBy } from '@flotilla/kinds/binding';
+import { awaitsDecision, type Binding, isPlaced, kindBoundBy } from '@flotilla/kinds/binding';
 import { type Cluster, isUp } from '@flotilla/kinds/cluster';
 import type { History } from '@flotilla/kinds/rollout-history';
 import { type RolloutPolicy, selectorKeysOfRollout } from '@flotilla/kinds/rollout-policy';
 import { allSelectorKeysFor, selectorKeyOf, usesVariables } from '@flotilla/kinds/template';
 import { bindingKeyOf, manifestsOf, type Work } from '@flotilla/kinds/work';
-import {
-  identify,
-  identityOf,
-  isConditionTrue,
-  isTerminating,
-  keyOf,
-  type ObjectReference,
-  referenceTo,
-} from '@flotilla/kube';
+import { identify, identityOf, isTerminating, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { kindsDefinedBy } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import type { Interpreter } from '@flotilla/rules';
@@ -43,7 +35,7 @@ const isRollingOut = (binding: Binding | undefined) =>
 const inputsChanged = changed((binding: Binding) => [
   { ...binding.metadata, resourceVersion: undefined },
   awaitsDecision(binding),
-  isConditionTrue(binding, 'Scheduled'),
+  isPlaced(binding),
   binding.status?.rollout,
   binding.status?.waiting,
   binding.status?.job?.parts?.map(({ name, outcome }) => [name, outcome]),

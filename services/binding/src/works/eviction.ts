@@ -1,8 +1,8 @@
 // What an eviction task means for a binding's Works.
 import { own, unlessEmpty } from '@flotilla/base/json';
-import { type Binding, evictionFrom, isDivided, type TargetCluster } from '@flotilla/kinds/binding';
+import { type Binding, evictionFrom, isDivided, isPlaced, type TargetCluster } from '@flotilla/kinds/binding';
 import { clusterOf, type Work } from '@flotilla/kinds/work';
-import { isConditionTrue, type StringMap } from '@flotilla/kube';
+import type { StringMap } from '@flotilla/kube';
 
 /** On a Work: the labels that its copy was started with after a failover, as JSON. They last as long as the copy. */
 export const PRESERVED_LABELS = 'flotilla.dev/preserved-labels';
@@ -14,7 +14,7 @@ export const PRESERVED_LABELS = 'flotilla.dev/preserved-labels';
 export function evictionStateOf(binding: Binding, cluster: string): 'serving' | 'kept' | 'purged' | undefined {
   const task = evictionFrom(binding, cluster);
   if (!task) return undefined;
-  if (!isConditionTrue(binding, 'Scheduled')) return 'serving';
+  if (!isPlaced(binding)) return 'serving';
   return task.purgeMode === 'Directly' ? 'purged' : 'kept';
 }
 
@@ -36,7 +36,8 @@ export function asSeenFrom(cluster: string, binding: Binding): Binding {
   if (!task) return binding;
   const { clusters = [], replicas: total = 0 } = binding.spec;
   const assigned = clusters.find(({ name }) => name === cluster)?.replicas ?? 0;
-  const replicas = isDivided(binding) ? Math.max(assigned, Math.min(task.replicas ?? 0, total)) : total;
+  const mayNotGrow = isDivided(binding) || binding.status?.quotaExceeded !== undefined;
+  const replicas = mayNotGrow ? Math.max(assigned, Math.min(task.replicas ?? 0, total)) : total;
   const shares: TargetCluster[] = [...clusters.filter(({ name }) => name !== cluster), { name: cluster, replicas }];
   return { ...binding, spec: { ...binding.spec, clusters: shares } };
 }

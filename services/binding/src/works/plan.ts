@@ -2,6 +2,7 @@
 import { FlotillaError } from '@flotilla/base';
 import {
   awaitsDecision,
+  awaitsSnapshot,
   type Binding,
   bindingKindOf,
   clustersKeeping,
@@ -137,8 +138,8 @@ export async function planWorks(key: string, caches: Caches, interpreter: Interp
     return { effects: [...works.map((work) => remove(Work, work)), ...staged, absent(kind, name)] };
   }
   if (isTerminating(binding)) return planDeletion(binding, works, caches, now);
-  // Rendering now would send the new template with the old shares.
-  if (awaitsDecision(binding)) return { effects: [] };
+  // Rendering now would send the new template with the old shares, or the old template with the new ones.
+  if (awaitsDecision(binding) || awaitsSnapshot(binding)) return { effects: [] };
   const template = caches.templateOf(binding);
   if (template) {
     const planned = withJob(binding, plannedJobOf(binding, template, caches, now));

@@ -1,4 +1,4 @@
-import { createdOrDeleted, notOwnWrite, versionsIn, watch } from '@flotilla/controller';
+import { changed, createdOrDeleted, notOwnWrite, versionsIn, watch } from '@flotilla/controller';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
 import type { ResourceSelector } from '@flotilla/kinds/template';
 import { identify, identityOf, parseIdentity } from '@flotilla/kube';
@@ -7,6 +7,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import type { Interpreter } from '@flotilla/rules';
 import type { StoreController } from '@flotilla/runtime';
 import type { Caches } from '../caches.ts';
+import { countsLimits } from './plan.ts';
 import { affectsClaims, isOnlyDecided } from './predicates.ts';
 import { reconcileClaim } from './reconcile.ts';
 
@@ -15,7 +16,7 @@ const isByName = ({ name }: ResourceSelector) => Boolean(name);
 
 /** Keeps each template, by its identity, with the policy that is entitled to it. */
 export function claimsController(caches: Caches, interpreter: Interpreter): StoreController {
-  const { templates, policies, overrides, priorityClasses, bindings, definitions, ruleChanges } = caches;
+  const { templates, policies, overrides, priorityClasses, bindings, definitions, ruleChanges, quotaUse } = caches;
   const policiesByClass = policies.index(({ spec }) => [spec.schedulePriority?.priorityClassName]);
   const selectedBy = (selectors: readonly ResourceSelector[]) => selectors.flatMap(caches.templatesFor).map(identify);
   const policyEdits = watch(policies).when(affectsClaims);
@@ -42,6 +43,12 @@ export function claimsController(caches: Caches, interpreter: Interpreter): Stor
       // A selector may name a version that has only now come to be served.
       watch(definitions).toAll(({ object }) => selectedBy(kindsDefinedBy(object).map(({ kind }) => typeOf(kind)))),
       watch(ruleChanges).toAll(({ concerns }) => templates.all.values().filter(concerns).map(identify)),
+      // Bindings from an earlier version get their limits once a quota counts them.
+      watch(quotaUse.quotas)
+        .when((change) => countsLimits(change.object) && changed(countsLimits)(change))
+        .toAll(({ object }) =>
+          quotaUse.bindingsIn(object.metadata.namespace).map(({ spec }) => identityOf(spec.resource)),
+        ),
     ],
     groupOf: (identity) => parseIdentity(identity).groupKind,
     reconcile: (identity, context) => reconcileClaim(caches, interpreter, identity, context),

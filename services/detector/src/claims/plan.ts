@@ -1,6 +1,6 @@
 // The transactions that claim and release a template. Each changes template and binding together or not at all.
 import { jsonEqual, own } from '@flotilla/base/json';
-import { type Binding, bindingKindOf, originOf, withOrigin } from '@flotilla/kinds/binding';
+import { type Binding, bindingKindOf, originOf, withOrigin, withoutProposal } from '@flotilla/kinds/binding';
 import { withSettingsOf } from '@flotilla/kinds/placement';
 import {
   CLAIM_MARK_KEYS,
@@ -10,6 +10,7 @@ import {
   policyKindOf,
   withClaim,
 } from '@flotilla/kinds/propagation-policy';
+import { type FederatedResourceQuota, limitsOf, proposing } from '@flotilla/kinds/quota';
 import {
   contentOf,
   NOT_PROPAGATED,
@@ -32,6 +33,8 @@ export interface Claim extends BindingState {
   readonly policy: Policy;
   /** The policy that holds the template now, and still selects it. */
   readonly holder?: Policy;
+  /** Those that are enforced in its namespace. */
+  readonly quotas: readonly FederatedResourceQuota[];
 }
 
 const nameOf = ({ kind, metadata }: Policy) => `${kind} ${keyOf(metadata)}`;
@@ -43,15 +46,20 @@ const applying = ({ metadata }: Policy) => `Apply ${metadata.namespace ? '' : 'c
 function remarked(binding: Binding | undefined, policy: Policy | undefined): Operation[] {
   if (!binding) return [];
   const origin = originOf(binding) === 'dependency' ? 'dependency' : policy ? 'policy' : 'released';
-  return [put(bindingKindOf(binding.metadata), binding, withOrigin(withClaim(binding, policy), origin))];
+  return [
+    put(bindingKindOf(binding.metadata), binding, withOrigin(withClaim(withoutProposal(binding), policy), origin)),
+  ];
 }
+
+export const countsLimits = (quota: FederatedResourceQuota): boolean =>
+  limitsOf(quota).some(({ resource }) => resource.startsWith('limits.'));
 
 /** Holds only while the policy is as it was read, so a policy that has since been edited or deleted claims nothing. */
 export function claim(state: Claim, needs: Needs): Effect[] {
-  const { kind, template, policy, holder, bindingName, binding, snapshot } = state;
+  const { kind, template, policy, holder, bindingName, binding, snapshot, quotas } = state;
   const marked = withClaim(withoutNotes(template), policy);
   const isUnedited = binding && jsonEqual(snapshot?.template, contentOf(marked));
-  const recorded = isUnedited ? unlessOnlyLimitsAreNew(needs, binding) : needs;
+  const recorded = isUnedited && !quotas.some(countsLimits) ? unlessOnlyLimitsAreNew(needs, binding) : needs;
   const bound = bindingOf(marked, state, specFor(marked, policy, recorded, binding));
   const common = [
     specUnchanged(policyKindOf(policy.metadata), policy),
@@ -73,10 +81,20 @@ export function claim(state: Claim, needs: Needs): Effect[] {
       ),
     ];
   }
+  const bind = (draft: Binding) =>
+    put(bindingKindOf(bindingName), binding, withSettingsOf(withOrigin(withClaim(draft, policy), 'policy'), policy));
+  // With no edit, nothing new would run: it has only become known what the copies need.
+  const isKnownToRun = isUnedited && !binding.spec.pendingResize;
+  const proposed = binding && !isKnownToRun && proposing(binding, bound.spec, quotas);
+  if (proposed) {
+    // The policy still applies, to the template as it was admitted.
+    const spec = { ...proposed, resource: binding.spec.resource };
+    return [...common, put(kind, template, marked), bind({ ...bound, spec })];
+  }
   return [
     ...common,
     put(kind, template, marked),
-    put(bindingKindOf(bindingName), binding, withSettingsOf(withOrigin(withClaim(bound, policy), 'policy'), policy)),
+    bind(bound),
     takeSnapshot(bindingName, snapshot, marked),
     normalEvent(template, 'ApplyPolicySucceed', `${nameOf(policy)} was applied`),
   ];

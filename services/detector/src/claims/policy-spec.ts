@@ -94,6 +94,7 @@ export function specFor(
     components,
     replicas: demand.replicas || undefined,
     replicaRequirements: requirementsFor(demand, binding),
+    pendingResize: undefined,
     indivisible: (isIndexedJob(template) && !wasDivided(binding)) || undefined,
     placement,
     schedulePriority: priority === undefined ? undefined : { priority },

@@ -51,7 +51,8 @@ export async function reconcileClaim(
     return commit(remover ? releaseAndRemove(found, binding, remover) : release(found, binding));
   }
 
-  const state = { kind, template, policy, holder, ...caches.bindingStateOf(template, binding) };
+  const quotas = caches.quotasIn(template.metadata.namespace);
+  const state = { kind, template, policy, holder, quotas, ...caches.bindingStateOf(template, binding) };
   const obstacle = caches.whyNotReady(policy, template);
   if (obstacle) return commit(refuse(state, 'PolicyNotReady', obstacle));
   const needs = await needsOf(caches, interpreter, state).catch(async (error: unknown) => {

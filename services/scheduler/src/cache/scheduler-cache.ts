@@ -16,12 +16,13 @@ import {
   type Ports,
   type View,
 } from '@flotilla/runtime';
-import type { FleetState, GroupRule } from '../decision/fleet-state.ts';
+import type { FleetState, GroupRule, NamespaceQuotas } from '../decision/fleet-state.ts';
 import { Fleet } from '../decision/fleet.ts';
 import { Capacity } from '../decision/room/capacity.ts';
 import { type Demand, demandFor, demandOf } from '../decision/room/demand.ts';
 import { podNamespaceOf, type QuotaDemand, quotaDemandOf } from '../decision/room/quota-demand.ts';
 import { QuotaHeadroom } from '../decision/room/quota-headroom.ts';
+import type { QuotaEnforcer } from '../quotas/enforcer.ts';
 import { eligibilityChanged } from './cluster-changes.ts';
 import { Groups } from './groups.ts';
 import { type Flight, InFlight } from './in-flight.ts';
@@ -74,7 +75,10 @@ export class SchedulerCache implements FleetState {
   #fleet?: Fleet;
   #isRoomFreed = false;
 
-  private constructor(private readonly ports: Ports<'cache' | 'clock' | 'tasks'>) {
+  private constructor(
+    private readonly ports: Ports<'cache' | 'clock' | 'tasks'>,
+    readonly enforcer: QuotaEnforcer,
+  ) {
     const { cache } = ports;
     this.bindings = cache.view(...BINDING_KINDS);
     this.clusters = cache.view(Cluster);
@@ -87,9 +91,10 @@ export class SchedulerCache implements FleetState {
 
   static async open(
     ports: Ports<'cache' | 'clock' | 'tasks'>,
+    enforcer: QuotaEnforcer,
     reserved: readonly Reservation[] = [],
   ): Promise<SchedulerCache> {
-    const state = new SchedulerCache(ports);
+    const state = new SchedulerCache(ports, enforcer);
     for (const { cluster, units, pods } of reserved) {
       state.#inFlight.reserve({ place: cluster, units, demand: demandFor(pods) });
     }
@@ -127,6 +132,10 @@ export class SchedulerCache implements FleetState {
 
   clustersOfPeers(binding: Binding, rule: GroupRule): ReadonlySet<string> {
     return this.#groups.clustersOfPeers(binding, rule);
+  }
+
+  quotasOver(binding: Binding): NamespaceQuotas | undefined {
+    return this.enforcer.quotasOver(binding);
   }
 
   /** Counts a decided binding until the returned function is called: once the cache has it, or the write has failed. */

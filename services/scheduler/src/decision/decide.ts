@@ -1,5 +1,11 @@
 import { compareText, unlessEmpty } from '@flotilla/base/json';
-import { type Binding, describeQuotaLimits, type QuotaLimit, type TargetCluster } from '@flotilla/kinds/binding';
+import {
+  type Binding,
+  describeQuotaLimits,
+  type QuotaExcess,
+  type QuotaLimit,
+  type TargetCluster,
+} from '@flotilla/kinds/binding';
 import { heedsRoom } from '@flotilla/kinds/placement';
 import { type Candidate, candidatesAmong, goesByRank, ranking } from './candidates.ts';
 import { describeRejection, type Rejection } from './filters/filter.ts';
@@ -21,6 +27,8 @@ export interface Decision {
   readonly available?: number;
   /** Some of the members' ResourceQuotas that set that room. */
   readonly limitingQuotas?: readonly QuotaLimit[];
+  /** A quota has refused what the binding asks for. The rest is then about the size that it has already. */
+  readonly quotaExceeded?: QuotaExcess;
   readonly problem: Problem;
   /** The rules that each cluster of the fleet failed, worked out when asked for. A candidate failed none. */
   readonly rejections: () => ReadonlyMap<string, readonly Rejection[]>;

@@ -1,10 +1,18 @@
 import type { Binding } from '@flotilla/kinds/binding';
 import type { Cluster } from '@flotilla/kinds/cluster';
+import type { FederatedResourceQuota } from '@flotilla/kinds/quota';
+import type { Amounts } from '@flotilla/kube/resources';
 import { Fleet } from './fleet.ts';
 import { Capacity } from './room/capacity.ts';
 import type { QuotaHeadroom } from './room/quota-headroom.ts';
 
 export type GroupRule = 'affinityGroup' | 'antiAffinityGroup';
+
+/** A namespace's quotas, and what its bindings are charged. */
+export interface NamespaceQuotas {
+  readonly quotas: readonly FederatedResourceQuota[];
+  readonly used: Amounts;
+}
 
 /** All that a decision knows besides its binding. */
 export interface FleetState {
@@ -16,6 +24,8 @@ export interface FleetState {
   headroomOf(cluster: string, namespace: string): QuotaHeadroom | undefined;
   /** The clusters that hold other bindings of this one's group. */
   clustersOfPeers(binding: Binding, rule: GroupRule): ReadonlySet<string>;
+  /** Nothing if no quota is enforced on the binding. */
+  quotasOver?(binding: Binding): NamespaceQuotas | undefined;
 }
 
 /** These clusters, with no quotas, nothing in flight to them and no other binding on them. */

@@ -7,6 +7,7 @@ import {
   type Displacement,
   isComposite,
   isDivisible,
+  isPlaced,
   shareOf,
   unprovedClustersOf,
 } from '@flotilla/kinds/binding';
@@ -17,7 +18,6 @@ import {
   type Strategy,
   strategyOf,
 } from '@flotilla/kinds/placement';
-import { isConditionTrue } from '@flotilla/kube';
 import type { FleetState } from './fleet-state.ts';
 import { type Profile, profileOf, topologyOf } from './profile.ts';
 import { type Demand, demandOf } from './room/demand.ts';
@@ -101,7 +101,7 @@ export function problemOf(binding: Binding, state: FleetState, constraints?: Mov
     antiAffinityClusters: state.clustersOfPeers(binding, 'antiAffinityGroup'),
     isFresh: constraints?.isFresh ?? isFresh,
     wasDecided: own(binding.metadata.annotations, APPLIED_PLACEMENT) !== undefined,
-    isSettled: isConditionTrue(binding, 'Scheduled') && !awaitsDecision(binding),
+    isSettled: isPlaced(binding) && !awaitsDecision(binding),
     tiesDescend: tiesDescendFor(resource.uid),
     now: state.now(),
     displacedFrom,

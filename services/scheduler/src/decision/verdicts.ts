@@ -12,7 +12,8 @@ export interface Verdict {
 }
 
 /** What became of each cluster of the fleet, and why. */
-export function verdictsOf({ reason, message, clusters, problem, rejections, ranked, selected }: Decision): Verdict[] {
+export function verdictsOf(decision: Decision): Verdict[] {
+  const { reason, message, clusters, problem, rejections, ranked, selected, quotaExceeded } = decision;
   const candidates = new Map(ranked().map((candidate, index) => [candidate.name, { ...candidate, rank: index + 1 }]));
   const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
   const selectedNames = new Set(selected.map(({ name }) => name));
@@ -20,6 +21,7 @@ export function verdictsOf({ reason, message, clusters, problem, rejections, ran
   function decideTask(name: string): string {
     if (reason !== 'Success') return message;
     if (targets.has(name)) return 'chosen';
+    if (quotaExceeded) return `FederatedResourceQuota ${quotaExceeded.quota} has no room for more`;
     if (selectedNames.has(name)) return 'its share of the replicas is 0';
     if (problem.isIndivisible) return 'the replicas cannot be divided, and another cluster takes them all';
     if (problem.form === 'components' && candidates.get(name)?.room === 0) {

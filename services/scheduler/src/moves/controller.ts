@@ -1,18 +1,16 @@
 import { hasCode } from '@flotilla/base';
-import { jsonEqual } from '@flotilla/base/json';
 import { changed, keysOf, watch } from '@flotilla/controller';
-import { awaitsDecision, type Binding, bindingKindOf, EVICTING, whyNotScheduled } from '@flotilla/kinds/binding';
+import { awaitsDecision, type Binding, EVICTING, whyNotScheduled } from '@flotilla/kinds/binding';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { failbackDelayOf } from '@flotilla/kinds/placement';
 import { bindingKeyOf } from '@flotilla/kinds/work';
 import { conditionOf, keyOf } from '@flotilla/kube';
 import type { Ports, ReconcileContext, StoreController } from '@flotilla/runtime';
-import { put } from '@flotilla/store';
 import { eligibilityChanged, mayHaveMoreRoom } from '../cache/cluster-changes.ts';
 import type { SchedulerCache } from '../cache/scheduler-cache.ts';
+import { commitDecision } from '../commit.ts';
 import { termInUse } from '../decision/profile.ts';
 import { podNamespaceOf } from '../decision/room/quota-demand.ts';
-import { eventsOf } from '../record.ts';
 import type { BindingUpdate, MoveSettings } from './context.ts';
 import { followOutage } from './outage.ts';
 import { planMove } from './plan.ts';
@@ -42,6 +40,7 @@ export function movesController(
   const { bindings, clusters, works } = state;
   const byCluster = bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []);
   const unsettled = bindings.index((binding) => (isUnsettled(binding) ? [''] : []));
+  const awayIn = bindings.index((binding) => (mayBeAway(binding) ? [binding.metadata.namespace] : []));
   const evicting = clusters.index((cluster) => (evicts(cluster) ? [''] : []));
   const stuck = works.index((work) => (work.status?.unschedulable ? [bindingKeyOf(work)] : []));
   const queue = new MoveQueue(clock, settings.resourceEvictionRate);
@@ -61,16 +60,8 @@ export function movesController(
     return binding !== undefined && podNamespaceOf(binding) === namespace;
   }
 
-  async function write(
-    stored: Binding,
-    { binding, events }: BindingUpdate,
-    { commit }: ReconcileContext,
-  ): Promise<void> {
-    if (jsonEqual(stored, binding)) return;
-    const forget = state.assume(binding);
-    const effects = [put(bindingKindOf(stored.metadata), stored, binding), ...events, ...eventsOf(stored, binding)];
-    await commit(effects).finally(forget);
-  }
+  const write = (stored: Binding, { binding, events }: BindingUpdate, context: ReconcileContext) =>
+    commitDecision(state, stored, binding, events, context);
 
   return {
     name: 'moves',
@@ -86,6 +77,7 @@ export function movesController(
       watch(state.quotaReports).toAll(({ object }) =>
         waitingForRoom().filter((key) => runsIn(object.metadata.namespace, key)),
       ),
+      watch(state.enforcer.freed).toAll(({ namespace }) => keysOf(awayIn.get(namespace))),
       watch(queue.turns),
     ],
     keys: () => queue.keys(),

@@ -1,13 +1,13 @@
 // The way home, once a preferred cluster has been healthy for long enough.
 import { timestamp } from '@flotilla/base';
-import { type Binding, withTemplateOf } from '@flotilla/kinds/binding';
+import { type Binding, isPlaced, withTemplateOf } from '@flotilla/kinds/binding';
 import { type Cluster, isUp } from '@flotilla/kinds/cluster';
 import { failbackDelayOf } from '@flotilla/kinds/placement';
-import { conditionOf, isConditionTrue, normalEvent } from '@flotilla/kube';
-import { decide } from '../decision/decide.ts';
+import { conditionOf, normalEvent } from '@flotilla/kube';
 import { checksFor, passes } from '../decision/filters/index.ts';
 import { problemOf } from '../decision/problem.ts';
 import { profileOf, termInUse } from '../decision/profile.ts';
+import { decideWithinQuota } from '../quotas/decide.ts';
 import { withDecision } from '../record.ts';
 import type { Finding, MoveContext, Wait } from './context.ts';
 import { isExclusive } from './handover.ts';
@@ -52,7 +52,7 @@ export function failback(binding: Binding, context: MoveContext): Finding {
   const { now, state } = context;
   const delay = failbackDelayOf(binding);
   const isOnTheMove = binding.spec.gracefulEvictionTasks?.some((task) => !task.suppressDeletion);
-  if (delay === undefined || isOnTheMove || !isConditionTrue(binding, 'Scheduled')) return { waits: [] };
+  if (delay === undefined || isOnTheMove || !isPlaced(binding)) return { waits: [] };
 
   const dueAt = (name: string) => returnTime(name, binding, delay, context);
   const preferred = preferredClusters(binding, context);
@@ -67,11 +67,17 @@ export function failback(binding: Binding, context: MoveContext): Finding {
 
   const { taints } = profileOf(binding, state.fleet);
   const unsteady = state.fleet.members.filter(({ name, index }) => taints[index]?.expiry ?? dueAt(name) > now);
-  const decision = decide(binding, state, { isFresh: true, avoided: unsteady.map(({ name }) => name) });
+  const decision = decideWithinQuota(binding, binding, state, {
+    isFresh: true,
+    avoided: unsteady.map(({ name }) => name),
+  });
   const regained = due.filter(
     (name) => decision.reason === 'Success' && decision.clusters.some((one) => one.name === name),
   );
-  if (regained.length === 0) return { waits };
+  if (regained.length === 0) {
+    const message = `It is due to return to ${due.join(', ')}, but a quota has no room for that`;
+    return { waits: decision.quotaExceeded ? [{ reason: 'AwaitingFailback', message }, ...waits] : waits };
+  }
   const cause = `it is due to return to ${regained.join(', ')}`;
   const events = withTemplateOf(binding).map((about) =>
     normalEvent(about, 'FailbackStarted', `Returning to ${regained.join(', ')}`),

@@ -6,11 +6,12 @@ import {
   destinationsOf,
   EvictionReason,
   type EvictionTask,
+  isPlaced,
   unprovedClustersOf,
 } from '@flotilla/kinds/binding';
 import { isResponding, isUp } from '@flotilla/kinds/cluster';
 import { isRenderedFor, type Work } from '@flotilla/kinds/work';
-import { conditionOf, isConditionTrue, isTerminating } from '@flotilla/kube';
+import { conditionOf, isTerminating } from '@flotilla/kube';
 import { isUpAndRunning } from '@flotilla/rules/status';
 import { failingSince, hasCauseGone } from './causes.ts';
 import type { MoveContext, Wait } from './context.ts';
@@ -71,7 +72,7 @@ export function decideTask(task: EvictionTask, binding: Binding, context: MoveCo
   if (!creationTimestamp) return { amend: { creationTimestamp: timestamp(now) } };
 
   const mayCancel = task.previous !== undefined && hasCauseGone(binding, task, context);
-  if (!isConditionTrue(binding, 'Scheduled')) {
+  if (!isPlaced(binding)) {
     const why = conditionOf(binding, 'Scheduled')?.message ?? '';
     return mayCancel
       ? 'cancel'

@@ -1,14 +1,21 @@
 // Replicas for which their cluster has found no node.
 import { exactTimestamp, timestamp } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
-import { type Binding, EvictionReason, isDivisible, type TargetCluster, withTemplateOf } from '@flotilla/kinds/binding';
+import {
+  type Binding,
+  EvictionReason,
+  isDivisible,
+  isPlaced,
+  type TargetCluster,
+  withTemplateOf,
+} from '@flotilla/kinds/binding';
 import { isUp } from '@flotilla/kinds/cluster';
 import { heedsRoom, strategyOf } from '@flotilla/kinds/placement';
 import { isApplied } from '@flotilla/kinds/work';
-import { isConditionTrue, normalEvent } from '@flotilla/kube';
+import { normalEvent } from '@flotilla/kube';
 import { countsOf } from '@flotilla/rules/status';
 import { sum } from '../decision/candidates.ts';
-import { decide } from '../decision/decide.ts';
+import { decideWithinQuota } from '../quotas/decide.ts';
 import { withDecision } from '../record.ts';
 import type { Finding, MoveContext, Wait } from './context.ts';
 import { withDisplacements, withHandover } from './handover.ts';
@@ -63,7 +70,7 @@ function relieved(binding: Binding, stuck: readonly Stuck[], most: number, now: 
 export function unschedulableReplicas(binding: Binding, context: MoveContext): Finding {
   const { now, state } = context;
   const { placement = {}, clusters = [] } = binding.spec;
-  const isMovable = isDivisible(binding) && heedsRoom(strategyOf(placement)) && isConditionTrue(binding, 'Scheduled');
+  const isMovable = isDivisible(binding) && heedsRoom(strategyOf(placement)) && isPlaced(binding);
   const all = isMovable ? clusters.map((target) => stuckOn(target, binding, context)) : [];
   const stuck = all.filter(({ overdue }) => overdue > 0);
   const waits = all
@@ -78,7 +85,7 @@ export function unschedulableReplicas(binding: Binding, context: MoveContext): F
   const full = all.filter(({ overdue, nextAt }) => overdue > 0 || nextAt < Infinity).map(({ name }) => name);
   const attempt = (most: number) => {
     const from = relieved(binding, stuck, most, now);
-    return { from, decision: decide(from, state, { full }) };
+    return { from, decision: decideWithinQuota(binding, from, state, { full }) };
   };
   const whole = attempt(Infinity);
   const room = sum(whole.decision.ranked(), (candidate) => candidate.room);

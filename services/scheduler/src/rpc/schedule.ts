@@ -1,28 +1,30 @@
 import { type Environment, FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { type Binding, bindingKindOf, originOf, whyNotScheduled } from '@flotilla/kinds/binding';
+import { proposing } from '@flotilla/kinds/quota';
 import { generationOf, keyOf, type ObjectName, revisionOf, withMarks } from '@flotilla/kube';
 import { afterCreate, afterUpdate, notFound } from '@flotilla/kube/kind';
 import { type wire, within } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import { type Fence, openNamespace, put } from '@flotilla/store';
 import type { SchedulerCache } from '../cache/scheduler-cache.ts';
-import { decide, type Decision } from '../decision/decide.ts';
-import { fleetStateOf } from '../decision/fleet-state.ts';
+import type { Decision } from '../decision/decide.ts';
+import { type FleetState, fleetStateOf } from '../decision/fleet-state.ts';
 import { verdictsOf } from '../decision/verdicts.ts';
-import { withDecision } from '../record.ts';
+import { decideWithinQuota } from '../quotas/decide.ts';
+import { outcomeOf, withDecision } from '../record.ts';
 import { clustersIn, nameIn, submissionIn } from './request.ts';
 
 export type SchedulerPorts = Ports<'cache' | 'objects' | 'tasks' | 'clock' | 'newUid'>;
 
 const responseTo = (
   { omitVerdicts }: wire.ScheduleRequest,
+  binding: Binding,
   decision: Decision,
   stored: Binding | undefined,
 ): wire.ScheduleResponse => ({
   targetClusters: decision.clusters.map(({ name, replicas }) => ({ name, replicas })),
   observedGeneration: stored ? generationOf(stored) : 0,
-  reason: decision.reason,
-  message: decision.message,
+  ...outcomeOf(binding, decision),
   affinityName: decision.affinityName,
   verdicts: omitVerdicts ? undefined : verdictsOf(decision),
 });
@@ -30,6 +32,7 @@ const responseTo = (
 /** The binding to decide: what was sent, laid over what is stored, keeping what the scheduler wrote there. */
 function bindingToDecide(
   environment: Environment,
+  state: FleetState,
   name: ObjectName,
   stored: Binding | undefined,
   sent: Binding | undefined,
@@ -41,10 +44,9 @@ function bindingToDecide(
   }
   if (!sent) return stored;
   const { clusters, gracefulEvictionTasks, requiredBy } = stored.spec;
-  const draft = withMarks(
-    { ...stored, spec: { ...sent.spec, clusters, gracefulEvictionTasks, requiredBy } },
-    sent.metadata,
-  );
+  const spec = { ...sent.spec, clusters, gracefulEvictionTasks, requiredBy };
+  const proposed = proposing(stored, spec, state.quotasOver?.(stored)?.quotas ?? []);
+  const draft = withMarks({ ...stored, spec: proposed ?? spec }, sent.metadata);
   return within('binding', () => afterUpdate(kind, stored, draft, environment));
 }
 
@@ -59,11 +61,12 @@ export async function dryRun(
   const supplied = clustersIn(request, ports);
   // With both a binding and a fleet of its own, a request has nothing to do with what is stored.
   const stored = sent && supplied ? undefined : await ports.objects.get(bindingKindOf(name), name);
-  const binding = bindingToDecide(ports, name, stored, sent);
   // A client that has just changed a cluster expects the answer to show it.
   if (!supplied) await ports.cache.sync(signal);
-  const decision = decide(binding, supplied ? fleetStateOf(supplied, ports.clock.now()) : state);
-  const [response, rejections] = [responseTo(request, decision, stored), decision.rejections()];
+  const fleet = supplied ? fleetStateOf(supplied, ports.clock.now()) : state;
+  const binding = bindingToDecide(ports, fleet, name, stored, sent);
+  const decision = decideWithinQuota(stored, binding, fleet);
+  const [response, rejections] = [responseTo(request, binding, decision, stored), decision.rejections()];
   const verdicts = response.verdicts?.map((one) => ({
     ...one,
     rejections: [...(rejections.get(one.name ?? '') ?? [])],
@@ -96,22 +99,22 @@ export function submission(
       throw refuse('is held by a policy: change that, or send the name alone');
     }
     if (sent && stored && originOf(stored) === 'dependency') throw refuse('follows the workloads that need it');
-    const binding = bindingToDecide(ports, name, stored, sent);
+    const binding = bindingToDecide(ports, state, name, stored, sent);
     const obstacle = whyNotScheduled(binding);
     if (obstacle) throw refuse(`cannot be scheduled here: ${obstacle}`);
 
     if (!stored && 'error' in conditions) throw conditions.error;
 
     // Nothing may come between the decision and its being assumed, or another could be given the same room.
-    const decision = decide(binding, state);
+    const decision = decideWithinQuota(stored, binding, state);
     const decided = withDecision(stored, binding, decision, clock.now());
-    const response = responseTo(request, decision, decided);
+    const response = responseTo(request, binding, decision, decided);
     const release = state.assume(decided);
-    const writing = objects.write(put(kind, stored, decided), stored || 'error' in conditions ? [] : conditions, {
-      fence,
-      isBulk,
-    });
+    const ofNamespace = stored || 'error' in conditions ? [] : conditions;
+    const ofQuotas = state.enforcer.conditionsFor(stored, decided);
+    const writing = objects.write(put(kind, stored, decided), [...ofNamespace, ...ofQuotas], { fence, isBulk });
     const cached = writing.then((written) => cache.reached(revisionOf(written), tasks.signal));
+    state.enforcer.assume(stored, decided, cached);
     tasks.spawn(cached.then(release, release));
     return { ...response, observedGeneration: generationOf(await writing) };
   }

@@ -1,14 +1,14 @@
-import { jsonEqual } from '@flotilla/base/json';
 import { type Change, changed, keysOf, watch } from '@flotilla/controller';
-import { awaitsDecision, type Binding, bindingKindOf, clustersKeeping, whyNotScheduled } from '@flotilla/kinds/binding';
-import { conditionOf, generationOf, isConditionTrue } from '@flotilla/kube';
+import { awaitsDecision, type Binding, clustersKeeping, whyNotScheduled } from '@flotilla/kinds/binding';
+import { conditionOf, generationOf, isConditionTrue, isTerminating } from '@flotilla/kube';
 import type { StoreController } from '@flotilla/runtime';
-import { put } from '@flotilla/store';
 import { eligibilityChanged, mattersTo, mayHaveMoreRoom } from '../cache/cluster-changes.ts';
 import { GROUP_RULES, groupKeyOf } from '../cache/groups.ts';
 import type { SchedulerCache } from '../cache/scheduler-cache.ts';
+import { commitDecision } from '../commit.ts';
 import { podNamespaceOf } from '../decision/room/quota-demand.ts';
-import { eventsOf, redecided } from '../record.ts';
+import { judgedInPlace } from '../quotas/resize.ts';
+import { redecided } from '../record.ts';
 
 const needsDecision = (binding: Binding) => awaitsDecision(binding) || !conditionOf(binding, 'Scheduled');
 
@@ -20,18 +20,20 @@ const inputsChanged = changed((binding: Binding) => [
   generationOf(binding),
   // One that arrives decided is looked at too: the fleet may have changed while the decision was being written.
   conditionOf(binding, 'Scheduled')?.status,
+  binding.status?.quotaExceeded,
   binding.status?.provedRequirements,
   clustersKeeping(binding.status?.job),
 ]);
 
 /** Decides bindings on its own: when one changes, and when the fleet does in a way that could matter to it. */
 export function schedulingController(state: SchedulerCache): StoreController {
-  const { bindings, clusters } = state;
+  const { bindings, clusters, enforcer } = state;
   const byScheduled = bindings.index((binding) => [conditionOf(binding, 'Scheduled')?.status]);
   const unplacedIn = bindings.index((binding) =>
     conditionOf(binding, 'Scheduled')?.status === 'False' ? [podNamespaceOf(binding)] : [],
   );
   const byGroup = bindings.indexBySpec((binding) => GROUP_RULES.map((rule) => groupKeyOf(binding, rule)));
+  const refusedIn = bindings.index(({ metadata, status }) => [status?.quotaExceeded && metadata.namespace]);
   const unplaced = () => keysOf(byScheduled.get('False'));
 
   function mayNeedDecision(change: Change<Binding>): boolean {
@@ -51,17 +53,14 @@ export function schedulingController(state: SchedulerCache): StoreController {
       watch(state.roomFreed).toAll(unplaced),
       watch(state.quotaReports).toAll(({ object }) => keysOf(unplacedIn.get(object.metadata.namespace ?? ''))),
       watch(state.groupChanges).toAll(({ group }) => keysOf(byGroup.get(group))),
+      watch(enforcer.freed).toAll(({ namespace }) => keysOf(refusedIn.get(namespace))),
     ],
     priorityOf: (key) => bindings.get(key)?.spec.schedulePriority?.priority ?? 0,
-    async reconcile(key, { commit }) {
+    async reconcile(key, context) {
       const binding = bindings.get(key);
-      if (!binding || whyNotScheduled(binding)) return;
-      const decided = redecided(binding, binding, state);
-      if (jsonEqual(decided, binding)) return;
-      const forget = state.assume(decided);
-      await commit([put(bindingKindOf(binding.metadata), binding, decided), ...eventsOf(binding, decided)]).finally(
-        forget,
-      );
+      if (!binding || isTerminating(binding)) return;
+      const decided = whyNotScheduled(binding) ? judgedInPlace(binding, state) : redecided(binding, binding, state);
+      await commitDecision(state, binding, decided, [], context);
     },
   };
 }

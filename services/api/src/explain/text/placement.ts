@@ -1,6 +1,7 @@
 // The words for what keeps a binding from its clusters, or moves it off one.
 import type { Misfit } from '@flotilla/assess';
 import { describeQuotaLimits } from '@flotilla/kinds/binding';
+import { overBy } from '@flotilla/kinds/quota';
 import { describeUnknownClusters } from './phrases.ts';
 import type { ReasonWith, Wording, Words } from './wording.ts';
 
@@ -27,6 +28,22 @@ function describeShortfall({ shortfall, message }: ReasonWith<'Unschedulable'>):
   const each = needs.length > 0 ? `, each with ${needs.join(' and ')}` : '';
   const quotas = shortfall.quotas ? ` ${describeQuotaLimits(shortfall.quotas)}` : '';
   return `It wants ${shortfall.replicas} replicas${each}, and its clusters have room for ${shortfall.available} more.${quotas}`;
+}
+
+const MEANWHILE = {
+  Placement: 'It is not placed.',
+  Growth: 'It keeps the size that it has.',
+  Edit: 'Its copies keep the template as it was before the edit.',
+};
+
+function describeQuota({ excess, refused }: ReasonWith<'QuotaExceeded'>): Words {
+  const { quota, resource, needed, used, limit } = excess;
+  const over = overBy(excess);
+  return {
+    summary: `it would exceed quota ${quota} by ${over} ${resource}`,
+    message: `It would exceed FederatedResourceQuota ${quota} by ${over} ${resource}: it needs ${needed} more, and ${used} of ${limit} are in use. ${MEANWHILE[refused]}`,
+    advice: 'Ask for less, free some in the namespace, or have the quota raised. It goes ahead once there is room.',
+  };
 }
 
 const notScheduled =
@@ -58,6 +75,7 @@ export const PLACEMENT_WORDING = {
     ...verbatim({ message: describeShortfall(reason) }),
     advice: 'Lower its replicas or requests, loosen the placement, or add room. It is tried again when room grows.',
   }),
+  QuotaExceeded: describeQuota,
   ScaledToZero: () => ({
     summary: 'it has no replicas',
     message: 'It has 0 replicas, so nothing runs.',
