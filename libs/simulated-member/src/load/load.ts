@@ -10,7 +10,7 @@ const NAME = 'simulated-load';
 const KEY =
   /^(?:pods\.(?<workload>.+)\.(?=[^.]+$)|object\.(?<resource>[^.]+)\.(?<name>.+)\.(?=[^.]+$)|external\.)(?<metric>.+)$/;
 
-export interface Figure {
+interface Figure {
   readonly metric: string;
   readonly amount: bigint;
 }
