@@ -113,3 +113,18 @@ test('a count for which there is no room leaves the shares, and the template sti
   expect(make.conditionIn(world.get(make.bindingOf(web)), 'Scheduled').reason).toBe('Unschedulable');
   expect(await after(scalingOn('a', 0))).toEqual({ template: 3, a: 0, b: 3 });
 });
+
+test('a sum that a quota refuses leaves the shares, and the template still follows', async () => {
+  const requesting = make.deployment('shop', 'web', 6, { cpu: '1' });
+  const { world, after } = await fleetWith(
+    make.quota('shop', 'budget', { cpu: '8' }),
+    requesting,
+    webPolicy,
+    hpa,
+    hpaPolicy,
+  );
+  const verdict = () => make.conditionIn(world.get(make.bindingOf(web)), 'Scheduled').reason;
+  expect([await after(scalingOn('a', 9)), verdict()]).toEqual([{ template: 12, a: 9, b: 3 }, 'QuotaExceeded']);
+  expect([await after(scalingOn('b', 1)), verdict()]).toEqual([{ template: 10, a: 9, b: 1 }, 'QuotaExceeded']);
+  expect([await after(scalingOn('a', 6)), verdict()]).toEqual([{ template: 7, a: 6, b: 1 }, 'Success']);
+});
