@@ -95,6 +95,74 @@ test.each([
   expect(replicas()).toBe(1);
 });
 
+test('the count is not lowered while a copy waits for its replacement', async () => {
+  const { world, apply, pass, replicas, condition } = await start({ web: 0.1 }, web, divided(web));
+  const autoscaler = federatedHpa(web, { ...byCpu, ...withDownWindow(0) });
+  const drained = world.get(make.cluster('b'));
+  world.members[0].unwatchable.add('deployments');
+  await apply({ ...drained, spec: { ...drained.spec, taints: [{ key: 'example.com/repair', effect: 'NoExecute' }] } });
+  await apply(autoscaler);
+  expect([replicas(), condition(autoscaler, 'ClustersRead').message]).toEqual([
+    4,
+    expect.stringContaining('b (its copy is being replaced)'),
+  ]);
+  world.members[0].unwatchable.clear();
+  await pass(60);
+  expect(replicas()).toBe(1);
+});
+
+test('a failed copy that is kept for good does not hold the count', async () => {
+  const failover = { application: { purgeMode: 'Never', decisionConditions: { tolerationSeconds: 1 } } };
+  const broken = make.replacing('/spec/template/spec/containers/0/image', 'app:broken', { clusterNames: ['b'] });
+  const policy = make.policy('web', web, make.evenly, { propagateDeps: true, failover });
+  const { world, apply, pass, replicas } = await start({ web: 0.1 }, web, policy, make.override('web', web, broken));
+  await pass(20);
+  await apply(federatedHpa(web, { ...byCpu, ...withDownWindow(0) }));
+  expect([world.get(make.bindingOf(web)).spec.gracefulEvictionTasks.length, replicas()]).toEqual([1, 1]);
+});
+
+test.each(['-9223372036854775808m', '9223372036854775807m', '9'.repeat(64)])(
+  'a metric of %s changes nothing',
+  async (queue) => {
+    const autoscaler = federatedHpa(web, { minReplicas: 0, metrics: [external('queue', '10')], ...withDownWindow(0) });
+    const { replicas, condition } = await start({ queue }, web, divided(web), autoscaler);
+    expect([replicas(), condition(autoscaler, 'ClustersRead').message]).toEqual([
+      4,
+      expect.stringContaining('it reports'),
+    ]);
+  },
+);
+
+test("a selector that an override has broken stops its own autoscaler, and not its neighbour's", async () => {
+  const cart = deployment('cart', 2);
+  const broken = make.override(
+    'cart',
+    cart,
+    make.replacing('/spec/selector', { matchExpressions: [{ key: 'app', values: ['cart'] }] }),
+  );
+  const { apply, replicas, condition } = await start({ web: 4 }, web, divided(web), cart, divided(cart), broken);
+  await apply(federatedHpa(cart, byCpu), federatedHpa(web, byCpu));
+  expect([replicas(), condition(federatedHpa(cart), 'ScalingActive').status]).toEqual([8, 'False']);
+});
+
+test('a count that finds no room is reported', async () => {
+  const autoscaler = federatedHpa(web, { ...byCpu, minReplicas: 200, maxReplicas: 200 });
+  const { apply, copies, condition } = await start({ web: 2 }, web, make.policy('web', web, make.byRoom));
+  const before = copies();
+  await apply(autoscaler);
+  expect([copies(), condition(autoscaler, 'ScalingLimited').reason]).toEqual([before, 'NotScheduled']);
+});
+
+test('after an outage, the rules of two crons act in the order of their times', async () => {
+  const cronAt = (name, minute, targetReplicas) =>
+    make.withMetadata(cronHpa(web, { schedule: `${minute} * * * *`, targetReplicas }), { name });
+  const [before, after] = [cronAt('b', 1, 0), cronAt('c', 2, 0)];
+  const { autoscaler, pass, replicas } = await start({}, web, before, cronAt('a', 3, 7), after);
+  autoscaler.kill(180_000);
+  await pass(200);
+  expect(replicas()).toBe(7);
+});
+
 test('a restart neither ends a window nor starts it again', async () => {
   const { world, autoscaler, apply, pass, replicas } = await start({ web: 2 }, web, divided(web));
   await apply(federatedHpa(web, { ...byCpu, ...withDownWindow(100) }));

@@ -43,6 +43,16 @@ const history = struct(
       'What the metrics have asked for, each until the next. It reaches as far back as the stabilization windows.',
       list(struct({ time: described('From when.', time), replicas: described('How many.', count) }, {})),
     ),
+    reporters: described(
+      'Where the Object and External metrics have been found.',
+      struct(
+        {
+          generation: described('That of the spec which named them.', int64),
+          clusters: described('The clusters, for each metric in the order of the spec.', list(list(text))),
+        },
+        {},
+      ),
+    ),
     rescales: described(
       'The latest changes, oldest first.',
       list(

@@ -40,10 +40,11 @@ function explainFederated(autoscaler: FederatedHPA): ExplainedAutoscaler {
     'Contested',
   ].map((type) => conditionOf(autoscaler, type));
   const faults = [able, active].filter((one) => one?.status === 'False');
-  const warnings = [read?.status === 'False' ? read : undefined, contested].filter((one) => one !== undefined);
+  const refused = limited?.reason === 'NotScheduled' ? limited : undefined;
+  const warnings = [refused, read?.status === 'False' ? read : undefined, contested].filter((one) => one !== undefined);
   const restraints = [
     able?.reason.endsWith('Stabilized') ? able : undefined,
-    limited?.status === 'True' ? limited : undefined,
+    limited?.status === 'True' && !refused ? limited : undefined,
   ];
   const last = autoscaler.status?.history?.rescales?.at(-1);
   return {

@@ -3,7 +3,7 @@ import { FederatedHPA } from '@flotilla/kinds/federated-hpa';
 import { builtIn } from '@flotilla/kube/built-in';
 import { admit } from '@flotilla/kube/kind';
 import { expect, test } from 'vitest';
-import { planCron } from './plan.ts';
+import { planCrons } from './plan.ts';
 
 const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
 const template = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec: { replicas: 4 } };
@@ -31,7 +31,7 @@ function planned(target, ...steps) {
       rules = step;
       continue;
     }
-    const { effects, againAt } = planCron(cronWith(rules, result.status), target, {
+    const { effects, againAt } = planCrons([cronWith(rules, result.status)], target, {
       clock: { now: () => Date.parse(step) },
     });
     const drafts = effects.flatMap(({ draft }) => draft ?? []);

@@ -18,6 +18,7 @@ import { refusalOf, type Scalable, scaleTo } from '../scale.ts';
 export type CronTarget = Scalable | { readonly autoscaler: FederatedHPA } | { readonly message: string };
 
 interface Run {
+  readonly cron: CronFederatedHPA;
   readonly rule: CronRule;
   readonly scheduledAt: number;
   readonly failure?: string;
@@ -93,36 +94,41 @@ function recorded(
   };
 }
 
-export function planCron(cron: CronFederatedHPA, target: CronTarget, environment: Environment): CronPlan {
+const historyOf = ({ status }: CronFederatedHPA, rule: CronRule) =>
+  status?.executionHistories?.find(({ ruleName }) => ruleName === rule.name);
+
+/** For all the CronFederatedHPAs of one target, in order of name. */
+export function planCrons(crons: readonly CronFederatedHPA[], target: CronTarget, environment: Environment): CronPlan {
   const now = environment.clock.now();
-  const { rules } = cron.spec;
-  const earlier = new Map(cron.status?.executionHistories?.map((one) => [one.ruleName, one]));
   // In order of time, so that after an outage the target is as the latest rule would have left it. Ties keep the list's order.
-  const due = rules
-    .flatMap((rule) => {
-      const scheduledAt = dueTimeOf(rule, earlier.get(rule.name), now);
-      return scheduledAt === undefined ? [] : { rule, scheduledAt };
-    })
+  const due = crons
+    .flatMap((cron) =>
+      cron.spec.rules.flatMap((rule) => {
+        const scheduledAt = dueTimeOf(rule, historyOf(cron, rule), now);
+        return scheduledAt === undefined ? [] : { cron, rule, scheduledAt };
+      }),
+    )
     .sort((a, b) => a.scheduledAt - b.scheduledAt);
   const { runs, writes } = carryOut(target, due, environment);
-  const executionHistories = rules.map((rule) =>
-    recorded(
-      rule,
-      earlier.get(rule.name),
-      runs.find((run) => run.rule === rule),
-      target,
-      now,
-    ),
+  const reports = crons.map((cron) => {
+    const runOf = (rule: CronRule) => runs.find((run) => run.cron === cron && run.rule === rule);
+    const executionHistories = cron.spec.rules.map((rule) =>
+      recorded(rule, historyOf(cron, rule), runOf(rule), target, now),
+    );
+    return { cron, executionHistories };
+  });
+  const nextTimes = reports.flatMap(({ executionHistories }) =>
+    executionHistories.flatMap(({ nextExecutionTime }) => nextExecutionTime ?? []),
   );
   return {
     runs,
     effects: [
       ...writes,
-      put(CronFederatedHPA, cron, { ...cron, status: { executionHistories } }),
-      ...runs.flatMap(({ rule, failure }) =>
+      ...reports.map(({ cron, ...status }) => put(CronFederatedHPA, cron, { ...cron, status })),
+      ...runs.flatMap(({ cron, rule, failure }) =>
         failure ? warningEvent(cron, 'ScaleFailed', `rule ${rule.name}: ${failure}`) : [],
       ),
     ],
-    againAt: Math.min(...executionHistories.flatMap(({ nextExecutionTime: time }) => (time ? Date.parse(time) : []))),
+    againAt: Math.min(...nextTimes.map(Date.parse)),
   };
 }

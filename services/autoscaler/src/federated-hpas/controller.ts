@@ -1,6 +1,6 @@
 // The key is a namespace: its autoscalers have their pass together, and so share their requests to members.
 import { rivalOf } from '@flotilla/assess';
-import { FlotillaError, fnv1a, retryingRaces, withTimeout } from '@flotilla/base';
+import { FlotillaError, fnv1a, messageOf, retryingRaces, withTimeout } from '@flotilla/base';
 import { compareText } from '@flotilla/base/json';
 import { generationChanged, watch } from '@flotilla/controller';
 import { boundsOf, type FederatedHPA, targetIdentityOf, targetOf } from '@flotilla/kinds/federated-hpa';
@@ -13,7 +13,7 @@ import { findScalable } from '../scale.ts';
 import type { HpaSettings } from '../settings.ts';
 import { type Observed, withoutAmbiguity } from './ambiguity.ts';
 import { copiesOf } from './copies.ts';
-import { ableToScale } from './decision/conditions.ts';
+import { ableToScale, scalingActive } from './decision/conditions.ts';
 import { observe } from './observe.ts';
 import { planAutoscaler } from './plan.ts';
 import { PodWatches } from './pod-watches.ts';
@@ -54,17 +54,22 @@ export function federatedHpasController(
   const readyClusters = () =>
     clusters.values().flatMap((one) => (isConditionTrue(one, 'Ready') ? one.metadata.name : []));
 
-  async function observeOne(autoscaler: FederatedHPA, queries: Queries): Promise<Observed> {
+  async function observeTarget(autoscaler: FederatedHPA, queries: Queries): Promise<Observed['observed']> {
     const target = findScalable(templates, targetOf(autoscaler));
-    if ('reason' in target) return { autoscaler, observed: ableToScale(false, target.reason, target.message) };
+    if ('reason' in target) return ableToScale(false, target.reason, target.message);
     const binding = caches.bindingOf(target.template);
     const works = binding ? caches.worksByBinding.get(keyOf(binding.metadata)) : [];
     const placed = copiesOf(target, binding, works, boundsOf(autoscaler).min === 0);
-    return {
-      autoscaler,
-      observed: 'reason' in placed ? placed : await observe(autoscaler, placed, queries, readyClusters),
-    };
+    return 'reason' in placed ? placed : observe(autoscaler, placed, queries, readyClusters);
   }
+
+  /** What goes wrong for one, such as a selector that an override has broken, must not stop its neighbours. */
+  const observeOne = async (autoscaler: FederatedHPA, queries: Queries): Promise<Observed> => ({
+    autoscaler,
+    observed: await observeTarget(autoscaler, queries).catch((error: unknown) =>
+      scalingActive(false, 'FailedComputeMetricsReplicas', `its copies could not be read: ${messageOf(error)}`),
+    ),
+  });
 
   /** A template's status changes often. After a lost race it decides again, and does not ask the members again. */
   const act = ({ autoscaler: asked, observed }: Observed, now: number, { commit, deadline }: ReconcileContext) =>

@@ -3,7 +3,7 @@ import { numberAt } from '@flotilla/base/json';
 import { type Binding, isDivisible } from '@flotilla/kinds/binding';
 import { strategyOf } from '@flotilla/kinds/placement';
 import { clusterOf, manifestsOf, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
-import type { ConditionUpdate } from '@flotilla/kube';
+import { conditionOf, type ConditionUpdate } from '@flotilla/kube';
 import { scaleSelectorOf } from '@flotilla/kube/kind';
 import { countsOf } from '@flotilla/rules/status';
 import { replicasOf, type Scalable } from '../scale.ts';
@@ -18,7 +18,9 @@ export interface Copy {
   readonly selector?: string;
 }
 
-export interface Placed extends Pick<Observation, 'runningReplicas' | 'podsPerReplica' | 'isMoving'> {
+export interface Placed extends Pick<Observation, 'runningReplicas' | 'placedPods' | 'podsPerReplica' | 'refusal'> {
+  /** The clusters whose copies are being replaced, and may still have some of the load. */
+  readonly leaving: readonly string[];
   readonly target: Scalable;
   readonly copies: readonly Copy[];
 }
@@ -56,6 +58,7 @@ export function copiesOf(
   const total = (count: 'share' | 'replicas' | 'current') => sumOf(copies.map((copy) => copy[count]));
   if (total('replicas') === 0 && !mayBeIdle) return failed('FailedGetScale', 'has no replica on any cluster');
 
+  const scheduled = conditionOf(binding, 'Scheduled');
   const isDivided = strategyOf(placement) !== 'Duplicated' && (isDivisible(binding) || replicasOf(target) === 0);
   const overridden = total('replicas') > 0 && total('share') > 0 ? total('replicas') / total('share') : 1;
   return {
@@ -63,6 +66,11 @@ export function copiesOf(
     copies,
     runningReplicas: total('current'),
     podsPerReplica: overridden * (isDivided ? 1 : Math.max(copies.length, 1)),
-    isMoving: gracefulEvictionTasks.length > 0,
+    placedPods: total('replicas'),
+    // One that is kept for someone to look at would hold the count for ever.
+    leaving: gracefulEvictionTasks.flatMap(({ fromCluster, suppressDeletion }) =>
+      suppressDeletion ? [] : fromCluster,
+    ),
+    refusal: scheduled?.status === 'False' ? scheduled.message : undefined,
   };
 }

@@ -1,5 +1,5 @@
 // Gathers what one autoscaler goes by. A cluster that fails is noted, and the others are still read.
-import { isAbort, messageOf, parseDuration } from '@flotilla/base';
+import { FlotillaError, isAbort, messageOf, parseDuration } from '@flotilla/base';
 import { compareText, own } from '@flotilla/base/json';
 import {
   externalCombinationOf,
@@ -10,7 +10,7 @@ import {
   sourceOf,
 } from '@flotilla/kinds/federated-hpa';
 import { type ConditionUpdate, parseLabelSelector } from '@flotilla/kube';
-import { combineSeries, type PodMetrics } from '@flotilla/members';
+import { combineSeries, type ExternalValue, type PodMetrics } from '@flotilla/members';
 import type { Copy, Placed } from './copies.ts';
 import { scalingActive } from './decision/conditions.ts';
 import { type Observation, type Pod, type Reading, type Sample, sumOf, thousandthsOf } from './decision/observation.ts';
@@ -46,14 +46,41 @@ async function samplesOn(cluster: string, source: Source<'Resource' | 'Container
   };
 }
 
+function parsed(selector: string | undefined) {
+  try {
+    return selector ? parseLabelSelector(selector) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Adapters report NaN and infinity as the ends of a 64-bit integer. */
+const isPlausible = (thousandths: number) => thousandths >= 0 && thousandths < 2 ** 63;
+
+async function valuesOn(
+  cluster: string,
+  source: Source<'Object' | 'External'>,
+  queries: Queries,
+): Promise<ExternalValue[]> {
+  const values =
+    source.type === 'External'
+      ? await queries.externalMetric(cluster, source.metric)
+      : [await queries.objectMetric(cluster, { apiVersion: 'v1', ...source.describedObject }, source.metric)].flatMap(
+          (found) => (found ? { metricName: source.metric.name, value: found.value } : []),
+        );
+  const odd = values.find(({ value }) => !isPlausible(thousandthsOf(value)));
+  if (odd) throw new FlotillaError('Invalid', `it reports ${String(odd.value)} for ${odd.metricName}`);
+  return values;
+}
+
 /** `everywhere` gives the clusters to ask about a target that is placed on none. */
 export async function observe(
   autoscaler: FederatedHPA,
-  { target, copies, ...counts }: Placed,
+  { target, copies, leaving, ...counts }: Placed,
   queries: Queries,
   everywhere: () => string[],
 ): Promise<Observation | ConditionUpdate> {
-  const unread = new Map<string, string>();
+  const unread = new Map(leaving.map((cluster) => [cluster, 'its copy is being replaced']));
   /** The answers of those that give one. */
   async function fromEach<T extends Pick<Copy, 'cluster'>, Answer>(
     all: readonly T[],
@@ -74,40 +101,38 @@ export async function observe(
   const needsPods = sources.some((source) => isOfPods(source) || targetsWholeValue(source));
   const running = needsPods ? copies.filter(({ replicas }) => replicas > 0) : [];
   const listing = fromEach(running, async (copy) => {
-    const selector = copy.selector ?? (await queries.selector(copy.cluster, target.kind, target.template));
-    return { ...copy, pods: selector ? (await queries.pods(copy.cluster))(parseLabelSelector(selector)) : undefined };
+    const selector = parsed(copy.selector ?? (await queries.selector(copy.cluster, target.kind, target.template)));
+    return { ...copy, pods: selector && (await queries.pods(copy.cluster))(selector) };
   });
 
   const asked = copies.length > 0 ? copies : everywhere().map((cluster) => ({ cluster }));
-  async function valueOf(source: Source<'Object' | 'External'>): Promise<number | undefined> {
-    const values =
-      source.type === 'Object'
-        ? await fromEach(asked, async ({ cluster }) => {
-            const found = await queries.objectMetric(
-              cluster,
-              { apiVersion: 'v1', ...source.describedObject },
-              source.metric,
-            );
-            return found ? [found] : [];
-          }).then((each) => each.flat())
-        : combineSeries(
-            await fromEach(asked, ({ cluster }) => queries.externalMetric(cluster, source.metric)),
-            externalCombinationOf(autoscaler),
-          );
-    return values.length > 0 ? sumOf(values.map(({ value }) => thousandthsOf(value))) : undefined;
+  async function readValue(source: Source<'Object' | 'External'>): Promise<Reading> {
+    const answers = await fromEach(asked, async ({ cluster }) => ({
+      cluster,
+      values: await valuesOn(cluster, source, queries),
+    }));
+    const across = source.type === 'Object' ? 'Sum' : externalCombinationOf(autoscaler);
+    const series = combineSeries(
+      answers.map(({ values }) => values),
+      across,
+    );
+    return {
+      source,
+      samples: new Map(),
+      value: series.length > 0 ? sumOf(series.map(({ value }) => thousandthsOf(value))) : undefined,
+      answers: new Map(answers.map(({ cluster, values }) => [cluster, values.length > 0])),
+    };
   }
 
   async function read(source: MetricSource): Promise<Reading> {
-    if (source.type === 'Object' || source.type === 'External') {
-      return { source, samples: new Map(), value: await valueOf(source) };
-    }
+    if (source.type === 'Object' || source.type === 'External') return readValue(source);
     const samples = new Map<Pod, Sample>();
     // It does not wait for the pods, or one slow member would use up the others' time.
     await fromEach(running, async ({ cluster }) => {
       const sampleFor = await samplesOn(cluster, source, queries);
       for (const pod of (await listing).find((one) => one.cluster === cluster)?.pods ?? []) {
         const sample = sampleFor(pod);
-        if (sample) samples.set(pod, sample);
+        if (sample && isPlausible(sample.value)) samples.set(pod, sample);
       }
     });
     return { source, samples };
@@ -119,7 +144,7 @@ export async function observe(
     return scalingActive(
       false,
       'InvalidSelector',
-      `the scale of the copy on ${unselected.cluster} has no selector for its pods`,
+      `the scale of the copy on ${unselected.cluster} has no valid selector for its pods`,
     );
   }
   const replicasIn = (some: readonly Copy[]) => sumOf(some.map(({ replicas }) => replicas));

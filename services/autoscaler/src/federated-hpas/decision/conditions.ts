@@ -30,6 +30,13 @@ export function scalingLimited(limit: Limit | undefined, wanted: number, { min, 
   return conditionOf('ScalingLimited')(limit !== undefined, limit ?? 'DesiredWithinRange', message);
 }
 
+export const notScheduled = (why: string): ConditionUpdate =>
+  conditionOf('ScalingLimited')(
+    true,
+    'NotScheduled',
+    `the count could not be placed, so the copies stay as they are: ${why}`,
+  );
+
 export function clustersRead(unread: Unread): ConditionUpdate {
   const condition = conditionOf('ClustersRead');
   if (unread.size === 0) return condition(true, 'AllClustersRead', 'every cluster that was asked has answered');

@@ -50,7 +50,7 @@ function decided(replicas, all, { spec, value, history, now = NOW, ...observatio
     unseenPods: 0,
     runningReplicas: all.length,
     podsPerReplica: 1,
-    isMoving: false,
+    placedPods: all.length + (observation.unseenPods ?? 0),
     unread: new Map(),
     readings: metricsOf(autoscaler).map((metric) => ({ source: sourceOf(metric), samples, value })),
     ...observation,
@@ -157,7 +157,16 @@ describe('a metric of each pod', () => {
       { unseenPods: 1, unread: new Map([['b', 'down']]) },
       10,
     ],
-    ['so does a move', 4, pods(4, 0), { isMoving: true }, 4],
+    [
+      'a copy that lacks its pods does not lower the count while the rest are busy',
+      10,
+      pods(5, 600),
+      { placedPods: 10 },
+      10,
+    ],
+    ['nor further than their load allows', 10, pods(5, 250), { placedPods: 10 }, 5],
+    ['a count that was never placed comes back to what is needed', 90, pods(4, 1000), { placedPods: 4 }, 8],
+    ['a vast share that is not seen costs no memory', 4, pods(4, 1000), { unseenPods: 2e9 }, 4],
   ])('%s', (_, replicas, all, options, expected) => expect(decided(replicas, all, options).replicas).toBe(expected));
 
   test('the status has the figures of the pods that count', () => {
@@ -194,9 +203,21 @@ describe('a single value', () => {
       6,
     ],
     ['as a whole starts a workload', whole, 0, [], { value: 25_000 }, 3],
-    ['as a whole does not stop one whose pods are starting', whole, 3, [], { value: 25_000 }, 3],
+    ['as a whole does not stop one whose pods are starting', whole, 3, [], { value: 25_000, placedPods: 3 }, 3],
   ])('%s', (_, metric, replicas, all, options, expected) => {
     expect(decided(replicas, all, { ...options, spec: { minReplicas: 0, metrics: [metric] } }).replicas).toBe(expected);
+  });
+
+  test('a cluster that stops reporting it holds the count, and one that never did does not', () => {
+    const spec = { metrics: [average] };
+    const pass = (history, value, ...have) => {
+      const answers = new Map(['a', 'b', 'c'].map((cluster) => [cluster, have.includes(cluster)]));
+      return decided(10, pods(10), { spec, history, readings: [{ source: sourceOf(average), value, answers }] });
+    };
+    const { history } = pass(undefined, 100_000, 'a', 'b');
+    expect(pass(history, 50_000, 'a', 'b').replicas).toBe(5);
+    expect(pass(history, 50_000, 'a')).toMatchObject({ replicas: 10, reasons: { ClustersRead: 'ClusterNotRead' } });
+    expect(pass({ ...history, reporters: { ...history.reporters, generation: -1 } }, 50_000, 'a').replicas).toBe(5);
   });
 
   test('the greatest proposal wins, and a metric that fails lets the others raise the count but not lower it', () => {

@@ -7,14 +7,15 @@ import {
   type ScalingHistory,
   statusOf,
 } from '@flotilla/kinds/federated-hpa';
-import type { ConditionUpdate } from '@flotilla/kube';
+import { type ConditionUpdate, generationOf } from '@flotilla/kube';
 import type { HpaSettings } from '../../settings.ts';
-import { ableToScale, clustersRead, scalingActive, scalingLimited } from './conditions.ts';
+import { ableToScale, clustersRead, notScheduled, scalingActive, scalingLimited } from './conditions.ts';
 import { withProposal } from './history.ts';
 import type { Observation } from './observation.ts';
 import { limited, type Pace, paceOf, stabilized } from './pace.ts';
 import { proposeByPods } from './pod-metric.ts';
 import type { ProposalContext } from './proposal.ts';
+import { withReporters } from './reporters.ts';
 import { proposeByValue } from './value-metric.ts';
 
 export interface Problem {
@@ -41,6 +42,8 @@ export interface Decision {
   readonly failures?: readonly { readonly reason: string; readonly message: string }[];
 }
 
+/** What a count can hold. */
+const MOST_REPLICAS = 2 ** 31 - 1;
 const FOUND = ableToScale(true, 'SucceededGetScale', "the target's replicas were read");
 
 /** A pass that goes by no metric proposes its result, so that windows count only the time in which metrics were known. */
@@ -78,33 +81,35 @@ function readiness(proposal: number, wanted: number, replicas: number): Conditio
 }
 
 function byMetrics(observation: Observation, problem: Problem, pace: Pace): Decision {
-  const { replicas, now } = problem;
+  const { autoscaler, replicas, now } = problem;
+  const { unread, ...remembered } = withReporters(problem.history, generationOf(autoscaler), observation);
   const { proposals, failures } = proposalsFor(observation, problem, pace);
   const currentMetrics = proposals.map(({ source, current }) => statusOf(source, current));
   const [greatest] = proposals.toSorted((a, b) => b.replicas - a.replicas);
   const [failure] = failures;
-  const read = clustersRead(observation.unread);
+  const read = clustersRead(unread);
   if (!greatest || (failure && greatest.replicas < replicas)) {
     const inactive = failure ? [scalingActive(false, failure.reason, failure.message)] : [];
-    return { ...withoutMetrics(problem, pace, replicas, ...inactive, read), currentMetrics, failures };
+    return {
+      ...withoutMetrics({ ...problem, ...remembered }, pace, replicas, ...inactive, read),
+      currentMetrics,
+      failures,
+    };
   }
 
-  const isInDoubt = observation.unread.size > 0 || observation.isMoving;
-  const proposal = Math.max(greatest.replicas, isInDoubt ? replicas : 0);
-  const history = withProposal(problem.history, proposal, now, pace.longestWindowMs);
+  const proposal = Math.min(Math.max(greatest.replicas, unread.size > 0 ? replicas : 0), MOST_REPLICAS);
+  const history = withProposal(remembered.history, proposal, now, pace.longestWindowMs);
   const wanted = stabilized(pace, history, replicas, now);
   const result = limited(pace, history, { replicas, wanted, now });
   const metric = describeMetric(greatest.source);
-  const held =
-    observation.isMoving && proposal > greatest.replicas ? ', which waits until its replicas have moved' : '';
   return {
     replicas: result.replicas,
     reason: result.replicas > replicas ? `${metric} above target` : 'All metrics below target',
     history,
     conditions: [
       readiness(proposal, wanted, replicas),
-      scalingActive(true, 'ValidMetricFound', `${metric} asks for ${Math.max(0, greatest.replicas)}${held}`),
-      scalingLimited(result.limit, wanted, pace),
+      scalingActive(true, 'ValidMetricFound', `${metric} asks for ${greatest.replicas}`),
+      observation.refusal ? notScheduled(observation.refusal) : scalingLimited(result.limit, wanted, pace),
       read,
     ],
     currentMetrics,

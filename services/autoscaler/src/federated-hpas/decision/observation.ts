@@ -32,18 +32,22 @@ export interface Reading {
   readonly samples: ReadonlyMap<Pod, Sample>;
   /** Of any other, if some cluster has it. */
   readonly value?: number;
+  /** The clusters that have answered, by whether they had a value. */
+  readonly answers?: ReadonlyMap<string, boolean>;
 }
 
 export interface Observation {
   readonly pods: readonly Pod[];
+  /** The sum of the copies' `spec.replicas`. */
+  readonly placedPods: number;
   /** The share of the clusters whose pods could not be listed. */
   readonly unseenPods: number;
   /** The sum of the copies' `status.replicas`. */
   readonly runningReplicas: number;
   /** The pods that one of the template's replicas stands for: 1 if it is divided, and one in each cluster if duplicated. */
   readonly podsPerReplica: number;
-  /** Some load may still be going to a copy that is being replaced. */
-  readonly isMoving: boolean;
+  /** Why the scheduler has not placed the template's count, if it has refused to. */
+  readonly refusal?: string;
   readonly readings: readonly Reading[];
   readonly unread: Unread;
 }
@@ -51,3 +55,5 @@ export interface Observation {
 export const thousandthsOf = (quantity: Quantity): number => Number((parseQuantity(quantity) + MILLI - 1n) / MILLI);
 
 export const sumOf = (figures: readonly number[]): number => figures.reduce((sum, one) => sum + one, 0);
+
+export const isLive = ({ isTerminating, phase }: Pod): boolean => !isTerminating && phase !== 'Failed';

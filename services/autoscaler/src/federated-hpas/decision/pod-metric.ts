@@ -1,11 +1,12 @@
 // The replicas that a metric of each pod asks for: Resource, ContainerResource and Pods.
 import { own } from '@flotilla/base/json';
 import type { MetricSource } from '@flotilla/kinds/federated-hpa';
-import { type Observation, type Pod, type Reading, type Sample, sumOf, thousandthsOf } from './observation.ts';
-import { type Proposal, type ProposalContext, quantityOf } from './proposal.ts';
+import { isLive, type Observation, type Pod, type Reading, type Sample, sumOf, thousandthsOf } from './observation.ts';
+import { type Proposal, type ProposalContext, quantityOf, replicasFor } from './proposal.ts';
 
-/** A metric with an average value is treated as if every pod requested the same. */
+/** Of some pods together. */
 interface Load {
+  readonly pods: number;
   readonly usage: number;
   readonly request: number;
 }
@@ -35,7 +36,7 @@ function requestOf(pod: Pod, source: MetricSource): number | undefined {
 function grouped({ source, samples }: Reading, pods: readonly Pod[], context: ProposalContext) {
   const isCpu = 'name' in source && source.name === 'cpu';
   const groups: Record<'counted' | 'unready' | 'missing', Pod[]> = { counted: [], unready: [], missing: [] };
-  for (const pod of pods.filter(({ isTerminating, phase }) => !isTerminating && phase !== 'Failed')) {
+  for (const pod of pods.filter(isLive)) {
     const sample = samples.get(pod);
     if (pod.phase === 'Pending' || (sample && isCpu && isStarting(pod, sample, context))) groups.unready.push(pod);
     else groups[sample ? 'counted' : 'missing'].push(pod);
@@ -43,10 +44,13 @@ function grouped({ source, samples }: Reading, pods: readonly Pod[], context: Pr
   return groups;
 }
 
-const totalUsage = (loads: readonly Load[]) => sumOf(loads.map(({ usage }) => usage));
-const totalRequest = (loads: readonly Load[]) => sumOf(loads.map(({ request }) => request));
-const average = (loads: readonly Load[]) => Math.floor(totalUsage(loads) / loads.length);
-const utilization = (loads: readonly Load[]) => Math.floor((100 * totalUsage(loads)) / totalRequest(loads));
+const together = (loads: readonly Load[]): Load => ({
+  pods: sumOf(loads.map(({ pods }) => pods)),
+  usage: sumOf(loads.map(({ usage }) => usage)),
+  request: sumOf(loads.map(({ request }) => request)),
+});
+const average = ({ usage, pods }: Load) => Math.floor(usage / pods);
+const utilization = ({ usage, request }: Load) => Math.floor((100 * usage) / request);
 
 export function proposeByPods(reading: Reading, observation: Observation, context: ProposalContext): Proposal {
   const { source, samples } = reading;
@@ -66,30 +70,29 @@ export function proposeByPods(reading: Reading, observation: Observation, contex
   const [unmeasured] = [...requests].find(([, request]) => !request) ?? [];
   if (unmeasured) return { fault: `pod ${unmeasured.name} has a container with no request for it` };
 
-  const loadOf = (pod: Pod): Load => ({ usage: samples.get(pod)?.value ?? 0, request: requests.get(pod) ?? 0 });
-  const counted = groups.counted.map(loadOf);
-  const level = levelOf(counted);
-  const current = { averageValue: quantityOf(average(counted)), ...(isUtilization && { averageUtilization: level }) };
-  const replicasFor = (loads: readonly Load[]) =>
-    Math.ceil((levelOf(loads) * loads.length) / (target * observation.podsPerReplica));
+  const loadOf = (pods: readonly Pod[]) =>
+    together(pods.map((pod) => ({ pods: 1, usage: samples.get(pod)?.value ?? 0, request: requests.get(pod) ?? 0 })));
+  const counted = loadOf(groups.counted);
+  const measured = levelOf(counted);
+  const current = {
+    averageValue: quantityOf(average(counted)),
+    ...(isUtilization && { averageUtilization: measured }),
+  };
 
   // A pod of which nothing is known is assumed to argue against the change: idle on the way up, and busy on the way down.
-  const unseen = Array<Load>(observation.unseenPods).fill({
-    usage: 0,
-    request: totalRequest(counted) / counted.length,
-  });
-  const missing = [...groups.missing.map(loadOf), ...unseen];
-  const idle = (load: Load) => ({ ...load, usage: 0 });
-  const busy = ({ request }: Load) => ({
-    request,
-    usage: isUtilization ? (request * Math.max(100, target)) / 100 : target,
-  });
-  const direction = Math.sign(level - target);
-  const assumed = direction > 0 ? [...missing, ...groups.unready.map(loadOf)].map(idle) : missing.map(busy);
+  const { unseenPods } = observation;
+  const unseen = { pods: unseenPods, usage: 0, request: (unseenPods * counted.request) / counted.pods };
+  const missing = together([loadOf(groups.missing), unseen]);
+  const direction = Math.sign(measured - target);
+  const busyUsage = isUtilization ? (missing.request * Math.max(100, target)) / 100 : missing.pods * target;
+  const assumed =
+    direction > 0 ? { ...together([missing, loadOf(groups.unready)]), usage: 0 } : { ...missing, usage: busyUsage };
 
-  const all = [...counted, ...assumed];
-  const [ratio, replicas] = [levelOf(all) / target, replicasFor(all)];
+  const all = together([counted, assumed]);
+  const level = levelOf(all);
+  const replicas = replicasFor({ level, target, pods: all.pods }, observation, context);
   const isDoubtful =
-    assumed.length > 0 && (Math.sign(ratio - 1) !== direction || Math.sign(replicas - context.replicas) === -direction);
-  return { replicas: context.isTolerated(ratio) || isDoubtful ? context.replicas : replicas, current };
+    assumed.pods > 0 &&
+    (Math.sign(level - target) !== direction || Math.sign(replicas - context.replicas) === -direction);
+  return { replicas: context.isTolerated(level / target) || isDoubtful ? context.replicas : replicas, current };
 }

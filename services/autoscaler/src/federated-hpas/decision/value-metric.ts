@@ -1,7 +1,7 @@
 // The replicas that a single value asks for: Object and External.
 import type { MetricSource } from '@flotilla/kinds/federated-hpa';
 import { type Observation, type Reading, thousandthsOf } from './observation.ts';
-import { type Proposal, type ProposalContext, quantityOf } from './proposal.ts';
+import { type Proposal, type ProposalContext, quantityOf, replicasFor } from './proposal.ts';
 
 /** Whether its target is for the value as a whole, and not for each pod's part of it. */
 export const targetsWholeValue = ({ target: { type, value, averageValue } }: MetricSource): boolean =>
@@ -11,9 +11,7 @@ function byWholeValue(value: number, target: number, observation: Observation, c
   if (context.replicas === 0) return Math.ceil(value / target);
   if (context.isTolerated(value / target)) return context.replicas;
   const ready = observation.pods.filter(({ phase, readiness }) => phase === 'Running' && readiness?.isReady);
-  const replicas = Math.ceil((value * ready.length) / (target * observation.podsPerReplica));
-  // Pods that are not ready yet are no reason to have fewer while the value is too high.
-  return value > target ? Math.max(replicas, context.replicas) : replicas;
+  return replicasFor({ level: value, target, pods: ready.length }, observation, context);
 }
 
 export function proposeByValue(
