@@ -2,7 +2,7 @@
 import { newQuotaReport, QuotaReport } from '@flotilla/kinds/quota-report';
 import { create } from '@flotilla/store';
 import * as make from '../support/objects.ts';
-import { memberNamed, removing, scene, web } from './steps.ts';
+import { memberNamed, removing, scene, takingDown, web } from './steps.ts';
 
 const { byRoom, on, policy, withMetadata } = make;
 
@@ -19,6 +19,7 @@ export const MEMBER_QUOTA_SCENES = [
     limiting('a', 1),
     [web, policy('web', web, { ...on('a'), ...byRoom })],
     limiting('a', 2),
+    takingDown('a', true),
     removing(make.cluster('a')),
     ({ objects }) => objects.write(create(QuotaReport, newQuotaReport('gone', 'shop', [{ name: 'late', hard: {} }]))),
   ),

@@ -25,9 +25,15 @@ test("a team's state has nothing of other namespaces, nor the way to a member", 
   await demo.run('apply', '-f', fileOf(shared));
   await demo.placed(theirs).toEqual({ member1: 1 });
 
+  await demo.members.member1.create(
+    make.resourceQuota(demo.ns, 'hush-quota', { pods: '9' }),
+    make.resourceQuota('books', 'own-quota', { pods: '99' }),
+  );
+  await expect.poll(async () => (await demo.control.raw('GET', '/admin/v1/state')).text).toContain('own-quota');
+
   const state = (query) => team.api.raw('GET', `/admin/v1/state?${query}`);
   const { text } = await state('namespace=books');
-  for (const word of ['"shared"', 'CronJob', 'resourceSummary']) expect(text).toContain(word);
+  for (const word of ['"shared"', 'CronJob', 'resourceSummary', 'own-quota']) expect(text).toContain(word);
   for (const word of ['hush', demo.ns, 'apiEndpoint', 'secretRef']) expect(text).not.toContain(word);
   const refused = await Promise.all(['', `namespace=books&namespace=${demo.ns}`, 'namespace='].map(state));
   expect(refused.map(({ code }) => code)).toEqual([403, 403, 400]);

@@ -1,10 +1,11 @@
 // The flags that several of the server's commands take.
 import { DEFAULT_HPA_SETTINGS, DEFAULT_MEMBER_AUTOSCALER_SETTINGS } from '@flotilla/autoscaler';
+import { FlotillaError } from '@flotilla/base';
 import { DEFAULT_PROBE_SETTINGS } from '@flotilla/delivery';
 import { DEFAULT_GATEWAY_SETTINGS, DEFAULT_MAX_CAPACITY } from '@flotilla/gateway';
 import { parseMaxCapacity } from '@flotilla/kinds/cluster';
 import { parseSkippedApis, parseSkippedNamespaces } from '@flotilla/kinds/template';
-import { LOG_LEVELS, type LogLevel } from '@flotilla/runtime';
+import { LOG_LEVELS, type LogLevel, parseCap } from '@flotilla/runtime';
 import { DEFAULT_MOVE_SETTINGS } from '@flotilla/scheduler';
 import { durationFlag, flag } from '../command-line/flag.ts';
 import {
@@ -175,6 +176,17 @@ const agentFlags = [
   ).default(DEFAULT_GATEWAY_SETTINGS.agentMaxCapacity, DEFAULT_MAX_CAPACITY),
 ];
 
+function parseStorageCap(text: string): number {
+  const cap = parseCap(text);
+  if (cap === undefined) throw new FlotillaError('BadRequest', 'It must be a whole number, such as 500 or 64Mi.');
+  return cap;
+}
+
+const storageFlags = [
+  flag('--namespace-max-objects <n>', 'how many objects a namespace may store (default: no cap)', parseStorageCap),
+  flag('--namespace-max-bytes <size>', 'how much it may store, such as 64Mi (default: no cap)', parseStorageCap),
+];
+
 const securityFlags = [
   flag('--tls-names <names>', 'more names for the certificate, separated by commas', parseList),
   flag('--tls-cert <file>', 'serve this certificate, which is read again when it changes'),
@@ -206,6 +218,7 @@ export const serviceFlags = [
   ...memberAutoscalerFlags,
   quotaFlag,
   ...agentFlags,
+  ...storageFlags,
   ...securityFlags,
   ...commonFlags,
 ];

@@ -15,7 +15,7 @@ import { connectTo } from '@flotilla/kube-client';
 import { memberClients } from '@flotilla/members';
 import { type Call, GrpcClient, Interpret, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
-import { inRotation, type Logger, serveProbes, type Service } from '@flotilla/runtime';
+import { inRotation, type Logger, serveProbes, type Service, type StorageSettings } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
@@ -30,7 +30,14 @@ import { newScriptPool } from '../process/script-pool.ts';
 import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
 export interface ServiceOptions
-  extends CommonOptions, SecurityOptions, MoveSettings, GatewaySettings, HpaSettings, MemberAutoscalerSettings {
+  extends
+    CommonOptions,
+    SecurityOptions,
+    MoveSettings,
+    GatewaySettings,
+    StorageSettings,
+    HpaSettings,
+    MemberAutoscalerSettings {
   readonly port: number;
   readonly enforceQuotas: boolean;
   readonly grpcPort?: number;
@@ -107,6 +114,7 @@ export async function startServices(
     exclusions,
     replicasSyncer: options.replicasSyncer,
     enforceQuotas,
+    storage: options,
     consoleFiles: CONSOLE_FILES,
     consolePort: options.consolePort,
   };

@@ -2,7 +2,7 @@ import type { Caller } from '@flotilla/auth';
 import type { KubeObject } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
 import type { Schema } from '@flotilla/kube/schema';
-import type { Ports } from '@flotilla/runtime';
+import type { Ports, StorageCaps } from '@flotilla/runtime';
 import type { Operation } from '@flotilla/store';
 
 export type ServerPorts = Ports<'objects' | 'cache' | 'clock' | 'newUid' | 'tasks' | 'log' | 'metrics' | 'whyNotReady'>;
@@ -49,6 +49,8 @@ export interface Customization {
   readonly isPlaceholder?: (object: KubeObject, value: unknown) => boolean;
   /** More writes, for the same commit as a client's update. */
   readonly alongWith?: (kind: Kind, draft: KubeObject, stored: KubeObject) => Promise<Operation[]>;
+  /** Keeps each create and update within what its namespace may store. */
+  readonly storageCaps?: StorageCaps;
   /** Runs once a client's write is stored, or has passed its dry run. It gives warnings for the client. */
   readonly afterWrite?: (write: AcceptedWrite) => Promise<string[]>;
   /** Objects that a list has besides those that are stored. */

@@ -3,7 +3,7 @@ import { isObject, stringAt, valueAt } from '@flotilla/base/json';
 import { isTerminating, type KubeObject, revisionOf } from '@flotilla/kube';
 import { builtIn, type Definition } from '@flotilla/kube/built-in';
 import { checkPreconditions, collectionOf, invalid } from '@flotilla/kube/kind';
-import { create as creation, openNamespace, type Operation, put, unchanged } from '@flotilla/store';
+import { type Admit, create as creation, openNamespace, type Operation, put, unchanged } from '@flotilla/store';
 import { admitBody, decodeBody, isDryRun, withSchemaFor } from './body.ts';
 import { facetOf } from './facets.ts';
 import { afterUpdateBy, type Writer } from './ownership/owners.ts';
@@ -25,17 +25,18 @@ function openDefinition({ ports, kind }: ResourceRequest): Operation[] {
 }
 
 async function commit(request: ResourceRequest, operation: Operation, conditions: readonly Operation[] = []) {
-  const { ports, kind, query, warnings, subresource } = request;
+  const { ports, kind, namespace, query, warnings, subresource, isBulk } = request;
   const dryRun = isDryRun(query.getAll('dryRun'));
   if (dryRun) request.noteDryRun();
-  const object = await ports.objects.write(operation, conditions, { dryRun, isBulk: request.isBulk });
+  const write = (admit?: Admit) => ports.objects.write(operation, conditions, { dryRun, isBulk, admit });
+  const object = await (request.customization.storageCaps?.guard({ namespace, dryRun }, write) ?? write());
   for (const field of subresource ? [] : (kind.ignoredFields?.(object) ?? [])) {
     warnings.add(`${field} is stored, but Flotilla does not act on it`);
   }
   const accepted = { kind, object, caller: request.caller, isNew: operation.type === 'create' && !dryRun };
   for (const warning of (await request.customization.afterWrite?.(accepted)) ?? []) warnings.add(warning);
-  // A client that has defined a kind expects to find it in discovery straight away.
-  if (kind === builtIn.CustomResourceDefinition && !dryRun) {
+  // A client that has defined a kind expects to find it in discovery straight away, and a namespace's cap to hold.
+  if ((kind === builtIn.CustomResourceDefinition || kind === builtIn.Namespace) && !dryRun) {
     await ports.cache.reached(revisionOf(object), ports.tasks.signal);
   }
   return object;

@@ -23,3 +23,6 @@ export { probesOf, serveProbes } from './probes.ts';
 export { inRotation, type Replica, replicasOf } from './replicas.ts';
 export { type Service, SERVICES } from './services.ts';
 export { LEASE_RENEWAL_MS, LEASE_TTL_MS, Sharding } from './sharding.ts';
+export { STORAGE_MEASURES, type StorageAmount } from './storage/amount.ts';
+export { CAP_ANNOTATIONS, faultsInCap, mayBeCapped, parseCap, type StorageSettings } from './storage/cap.ts';
+export { openStorageCaps, type StorageCaps } from './storage/storage-caps.ts';

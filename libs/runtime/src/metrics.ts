@@ -54,6 +54,9 @@ export function createMetrics() {
         },
       });
     },
+    storageRefusals: new Counter(
+      about('storage_cap_refusals_total', "Writes refused for a namespace's cap", 'measure'),
+    ),
     worksRendered: new Counter(about('works_rendered_total', 'Works whose manifests were rendered')),
     requests: new Counter(about('requests_total', 'REST requests', 'method', 'code')),
     rpcs: new Counter(about('rpcs_total', 'RPCs served', 'method', 'code')),

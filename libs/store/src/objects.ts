@@ -14,7 +14,12 @@ import { ABSENT, type Fence, isWrite, type Step, type Store } from './contract.t
 import { atRevision, storableJson } from './entries.ts';
 import type { Operation } from './operations.ts';
 
+/** Throws to refuse that an object is stored so. */
+export type Admit = (stored: KubeObject | undefined, result: KubeObject) => void;
+
 export interface CommitOptions {
+  /** Is shown what each operation would store, just before it is sent. For `write`, only the main one. */
+  readonly admit?: Admit;
   readonly fence?: Fence;
   /** See `Step`. */
   readonly isBulk?: boolean;
@@ -84,6 +89,10 @@ function writtenBy(steps: readonly Step[], last: number): Written[] {
   });
 }
 
+function checkAdmitted({ step }: Planned, { admit }: CommitOptions): void {
+  if (step.action === 'put') admit?.(step.previous, step.value);
+}
+
 function asDryRun(step: Step): Step {
   if (step.action === 'put') storableJson(step.value);
   return isWrite(step) ? { ...step, action: 'check' } : step;
@@ -114,6 +123,7 @@ export class Objects {
   /** Commits a transaction, and returns its revision. One that would change nothing is not sent. */
   async commit(operations: readonly Operation[], options: CommitOptions = {}): Promise<number | undefined> {
     const planned = operations.map((operation) => plan(operation, this.environment, this.#compactor));
+    for (const one of planned) checkAdmitted(one, options);
     return planned.some(({ step }) => isWrite(step)) ? this.#send(planned, options) : undefined;
   }
 
@@ -127,6 +137,7 @@ export class Objects {
     options: CommitOptions = {},
   ): Promise<T> {
     const main = plan(operation, this.environment, this.#compactor);
+    checkAdmitted(main, options);
     // The main step goes last, so that the transaction's revision is its own.
     const revision = await this.#send(
       [...conditions.map((one) => plan(one, this.environment, this.#compactor)), main],

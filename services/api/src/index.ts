@@ -5,7 +5,7 @@ import type { Exclusions } from '@flotilla/kinds/template';
 import { type KubeServerOptions, serveKubernetes, type ServerPorts } from '@flotilla/kube-server';
 import type { ScriptPool } from '@flotilla/lua';
 import type { RpcClient, StreamClient } from '@flotilla/rpc';
-import type { Ports } from '@flotilla/runtime';
+import { openStorageCaps, type Ports, type StorageSettings } from '@flotilla/runtime';
 import { checkTokenSecret } from './account-tokens/admission.ts';
 import { openQueryContexts } from './admin/context.ts';
 import { adminRoutes } from './admin/routes.ts';
@@ -21,6 +21,8 @@ import { admitUnderQuotas } from './quota-admission.ts';
 import { admitRollouts } from './rollout-admission.ts';
 import { admitScripts } from './script-admission.ts';
 import { warnIfSkipped } from './skipped-warning.ts';
+import { checkCapChange } from './storage/admission.ts';
+import { measureStorage } from './storage/metrics.ts';
 import { admitTemplates } from './templates/admission.ts';
 
 export { startApiControllers } from './controllers.ts';
@@ -37,6 +39,7 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
   /** Whether the autoscaler's syncer is turned on, which an explanation must know. */
   readonly replicasSyncer?: boolean;
   readonly enforceQuotas: boolean;
+  readonly storage?: StorageSettings;
   readonly consoleFiles: URL;
   /** Also serves the console there, with no TLS and on loopback. */
   readonly consolePort?: number;
@@ -52,15 +55,19 @@ export async function startApi(
   await startApiControllers(ports, { tokens: auth.accountTokens, ca: options.ca });
   const [proxy, checkScripts] = [clusterProxy(ports, rpc), admitScripts(ports, scripts)];
   const [checkDeletion, rollouts] = [guardDeletions(ports.cache), admitRollouts(ports, auth.authorizer)];
-  const placeHook = placeHooks(ports, auth.authorizer);
+  const storageCaps = openStorageCaps(ports, options.storage);
+  measureStorage(ports, storageCaps);
+  const placeHook = placeHooks(ports, auth.authorizer, storageCaps);
   const warnOfAutoscalers = autoscalerWarnings(ports);
   const [templates, quotas] = [admitTemplates(ports, rpc), admitUnderQuotas(ports, options.enforceQuotas)];
   const port = await serveKubernetes(ports, {
     ...options,
     kinds: SERVED_KINDS,
+    storageCaps,
     async admitWrite(kind, draft, stored, caller) {
       checkEscalation(auth.authorizer, caller, kind, draft, stored);
       checkTokenSecret(auth.authorizer, caller, draft, stored);
+      checkCapChange(auth.authorizer, caller, kind, draft, stored);
       await checkScripts(kind, draft, stored);
       return rollouts.write(kind, draft, stored, caller);
     },
@@ -69,7 +76,7 @@ export async function startApi(
       const { object, alongside = [] } = await templates.completeWrite(write);
       return { object, alongside: [...alongside, ...(await quotas.charge(write))] };
     },
-    ...openDeploymentHistory(ports),
+    ...openDeploymentHistory(ports, storageCaps),
     afterWrite: async (write) => [
       ...warnIfSkipped(write, options.exclusions),
       ...(await warnOfAutoscalers(write)),
@@ -82,7 +89,7 @@ export async function startApi(
     },
     extensions: metricsApis(ports, rpc, auth.authorizer, options.exclusions),
     plugins: [
-      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, options)),
+      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, { ...options, storageCaps })),
       consoleRoutes(consoleFiles),
       proxy.plugin,
     ],

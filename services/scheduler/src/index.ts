@@ -2,7 +2,7 @@
 import { ignoring } from '@flotilla/base';
 import type { Reservation } from '@flotilla/kinds/binding';
 import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
-import { BulkWrites, type Ports } from '@flotilla/runtime';
+import { BulkWrites, openStorageCaps, type Ports, type StorageSettings } from '@flotilla/runtime';
 import { SchedulerCache } from './cache/scheduler-cache.ts';
 import { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/context.ts';
 import { movesController } from './moves/controller.ts';
@@ -20,14 +20,15 @@ export { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/context.ts';
 
 /** Room is fleet-wide, so one replica commits. The others answer dry runs and pass the rest on to it. */
 export async function startScheduler(
-  ports: SchedulerPorts & Ports<'controllers' | 'log'>,
+  ports: SchedulerPorts & Ports<'controllers' | 'log' | 'metrics'>,
   host: RpcHost,
   rpc: RpcClient,
-  settings: MoveSettings & { readonly enforceQuotas?: boolean } = DEFAULT_MOVE_SETTINGS,
+  settings: MoveSettings & StorageSettings & { readonly enforceQuotas?: boolean } = DEFAULT_MOVE_SETTINGS,
   /** For a plan of some namespaces: the room that the others have taken. */
   reserved: readonly Reservation[] = [],
 ): Promise<void> {
   const { cache, clock } = ports;
+  const storageCaps = openStorageCaps(ports, settings);
   const state = await SchedulerCache.open(ports, new QuotaEnforcer(ports, settings.enforceQuotas ?? true), reserved);
   const manager = await ports.controllers.start('scheduler', { partitions: 1, address: host.address });
   manager.add(schedulingController(state));
@@ -40,8 +41,14 @@ export async function startScheduler(
     request: wire.ScheduleRequest,
     { id, signal, forwarded }: Call,
   ): Promise<wire.ScheduleResponse> {
-    if (request.dryRun) return dryRun(ports, state, request, signal);
-    const submit = submission(ports, state, request, bulkWrites.count('', request.binding?.metadata?.namespace));
+    if (request.dryRun) return dryRun(ports, state, storageCaps, request, signal);
+    const submit = submission(
+      ports,
+      state,
+      storageCaps,
+      request,
+      bulkWrites.count('', request.binding?.metadata?.namespace),
+    );
     // A lease with this replica's address that is not its own was left by a predecessor that was killed.
     const tried = new Set([host.address]);
     for (;;) {

@@ -47,7 +47,7 @@ async function openState(api: Api, namespaces: readonly string[] = []) {
  * `namespaces` is what will do for someone who may not read it all.
  */
 export async function storedObjectsOf(api: Api, namespaces: readonly string[]): Promise<StoredObjects> {
-  const { lines, exclusions, enforceQuotas, hidden, reserved } = await openState(api)
+  const { lines, exclusions, enforceQuotas, hidden, reserved, storage } = await openState(api)
     .catch((error: unknown) => {
       if (!hasCode(error, 'Forbidden') || namespaces.length === 0) throw error;
       return openState(api, namespaces);
@@ -59,6 +59,7 @@ export async function storedObjectsOf(api: Api, namespaces: readonly string[]): 
     delivered,
     reserved,
     enforceQuotas,
+    storage,
     isPartial: reserved !== undefined,
     exclusions: { apis: exclusions.apis, namespaces: exclusions.namespaces.map((source) => new RegExp(source)) },
     notes: hidden.length > 0 ? [`You may not list ${hidden.join(', ')}, so those that are stored are left out.`] : [],

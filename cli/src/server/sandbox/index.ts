@@ -1,5 +1,5 @@
 // A control plane in memory, for `flotilla plan`. It is all that a client sees of the services, the runtime and the store.
-import type { StateLine } from '@flotilla/api';
+import type { StateHeader, StateLine } from '@flotilla/api';
 import { retryingRaces, systemEnvironment } from '@flotilla/base';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import type { Reservation } from '@flotilla/kinds/binding';
@@ -20,6 +20,7 @@ export interface InitialState {
   readonly enforceQuotas?: boolean;
   /** The room that is taken by what `objects` leaves out. */
   readonly reserved?: readonly Reservation[];
+  readonly storage?: StateHeader['storage'];
 }
 
 /** Each method that writes resolves once the services have nothing left to do. */
@@ -84,12 +85,10 @@ function sandboxOf({ runtime, api, members }: SandboxServices): Sandbox {
 
 /** `namespace` is the default of the sandbox's `api`. */
 export async function withSandbox<T>(
-  { objects, exclusions, enforceQuotas, reserved }: InitialState,
+  { objects, ...settings }: InitialState,
   namespace: string | undefined,
   use: (sandbox: Sandbox) => Promise<T>,
 ): Promise<T> {
   const store = await storeWith(objects);
-  return withServices({ store, exclusions, enforceQuotas, reserved }, namespace, (services) =>
-    use(sandboxOf(services)),
-  );
+  return withServices({ ...settings, store }, namespace, (services) => use(sandboxOf(services)));
 }

@@ -1,5 +1,5 @@
 // The real services on the memory store, with nothing behind them.
-import { startApi } from '@flotilla/api';
+import { startApi, type StateHeader } from '@flotilla/api';
 import { createCredentials, openAuth, ServerTls } from '@flotilla/auth';
 import { systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
@@ -8,7 +8,7 @@ import { startInterpreter } from '@flotilla/interpreter';
 import type { Reservation } from '@flotilla/kinds/binding';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
 import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
-import { createLogger } from '@flotilla/runtime';
+import { createLogger, openStorageCaps } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
 import type { Store } from '@flotilla/store';
@@ -32,7 +32,14 @@ export async function withServices<T>(
     exclusions = DEFAULT_EXCLUSIONS,
     enforceQuotas = true,
     reserved,
-  }: { store: Store; exclusions?: Exclusions; enforceQuotas?: boolean; reserved?: readonly Reservation[] },
+    storage,
+  }: {
+    store: Store;
+    exclusions?: Exclusions;
+    enforceQuotas?: boolean;
+    reserved?: readonly Reservation[];
+    storage?: StateHeader['storage'];
+  },
   namespace: string | undefined,
   use: (services: SandboxServices) => Promise<T>,
 ): Promise<T> {
@@ -51,6 +58,7 @@ export async function withServices<T>(
       ca: authority.cert,
       exclusions,
       enforceQuotas,
+      storage,
     });
     const members = await startIdealMembers(runtime);
     const interpreter = openInterpreter(runtime, rpc, 'interpreter');
@@ -63,6 +71,7 @@ export async function withServices<T>(
       takesJobsAsComplete: true,
     });
     await runtime.settle();
+    for (const [name, used] of Object.entries(storage?.used ?? {})) openStorageCaps(runtime).assumeUse(name, used);
     const api = new Api(
       { server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin, namespace },
       'the plan',

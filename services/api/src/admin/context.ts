@@ -4,7 +4,7 @@ import { ignoring, withTimeout } from '@flotilla/base';
 import type { Exclusions } from '@flotilla/kinds/template';
 import type { RequestAccess } from '@flotilla/kube-server';
 import type { Method, RpcClient } from '@flotilla/rpc';
-import { type Ports, type Replica, replicasOf, type Service } from '@flotilla/runtime';
+import { type Ports, type Replica, replicasOf, type Service, type StorageCaps } from '@flotilla/runtime';
 import { StateCache } from '../explain/state-cache.ts';
 import { type Listers, openListers } from './listers.ts';
 
@@ -18,6 +18,7 @@ export interface QueryContext extends Listers {
   /** Whether the autoscaler's syncer is turned on. */
   readonly replicasSyncer?: boolean;
   readonly enforceQuotas: boolean;
+  readonly storageCaps: StorageCaps;
   /** The certificate of the control plane's authority. */
   readonly ca: string;
   readonly now: () => number;
@@ -46,7 +47,8 @@ export function openQueryContexts(
     replicasSyncer,
     enforceQuotas,
     ca,
-  }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca'>,
+    storageCaps,
+  }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca' | 'storageCaps'>,
 ): (access: RequestAccess) => Promise<QueryContext> {
   async function liveReplicas() {
     const leases = await objects.store.leases();
@@ -69,6 +71,7 @@ export function openQueryContexts(
     replicasSyncer,
     enforceQuotas,
     ca,
+    storageCaps,
     now: () => clock.now(),
     liveReplicas,
     states: new StateCache(listers),

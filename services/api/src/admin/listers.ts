@@ -44,6 +44,7 @@ export function openListers(cache: Cache) {
     definitions: cache.view(builtIn.CustomResourceDefinition),
     objectsOf: (kind: Kind) => cache.view(kind).values(),
     clusters: cache.view(Cluster),
+    // For the state that a plan copies.
     quotaReports: cache.view(QuotaReport),
     leases: cache.view(builtIn.Lease),
     policies: cache.view(...POLICY_KINDS),

@@ -18,6 +18,7 @@ import { revisionQuery } from './revision.ts';
 import { servicesQuery } from './services.ts';
 import { changesQuery, sessionQuery } from './session.ts';
 import { namespacesAskedIn, needsOfState, stateStream } from './state.ts';
+import { storageQuery } from './storage.ts';
 import { summaryQuery } from './summary.ts';
 import { workloadsQuery } from './workloads.ts';
 
@@ -30,6 +31,7 @@ const QUERIES: AdminQuery[] = [
   policiesQuery,
   quotasQuery,
   servicesQuery,
+  storageQuery,
   gatewayQuery,
   explainQuery,
   explainPolicyQuery,

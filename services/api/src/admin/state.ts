@@ -9,6 +9,7 @@ import { CLUSTER_NAMESPACE } from '@flotilla/kinds/cluster';
 import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { groupKindOf, type KubeObject } from '@flotilla/kube';
 import { collectionOf, isTemplateKind, type Kind } from '@flotilla/kube/kind';
+import type { StorageAmount, StorageSettings } from '@flotilla/runtime';
 import type { QueryContext } from './context.ts';
 import { reservedElsewhere, viewFrom } from './namespace-state.ts';
 
@@ -19,6 +20,8 @@ export interface StateHeader {
   readonly hidden: readonly string[];
   /** If only some namespaces were asked for. */
   readonly reserved?: readonly Reservation[];
+  /** The usual cap, and the use of each namespace that has one. Not all that they store is in the lines. */
+  readonly storage?: StorageSettings & { readonly used: Readonly<Record<string, StorageAmount>> };
 }
 
 export interface StateLine {
@@ -50,7 +53,7 @@ export function needsOfState(namespaces: readonly string[] | undefined): Action[
 
 /** JSON lines: a header, and then the objects. Snapshots and Works go to whoever may list the templates in them. */
 export function stateStream(context: QueryContext, namespaces?: readonly string[]): Readable {
-  const { allObjects, objectsOf, allows, exclusions, enforceQuotas } = context;
+  const { allObjects, objectsOf, allows, exclusions, enforceQuotas, storageCaps } = context;
   const { stored } = allObjects.catalog();
   const view = namespaces ? viewFrom(namespaces, stored) : (_kind: Kind, object: KubeObject) => object;
   const seenOf = (kind: Kind) => objectsOf(kind).flatMap((object) => view(kind, object) ?? []);
@@ -68,6 +71,7 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
     seenOf(kind)
       .filter((object) => (kind.embeddedIn?.(object) ?? [object]).every(isVisible))
       .map((object) => ({ collection: collectionOf(kind), object }));
+  const capped = (namespaces ?? storageCaps.cappedNamespaces()).filter((name) => storageCaps.capOf(name));
   const header: StateHeader = {
     exclusions: { apis: exclusions.apis, namespaces: exclusions.namespaces.map(({ source }) => source) },
     enforceQuotas,
@@ -75,6 +79,7 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
       .filter((kind) => seenOf(kind).some(({ metadata }) => metadata.namespace !== CLUSTER_NAMESPACE))
       .map(collectionOf),
     reserved: namespaces && reservedElsewhere(namespaces, context),
+    storage: { ...storageCaps.settings, used: Object.fromEntries(capped.map((one) => [one, storageCaps.useOf(one)])) },
   };
   const noted = SERVED_KINDS.filter((kind) => kind.isNotedInPlans && mayList(kind));
   const embedding = STORED_KINDS.filter((kind) => 'embeddedIn' in kind);

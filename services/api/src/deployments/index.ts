@@ -3,7 +3,7 @@ import { type KubeObject, type LabelSelector, parseLabelSelector, revisionOf, ui
 import type { ResourceRequest } from '@flotilla/kube-server';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
-import type { Ports } from '@flotilla/runtime';
+import type { Ports, StorageCaps } from '@flotilla/runtime';
 import type { Operation } from '@flotilla/store';
 import { replicaSetsOf } from './replica-sets.ts';
 import { changesPods, recordRevision } from './revisions.ts';
@@ -21,7 +21,7 @@ function selectorKeyOf(
 }
 
 /** Keeps Deployments' histories, and shows them as ReplicaSets to a list that has a Deployment's own selector. */
-export function openDeploymentHistory({ cache, tasks }: Ports<'cache' | 'tasks'>) {
+export function openDeploymentHistory({ cache, tasks }: Ports<'cache' | 'tasks'>, storageCaps: StorageCaps) {
   const recordsByOwner = cache
     .view(builtIn.ControllerRevision)
     .index(({ metadata }) => metadata.ownerReferences?.map(({ uid }) => uid) ?? []);
@@ -37,7 +37,10 @@ export function openDeploymentHistory({ cache, tasks }: Ports<'cache' | 'tasks'>
     async alongWith(this: void, kind: Kind, draft: KubeObject, stored: KubeObject): Promise<Operation[]> {
       if (kind !== builtIn.Deployment || !changesPods(stored, draft)) return [];
       await cache.reached(revisionOf(stored), tasks.signal);
-      return recordRevision(stored, draft, recordsOf(stored));
+      const records = recordsOf(stored);
+      // An edit that does not grow always passes, so in a full namespace it must not lengthen the history either.
+      const most = storageCaps.isFull(stored.metadata.namespace ?? '') ? Math.max(records.length, 1) : undefined;
+      return recordRevision(stored, draft, records, most);
     },
     async alsoListed(this: void, { kind, namespace, query }: ResourceRequest): Promise<KubeObject[]> {
       const selector = query.get('labelSelector');

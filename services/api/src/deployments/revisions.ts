@@ -37,9 +37,14 @@ export const changesPods = (stored: KubeObject, draft: KubeObject): boolean =>
   !jsonEqual(templateOf(stored), templateOf(draft));
 
 /** As in Kubernetes, a template that comes back gets a new number. */
-export function recordRevision(stored: KubeObject, draft: KubeObject, records: readonly KubeObject[]): Operation[] {
+export function recordRevision(
+  stored: KubeObject,
+  draft: KubeObject,
+  records: readonly KubeObject[],
+  most = MAX_LIMIT,
+): Operation[] {
   const { number, ...data } = currentRevisionOf(stored, records);
-  const limit = Math.min(numberAt(draft, 'spec', 'revisionHistoryLimit') ?? DEFAULT_LIMIT, MAX_LIMIT);
+  const limit = Math.min(numberAt(draft, 'spec', 'revisionHistoryLimit') ?? DEFAULT_LIMIT, most);
   const kept = records
     .filter((one) => !jsonEqual(earlierRevisionOf(one).template, templateOf(draft)))
     .sort((a, b) => numberOf(b) - numberOf(a))

@@ -7,13 +7,17 @@ import { rankOf } from '@flotilla/kinds/template';
 import { keyOf, revisionOf } from '@flotilla/kube';
 import type { AcceptedWrite } from '@flotilla/kube-server';
 import { builtIn } from '@flotilla/kube/built-in';
-import { followCatalog, indexPoliciesByTemplate, type Ports } from '@flotilla/runtime';
+import { followCatalog, indexPoliciesByTemplate, type Ports, type StorageCaps } from '@flotilla/runtime';
 import { create } from '@flotilla/store';
 import { isEarlyHook, isPendingRelease, readRelease } from './release.ts';
 import { standInsFor } from './stand-ins.ts';
 
 /** Places such a hook as the chart's policies would, with the caller's own rights. It gives a warning if it cannot. */
-export function placeHooks({ cache, objects, tasks }: Ports<'cache' | 'objects' | 'tasks'>, authorizer: Authorizer) {
+export function placeHooks(
+  { cache, objects, tasks }: Ports<'cache' | 'objects' | 'tasks'>,
+  authorizer: Authorizer,
+  storageCaps: StorageCaps,
+) {
   const pending = cache.view(builtIn.Secret).index((secret) => (isPendingRelease(secret) ? [''] : []));
   const [catalog, policiesFor] = [followCatalog(cache, SERVED_KINDS), indexPoliciesByTemplate(cache)];
 
@@ -38,7 +42,10 @@ export function placeHooks({ cache, objects, tasks }: Ports<'cache' | 'objects' 
         caller,
         ...standIns.map(({ kind }) => actionOn('create', kind, { namespace: template.metadata.namespace })),
       );
-      await objects.commit(standIns.map(({ kind, object }) => create(kind, object)));
+      const creations = standIns.map(({ kind, object }) => create(kind, object));
+      await storageCaps.guard({ namespace: template.metadata.namespace }, (admit) =>
+        objects.commit(creations, { admit }),
+      );
       return;
     }
   }

@@ -83,6 +83,7 @@ export async function storeQuotas(
 export async function dropQuotas(gateway: Gateway, cluster: string, signal: AbortSignal): Promise<void> {
   const reports = gateway.caches.quotaReportsOn(cluster).values();
   const updates = reports.map(({ metadata: { namespace = '' } }) => ({ namespace, quotas: [] }));
-  while (updates.length > 0)
+  while (updates.length > 0) {
     await storeQuotas(gateway, cluster, updates.splice(0, AGENT_LIMITS.reportsInMessage), signal);
+  }
 }

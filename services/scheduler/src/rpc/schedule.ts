@@ -4,8 +4,8 @@ import { proposing } from '@flotilla/kinds/quota';
 import { generationOf, keyOf, type ObjectName, revisionOf, withMarks } from '@flotilla/kube';
 import { afterCreate, afterUpdate, notFound } from '@flotilla/kube/kind';
 import { type wire, within } from '@flotilla/rpc';
-import type { Ports } from '@flotilla/runtime';
-import { type Fence, openNamespace, put } from '@flotilla/store';
+import type { Ports, StorageCaps } from '@flotilla/runtime';
+import { type Admit, type Fence, openNamespace, put } from '@flotilla/store';
 import type { SchedulerCache } from '../cache/scheduler-cache.ts';
 import type { Decision } from '../decision/decide.ts';
 import { type FleetState, fleetStateOf } from '../decision/fleet-state.ts';
@@ -53,6 +53,7 @@ function bindingToDecide(
 export async function dryRun(
   ports: SchedulerPorts,
   state: SchedulerCache,
+  storageCaps: StorageCaps,
   request: wire.ScheduleRequest,
   signal: AbortSignal,
 ): Promise<wire.ScheduleResponse> {
@@ -65,6 +66,7 @@ export async function dryRun(
   if (!supplied) await ports.cache.sync(signal);
   const fleet = supplied ? fleetStateOf(supplied, ports.clock.now()) : state;
   const binding = bindingToDecide(ports, fleet, name, stored, sent);
+  if (sent && !supplied) await storageCaps.guard({ ...name, dryRun: true }, (admit) => admit?.(stored, binding));
   const decision = decideWithinQuota(stored, binding, fleet);
   const [response, rejections] = [responseTo(request, binding, decision, stored), decision.rejections()];
   const verdicts = response.verdicts?.map((one) => ({
@@ -78,6 +80,7 @@ export async function dryRun(
 export function submission(
   ports: SchedulerPorts,
   state: SchedulerCache,
+  storageCaps: StorageCaps,
   request: wire.ScheduleRequest,
   isBulk: boolean,
 ) {
@@ -89,7 +92,7 @@ export function submission(
   clustersIn(request, ports);
   const refuse = (why: string) => new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" ${why}`);
 
-  async function attempt(fence: Fence, signal: AbortSignal): Promise<wire.ScheduleResponse> {
+  async function attempt(fence: Fence, signal: AbortSignal, admit?: Admit): Promise<wire.ScheduleResponse> {
     const [conditions] = await Promise.all([
       openNamespace(objects, name.namespace).catch((error: unknown) => ({ error })),
       cache.sync(signal),
@@ -104,6 +107,8 @@ export function submission(
     if (obstacle) throw refuse(`cannot be scheduled here: ${obstacle}`);
 
     if (!stored && 'error' in conditions) throw conditions.error;
+    // What the client has sent is judged. The decision is the scheduler's own, and no cap refuses it.
+    admit?.(stored, binding);
 
     // Nothing may come between the decision and its being assumed, or another could be given the same room.
     const decision = decideWithinQuota(stored, binding, state);
@@ -121,7 +126,7 @@ export function submission(
 
   return (fence: Fence, signal: AbortSignal) =>
     retryingRaces(
-      () => attempt(fence, signal),
+      () => (sent ? storageCaps.guard(name, (admit) => attempt(fence, signal, admit)) : attempt(fence, signal)),
       (error) => hasCode(error, 'Conflict', 'AlreadyExists'),
     );
 }

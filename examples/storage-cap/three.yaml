@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: three
+  namespace: scratch
+data:
+  key: '3'
