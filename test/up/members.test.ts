@@ -46,9 +46,9 @@ test('only our objects of the kinds in use are watched', async () => {
   // This makes the lease a minute old.
   await catchUp(flotilla);
   await control.create(map, policy('settings', map, on(demo.ns)));
-  await expect.poll(watched).toEqual([`configmaps ${ours}`, `namespaces ${ours}`, 'nodes', 'pods']);
+  await expect.poll(watched).toEqual([`configmaps ${ours}`, `namespaces ${ours}`, 'nodes', 'pods', 'resourcequotas']);
   await control.remove(map);
-  await expect.poll(watched).toEqual([`namespaces ${ours}`, 'nodes', 'pods']);
+  await expect.poll(watched).toEqual([`namespaces ${ours}`, 'nodes', 'pods', 'resourcequotas']);
 });
 
 test('a member that hangs delays no other', async () => {
