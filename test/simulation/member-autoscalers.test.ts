@@ -51,6 +51,18 @@ test('a template follows its copies, and an edit springs back unless it adds or 
   expect(await after(scalingOn('a', 2), scalingOn('b', 2))).toEqual({ template: 4, a: 2, b: 2 });
 });
 
+test('a lower sum does not cost a busy copy its small share, until the autoscaler has gone', async () => {
+  const staticWeightList = [
+    { targetCluster: { clusterNames: ['a'] }, weight: 1 },
+    { targetCluster: { clusterNames: ['b'] }, weight: 9 },
+  ];
+  const uneven = placing(webPolicy, { replicaScheduling: { weightPreference: { staticWeightList } } });
+  const { after } = await fleetWith(web, uneven, hpa, hpaPolicy);
+  expect(await after(scalingOn('a', 3))).toEqual({ template: 8, a: 3, b: 5 });
+  expect(await after(scalingOn('b', 1))).toEqual({ template: 4, a: 3, b: 1 });
+  expect(await after(removing(hpa))).toEqual({ template: 4, b: 4 });
+});
+
 test('a marked template can be stopped and started, and its copies return to their shares with the autoscaler gone', async () => {
   const { after, labels } = await autoscaledFleet();
   await after(scalingOn('a', 7));
@@ -61,11 +73,11 @@ test('a marked template can be stopped and started, and its copies return to the
   expect(labels()).not.toHaveProperty([RETAIN_REPLICAS]);
 });
 
-test('the marker changes no binding, Work or copy, and does not apply a Lazy policy; nor does the syncer', async () => {
+test('the marker changes no decision, Work or copy, and does not apply a Lazy policy; nor does the syncer', async () => {
   const { world, after, labels } = await fleetWith(lazyPolicy, web);
   await after(placing(lazyPolicy, { ...make.on('c'), ...make.evenly }));
   const delivered = () => [
-    world.get(make.bindingOf(web)),
+    world.get(make.bindingOf(web)).spec,
     world.list('Work').filter(({ spec }) => spec.workload.manifests[0].kind === 'Deployment'),
     memberNamed(world, 'a').list('deployments'),
   ];

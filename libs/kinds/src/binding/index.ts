@@ -47,6 +47,7 @@ export {
   type StageProgress,
   Steering,
 } from './rollout.ts';
+export { isScaledByMembers, withScaledByMembers } from './scaled-by-members.ts';
 export {
   APPLIED_PLACEMENT,
   awaitsDecision,

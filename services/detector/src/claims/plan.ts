@@ -1,6 +1,13 @@
 // The transactions that claim and release a template. Each changes template and binding together or not at all.
 import { jsonEqual, own } from '@flotilla/base/json';
-import { type Binding, bindingKindOf, originOf, withOrigin, withoutProposal } from '@flotilla/kinds/binding';
+import {
+  type Binding,
+  bindingKindOf,
+  originOf,
+  withOrigin,
+  withoutProposal,
+  withScaledByMembers,
+} from '@flotilla/kinds/binding';
 import { withSettingsOf } from '@flotilla/kinds/placement';
 import {
   CLAIM_MARK_KEYS,
@@ -16,6 +23,7 @@ import {
   NOT_PROPAGATED,
   NOT_PROPAGATED_REASON,
   type NotPropagatedReason,
+  retainsReplicas,
   withoutNotes,
 } from '@flotilla/kinds/template';
 import { keyOf, type KubeObject, normalEvent, warningEvent, withMarks } from '@flotilla/kube';
@@ -60,7 +68,8 @@ export function claim(state: Claim, needs: Needs): Effect[] {
   const marked = withClaim(withoutNotes(template), policy);
   const isUnedited = binding && jsonEqual(snapshot?.template, contentOf(marked));
   const recorded = isUnedited && !quotas.some(countsLimits) ? unlessOnlyLimitsAreNew(needs, binding) : needs;
-  const bound = bindingOf(marked, state, specFor(marked, policy, recorded, binding));
+  const spec = specFor(marked, policy, recorded, binding);
+  const bound = withScaledByMembers(bindingOf(marked, state, spec), retainsReplicas(template));
   const common = [
     specUnchanged(policyKindOf(policy.metadata), policy),
     ...(holder && holder !== policy
@@ -88,8 +97,8 @@ export function claim(state: Claim, needs: Needs): Effect[] {
   const proposed = binding && !isKnownToRun && proposing(binding, bound.spec, quotas);
   if (proposed) {
     // The policy still applies, to the template as it was admitted.
-    const spec = { ...proposed, resource: binding.spec.resource };
-    return [...common, put(kind, template, marked), bind({ ...bound, spec })];
+    const admitted = { ...proposed, resource: binding.spec.resource };
+    return [...common, put(kind, template, marked), bind({ ...bound, spec: admitted })];
   }
   return [
     ...common,

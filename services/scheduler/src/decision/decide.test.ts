@@ -1,5 +1,6 @@
 import { manualEnvironment } from '@flotilla/base/testing';
-import { ResourceBinding } from '@flotilla/kinds/binding';
+import { APPLIED_PLACEMENT, ResourceBinding, withScaledByMembers } from '@flotilla/kinds/binding';
+import { withMarks } from '@flotilla/kube';
 import { afterCreate, afterUpdate } from '@flotilla/kube/kind';
 import { describe, expect, test } from 'vitest';
 import { withDecision } from '../record.ts';
@@ -203,5 +204,28 @@ describe('what is written', () => {
     );
     expect(sharesOf(placed.spec)).toEqual({ a: 2, b: 3 });
     expect(schedule(placed, withRoom({ a: 9, b: 9 }))).toBe(placed);
+  });
+});
+
+describe('copies that their members scale', () => {
+  function sharesAfter(replicas, placement, { applied } = {}, constraints) {
+    const made = withScaledByMembers(binding(replicas, placement, { a: 1, b: 9 }), true);
+    const annotations = { [APPLIED_PLACEMENT]: JSON.stringify(applied ?? made.spec.placement) };
+    return sharesOf(decide(withMarks(made, { annotations }), withRoom({ a: 0, b: 50 }), constraints));
+  }
+
+  test.each([
+    ['static weights', weighted({ a: 1, b: 9 })],
+    ['Aggregated', aggregated],
+    ['dynamic weight', dynamic],
+  ])('each keep a replica under %s, unless there are too few or a user asks otherwise', (_, placement) => {
+    expect(sharesAfter(4, placement)).toEqual({ a: 1, b: 3 });
+    expect(sharesAfter(1, placement)).toEqual({ b: 1 });
+    expect(sharesAfter(4, placement, { applied: {} })).toEqual({ b: 4 });
+    expect(sharesAfter(4, placement, {}, { isFresh: true })).toEqual({ b: 4 });
+  });
+
+  test('keep none on a cluster that has lost its weight', () => {
+    expect(sharesAfter(4, weighted({ b: 1 }))).toEqual({ b: 4 });
   });
 });

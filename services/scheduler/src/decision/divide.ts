@@ -3,6 +3,7 @@ import { compareText, jsonEqual } from '@flotilla/base/json';
 import type { TargetCluster } from '@flotilla/kinds/binding';
 import type { Candidate, Shortfall } from './candidates.ts';
 import { divideByRoom } from './divide-by-room.ts';
+import { keepCopies } from './keep-copies.ts';
 import type { Problem } from './problem.ts';
 import { reachMinGroups } from './spread/min-groups.ts';
 
@@ -50,7 +51,7 @@ export function divide(selected: readonly Candidate[], problem: Problem): readon
   if (strategy === 'Duplicated') return byName(selected.map(({ name }) => ({ name, replicas })));
   const shares = strategy === 'StaticWeight' ? divideByWeight(selected, problem) : divideByRoom(selected, problem);
   if ('shortfall' in shares) return shares;
-  const spread = reachMinGroups(shares, selected, problem);
+  const spread = reachMinGroups(keepCopies(shares, selected, problem), selected, problem);
   const targets: TargetCluster[] = [];
   (isOnlyAnotherTieBreak(spread, selected, problem) ? problem.held : spread).forEach((share, name) => {
     if (share > 0) targets.push({ name, replicas: share });

@@ -8,6 +8,7 @@ import {
   isComposite,
   isDivisible,
   isPlaced,
+  isScaledByMembers,
   shareOf,
   unprovedClustersOf,
 } from '@flotilla/kinds/binding';
@@ -46,6 +47,8 @@ export interface Problem {
   readonly antiAffinityClusters: ReadonlySet<string>;
   /** Someone has asked for the replicas to be shared out from scratch. */
   readonly isFresh: boolean;
+  /** Its copies are scaled on their members, and its placement has not been edited. */
+  readonly keepsCopies: boolean;
   /** A scheduler, and not a client, gave it the clusters that it has. */
   readonly wasDecided: boolean;
   /** It was placed as its spec now stands. */
@@ -64,13 +67,13 @@ export interface Problem {
 /** What a move asks of a decision, in place of what the binding does. */
 export type MoveConstraints = Partial<Pick<Problem, 'isFresh' | 'avoided' | 'full'>>;
 
+const hasAppliedPlacement = ({ metadata, spec }: Binding) =>
+  own(metadata.annotations, APPLIED_PLACEMENT) === stringifyJson(spec.placement);
+
 /** It keeps off a cluster where it has failed until it is edited, and with failback off each until that returns it. */
 function memoryOf(binding: Binding, isFresh: boolean): Pick<Problem, 'displacedFrom' | 'avoided'> {
-  const { metadata, spec, status } = binding;
-  const all = status?.displacedFrom;
-  if (!all || isFresh || own(metadata.annotations, APPLIED_PLACEMENT) !== stringifyJson(spec.placement)) {
-    return { displacedFrom: [], avoided: [] };
-  }
+  const all = binding.status?.displacedFrom;
+  if (!all || isFresh || !hasAppliedPlacement(binding)) return { displacedFrom: [], avoided: [] };
   const displacedFrom = awaitsDecision(binding) ? all.map((one) => ({ ...one, failed: undefined })) : all;
   const avoided = failbackDelayOf(binding) === undefined ? displacedFrom.filter(({ failed }) => failed) : displacedFrom;
   return { displacedFrom, avoided: avoided.map(({ cluster }) => cluster) };
@@ -100,6 +103,7 @@ export function problemOf(binding: Binding, state: FleetState, constraints?: Mov
     affinityClusters: state.clustersOfPeers(binding, 'affinityGroup'),
     antiAffinityClusters: state.clustersOfPeers(binding, 'antiAffinityGroup'),
     isFresh: constraints?.isFresh ?? isFresh,
+    keepsCopies: isScaledByMembers(binding) && hasAppliedPlacement(binding),
     wasDecided: own(binding.metadata.annotations, APPLIED_PLACEMENT) !== undefined,
     isSettled: isPlaced(binding) && !awaitsDecision(binding),
     tiesDescend: tiesDescendFor(resource.uid),

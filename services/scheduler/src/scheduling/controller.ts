@@ -1,5 +1,11 @@
 import { type Change, changed, keysOf, watch } from '@flotilla/controller';
-import { awaitsDecision, type Binding, clustersKeeping, whyNotScheduled } from '@flotilla/kinds/binding';
+import {
+  awaitsDecision,
+  type Binding,
+  clustersKeeping,
+  isScaledByMembers,
+  whyNotScheduled,
+} from '@flotilla/kinds/binding';
 import { conditionOf, generationOf, isConditionTrue, isTerminating } from '@flotilla/kube';
 import type { StoreController } from '@flotilla/runtime';
 import { eligibilityChanged, mattersTo, mayHaveMoreRoom } from '../cache/cluster-changes.ts';
@@ -18,6 +24,7 @@ const restsOnFleetAlone = (binding: Binding) =>
 
 const inputsChanged = changed((binding: Binding) => [
   generationOf(binding),
+  isScaledByMembers(binding),
   // One that arrives decided is looked at too: the fleet may have changed while the decision was being written.
   conditionOf(binding, 'Scheduled')?.status,
   binding.status?.quotaExceeded,
