@@ -1,6 +1,7 @@
 // How much of its namespace's cap an object takes.
-import { stringifyJson } from '@flotilla/base/json';
-import { groupKindOf, type KubeObject, withMetadata } from '@flotilla/kube';
+import { filterKeys, objectAt, own, stringifyJson, unlessEmpty } from '@flotilla/base/json';
+import { Steering } from '@flotilla/kinds/binding';
+import { groupKindOf, type KubeObject, withMetadata, withoutMarks } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { CacheSelection } from '../cache/selection.ts';
 
@@ -25,7 +26,21 @@ const MANAGED_FIELDS_ALLOWANCE_BYTES = 4096;
 /** No Event that Flotilla records is larger. */
 const RECORDED_EVENT_BYTES = 4096;
 
+/** The most that is free of each annotation that steers a rollout. */
+const STEERING_BYTES = 256;
+const CONTROL_FIELDS = ['replicas', 'paused', 'suspend'];
+
 const bytesOf = (value: unknown) => Buffer.byteLength(stringifyJson(value));
+
+/** A full namespace must still be able to scale a workload, and to stop or approve a rollout. None of this can be large. */
+function withoutControls(object: KubeObject): KubeObject {
+  const steering = Object.values(Steering).filter(
+    (key) => bytesOf(own(object.metadata.annotations, key) ?? '') <= STEERING_BYTES,
+  );
+  const [unsteered, spec] = [withoutMarks(object, steering), objectAt(object, 'spec')];
+  const isControl = (key: string) => CONTROL_FIELDS.includes(key) && ['number', 'boolean'].includes(typeof spec?.[key]);
+  return spec ? { ...unsteered, spec: unlessEmpty(filterKeys(spec, (key) => !isControl(key))) } : unsteered;
+}
 
 /**
  * What the server adds at each write is left out, or an edit that changes no size could count as growth. A client can set
@@ -33,7 +48,11 @@ const bytesOf = (value: unknown) => Buffer.byteLength(stringifyJson(value));
  */
 function measure(object: KubeObject): StorageAmount {
   const { managedFields } = object.metadata;
-  const content = withMetadata(object, { managedFields: undefined, resourceVersion: undefined, generation: undefined });
+  const content = withMetadata(withoutControls(object), {
+    managedFields: undefined,
+    resourceVersion: undefined,
+    generation: undefined,
+  });
   const bytes = Math.max(bytesOf(content), bytesOf(managedFields ?? []) - MANAGED_FIELDS_ALLOWANCE_BYTES);
   // They come and go by themselves, and would make it a matter of luck whether a write passes.
   const isRecordedEvent =

@@ -57,6 +57,15 @@ test('managedFields count only once they outweigh the object, and Events only if
   expect(events.map((one) => amountOf(one).objects)).toEqual([0, 1, 1]);
 });
 
+test('scaling, pausing and steering a rollout take no room, and nothing large can pass for them', () => {
+  const bytesWith = (spec, annotations) =>
+    amountOf({ ...mapOf('a'), ...annotated('web', annotations), spec: { x: 1, ...spec } }).bytes;
+  const [usual, long] = [bytesWith({ replicas: 9 }), 'x'.repeat(1000)];
+  expect(bytesWith({ replicas: 100, paused: true }, { 'flotilla.dev/rollout-undo': '4/3' })).toBe(usual);
+  expect(bytesWith({ replicas: long })).toBeGreaterThan(usual + 1000);
+  expect(bytesWith({}, { 'flotilla.dev/rollout-undo': long })).toBeGreaterThan(usual + 1000);
+});
+
 test('over the cap, only growth is refused', async () => {
   const { objects, write } = await start({ namespaceMaxBytes: 1000 });
   const large = await objects.write(create(ConfigMap, mapOf('large', 2000)));
