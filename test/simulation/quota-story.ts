@@ -98,6 +98,19 @@ async function applyWorkloads({ chance, apply }) {
   return `apply ${workloads.map((one) => `${one.metadata.name}: ${one.spec.replicas} x ${cpuIn(one)}`).join(', ')}`;
 }
 
+/** Each would fit alone. Sometimes the quota is lowered while their decisions are on their way. */
+async function rush({ chance, time, list, apply }) {
+  for (const object of [team(12), forAll(make.evenly), ...WORKLOADS.map((name) => sized(name))]) await apply(object);
+  await time.pass(3000);
+  for (const name of WORKLOADS) await apply(sized(name, 6));
+  if (chance.oneIn(2)) return 'shrink all, and grow them at once';
+  const hasReachedScheduler = () => list('ResourceBinding').some(({ spec }) => spec.replicas === 6);
+  for (let waited = 0; waited < 100 && !hasReachedScheduler(); waited++) await time.pass(1);
+  await time.pass(chance.between(1, 4));
+  await apply(team(4));
+  return 'shrink all, grow them at once, and lower the quota';
+}
+
 async function removeWorkload({ chance, remove }) {
   const name = chance.pick(WORKLOADS);
   await remove(sized(name));
@@ -133,6 +146,7 @@ export const quotaStory = {
     applyWorkloads,
     applyWorkloads,
     applyWorkloads,
+    rush,
     removeWorkload,
     changeQuota,
     changeQuota,
