@@ -4,7 +4,7 @@ import { controlPlane, inParallel } from './control-plane.ts';
 import { median } from './report.ts';
 import { countedFleet } from './simulated-fleet.ts';
 
-const [CLUSTERS, BURST, PAIRS] = [3, 1000, 7];
+const [CLUSTERS, BURST, PAIRS] = [3, 500, 5];
 
 function workload(ns, name) {
   const made = deployment(ns, name, CLUSTERS, { cpu: '1m', memory: '1Mi' });
