@@ -36,9 +36,10 @@ export {
   ResourceBinding,
   type TargetCluster,
   withOrigin,
+  withoutProposal,
   withTemplateOf,
 } from './kind.ts';
-export { awaitsSnapshot, resized, type Size, sizeIn, withoutProposal } from './resize.ts';
+export { awaitsSnapshot, resized, type Size, sizeIn } from './resize.ts';
 export { isLeftBehind, leftBehind, retained, takenBack } from './retention.ts';
 export {
   type ClusterProgress,

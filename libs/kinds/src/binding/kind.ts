@@ -27,7 +27,6 @@ import {
 import { displacementSchema, evictionTaskSchema, targetClusterSchema } from './eviction.ts';
 import { jobProgressSchema } from './job.ts';
 import { quotaLimitsSchema } from './quota-limit.ts';
-import { withoutProposal } from './resize.ts';
 import { leftBehind } from './retention.ts';
 import { rolloutStatusSchema } from './rollout.ts';
 import { waitsSchema } from './waiting.ts';
@@ -274,6 +273,9 @@ export const originOf = ({ metadata }: Binding): Origin =>
 
 export const withOrigin = (binding: Binding, origin: Origin): Binding =>
   withMarks(binding, { annotations: { [ORIGIN]: origin } });
+
+export const withoutProposal = (binding: Binding): Binding =>
+  binding.spec.pendingResize ? { ...binding, spec: { ...binding.spec, pendingResize: undefined } } : binding;
 
 function withBindingDefaults(binding: Binding): Binding {
   const { resource, placement } = binding.spec;

@@ -18,9 +18,6 @@ export const resized = (binding: Binding): Binding =>
     ? { ...binding, spec: { ...binding.spec, ...sizeIn(binding.spec.pendingResize) } }
     : binding;
 
-export const withoutProposal = (binding: Binding): Binding =>
-  binding.spec.pendingResize ? { ...binding, spec: { ...binding.spec, pendingResize: undefined } } : binding;
-
 /** Its shares are already those for the new size, and its snapshot is still of the old one. */
 export const awaitsSnapshot = ({ spec }: Binding): boolean =>
   spec.pendingResize !== undefined && jsonEqual(sizeIn(spec.pendingResize), sizeIn(spec));
