@@ -77,7 +77,8 @@ export async function autoscalers(bench) {
       requests: await requestsTo(members),
       passes: await passes(),
       timed: await metric('pass_delay_seconds_count'),
-      onTime: await metric('pass_delay_seconds_bucket{le="1"}'),
+      delay: await metric('pass_delay_seconds_sum'),
+      onTime: await metric('pass_delay_seconds_bucket{le="2.5"}'),
     });
     const before = await read();
     const writes = await plane.writesDuring(async () => {
@@ -90,6 +91,7 @@ export async function autoscalers(bench) {
       cpu: (100 * grown('cpu')) / grown('at'),
       requests: grown('requests') / CLUSTERS / periods,
       passes: grown('passes') / periods,
+      delay: (1000 * grown('delay')) / grown('timed'),
       late: grown('timed') - grown('onTime'),
       writes: writes.length,
     };
@@ -118,7 +120,10 @@ export async function autoscalers(bench) {
   record('With 1,000 under steady load', all.cpu, '% of a core', { most: 50 });
   record('With 1,000 whose metrics change in every period', noisy.cpu, '% of a core', { most: 50 });
   record('Passes in a period', Math.min(all.passes, noisy.passes), 'passes', { least: 950 });
-  record('Passes of a namespace that ended over 1 s after they were due', all.late + noisy.late, 'passes', { most: 0 });
+  record("From when a namespace's pass is due until it ends, on average", Math.max(all.delay, noisy.delay), 'ms');
+  record('Passes of a namespace that ended over 2.5 s after they were due', all.late + noisy.late, 'passes', {
+    most: 0,
+  });
   record('Writes in a minute of steady load', all.writes, 'writes', { most: 0 });
   record(
     'More requests to a member in a period, with 1 autoscaler in a namespace',

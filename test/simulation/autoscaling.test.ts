@@ -198,11 +198,12 @@ test.each([
 
 test('an autoscaler says what it waits for, and keeps its bounds meanwhile', async () => {
   const autoscaler = federatedHpa(web, { maxReplicas: 3 });
-  const { apply, replicas, condition } = await start({ web: 2.4 }, autoscaler);
+  const { world, apply, replicas, condition } = await start({ web: 2.4 }, autoscaler);
   const reason = () => condition(autoscaler, 'AbleToScale').reason;
   expect(reason()).toBe('FailedGetScaleTargetRef');
   await apply(web);
   expect([replicas(), reason()]).toEqual([3, 'FailedGetBinding']);
+  expect(await staysQuiet(world, 20_000)).toBe(true);
   await apply(make.policy('web', web, make.on('nowhere')));
   expect(reason()).toBe('FailedGetTargetClusters');
   await apply(divided(web));

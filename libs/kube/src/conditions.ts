@@ -30,7 +30,7 @@ export const isConditionTrue = (object: HasConditions, type: string): boolean =>
 export function conditionsWith(object: HasConditions, now: number, ...updates: ConditionUpdate[]): Condition[] {
   const byType = new Map(object.status?.conditions?.map((one) => [one.type, one]));
   for (const update of updates) {
-    const before = byType.get(update.type);
+    const before = conditionOf(object, update.type);
     const lastTransitionTime = before?.status === update.status ? before.lastTransitionTime : timestamp(now);
     byType.set(update.type, { ...update, lastTransitionTime });
   }

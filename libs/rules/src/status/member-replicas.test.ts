@@ -7,6 +7,8 @@ const SHARE = 3;
 const poolOf = (size, labels) => ({ kind: 'Pool', metadata: { name: 'pool', labels }, spec: { size } });
 const scaledTo = (replicas) => ({ scaledByMember: true, scaledTo: replicas });
 
+const ownerOfSize = (operation) => ({ operation, fieldsV1: { 'f:spec': { 'f:size': {} } } });
+
 const workOn = (cluster, manifest, report) => ({
   metadata: { namespace: `karmada-es-${cluster}`, generation: 1, annotations: { [SHARE_ANNOTATION]: String(SHARE) } },
   spec: { workload: { manifests: [manifest] } },
@@ -52,6 +54,12 @@ test.each([
   ['no label', ({ template }) => delete template.metadata.labels, undefined],
   ['a template at 0', ({ template }) => (template.spec.size = 0), undefined],
   ['Duplicated', ({ binding }) => (binding.spec.placement = {}), undefined],
+  [
+    'replicas that a tool applies',
+    ({ template }) => (template.metadata.managedFields = [ownerOfSize('Apply')]),
+    'Applied',
+  ],
+  ['replicas that were only edited', ({ template }) => (template.metadata.managedFields = [ownerOfSize('Update')]), 8],
   ['an edit that the binding lacks', ({ template }) => (template.spec.size = 9), 'NotPlaced'],
   ['an edit that is not decided', ({ binding }) => binding.metadata.generation++, 'NotPlaced'],
   ['a start that is refused', ({ binding }) => (binding.spec.clusters = [{ name: 'a' }]), 'NotPlaced'],

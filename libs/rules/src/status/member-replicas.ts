@@ -1,5 +1,5 @@
 // What a divided workload's copies have been scaled to on their members, and whether its template may follow that.
-import { numberAt, own } from '@flotilla/base/json';
+import { numberAt, objectAt, own } from '@flotilla/base/json';
 import { type Binding, isDivided, originOf, type TargetCluster } from '@flotilla/kinds/binding';
 import { AWAITING_EDIT, retainsReplicas } from '@flotilla/kinds/template';
 import { clusterOf, isApplied, manifestsOf, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
@@ -26,7 +26,7 @@ export interface CopyCount {
   readonly replicas: number;
 }
 
-type WorkloadObstacle = 'ServiceDown' | 'FederatedHPA' | 'LazyPolicy' | 'Moving' | 'NotPlaced';
+type WorkloadObstacle = 'ServiceDown' | 'FederatedHPA' | 'Applied' | 'LazyPolicy' | 'Moving' | 'NotPlaced';
 
 /** The one that is most worth telling comes first. */
 const COPY_OBSTACLES = ['ClusterNotReady', 'NoAutoscaler', 'AboveMaximum', 'NotReported'] as const;
@@ -46,6 +46,12 @@ export const scaleOf = ({ scale }: Kind): NonNullable<Kind['scale']> =>
 
 const replicasIn = (object: KubeObject | undefined, kind: Kind) => numberAt(object, ...scaleOf(kind).specReplicas);
 
+/** Whether a manifest that is applied on the server's side sets them. */
+function hasAppliedReplicas({ metadata: { managedFields = [] } }: KubeObject, kind: Kind): boolean {
+  const path = scaleOf(kind).specReplicas.map((field) => `f:${field}`);
+  return managedFields.some(({ operation, fieldsV1 }) => operation === 'Apply' && objectAt(fieldsV1, ...path));
+}
+
 /** Whether the copy is on the member as the Work now has it, and its report is up to date. */
 function isInPlace(work: Work): boolean {
   const report = reportIn(work);
@@ -61,6 +67,8 @@ function workloadObstacleOf({
 }: ScaledWorkload): WorkloadObstacle | undefined {
   const { spec, status } = binding;
   if (hasFederatedHpa) return 'FederatedHPA';
+  // The tool's next apply would fail with a conflict, or undo the sum.
+  if (hasAppliedReplicas(template, kind)) return 'Applied';
   // A write of the replicas would pass for the edit that the policy waits for.
   if (own(template.metadata.annotations, AWAITING_EDIT) !== undefined) return 'LazyPolicy';
   // An old copy and its replacement run side by side, and neither count is what is needed.

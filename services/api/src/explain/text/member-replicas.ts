@@ -9,6 +9,8 @@ function describeObstacle(obstacle: SyncObstacle): { cause: string; advice?: str
       return { cause: 'the autoscaler service is not running', advice: 'Start it with `flotilla serve autoscaler`.' };
     case 'FederatedHPA':
       return { cause: 'a FederatedHPA sets them' };
+    case 'Applied':
+      return { cause: 'its manifest sets them by server-side apply', advice: 'Take `replicas` out of the manifest.' };
     case 'LazyPolicy':
       return { cause: 'a change of them would apply its Lazy policy' };
     case 'Moving':

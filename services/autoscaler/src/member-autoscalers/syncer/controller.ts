@@ -48,7 +48,7 @@ export function syncerController(
   return {
     name: 'replicas-syncer',
     for: watch(templates.all)
-      .when(changed(({ metadata: { generation, labels, annotations } }) => [generation, labels, annotations]))
+      .when(changed(({ metadata }) => ({ ...metadata, resourceVersion: undefined })))
       .to(({ object }) => labelledIn(object)),
     watches: [
       watch(works).to(({ object }) => ifLabelled(...manifestsOf(object).map(identify), ...hpaTargetsIn(object))),
