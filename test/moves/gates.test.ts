@@ -101,8 +101,8 @@ describe('with no rollout policy, a window', () => {
 });
 
 test.each([
-  [{ schedule: '0 25 * * *' }, 'windows[0].schedule: must be a cron schedule'],
-  [{ schedule: '2030-01-01T00:00:00' }, 'windows[0].schedule: must be a cron schedule'],
+  [{ schedule: '0 25 * * *' }, 'windows[0].schedule: invalid cron format'],
+  [{ schedule: '2030-01-01T00:00:00' }, 'windows[0].schedule: invalid cron format'],
   [{ schedule: '0 0 30 2 *' }, 'names a day that never comes'],
   [{ timeZone: 'Mars/Olympus' }, 'timeZone: must be a time zone'],
   [{ duration: '0s' }, 'duration: must be more than 0'],

@@ -67,7 +67,8 @@ export const FederatedResourceQuota: Kind<FederatedResourceQuota> = {
     ),
   ),
   hasStatus: true,
-  affectsPlans: true,
+  // Not `affectsPlans`, which would refuse a plan to the roles that were written before there were quotas.
+  isNotedInPlans: true,
   applyOrder: 45,
   // As with a ResourceQuota, those whom it limits may not change it.
   access: { read: 'view' },

@@ -40,7 +40,7 @@ export interface KindTraits<T extends KubeObject = KubeObject> {
   readonly isInternal?: boolean;
   /** Placement or rendering depends on it, so `flotilla plan` must be able to list it. */
   readonly affectsPlans?: boolean;
-  /** It bears only on when a change arrives, or on how long it lasts. `flotilla plan` mentions it to those who may list it. */
+  /** `flotilla plan` goes by it for those who may list it, and does without it for others. */
   readonly isNotedInPlans?: boolean;
   /** Which of its objects are encrypted in the store, if any. */
   readonly encrypted?: 'always' | 'if it holds a Secret';

@@ -16,7 +16,7 @@ import { reservedElsewhere, viewFrom } from './namespace-state.ts';
 export interface StateHeader {
   readonly exclusions: { readonly apis: readonly string[]; readonly namespaces: readonly string[] };
   readonly enforceQuotas: boolean;
-  /** The collections of templates that the caller may not list, and that have objects. */
+  /** The collections of templates, quotas and autoscalers that the caller may not list, and that have objects. */
   readonly hidden: readonly string[];
   /** If only some namespaces were asked for. */
   readonly reserved?: readonly Reservation[];
@@ -63,7 +63,10 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
     );
 
   const templateKinds = stored.filter((kind) => isTemplateKind(kind) && !kind.affectsPlans);
-  const hidden = templateKinds.filter((kind) => !mayList(kind));
+  const notedKinds = SERVED_KINDS.filter(({ isNotedInPlans }) => isNotedInPlans);
+  const hidden = [...templateKinds, ...notedKinds.filter(({ namespaced }) => namespaced)].filter(
+    (kind) => !mayList(kind),
+  );
   const hiddenKinds = new Set(hidden.map(groupKindOf));
   const isVisible = (object: KubeObject) =>
     !hiddenKinds.has(groupKindOf(object)) && object.metadata.namespace !== CLUSTER_NAMESPACE;
@@ -81,9 +84,8 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
     reserved: namespaces && reservedElsewhere(namespaces, context),
     storage: { ...storageCaps.settings, used: Object.fromEntries(capped.map((one) => [one, storageCaps.useOf(one)])) },
   };
-  const noted = SERVED_KINDS.filter((kind) => kind.isNotedInPlans && mayList(kind));
   const embedding = STORED_KINDS.filter((kind) => 'embeddedIn' in kind);
-  const kinds = [...DECIDING_KINDS, QuotaReport, ...noted, ...templateKinds, ...embedding];
+  const kinds = [...DECIDING_KINDS, QuotaReport, ...notedKinds.filter(mayList), ...templateKinds, ...embedding];
   const lines = [header, ...kinds.flatMap(linesOf)];
   return Readable.from(lines).map((line) => `${stringifyJson(line)}\n`);
 }
