@@ -1,3 +1,4 @@
+import { AWAITING_EDIT } from '@flotilla/kinds/template';
 import { describe, expect, test } from 'vitest';
 import * as make from '../support/objects.ts';
 import { imageOf, startRig } from './rig.ts';
@@ -163,6 +164,40 @@ describe('larger replicas', () => {
     expect((await rig.binding(web)).spec.replicaRequirements.resourceRequest).toEqual({ cpu: '1' });
   });
 
+  test('let the replicas that run be scaled while they wait', async () => {
+    const rig = await running({ cpu: '6' }, on('a'));
+    await rig.create(make.rolloutPolicy('web', web, { name: 'all' }));
+    for (const [asked, runs] of [
+      [3, 4],
+      [2, 2],
+      [5, 5],
+      [7, 5],
+    ]) {
+      await rig.apply(sized('web', asked, '4'));
+      expect(await rig.copies(web, sizeOf)).toEqual({ a: `${runs} x 1` });
+    }
+    await rig.remove(team());
+    expect(await rig.copies(web, sizeOf)).toEqual({ a: '7 x 4' });
+  });
+
+  test('hold up a change to a workload that comes after them, but not its failover', async () => {
+    const rig = await running({ cpu: '8' }, on('c'));
+    const follower = make.after(cart, 'deployment/web');
+    await rig.create(policy('cart', cart, inOrder('a', 'b')), follower);
+    await rig.apply(sized('web', 4, '2'));
+    await rig.taint('a', outage);
+    await rig.apply(make.withImage(follower, 'app:2'));
+    expect(await rig.copies(cart, imageOf)).toEqual({ b: 'app:1' });
+  });
+
+  test('can be taken back under a Lazy policy', async () => {
+    const rig = await running({ cpu: '4' });
+    await rig.apply(forAll(overAB, { activationPreference: 'Lazy' }));
+    await rig.apply(sized('web', 4, '2'));
+    await rig.apply(web);
+    expect((await rig.get(web)).metadata.annotations[AWAITING_EDIT]).toBeUndefined();
+  });
+
   test('are judged by the present shares while scheduling is suspended', async () => {
     const rig = await running({ cpu: '4' });
     await rig.edit(make.bindingOf(web), ({ spec }) => (spec.suspension = { scheduling: true }));
@@ -212,6 +247,17 @@ test('an evicted copy that has nowhere to go does not grow past the quota', asyn
   expect([await rig.copies(web), (await rig.scheduled(web)).reason]).toEqual([{ a: 4 }, 'NoClusterFit']);
 });
 
+test('an evicted copy that has nowhere to go is charged for its growth', async () => {
+  const rig = await running({ cpu: '8' }, on('a'));
+  await rig.taint('a', outage);
+  await rig.apply(sized('web', 8));
+  await rig.create(policy('cart', cart, on('c')), cart);
+  await rig.apply(sized('web', 9));
+  expect([await rig.copies(web), await rig.copies(cart)]).toEqual([{ a: 8 }, {}]);
+  await rig.apply(web);
+  expect([await rig.copies(web), await rig.copies(cart)]).toEqual([{ a: 4 }, { c: 4 }]);
+});
+
 test('smaller replicas free nothing until their rollout is complete', async () => {
   const rig = await running({ cpu: '4' });
   await rig.create(make.rolloutPolicy('web', web, { name: 'first', ...on('a'), soak: '1m' }, { name: 'rest' }));
@@ -232,6 +278,16 @@ test('what an override adds is charged', async () => {
   expect([(await rig.status()).overallUsed, await rig.copies(cart)]).toEqual([{ cpu: '6' }, {}]);
   await rig.remove(larger);
   expect(await rig.copies(cart)).toEqual({ a: 2, b: 2 });
+});
+
+test('more replicas are judged with what an override adds to each', async () => {
+  const rig = await running({ cpu: '10' });
+  const path = '/spec/template/spec/containers/0/resources/requests/cpu';
+  await rig.create(make.override('larger', web, make.replacing(path, '2')));
+  await rig.apply(sized('web', 6));
+  expect(await rig.copies(web, sizeOf)).toEqual({ a: '2 x 2', b: '2 x 2' });
+  await rig.apply(team({ cpu: '12' }));
+  expect([await rig.copies(web), (await rig.status()).overallUsed]).toEqual([{ a: 3, b: 3 }, { cpu: '12' }]);
 });
 
 describe('static assignments', () => {

@@ -15,6 +15,7 @@ import type { Decision } from './decision/decide.ts';
 import type { FleetState } from './decision/fleet-state.ts';
 import { isExclusive, withHandover } from './moves/handover.ts';
 import { decideWithinQuota } from './quotas/decide.ts';
+import { withGrowthCharged } from './quotas/growth.ts';
 import { withVerdict } from './quotas/resize.ts';
 
 function withAppliedPlacement(binding: Binding): Binding {
@@ -36,10 +37,11 @@ export function withDecision(stored: Binding | undefined, draft: Binding, decisi
   const { reason, clusters, affinityName, problem, quotaExceeded } = decision;
   const binding = withVerdict(draft, quotaExceeded);
   const isPlaced = reason === 'Success' && (!quotaExceeded || clusters.length > 0);
-  const moved =
+  const assigned =
     reason === 'Unschedulable'
       ? binding
       : withAppliedPlacement({ ...binding, spec: { ...binding.spec, clusters: unlessEmpty(clusters) } });
+  const moved = decision.isGranted ? withGrowthCharged(stored, assigned, decision) : assigned;
   const displacedFrom = problem.displacedFrom.filter(({ cluster }) => !clusters.some(({ name }) => name === cluster));
   const isReturn = displacedFrom.length < problem.displacedFrom.length;
   const placed =
@@ -53,7 +55,7 @@ export function withDecision(stored: Binding | undefined, draft: Binding, decisi
     observedGeneration,
   } as const;
   const status = {
-    ...binding.status,
+    ...placed.status,
     conditions: conditionsWith(binding, now, condition),
     schedulerObservedGeneration: observedGeneration,
     availableReplicas: decision.available,

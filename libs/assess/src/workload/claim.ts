@@ -1,6 +1,6 @@
 // From the template to its binding.
 import { jsonEqual, own } from '@flotilla/base/json';
-import { type Binding, originOf } from '@flotilla/kinds/binding';
+import { type Binding, originOf, isEditRefused } from '@flotilla/kinds/binding';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
 import {
   AWAITING_EDIT,
@@ -61,7 +61,7 @@ export function claimReason(inputs: WorkloadInputs): Reason | undefined {
 
   const reference = referenceTo(policy);
   // An edit that a quota has refused waits for that, and not for the detector.
-  const isRefused = binding?.spec.pendingResize !== undefined && binding.status?.quotaExceeded !== undefined;
+  const isRefused = binding !== undefined && isEditRefused(binding);
   const isClaimed =
     (isCurrent || isRefused) && origin === 'policy' && binding && jsonEqual(termsOf(binding), termsOf(policy));
   return (

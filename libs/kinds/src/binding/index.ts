@@ -39,7 +39,7 @@ export {
   withoutProposal,
   withTemplateOf,
 } from './kind.ts';
-export { awaitsSnapshot, resized, type Size, sizeIn } from './resize.ts';
+export { awaitsSnapshot, isEditRefused, resized, type Size, sizeIn } from './resize.ts';
 export { isLeftBehind, leftBehind, retained, takenBack } from './retention.ts';
 export {
   type ClusterProgress,

@@ -21,3 +21,7 @@ export const resized = (binding: Binding): Binding =>
 /** Its shares are already those for the new size, and its snapshot is still of the old one. */
 export const awaitsSnapshot = ({ spec }: Binding): boolean =>
   spec.pendingResize !== undefined && jsonEqual(sizeIn(spec.pendingResize), sizeIn(spec));
+
+/** Its snapshot stays behind its template for as long as the quota has no room. */
+export const isEditRefused = ({ spec, status }: Binding): boolean =>
+  spec.pendingResize !== undefined && status?.quotaExceeded !== undefined;

@@ -4,6 +4,7 @@ import { jsonEqual } from '@flotilla/base/json';
 import {
   awaitsDecision,
   type Binding,
+  isEditRefused,
   isLasting,
   isLeftBehind,
   isSuspendedOn,
@@ -88,7 +89,9 @@ function whyNotReady(
   const binding = caches.bindingOf(object);
   const template = binding && caches.templateOf(binding);
   if (!template) return caches.templates.find(identityOf(object)) ? 'NotPropagated' : 'NotFound';
-  if (isBehind(binding, caches) || awaitsDecision(binding)) return 'NotDelivered';
+  // What has already run needs only what is running, and not an edit that a quota holds back.
+  const lacksAnEdit = isBehind(binding, caches) && !(isRepeat && isEditRefused(binding));
+  if (lacksAnEdit || awaitsDecision(binding)) return 'NotDelivered';
   const placed = clustersFor(binding, caches);
   const clusters = placed.includes(cluster) ? [cluster] : placed;
   if (clusters.some((one) => releasedOn(one, binding, caches) === false)) return 'HeldBack';

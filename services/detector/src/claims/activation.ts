@@ -39,7 +39,8 @@ export function awaitsEdit(
   const origin = binding && originOf(binding);
   // A dependency's snapshot follows the template, and so says nothing of what a policy has applied.
   const applied = origin === 'policy' || origin === 'released' ? snapshot?.template : undefined;
-  if (applied && digestOfEdits(applied) === digest) return true;
+  // To take back an edit that a quota has refused is an edit too.
+  if (applied && digestOfEdits(applied) === digest) return !binding?.spec.pendingResize;
   return origin !== 'policy' && revisionOf(template) < specRevisionOf(policy);
 }
 

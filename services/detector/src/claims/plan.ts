@@ -94,7 +94,7 @@ export function claim(state: Claim, needs: Needs): Effect[] {
     put(bindingKindOf(bindingName), binding, withSettingsOf(withOrigin(withClaim(draft, policy), 'policy'), policy));
   // With no edit, nothing new would run: it has only become known what the copies need.
   const isKnownToRun = isUnedited && !binding.spec.pendingResize;
-  const proposed = binding && !isKnownToRun && proposing(binding, bound.spec, quotas);
+  const proposed = binding && !isKnownToRun && proposing(binding, bound.spec, quotas, needs);
   if (proposed) {
     // The policy still applies, to the template as it was admitted.
     const admitted = { ...proposed, resource: binding.spec.resource };

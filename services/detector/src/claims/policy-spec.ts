@@ -20,6 +20,8 @@ export interface Needs {
   readonly components?: readonly Component[];
   /** The value of the policy's PriorityClass. */
   readonly priority?: number;
+  /** Its kind has no rule that sets a copy's replicas. It is asked only under a quota. */
+  readonly ignoresShares?: boolean;
 }
 
 /** A template that lacks the label is in no group. Groups are per namespace, so a cluster-scoped one is in none. */

@@ -12,13 +12,17 @@ import type { Caches } from '../caches.ts';
 import { claim, type Claim, refuse, release, releaseAndRemove } from './plan.ts';
 import type { Needs } from './policy-spec.ts';
 
-async function needsOf(caches: Caches, interpreter: Interpreter, { template, policy }: Claim): Promise<Needs> {
+async function needsOf(caches: Caches, interpreter: Interpreter, state: Claim): Promise<Needs> {
+  const { template, policy, binding, quotas } = state;
   const priority = template.metadata.namespace ? caches.priorityOf(policy) : undefined;
   // Asked together, they share a call.
   const demand = interpreter.InterpretReplica(template);
   demand.catch(() => undefined);
   const components = unlessEmpty(await interpreter.InterpretComponent(template));
-  return { priority, components, demand: components ? { replicas: 0 } : await demand };
+  if (components) return { priority, components, demand: { replicas: 0 } };
+  const mayBeRefused = binding !== undefined && quotas.length > 0 && (await demand).replicas > 0;
+  const ignoresShares = mayBeRefused && !(await interpreter.definedOperations(template)).includes('ReviseReplica');
+  return { priority, demand: await demand, ignoresShares };
 }
 
 /** The policy whose marks the binding has, if it asks for the copies to go with it. */

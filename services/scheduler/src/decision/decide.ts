@@ -29,6 +29,8 @@ export interface Decision {
   readonly limitingQuotas?: readonly QuotaLimit[];
   /** A quota has refused what the binding asks for. The rest is then about the size that it has already. */
   readonly quotaExceeded?: QuotaExcess;
+  /** Quotas have judged these clusters, and allow them. */
+  readonly isGranted?: true;
   readonly problem: Problem;
   /** The rules that each cluster of the fleet failed, worked out when asked for. A candidate failed none. */
   readonly rejections: () => ReadonlyMap<string, readonly Rejection[]>;

@@ -95,7 +95,7 @@ test('no step takes use above a limit, and only what does not fit is refused', (
       const before = bindings.with(index, stored);
       const used = parseAmounts({ cpu: totalOf(before, 'cpu'), pods: totalOf(before, 'pods') });
       const decided = redecided(stored, draft, { ...fleet, quotasOver: () => ({ quotas, used }) });
-      const unlimited = redecided(stored, draft, fleet);
+      const unlimited = redecided(stored, draft, { ...fleet, quotasOver: () => ({ quotas: [], used }) });
 
       const passesALimit = (from, to) =>
         ['cpu', 'pods'].some((one) => totalOf(to, one) > Math.max(totalOf(from, one), overall[one]));
@@ -104,6 +104,7 @@ test('no step takes use above a limit, and only what does not fit is refused', (
       const isRefused = decided.status.quotaExceeded !== undefined;
       expect(isRefused).toBe(passesALimit(before, before.with(index, unlimited)));
       if (!isRefused) expect(decided.spec).toEqual(unlimited.spec);
+      expect(unlimited.spec.clusters).toEqual(redecided(stored, draft, fleet).spec.clusters);
 
       if (isRefused && change.evicts && stored.spec.clusters && draft.spec.placement.replicaScheduling) {
         expect(replicasIn(decided.spec.clusters)).toBe(

@@ -5,6 +5,7 @@ import { decide, type Decision } from '../decision/decide.ts';
 import type { FleetState } from '../decision/fleet-state.ts';
 import type { MoveConstraints } from '../decision/problem.ts';
 import { excessOf } from './excess.ts';
+import { withGrowthCharged } from './growth.ts';
 
 /** As many copies as are held, and none larger. A chosen cluster that has none takes the share of one that is left. */
 function trimmed(chosen: readonly TargetCluster[], held: readonly TargetCluster[], { spec }: Binding): TargetCluster[] {
@@ -36,14 +37,6 @@ function decideAtHeldSize(
   return { ...decision, clusters: trimmed(decision.clusters, held, draft) };
 }
 
-/** The binding as it would run. While nowhere fits, an evicted copy that is not a share goes on following the template. */
-function asItWouldRun(binding: Binding, { reason, clusters }: Decision): Binding {
-  const decided = { ...binding, spec: { ...binding.spec, clusters } };
-  if (reason === 'Success' || isDivided(binding) || !binding.spec.gracefulEvictionTasks) return decided;
-  const serving = heldSharesOf(decided).map(({ name }) => ({ name, replicas: binding.spec.replicas }));
-  return { ...binding, spec: { ...binding.spec, clusters: serving } };
-}
-
 /** `draft` is the binding to decide, and `stored` what the decision will replace. Growth is granted whole or not at all. */
 export function decideWithinQuota(
   stored: Binding | undefined,
@@ -51,15 +44,22 @@ export function decideWithinQuota(
   state: FleetState,
   constraints?: MoveConstraints,
 ): Decision {
-  const wanted = resized(draft);
-  const decision = decide(wanted, state, constraints);
+  const decideFor = (binding: Binding) => decide(binding, state, constraints);
   const quotas = state.quotasOver?.(draft);
-  const quotaExceeded = quotas && excessOf(stored, asItWouldRun(wanted, decision), quotas);
-  if (!quotaExceeded) return decision;
+  if (!quotas) return decideFor(resized(draft));
+  const judged = (binding: Binding): Decision => {
+    const decision = decideFor(binding);
+    const placed = { ...binding, spec: { ...binding.spec, clusters: decision.clusters } };
+    const quotaExceeded = excessOf(stored, withGrowthCharged(stored, placed, decision), quotas);
+    return quotaExceeded ? { ...decision, quotaExceeded } : { ...decision, isGranted: true };
+  };
+
+  const wanted = judged(resized(draft));
+  const { quotaExceeded } = wanted;
+  if (!quotaExceeded) return wanted;
   const held = stored ? heldSharesOf(stored) : [];
-  const kept =
-    held.length === 0
-      ? { ...decision, clusters: [] }
-      : decideAtHeldSize(held, draft, (binding) => decide(binding, state, constraints));
-  return { ...kept, quotaExceeded };
+  if (held.length === 0) return { ...wanted, clusters: [] };
+  // The replicas that it has may still grow in number.
+  const unresized = draft.spec.pendingResize && judged(draft);
+  return { ...(unresized?.isGranted ? unresized : decideAtHeldSize(held, draft, decideFor)), quotaExceeded };
 }
