@@ -91,7 +91,7 @@ export function adminQueries(currentStack) {
   test('the OpenAPI document describes each query, its filters and its reply', async () => {
     const { paths } = await admin('openapi.json');
     expect(Object.keys(paths).sort()).toEqual(
-      'affected bindings changes clusters explain explain-override explain-policy gateway policies revision revision-diff services session summary workloads'
+      'affected bindings changes clusters explain explain-override explain-policy gateway policies quotas revision revision-diff services session storage summary workloads'
         .split(' ')
         .map((name) => `/admin/v1/${name}`),
     );
@@ -112,7 +112,11 @@ export function adminQueries(currentStack) {
 
   test.each([
     ['bindings?clutser=a', 400, 'unknown parameter "clutser"'],
-    ['bindings?outcome=Fine', 400, 'outcome: must be one of Success, NoClusterFit, Unschedulable, Pending'],
+    [
+      'bindings?outcome=Fine',
+      400,
+      'outcome: must be one of Success, NoClusterFit, Unschedulable, QuotaExceeded, Pending',
+    ],
     ['bindings?limit=0', 400, 'limit: must be >= 1'],
     ['bindings?observed=maybe', 400, 'observed: must be boolean'],
     ['policies?continue=nonsense', 400, 'continue: this is not a token'],
