@@ -29,7 +29,7 @@ export async function notesOnSyncedReplicas(
     if (!binding || !was || !is || was === is || !isDivided(binding)) continue;
     const template = sandbox.findTemplate(identityOf(workload));
     if (!template || !retainsReplicas(template) || !(await isSynced(live, workload))) continue;
-    const note = `Its replicas follow what its copies are scaled to, so ${is} would be set back to their sum.`;
+    const note = `Its replicas follow what its copies are scaled to, so ${is} would be set back to their sum. Setting them by server-side apply, as \`flotilla apply\` does, would stop that.`;
     notes.push(`${withNamespace(workload)}: ${note}`);
   }
   return notes;
