@@ -45,3 +45,7 @@ test('the checks find a part of an unproved revision on a later stage', async ()
   const [first] = reportOf(4, await simulate(4, leak));
   expect(first).toMatch(/c has settings\S* of version untried, which is unproved on a/);
 });
+
+test('a copy that is slow to be deleted, and still has load, does not lower the count', async () => {
+  expect((await simulate(208)).violations).toEqual([]);
+});

@@ -51,15 +51,15 @@ export function federatedHpasController(
     if (cluster && isConditionTrue(cluster, 'Ready')) return cluster;
     throw new FlotillaError('ServiceUnavailable', cluster ? 'it is not Ready' : 'it has left the fleet');
   }
-  const readyClusters = () =>
-    clusters.values().flatMap((one) => (isConditionTrue(one, 'Ready') ? one.metadata.name : []));
+  const isReady = (name: string) => isConditionTrue(clusters.get(name) ?? {}, 'Ready');
+  const readyClusters = () => clusters.keys().filter(isReady);
 
   async function observeTarget(autoscaler: FederatedHPA, queries: Queries): Promise<Observed['observed']> {
     const target = findScalable(templates, targetOf(autoscaler));
     if ('reason' in target) return ableToScale(false, target.reason, target.message);
     const binding = caches.bindingOf(target.template);
     const works = binding ? caches.worksByBinding.get(keyOf(binding.metadata)) : [];
-    const placed = copiesOf(target, binding, works, boundsOf(autoscaler).min === 0);
+    const placed = copiesOf(target, binding, works, boundsOf(autoscaler).min === 0, isReady);
     return 'reason' in placed ? placed : observe(autoscaler, placed, queries, readyClusters);
   }
 

@@ -1,6 +1,6 @@
 // Where an autoscaler's target runs. It is all in the store, so it costs no request to a member.
 import { numberAt } from '@flotilla/base/json';
-import { type Binding, isDivisible } from '@flotilla/kinds/binding';
+import { type Binding, destinationsOf, isDivisible, isSuspendedOn } from '@flotilla/kinds/binding';
 import { strategyOf } from '@flotilla/kinds/placement';
 import { clusterOf, manifestsOf, reportIn, shareIn, type Work } from '@flotilla/kinds/work';
 import { conditionOf, type ConditionUpdate } from '@flotilla/kube';
@@ -25,17 +25,29 @@ export interface Placed extends Pick<Observation, 'runningReplicas' | 'placedPod
   readonly copies: readonly Copy[];
 }
 
+/** A copy that is kept on purpose, or that cannot be deleted from a lost cluster, would hold the count for ever. */
+function leavingIn(binding: Binding, works: readonly Work[], isReady: (cluster: string) => boolean): string[] {
+  const { gracefulEvictionTasks = [] } = binding.spec;
+  const evicted = gracefulEvictionTasks.flatMap(({ fromCluster, suppressDeletion }) =>
+    suppressDeletion ? [] : fromCluster,
+  );
+  const kept = new Set([...destinationsOf(binding), ...gracefulEvictionTasks.map(({ fromCluster }) => fromCluster)]);
+  const left = works.map(clusterOf).filter((name) => !kept.has(name) && !isSuspendedOn(binding, name) && isReady(name));
+  return [...evicted, ...left];
+}
+
 /** `mayBeIdle`: the autoscaler can scale it to zero, and so must be able to go on with no copy. */
 export function copiesOf(
   target: Scalable,
   binding: Binding | undefined,
   works: readonly Work[],
   mayBeIdle: boolean,
+  isReady: (cluster: string) => boolean,
 ): Placed | ConditionUpdate {
   const { kind, metadata } = target.template;
   const failed = (reason: string, why: string) => ableToScale(false, reason, `${kind} ${metadata.name} ${why}`);
   if (!binding) return failed('FailedGetBinding', 'is held by no propagation policy');
-  const { clusters = [], placement = {}, gracefulEvictionTasks = [] } = binding.spec;
+  const { clusters = [], placement = {} } = binding.spec;
   if (clusters.length === 0 && !mayBeIdle) return failed('FailedGetTargetClusters', 'is placed on no cluster');
 
   const worksByCluster = new Map(works.map((work) => [clusterOf(work), work]));
@@ -67,10 +79,7 @@ export function copiesOf(
     runningReplicas: total('current'),
     podsPerReplica: overridden * (isDivided ? 1 : Math.max(copies.length, 1)),
     placedPods: total('replicas'),
-    // One that is kept for someone to look at would hold the count for ever.
-    leaving: gracefulEvictionTasks.flatMap(({ fromCluster, suppressDeletion }) =>
-      suppressDeletion ? [] : fromCluster,
-    ),
+    leaving: leavingIn(binding, works, isReady),
     refusal: scheduled?.status === 'False' ? scheduled.message : undefined,
   };
 }
