@@ -123,6 +123,14 @@ services:
     <<: *service
     command: [serve, autoscaler]
 
+  network:
+    <<: *service
+    command: [serve, network]
+
+  search:
+    <<: *service
+    command: [serve, search]
+
   # Three simulated members and an example.
   demo:
     <<: *service

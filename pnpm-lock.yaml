@@ -110,6 +110,9 @@ importers:
       '@flotilla/members':
         specifier: workspace:*
         version: link:../libs/members
+      '@flotilla/network':
+        specifier: workspace:*
+        version: link:../services/network
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../libs/rpc
@@ -122,6 +125,9 @@ importers:
       '@flotilla/scheduler':
         specifier: workspace:*
         version: link:../services/scheduler
+      '@flotilla/search':
+        specifier: workspace:*
+        version: link:../services/search
       '@flotilla/simulated-member':
         specifier: workspace:*
         version: link:../libs/simulated-member
@@ -797,6 +803,33 @@ importers:
         specifier: workspace:*
         version: link:../../libs/store
 
+  services/network:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../../libs/kube-client
+      '@flotilla/members':
+        specifier: workspace:*
+        version: link:../../libs/members
+      '@flotilla/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
+      '@flotilla/store':
+        specifier: workspace:*
+        version: link:../../libs/store
+
   services/scheduler:
     dependencies:
       '@flotilla/base':
@@ -817,6 +850,33 @@ importers:
       '@flotilla/rules':
         specifier: workspace:*
         version: link:../../libs/rules
+      '@flotilla/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
+      '@flotilla/store':
+        specifier: workspace:*
+        version: link:../../libs/store
+
+  services/search:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../../libs/base
+      '@flotilla/controller':
+        specifier: workspace:*
+        version: link:../../libs/controller
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../../libs/kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../../libs/kube
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../../libs/kube-client
+      '@flotilla/members':
+        specifier: workspace:*
+        version: link:../../libs/members
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -874,6 +934,12 @@ importers:
       '@flotilla/kube-server':
         specifier: workspace:*
         version: link:../libs/kube-server
+      '@flotilla/members':
+        specifier: workspace:*
+        version: link:../libs/members
+      '@flotilla/network':
+        specifier: workspace:*
+        version: link:../services/network
       '@flotilla/rpc':
         specifier: workspace:*
         version: link:../libs/rpc
@@ -886,6 +952,9 @@ importers:
       '@flotilla/scheduler':
         specifier: workspace:*
         version: link:../services/scheduler
+      '@flotilla/search':
+        specifier: workspace:*
+        version: link:../services/search
       '@flotilla/simulated-member':
         specifier: workspace:*
         version: link:../libs/simulated-member

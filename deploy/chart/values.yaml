@@ -21,7 +21,7 @@ tlsNames: []
 # Set this where a pod's first address is IPv6.
 ipv6: false
 
-# Each may also have `resources`, and each but the executor and the autoscaler the `type` and `annotations` of its Service.
+# Each may also have `resources`, and each that has a port the `type` and `annotations` of its Service.
 services:
   api: { replicas: 2 }
   detector: { replicas: 2 }
@@ -32,6 +32,8 @@ services:
   # For agents outside this cluster, give it a type, and set flags.gateway-address.
   gateway: { replicas: 2 }
   autoscaler: { replicas: 2 }
+  network: { replicas: 2 }
+  search: { replicas: 2 }
 
 # There is no limit, because a service's memory grows with the objects that it caches.
 resources:

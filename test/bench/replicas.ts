@@ -10,7 +10,7 @@ import { inParallel, joinAll, startRedis } from './control-plane.ts';
 import { countedFleet } from './simulated-fleet.ts';
 import { cpuOf } from './usage.ts';
 
-const FOR_PUSH = SERVICES.filter((service) => service !== 'gateway' && service !== 'autoscaler');
+const FOR_PUSH = SERVICES.filter((service) => !['gateway', 'autoscaler', 'network', 'search'].includes(service));
 const [CELLS, WARM_UP, BURST] = [10, 2000, 4000];
 
 const app = (index, name) => deployment(`shop-${index % CELLS}`, name, 6, { cpu: '10m' });

@@ -80,9 +80,11 @@ export function adminQueries(currentStack) {
       executor: [16],
       gateway: [1],
       interpreter: [0],
+      network: [1],
       scheduler: [1],
+      search: [16],
     });
-    expect(new Set(items.map(({ replicas }) => replicas[0].instance)).size).toBe(8);
+    expect(new Set(items.map(({ replicas }) => replicas[0].instance)).size).toBe(10);
     await expect
       .poll(async () => (await admin('services')).items.map(({ replicas: [{ lag, queued }] }) => lag + queued))
       .toEqual(items.map(() => 0));

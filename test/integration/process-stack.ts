@@ -14,6 +14,8 @@ const SERVICES = [
   'executor',
   'gateway',
   'autoscaler',
+  'network',
+  'search',
   'demo',
 ];
 

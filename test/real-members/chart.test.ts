@@ -14,7 +14,18 @@ import { members, MEMBERS_KUBECONFIG } from './fleet.ts';
 import { runLocally } from './local-pod.ts';
 
 const CHART = fileURLToPath(new URL('../../deploy/chart', import.meta.url));
-const SERVICES = ['api', 'autoscaler', 'binding', 'detector', 'executor', 'gateway', 'interpreter', 'scheduler'];
+const SERVICES = [
+  'api',
+  'autoscaler',
+  'binding',
+  'detector',
+  'executor',
+  'gateway',
+  'interpreter',
+  'network',
+  'scheduler',
+  'search',
+];
 const LEAST = { image: 'flotilla', flags: { redis: 'redis://redis' } };
 const [[context, host]] = Object.entries(members);
 
@@ -69,7 +80,7 @@ test.each([
   expect(deployments.map(({ spec }) => spec.replicas)).toEqual(SERVICES.map(() => 2));
   expect(budgets.map(({ spec }) => selectedBy(spec.selector.matchLabels))).toEqual(SERVICES);
   expect(services.map(({ spec }) => selectedBy(spec.selector))).toEqual(
-    SERVICES.filter((one) => one !== 'executor' && one !== 'autoscaler'),
+    SERVICES.filter((one) => !['executor', 'autoscaler', 'network', 'search'].includes(one)),
   );
 
   // The level is enforced on pods alone, and no controller makes them here.

@@ -7,10 +7,13 @@ import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
 import { DEFAULT_GATEWAY_SETTINGS, startGateway } from '@flotilla/gateway';
 import { startInterpreter } from '@flotilla/interpreter';
+import { memberWatches } from '@flotilla/members';
+import { startNetwork } from '@flotilla/network';
 import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
 import { createLogger, inRotation } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
+import { startSearch } from '@flotilla/search';
 import { TOKEN_ISSUER } from '../support/token-issuer.ts';
 import { memberReaders } from './load.ts';
 import { scriptPool } from './scripts.ts';
@@ -141,6 +144,8 @@ export class Process extends Killable {
       binding: () => startBinding(runtime, host, () => interpreter),
       executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
       autoscaler: () => startAutoscaler(runtime, memberReaders(this.world, clock), SETTINGS),
+      network: () => startNetwork(runtime, memberWatches(runtime, memberReaders(this.world, clock))),
+      search: () => startSearch(runtime, memberWatches(runtime, memberReaders(this.world, clock))),
       gateway: () =>
         startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
     };

@@ -12,12 +12,14 @@ import { type GatewayOptions, type GatewaySettings, startGateway } from '@flotil
 import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
 import { connectTo } from '@flotilla/kube-client';
-import { memberClients } from '@flotilla/members';
+import { type MemberClients, memberClients, memberWatches } from '@flotilla/members';
+import { startNetwork } from '@flotilla/network';
 import { type Call, GrpcClient, Interpret, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import { inRotation, type Logger, serveProbes, type Service, type StorageSettings } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
+import { startSearch } from '@flotilla/search';
 import type { Store } from '@flotilla/store';
 import { version } from '../../../package.json';
 import { linkToConsole } from '../client/console-link.ts';
@@ -137,7 +139,12 @@ export async function startServices(
     };
     await startGateway(runtime, grpc, gateway, options);
   }
-  if (runs('autoscaler')) await startAutoscaler(runtime, memberClients(runtime, rpc), options);
+  // On demand, since it has the process cache the members' credentials.
+  let clients: MemberClients | undefined;
+  const members = () => (clients ??= memberClients(runtime, rpc));
+  if (runs('autoscaler')) await startAutoscaler(runtime, members(), options);
+  if (runs('network')) await startNetwork(runtime, memberWatches(runtime, members()));
+  if (runs('search')) await startSearch(runtime, memberWatches(runtime, members()));
   await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });

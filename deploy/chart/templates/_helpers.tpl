@@ -1,4 +1,4 @@
-{{/* The port that a service listens on by default. The executor and the autoscaler have none. */}}
+{{/* The port that a service listens on by default. Some have none. */}}
 {{- define "flotilla.port" -}}
 {{ get (dict "api" 5443 "scheduler" 5444 "interpreter" 5445 "binding" 5446 "detector" 5447 "gateway" 5448) . }}
 {{- end }}

@@ -4,3 +4,4 @@ export * from './metrics.ts';
 export { type MemberRoute, memberRoutes } from './routes.ts';
 export { combineSeries } from './series.ts';
 export { agentLeasesIn, credentialsIn } from './views.ts';
+export { type MemberWatches, memberWatches } from './watches.ts';

@@ -7,5 +7,7 @@ export const SERVICES = [
   'executor',
   'gateway',
   'autoscaler',
+  'network',
+  'search',
 ] as const;
 export type Service = (typeof SERVICES)[number];

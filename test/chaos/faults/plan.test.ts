@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { randomFrom } from '../random.ts';
 import { planWaves } from './plan.ts';
 
-const KINDS = 24;
+const KINDS = 28;
 const planOf = (seed, count) => planWaves(randomFrom(seed, 'plan'), count, 3);
 const namesIn = (waves) => waves.flatMap(({ faults }) => faults.map(({ name }) => name));
 

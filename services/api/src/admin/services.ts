@@ -39,6 +39,9 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
 /** A fleet of Push clusters does without a gateway, and one with no federated autoscaling without an autoscaler. */
 export function isNeeded(service: Service, { clusters, autoscalers }: QueryContext): boolean {
   if (service === 'autoscaler') return autoscalers.some(({ size }) => size > 0);
+  if (service === 'network') return false;
+
+  if (service === 'search') return false;
   return service !== 'gateway' || clusters.values().some(isPull);
 }
 
