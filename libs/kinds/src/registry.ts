@@ -13,6 +13,7 @@ export { POLICY_KINDS } from './propagation-policy/index.ts';
 export { QuotaReport } from './quota-report/index.ts';
 export { FederatedResourceQuota } from './quota/index.ts';
 export { WorkloadRebalancer } from './rebalancer/index.ts';
+export { ResourceRegistry } from './resource-registry/index.ts';
 export { APPROVAL_KINDS } from './rollout-approval/index.ts';
 export { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from './rollout-history/index.ts';
 export { ROLLOUT_KINDS } from './rollout-policy/index.ts';

@@ -1,0 +1,3 @@
+export { limitsOf, type RegistryLimits, ResourceRegistry } from './kind.ts';
+export { CLUSTER_SELECTOR_KEY, SOURCE_ANNOTATION } from './marks.ts';
+export { isRegistered, lacksKind, type Registration, registrationOf, targetsCluster } from './registration.ts';
