@@ -280,6 +280,9 @@ importers:
       '@sinclair/typebox':
         specifier: ^0.34.41
         version: 0.34.52
+      ipaddr.js:
+        specifier: ^2.5.0
+        version: 2.5.0
 
   libs/kube-client:
     dependencies:
@@ -805,6 +808,9 @@ importers:
 
   services/network:
     dependencies:
+      '@flotilla/assess':
+        specifier: workspace:*
+        version: link:../../libs/assess
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
@@ -829,6 +835,9 @@ importers:
       '@flotilla/store':
         specifier: workspace:*
         version: link:../../libs/store
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
 
   services/scheduler:
     dependencies:

@@ -10,6 +10,7 @@ export { customRulesIn, ruleChangesIn } from './cache/rule-changes.ts';
 export { commonPrefix, keysUnder, namesOnly } from './cache/selection.ts';
 export {
   indexBindingsByTemplate,
+  indexCollectedSlices,
   indexPoliciesByTemplate,
   indexScalersByTarget,
   indexWorksByBinding,

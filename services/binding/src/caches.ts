@@ -9,7 +9,7 @@ import { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from '@flotilla/kinds/rollout-hi
 import { ROLLOUT_KINDS, type RolloutPolicy, selectorKeysOfRollout } from '@flotilla/kinds/rollout-policy';
 import { SNAPSHOT_KINDS, templateIn } from '@flotilla/kinds/snapshot';
 import type { Exclusions } from '@flotilla/kinds/template';
-import { bindingKeyOf, clusterOf, manifestsOf, Mark, Work } from '@flotilla/kinds/work';
+import { bindingKeyOf, clusterOf, destinationOf, manifestsOf, Mark, newWorkName, Work } from '@flotilla/kinds/work';
 import {
   identityOf,
   isTerminating,
@@ -34,7 +34,6 @@ import {
 import { needKeysOf } from './order/prerequisites.ts';
 import { openOverrides } from './overrides/index.ts';
 import type { WorkTarget } from './render/render.ts';
-import { newWorkName } from './render/work-name.ts';
 import { subjectOf } from './rollouts/content.ts';
 import { runFor } from './rollouts/run-marks.ts';
 import { selectorKeysOfNeeds } from './rollouts/needs.ts';
@@ -71,7 +70,7 @@ export function openCaches(
   const overrides = openOverrides(cache, templates.catalog);
   const worksByBinding = indexWorksByBinding(cache);
   const worksByPlace = works.indexBySpec((work) =>
-    manifestsOf(work).map((manifest) => placeOf(clusterOf(work), referenceTo(manifest))),
+    manifestsOf(work).map((manifest) => placeOf(destinationOf(work), referenceTo(manifest))),
   );
 
   /** The Work that carries an object to a cluster, whoever it belongs to. */

@@ -2,7 +2,7 @@ import { withdrawnWork } from '@flotilla/delivery';
 import { Cluster, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/cluster';
 import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
-import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { clusterOf, destinationOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { keyOf, parseKey } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { agentLeasesIn, credentialsIn } from '@flotilla/members';
@@ -29,7 +29,7 @@ export function openCaches(cache: Cache, sharding: Sharding) {
   const quotaReports = cache.view(QuotaReport);
   const typeIndexes = [works, withdrawals].map((view) =>
     view.indexBySpec((work) =>
-      manifestsOf(work).map(({ apiVersion, kind }) => `${clusterOf(work)} ${apiVersion}/${kind}`),
+      manifestsOf(work).map(({ apiVersion, kind }) => `${destinationOf(work)} ${apiVersion}/${kind}`),
     ),
   );
   return {
@@ -45,7 +45,7 @@ export function openCaches(cache: Cache, sharding: Sharding) {
     clustersBySecret: clusters.index(credentialKeysOf),
     withdrawalsByWork: withdrawals.index((withdrawal) => [keyOf(withdrawnWork(withdrawal).metadata)]),
     clusterNamed: clusters.groupBy(({ metadata }) => metadata.name),
-    worksOn: works.groupBy(clusterOf),
+    worksOn: works.groupBy(destinationOf),
     withdrawalsOn: withdrawals.groupBy(clusterOf),
     /** Whether anything of this `apiVersion/Kind` is, or may still be, on the cluster. */
     isTypeInUse: (cluster: string, type: string) => typeIndexes.some((index) => index.has(`${cluster} ${type}`)),

@@ -4,7 +4,7 @@ import { ResourceInterpreterCustomization } from '@flotilla/kinds/customization'
 import { JOIN_TOKEN_PREFIX } from '@flotilla/kinds/join-token';
 import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
-import { clusterOf, Work } from '@flotilla/kinds/work';
+import { destinationOf, Work } from '@flotilla/kinds/work';
 import { parseKey } from '@flotilla/kube';
 import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
 import { type Cache, commonPrefix, keysUnder, ruleChangesIn, type View } from '@flotilla/runtime';
@@ -40,7 +40,7 @@ export function openCaches(cache: Cache) {
     quotaReports,
     quotaReportsOn: quotaReports.groupBy(({ metadata }) => metadata.name),
     clustersById: clusters.indexBySpec(({ spec }) => [spec.id]),
-    worksOn: openWorks(cache, clusters).groupBy(clusterOf),
+    worksOn: openWorks(cache, clusters).groupBy(destinationOf),
     leases: cache.partialView(builtIn.Lease, keysUnder(`${CLUSTER_NAMESPACE}/`)),
     joinTokens: cache.partialView(builtIn.Secret, keysUnder(JOIN_TOKEN_PREFIX)),
     identities: cache.partialView(builtIn.Namespace, keysUnder(IDENTITY_NAMESPACE)),

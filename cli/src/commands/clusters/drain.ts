@@ -2,7 +2,7 @@ import { type DrainObstacle, obstacleToDrain } from '@flotilla/assess';
 import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { stringifyJson } from '@flotilla/base/json';
 import { type Binding, BINDING_KINDS, EVICTING, evictionFrom, hasFinishedOn } from '@flotilla/kinds/binding';
-import { Cluster, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
+import { Cluster, DRAINING_TAINT, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
@@ -14,7 +14,7 @@ import { formatTable } from '../../terminal/table.ts';
 import { kubeconfigFlags } from '../flags.ts';
 
 const CORDONED: Taint = { key: 'flotilla.dev/cordoned', effect: 'NoSchedule' };
-export const DRAINING: Taint = { key: 'flotilla.dev/draining', effect: 'NoExecute' };
+export const DRAINING: Taint = { key: DRAINING_TAINT, effect: 'NoExecute' };
 /** Each look lists every binding. */
 const PROGRESS_INTERVAL_MS = 1000;
 

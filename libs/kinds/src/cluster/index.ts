@@ -43,4 +43,4 @@ export {
 } from './kind.ts';
 export { CAPACITY_REFUSED, MAX_CAPACITY, maxCapacityIn, parseMaxCapacity } from './max-capacity.ts';
 export { countByGrade } from './resource-models.ts';
-export { describeTaint, firstExpiry, untoleratedTaint } from './taints.ts';
+export { describeTaint, DRAINING_TAINT, firstExpiry, untoleratedTaint } from './taints.ts';

@@ -1,6 +1,9 @@
 import type { Toleration } from '../placement/index.ts';
 import type { Taint } from './kind.ts';
 
+/** The key of the taint that `flotilla drain` sets. */
+export const DRAINING_TAINT = 'flotilla.dev/draining';
+
 interface TaintLike {
   readonly key: string;
   readonly value?: string;

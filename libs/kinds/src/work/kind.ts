@@ -1,4 +1,4 @@
-import { stringAt } from '@flotilla/base/json';
+import { own, stringAt } from '@flotilla/base/json';
 import { conditionsSchema, keyIn, type KubeObject, type Resource, withFinalizer } from '@flotilla/kube';
 import { column, conditionColumn, type Kind } from '@flotilla/kube/kind';
 import {
@@ -189,6 +189,8 @@ export type ContestedField = Static<typeof contestedField>;
 
 /** On the Work of a workload: its cluster's share. A set of components counts as one. */
 export const SHARE_ANNOTATION = 'flotilla.dev/share';
+/** The label of a Work that records something of its cluster. Delivery never sees it, and no agent is sent it. */
+export const RECORD_ONLY = 'flotilla.dev/record-only';
 export const WORK_FINALIZER = 'karmada.io/execution-controller';
 
 export const Work: Kind<Work> = {
@@ -211,7 +213,7 @@ export const Work: Kind<Work> = {
   encrypted: 'if it holds a Secret',
   embeddedIn: (work) => manifestsOf(work),
   columns: [column('Workload-Kind', 'spec.workload.manifests[0].kind'), conditionColumn('Applied')],
-  onCreate: (work) => (clusterOf(work) ? withFinalizer(work, WORK_FINALIZER) : work),
+  onCreate: (work) => (destinationOf(work) ? withFinalizer(work, WORK_FINALIZER) : work),
   validate: (work) =>
     checkEach('spec.workload.manifests', manifestsOf(work), function* (field, manifest) {
       for (const path of ['apiVersion', 'kind', 'metadata.name']) {
@@ -228,3 +230,7 @@ export const bindingKeyOf = (work: Work): string | undefined =>
 
 /** The cluster that a Work is for, or nothing for one outside an execution namespace. */
 export const clusterOf = ({ metadata }: Work): string => clusterOfNamespace(metadata.namespace ?? '');
+
+/** The cluster that a Work is delivered to, or nothing for one that is only a record. */
+export const destinationOf = (work: Work): string =>
+  own(work.metadata.labels, RECORD_ONLY) === undefined ? clusterOf(work) : '';

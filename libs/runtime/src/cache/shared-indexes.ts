@@ -1,6 +1,7 @@
 // Indexes that most services need. Those in one process keep one of each between them.
 import { BINDING_KINDS } from '@flotilla/kinds/binding';
 import { CronFederatedHPA } from '@flotilla/kinds/cron-federated-hpa';
+import { collectedServiceOf } from '@flotilla/kinds/endpoint-slice';
 import { FederatedHPA, targetIdentityOf } from '@flotilla/kinds/federated-hpa';
 import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
@@ -22,6 +23,11 @@ export function oncePerCache<T>(make: (cache: Cache) => T): (cache: Cache) => T 
 /** By the binding's key. It has the Works, and as much of each, as the caller's own view asks for. */
 export const indexWorksByBinding = oncePerCache((cache) =>
   cache.partialView(Work, { keys: () => false }).indexBySpec((work) => [bindingKeyOf(work)]),
+);
+
+/** The Works that record members' slices, by the key of their service. */
+export const indexCollectedSlices = oncePerCache((cache) =>
+  cache.view(Work).indexBySpec((work) => [collectedServiceOf(work)]),
 );
 
 /** By the template's identity. */

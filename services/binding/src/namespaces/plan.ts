@@ -1,5 +1,5 @@
 import { hasCode } from '@flotilla/base';
-import { Work } from '@flotilla/kinds/work';
+import { digestOfTemplate, isRenderedFrom, withFingerprint, Work } from '@flotilla/kinds/work';
 import {
   generationOf,
   isOwnedBy,
@@ -12,7 +12,6 @@ import {
 } from '@flotilla/kube';
 import { type Operation, put } from '@flotilla/store';
 import { OverrideFailed } from '../overrides/apply.ts';
-import { digestOfTemplate, isRenderedFrom, withFingerprint } from '../render/fingerprint.ts';
 import { prune } from '../render/prune.ts';
 import { renderForNamespace, type WorkTarget } from '../render/render.ts';
 

@@ -2,11 +2,10 @@
 import { jsonEqual, own } from '@flotilla/base/json';
 import { type Binding, isLeftBehind, originOf } from '@flotilla/kinds/binding';
 import { AWAITING_EDIT, contentOf, NOT_PROPAGATED, whyNotPropagated } from '@flotilla/kinds/template';
-import { clusterOf, type Work } from '@flotilla/kinds/work';
+import { clusterOf, isRenderedFrom, type Work } from '@flotilla/kinds/work';
 import { identityOf, isOwnedBy, isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
 import type { Caches } from '../caches.ts';
 import { revisionOn } from '../releases/revisions.ts';
-import { isRenderedFrom } from '../render/fingerprint.ts';
 import { revisionIdOf } from '../rollouts/copies.ts';
 import { renderInputsOf } from '../works/inputs.ts';
 

@@ -1,13 +1,12 @@
 // The Works that give clusters their part of a FederatedResourceQuota.
 import { type FederatedResourceQuota, QUOTA_MARKS, quotaKeyOf, type UnappliedAssignment } from '@flotilla/kinds/quota';
-import { bindingKeyOf, clusterOf, isApplied, Work } from '@flotilla/kinds/work';
+import { bindingKeyOf, clusterOf, isApplied, isRenderedFrom, withFingerprint, Work } from '@flotilla/kinds/work';
 import { conditionOf, isTerminating, keyOf, type KubeObject, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import type { ResourceList } from '@flotilla/kube/resources';
 import { type Operation, put, remove } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
-import { isRenderedFrom, withFingerprint } from '../render/fingerprint.ts';
 import { renderForLabels } from '../render/render.ts';
 
 /** What has become of one assignment: it is in force, by this Work, or it is not. */

@@ -1,10 +1,9 @@
-import { bindingKeyOf } from '@flotilla/kinds/work';
+import { bindingKeyOf, newWorkName } from '@flotilla/kinds/work';
 import { expect, test } from 'vitest';
 import { OverrideFailed } from '../overrides/apply.ts';
 import { fullyApplied } from '../status/binding-status.ts';
 import { prune } from './prune.ts';
 import { renderForBinding } from './render.ts';
-import { newWorkName } from './work-name.ts';
 
 const template = {
   apiVersion: 'apps/v1',

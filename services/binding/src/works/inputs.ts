@@ -1,8 +1,8 @@
 import { type Binding, bindingIdOf, isDivisible, partsOn } from '@flotilla/kinds/binding';
 import { copySettingsFrom } from '@flotilla/kinds/placement';
+import { digestOfTemplate } from '@flotilla/kinds/work';
 import { generationOf, uidOf } from '@flotilla/kube';
 import type { Caches } from '../caches.ts';
-import { digestOfTemplate } from '../render/fingerprint.ts';
 import type { RenderSource, WorkTarget } from '../render/render.ts';
 
 /** Everything that `renderWork` reads. The binding's generation stands for its spec. */

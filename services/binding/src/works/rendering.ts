@@ -1,14 +1,13 @@
 // One cluster's Work, as far as it may change now.
 import { FlotillaError, hasCode } from '@flotilla/base';
 import type { Binding } from '@flotilla/kinds/binding';
-import { bindingKeyOf, manifestsOf, type Work } from '@flotilla/kinds/work';
+import { bindingKeyOf, isRenderedFrom, manifestsOf, withFingerprint, type Work } from '@flotilla/kinds/work';
 import { isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
 import type { Interpreter } from '@flotilla/rules';
 import type { Caches } from '../caches.ts';
 import { renderWork } from '../jobs/render.ts';
 import { withChangeHeld } from '../order/held.ts';
 import { waitsFor } from '../order/sending.ts';
-import { isRenderedFrom, withFingerprint } from '../render/fingerprint.ts';
 import type { RenderSource, WorkTarget } from '../render/render.ts';
 import { renderInputsOf } from './inputs.ts';
 import type { Rendering } from './record.ts';

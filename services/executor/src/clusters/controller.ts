@@ -9,7 +9,7 @@ import {
   withSurvey,
 } from '@flotilla/delivery';
 import { agentLeaseName, Cluster, isPull } from '@flotilla/kinds/cluster';
-import { clusterOf } from '@flotilla/kinds/work';
+import { destinationOf } from '@flotilla/kinds/work';
 import { isConditionTrue, keyOf, uidOf } from '@flotilla/kube';
 import { endpointOf, LONGEST_REQUEST_MS } from '@flotilla/kube-client';
 import type { StoreController } from '@flotilla/runtime';
@@ -57,8 +57,8 @@ export function clustersController(
     // After a restart, a cluster that has something new to deliver is connected to first.
     hints: [
       watch(works)
-        .when(({ after }) => after !== undefined && awaitsConnection(clusterOf(after)) && isUnobserved(after))
-        .to(({ object }) => clusterOf(object)),
+        .when(({ after }) => after !== undefined && awaitsConnection(destinationOf(after)) && isUnobserved(after))
+        .to(({ object }) => destinationOf(object) || undefined),
     ],
     // A dead member holds its reconcile for a whole timeout.
     concurrency: Infinity,

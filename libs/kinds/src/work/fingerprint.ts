@@ -1,9 +1,9 @@
 // A Work records what it was rendered from, so that it is not rendered again while that stays the same.
 import { hash } from 'node:crypto';
 import { own, stringifyJson } from '@flotilla/base/json';
-import { Work } from '@flotilla/kinds/work';
 import { generationOf, type KubeObject, withMarks } from '@flotilla/kube';
 import { nextGeneration } from '@flotilla/kube/kind';
+import { Work } from './kind.ts';
 
 const FINGERPRINT = 'flotilla.dev/fingerprint';
 /** Raise it when the same inputs come to give another Work. */

@@ -1,6 +1,6 @@
-import { karmadaHash } from '@flotilla/kinds/placement';
 import { identify, type KubeObject } from '@flotilla/kube';
 import { hashedName, isLegalName } from '@flotilla/kube/schema';
+import { karmadaHash } from '../placement/index.ts';
 
 /** Karmada's name where it is legal and free, and otherwise one that is particular to the object. */
 export function newWorkName(object: KubeObject, isTaken: (name: string) => boolean): string {
