@@ -11,7 +11,7 @@ import { startExecutor } from '@flotilla/executor';
 import { type GatewayOptions, type GatewaySettings, startGateway } from '@flotilla/gateway';
 import { startInterpreter } from '@flotilla/interpreter';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
-import { connectTo } from '@flotilla/kube-client';
+import { connectTo, SharedWatches } from '@flotilla/kube-client';
 import { type MemberClients, memberClients, memberWatches } from '@flotilla/members';
 import { startNetwork } from '@flotilla/network';
 import { type Call, GrpcClient, Interpret, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
@@ -127,7 +127,9 @@ export async function startServices(
   if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc, options);
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), { exclusions, enforceQuotas });
   if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, { exclusions, enforceQuotas });
-  if (runs('executor')) await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo }, options);
+  const watches = new SharedWatches();
+  if (runs('executor'))
+    {await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo, watches }, options);}
   if (grpc && runs('gateway')) {
     const gateway: GatewayOptions = {
       version,
@@ -143,8 +145,8 @@ export async function startServices(
   let clients: MemberClients | undefined;
   const members = () => (clients ??= memberClients(runtime, rpc));
   if (runs('autoscaler')) await startAutoscaler(runtime, members(), options);
-  if (runs('network')) await startNetwork(runtime, memberWatches(runtime, members()));
-  if (runs('search')) await startSearch(runtime, memberWatches(runtime, members()));
+  if (runs('network')) await startNetwork(runtime, memberWatches(runtime, members(), watches));
+  if (runs('search')) await startSearch(runtime, memberWatches(runtime, members(), watches));
   await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });

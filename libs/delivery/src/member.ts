@@ -9,6 +9,7 @@ import {
   type KubeClient,
   pathOf,
   type ResourceType,
+  type ServerWatches,
   type Staleness,
 } from '@flotilla/kube-client';
 import { Autoscalers } from './cluster/autoscalers.ts';
@@ -27,6 +28,8 @@ export interface MemberOptions {
   readonly works?: Pick<Lister<Work>, 'get'>;
   /** For credentials that have rights only there. */
   readonly namespaces?: readonly string[];
+  /** Those of the other services in this process. */
+  readonly watches?: ServerWatches;
 }
 
 /** The connection to one cluster, and the copies that are cached from it. It is replaced whole when the credentials change. */
@@ -106,7 +109,7 @@ export class Member {
   }
 
   follow<T>(spec: InformerSpec<T>, signal = this.signal): Informer<T> {
-    const informer = new Informer(this.client, this.clock, spec);
+    const informer = new Informer(this.client, this.clock, spec, this.options.watches);
     this.tasks.spawn(informer.run(signal));
     return informer;
   }

@@ -4,5 +4,6 @@ export * from './discovery.ts';
 export * from './cluster-endpoint.ts';
 export * from './endpoint.ts';
 export * from './informer.ts';
+export { type ServerWatches, SharedWatches } from './shared-watches.ts';
 export * from './tokens.ts';
 export * from './upgrade.ts';

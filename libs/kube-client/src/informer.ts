@@ -1,7 +1,15 @@
 import { backoff, type Clock, FlotillaError, messageOf, Notifier, pause } from '@flotilla/base';
 import { numberAt } from '@flotilla/base/json';
-import { keyOf, type KubeObject } from '@flotilla/kube';
+import {
+  keyOf,
+  type KubeObject,
+  matchesFields,
+  matchesLabels,
+  parseFieldSelector,
+  parseLabelSelector,
+} from '@flotilla/kube';
 import { errorFromStatus, type KubeReader } from './client.ts';
+import type { Broadcast, ServerWatches, Subscription, WatchEvent } from './shared-watches.ts';
 
 const PAGE_LENGTH = '500';
 /**
@@ -15,6 +23,7 @@ const STALE_AFTER_MS = 40_000;
 /** A watch that ends sooner than this, with nothing said, was never really open. */
 const SHORTEST_WATCH_MS = 1000;
 const MAX_BACKOFF_MS = 10_000;
+const HEARTBEAT: WatchEvent = { type: 'BOOKMARK', object: { apiVersion: '', kind: '', metadata: { name: '' } } };
 
 interface List {
   readonly apiVersion: string;
@@ -41,7 +50,15 @@ export interface InformerSpec<T> {
   onStalenessChange?(): void;
 }
 
-/** A cache of one collection of a Kubernetes server, kept by listing and then watching. */
+const isNumber = (version: string) => /^\d+$/.test(version);
+/** For versions that are numbers, which may be too large for JavaScript's. */
+const isLater = (version: string, than: string) =>
+  version.length === than.length ? version > than : version.length > than.length;
+
+/**
+ * A cache of one collection of a Kubernetes server, kept by listing and then watching. Given `shared`, it uses another
+ * informer's watch of the whole collection while there is one. Its lists are always its own.
+ */
 export class Informer<T> {
   readonly #items = new Map<string, T>();
   readonly #settled = new Notifier();
@@ -49,11 +66,13 @@ export class Informer<T> {
   #failure?: Error;
   #staleness?: Staleness;
   #cancelExpiry?: () => void;
+  #broadcast?: Broadcast;
 
   constructor(
     private readonly client: KubeReader,
     private readonly clock: Clock,
     private readonly spec: InformerSpec<T>,
+    private readonly shared?: ServerWatches,
   ) {}
 
   /** The objects by key, once they have been listed. It throws for as long as they cannot be. */
@@ -86,20 +105,32 @@ export class Informer<T> {
     this.#markFresh();
     for (let failures = 0; !signal.aborted;) {
       const startedAt = this.clock.now();
+      const subscription = this.#broadcast ? undefined : this.shared?.subscribe(this.spec.path);
       try {
-        version ??= await this.#list(signal);
-        for await (const reached of this.#watch(version, signal)) version = reached;
+        // A subscription has only what changes from now on, so the list must come after it.
+        if (subscription || version === undefined) version = await this.#list(signal);
+        const watch = subscription ? this.#listen(subscription, version, signal) : this.#watch(version, signal);
+        for await (const reached of watch) version = reached;
       } catch (error) {
+        this.#endBroadcast(signal, error as Error);
         // The server may come back restored from a backup, and would then accept the old version and send nothing.
         version = undefined;
         this.#failure = error as Error;
         this.#settled.notify();
       }
+      subscription?.close();
       // A watch that ends early backs off even if it ends cleanly, or a broken proxy would make this spin.
       if (this.clock.now() - startedAt > MAX_BACKOFF_MS) failures = 0;
       await pause(this.clock, backoff(++failures, MAX_BACKOFF_MS), signal);
     }
+    this.#endBroadcast(signal);
     this.#cancelExpiry?.();
+  }
+
+  /** After an error the subscribers list again. After a stop they go on from where they are. */
+  #endBroadcast(signal: AbortSignal, error?: Error): void {
+    this.#broadcast?.end(signal.aborted ? undefined : error);
+    this.#broadcast = undefined;
   }
 
   #markFresh(): void {
@@ -146,22 +177,47 @@ export class Informer<T> {
       timeoutSeconds: String(WATCH_TIMEOUT_SECONDS),
       resourceVersion,
     });
+    const { labelSelector, fieldSelector } = this.spec.selectors ?? {};
+    if (!labelSelector && !fieldSelector && isNumber(resourceVersion)) {
+      this.#broadcast ??= this.shared?.broadcast(this.spec.path);
+    }
     const startedAt = this.clock.now();
     let isEmpty = true;
-    for await (const event of this.client.stream(url, SILENCE_TIMEOUT_MS, signal)) {
-      const { type, object } = event as { type: string; object: KubeObject };
+    for await (const line of this.client.stream(url, SILENCE_TIMEOUT_MS, signal)) {
+      const event = line as WatchEvent;
+      const { type, object } = event;
       if (type === 'ERROR') throw errorFromStatus(numberAt(object, 'code') ?? 500, object);
       if (type !== 'BOOKMARK') {
         this.#set(keyOf(object.metadata), type === 'DELETED' ? undefined : this.#reduced(object), false);
       }
       isEmpty = false;
       this.#markFresh();
+      this.#broadcast?.send(event);
       yield object.metadata.resourceVersion ?? resourceVersion;
     }
     if (isEmpty && this.clock.now() - startedAt < SHORTEST_WATCH_MS) {
       throw new FlotillaError('ServiceUnavailable', 'the watch ended as soon as it began');
     }
     this.#markFresh();
+    this.#broadcast?.send(HEARTBEAT);
+  }
+
+  /** As `#watch`, but from another informer's, and so with the selectors applied here. */
+  async *#listen(subscription: Subscription, listedVersion: string, signal: AbortSignal): AsyncIterable<string> {
+    const labels = parseLabelSelector(this.spec.selectors?.labelSelector ?? '');
+    const fields = parseFieldSelector(this.spec.selectors?.fieldSelector ?? '');
+    for await (const { type, object } of subscription.events(signal)) {
+      this.#markFresh();
+      const { resourceVersion = '' } = object.metadata;
+      if (!isLater(resourceVersion, listedVersion)) continue;
+      if (type !== 'BOOKMARK') {
+        const key = keyOf(object.metadata);
+        const isSelected =
+          type !== 'DELETED' && matchesLabels(labels, object.metadata.labels) && matchesFields(fields, object);
+        if (isSelected || this.#items.has(key)) this.#set(key, isSelected ? this.#reduced(object) : undefined, false);
+      }
+      yield resourceVersion;
+    }
   }
 
   #reduced(object: KubeObject): T {

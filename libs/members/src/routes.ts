@@ -2,6 +2,7 @@
 import type { Socket } from 'node:net';
 import { FlotillaError } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
+import { changed } from '@flotilla/controller';
 import { agentLeaseName, Cluster, isPull, LeaseMark } from '@flotilla/kinds/cluster';
 import { keyOf } from '@flotilla/kube';
 import { notFound } from '@flotilla/kube/kind';
@@ -14,6 +15,9 @@ import { agentLeasesIn, credentialsIn } from './views.ts';
 
 /** It has no token, since the agent adds its own. */
 const THROUGH_TUNNEL: Endpoint = { server: 'http://agent' };
+
+/** Also true of a cluster that has gone. */
+const addressChanged = changed((cluster: Cluster) => isPull(cluster) || cluster.spec.apiEndpoint);
 
 export interface MemberRoute extends Endpoint {
   readonly cluster: Cluster;
@@ -40,9 +44,8 @@ export function memberRoutes(
     void open.get(name)?.dispatcher.destroy();
     open.delete(name);
   };
-  clusters.subscribe(({ key, after }) => {
-    if (!after) close(key);
-  });
+  // At once, or a watch would go on at the old address.
+  clusters.subscribe((change) => addressChanged(change) && close(change.key));
   tasks.signal.addEventListener('abort', () => [...open.keys()].forEach(close));
 
   /** The agent's Lease says which gateway has its session, so any replica of the api finds it. */

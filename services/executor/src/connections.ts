@@ -3,7 +3,7 @@ import { deliveryController, Member, type MemberQuotas, ReportWindow, Surveyor }
 import { isPull } from '@flotilla/kinds/cluster';
 import type { Work } from '@flotilla/kinds/work';
 import { conditionOf } from '@flotilla/kube';
-import { type Endpoint, isSameAccess, type KubeClient } from '@flotilla/kube-client';
+import { type Endpoint, isSameAccess, type KubeClient, type SharedWatches } from '@flotilla/kube-client';
 import type { Interpreter } from '@flotilla/rules';
 import type { Manager, Ports } from '@flotilla/runtime';
 import type { Caches } from './caches.ts';
@@ -14,6 +14,7 @@ const TIDY_INTERVAL_MS = 2000;
 export interface ConnectionOptions {
   readonly interpreter: Interpreter;
   readonly connect: (endpoint: Endpoint) => KubeClient;
+  readonly watches?: SharedWatches;
 }
 
 interface Connection {
@@ -74,7 +75,11 @@ export class Connections {
     this.close(name);
 
     const [{ clock, tasks }, client] = [this.ports, this.options.connect(endpoint)];
-    const member = new Member(name, client, clock, tasks, { window: this.#window, works: this.caches.works });
+    const member = new Member(name, client, clock, tasks, {
+      window: this.#window,
+      works: this.caches.works,
+      watches: this.options.watches?.on(name),
+    });
     // The last one's requests were cut off, and may still arrive.
     if (current) member.noteDoubt();
     const connection = { endpoint, member, surveyor: new Surveyor(member) };

@@ -1,0 +1,28 @@
+// Field selectors as kubectl's `--field-selector` takes them.
+import { FlotillaError } from '@flotilla/base';
+import { valueAt } from '@flotilla/base/json';
+
+export interface FieldRequirement {
+  readonly path: readonly string[];
+  readonly equal: boolean;
+  readonly value: string;
+}
+
+/** With `selectable`, it refuses any other field. */
+export function parseFieldSelector(text: string, selectable?: readonly string[]): FieldRequirement[] {
+  const terms = text.split(/(?<!\\),/).filter((term) => term !== '');
+  return terms.map((term) => {
+    const [, field = term, operator, value = ''] = /^([^!=]*)(==?|!=)(.*)$/s.exec(term) ?? [];
+    if (!operator || selectable?.includes(field) === false) {
+      const fields = selectable ? `one of ${selectable.join(', ')}` : 'a field';
+      throw new FlotillaError('BadRequest', `fieldSelector: "${term}" must compare ${fields}`);
+    }
+    return { path: field.split('.'), equal: operator !== '!=', value: value.replace(/\\(.)/g, '$1') };
+  });
+}
+
+const asText = (value: unknown) =>
+  typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
+
+export const matchesFields = (fields: readonly FieldRequirement[], object: object): boolean =>
+  fields.every(({ path, equal, value }) => (asText(valueAt(object, ...path)) === value) === equal);
