@@ -1,5 +1,5 @@
 // The room that a binding takes before its clusters' summaries show it.
-import type { Binding, Component, ReplicaRequirements } from './kind.ts';
+import type { Binding, Component, ReplicaRequirements } from './schema.ts';
 import { isComposite, shareOf } from './shares.ts';
 
 /** Replicas that a member has not reported this long after they were placed stop taking up its room. */

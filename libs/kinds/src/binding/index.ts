@@ -19,26 +19,28 @@ export {
 } from './in-flight.ts';
 export { clustersKeeping, hasFinishedOn, type JobOutcome, type JobPart, type JobProgress, partsOn } from './job.ts';
 export {
-  type Binding,
   BINDING_KINDS,
   bindingIdOf,
   bindingKindOf,
-  type ClusterReport,
   ClusterResourceBinding,
-  type Component,
-  componentsSchema,
-  healthSchema,
   kindBoundBy,
   originOf,
-  type QuotaExcess,
-  type ReplicaRequirements,
-  requirementsSchema,
   ResourceBinding,
-  type TargetCluster,
   withOrigin,
   withoutProposal,
   withTemplateOf,
 } from './kind.ts';
+export {
+  type Binding,
+  type ClusterReport,
+  type Component,
+  componentsSchema,
+  healthSchema,
+  type QuotaExcess,
+  type ReplicaRequirements,
+  requirementsSchema,
+  type TargetCluster,
+} from './schema.ts';
 export { awaitsSnapshot, isEditRefused, resized, type Size, sizeIn } from './resize.ts';
 export { isLeftBehind, leftBehind, retained, takenBack } from './retention.ts';
 export {

@@ -2,7 +2,7 @@
 // `spec.pendingResize`, and keeps the old snapshot. The scheduler admits it, together with the new shares. The detector
 // then takes the new snapshot, and removes the proposal. So Works are rendered only from what was admitted.
 import { jsonEqual } from '@flotilla/base/json';
-import type { Binding } from './kind.ts';
+import type { Binding } from './schema.ts';
 
 export type Size = NonNullable<Binding['spec']['pendingResize']>;
 

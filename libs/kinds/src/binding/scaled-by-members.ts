@@ -1,6 +1,6 @@
 import { own } from '@flotilla/base/json';
 import { withMarks, withoutMarks } from '@flotilla/kube';
-import type { Binding } from './kind.ts';
+import type { Binding } from './schema.ts';
 
 /** Its template leaves replicas to the members, so a share says little of how much a copy runs. */
 const SCALED_BY_MEMBERS = 'flotilla.dev/scaled-by-members';

@@ -1,7 +1,7 @@
 // What a binding asks of the scheduler.
 import { conditionOf, generationOf } from '@flotilla/kube';
 import { DEFAULT_SCHEDULER } from '../placement/index.ts';
-import type { Binding } from './kind.ts';
+import type { Binding } from './schema.ts';
 
 /** The placement of the last decision, as JSON. */
 export const APPLIED_PLACEMENT = 'policy.karmada.io/applied-placement';

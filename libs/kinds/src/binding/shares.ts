@@ -2,7 +2,7 @@
 import { strategyOf } from '../placement/index.ts';
 import type { EvictionTask } from './eviction.ts';
 import { partsOn } from './job.ts';
-import type { Binding, TargetCluster } from './kind.ts';
+import type { Binding, TargetCluster } from './schema.ts';
 
 /** Whether it is a set of components, which goes whole to each of its clusters and needs room there. */
 export const isComposite = ({ spec: { components = [], replicas } }: Binding): boolean =>
