@@ -96,6 +96,7 @@ test('informers come to share the watch of one that has no selectors, and stay f
   elsewhere.stop();
 
   await pass(100);
+  expect(ours.informer.staleness).toBeUndefined();
   write('kept', { ours: true });
   write('theirs', { ours: false });
   write('finished', { ours: true });
