@@ -10,7 +10,7 @@
 export { Controller } from './controller.ts';
 export { Deadline } from './deadline.ts';
 export { Fifo } from './fifo.ts';
-export { createControllerMetrics } from './metrics.ts';
+export { createControllerMetrics, metricsIn } from './metrics.ts';
 export {
   changed,
   createdOrDeleted,

@@ -1,14 +1,9 @@
-import { createControllerMetrics } from '@flotilla/controller';
+import { createControllerMetrics, metricsIn } from '@flotilla/controller';
 import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 
 export function createMetrics() {
   const registry = new Registry();
-  const about = <Label extends string>(name: string, help: string, ...labelNames: Label[]) => ({
-    name: `flotilla_${name}`,
-    help,
-    labelNames,
-    registers: [registry],
-  });
+  const about = metricsIn(registry);
   return {
     registry,
     includeProcess: () => collectDefaultMetrics({ register: registry }),

@@ -1,13 +1,9 @@
+import { metricsIn } from '@flotilla/controller';
 import type { Ports } from '@flotilla/runtime';
 import { Counter, Histogram } from 'prom-client';
 
 export function autoscalerMetrics({ metrics: { registry } }: Ports<'metrics'>) {
-  const about = <Label extends string>(name: string, help: string, ...labelNames: Label[]) => ({
-    name: `flotilla_autoscaler_${name}`,
-    help,
-    labelNames,
-    registers: [registry],
-  });
+  const about = metricsIn(registry, 'autoscaler_');
   return {
     passes: new Counter(about('passes_total', 'Passes of FederatedHPAs: up, down, unchanged or error', 'result')),
     passDelay: new Histogram({

@@ -1,14 +1,10 @@
+import { metricsIn } from '@flotilla/controller';
 import { agentOf } from '@flotilla/kinds/cluster';
 import { Counter, Gauge, type Registry } from 'prom-client';
 import type { Caches } from './caches.ts';
 
 export function gatewayMetrics(registry: Registry, { clusters }: Caches, countSessions: () => number) {
-  const about = <Label extends string>(name: string, help: string, ...labelNames: Label[]) => ({
-    name: `flotilla_${name}`,
-    help,
-    labelNames,
-    registers: [registry],
-  });
+  const about = metricsIn(registry);
   new Gauge({
     ...about('agents_connected', 'Agents that have a session with this replica'),
     collect() {
