@@ -10,6 +10,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import { create, Objects, put } from '@flotilla/store';
 import * as make from '../support/objects.ts';
 import { AUTOSCALER_SCENES } from './autoscaler-scenes.ts';
+import { EXPORT_SCENES } from './export-scenes.ts';
 import { IDENTITY_SCENES } from './identity-scenes.ts';
 import { MEMBER_AUTOSCALER_SCENES } from './member-autoscaler-scenes.ts';
 import { MEMBER_QUOTA_SCENES } from './member-quota-scenes.ts';
@@ -201,6 +202,7 @@ export const SCENES = [
   ),
   ...QUOTA_SCENES,
   ...RELEASE_SCENES,
+  ...EXPORT_SCENES,
   ...IDENTITY_SCENES,
   ...AUTOSCALER_SCENES,
   ...MEMBER_AUTOSCALER_SCENES,

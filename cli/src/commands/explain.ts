@@ -56,7 +56,8 @@ export const readinessOf = ({ copy }: ExplainedCluster): string =>
 function clusterTable(clusters: readonly ExplainedCluster[], { output }: OutputOptions): string {
   const rows = folded(clusters, ({ chosen, copy }) => output === 'wide' || chosen || copy !== undefined).map(
     (cluster) => {
-      const { name, chosen, replicas, verdict, copy } = cluster;
+      const { name, chosen, replicas, verdict, remedyActions, copy } = cluster;
+      const remedies = remedyActions && `a Remedy gives it ${remedyActions.join(', ')}`;
       const share = chosen ? String(replicas ?? 'whole') : '-';
       return [
         name,
@@ -64,7 +65,7 @@ function clusterTable(clusters: readonly ExplainedCluster[], { output }: OutputO
         readinessOf(cluster),
         stateCell(copy?.state),
         copy?.overrides.join(',') ?? '',
-        [verdict, copy?.message].filter(Boolean).join('; '),
+        [verdict, copy?.message, remedies].filter(Boolean).join('; '),
       ];
     },
   );

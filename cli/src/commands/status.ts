@@ -31,6 +31,7 @@ const clusterRow = (cluster: ClusterItem) => [
   String(cluster.holds.replicas),
   [
     ...cluster.taints.map(describeTaint),
+    ...(cluster.remedyActions ?? []).map((action) => `remedy:${action}`),
     cluster.ready ? '' : cluster.message,
     cluster.credentials?.warning?.message,
     cluster.agent?.capacityWarning,

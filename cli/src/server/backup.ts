@@ -3,6 +3,7 @@ import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { loadEncryptionKeys } from '@flotilla/auth';
 import { FlotillaError, messageOf } from '@flotilla/base';
+import { BUNDLED_DEFINITIONS } from '@flotilla/kinds';
 import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
 import { builtIn } from '@flotilla/kube/built-in';
 import { collectionOf } from '@flotilla/kube/kind';
@@ -35,6 +36,8 @@ const keyFileOf = ({ encryptionKeyFile, dataDir }: BackupOptions) => encryptionK
 /** What running services write to an empty store by themselves. */
 const isDisposable = (collection: string, key: string) =>
   collection === collectionOf(builtIn.Event) ||
+  (collection === collectionOf(builtIn.CustomResourceDefinition) &&
+    BUNDLED_DEFINITIONS.some(({ metadata }) => metadata.name === key)) ||
   (collection === collectionOf(builtIn.Namespace) && SYSTEM_NAMESPACES.includes(key));
 
 /** A private Redis that is not running is started for the occasion. */

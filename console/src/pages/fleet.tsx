@@ -91,6 +91,11 @@ function ClusterCard({ cluster }: { cluster: Cluster }) {
             {value && `=${value}`}:{effect}
           </li>
         ))}
+        {cluster.remedyActions?.map((action) => (
+          <li key={`remedy:${action}`} class="warn">
+            Remedy: {action}
+          </li>
+        ))}
         {Object.entries(labels).map((pair) => (
           <li key={pair[0]}>{pair.join('=')}</li>
         ))}

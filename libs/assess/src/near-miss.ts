@@ -1,13 +1,13 @@
 // Why a selector does not select a template that it may have been meant for.
 import { own } from '@flotilla/base/json';
-import type { ResourceSelector, Subject } from '@flotilla/kinds/template';
+import { passesOver, type ResourceSelector, type Subject } from '@flotilla/kinds/template';
 import { meetsRequirement, type Requirement } from '@flotilla/kube';
 import { isAlike } from './spelling.ts';
 
 /** What the selector asks for, and what the template has. */
 export type Miss =
   | {
-      readonly code: 'WrongKind' | 'WrongApiVersion' | 'WrongNamespace' | 'WrongName';
+      readonly code: 'WrongKind' | 'WrongApiVersion' | 'WrongNamespace' | 'WrongName' | 'NotNamed';
       readonly wanted: string;
       readonly actual?: string;
     }
@@ -48,6 +48,7 @@ function* missesOf(selector: ResourceSelector, subject: Subject): Iterable<Weigh
     const distance = (selector.name ?? selector.labelSelector) ? 2 : MAX_DISTANCE;
     yield [{ code: 'WrongNamespace', wanted: selector.namespace, actual: namespace }, distance];
   }
+  if (passesOver(selector, subject.template)) yield [{ code: 'NotNamed', wanted: name }, MAX_DISTANCE];
   if (!selector.name) yield* labelMisses(selector, subject);
   else if (selector.name !== name) {
     yield [{ code: 'WrongName', wanted: selector.name, actual: name }, isAlike(selector.name, name) ? 1 : Infinity];

@@ -1,6 +1,7 @@
+import { kindsDefinedBy } from '@flotilla/kube/built-in';
 import { collectionOf } from '@flotilla/kube/kind';
 import { expect, test } from 'vitest';
-import { SERVED_KINDS, STORED_KINDS } from './all.ts';
+import { BUNDLED_DEFINITIONS, SERVED_KINDS, STORED_KINDS } from './all.ts';
 
 const having = (test) =>
   STORED_KINDS.filter(test)
@@ -40,7 +41,9 @@ function undescribedIn({ properties = {}, items, additionalProperties }, path) {
   ];
 }
 
-test.each(SERVED_KINDS.filter(({ builtInSchemaName }) => !builtInSchemaName))(
+const BUNDLED_KINDS = BUNDLED_DEFINITIONS.flatMap(kindsDefinedBy).map(({ kind }) => kind);
+
+test.each([...SERVED_KINDS.filter(({ builtInSchemaName }) => !builtInSchemaName), ...BUNDLED_KINDS])(
   '$kind and each of its fields have a description',
   ({ kind, schema }) => expect(undescribedIn({ properties: { [kind]: schema } }, '')).toEqual([]),
 );

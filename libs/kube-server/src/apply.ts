@@ -64,7 +64,8 @@ export async function apply(received: ResourceRequest): Promise<Reply> {
     if (stored) checkConvertible(kind, stored);
     const live = stored && inVersion(kind, stored);
     const inherited = inheritedFields(live, writer.manager, kind.schema);
-    const mayTake = (path: string) => isSet(query, 'force') || inherited.has(path);
+    const isForced = isSet(query, 'force') || (stored && request.customization.isReplaceable?.(stored)) === true;
+    const mayTake = (path: string) => isForced || inherited.has(path);
     const result = afterApply({ writer, live, applied, schema: kind.schema, mayTake });
     const admitted = admitBody(
       request,

@@ -47,6 +47,8 @@ export interface Customization {
   readonly widenSchema?: (kind: Kind, sent: unknown, warn: Write['warn']) => Promise<Schema | undefined>;
   /** Whether this part of an object is filled in later, so that it cannot be judged yet. */
   readonly isPlaceholder?: (object: KubeObject, value: unknown) => boolean;
+  /** Whether the server installed this definition itself. A client may create or apply its own over it. */
+  readonly isReplaceable?: (definition: KubeObject) => boolean;
   /** More writes, for the same commit as a client's update. */
   readonly alongWith?: (kind: Kind, draft: KubeObject, stored: KubeObject) => Promise<Operation[]>;
   /** Keeps each create and update within what its namespace may store. */

@@ -33,6 +33,7 @@ async function commit(request: ResourceRequest, operation: Operation, conditions
   for (const field of subresource ? [] : (kind.ignoredFields?.(object) ?? [])) {
     warnings.add(`${field} is stored, but Flotilla does not act on it`);
   }
+  for (const warning of subresource ? [] : (kind.warnings?.(object) ?? [])) warnings.add(warning);
   const accepted = { kind, object, caller: request.caller, isNew: operation.type === 'create' && !dryRun };
   for (const warning of (await request.customization.afterWrite?.(accepted)) ?? []) warnings.add(warning);
   // A client that has defined a kind expects to find it in discovery straight away, and a namespace's cap to hold.
@@ -70,6 +71,13 @@ async function completed(
   return customization.completeWrite({ kind, draft, stored, manager, warn: (message) => warnings.add(message) });
 }
 
+/** The server's own definition of that name, if a client's is to take its place. */
+async function replacedBy({ ports, kind, customization }: ResourceRequest, { metadata }: KubeObject) {
+  if (kind !== builtIn.CustomResourceDefinition || !metadata.name) return undefined;
+  const stored = await ports.objects.get(kind, metadata);
+  return stored && !isTerminating(stored) && customization.isReplaceable?.(stored) ? stored : undefined;
+}
+
 export async function createFrom(request: ResourceRequest, draft: KubeObject): Promise<Reply> {
   const { ports, kind, namespace, caller } = request;
   request.noteName(draft.metadata.name);
@@ -79,7 +87,9 @@ export async function createFrom(request: ResourceRequest, draft: KubeObject): P
     const cached = isFirst && namespace ? ports.cache.view(builtIn.Namespace).get(namespace) : undefined;
     const conditions = [...(await openNamespace(ports.objects, namespace, cached)), ...openDefinition(request)];
     const { object, alongside = [] } = await completed(request, undefined, admitted);
-    return commit(request, creation(kind, object), [...conditions, ...alongside]);
+    const replaced = await replacedBy(request, object);
+    const operation = replaced ? put(kind, replaced, object) : creation(kind, object);
+    return commit(request, operation, [...conditions, ...alongside]);
   };
   // A generated name that is taken is bad luck, and the next attempt draws another.
   const object = await retryingRaces(

@@ -5,6 +5,7 @@ import { isProtected } from '@flotilla/kube/kind';
 import type { Ports } from '@flotilla/runtime';
 import { accountTokensController } from './account-tokens/controller.ts';
 import type { TokenIssuer } from './account-tokens/plan.ts';
+import { bundledDefinitionsController, installBundledDefinitions } from './bundled-definitions/controller.ts';
 import { clusterProfilesController } from './cluster-profiles/controller.ts';
 import { eventsController } from './events/controller.ts';
 import { impersonatorsController } from './impersonators/controller.ts';
@@ -20,6 +21,7 @@ export async function startApiControllers(
   const controllers = [
     ...cleanupControllers(cache, SERVED_KINDS, isProtected),
     systemNamespacesController(cache),
+    bundledDefinitionsController(cache),
     eventsController(cache, clock),
     jobTtlController(cache, clock),
     clusterProfilesController(cache, clock),
@@ -27,6 +29,7 @@ export async function startApiControllers(
     impersonatorsController(cache),
   ];
   await ensureNamespaces(objects, SYSTEM_NAMESPACES);
+  await installBundledDefinitions(objects);
   const manager = await ports.controllers.start('api', { partitions: 1 });
   for (const controller of controllers) manager.add(controller);
 }

@@ -1,6 +1,7 @@
 // The api service: Kubernetes' REST protocol, the admin queries, the console and the cluster proxy.
 import { checkEscalation } from '@flotilla/auth';
 import { SERVED_KINDS } from '@flotilla/kinds';
+import { isBundledDefinition } from '@flotilla/kinds/bundled-definition';
 import type { Exclusions } from '@flotilla/kinds/template';
 import { type KubeServerOptions, serveKubernetes, type ServerPorts } from '@flotilla/kube-server';
 import type { ScriptPool } from '@flotilla/lua';
@@ -63,6 +64,7 @@ export async function startApi(
   const port = await serveKubernetes(ports, {
     ...options,
     kinds: SERVED_KINDS,
+    isReplaceable: isBundledDefinition,
     storageCaps,
     async admitWrite(kind, draft, stored, caller) {
       checkEscalation(auth.authorizer, caller, kind, draft, stored);

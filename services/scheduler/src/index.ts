@@ -8,6 +8,7 @@ import { DEFAULT_MOVE_SETTINGS, type MoveSettings } from './moves/context.ts';
 import { movesController } from './moves/controller.ts';
 import { QuotaEnforcer } from './quotas/enforcer.ts';
 import { rebalancersController } from './rebalancers/controller.ts';
+import { remediesController } from './remedies/controller.ts';
 import { findLeader } from './rpc/leader.ts';
 import { scheduleMany } from './rpc/many.ts';
 import { dryRun, type SchedulerPorts, submission } from './rpc/schedule.ts';
@@ -34,6 +35,7 @@ export async function startScheduler(
   manager.add(schedulingController(state));
   manager.add(movesController(ports, state, settings));
   manager.add(taintPoliciesController(cache));
+  manager.add(remediesController(cache));
   manager.add(rebalancersController(cache, clock));
 
   const bulkWrites = new BulkWrites(clock);

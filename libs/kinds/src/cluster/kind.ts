@@ -1,6 +1,6 @@
 import { exactTimestamp, timestamp } from '@flotilla/base';
 import { listAt } from '@flotilla/base/json';
-import { conditionOf, conditionsSchema, isConditionTrue, type Resource, withFinalizer } from '@flotilla/kube';
+import { conditionOf, isConditionTrue, type Resource, withFinalizer } from '@flotilla/kube';
 import { column, conditionColumn, type Kind, wide } from '@flotilla/kube/kind';
 import { type Amounts, parseAmounts, subtractAmounts, sumAmounts } from '@flotilla/kube/resources';
 import {
@@ -24,6 +24,7 @@ import {
   withObjectHeader,
 } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
+import { clusterConditionsSchema, completeCondition } from './conditions.ts';
 import { checkMaxCapacity } from './max-capacity.ts';
 import { DEFAULT_RESOURCE_MODELS, resourceModelSchema } from './resource-models.ts';
 
@@ -177,7 +178,7 @@ const status = struct(
   {
     conditions: described(
       'Its health. Responding follows each probe, and Ready follows that after a threshold.',
-      conditionsSchema,
+      clusterConditionsSchema,
     ),
     kubernetesVersion: described('The version of its API server.', text),
     apiEnablements: described(
@@ -190,7 +191,7 @@ const status = struct(
       'The state of the tokens that the control plane has for it.',
       struct({ expirationTime: described('When the first of them expires.', time) }, {}),
     ),
-    remedyActions: described("Kept for Karmada's clients. Flotilla does not act on it.", list(text)),
+    remedyActions: described('The actions of the Remedies that now apply to it.', list(text)),
     observedTaints: described(
       'What the taints are, and since when. Failback waits from then.',
       struct(
@@ -319,7 +320,9 @@ export const Cluster: Kind<Cluster> = {
       one.effect === 'NoExecute' ? { timeAdded: timestamp(clock.now()), ...one } : one,
     );
     const moved = zone && !zones?.length && { zone: undefined, zones: [zone] };
-    return withObservedTaints({ ...cluster, spec: { ...cluster.spec, ...moved, taints } }, clock.now());
+    const conditions = cluster.status?.conditions?.map((one) => completeCondition(one, clock.now()));
+    const completed = conditions && { status: { ...cluster.status, conditions } };
+    return withObservedTaints({ ...cluster, ...completed, spec: { ...cluster.spec, ...moved, taints } }, clock.now());
   },
   validate: checkCluster,
 };

@@ -27,6 +27,7 @@ export {
   checkSelectors,
   everythingIn,
   inNamespaceOf,
+  passesOver,
   rankOf,
   type ResourceSelector,
   resourceSelectorSchema,

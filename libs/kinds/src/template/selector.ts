@@ -10,6 +10,7 @@ import {
 } from '@flotilla/kube';
 import { checkEach, described, type Faults, struct, text } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
+import { isBundledDefinition } from '../bundled-definition/index.ts';
 
 export const resourceSelectorSchema = struct(
   {
@@ -56,9 +57,18 @@ export const allSelectorKeysFor = (object: ObjectReference): string[] => [
   everythingIn(),
 ];
 
-function rankOfOne(selector: ResourceSelector, { template: { kind, metadata }, apiVersions }: Subject): number {
+/**
+ * A selector of all definitions passes over those that the control plane installed, since members may have their own of
+ * the same name. It takes their name, or a label that they have been given.
+ */
+export const passesOver = ({ name, labelSelector }: ResourceSelector, template: KubeObject): boolean =>
+  !name && isBundledDefinition(template) && (!labelSelector || matchesLabels(labelSelector, {}));
+
+function rankOfOne(selector: ResourceSelector, { template, apiVersions }: Subject): number {
+  const { kind, metadata } = template;
   if (selector.kind !== kind || !apiVersions.includes(selector.apiVersion)) return 0;
   if (selector.namespace && selector.namespace !== metadata.namespace) return 0;
+  if (passesOver(selector, template)) return 0;
   if (selector.name) return selector.name === metadata.name ? 3 : 0;
   if (selector.labelSelector) return matchesLabels(selector.labelSelector, metadata.labels) ? 2 : 0;
   return 1;

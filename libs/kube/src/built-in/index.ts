@@ -7,3 +7,4 @@ export { IDENTITY_NAMESPACE, NAMESPACE_FINALIZER, newNamespace, PERMANENT_NAMESP
 export { faultsOnMembers } from './checks/faults.ts';
 export type { Fault } from './checks/field.ts';
 export { immutableChanges } from './checks/immutable.ts';
+export { faultsAsIngress } from './checks/ingress.ts';

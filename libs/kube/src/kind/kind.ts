@@ -21,6 +21,8 @@ export interface KindRules<T extends KubeObject = KubeObject> {
   shownFields?(object: T): Readonly<Record<string, unknown>>;
   /** The fields that are set, and that Flotilla stores without acting on. */
   ignoredFields?(object: T): string[];
+  /** What is allowed, and probably does not do what its writer expects. The client is shown these. */
+  warnings?(object: T): Iterable<string>;
 }
 
 export interface PrinterColumn {

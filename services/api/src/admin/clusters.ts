@@ -58,6 +58,7 @@ const item = Type.Object({
   zones: Type.Array(Type.String()),
   labels: strings('Its labels'),
   taints: Type.Array(Type.Object({ key: Type.String(), value: Type.Optional(Type.String()), effect: Type.String() })),
+  remedyActions: Type.Optional(Type.Array(Type.String(), { description: 'Of the Remedies that now apply to it' })),
   room: Type.Object({
     allocatable: strings('Quantities by resource, on the nodes that take pods'),
     free: strings('What is left of them; negative if pods are waiting for more than there is'),
@@ -103,6 +104,7 @@ function describe(cluster: Cluster, context: QueryContext): Static<typeof item> 
     zones: [...(spec.zones ?? [])],
     labels,
     taints: [...(spec.taints ?? [])],
+    remedyActions: status?.remedyActions?.slice(),
     room: {
       allocatable: formatAmounts(parseAmounts(status?.resourceSummary?.allocatable)),
       free: formatAmounts(freeResourcesOf(cluster)),

@@ -38,6 +38,7 @@ export function describeClusters(
   { destinations, copies }: WorkloadAssessment,
   binding: Binding | undefined,
   verdicts: readonly wire.ClusterVerdict[],
+  remedyActionsOn: (cluster: string) => readonly string[] | undefined,
 ): ExplainedCluster[] {
   const copiesByName = new Map(copies.map((copy) => [copy.cluster, copy]));
   const verdictsByName = new Map(binding && verdicts.map((verdict) => [verdict.name ?? '', verdict]));
@@ -50,6 +51,7 @@ export function describeClusters(
         chosen: destinations.includes(name),
         replicas: binding?.spec.clusters?.find((one) => one.name === name)?.replicas,
         verdict: binding ? verdictOn(name, binding, verdictsByName.get(name)) : 'every cluster gets a namespace',
+        remedyActions: remedyActionsOn(name)?.slice(),
         copy: copy && describeCopy(copy),
       };
     })

@@ -28,6 +28,7 @@ const cluster = Type.Object({
   chosen: Type.Boolean(),
   replicas: Type.Optional(Type.Integer({ description: 'Its share' })),
   verdict: Type.String(),
+  remedyActions: Type.Optional(Type.Array(Type.String(), { description: 'Of the Remedies that now apply to it' })),
   copy: Type.Optional(copy),
 });
 

@@ -103,6 +103,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     memberReplicas: memberReplicasFor(inputs, context, hasAutoscaler),
     namespaceRenderFault: isEverywhere && subject ? namespaceRenderFault(subject, works, context) : undefined,
   });
+  const remedyActionsOn = (cluster: string) => context.clusters.get(cluster)?.status?.remedyActions;
   return {
     workload,
     state: assessment.state,
@@ -110,7 +111,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     binding: binding && describeBinding(binding),
     policies: selectable && wantsPolicy ? describePolicies(match, nearMisses) : [],
     overrides: selectable ? overridesFor(selectable, works, context) : [],
-    clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts),
+    clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts, remedyActionsOn),
     rollout: binding && describeRollout(binding),
     autoscalers: unlessEmpty(explainAutoscalers(workload, down.includes('autoscaler'), context)),
     events: eventsAbout(inputs, context),

@@ -2,7 +2,8 @@
 import { own } from '@flotilla/base/json';
 import { groupKindOf, type KubeObject } from '../../object.ts';
 import { type Check, type Fault, Field } from './field.ts';
-import { checkIngress, checkNetworkPolicy, checkService, checkServiceName } from './network.ts';
+import { checkIngress } from './ingress.ts';
+import { checkNetworkPolicy, checkService, checkServiceName } from './network.ts';
 import { checkPodSpec } from './pod.ts';
 import { checkClaim, checkSecret } from './storage.ts';
 import {

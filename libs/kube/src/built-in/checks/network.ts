@@ -1,6 +1,15 @@
-import { dnsLabel, dnsSubdomain, type NameRule } from '../../schema/names.ts';
+import { dnsLabel, dnsSubdomain } from '../../schema/names.ts';
 import type { Check, Fault, Field } from './field.ts';
-import { distinct, labels, named, optionalPort, portName, portNumber, portOrName, requiredName } from './values.ts';
+import {
+  distinct,
+  labels,
+  named,
+  optionalPort,
+  portNumber,
+  portOrName,
+  requiredName,
+  startsWithLetter,
+} from './values.ts';
 
 function* checkRepeats(ports: readonly Field[], key: string, placeOf: (port: Field) => Field): Iterable<Fault> {
   const seen = new Set<string>();
@@ -40,37 +49,7 @@ export const checkService: Check = function* (service) {
   yield* labels(spec.at('selector'));
 };
 
-export const checkServiceName: Check = (service) =>
-  named(service.at('metadata', 'name'), (name) => (/^\d/.test(name) ? 'must start with a letter' : undefined));
-
-const host: NameRule = (name) =>
-  /^\d+(\.\d+){3}$/.test(name) ? 'must be a name, not an address' : dnsSubdomain(name.replace(/^\*\./, ''));
-
-const checkBackend: Check = function* (backend) {
-  const service = backend.at('service');
-  if (!service.isSet) return;
-  const [name, number] = [service.at('port', 'name'), service.at('port', 'number')];
-  yield* requiredName(service.at('name'), dnsLabel);
-  if (name.isSet === Boolean(number.number)) yield backend.fault("needs either the port's name or its number");
-  yield* named(name, portName);
-  yield* optionalPort(number);
-};
-
-export const checkIngress: Check = function* (ingress) {
-  const spec = ingress.at('spec');
-  const [rules, fallback] = [spec.at('rules').items, spec.at('defaultBackend')];
-  if (rules.length === 0 && !fallback.isSet) yield spec.fault('needs rules or a defaultBackend');
-  yield* checkBackend(fallback);
-  for (const rule of rules) {
-    yield* named(rule.at('host'), host);
-    for (const route of rule.at('http', 'paths').items) {
-      const path = route.at('path');
-      const mayBeEmpty = route.at('pathType').text === 'ImplementationSpecific';
-      if (path.isSet ? !path.text.startsWith('/') : !mayBeEmpty) yield path.fault("must start with '/'");
-      yield* checkBackend(route.at('backend'));
-    }
-  }
-};
+export const checkServiceName: Check = (service) => named(service.at('metadata', 'name'), startsWithLetter);
 
 export const checkNetworkPolicy: Check = function* (policy) {
   for (const rule of [...policy.at('spec', 'ingress').items, ...policy.at('spec', 'egress').items]) {

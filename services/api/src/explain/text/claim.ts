@@ -70,6 +70,7 @@ export const CLAIM_WORDING = {
   WrongApiVersion: unselected,
   WrongNamespace: unselected,
   WrongName: unselected,
+  NotNamed: unselected,
   WrongLabels: unselected,
   PolicyNotReady: cannotApply('Create what the policy names, or take it out of the policy.'),
   InterpreterFailed: cannotApply("Mend the kind's rule. `flotilla interpret` tries it on a file."),

@@ -16,6 +16,8 @@ function describeMiss({ code, wanted, actual }: Miss): string {
       return `it selects in namespace ${wanted}, and the object is in ${actual ?? 'none'}`;
     case 'WrongName':
       return `it selects the name ${wanted}, not ${actual ?? ''}`;
+    case 'NotNamed':
+      return `it does not name ${wanted}, and a definition that Flotilla installed is not selected by its kind alone`;
     case 'WrongLabels': {
       const has = actual === undefined ? `no label ${wanted.key}` : `${wanted.key}=${actual}`;
       return `it selects the label ${describeRequirement(wanted)}, and the object has ${has}`;

@@ -1,0 +1,1 @@
+export { MultiClusterIngress } from './kind.ts';

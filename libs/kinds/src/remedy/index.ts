@@ -1,0 +1,2 @@
+export { Remedy, TRAFFIC_CONTROL } from './kind.ts';
+export { remedyApplies } from './matching.ts';

@@ -1,0 +1,1 @@
+export { ServiceExport } from './kind.ts';

@@ -1,0 +1,1 @@
+export { ServiceImport } from './kind.ts';
