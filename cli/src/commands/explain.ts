@@ -1,6 +1,7 @@
 import type { Replies } from '@flotilla/api';
 import { AUTOSCALER_KINDS } from '@flotilla/kinds/cron-federated-hpa';
 import { targetOf } from '@flotilla/kinds/federated-hpa';
+import { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { groupKindOf, keyOf, type KubeObject } from '@flotilla/kube';
@@ -13,42 +14,14 @@ import type { CommandSpec } from '../command-line/command.ts';
 import { counted, type OutputOptions, paint, print, printable, styleOf, withNamespace } from '../terminal/output.ts';
 import { type Cell, formatTable } from '../terminal/table.ts';
 import { explainQuota, QUOTA_KIND } from './explain-quota.ts';
+import { findingsSection, folded } from './explain-sections.ts';
+import { explainService, serviceSections } from './explain-service.ts';
 import { outputFlag, workloadFlags } from './flags.ts';
 
 type Explanation = Replies['explain'];
 type ExplainedCluster = Explanation['clusters'][number];
 
-/** Beyond this many, clusters with the same verdict and no copy share a row. */
-const MAX_ROWS = 12;
-
 const stateCell = (state: string | undefined): Cell => ({ text: state ?? '', style: styleOf(state) });
-
-function findingsSection(title: string, { state, findings }: Explanation | Replies['explain-policy']): string {
-  const lines = findings.flatMap(({ message, advice }) => [
-    `  ${paint(undefined, message)}`,
-    ...(advice ? [`  ${paint('bold', `→ ${advice}`)}`] : []),
-  ]);
-  const reason = findings[0]?.reason === state ? '' : ` (${findings[0]?.reason ?? ''})`;
-  return [`${paint('bold', title)}: ${paint(styleOf(state), state + reason)}`, ...lines].join('\n');
-}
-
-function folded<T extends { name: string; verdict: string }>(
-  clusters: readonly T[],
-  standsOut: (one: T) => boolean,
-): T[] {
-  if (clusters.length <= MAX_ROWS) return [...clusters];
-  const rest = clusters.filter((one) => !standsOut(one));
-  const groups = [...new Set(rest.map(({ verdict }) => verdict))].map((verdict) =>
-    rest.filter((one) => one.verdict === verdict),
-  );
-  return [
-    ...clusters.filter(standsOut),
-    ...groups.map(([first, ...others]) => ({
-      ...(first as T),
-      name: `${first?.name ?? ''}${others.length > 0 ? ` and ${others.length} more` : ''}`,
-    })),
-  ];
-}
 
 export const readinessOf = ({ copy }: ExplainedCluster): string =>
   copy?.readyReplicas === undefined ? '' : `${copy.readyReplicas}/${copy.replicas ?? 0}`;
@@ -98,6 +71,7 @@ function workloadSections(explanation: Explanation, options: OutputOptions) {
     Boolean(binding?.requiredBy.length) && printable(`It follows ${binding?.requiredBy.join(', ') ?? ''}.`),
     clusters.length > 0 && clusterTable(clusters, options),
     ...autoscalers.map(autoscalerSection),
+    ...(explanation.reachability ? serviceSections(explanation.reachability, options) : []),
     shown.length > 0 &&
       formatTable(
         ['LAST SEEN', 'EVENT', 'MESSAGE'],
@@ -154,6 +128,7 @@ async function explain(words: string[], options: WorkloadOptions & OutputOptions
   const api = await Api.open(options);
   const namespace = options.namespace ?? api.namespace;
   if (kindNamed(kind, [QUOTA_KIND])) return explainQuota(api, namespace, name, options);
+  if (kindNamed(kind, [MultiClusterService])) return explainService(api, namespace, name, options);
   const policyKind = kindNamed(kind, [...POLICY_KINDS, ...OVERRIDE_KINDS]);
   if (policyKind) {
     const policy = { ...typeOf(policyKind), namespace: policyKind.namespaced ? namespace : undefined, name };
@@ -169,6 +144,12 @@ export const explainCommand: CommandSpec = {
   usage: 'explain <kind/name...>',
   description: 'say where a workload is and why, what a policy holds, or what a quota holds back',
   flags: [outputFlag('wide'), ...workloadFlags],
-  examples: ['deployment/web -n shop', 'policy/web -n shop', 'overridepolicy/mirror -n shop', 'frq/team -n shop'],
+  examples: [
+    'deployment/web -n shop',
+    'policy/web -n shop',
+    'overridepolicy/mirror -n shop',
+    'frq/team -n shop',
+    'mcs/web -n shop',
+  ],
   run: explain,
 };

@@ -1,5 +1,6 @@
 // The state of a workload or a cluster, and why: the one source for the admin API, the commands and the console.
-// It is pure, and makes no text. A reason is a code with its data, and whoever shows it puts it into words.
+// It is pure, and makes no text. A reason is a code with its data, and whoever shows it puts it into words. Only what
+// it says of services across clusters has words, since conditions and `explain` share them.
 //
 //   const { state, reasons } = assessWorkload({ workload, template, policy, binding, snapshot, works, ... });
 //   // 'Blocked', [{ state: 'Blocked', code: 'AlreadyOnMember', clusters: ['east'], ... }]
@@ -7,6 +8,9 @@ export { rivalOf, type Scalers } from './autoscaling.ts';
 export { assessCluster, type ClusterAssessment } from './cluster.ts';
 export { type DrainObstacle, obstacleToDrain } from './drain.ts';
 export { type Miss, type NearMiss, nearMissOf } from './near-miss.ts';
+export { diagnoseService, type ServiceFinding } from './service/diagnose.ts';
+export { type Lag, serviceLags, sliceLags } from './service/lags.ts';
+export { type Participants, participantsOf, type Skipped } from './service/participants.ts';
 export { isAlike, likeliest, type UnknownCluster, unknownClustersIn } from './spelling.ts';
 export { compareStates, type State, STATES } from './state.ts';
 export { assessWorkload, type WorkloadAssessment } from './workload/assess.ts';

@@ -8,6 +8,7 @@ export { ResourceInterpreterCustomization } from './customization/index.ts';
 export { FederatedHPA } from './federated-hpa/index.ts';
 export { MaintenanceWindow } from './maintenance-window/index.ts';
 export { MultiClusterIngress } from './multi-cluster-ingress/index.ts';
+export { MultiClusterService } from './multi-cluster-service/index.ts';
 export { NodePortClaim } from './node-port-claim/index.ts';
 export { OVERRIDE_KINDS } from './override-policy/index.ts';
 export { POLICY_KINDS } from './propagation-policy/index.ts';

@@ -1,5 +1,5 @@
 // Kubernetes' object model: metadata, conditions, label selectors and events.
-export { familyOf, isLocalAddress } from './addresses.ts';
+export { type AddressRange, byFirstAddress, familyOf, isLocalAddress, mergedRanges } from './addresses.ts';
 export { Compactor } from './compactor.ts';
 export {
   type Condition,

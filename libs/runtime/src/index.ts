@@ -11,8 +11,10 @@ export { commonPrefix, keysUnder, namesOnly } from './cache/selection.ts';
 export {
   indexBindingsByTemplate,
   indexCollectedSlices,
+  indexDispatchedSlices,
   indexPoliciesByTemplate,
   indexScalersByTarget,
+  indexSharingByTemplate,
   indexWorksByBinding,
   oncePerCache,
 } from './cache/shared-indexes.ts';

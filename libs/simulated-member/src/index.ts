@@ -12,6 +12,7 @@ import { metricsApis } from './load/metrics-apis.ts';
 import { podsController } from './load/pods-controller.ts';
 import { preload } from './preload.ts';
 import { rolloutsController } from './rollouts.ts';
+import { type PodNetwork, podRangeOf, slicesController } from './slices.ts';
 
 const CPUS_PER_NODE = 16;
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
@@ -29,6 +30,8 @@ export interface SimulatedMemberOptions {
   readonly objects?: readonly KubeObject[];
   /** With false, a workload has only the status that a client gives it. */
   readonly rollouts?: boolean;
+  /** With this, its pods are in 10.NUMBER.0.0/16, and its Services have EndpointSlices. */
+  readonly podNetwork?: number;
 }
 
 export interface SimulatedMember {
@@ -37,10 +40,11 @@ export interface SimulatedMember {
   readonly runtime: Runtime;
 }
 
-function node(index: number): KubeObject {
+function node(index: number, network: PodNetwork | undefined): KubeObject {
   const allocatable = { cpu: String(CPUS_PER_NODE), memory: '64Gi', pods: '110' };
   const status = { capacity: allocatable, allocatable, conditions: [{ type: 'Ready', status: 'True' }] };
-  return { ...typeOf(builtIn.Node), metadata: { name: `node-${index + 1}` }, status };
+  const spec = network && { podCIDR: podRangeOf(network, index), podCIDRs: [podRangeOf(network, index)] };
+  return { ...typeOf(builtIn.Node), metadata: { name: `node-${index + 1}` }, spec, status };
 }
 
 /** A Kubernetes API server that keeps its objects in memory and runs nothing. Stop it by its runtime. */
@@ -51,15 +55,17 @@ export async function startSimulatedMember(
 ): Promise<SimulatedMember> {
   const { nodes, address = LOOPBACK, hostname = address.host, tlsNames = [] } = options;
   const { credentials, objects = [], rollouts = true } = options;
+  const network = options.podNetwork === undefined ? undefined : { number: options.podNetwork, nodes };
   const store = new MemoryStore(environment.clock);
   const kinds = Object.values(builtIn);
   await preload(store, kinds, objects);
   const runtime = new Runtime(store, environment, log);
   await ensureNamespaces(runtime.objects, PERMANENT_NAMESPACES);
-  await runtime.objects.commit(Array.from({ length: nodes }, (_, index) => create(builtIn.Node, node(index))));
+  await runtime.objects.commit(Array.from({ length: nodes }, (_, index) => create(builtIn.Node, node(index, network))));
   const controllers = cleanupControllers(runtime.cache, kinds);
   controllers.push(podsController(runtime, kinds));
   if (rollouts) controllers.push(rolloutsController(runtime.cache, kinds));
+  if (network) controllers.push(slicesController(runtime.cache, network));
   const manager = await runtime.controllers.start('member', { partitions: 1 });
   for (const controller of controllers) manager.add(controller);
 

@@ -7,7 +7,7 @@ import { type Cache, DynamicView, type StoreController } from '@flotilla/runtime
 import { put } from '@flotilla/store';
 
 /** So that a failure can be tried out. */
-const isBroken = (object: KubeObject) =>
+export const isBroken = (object: KubeObject) =>
   listAt(object, 'spec', 'template', 'spec', 'containers').some((one) => stringAt(one, 'image')?.endsWith(':broken'));
 
 /** What the object's controller would report once every pod had had time to start. */

@@ -18,6 +18,7 @@ import { guardDeletions } from './deletion-guard.ts';
 import { openDeploymentHistory } from './deployments/index.ts';
 import { placeHooks } from './helm/hooks.ts';
 import { metricsApis } from './metrics-apis/index.ts';
+import { multiClusterServiceWarnings } from './multi-cluster-service-warnings.ts';
 import { admitUnderQuotas } from './quota-admission.ts';
 import { admitRollouts } from './rollout-admission.ts';
 import { admitScripts } from './script-admission.ts';
@@ -59,6 +60,7 @@ export async function startApi(
   const storageCaps = openStorageCaps(ports, options.storage);
   measureStorage(ports, storageCaps);
   const placeHook = placeHooks(ports, auth.authorizer, storageCaps);
+  const warnOfServices = multiClusterServiceWarnings(ports);
   const warnOfAutoscalers = autoscalerWarnings(ports);
   const [templates, quotas] = [admitTemplates(ports, rpc), admitUnderQuotas(ports, options.enforceQuotas)];
   const port = await serveKubernetes(ports, {
@@ -82,6 +84,7 @@ export async function startApi(
     afterWrite: async (write) => [
       ...warnIfSkipped(write, options.exclusions),
       ...(await warnOfAutoscalers(write)),
+      ...(await warnOfServices(write)),
       ...quotas.warningsFor(write),
       ...(await placeHook(write)),
     ],

@@ -1,6 +1,8 @@
 import { numberAt } from '@flotilla/base/json';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { type Binding, BINDING_KINDS, originOf, ResourceBinding } from '@flotilla/kinds/binding';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { claimantOf, type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
@@ -20,6 +22,8 @@ import {
   DynamicView,
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
+  indexSharingByTemplate,
+  namesOnly,
   quotaUseIn,
   ruleChangesIn,
 } from '@flotilla/runtime';
@@ -88,6 +92,9 @@ export function openCaches(cache: Cache, exclusions: Exclusions, enforceQuotas: 
     overrides,
     priorityClasses,
     bindings,
+    multiClusterServices: cache.view(MultiClusterService),
+    sharingOf: indexSharingByTemplate(cache),
+    clusters: cache.partialView(Cluster, namesOnly),
     namespacedBindings: cache.view(ResourceBinding),
     snapshots,
     definitions: cache.view(builtIn.CustomResourceDefinition),

@@ -1,6 +1,10 @@
 // The network service makes Services reachable across clusters, by copying their EndpointSlices.
 import type { MemberWatches } from '@flotilla/members';
 import type { Ports } from '@flotilla/runtime';
+import { measureNetwork } from './metrics.ts';
+import { openCaches } from './multi-cluster-services/caches.ts';
+import { multiClusterServicesController } from './multi-cluster-services/controller.ts';
+import { multiClusterServiceDemand } from './multi-cluster-services/demand.ts';
 import { type SliceDemand, slicesController } from './slices/controller.ts';
 import { MemberSlices } from './slices/member-slices.ts';
 
@@ -13,6 +17,10 @@ export async function startNetwork(
   const memberSlices = new MemberSlices(ports, watches);
   manager.sharding.changes.subscribe(() => manager.sharding.hasGivenUp('') && memberSlices.followNone());
 
-  const demands: SliceDemand[] = [];
+  const caches = openCaches(ports.cache);
+  measureNetwork(ports, caches, memberSlices);
+  manager.add(multiClusterServicesController(ports, caches, memberSlices));
+
+  const demands: SliceDemand[] = [multiClusterServiceDemand(caches)];
   manager.add(slicesController(ports, memberSlices, demands));
 }

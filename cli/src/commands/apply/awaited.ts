@@ -11,6 +11,7 @@ import {
 } from '@flotilla/kube';
 import type { Api } from '../../client/api.ts';
 import { affectedBy, isPolicy } from '../../client/policies.ts';
+import { deliveredFor } from '../../client/services.ts';
 
 export interface Awaited {
   readonly workload: ObjectReference;
@@ -52,7 +53,7 @@ export async function awaitedFor(
     if (workloads.length === 0) idlePolicies.push(policy);
   }
   // A namespace goes to every cluster, and one that is down need not matter to these files.
-  const named = objects.filter((one) => !isPolicy(one) && one.kind !== 'Namespace').map(referenceTo);
+  const named = objects.filter((one) => !isPolicy(one) && one.kind !== 'Namespace').map(deliveredFor);
   const all = [
     ...[...earlier, ...affected.flat()].map((workload) => ({ workload, isNamed: false })),
     ...named.map((workload) => ({ workload, isNamed: true })),

@@ -3,6 +3,7 @@ import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { stringifyJson } from '@flotilla/base/json';
 import { type Binding, BINDING_KINDS, EVICTING, evictionFrom, hasFinishedOn } from '@flotilla/kinds/binding';
 import { Cluster, DRAINING_TAINT, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
+import { heldByService } from '@flotilla/kinds/multi-cluster-service';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
@@ -63,7 +64,10 @@ function describeObstacle(obstacle: DrainObstacle): string {
   }
 }
 
-/** The workloads that are still there. What only follows one of them leaves with it, and is not counted. Nor is a Job that has finished there. */
+/**
+ * The workloads that are still there. What only follows one of them leaves with it, and is not counted. Nor is a Job that
+ * has finished there, or the Service of a MultiClusterService, which stays.
+ */
 async function remainingOn(api: Api, cluster: Cluster) {
   const { name } = cluster.metadata;
   const bindings = (await Promise.all(BINDING_KINDS.map((kind) => api.list(kind)))).flat();
@@ -73,6 +77,7 @@ async function remainingOn(api: Api, cluster: Cluster) {
     evictionFrom(binding, name) !== undefined ||
     (delivered.has(keyOf(binding.metadata)) && !binding.spec.requiredBy && binding.spec.placement !== undefined);
   return bindings
+    .filter((binding) => !heldByService(binding))
     .filter((binding) => !isTerminating(binding) && isThere(binding) && !hasFinishedOn(binding.status?.job, name))
     .map((binding) => ({ binding, obstacle: obstacleToDrain(binding, cluster) }));
 }

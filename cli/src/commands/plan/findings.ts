@@ -3,8 +3,9 @@ import { ignoring } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
 import { clustersKeeping, originOf } from '@flotilla/kinds/binding';
 import { AWAITING_EDIT, NOT_PROPAGATED } from '@flotilla/kinds/template';
-import { groupKindOf, identityOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
+import { groupKindOf, identityOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { affectedBy, explainPolicy, isPolicy } from '../../client/policies.ts';
+import { deliveredFor } from '../../client/services.ts';
 import type { Sandbox } from '../../server/sandbox/index.ts';
 import { withNamespace } from '../../terminal/output.ts';
 import { isUsableUnpropagated } from '../apply/awaited.ts';
@@ -81,7 +82,7 @@ export async function findingsFor(
 ): Promise<Findings> {
   const { api } = sandbox;
   const [notes, affected]: [Note[], ObjectReference[][]] = [[], [[...earlier]]];
-  for (const object of applied.map(referenceTo)) {
+  for (const object of applied.map(deliveredFor)) {
     affected.push(isPolicy(object) ? (await affectedBy(api, object)).workloads : [object]);
     if (isPolicy(object)) notes.push(...(await notesOnPolicy(sandbox, object)));
   }

@@ -64,6 +64,7 @@ export async function startMembers(
       nodes,
       address,
       hostname,
+      podNetwork: members.size + 1,
     });
     // The control plane goes first, or it would see its members fail.
     defer(() => runtime.stop().then(() => member.runtime.stop()));

@@ -8,6 +8,7 @@ import { claimReason } from './claim.ts';
 import { assessCopy, type Copy } from './copy.ts';
 import { credentialReasons } from './credentials.ts';
 import { copyReasons, unsentReasons } from './delivery.ts';
+import { dispatchReasons } from './dispatch.ts';
 import type { WorkloadInputs } from './inputs.ts';
 import { jobEnding, jobRemarks } from './job.ts';
 import { memberReplicasReasons } from './member-replicas.ts';
@@ -88,6 +89,7 @@ function assessBound(inputs: WorkloadInputs): Unsorted {
       ...claimReasons,
       ...placementReasons(binding, inputs),
       ...deliveryReasons,
+      ...dispatchReasons(inputs),
       ...memberReplicasReasons(inputs),
       ...jobRemarks(job, template.metadata.name),
     ],

@@ -1,4 +1,5 @@
 import type { Binding, RejectionCode } from '@flotilla/kinds/binding';
+import type { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
 import type { Exclusions } from '@flotilla/kinds/template';
 import type { Work } from '@flotilla/kinds/work';
@@ -41,6 +42,8 @@ interface StoredObjects {
   readonly template?: KubeObject;
   /** The policy that is entitled to the template, whether or not it has claimed it yet. */
   readonly policy?: Policy;
+  /** What is entitled to a Service ahead of any policy. `policy` is then the one that it amounts to. */
+  readonly multiClusterService?: MultiClusterService;
   readonly binding?: Binding;
   /** The template as the binding delivers it. */
   readonly snapshot?: KubeObject;

@@ -29,6 +29,7 @@ export type Step = Readonly<
   | { service: 'detector'; action: 'Snapshot' }
   | { service: 'detector'; action: 'Claim'; policy: ObjectReference }
   | { service: 'scheduler'; action: 'Schedule' }
+  | { service: 'network'; action: 'Dispatch' }
   | ({ service: 'binding'; action: 'Render' } & OnClusters)
   | ({ service: 'binding' | 'executor' | 'gateway'; action: 'Send' } & OnClusters)
 >;
@@ -98,6 +99,7 @@ type DeliveryReason =
   // The members say that they lack it. The control plane may know why.
   | Of<'Unhealthy', 'MissingDependency', OnClusters & { missing: ObjectReference; dependency?: PodDependency }>
   | Of<'Blocked', StaleStatus['code'], OnClusters & { problem: StaleStatus }>
+  | Of<'Unhealthy', 'NotDispatched', { message: string }>
   | Of<'Unhealthy', 'CopyDeleted', OnClusters>
   | Of<'Unhealthy', 'NotHealthy', OnClusters & { problem?: CopyProblem }>
   | Of<'Progressing', 'HealthUnknown', OnClusters>;

@@ -1,6 +1,13 @@
 import { listAt, objectAt, stringAt, unlessEmpty, valueAt } from '@flotilla/base/json';
-import { type Cluster, type ClusterStatus, countByGrade, NODE_NAME, type Taint } from '@flotilla/kinds/cluster';
-import type { KubeObject, StringMap } from '@flotilla/kube';
+import {
+  type Cluster,
+  type ClusterStatus,
+  countByGrade,
+  MAX_POD_RANGES,
+  NODE_NAME,
+  type Taint,
+} from '@flotilla/kinds/cluster';
+import { type KubeObject, mergedRanges, type StringMap } from '@flotilla/kube';
 import {
   type Amounts,
   formatAmounts,
@@ -20,6 +27,7 @@ export interface NodeFacts {
   readonly labels: StringMap;
   readonly taints: readonly Taint[];
   readonly allocatable: ResourceList;
+  readonly podCIDRs?: readonly string[];
 }
 
 /** A pod for which its cluster's scheduler has found no node. */
@@ -44,6 +52,7 @@ export const nodeFacts = (node: KubeObject): NodeFacts => ({
   labels: { ...node.metadata.labels, [NODE_NAME]: node.metadata.name },
   taints: (listAt(node, 'spec', 'taints') as Taint[]).map(({ key, value, effect }) => ({ key, value, effect })),
   allocatable: (objectAt(node, 'status', 'allocatable') ?? {}) as ResourceList,
+  podCIDRs: listAt(node, 'spec', 'podCIDRs').filter((one) => typeof one === 'string'),
 });
 
 export const UNFINISHED_PODS = 'status.phase!=Succeeded,status.phase!=Failed';
@@ -77,9 +86,14 @@ export function summarize(
     ...node,
     free: subtractAmounts(parseAmounts(node.allocatable), sumAmounts(podsByNode.get(node.name) ?? [])),
   }));
+  const podRanges = mergedRanges(nodes.flatMap(({ podCIDRs = [] }) => podCIDRs)).slice(0, MAX_POD_RANGES);
   return {
     nodeRoom: nodeRoomOf(withFree),
-    nodeSummary: { totalNum: nodes.length, readyNum: nodes.filter(({ isReady }) => isReady).length },
+    nodeSummary: {
+      totalNum: nodes.length,
+      readyNum: nodes.filter(({ isReady }) => isReady).length,
+      podCIDRs: unlessEmpty(podRanges.map(({ cidr }) => cidr)),
+    },
     resourceSummary: {
       allocatable: formatAmounts(sumAmounts(usable.map(({ allocatable }) => parseAmounts(allocatable)))),
       allocated: requestsOf(pods.filter(({ nodeName = '' }) => podsByNode.has(nodeName))),

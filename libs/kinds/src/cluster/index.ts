@@ -32,6 +32,7 @@ export {
   isPull,
   isResponding,
   isUp,
+  MAX_POD_RANGES,
   NODE_NAME,
   type NodeRoom,
   NOT_READY_TAINT,

@@ -116,10 +116,19 @@ const nodeRoom = struct(
   },
 );
 
+export const MAX_POD_RANGES = 64;
+
 const capacity = {
   nodeSummary: described(
     'How many nodes it has.',
-    struct({}, { totalNum: described('All of them.', int32), readyNum: described('Those that are Ready.', int32) }),
+    struct(
+      {},
+      {
+        totalNum: described('All of them.', int32),
+        readyNum: described('Those that are Ready.', int32),
+        podCIDRs: described(`Their pod ranges, merged. It has the first ${MAX_POD_RANGES}.`, list(text)),
+      },
+    ),
   ),
   resourceSummary: described(
     'Its resources in all.',

@@ -1,4 +1,4 @@
-export { CLAIM_MARK_KEYS, claimantKeyOf, claimantOf, withClaim } from './claim-marks.ts';
+export { BINDING_MANAGER, CLAIM_MARK_KEYS, claimantKeyOf, claimantOf, withClaim } from './claim-marks.ts';
 export {
   ClusterPropagationPolicy,
   type Policy,

@@ -51,6 +51,10 @@ export const parseSkippedNamespaces = (text: string): RegExp[] =>
     .filter(Boolean)
     .map((pattern) => new RegExp(`^(?:${pattern.trim()})$`));
 
+/** Whether it is a Service that is marked as a MultiClusterService's. The detector sets that mark, and takes it off. */
+export const isSharedService = (object: KubeObject): boolean =>
+  own(object.metadata.labels, CLAIMED_ELSEWHERE) === 'MultiClusterService' && groupKindOf(object) === 'Service.';
+
 /** Why an object of a template kind stays on the control plane, if it does. */
 export function whyNotPropagated(object: KubeObject, { apis, namespaces }: Exclusions): string | undefined {
   const { apiVersion, kind, metadata } = object;
@@ -66,7 +70,9 @@ export function whyNotPropagated(object: KubeObject, { apis, namespaces }: Exclu
   }
   if (identify(object) === MEMBERS_OWN_CONFIG) return 'each cluster has its own';
   if (isJoinToken(object)) return 'it is a token for joining this control plane';
-  return own(metadata.labels, CLAIMED_ELSEWHERE) ? `it has the label ${CLAIMED_ELSEWHERE}` : undefined;
+  return own(metadata.labels, CLAIMED_ELSEWHERE) && !isSharedService(object)
+    ? `it has the label ${CLAIMED_ELSEWHERE}`
+    : undefined;
 }
 
 /** Why a Namespace does not go to every cluster by itself, if it does not. */

@@ -5,6 +5,7 @@ export {
   type Exclusions,
   goesEverywhere,
   isNamespace,
+  isSharedService,
   parseSkippedApis,
   parseSkippedNamespaces,
   SKIP_NAMESPACE,

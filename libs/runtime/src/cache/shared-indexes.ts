@@ -3,10 +3,11 @@ import { BINDING_KINDS } from '@flotilla/kinds/binding';
 import { CronFederatedHPA } from '@flotilla/kinds/cron-federated-hpa';
 import { collectedServiceOf } from '@flotilla/kinds/endpoint-slice';
 import { FederatedHPA, targetIdentityOf } from '@flotilla/kinds/federated-hpa';
+import { dispatchedServiceOf, isActive, MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
-import { identityOf, type KubeObject, referenceTo } from '@flotilla/kube';
+import { groupKindOf, identityOf, keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import type { Cache } from './cache.ts';
@@ -29,6 +30,18 @@ export const indexWorksByBinding = oncePerCache((cache) =>
 export const indexCollectedSlices = oncePerCache((cache) =>
   cache.view(Work).indexBySpec((work) => [collectedServiceOf(work)]),
 );
+
+/** The Works that carry slices to a MultiClusterService's consumers, by its key. */
+export const indexDispatchedSlices = oncePerCache((cache) =>
+  cache.view(Work).indexBySpec((work) => [dispatchedServiceOf(work)]),
+);
+
+/** Gives the MultiClusterService that is entitled to a template. */
+export const indexSharingByTemplate = oncePerCache((cache) => {
+  const all = cache.view(MultiClusterService);
+  return (template: KubeObject): MultiClusterService | undefined =>
+    groupKindOf(template) === 'Service.' ? [all.get(keyOf(template.metadata))].find(isActive) : undefined;
+});
 
 /** By the template's identity. */
 export const indexBindingsByTemplate = oncePerCache((cache) =>

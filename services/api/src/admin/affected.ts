@@ -21,7 +21,8 @@ interface Affected {
   readonly unsettled: number;
 }
 
-const isClaimable = (template: KubeObject, { exclusions, bindingsByTemplate }: QueryContext): boolean =>
+const isClaimable = (template: KubeObject, { exclusions, bindingsByTemplate, sharingOf }: QueryContext): boolean =>
+  !sharingOf(template) &&
   !isTerminating(template) &&
   !whyNotPropagated(template, exclusions) &&
   !bindingsByTemplate.get(identify(template)).some((binding) => originOf(binding) === 'submitted');

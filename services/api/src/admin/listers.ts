@@ -3,6 +3,7 @@ import { SERVED_KINDS } from '@flotilla/kinds';
 import { type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { AUTOSCALER_KINDS } from '@flotilla/kinds/cron-federated-hpa';
+import { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { QuotaReport } from '@flotilla/kinds/quota-report';
@@ -16,8 +17,11 @@ import {
   type Cache,
   DynamicView,
   indexBindingsByTemplate,
+  indexCollectedSlices,
+  indexDispatchedSlices,
   indexPoliciesByTemplate,
   indexScalersByTarget,
+  indexSharingByTemplate,
   indexWorksByBinding,
   quotaUseIn,
 } from '@flotilla/runtime';
@@ -59,6 +63,10 @@ export function openListers(cache: Cache) {
     bindingsByTemplate: indexBindingsByTemplate(cache),
     scalersOf: indexScalersByTarget(cache),
     autoscalers: AUTOSCALER_KINDS.map((kind) => cache.view(kind)),
+    multiClusterServices: cache.view(MultiClusterService),
+    sharingOf: indexSharingByTemplate(cache),
+    collectedSlices: indexCollectedSlices(cache),
+    dispatchedSlices: indexDispatchedSlices(cache),
     worksByBinding: indexWorksByBinding(cache),
     worksByNamespace: works.indexBySpec(namespacesIn),
     worksByHpaTarget: works.indexBySpec(hpaTargetsIn),

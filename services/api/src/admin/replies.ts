@@ -2,6 +2,7 @@ import type { affectedQuery } from './affected.ts';
 import type { clustersQuery } from './clusters.ts';
 import type { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import type { gatewayQuery } from './gateway.ts';
+import type { multiClusterServicesQuery } from './multi-cluster-services.ts';
 import type { policiesQuery } from './policies.ts';
 import type { ReplyOf } from './query.ts';
 import type { quotasQuery } from './quotas.ts';
@@ -25,6 +26,7 @@ export interface Replies {
   session: ReplyOf<typeof sessionQuery>;
   workloads: ReplyOf<typeof workloadsQuery>;
   'explain-override': ReplyOf<typeof explainOverrideQuery>;
+  'multi-cluster-services': ReplyOf<typeof multiClusterServicesQuery>;
   'revision-diff': ReplyOf<typeof revisionDiffQuery>;
   'explain-policy': ReplyOf<typeof explainPolicyQuery>;
 }

@@ -10,6 +10,7 @@ import { clustersQuery } from './clusters.ts';
 import type { QueryContext } from './context.ts';
 import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import { gatewayQuery } from './gateway.ts';
+import { multiClusterServicesQuery } from './multi-cluster-services.ts';
 import { policiesQuery } from './policies.ts';
 import type { AdminQuery } from './query.ts';
 import { quotasQuery } from './quotas.ts';
@@ -30,6 +31,7 @@ const QUERIES: AdminQuery[] = [
   workloadsQuery,
   policiesQuery,
   quotasQuery,
+  multiClusterServicesQuery,
   servicesQuery,
   storageQuery,
   gatewayQuery,

@@ -37,9 +37,11 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
 }
 
 /** A fleet of Push clusters does without a gateway, and one with no federated autoscaling without an autoscaler. */
-export function isNeeded(service: Service, { clusters, autoscalers }: QueryContext): boolean {
+export function isNeeded(service: Service, context: QueryContext): boolean {
+  const { clusters, autoscalers } = context;
   if (service === 'autoscaler') return autoscalers.some(({ size }) => size > 0);
-  if (service === 'network') return false;
+  if (service === 'network')
+    return context.multiClusterServices.values().some(({ spec }) => spec.types.includes('CrossCluster'));
 
   if (service === 'search') return false;
   return service !== 'gateway' || clusters.values().some(isPull);

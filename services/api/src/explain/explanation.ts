@@ -70,6 +70,25 @@ const event = Type.Object({
   lastTimestamp: Type.String(),
 });
 
+export const serviceExplanationSchema = Type.Object({
+  service: referenceSchema,
+  state: stateSchema,
+  findings: Type.Array(findingSchema(Type.String({ description: 'One word, for programs' })), findings),
+  clusters: Type.Array(
+    Type.Object({
+      name: Type.String(),
+      provides: Type.Boolean(),
+      consumes: Type.Boolean(),
+      endpoints: Type.Optional(Type.Integer({ description: 'Its own, if it provides' })),
+      readyEndpoints: Type.Optional(Type.Integer()),
+      receivedEndpoints: Type.Optional(
+        Type.Integer({ description: "The other clusters' ready endpoints that it has taken, if it consumes" }),
+      ),
+      verdict: Type.String(),
+    }),
+  ),
+});
+
 export const explanationSchema = Type.Object({
   workload: referenceSchema,
   state: stateSchema,
@@ -91,6 +110,10 @@ export const explanationSchema = Type.Object({
   clusters: Type.Array(cluster),
   rollout: Type.Optional(rollout),
   autoscalers: Type.Optional(Type.Array(autoscaler, { description: 'Its FederatedHPA and CronFederatedHPAs' })),
+  reachability: Type.Optional({
+    ...serviceExplanationSchema,
+    description: 'For a Service that a MultiClusterService holds',
+  }),
   events: Type.Array(event),
 });
 
@@ -110,3 +133,4 @@ export type Explanation = Static<typeof explanationSchema>;
 export type PolicyExplanation = Static<typeof policyExplanationSchema>;
 export type ExplainedCluster = Static<typeof cluster>;
 export type ExplainedAutoscaler = Static<typeof autoscaler>;
+export type ServiceExplanation = Static<typeof serviceExplanationSchema>;

@@ -2,6 +2,7 @@
 import { assessCluster, type Fleet, type PodDependency, type WorkloadInputs } from '@flotilla/assess';
 import { objectAt } from '@flotilla/base/json';
 import { type Binding, destinationsOf, originOf } from '@flotilla/kinds/binding';
+import { policyFor } from '@flotilla/kinds/multi-cluster-service';
 import { claimantKeyOf, type Policy } from '@flotilla/kinds/propagation-policy';
 import { templateIn } from '@flotilla/kinds/snapshot';
 import { goesEverywhere, rankOf, type Subject } from '@flotilla/kinds/template';
@@ -55,12 +56,16 @@ export function inputsOf(
   const template = kind && isTemplateKind(kind) ? object : undefined;
   const key = binding ? keyOf(binding.metadata) : '';
   const isEverywhere = template !== undefined && goesEverywhere(template, exclusions);
+  const multiClusterService = template && context.sharingOf(template);
   return {
     workload,
     fleet,
     kind,
     template,
-    policy: template && likelyPolicyOf(template, binding, context),
+    multiClusterService,
+    policy: multiClusterService
+      ? policyFor(multiClusterService, [...fleet.clusters.keys()])
+      : template && likelyPolicyOf(template, binding, context),
     binding,
     snapshot: binding && templateIn(snapshots.get(key), binding),
     works: isEverywhere ? worksByNamespace.get(workload.name) : worksByBinding.get(key),

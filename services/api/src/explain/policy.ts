@@ -4,7 +4,7 @@ import { compareText } from '@flotilla/base/json';
 import { type Cluster, describeTaint, matchesAffinity, untoleratedTaint } from '@flotilla/kinds/cluster';
 import { claimantKeyOf, type Policy } from '@flotilla/kinds/propagation-policy';
 import { rankOf } from '@flotilla/kinds/template';
-import { keyOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
+import { identify, identityOf, keyOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import type { QueryContext } from '../admin/context.ts';
 import { type Assessor, openAssessor } from './assessor.ts';
 import { matchOf } from './details.ts';
@@ -74,7 +74,7 @@ async function lostVerdict(
   context: QueryContext,
 ): Promise<TemplateVerdict> {
   const match = await matchOf(template, context);
-  const ours = match?.verdicts?.find((one) => keyOf(one.policy as ObjectReference) === keyOf(policy.metadata));
+  const ours = match?.verdicts?.find((one) => identityOf(one.policy as ObjectReference) === identify(policy));
   const workload = referenceTo(template);
   const lost = { workload, holds: false };
   if (match?.obstacle) return { ...lost, reason: 'Excluded', message: match.obstacle };

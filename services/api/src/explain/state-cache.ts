@@ -7,6 +7,8 @@ import type { Policy } from '@flotilla/kinds/propagation-policy';
 import { isNamespace } from '@flotilla/kinds/template';
 import { bindingKeyOf, manifestsOf } from '@flotilla/kinds/work';
 import { identify, isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import { typeOf } from '@flotilla/kube/kind';
 import { type Listers, policyKeyOf } from '../admin/listers.ts';
 
 /** Not its status, which changes with each template that it gains, and bears on none of the others. */
@@ -28,6 +30,7 @@ export class StateCache {
     works,
     policies,
     definitions,
+    multiClusterServices,
   }: Listers) {
     const forgetBoundTo = (template: KubeObject) => this.#forget(bindingsByTemplate.get(identify(template)));
     allObjects.all.subscribe(({ object }) => forgetBoundTo(object));
@@ -42,6 +45,7 @@ export class StateCache {
       this.#forget(bindingsByPolicy.get(change.key));
       this.#others = new WeakMap();
     });
+    multiClusterServices.subscribe(({ object }) => forgetBoundTo({ ...object, ...typeOf(builtIn.Service) }));
     definitions.subscribe(() => this.#clear());
   }
 

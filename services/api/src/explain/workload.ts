@@ -16,6 +16,7 @@ import { eventsAbout } from './events.ts';
 import type { Explanation } from './explanation.ts';
 import { bindingOf, dependenciesOf, fleetOf, inputsOf, servicesDown, subjectOf } from './inputs.ts';
 import { memberReplicasFor } from './member-replicas.ts';
+import { reachabilityFor } from './multi-cluster-service.ts';
 import { namespaceRenderFault, outdatedAmong, overridesFor } from './override-details.ts';
 import { missAsVerdict } from './templates.ts';
 import { findingOf } from './text/reasons.ts';
@@ -67,7 +68,8 @@ async function askServices(workload: ObjectReference, context: QueryContext) {
 
 /** The detector's answer replaces what a list can only infer. */
 function withMatch(inputs: WorkloadInputs, match: wire.MatchResponse, { policies }: QueryContext): WorkloadInputs {
-  const policy = match.policy && (policies.get(keyOf(match.policy as ObjectReference)) ?? inputs.policy);
+  const chosen = match.policy && (policies.get(keyOf(match.policy as ObjectReference)) ?? inputs.policy);
+  const policy = inputs.multiClusterService ? inputs.policy : chosen;
   // It leaves the template of a submitted binding alone too, which is no fault.
   const isSubmitted = inputs.binding && originOf(inputs.binding) === 'submitted';
   return { ...inputs, policy, exclusion: isSubmitted ? undefined : match.obstacle };
@@ -114,6 +116,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts, remedyActionsOn),
     rollout: binding && describeRollout(binding),
     autoscalers: unlessEmpty(explainAutoscalers(workload, down.includes('autoscaler'), context)),
+    reachability: inputs.multiClusterService && reachabilityFor(inputs.multiClusterService, inputs.fleet, context),
     events: eventsAbout(inputs, context),
   };
 }

@@ -1,8 +1,8 @@
 import { changed, createdOrDeleted, notOwnWrite, versionsIn, watch } from '@flotilla/controller';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
 import type { ResourceSelector } from '@flotilla/kinds/template';
-import { identify, identityOf, parseIdentity } from '@flotilla/kube';
-import { kindsDefinedBy } from '@flotilla/kube/built-in';
+import { identify, identityOf, type KubeObject, parseIdentity } from '@flotilla/kube';
+import { builtIn, kindsDefinedBy } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import type { Interpreter } from '@flotilla/rules';
 import type { StoreController } from '@flotilla/runtime';
@@ -13,10 +13,12 @@ import { reconcileClaim } from './reconcile.ts';
 
 const selectorsOf = (policies: readonly Policy[]) => policies.flatMap(({ spec }) => spec.resourceSelectors);
 const isByName = ({ name }: ResourceSelector) => Boolean(name);
+const serviceOf = ({ metadata }: KubeObject) => identityOf({ ...typeOf(builtIn.Service), ...metadata });
 
 /** Keeps each template, by its identity, with the policy that is entitled to it. */
 export function claimsController(caches: Caches, interpreter: Interpreter): StoreController {
   const { templates, policies, overrides, priorityClasses, bindings, definitions, ruleChanges, quotaUse } = caches;
+  const { multiClusterServices, clusters } = caches;
   const policiesByClass = policies.index(({ spec }) => [spec.schedulePriority?.priorityClassName]);
   const selectedBy = (selectors: readonly ResourceSelector[]) => selectors.flatMap(caches.templatesFor).map(identify);
   const policyEdits = watch(policies).when(affectsClaims);
@@ -43,6 +45,12 @@ export function claimsController(caches: Caches, interpreter: Interpreter): Stor
       // A selector may name a version that has only now come to be served.
       watch(definitions).toAll(({ object }) => selectedBy(kindsDefinedBy(object).map(({ kind }) => typeOf(kind)))),
       watch(ruleChanges).toAll(({ concerns }) => templates.all.values().filter(concerns).map(identify)),
+      watch(multiClusterServices)
+        .when(affectsClaims)
+        .to(({ object }) => serviceOf(object)),
+      watch(clusters)
+        .when(createdOrDeleted)
+        .toAll(() => multiClusterServices.values().map(serviceOf)),
       // Bindings from an earlier version get their limits once a quota counts them.
       watch(quotaUse.quotas)
         .when((change) => countsLimits(change.object) && changed(countsLimits)(change))

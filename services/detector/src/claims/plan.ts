@@ -20,6 +20,7 @@ import {
 import { type FederatedResourceQuota, limitsOf, proposing } from '@flotilla/kinds/quota';
 import {
   contentOf,
+  isSharedService,
   NOT_PROPAGATED,
   NOT_PROPAGATED_REASON,
   type NotPropagatedReason,
@@ -34,6 +35,7 @@ import { bindingOf, type BindingState } from '../bindings.ts';
 import { takeSnapshot } from '../snapshots/plan.ts';
 import { awaitingEdit, awaitsEdit } from './activation.ts';
 import { type Needs, specFor, unlessOnlyLimitsAreNew } from './policy-spec.ts';
+import { withoutServiceTolerations } from './shared-service.ts';
 
 export interface Claim extends BindingState {
   readonly kind: Kind;
@@ -54,9 +56,8 @@ const applying = ({ metadata }: Policy) => `Apply ${metadata.namespace ? '' : 'c
 function remarked(binding: Binding | undefined, policy: Policy | undefined): Operation[] {
   if (!binding) return [];
   const origin = originOf(binding) === 'dependency' ? 'dependency' : policy ? 'policy' : 'released';
-  return [
-    put(bindingKindOf(binding.metadata), binding, withOrigin(withClaim(withoutProposal(binding), policy), origin)),
-  ];
+  const draft = withClaim(withoutProposal(withoutServiceTolerations(binding)), policy);
+  return [put(bindingKindOf(binding.metadata), binding, withOrigin(draft, origin))];
 }
 
 export const countsLimits = (quota: FederatedResourceQuota): boolean =>
@@ -132,8 +133,11 @@ export function refuse(
 }
 
 /** An edit that replaces the labels leaves the annotations, and the other way round. */
-const isMarked = ({ metadata: { labels, annotations } }: KubeObject): boolean =>
-  [...CLAIM_MARK_KEYS, NOT_PROPAGATED].some((key) => (own(labels, key) ?? own(annotations, key)) !== undefined);
+function isMarked(template: KubeObject): boolean {
+  const { labels, annotations } = template.metadata;
+  const has = (key: string) => (own(labels, key) ?? own(annotations, key)) !== undefined;
+  return [...CLAIM_MARK_KEYS, NOT_PROPAGATED].some(has) || isSharedService(template);
+}
 
 const unmarked = (found: { kind: Kind; object: KubeObject } | undefined): Operation[] =>
   found && isMarked(found.object)

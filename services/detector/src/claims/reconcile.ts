@@ -11,6 +11,7 @@ import { isOrphanedOrDeleted } from '../bindings.ts';
 import type { Caches } from '../caches.ts';
 import { claim, type Claim, refuse, release, releaseAndRemove } from './plan.ts';
 import type { Needs } from './policy-spec.ts';
+import { claimService } from './shared-service.ts';
 
 async function needsOf(caches: Caches, interpreter: Interpreter, state: Claim): Promise<Needs> {
   const { template, policy, binding, quotas } = state;
@@ -49,6 +50,11 @@ export async function reconcileClaim(
   if (!found || caches.whyLeftAlone(found.object)) return commit(release(found, binding));
 
   const { kind, object: template } = found;
+  const mcs = caches.sharingOf(template);
+  if (mcs) {
+    const fleet = caches.clusters.keys();
+    return commit(claimService({ kind, template, mcs, fleet, ...caches.bindingStateOf(template, binding) }));
+  }
   const { winner: policy, holder } = caches.choosePolicyFor(template);
   if (!policy) {
     const remover = binding && removerOf(caches, binding, template);

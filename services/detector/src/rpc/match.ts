@@ -61,6 +61,18 @@ export function serveMatch(ports: Ports<'cache' | 'clock' | 'newUid'>, host: Rpc
 
     const choice = caches.choosePolicyFor(template);
     const { winner, selecting } = choice;
+    const mcs = caches.sharingOf(template);
+    if (mcs) {
+      const verdict = { chosen: false, code: 'SharedService', reason: 'a MultiClusterService comes before any policy' };
+      return {
+        policy: referenceTo(mcs),
+        message: `${mcs.kind} ${keyOf(mcs.metadata)} gets it.`,
+        verdicts: [
+          { policy: referenceTo(mcs), chosen: true, code: 'Chosen', reason: 'it has the name of the Service' },
+          ...selecting.map((policy) => ({ policy: referenceTo(policy), ...verdict })),
+        ],
+      };
+    }
     return {
       policy: winner && referenceTo(winner),
       message: winner

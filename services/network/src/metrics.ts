@@ -1,0 +1,44 @@
+import type { Ports } from '@flotilla/runtime';
+import { Gauge } from 'prom-client';
+import type { Caches } from './multi-cluster-services/caches.ts';
+import type { MemberSlices } from './slices/member-slices.ts';
+
+/** Each is read when it is asked for. Only the leader has watches, and the rest is the same on every replica. */
+export function measureNetwork(
+  { metrics: { registry } }: Ports<'metrics'>,
+  caches: Caches,
+  memberSlices: MemberSlices,
+): void {
+  function gauge(name: string, help: string, read: () => number): void {
+    new Gauge({
+      name: `flotilla_network_${name}`,
+      help,
+      registers: [registry],
+      collect() {
+        this.set(read());
+      },
+    });
+  }
+  const { all, collected, dispatched } = caches;
+  const sizeOf = (index: typeof collected) => [...index.values()].flatMap((key) => index.get(key)).length;
+  const providers = () => all.values().flatMap(({ status }) => status?.providers ?? []);
+  gauge('member_watches', "Open watches of members' EndpointSlices", () => memberSlices.size);
+  gauge('collected_slices', "Providers' EndpointSlices that are recorded", () => sizeOf(collected));
+  gauge('dispatched_slices', "Copies of them for MultiClusterServices' consumers", () => sizeOf(dispatched));
+  gauge(
+    'withdrawn_providers',
+    'Providers of MultiClusterServices whose endpoints are withdrawn',
+    () => providers().filter(({ withdrawn }) => withdrawn).length,
+  );
+  gauge(
+    'services_without_endpoints',
+    'MultiClusterServices with no ready endpoint',
+    () => all.values().filter(({ status }) => status?.readyEndpoints === 0).length,
+  );
+  gauge(
+    'services_failing',
+    'MultiClusterServices with a condition that has failed',
+    () =>
+      all.values().filter(({ status }) => status?.conditions?.some(({ reason }) => reason.endsWith('Failed'))).length,
+  );
+}

@@ -1,0 +1,62 @@
+import { participantsOf } from '@flotilla/assess';
+import { changed } from '@flotilla/controller';
+import { type Binding, ResourceBinding } from '@flotilla/kinds/binding';
+import { agentOf, Cluster } from '@flotilla/kinds/cluster';
+import { servesSlices, serviceNamedFor, withdrawalCauses, withdrawalInputsOf } from '@flotilla/kinds/endpoint-slice';
+import { heldByService, isActive, MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
+import { manifestsOf, Work } from '@flotilla/kinds/work';
+import { isConditionTrue, isTerminating, keyOf } from '@flotilla/kube';
+import { builtIn } from '@flotilla/kube/built-in';
+import {
+  type Cache,
+  indexCollectedSlices,
+  indexDispatchedSlices,
+  indexWorksByBinding,
+  namesOnly,
+} from '@flotilla/runtime';
+
+/** The key of the MultiClusterService that holds this binding. */
+export const holderOf = (binding: Binding | undefined): string | undefined =>
+  binding && heldByService(binding) && !isTerminating(binding)
+    ? keyOf({ namespace: binding.metadata.namespace, name: binding.spec.resource.name })
+    : undefined;
+
+/** The key of the MultiClusterService that this Work tells a provider of. */
+export const noticeFor = (work: Work): string | undefined =>
+  manifestsOf(work)[0]?.kind === MultiClusterService.kind ? serviceNamedFor('MultiClusterService', work) : undefined;
+
+/** Whether a cluster may have another part in some MultiClusterService. */
+export const partChanged = changed((cluster: Cluster) => [
+  withdrawalInputsOf(cluster),
+  isConditionTrue(cluster, 'Ready'),
+  servesSlices(cluster),
+  agentOf(cluster)?.namespaces,
+]);
+
+export function openCaches(cache: Cache) {
+  const [all, clusters, works] = [cache.view(MultiClusterService), cache.view(Cluster), cache.view(Work)];
+  const bindings = cache.view(ResourceBinding);
+  const held = bindings.indexBySpec((binding) => [holderOf(binding)]);
+  return {
+    all,
+    clusters,
+    works,
+    bindings,
+    services: cache.partialView(builtIn.Service, namesOnly),
+    collected: indexCollectedSlices(cache),
+    dispatched: indexDispatchedSlices(cache),
+    notices: works.indexBySpec((work) => [noticeFor(work)]),
+    worksByBinding: indexWorksByBinding(cache),
+    withdrawalCauses: () => withdrawalCauses(clusters.values()),
+    /**
+     * Nothing unless it holds its Service. So no member's own Service is shared by its name alone, and nothing is from
+     * a namespace that is not propagated.
+     */
+    sharingOf(key: string) {
+      const [mcs, [binding]] = [all.get(key), held.get(key)];
+      return isActive(mcs) && binding ? { mcs, binding, ...participantsOf(mcs, clusters) } : undefined;
+    },
+  };
+}
+
+export type Caches = ReturnType<typeof openCaches>;
