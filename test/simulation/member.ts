@@ -13,12 +13,14 @@ const KINDS = {
   nodes: ['v1', 'Node'],
   pods: ['v1', 'Pod'],
   resourcequotas: ['v1', 'ResourceQuota'],
+  services: ['v1', 'Service'],
+  endpointslices: ['discovery.k8s.io/v1', 'EndpointSlice'],
   deployments: ['apps/v1', 'Deployment'],
   horizontalpodautoscalers: ['autoscaling/v2', 'HorizontalPodAutoscaler'],
   leases: ['coordination.k8s.io/v1', 'Lease'],
 };
 const PATH =
-  /^\/apis?(?:\/apps|\/autoscaling|\/coordination\.k8s\.io)?\/v[12](?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
+  /^\/apis?(?:\/apps|\/autoscaling|\/(?:coordination|discovery)\.k8s\.io)?\/v[12](?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
 
 function groupOf(name, version) {
   const resources = Object.entries(KINDS)
@@ -31,10 +33,11 @@ const FIXED = {
   '/readyz': 'ok',
   '/version': { gitVersion: 'v1.34.0' },
   '/api': discoveryOf(groupOf('', 'v1')),
-  '/apis': discoveryOf(groupOf('apps', 'v1'), groupOf('autoscaling', 'v2')),
+  '/apis': discoveryOf(groupOf('apps', 'v1'), groupOf('autoscaling', 'v2'), groupOf('discovery.k8s.io', 'v1')),
 };
 
 function isListed(plural, { metadata: { labels } }, query) {
+  if (plural === 'endpointslices' && !new URLSearchParams(query).has('labelSelector')) return true;
   const [key, value] = (new URLSearchParams(query).get('labelSelector') ?? `${Mark.managed}=true`).split('=');
   return plural === 'nodes' || plural === 'resourcequotas' || labels?.[key] === value;
 }

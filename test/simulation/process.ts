@@ -144,7 +144,11 @@ export class Process extends Killable {
       binding: () => startBinding(runtime, host, () => interpreter),
       executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
       autoscaler: () => startAutoscaler(runtime, memberReaders(this.world, clock), SETTINGS),
-      network: () => startNetwork(runtime, memberWatches(runtime, memberReaders(this.world, clock))),
+      network: () =>
+        startNetwork(
+          runtime,
+          memberWatches(runtime, (name) => connect({ server: `https://${name}` })),
+        ),
       search: () => startSearch(runtime, memberWatches(runtime, memberReaders(this.world, clock))),
       gateway: () =>
         startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),

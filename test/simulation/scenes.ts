@@ -16,6 +16,7 @@ import { MEMBER_AUTOSCALER_SCENES } from './member-autoscaler-scenes.ts';
 import { MEMBER_QUOTA_SCENES } from './member-quota-scenes.ts';
 import { QUOTA_SCENES } from './quota-scenes.ts';
 import { RELEASE_SCENES } from './release-scenes.ts';
+import { SERVICE_SCENES } from './service-scenes.ts';
 import {
   cart,
   editing,
@@ -205,6 +206,7 @@ export const SCENES = [
   ...EXPORT_SCENES,
   ...IDENTITY_SCENES,
   ...AUTOSCALER_SCENES,
+  ...SERVICE_SCENES,
   ...MEMBER_AUTOSCALER_SCENES,
   ...MEMBER_QUOTA_SCENES,
   scene(

@@ -4,6 +4,7 @@ import { AGENT_FAULTS, EDITS, FAULTS, OPENING } from './events.ts';
 import { quotaStory } from './quota-story.ts';
 import { releaseStory } from './release-story.ts';
 import { checkSweep, settles, staysQuiet } from './rest.ts';
+import { serviceStory } from './service-story.ts';
 import { worldFrom } from './world.ts';
 
 const EVENTS = 30;
@@ -23,6 +24,7 @@ const placementStory = {
 
 function storyFor(seed) {
   if (seed % 11 === 10) return autoscalerStory;
+  if (seed % 13 === 12) return serviceStory;
   if (seed % 7 === 6) return quotaStory;
   return seed % 5 < 3 ? placementStory : releaseStory;
 }

@@ -1,4 +1,6 @@
+import { Mark } from '@flotilla/kinds/work';
 import { expect, test } from 'vitest';
+import { dispatchedAmong } from '../support/services.ts';
 import { reportOf, simulate } from './simulate.ts';
 
 const anchorOn = (member) => member.list('deployments').find(({ metadata }) => metadata.name === 'anchor');
@@ -44,6 +46,15 @@ test('the checks find a part of an unproved revision on a later stage', async ()
     c.put('configmaps', { ...c.list('configmaps')[0], data: { version: 'untried' } });
   const [first] = reportOf(4, await simulate(4, leak));
   expect(first).toMatch(/c has settings\S* of version untried, which is unproved on a/);
+});
+
+test('the checks find a slice too many on a consumer', async () => {
+  const stray = ({ members: [a] }) => {
+    const [copy] = dispatchedAmong(a.list('endpointslices'));
+    const labels = { ...copy.metadata.labels, 'kubernetes.io/service-name': 'api', [Mark.workId]: 'unknown' };
+    a.put('endpointslices', { ...copy, metadata: { namespace: 'shop', name: 'stray', labels } });
+  };
+  expect(reportOf(12, await simulate(12, stray))).toEqual([expect.stringMatching(/a has .*"stray"/)]);
 });
 
 test('a copy that is slow to be deleted, and still has load, does not lower the count', async () => {

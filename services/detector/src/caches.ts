@@ -23,7 +23,6 @@ import {
   indexBindingsByTemplate,
   indexPoliciesByTemplate,
   indexSharingByTemplate,
-  namesOnly,
   quotaUseIn,
   ruleChangesIn,
 } from '@flotilla/runtime';
@@ -94,7 +93,7 @@ export function openCaches(cache: Cache, exclusions: Exclusions, enforceQuotas: 
     bindings,
     multiClusterServices: cache.view(MultiClusterService),
     sharingOf: indexSharingByTemplate(cache),
-    clusters: cache.partialView(Cluster, namesOnly),
+    clusters: cache.view(Cluster),
     namespacedBindings: cache.view(ResourceBinding),
     snapshots,
     definitions: cache.view(builtIn.CustomResourceDefinition),

@@ -1,3 +1,4 @@
+import { metricsIn } from '@flotilla/controller';
 import type { Ports } from '@flotilla/runtime';
 import { Gauge } from 'prom-client';
 import type { Caches } from './multi-cluster-services/caches.ts';
@@ -9,11 +10,10 @@ export function measureNetwork(
   caches: Caches,
   memberSlices: MemberSlices,
 ): void {
+  const about = metricsIn(registry, 'network_');
   function gauge(name: string, help: string, read: () => number): void {
     new Gauge({
-      name: `flotilla_network_${name}`,
-      help,
-      registers: [registry],
+      ...about(name, help),
       collect() {
         this.set(read());
       },

@@ -1,19 +1,12 @@
 import { participantsOf } from '@flotilla/assess';
-import { changed } from '@flotilla/controller';
 import { type Binding, ResourceBinding } from '@flotilla/kinds/binding';
-import { agentOf, Cluster } from '@flotilla/kinds/cluster';
-import { servesSlices, serviceNamedFor, withdrawalCauses, withdrawalInputsOf } from '@flotilla/kinds/endpoint-slice';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { serviceNamedFor, withdrawalCauses } from '@flotilla/kinds/endpoint-slice';
 import { heldByService, isActive, MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { manifestsOf, Work } from '@flotilla/kinds/work';
-import { isConditionTrue, isTerminating, keyOf } from '@flotilla/kube';
+import { isTerminating, keyOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import {
-  type Cache,
-  indexCollectedSlices,
-  indexDispatchedSlices,
-  indexWorksByBinding,
-  namesOnly,
-} from '@flotilla/runtime';
+import { type Cache, indexCollectedSlices, indexDispatchedSlices, indexWorksByBinding } from '@flotilla/runtime';
 
 /** The key of the MultiClusterService that holds this binding. */
 export const holderOf = (binding: Binding | undefined): string | undefined =>
@@ -25,14 +18,6 @@ export const holderOf = (binding: Binding | undefined): string | undefined =>
 export const noticeFor = (work: Work): string | undefined =>
   manifestsOf(work)[0]?.kind === MultiClusterService.kind ? serviceNamedFor('MultiClusterService', work) : undefined;
 
-/** Whether a cluster may have another part in some MultiClusterService. */
-export const partChanged = changed((cluster: Cluster) => [
-  withdrawalInputsOf(cluster),
-  isConditionTrue(cluster, 'Ready'),
-  servesSlices(cluster),
-  agentOf(cluster)?.namespaces,
-]);
-
 export function openCaches(cache: Cache) {
   const [all, clusters, works] = [cache.view(MultiClusterService), cache.view(Cluster), cache.view(Work)];
   const bindings = cache.view(ResourceBinding);
@@ -42,7 +27,7 @@ export function openCaches(cache: Cache) {
     clusters,
     works,
     bindings,
-    services: cache.partialView(builtIn.Service, namesOnly),
+    services: cache.view(builtIn.Service),
     collected: indexCollectedSlices(cache),
     dispatched: indexDispatchedSlices(cache),
     notices: works.indexBySpec((work) => [noticeFor(work)]),

@@ -1,5 +1,6 @@
-import { createdOrDeleted, notOwnWrite, versionsIn, watch } from '@flotilla/controller';
-import { providerStates } from '@flotilla/kinds/endpoint-slice';
+import { changed, createdOrDeleted, notOwnWrite, versionsIn, watch } from '@flotilla/controller';
+import { agentOf, type Cluster } from '@flotilla/kinds/cluster';
+import { providerStates, servesSlices, withdrawalInputsOf } from '@flotilla/kinds/endpoint-slice';
 import {
   dispatchedServiceOf,
   isActive,
@@ -13,11 +14,19 @@ import type { Effect, Ports, StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { MemberSlices } from '../slices/member-slices.ts';
 import { collect } from '../slices/plan.ts';
-import { type Caches, holderOf, partChanged } from './caches.ts';
+import { type Caches, holderOf } from './caches.ts';
 import { type Delivery, planStatus } from './status.ts';
 
 /** Longer than a change usually takes to be delivered and reported, so that the conditions do not flicker with each. */
 const DEBOUNCE_MS = 250;
+
+/** Whether a cluster may have another part in some MultiClusterService. */
+const partChanged = changed((cluster: Cluster) => [
+  withdrawalInputsOf(cluster),
+  isConditionTrue(cluster, 'Ready'),
+  servesSlices(cluster),
+  agentOf(cluster)?.namespaces,
+]);
 
 /** Keeps each MultiClusterService's status, and holds a deleted one until its slices have left the consumers. */
 export function multiClusterServicesController(

@@ -1,10 +1,10 @@
 import { changed, notOwnWrite, versionsIn, watch } from '@flotilla/controller';
 import type { Binding } from '@flotilla/kinds/binding';
-import { providerStates } from '@flotilla/kinds/endpoint-slice';
+import { providerStates, withdrawalInputsOf } from '@flotilla/kinds/endpoint-slice';
 import { dispatchedServiceOf, type MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import type { SliceDemand } from '../slices/controller.ts';
 import { planWorks } from '../slices/works.ts';
-import { type Caches, holderOf, noticeFor, partChanged } from './caches.ts';
+import { type Caches, holderOf, noticeFor } from './caches.ts';
 import { dispatchesOf, noticesOf } from './dispatch.ts';
 
 const requestChanged = changed(({ metadata }: MultiClusterService) => [metadata.generation, metadata.labels]);
@@ -20,7 +20,7 @@ export function multiClusterServiceDemand(caches: Caches): SliceDemand {
         .when(changed<Binding>(holderOf))
         .to((change) => versionsIn(change).map(holderOf)),
       watch(clusters)
-        .when(partChanged)
+        .when(changed(withdrawalInputsOf))
         .toAll(() => all.keys()),
       watch(works)
         .when(notOwnWrite)
