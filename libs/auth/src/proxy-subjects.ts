@@ -17,9 +17,8 @@ export interface ProxySubjects {
 }
 
 const opensProxy = (rule: Rule, cluster: string) =>
-  allows(
-    { ...rule, verbs: ['*'] },
-    { verb: '', group: 'cluster.karmada.io', resource: 'clusters/proxy', name: cluster },
+  [cluster, '*'].some((name) =>
+    allows({ ...rule, verbs: ['*'] }, { verb: '', group: 'cluster.karmada.io', resource: 'clusters/proxy', name }),
   ) ||
   allows(
     { ...rule, verbs: ['*'], resourceNames: [] },

@@ -28,7 +28,10 @@ export function decodeYaml(body: Buffer): unknown {
   return documents[0]?.value;
 }
 
-export function decodeBody({ contentType, body }: ResourceRequest, schemaName: string | undefined): unknown {
+export function decodeBody(
+  { contentType, body }: Pick<ResourceRequest, 'contentType' | 'body'>,
+  schemaName: string | undefined,
+): unknown {
   // `kubectl scale` sends no Content-Type.
   if (contentType === 'application/json' || contentType === '') return parseUntrustedJson(body.toString());
   if (contentType === 'application/yaml') return decodeYaml(body);

@@ -32,7 +32,8 @@ export interface ExtensionApi {
   read(request: ExtensionRequest): object | undefined | Promise<object | undefined>;
 }
 
-export const commandOf = ({ headers }: FastifyRequest): string => String(headers['kubectl-command'] ?? '');
+export const commandOf = ({ headers }: Pick<FastifyRequest, 'headers'>): string =>
+  String(headers['kubectl-command'] ?? '');
 
 export async function readExtension(
   extension: ExtensionApi,

@@ -9,8 +9,8 @@ import { TOKEN_REQUEST_MESSAGES } from './token-request-type.ts';
 type Message = Readonly<Record<string, readonly string[]>>;
 const messages: Readonly<Record<string, Message>> = { ...generated.messages, ...TOKEN_REQUEST_MESSAGES };
 
-const MAGIC = Buffer.from('k8s\0');
-const LENGTH_DELIMITED = 2;
+export const MAGIC = Buffer.from('k8s\0');
+export const LENGTH_DELIMITED = 2;
 
 const field = (name: string, type: string) => [name, type, 'one'];
 const TEXT = { 1: field('text', 'string') };

@@ -65,6 +65,7 @@ export async function list(request: ResourceRequest): Promise<Reply> {
   }
   const others = next ? [] : ((await request.customization.alsoListed?.(request)) ?? []);
   const items = [...objects, ...others].map((object) => inVersion(kind, object));
+  request.customization.afterList?.(request, items);
   const metadata = { resourceVersion: String(revision), continue: next };
   return { code: 200, body: presentList(request, items, metadata) };
 }

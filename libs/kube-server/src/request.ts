@@ -57,6 +57,8 @@ export interface Customization {
   readonly afterWrite?: (write: AcceptedWrite) => Promise<string[]>;
   /** Objects that a list has besides those that are stored. */
   readonly alsoListed?: (request: ResourceRequest) => Promise<KubeObject[]>;
+  /** Sees what a list answers, and may add warnings. */
+  readonly afterList?: (request: ResourceRequest, items: readonly KubeObject[]) => void;
   /** Throws to refuse a client's deletion of this object. */
   readonly checkDelete?: (object: KubeObject, caller: Caller) => void;
 }
@@ -74,6 +76,8 @@ export interface ResourceRequest {
   /** It is one of a long run of writes. */
   readonly isBulk: boolean;
   readonly userAgent: string;
+  /** What kubectl says that it is running, and the id of that run. Other clients leave them empty. */
+  readonly kubectl: { readonly command: string; readonly session: string };
   readonly kind: Kind;
   /** What the body is read by, if not the kind's schema. */
   readonly schema?: Schema;

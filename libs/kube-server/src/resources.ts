@@ -114,6 +114,7 @@ export function resourceHandler(
       isBulk:
         method !== 'GET' && (bulkWrites.count(access.caller.name, resource.namespace) || verb === 'deletecollection'),
       userAgent: headers['user-agent'] ?? '',
+      kubectl: { command: commandOf(reply.request), session: String(headers['kubectl-session'] ?? '') },
       kind,
       query,
       accept,

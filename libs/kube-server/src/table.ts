@@ -22,7 +22,7 @@ const partial = ({ metadata }: Pick<KubeObject, 'metadata'>) => ({
 });
 
 /** The first of the client's choices that is JSON decides. */
-export function formOf({ accept }: Presentation): 'table' | 'metadata' | 'whole' {
+export function formOf({ accept }: Pick<Presentation, 'accept'>): 'table' | 'metadata' | 'whole' {
   const choice = accept.split(',').find((type) => type.includes('json') && !type.includes('v=v1beta1')) ?? '';
   return choice.includes('as=Table') ? 'table' : choice.includes('as=PartialObjectMetadata') ? 'metadata' : 'whole';
 }

@@ -1,4 +1,4 @@
-// The api service: Kubernetes' REST protocol, the admin queries, the console and the cluster proxy.
+// The api service: Kubernetes' REST protocol, the admin queries, the console, the cluster proxy and the fleet view.
 import { checkEscalation } from '@flotilla/auth';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { isBundledDefinition } from '@flotilla/kinds/bundled-definition';
@@ -16,7 +16,10 @@ import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { startApiControllers } from './controllers.ts';
 import { guardDeletions } from './deletion-guard.ts';
 import { openDeploymentHistory } from './deployments/index.ts';
+import { hintAtEmptyLists, podCommandRefusal, withPodsLast } from './fleet-view/hints.ts';
+import { fleetView } from './fleet-view/index.ts';
 import { placeHooks } from './helm/hooks.ts';
+import { memberProxy } from './member-proxy.ts';
 import { metricsApis } from './metrics-apis/index.ts';
 import { multiClusterServiceWarnings } from './multi-cluster-service-warnings.ts';
 import { admitUnderQuotas } from './quota-admission.ts';
@@ -55,7 +58,9 @@ export async function startApi(
   const { scripts, auth, rpc, consoleFiles } = options;
   let { consolePort } = options;
   await startApiControllers(ports, { tokens: auth.accountTokens, ca: options.ca });
-  const [proxy, checkScripts] = [clusterProxy(ports, rpc), admitScripts(ports, scripts)];
+  const members = memberProxy(ports, rpc);
+  const [proxy, checkScripts] = [clusterProxy(ports, members), admitScripts(ports, scripts)];
+  const view = fleetView(ports, auth.authorizer, members, proxy.upgrade);
   const [checkDeletion, rollouts] = [guardDeletions(ports.cache), admitRollouts(ports, auth.authorizer)];
   const storageCaps = openStorageCaps(ports, options.storage);
   measureStorage(ports, storageCaps);
@@ -65,7 +70,7 @@ export async function startApi(
   const [templates, quotas] = [admitTemplates(ports, rpc), admitUnderQuotas(ports, options.enforceQuotas)];
   const port = await serveKubernetes(ports, {
     ...options,
-    kinds: SERVED_KINDS,
+    kinds: withPodsLast(SERVED_KINDS),
     isReplaceable: isBundledDefinition,
     storageCaps,
     async admitWrite(kind, draft, stored, caller) {
@@ -92,13 +97,15 @@ export async function startApi(
       checkDeletion(object);
       rollouts.delete(object, caller);
     },
-    extensions: metricsApis(ports, rpc, auth.authorizer, options.exclusions),
+    afterList: hintAtEmptyLists(ports),
+    extensions: [...metricsApis(ports, rpc, auth.authorizer, options.exclusions), podCommandRefusal],
     plugins: [
       adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, { ...options, storageCaps })),
       consoleRoutes(consoleFiles),
       proxy.plugin,
+      view.plugin,
     ],
-    upgrade: proxy.upgrade,
+    upgrade: (request, socket, access) => view.upgrade({ request, socket, access }),
     async onReady(answer) {
       if (consolePort !== undefined) consolePort = await serveConsoleLocally(ports, consolePort, answer);
     },

@@ -1,3 +1,4 @@
+export { ALL_CLUSTERS, FLEET_SEGMENT, GAP_WARNING } from './fleet-view.ts';
 export { limitsOf, type RegistryLimits, ResourceRegistry } from './kind.ts';
 export { CLUSTER_SELECTOR_KEY, SOURCE_ANNOTATION } from './marks.ts';
 export { isRegistered, lacksKind, type Registration, registrationOf, targetsCluster } from './registration.ts';

@@ -1,3 +1,4 @@
+import { GAP_WARNING } from '@flotilla/kinds/resource-registry';
 import type { Gap, GapReason } from './fan-out.ts';
 
 /** A Warning header is cut at 256 characters. */
@@ -9,6 +10,7 @@ const PHRASES: Record<GapReason, string> = {
   timeout: 'no answer in time',
   not_served: 'the API is not installed there',
   forbidden: 'Flotilla may not read this there',
+  refused: 'you may not read this there',
   error: 'the request failed',
   too_large: 'too many items: ask for a namespace or a selector',
 };
@@ -23,5 +25,5 @@ function abridged(names: readonly string[]): string {
 export const gapWarnings = (gaps: readonly Gap[]): string[] =>
   Object.entries(PHRASES).flatMap(([reason, phrase]) => {
     const names = gaps.filter((gap) => gap.reason === reason).map(({ cluster }) => cluster);
-    return names.length > 0 ? `the answer leaves out ${abridged(names)} (${phrase})` : [];
+    return names.length > 0 ? `${GAP_WARNING} ${abridged(names)} (${phrase})` : [];
   });

@@ -1,0 +1,89 @@
+// The members as one cluster, behind the search proxy and `clusters/*/proxy`. Nothing is cached: each request goes to
+// them as its caller, and their answers are joined.
+import type { IncomingMessage } from 'node:http';
+import type { Authorizer } from '@flotilla/auth';
+import { FlotillaError } from '@flotilla/base';
+import type { Ports } from '@flotilla/runtime';
+import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
+import { type MemberProxy, proxyVerbOf, type Upgrade } from '../member-proxy.ts';
+import { type Entrance, entranceOf, isAccessReview, ROUTES } from './entrance.ts';
+import { requestOpener } from './open.ts';
+import { pathOn } from './request.ts';
+import { isStream, viewServer } from './serve.ts';
+import { openSources } from './sources.ts';
+
+function arrivalOf({ raw, access }: FastifyRequest) {
+  const entrance = entranceOf(raw.url);
+  if (!entrance) throw new FlotillaError('BadRequest', "the proxy's own path may not be escaped");
+  const isAboutCaller = isAccessReview(entrance) || entrance.resource?.plural === 'selfsubjectreviews';
+  return { raw, access, entrance, verb: isAboutCaller && entrance.type !== 'search' ? 'get' : proxyVerbOf(raw) };
+}
+
+/** Makes it a request to the control plane, which authorizes it again as that. */
+function leave(raw: IncomingMessage, { url }: Entrance): void {
+  if (entranceOf(url)) throw new FlotillaError('BadRequest', 'the fleet view cannot be reached through itself');
+  raw.url = url;
+}
+
+export function fleetView(
+  ports: Ports<'cache' | 'clock' | 'log' | 'metrics' | 'tasks'>,
+  authorizer: Authorizer,
+  proxy: MemberProxy,
+  upgradeElsewhere: (from: Upgrade) => Promise<number>,
+) {
+  const { cache, tasks } = ports;
+  const sources = openSources(cache, authorizer);
+  const [open, serve] = [requestOpener(ports, proxy, sources), viewServer(ports, proxy, sources)];
+
+  function needs(request: FastifyRequest) {
+    const { entrance, verb, access } = arrivalOf(request);
+    return [sources.rightTo(entrance, verb, access.caller)];
+  }
+
+  /** It runs before the body is read, so that the control plane can still read it. */
+  async function divert(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const { raw, access, entrance, verb } = arrivalOf(request);
+    await cache.sync(tasks.signal);
+    if (sources.isOfMembers(entrance)) return;
+    leave(raw, entrance);
+    proxy.whileAuthorized(raw, reply.raw, () => {
+      access.require(sources.rightTo(entrance, verb, access.caller));
+      if (sources.isOfMembers(entrance)) throw new FlotillaError('Expired', 'a registry now selects what is watched');
+    });
+    reply.raw.once('close', () => access.record(reply.raw.statusCode));
+    request.server.routing(raw, reply.hijack().raw);
+  }
+
+  async function handler(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const arrival = arrivalOf(request);
+    await serve(open({ ...arrival, connection: reply.raw }), arrival.entrance, reply);
+  }
+
+  async function upgrade(from: Upgrade): Promise<number> {
+    const { request: raw, socket, access } = from;
+    const entrance = entranceOf(raw.url);
+    if (!entrance) return upgradeElsewhere(from);
+    await cache.sync(tasks.signal);
+    const right = sources.rightTo(entrance, 'create', access.caller);
+    access.note(right);
+    access.require(right);
+    if (!sources.isOfMembers(entrance)) {
+      leave(raw, entrance);
+      return upgradeElsewhere(from);
+    }
+    if (!isStream(entrance.resource?.subresource)) {
+      throw new FlotillaError('BadRequest', 'only exec, attach, portforward and proxy can switch protocols');
+    }
+    const request = open({ raw, access, entrance, verb: 'create', connection: socket });
+    const source = await request.route();
+    const path = pathOn(request, source, request.query, entrance.tail);
+    return proxy.upgrade({ cluster: source.cluster, path }, from, request.signal);
+  }
+
+  const plugin: FastifyPluginAsync = (server) => {
+    const options = { config: { isTunnel: true, needs }, onRequest: divert };
+    for (const route of ROUTES) for (const tail of ['', '/*']) server.all(route + tail, options, handler);
+    return Promise.resolve();
+  };
+  return { plugin, upgrade };
+}

@@ -1,0 +1,89 @@
+// Requests to the members as one caller, whose replies are read here and not passed on as they are.
+import type { Caller } from '@flotilla/auth';
+import { FlotillaError } from '@flotilla/base';
+import { parseUntrustedJson } from '@flotilla/base/json';
+import { errorFromStatus } from '@flotilla/kube-client';
+import type { MemberPath, MemberProxy } from '../member-proxy.ts';
+import { CLUSTER_TIMEOUT_MS } from '../metrics-apis/fan-out.ts';
+import type { Allowance } from './allowance.ts';
+import { malformed } from './part.ts';
+
+/** A member checks the caller's rights only when a watch opens, so each is opened again after this long. */
+export const MEMBER_WATCH_SECONDS = 300;
+const WRITE_TIMEOUT_MS = 60_000;
+const LONGEST_EVENT_BYTES = 8 << 20;
+const NEWLINE = 10;
+
+export interface Sent extends MemberPath {
+  readonly accept: string;
+  readonly method?: string;
+  readonly body?: Buffer;
+  readonly contentType?: string;
+}
+
+export interface Members {
+  /** Whatever the member answers. */
+  send(sent: Sent, signal: AbortSignal): Promise<{ code: number; body: unknown; warnings: readonly string[] }>;
+  /** Throws the member's refusal. */
+  read(sent: Sent, signal: AbortSignal): Promise<unknown>;
+  /** Resolves once the member has accepted. It is read no faster than its events are taken. */
+  watch(sent: Sent, signal: AbortSignal): Promise<AsyncIterable<unknown>>;
+  /** Says that the replies so far are no longer held. */
+  release(): void;
+}
+
+function parsed(bytes: Buffer): unknown {
+  try {
+    return parseUntrustedJson(bytes.toString());
+  } catch {
+    return undefined;
+  }
+}
+
+export async function* eventsIn(cluster: string, body: AsyncIterable<Buffer>): AsyncIterable<unknown> {
+  let [pieces, length]: [Buffer[], number] = [[], 0];
+  for await (let chunk of body) {
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
+      const line = Buffer.concat([...pieces, chunk.subarray(0, end)]);
+      [pieces, length, chunk] = [[], 0, chunk.subarray(end + 1)];
+      if (line.length > 0) yield parsed(line);
+    }
+    pieces.push(chunk);
+    length += chunk.length;
+    if (length > LONGEST_EVENT_BYTES) throw malformed(cluster);
+  }
+}
+
+export function membersAs(proxy: MemberProxy, caller: Caller, userAgent: string | undefined, held: Allowance): Members {
+  function open(sent: Sent, signal: AbortSignal, headersTimeout = WRITE_TIMEOUT_MS, bodyTimeout = headersTimeout) {
+    const { method = 'GET', accept, body, contentType } = sent;
+    const headers = { accept, 'content-type': contentType, 'user-agent': userAgent };
+    return proxy.request(sent, caller, { method, headers, body, signal, headersTimeout, bodyTimeout });
+  }
+
+  async function send(sent: Sent, signal: AbortSignal) {
+    const { statusCode: code, headers, body } = await open(sent, signal);
+    const bytes = await held.read(body).catch((cause: unknown) => {
+      if (cause instanceof FlotillaError) throw cause;
+      throw new FlotillaError('ServiceUnavailable', `cluster "${sent.cluster}" broke off its answer`, { cause });
+    });
+    return { code, body: parsed(bytes), warnings: [headers.warning ?? []].flat() };
+  }
+
+  return {
+    send,
+    async read(sent, signal) {
+      const { code, body } = await send(sent, signal);
+      if (code >= 300) throw errorFromStatus(code, body);
+      return body;
+    },
+    async watch(sent, signal) {
+      const { statusCode, body } = await open(sent, signal, CLUSTER_TIMEOUT_MS, (MEMBER_WATCH_SECONDS + 30) * 1000);
+      if (statusCode !== 200) throw errorFromStatus(statusCode, parsed(await held.read(body)));
+      // It may be aborted before anything has begun to read it.
+      body.on('error', () => undefined);
+      return eventsIn(sent.cluster, body);
+    },
+    release: () => held.release(),
+  };
+}

@@ -1,0 +1,85 @@
+// From an HTTP request to one that the view can answer: who asks, of which clusters, and under which names.
+import type { IncomingMessage } from 'node:http';
+import type { EventEmitter } from 'node:events';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { notFound } from '@flotilla/kube/kind';
+import { commandOf, formOf, type RequestAccess } from '@flotilla/kube-server';
+import type { Ports } from '@flotilla/runtime';
+import { clusterProxyAction, type MemberProxy } from '../member-proxy.ts';
+import { allowances } from './allowance.ts';
+import { choiceOf } from './choice.ts';
+import { needsPod } from './commands.ts';
+import type { Entrance } from './entrance.ts';
+import { membersAs } from './members.ts';
+import { holderOf } from './named.ts';
+import type { ViewRequest } from './request.ts';
+import type { Source, Sources } from './sources.ts';
+
+const NO_RESOURCE = { apiVersion: '', plural: '', name: '' };
+
+export interface Arrival {
+  readonly raw: IncomingMessage;
+  readonly access: RequestAccess;
+  readonly entrance: Entrance;
+  /** The verb that it needs on the proxy. */
+  readonly verb: string;
+  /** The request lasts until this closes. */
+  readonly connection: EventEmitter;
+}
+
+export interface OpenRequest extends ViewRequest {
+  /** Finds the one cluster that the request goes on to. From then on it is audited and authorized as one to that cluster. */
+  readonly route: () => Promise<Source>;
+}
+
+export function requestOpener({ clock }: Ports<'clock'>, proxy: MemberProxy, sources: Sources) {
+  const newAllowance = allowances();
+
+  return ({ raw, access, entrance, verb, connection }: Arrival): OpenRequest => {
+    const [{ caller }, { resource = NO_RESOURCE }] = [access, entrance];
+    // `kubectl cp` takes a colon for the start of a file's path. No pod or cluster has an underscore in its name.
+    const askedName = resource.plural === 'pods' ? resource.name.replace(/^([^:_]+)_/, '$1:') : resource.name;
+    const { named, includes, name, isQualified, query } = choiceOf(askedName, entrance.query, sources.hasCluster);
+    for (const cluster of named) {
+      access.require(sources.rightTo(entrance, verb, caller, [cluster]));
+      if (!sources.hasCluster(cluster)) throw notFound(Cluster, cluster);
+    }
+
+    let routedTo: string[] | undefined;
+    const signal = proxy.whileAuthorized(raw, connection, () =>
+      access.require(sources.rightTo(entrance, verb, caller, routedTo)),
+    );
+    const members = membersAs(proxy, caller, raw.headers['user-agent'], newAllowance());
+    signal.addEventListener('abort', () => members.release());
+    const command = commandOf(raw);
+    // Namespaces keep their names, which tools put into paths.
+    const qualifiesAll = (entrance.type === 'fleet' || needsPod(command)) && resource.plural !== 'namespaces';
+    const request: ViewRequest = {
+      ...resource,
+      name,
+      query,
+      command,
+      form: formOf({ accept: raw.headers.accept ?? '' }),
+      // An object is shown under the name by which it was asked for, since that is the one that the client looks for.
+      isQualified: isQualified ?? qualifiesAll,
+      clock,
+      members,
+      signal,
+      gaps: [],
+      sources: () =>
+        sources
+          .of(entrance, verb, caller)
+          .filter(({ cluster }) => includes(cluster))
+          // A cluster that is not Ready may still answer, which is worth the wait if its object is asked for.
+          .map((source) => (isQualified ? { ...source, isReady: true } : source)),
+    };
+
+    async function route(): Promise<Source> {
+      const source = await holderOf(request, verb);
+      routedTo = [source.cluster];
+      access.note(clusterProxyAction(verb, source.cluster));
+      return source;
+    }
+    return { ...request, route };
+  };
+}
