@@ -11,7 +11,9 @@ import { renewCommand } from './commands/clusters/renew.ts';
 import { unjoinCommand } from './commands/clusters/unjoin.ts';
 import { consoleCommand } from './commands/console.ts';
 import { explainCommand } from './commands/explain.ts';
+import { getCommand } from './commands/get/command.ts';
 import { interpretCommand } from './commands/interpret/command.ts';
+import { kubeconfigCommand } from './commands/kubeconfig.ts';
 import { logsCommand } from './commands/logs.ts';
 import { planCommand } from './commands/plan/command.ts';
 import { podsCommand } from './commands/pods.ts';
@@ -31,8 +33,10 @@ export const COMMANDS: CommandGroups = {
     planCommand,
     applyCommand,
     adoptCommand,
+    getCommand,
     podsCommand,
     logsCommand,
+    kubeconfigCommand,
     consoleCommand,
     rolloutCommand,
     interpretCommand,

@@ -3,7 +3,7 @@ import type { Replies } from '@flotilla/api';
 import { FlotillaError, hasCode, ignoring, Scope, systemEnvironment, withTimeout } from '@flotilla/base';
 import { listAt, stringAt, valueAt } from '@flotilla/base/json';
 import type { KubeObject, ObjectName, ObjectType } from '@flotilla/kube';
-import { connectTo, type Endpoint, pathOf, type ResourceType } from '@flotilla/kube-client';
+import { connectTo, type Endpoint, pathOf, type ReadOptions, type ResourceType } from '@flotilla/kube-client';
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { type KubeconfigChoice, loadKubeconfig } from './kubeconfig.ts';
 
@@ -54,6 +54,20 @@ export class Api {
         throw signal.aborted ? new FlotillaError('ServiceUnavailable', `no answer in ${timeoutMs / 1000} s`) : error;
       }),
     );
+  }
+
+  /** A GET in a form of the caller's choice. */
+  fetch(path: string, options: ReadOptions): Promise<unknown> {
+    return this.#client.request('GET', path, { ...options, signal: this.#signal }).catch(this.#failNamingServer);
+  }
+
+  /** The events of a watch, until the server ends it. */
+  async *events(path: string, options: ReadOptions): AsyncGenerator<unknown, void> {
+    try {
+      yield* this.#client.stream(path, 0, this.#signal, options);
+    } catch (error) {
+      this.#failNamingServer(error);
+    }
   }
 
   /** One of the admin queries. */

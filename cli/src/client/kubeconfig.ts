@@ -16,6 +16,7 @@ import type { Endpoint } from '@flotilla/kube-client';
 import { readText } from '../files/read.ts';
 import { environmentProxyFor } from './environment-proxy.ts';
 import { runExecPlugin } from './exec-plugin.ts';
+import { FLEET_PATH } from './fleet-paths.ts';
 
 export interface KubeconfigChoice {
   /** Without it, the files in `KUBECONFIG`, or else `~/.kube/config`. */
@@ -29,7 +30,7 @@ interface ConfigFile {
 }
 
 /** A cluster, a user or a context. The files that it names are relative to its directory. */
-interface Section {
+export interface Section {
   readonly fields: JsonObject;
   readonly directory: string;
 }
@@ -106,21 +107,34 @@ function headersOf({ fields }: Section): Endpoint['headers'] {
   };
 }
 
-export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint & { readonly namespace?: string }> {
+/** The chosen context, with its cluster and its user as they are written. */
+export async function readContext(choice: KubeconfigChoice) {
   const files = await readFiles(choice);
   const current = files.map(({ content }) => stringAt(content, 'current-context')).find(Boolean);
-  const context = sectionIn(files, 'context', choice.context ?? current ?? '').fields;
+  const name = choice.context ?? current ?? '';
+  const context = sectionIn(files, 'context', name).fields;
   const cluster = sectionIn(files, 'cluster', stringAt(context, 'cluster') ?? '');
   const userName = stringAt(context, 'user');
   const user = userName ? sectionIn(files, 'user', userName) : { fields: {}, directory: '' };
-
-  const [address = '', proxy, serverName] = ['server', 'proxy-url', 'tls-server-name'].map((key) =>
-    stringAt(cluster.fields, key),
-  );
+  const address = stringAt(cluster.fields, 'server') ?? '';
   const server = address.includes('://') ? address : `https://${address}`;
   if (!/^https?:/.test(server) || !URL.canParse(server)) {
     throw refuse(`the kubeconfig's server "${address}" is not a URL`);
   }
+  // With the fleet's kubeconfig in use, Flotilla's own commands still mean the control plane.
+  const base = server.replace(/\/$/, '');
+  return {
+    name,
+    context,
+    cluster,
+    user,
+    server: base.endsWith(FLEET_PATH) ? base.slice(0, -FLEET_PATH.length) : server,
+  };
+}
+
+export async function loadKubeconfig(choice: KubeconfigChoice): Promise<Endpoint & { readonly namespace?: string }> {
+  const { context, cluster, user, server } = await readContext(choice);
+  const [proxy, serverName] = ['proxy-url', 'tls-server-name'].map((key) => stringAt(cluster.fields, key));
   if (proxy && !URL.canParse(proxy)) throw refuse("the kubeconfig's proxy-url is not a URL");
   const proxyUrl = proxy || environmentProxyFor(server);
   const ca = await pemIn(cluster, 'certificate-authority');

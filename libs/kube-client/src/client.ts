@@ -30,13 +30,17 @@ export interface RequestOptions {
   readonly accept?: string;
   /** Unless this is false, a busy server's `Retry-After` is waited out and the request sent again. */
   readonly retryWhenThrottled?: boolean;
+  /** Is given the text of each Warning header, also of a refusal. */
+  readonly onWarning?: (text: string) => void;
 }
+
+export type ReadOptions = Pick<RequestOptions, 'accept' | 'onWarning'>;
 
 /** A Kubernetes API server. One that does not answer gives `ServiceUnavailable`, and one that refuses its own message. */
 export interface KubeClient {
   request(method: Dispatcher.HttpMethod, path: string, options: RequestOptions): Promise<unknown>;
   /** The JSON lines of a watch. It fails if the server is silent for this long. */
-  stream(path: string, silenceMilliseconds: number, signal: AbortSignal): AsyncIterable<unknown>;
+  stream(path: string, silenceMilliseconds: number, signal: AbortSignal, options?: ReadOptions): AsyncIterable<unknown>;
   /** The lines of a log, for as long as it is open. */
   lines(path: string, signal: AbortSignal): AsyncIterable<string>;
   /** For the requests from now on. Those that are under way, such as watches, go on. */
@@ -82,6 +86,12 @@ async function contentOf({ headers, body }: Dispatcher.ResponseData): Promise<un
   return String(headers['content-type']).startsWith('application/json') && text ? parseJson(text) : text;
 }
 
+/** A proxy may have joined several headers into one. */
+const warningsIn = ({ headers }: Dispatcher.ResponseData): string[] =>
+  [...String(headers.warning ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
+    text.replace(/\\(.)/g, '$1'),
+  );
+
 /** How long a busy server has asked to be left alone. */
 function retryAfterOf({ statusCode, headers }: Dispatcher.ResponseData): number | undefined {
   const seconds = statusCode === 429 || statusCode === 503 ? Number(headers['retry-after']) : NaN;
@@ -120,6 +130,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock, d
         reset: false,
         signal,
       });
+      for (const text of warningsIn(response)) options.onWarning?.(text);
       if (response.statusCode < 300) return response;
       const refusal = errorFromStatus(response.statusCode, await contentOf(response));
       const wait = retryWhenThrottled ? retryAfterOf(response) : undefined;
@@ -141,9 +152,11 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock, d
   return {
     lines: (path, signal) => lines(path, 0, { signal, accept: '*/*' }),
     request: (method, path, options) => open(method, path, options, REPLY_TIMEOUT_MS).then(contentOf).catch(unanswered),
-    async *stream(path, silenceMilliseconds, signal) {
+    async *stream(path, silenceMilliseconds, signal, options) {
       try {
-        for await (const line of lines(path, silenceMilliseconds, { signal })) if (line) yield parseJson(line);
+        for await (const line of lines(path, silenceMilliseconds, { ...options, signal })) {
+          if (line) yield parseJson(line);
+        }
       } catch (error) {
         unanswered(error);
       }
