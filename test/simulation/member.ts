@@ -15,12 +15,13 @@ const KINDS = {
   resourcequotas: ['v1', 'ResourceQuota'],
   services: ['v1', 'Service'],
   endpointslices: ['discovery.k8s.io/v1', 'EndpointSlice'],
+  serviceexports: ['multicluster.x-k8s.io/v1alpha1', 'ServiceExport'],
+  serviceimports: ['multicluster.x-k8s.io/v1alpha1', 'ServiceImport'],
   deployments: ['apps/v1', 'Deployment'],
   horizontalpodautoscalers: ['autoscaling/v2', 'HorizontalPodAutoscaler'],
   leases: ['coordination.k8s.io/v1', 'Lease'],
 };
-const PATH =
-  /^\/apis?(?:\/apps|\/autoscaling|\/(?:coordination|discovery)\.k8s\.io)?\/v[12](?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
+const PATH = /^\/apis?(?:\/[a-z][-.\w]+)??\/v\d\w*(?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
 
 function groupOf(name, version) {
   const resources = Object.entries(KINDS)
@@ -33,11 +34,18 @@ const FIXED = {
   '/readyz': 'ok',
   '/version': { gitVersion: 'v1.34.0' },
   '/api': discoveryOf(groupOf('', 'v1')),
-  '/apis': discoveryOf(groupOf('apps', 'v1'), groupOf('autoscaling', 'v2'), groupOf('discovery.k8s.io', 'v1')),
+  '/apis': discoveryOf(
+    groupOf('apps', 'v1'),
+    groupOf('autoscaling', 'v2'),
+    groupOf('discovery.k8s.io', 'v1'),
+    groupOf('multicluster.x-k8s.io', 'v1alpha1'),
+  ),
 };
 
-function isListed(plural, { metadata: { labels } }, query) {
-  if (plural === 'endpointslices' && !new URLSearchParams(query).has('labelSelector')) return true;
+function isListed(plural, { metadata: { namespace, labels } }, query, askedFor = namespace) {
+  if (askedFor !== namespace) return false;
+  if (['endpointslices', 'serviceexports'].includes(plural) && !new URLSearchParams(query).has('labelSelector'))
+    return true;
   const [key, value] = (new URLSearchParams(query).get('labelSelector') ?? `${Mark.managed}=true`).split('=');
   return plural === 'nodes' || plural === 'resourcequotas' || labels?.[key] === value;
 }
@@ -116,7 +124,7 @@ export class Member {
     if (!name) {
       if (this.unwatchable.has(plural)) throw new FlotillaError('ServiceUnavailable', `${plural} cannot be listed`);
       const [apiVersion, kind] = KINDS[plural];
-      const items = this.list(plural).filter((object) => isListed(plural, object, query));
+      const items = this.list(plural).filter((object) => isListed(plural, object, query, namespace));
       return { apiVersion, kind: `${kind}List`, metadata: { resourceVersion: String(this.log.length) }, items };
     }
 
@@ -142,7 +150,7 @@ export class Member {
 
   async *watch(url, signal) {
     const [path, query] = url.split('?');
-    const [, , plural] = PATH.exec(path);
+    const [, namespace, plural] = PATH.exec(path);
     const parameters = new URLSearchParams(query);
     let isOver = false;
     this.time.after(Number(parameters.get('timeoutSeconds')) * 1000, () => {
@@ -155,7 +163,7 @@ export class Member {
       if (this.isDown) throw new FlotillaError('ServiceUnavailable', `${this.name} is down`);
       const event = this.log[seen];
       if (!event) return;
-      if (event.plural === plural && isListed(plural, event.object, query)) yield event;
+      if (event.plural === plural && isListed(plural, event.object, query, namespace)) yield event;
     }
   }
 

@@ -63,15 +63,18 @@ function workloadSections(explanation: Explanation, options: OutputOptions) {
     .filter(({ holds }) => !holds)
     .map(({ policy, message }) => [`${policy.kind} ${keyOf(policy)}`, message]);
   const shown = options.output === 'wide' ? events : [];
+  const ofReach = explanation.reachability ? serviceSections(explanation.reachability, options) : [];
+  // For an export or an import, that includes what is wrong with its delivery.
+  const isAboutReach = explanation.reachability?.service.kind === workload.kind;
   return [
-    findingsSection(withNamespace(workload), explanation),
+    ...(isAboutReach ? ofReach : [findingsSection(withNamespace(workload), explanation)]),
     verdicts.length > 0 && formatTable(['POLICY', 'HOLDS', 'WHY'], verdicts),
     idle.length > 0 && formatTable(['OVERRIDE NOT APPLIED', 'WHY'], idle),
     binding?.origin === 'submitted' && printable(`Its binding, ${binding.name}, was submitted, and needs no policy.`),
     Boolean(binding?.requiredBy.length) && printable(`It follows ${binding?.requiredBy.join(', ') ?? ''}.`),
     clusters.length > 0 && clusterTable(clusters, options),
     ...autoscalers.map(autoscalerSection),
-    ...(explanation.reachability ? serviceSections(explanation.reachability, options) : []),
+    ...(isAboutReach ? [] : ofReach),
     shown.length > 0 &&
       formatTable(
         ['LAST SEEN', 'EVENT', 'MESSAGE'],

@@ -9,6 +9,7 @@ export { assessCluster, type ClusterAssessment } from './cluster.ts';
 export { type DrainObstacle, obstacleToDrain } from './drain.ts';
 export { type Miss, type NearMiss, nearMissOf } from './near-miss.ts';
 export { diagnoseService, type ServiceFinding } from './service/diagnose.ts';
+export { diagnoseImport, lackingKind } from './service/imports.ts';
 export { type Lag, serviceLags, sliceLags } from './service/lags.ts';
 export { type Participants, participantsOf, type Skipped } from './service/participants.ts';
 export { isAlike, likeliest, type UnknownCluster, unknownClustersIn } from './spelling.ts';

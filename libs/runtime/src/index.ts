@@ -12,6 +12,8 @@ export {
   indexBindingsByTemplate,
   indexCollectedSlices,
   indexDispatchedSlices,
+  indexExportWorks,
+  indexImportedSlices,
   indexPoliciesByTemplate,
   indexScalersByTarget,
   indexSharingByTemplate,

@@ -18,6 +18,7 @@ import { guardDeletions } from './deletion-guard.ts';
 import { openDeploymentHistory } from './deployments/index.ts';
 import { hintAtEmptyLists, podCommandRefusal, withPodsLast } from './fleet-view/hints.ts';
 import { fleetView } from './fleet-view/index.ts';
+import { exportedServiceWarnings } from './exported-service-warnings.ts';
 import { placeHooks } from './helm/hooks.ts';
 import { memberProxy } from './member-proxy.ts';
 import { metricsApis } from './metrics-apis/index.ts';
@@ -66,6 +67,7 @@ export async function startApi(
   measureStorage(ports, storageCaps);
   const placeHook = placeHooks(ports, auth.authorizer, storageCaps);
   const warnOfServices = multiClusterServiceWarnings(ports);
+  const warnOfExports = exportedServiceWarnings(ports);
   const warnOfAutoscalers = autoscalerWarnings(ports);
   const [templates, quotas] = [admitTemplates(ports, rpc), admitUnderQuotas(ports, options.enforceQuotas)];
   const port = await serveKubernetes(ports, {
@@ -90,6 +92,7 @@ export async function startApi(
       ...warnIfSkipped(write, options.exclusions),
       ...(await warnOfAutoscalers(write)),
       ...(await warnOfServices(write)),
+      ...(await warnOfExports(write)),
       ...quotas.warningsFor(write),
       ...(await placeHook(write)),
     ],

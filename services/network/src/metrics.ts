@@ -1,12 +1,15 @@
 import { metricsIn } from '@flotilla/controller';
-import type { Ports } from '@flotilla/runtime';
+import { ServiceExport } from '@flotilla/kinds/service-export';
+import { ServiceImport } from '@flotilla/kinds/service-import';
+import { conditionOf } from '@flotilla/kube';
+import { type Index, indexImportedSlices, type Ports } from '@flotilla/runtime';
 import { Gauge } from 'prom-client';
 import type { Caches } from './multi-cluster-services/caches.ts';
 import type { MemberSlices } from './slices/member-slices.ts';
 
 /** Each is read when it is asked for. Only the leader has watches, and the rest is the same on every replica. */
 export function measureNetwork(
-  { metrics: { registry } }: Ports<'metrics'>,
+  { cache, metrics: { registry } }: Ports<'cache' | 'metrics'>,
   caches: Caches,
   memberSlices: MemberSlices,
 ): void {
@@ -20,7 +23,7 @@ export function measureNetwork(
     });
   }
   const { all, collected, dispatched } = caches;
-  const sizeOf = (index: typeof collected) => [...index.values()].flatMap((key) => index.get(key)).length;
+  const sizeOf = (index: Index<unknown>) => [...index.values()].flatMap((key) => index.get(key)).length;
   const providers = () => all.values().flatMap(({ status }) => status?.providers ?? []);
   gauge('member_watches', "Open watches of members' EndpointSlices", () => memberSlices.size);
   gauge('collected_slices', "Providers' EndpointSlices that are recorded", () => sizeOf(collected));
@@ -41,4 +44,15 @@ export function measureNetwork(
     () =>
       all.values().filter(({ status }) => status?.conditions?.some(({ reason }) => reason.endsWith('Failed'))).length,
   );
+
+  const [exports, imports, imported] = [
+    cache.view(ServiceExport),
+    cache.view(ServiceImport),
+    indexImportedSlices(cache),
+  ];
+  const unready = (objects: readonly ServiceExport[]) =>
+    objects.filter((one) => conditionOf(one, 'Ready')?.status === 'False').length;
+  gauge('imported_slices', "Exporters' EndpointSlices on the control plane", () => sizeOf(imported));
+  gauge('exports_not_ready', 'ServiceExports whose Ready is false', () => unready(exports.values()));
+  gauge('imports_not_ready', 'ServiceImports whose Ready is false', () => unready(imports.values()));
 }

@@ -7,6 +7,7 @@ import { startDetector } from '@flotilla/detector';
 import { startInterpreter } from '@flotilla/interpreter';
 import type { Reservation } from '@flotilla/kinds/binding';
 import { DEFAULT_EXCLUSIONS, type Exclusions } from '@flotilla/kinds/template';
+import { startNetworkWithoutMembers } from '@flotilla/network';
 import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
 import { createLogger, openStorageCaps } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
@@ -70,6 +71,7 @@ export async function withServices<T>(
       enforceQuotas,
       takesJobsAsComplete: true,
     });
+    await startNetworkWithoutMembers(runtime);
     await runtime.settle();
     for (const [name, used] of Object.entries(storage?.used ?? {})) openStorageCaps(runtime).assumeUse(name, used);
     const api = new Api(

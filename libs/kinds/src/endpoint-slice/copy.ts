@@ -48,5 +48,11 @@ export const copyOfSlice = (
   },
   addressType,
   ports,
-  endpoints: endpoints?.map(({ addresses, conditions, hostname, zone }) => ({ addresses, conditions, hostname, zone })),
+  // The schema requires the field, also of an empty slice.
+  endpoints: (endpoints ?? []).map(({ addresses, conditions, hostname, zone }) => ({
+    addresses,
+    conditions,
+    hostname,
+    zone,
+  })),
 });

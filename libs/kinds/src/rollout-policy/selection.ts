@@ -1,6 +1,7 @@
 // Which rollout policy stages a template.
 import { compareText, own } from '@flotilla/base/json';
 import { type KubeObject, matchesLabels } from '@flotilla/kube';
+import { importedServiceOf } from '../service-import/index.ts';
 import { everythingIn, rankOf, selectorKeyOf } from '../template/index.ts';
 import type { RolloutPolicy } from './kind.ts';
 
@@ -18,7 +19,7 @@ export const selectorKeysOfRollout = ({ metadata, spec }: RolloutPolicy): string
 function rankIn({ metadata, spec }: RolloutPolicy, template: KubeObject, apiVersions: readonly string[]): number {
   const { namespace, labels, annotations } = template.metadata;
   const isStageJob = template.kind === 'Job' && own(labels, STAGE_JOB) !== undefined;
-  if ((metadata.namespace ?? namespace) !== namespace || isStageJob) return 0;
+  if ((metadata.namespace ?? namespace) !== namespace || isStageJob || importedServiceOf(template)) return 0;
   const { resourceSelectors = [], labelSelector, helmRelease } = spec;
   const isOfChart =
     helmRelease !== undefined &&

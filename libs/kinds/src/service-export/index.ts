@@ -1,1 +1,2 @@
 export { ServiceExport } from './kind.ts';
+export { exportedServiceOf } from './works.ts';

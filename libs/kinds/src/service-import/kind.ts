@@ -53,7 +53,7 @@ const status = struct(
 );
 
 export type ServiceImportSpec = Static<typeof spec>;
-/** Its spec is unknown until `importSpecOf` has read it, since a user's definition may allow anything. */
+/** Its spec is unknown until `deriveService` has read it, since a user's definition may allow anything. */
 export type ServiceImport = KubeObject & { readonly status?: Static<typeof status> };
 
 export const ServiceImport: Kind<ServiceImport> = {

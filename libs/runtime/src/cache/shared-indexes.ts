@@ -5,6 +5,8 @@ import { collectedServiceOf } from '@flotilla/kinds/endpoint-slice';
 import { FederatedHPA, targetIdentityOf } from '@flotilla/kinds/federated-hpa';
 import { dispatchedServiceOf, isActive, MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { exportedServiceOf } from '@flotilla/kinds/service-export';
+import { importedServiceOf } from '@flotilla/kinds/service-import';
 import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { groupKindOf, identityOf, keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
@@ -42,6 +44,16 @@ export const indexSharingByTemplate = oncePerCache((cache) => {
   return (template: KubeObject): MultiClusterService | undefined =>
     groupKindOf(template) === 'Service.' ? [all.get(keyOf(template.metadata))].find(isActive) : undefined;
 });
+
+/** The Works that deliver ServiceExports, by the key of their service. */
+export const indexExportWorks = oncePerCache((cache) =>
+  cache.view(Work).indexBySpec((work) => [exportedServiceOf(work)]),
+);
+
+/** The slices that exports have put on the control plane, by the key of the exported service. */
+export const indexImportedSlices = oncePerCache((cache) =>
+  cache.view(builtIn.EndpointSlice).indexBySpec((slice) => [importedServiceOf(slice)]),
+);
 
 /** By the template's identity. */
 export const indexBindingsByTemplate = oncePerCache((cache) =>

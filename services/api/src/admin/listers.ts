@@ -8,6 +8,8 @@ import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from '@flotilla/kinds/rollout-history';
+import { ServiceExport } from '@flotilla/kinds/service-export';
+import { ServiceImport } from '@flotilla/kinds/service-import';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -19,6 +21,8 @@ import {
   indexBindingsByTemplate,
   indexCollectedSlices,
   indexDispatchedSlices,
+  indexExportWorks,
+  indexImportedSlices,
   indexPoliciesByTemplate,
   indexScalersByTarget,
   indexSharingByTemplate,
@@ -67,6 +71,9 @@ export function openListers(cache: Cache) {
     sharingOf: indexSharingByTemplate(cache),
     collectedSlices: indexCollectedSlices(cache),
     dispatchedSlices: indexDispatchedSlices(cache),
+    exportsAndImports: [cache.view(ServiceExport), cache.view(ServiceImport)],
+    exportWorks: indexExportWorks(cache),
+    importedSlices: indexImportedSlices(cache),
     worksByBinding: indexWorksByBinding(cache),
     worksByNamespace: works.indexBySpec(namespacesIn),
     worksByHpaTarget: works.indexBySpec(hpaTargetsIn),

@@ -40,8 +40,10 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
 export function isNeeded(service: Service, context: QueryContext): boolean {
   const { clusters, autoscalers } = context;
   if (service === 'autoscaler') return autoscalers.some(({ size }) => size > 0);
-  if (service === 'network')
+  if (service === 'network' && context.exportsAndImports.some(({ size }) => size > 0)) return true;
+  if (service === 'network') {
     return context.multiClusterServices.values().some(({ spec }) => spec.types.includes('CrossCluster'));
+  }
 
   if (service === 'search') return false;
   return service !== 'gateway' || clusters.values().some(isPull);

@@ -112,7 +112,7 @@ export const explanationSchema = Type.Object({
   autoscalers: Type.Optional(Type.Array(autoscaler, { description: 'Its FederatedHPA and CronFederatedHPAs' })),
   reachability: Type.Optional({
     ...serviceExplanationSchema,
-    description: 'For a Service that a MultiClusterService holds',
+    description: 'For an export, an import, or a Service that a MultiClusterService holds',
   }),
   events: Type.Array(event),
 });

@@ -14,6 +14,7 @@ import { describeClusters } from './clusters.ts';
 import { dryRunOf, matchOf, namesakesOf, nearMissesOf, rejectionsIn } from './details.ts';
 import { eventsAbout } from './events.ts';
 import type { Explanation } from './explanation.ts';
+import { explainExportedService } from './exported-service.ts';
 import { bindingOf, dependenciesOf, fleetOf, inputsOf, servicesDown, subjectOf } from './inputs.ts';
 import { memberReplicasFor } from './member-replicas.ts';
 import { reachabilityFor } from './multi-cluster-service.ts';
@@ -116,7 +117,9 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts, remedyActionsOn),
     rollout: binding && describeRollout(binding),
     autoscalers: unlessEmpty(explainAutoscalers(workload, down.includes('autoscaler'), context)),
-    reachability: inputs.multiClusterService && reachabilityFor(inputs.multiClusterService, inputs.fleet, context),
+    reachability: inputs.multiClusterService
+      ? reachabilityFor(inputs.multiClusterService, inputs.fleet, context)
+      : template && explainExportedService(template, inputs.fleet, context),
     events: eventsAbout(inputs, context),
   };
 }

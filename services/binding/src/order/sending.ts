@@ -11,6 +11,7 @@ import {
   type Wait,
 } from '@flotilla/kinds/binding';
 import { isUp } from '@flotilla/kinds/cluster';
+import { importedServiceOf } from '@flotilla/kinds/service-import';
 import type { Work } from '@flotilla/kinds/work';
 import {
   conditionOf,
@@ -143,7 +144,8 @@ function impliedWaits(sending: Sending): ClusterWait[] {
 /** It throws `Invalid` if the user's order cannot be kept. A rollout sees to the windows of what it stages. */
 export function waitsFor(sending: Sending, now: number): ClusterWait[] {
   const { caches, cluster, source, isNew } = sending;
-  const opensAt = isNew || source.revision ? undefined : caches.closedUntil(cluster, now);
+  const needsNoWindow = isNew || source.revision !== undefined || importedServiceOf(source.template) !== undefined;
+  const opensAt = needsNoWindow ? undefined : caches.closedUntil(cluster, now);
   if (opensAt) return [{ cause: 'WindowClosed', until: timestamp(opensAt), againAt: opensAt }];
   const stated = statedWaits(sending);
   const isStated = ({ object }: ClusterWait) => stated.some((one) => jsonEqual(one.object, object));

@@ -2,6 +2,7 @@
 import { compareText } from '@flotilla/base/json';
 import type { Binding } from '@flotilla/kinds/binding';
 import { type RolloutPolicy, rolloutPolicyFor, strictnessOf } from '@flotilla/kinds/rollout-policy';
+import { importedServiceOf } from '@flotilla/kinds/service-import';
 import { allSelectorKeysFor } from '@flotilla/kinds/template';
 import { keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import type { Caches } from '../caches.ts';
@@ -38,6 +39,9 @@ export const parentsOf = ({ spec }: Binding, { bindings }: Caches): Binding[] =>
 
 export function policyFor(binding: Binding, caches: Caches): Choice | undefined {
   if (caches.rolloutPolicies.size === 0) return undefined;
+  // Endpoints that were held back would be those of pods that have gone.
+  const template = caches.templateOf(binding);
+  if (template && importedServiceOf(template)) return undefined;
   const policy = selecting(binding, caches);
   const [release] = [...parentsOf(binding, caches), ...usersOf(binding, caches).map((user) => user.binding)]
     .flatMap((parent) => (parent.spec.propagateDeps && selecting(parent, caches)) || [])

@@ -1,6 +1,7 @@
 // What the revisions of staged workloads need, whatever has become of its template.
 import { type Binding, isLeftBehind } from '@flotilla/kinds/binding';
 import { idOf } from '@flotilla/kinds/rollout-history';
+import { importedServiceOf } from '@flotilla/kinds/service-import';
 import { selectorKeysFor } from '@flotilla/kinds/template';
 import { isTerminating, keyOf } from '@flotilla/kube';
 import type { Caches } from '../caches.ts';
@@ -16,6 +17,8 @@ interface User {
 export function usersOf(dependency: Binding, caches: Caches): User[] {
   const keys = caches.histories.size > 0 ? selectorKeysFor(dependency.spec.resource) : [];
   const object = caches.templateOf(dependency);
+  // No revision needs the endpoints that there were at its time.
+  if (object && importedServiceOf(object)) return [];
   return [...new Set(keys.flatMap((key) => caches.historiesByNeed.get(key)))].flatMap((history) => {
     const binding = caches.bindings.get(keyOf(history.metadata));
     const needing = history.revisions.filter((one) => object && isNeededBy(one, object));

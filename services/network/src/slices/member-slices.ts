@@ -51,7 +51,10 @@ export class MemberSlices {
       this.#open.set(id, { watch, scope });
       tasks.spawn(watch.run(this.watches, clock, scope.signal));
     }
-    this.#open.get(id)?.watch.services.add(service);
+    const services = this.#open.get(id)?.watch.services;
+    // A watch that is open for another service may have nothing more to say, and others wait for its answer.
+    if (services?.size && !services.has(service)) this.changes.emit({ key: service });
+    services?.add(service);
     return id;
   }
 

@@ -1,0 +1,67 @@
+// Which clusters export a service, and so have their slices of it collected.
+import { changed, watch } from '@flotilla/controller';
+import { agentOf, Cluster } from '@flotilla/kinds/cluster';
+import { collectedServiceOf, isCollectedFor } from '@flotilla/kinds/endpoint-slice';
+import { exportedServiceOf } from '@flotilla/kinds/service-export';
+import { clusterOf, Work } from '@flotilla/kinds/work';
+import { isConditionTrue, isTerminating } from '@flotilla/kube';
+import { type Cache, indexCollectedSlices, indexExportWorks, type StoreController } from '@flotilla/runtime';
+import type { SliceDemand } from '../slices/controller.ts';
+import type { MemberExports } from './member-exports.ts';
+
+const wasApplied = (work: Work) => isConditionTrue(work, 'Applied');
+const deliveryChanged = changed((work: Work) => [wasApplied(work), isTerminating(work)]);
+const isExportRecord = (work: Work) => isCollectedFor('ServiceExport', work);
+
+export const watchExportWorks = (cache: Cache) =>
+  watch(cache.view(Work))
+    .when(({ object }) => exportedServiceOf(object) !== undefined)
+    .when(deliveryChanged);
+
+/** `controller` follows the exports of each member that has been sent one. */
+export function openExportDemand(cache: Cache, memberExports: MemberExports) {
+  const [clusters, works] = [cache.view(Cluster), cache.view(Work)];
+  const [records, worksOf] = [indexCollectedSlices(cache), indexExportWorks(cache)];
+  const sentTo = works.indexBySpec((work) =>
+    exportedServiceOf(work) && !isTerminating(work) ? [clusterOf(work)] : [],
+  );
+  const recordsOn = works.indexBySpec((work) => (isExportRecord(work) ? [clusterOf(work)] : []));
+  const ownOn = (cluster: string) => [...(memberExports.on(cluster) ?? [])];
+
+  function providersOf(service: string): string[] {
+    const recorded = new Set(records.get(service).filter(isExportRecord).map(clusterOf));
+    const sent = new Map(worksOf.get(service).map((work) => [clusterOf(work), work]));
+    function isExporting(cluster: string): boolean {
+      const [work, listed] = [sent.get(cluster), memberExports.on(cluster)];
+      // An update of the export that fails is no ground for taking endpoints away. Nor is a list that has yet to come.
+      if (work && !isTerminating(work) && (wasApplied(work) || recorded.has(cluster))) return true;
+      return sentTo.has(cluster) && (listed?.has(service) ?? (!work && recorded.has(cluster)));
+    }
+    return [...new Set([...sent.keys(), ...recorded, ...memberExports.clusters])].filter(isExporting);
+  }
+
+  const demand: SliceDemand = {
+    kind: 'ServiceExport',
+    watches: [
+      watchExportWorks(cache).to(({ object }) => exportedServiceOf(object)),
+      watch(memberExports.changes).to(
+        ({ cluster, service }) => service ?? [...ownOn(cluster), ...recordsOn.get(cluster).map(collectedServiceOf)],
+      ),
+    ],
+    services: () => [...worksOf.values(), ...memberExports.clusters.flatMap(ownOn)],
+    providersOf,
+  };
+
+  const controller: StoreController = {
+    name: 'member-exports',
+    for: watch(clusters).when(changed((cluster: Cluster) => agentOf(cluster)?.namespaces)),
+    watches: [watchExportWorks(cache).to(({ object }) => clusterOf(object))],
+    reconcile(name) {
+      const cluster = clusters.get(name);
+      if (cluster && sentTo.get(name).some(wasApplied)) memberExports.follow(cluster);
+      else memberExports.forget(name);
+      return Promise.resolve();
+    },
+  };
+  return { demand, controller };
+}
