@@ -130,6 +130,8 @@ services:
   search:
     <<: *service
     command: [serve, search]
+    # Only the other services call it.
+    expose: ['5449']
 
   # Three simulated members and an example.
   demo:

@@ -868,6 +868,9 @@ importers:
 
   services/search:
     dependencies:
+      '@flotilla/assess':
+        specifier: workspace:*
+        version: link:../../libs/assess
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base
@@ -886,6 +889,9 @@ importers:
       '@flotilla/members':
         specifier: workspace:*
         version: link:../../libs/members
+      '@flotilla/rpc':
+        specifier: workspace:*
+        version: link:../../libs/rpc
       '@flotilla/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime

@@ -17,9 +17,22 @@ import { quotas } from './quotas.ts';
 import { replicas } from './replicas.ts';
 import { showProgress, tableOf } from './report.ts';
 import { scale } from './scale.ts';
+import { search } from './search.ts';
 import { submissions } from './submissions.ts';
 
-const SUITES = { decisions, submissions, delivery, fairness, replicas, agents, autoscalers, quotas, breadth, scale };
+const SUITES = {
+  decisions,
+  submissions,
+  delivery,
+  fairness,
+  replicas,
+  agents,
+  autoscalers,
+  quotas,
+  search,
+  breadth,
+  scale,
+};
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values: options } = parseArgs({
   options: {

@@ -29,10 +29,10 @@ async function answer(member, request, response) {
 }
 
 /** `onWrite` is called for each request that is not a read, once it has been carried out. */
-export async function simulatedFleet({ defer }, size, onWrite = () => undefined) {
+export async function simulatedFleet({ defer }, size, onWrite = () => undefined, MemberClass = Member) {
   const { authority } = await createCredentials();
   const chance = chanceFrom(1);
-  const members = Array.from({ length: size }, (_, index) => new Member(index, systemEnvironment.clock, chance));
+  const members = Array.from({ length: size }, (_, index) => new MemberClass(index, systemEnvironment.clock, chance));
   const server = createServer(
     { ...(await issueServerCertificate(authority)), keepAliveTimeout: 60_000 },
     (request, response) => {

@@ -80,7 +80,7 @@ test.each([
   expect(deployments.map(({ spec }) => spec.replicas)).toEqual(SERVICES.map(() => 2));
   expect(budgets.map(({ spec }) => selectedBy(spec.selector.matchLabels))).toEqual(SERVICES);
   expect(services.map(({ spec }) => selectedBy(spec.selector))).toEqual(
-    SERVICES.filter((one) => !['executor', 'autoscaler', 'network', 'search'].includes(one)),
+    SERVICES.filter((one) => !['executor', 'autoscaler', 'network'].includes(one)),
   );
 
   // The level is enforced on pods alone, and no controller makes them here.

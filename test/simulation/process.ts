@@ -149,7 +149,13 @@ export class Process extends Killable {
           runtime,
           memberWatches(runtime, (name) => connect({ server: `https://${name}` })),
         ),
-      search: () => startSearch(runtime, memberWatches(runtime, memberReaders(this.world, clock))),
+      search: () =>
+        startSearch(
+          runtime,
+          host,
+          rpc,
+          memberWatches(runtime, (name) => connect({ server: `https://${name}` })),
+        ),
       gateway: () =>
         startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
     };

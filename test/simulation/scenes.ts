@@ -17,6 +17,7 @@ import { MEMBER_QUOTA_SCENES } from './member-quota-scenes.ts';
 import { QUOTA_SCENES } from './quota-scenes.ts';
 import { RELEASE_SCENES } from './release-scenes.ts';
 import { SERVICE_SCENES } from './service-scenes.ts';
+import { SEARCH_SCENES } from './search.ts';
 import {
   cart,
   editing,
@@ -209,6 +210,7 @@ export const SCENES = [
   ...SERVICE_SCENES,
   ...MEMBER_AUTOSCALER_SCENES,
   ...MEMBER_QUOTA_SCENES,
+  ...SEARCH_SCENES,
   scene(
     'a member goes down, comes back, and leaves',
     [web, policy('web', web, on('a')), extra],

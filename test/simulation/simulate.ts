@@ -5,6 +5,7 @@ import { quotaStory } from './quota-story.ts';
 import { releaseStory } from './release-story.ts';
 import { checkSweep, settles, staysQuiet } from './rest.ts';
 import { serviceStory } from './service-story.ts';
+import { cacheFaults, WORKLOADS } from './search.ts';
 import { worldFrom } from './world.ts';
 
 const EVENTS = 30;
@@ -35,8 +36,10 @@ function restartsQuietly(world) {
   return staysQuiet(world, QUIET_MS);
 }
 
-async function checkRest(world) {
+async function checkRest(world, isSearched) {
   if (!(await settles(world, QUIET_MS))) return world.fail('it does not settle');
+  // Before the restart, which would fill the caches anew.
+  if (isSearched) (await cacheFaults(world)).forEach(world.fail);
   await checkSweep(world);
   if (!(await restartsQuietly(world))) world.fail('a restart found something to write');
 }
@@ -47,6 +50,8 @@ export async function simulate(seed, meddle) {
   const { time, chance, network, database, log, fail } = world;
   const story = storyFor(seed);
   const faultsAtEnd = await story.open(world);
+  const isSearched = seed % 4 === 1;
+  if (isSearched) await world.apply(WORKLOADS);
   database.secure();
   await time.pass(chance.between(0, 3000));
 
@@ -61,7 +66,7 @@ export async function simulate(seed, meddle) {
   log('the faults end');
 
   await story.close?.(world, () => settles(world, QUIET_MS));
-  await checkRest(world);
+  await checkRest(world, isSearched);
   await meddle?.(world);
   faultsAtEnd().forEach(fail);
   return world;

@@ -14,6 +14,7 @@ import type { CommandSpec } from '../command-line/command.ts';
 import { counted, type OutputOptions, paint, print, printable, styleOf, withNamespace } from '../terminal/output.ts';
 import { type Cell, formatTable } from '../terminal/table.ts';
 import { explainQuota, QUOTA_KIND } from './explain-quota.ts';
+import { explainRegistry, REGISTRY_KIND } from './explain-registry.ts';
 import { findingsSection, folded } from './explain-sections.ts';
 import { explainService, serviceSections } from './explain-service.ts';
 import { outputFlag, workloadFlags } from './flags.ts';
@@ -132,6 +133,7 @@ async function explain(words: string[], options: WorkloadOptions & OutputOptions
   const namespace = options.namespace ?? api.namespace;
   if (kindNamed(kind, [QUOTA_KIND])) return explainQuota(api, namespace, name, options);
   if (kindNamed(kind, [MultiClusterService])) return explainService(api, namespace, name, options);
+  if (kindNamed(kind, [REGISTRY_KIND])) return explainRegistry(api, name, options);
   const policyKind = kindNamed(kind, [...POLICY_KINDS, ...OVERRIDE_KINDS]);
   if (policyKind) {
     const policy = { ...typeOf(policyKind), namespace: policyKind.namespaced ? namespace : undefined, name };
@@ -153,6 +155,7 @@ export const explainCommand: CommandSpec = {
     'overridepolicy/mirror -n shop',
     'frq/team -n shop',
     'mcs/web -n shop',
+    'resourceregistry/workloads',
   ],
   run: explain,
 };

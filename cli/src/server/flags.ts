@@ -20,7 +20,14 @@ import {
 } from '../command-line/parsers.ts';
 
 const API_PORT = 5443;
-export const GRPC_PORTS = { scheduler: 5444, interpreter: 5445, binding: 5446, detector: 5447, gateway: 5448 };
+export const GRPC_PORTS = {
+  scheduler: 5444,
+  interpreter: 5445,
+  binding: 5446,
+  detector: 5447,
+  gateway: 5448,
+  search: 5449,
+};
 
 export interface StoreOptions {
   readonly dataDir: string;

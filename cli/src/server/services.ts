@@ -58,6 +58,7 @@ const GRPC_SERVICES = {
   binding: 'flotilla.v1.Binding',
   detector: 'flotilla.v1.Detector',
   gateway: 'flotilla.v1.Gateway',
+  search: 'flotilla.v1.Search',
 } satisfies Record<keyof typeof GRPC_PORTS, ServiceName>;
 
 export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
@@ -128,8 +129,9 @@ export async function startServices(
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), { exclusions, enforceQuotas });
   if (grpc && runs('binding')) await startBinding(runtime, grpc, interpreterFor, { exclusions, enforceQuotas });
   const watches = new SharedWatches();
-  if (runs('executor'))
-    {await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo, watches }, options);}
+  if (runs('executor')) {
+    await startExecutor(runtime, { interpreter: interpreterFor(), connect: connectTo, watches }, options);
+  }
   if (grpc && runs('gateway')) {
     const gateway: GatewayOptions = {
       version,
@@ -146,7 +148,7 @@ export async function startServices(
   const members = () => (clients ??= memberClients(runtime, rpc));
   if (runs('autoscaler')) await startAutoscaler(runtime, members(), options);
   if (runs('network')) await startNetwork(runtime, memberWatches(runtime, members(), watches));
-  if (runs('search')) await startSearch(runtime, memberWatches(runtime, members(), watches));
+  if (grpc && runs('search')) await startSearch(runtime, grpc, rpc, memberWatches(runtime, members(), watches));
   await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });

@@ -12,6 +12,7 @@ export { diagnoseService, type ServiceFinding } from './service/diagnose.ts';
 export { diagnoseImport, lackingKind } from './service/imports.ts';
 export { type Lag, serviceLags, sliceLags } from './service/lags.ts';
 export { type Participants, participantsOf, type Skipped } from './service/participants.ts';
+export { assessRegistry, type CacheState, isFailure, type KindOnCluster, type RegistryAssessment } from './registry.ts';
 export { isAlike, likeliest, type UnknownCluster, unknownClustersIn } from './spelling.ts';
 export { compareStates, type State, STATES } from './state.ts';
 export { assessWorkload, type WorkloadAssessment } from './workload/assess.ts';

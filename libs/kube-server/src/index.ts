@@ -10,7 +10,7 @@ export { editProtobuf, type FieldEdits, protobufText } from './protobuf-edit.ts'
 export { sendJson } from './resources.ts';
 export { isSet, parseRoute, type ResourcePath, type Route, verbOf, wholeNumber } from './route.ts';
 export { failureStatus, warningHeaders } from './status.ts';
-export { formOf, present, presentList } from './table.ts';
+export { columnsOf, formOf, present, type Presentation, presentList } from './table.ts';
 export { type KubeServerOptions, serveKubernetes } from './server.ts';
 export type { RequestAccess } from './request-access.ts';
 export type { AcceptedWrite, CompletedWrite, ResourceRequest, ServerPorts, Write } from './request.ts';

@@ -44,7 +44,8 @@ const printerColumnsOf = ({ printerColumns = [] }: Presentation['kind']): Column
     };
   });
 
-function columnsOf({ kind, columns }: Presentation): readonly Column[] {
+/** All those after the name. */
+export function columnsOf({ kind, columns }: Pick<Presentation, 'kind' | 'columns'>): readonly Column[] {
   if (columns) return columns;
   if (kind.printerColumns?.length) return printerColumnsOf(kind);
   const particular = kind.columns ?? [];

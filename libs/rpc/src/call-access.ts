@@ -1,11 +1,11 @@
 import type { Action, Audit, Authorizer, Caller, ResourceAction } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
-import { Dial, Interpret, Match, Schedule } from './methods.ts';
+import { Dial, InspectRegistry, Interpret, ListCached, Match, Schedule } from './methods.ts';
 import { PERMISSIONS } from './permissions.ts';
 
 const READS = ['get', 'list', 'watch'];
 /** What the services ask each other: the interpreter's questions, and requests that one of them has already let in. */
-const BETWEEN_SERVICES = [Interpret.path, Match.path, Schedule.path, Dial.path];
+const BETWEEN_SERVICES = [Interpret, Match, Schedule, Dial, ListCached, InspectRegistry].map(({ path }) => path);
 
 /** The rights of one call, checked for each of its messages, and the record of what it changed. */
 export class CallAccess {

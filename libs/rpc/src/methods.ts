@@ -5,7 +5,7 @@ import protos from './generated/protos.json';
 
 export type Method<Request, Response> = MethodDefinition<Request, Response>;
 
-export type ServiceName = `flotilla.v1.${'Scheduler' | 'Binding' | 'Detector' | 'Interpreter' | 'Gateway'}`;
+export type ServiceName = `flotilla.v1.${'Scheduler' | 'Binding' | 'Detector' | 'Interpreter' | 'Gateway' | 'Search'}`;
 
 const definitions = fromJSON(protos.messages as object, { longs: Number, enums: String });
 
@@ -48,3 +48,8 @@ export const Enroll = method<wire.EnrollRequest, wire.EnrollResponse>('flotilla.
 export const Sync = method<wire.SyncRequest, wire.SyncResponse>('flotilla.v1.Gateway', 'Sync');
 export const Tunnel = method<wire.TunnelRequest, wire.TunnelResponse>('flotilla.v1.Gateway', 'Tunnel');
 export const Dial = method<wire.DialRequest, wire.DialResponse>('flotilla.v1.Gateway', 'Dial');
+export const ListCached = method<wire.SearchListRequest, wire.SearchListResponse>('flotilla.v1.Search', 'List');
+export const InspectRegistry = method<wire.SearchInspectRequest, wire.SearchInspectResponse>(
+  'flotilla.v1.Search',
+  'Inspect',
+);

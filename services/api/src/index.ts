@@ -26,6 +26,9 @@ import { multiClusterServiceWarnings } from './multi-cluster-service-warnings.ts
 import { admitUnderQuotas } from './quota-admission.ts';
 import { admitRollouts } from './rollout-admission.ts';
 import { admitScripts } from './script-admission.ts';
+import { admitRegistries } from './search-cache/admission.ts';
+import { searchCache, searchDiscovery } from './search-cache/index.ts';
+import { searchReplicas } from './search-cache/replicas.ts';
 import { warnIfSkipped } from './skipped-warning.ts';
 import { checkCapChange } from './storage/admission.ts';
 import { measureStorage } from './storage/metrics.ts';
@@ -62,6 +65,7 @@ export async function startApi(
   const members = memberProxy(ports, rpc);
   const [proxy, checkScripts] = [clusterProxy(ports, members), admitScripts(ports, scripts)];
   const view = fleetView(ports, auth.authorizer, members, proxy.upgrade);
+  const [askSearch, registries] = [searchReplicas(ports, rpc), admitRegistries(ports)];
   const [checkDeletion, rollouts] = [guardDeletions(ports.cache), admitRollouts(ports, auth.authorizer)];
   const storageCaps = openStorageCaps(ports, options.storage);
   measureStorage(ports, storageCaps);
@@ -80,6 +84,7 @@ export async function startApi(
       checkTokenSecret(auth.authorizer, caller, draft, stored);
       checkCapChange(auth.authorizer, caller, kind, draft, stored);
       await checkScripts(kind, draft, stored);
+      await registries.check(kind, draft, stored);
       return rollouts.write(kind, draft, stored, caller);
     },
     ...templates,
@@ -93,6 +98,7 @@ export async function startApi(
       ...(await warnOfAutoscalers(write)),
       ...(await warnOfServices(write)),
       ...(await warnOfExports(write)),
+      ...(await registries.warningsFor(write)),
       ...quotas.warningsFor(write),
       ...(await placeHook(write)),
     ],
@@ -101,12 +107,13 @@ export async function startApi(
       rollouts.delete(object, caller);
     },
     afterList: hintAtEmptyLists(ports),
-    extensions: [...metricsApis(ports, rpc, auth.authorizer, options.exclusions), podCommandRefusal],
+    extensions: [...metricsApis(ports, rpc, auth.authorizer, options.exclusions), podCommandRefusal, searchDiscovery],
     plugins: [
-      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, { ...options, storageCaps })),
+      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, { ...options, storageCaps, askSearch })),
       consoleRoutes(consoleFiles),
       proxy.plugin,
       view.plugin,
+      searchCache(ports, auth.authorizer, members, askSearch),
     ],
     upgrade: (request, socket, access) => view.upgrade({ request, socket, access }),
     async onReady(answer) {

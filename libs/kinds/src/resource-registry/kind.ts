@@ -61,7 +61,6 @@ const status = struct(
       conditionsSchema,
     ),
     objects: described('How many objects are cached, to within a tenth.', int64),
-    bytes: described('How much memory they take, to within a tenth.', int64),
   },
 );
 

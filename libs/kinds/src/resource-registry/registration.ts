@@ -1,7 +1,8 @@
 // What the registries select. The cache and the search proxy both go by this, so they show the same objects.
 import { compareText } from '@flotilla/base/json';
 import { isConditionTrue, type ObjectType } from '@flotilla/kube';
-import type { Kind } from '@flotilla/kube/kind';
+import type { Catalog } from '@flotilla/kube/built-in';
+import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { agentOf, type Cluster, matchesAffinity } from '../cluster/index.ts';
 import type { ResourceRegistry } from './kind.ts';
 
@@ -18,6 +19,14 @@ const selectorsFor = ({ spec }: ResourceRegistry, { apiVersion, kind }: ObjectTy
 /** Whether some registry names this version of the kind, on whichever clusters. */
 export const isRegistered = (registries: readonly ResourceRegistry[], type: ObjectType): boolean =>
   registries.some((registry) => selectorsFor(registry, type).length > 0);
+
+/** The kinds that these registries name, each once. One that the control plane does not serve cannot be collected. */
+export function selectedKindsOf(registries: readonly ResourceRegistry[], { served }: Catalog) {
+  const selectors = registries.flatMap(({ spec }) => spec.resourceSelectors);
+  const types = [...new Map(selectors.map((one) => [`${one.apiVersion}/${one.kind}`, typeOf(one)])).values()];
+  const find = (type: ObjectType) => served.find((one) => one.apiVersion === type.apiVersion && one.kind === type.kind);
+  return { kinds: types.flatMap((type) => find(type) ?? []), unknown: types.filter((type) => !find(type)) };
+}
 
 export const targetsCluster = ({ spec }: ResourceRegistry, cluster: Cluster): boolean =>
   matchesAffinity(cluster, spec.targetCluster ?? {});

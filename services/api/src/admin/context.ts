@@ -6,6 +6,7 @@ import type { RequestAccess } from '@flotilla/kube-server';
 import type { Method, RpcClient } from '@flotilla/rpc';
 import { type Ports, type Replica, replicasOf, type Service, type StorageCaps } from '@flotilla/runtime';
 import { StateCache } from '../explain/state-cache.ts';
+import type { AskSearch } from '../search-cache/replicas.ts';
 import { type Listers, openListers } from './listers.ts';
 
 /** An answer that is to say why nothing happens must not hang on the service that is the cause. */
@@ -33,6 +34,7 @@ export interface QueryContext extends Listers {
     method: Method<Request, Response>,
     request: Request,
   ) => Promise<Response | undefined>;
+  readonly askSearch: AskSearch;
   /** The store's revision, once that has passed this one or the time is up. */
   readonly revisionAfter: (revision: number, timeoutMs: number) => Promise<number>;
   readonly states: StateCache;
@@ -48,7 +50,8 @@ export function openQueryContexts(
     enforceQuotas,
     ca,
     storageCaps,
-  }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca' | 'storageCaps'>,
+    askSearch,
+  }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca' | 'storageCaps' | 'askSearch'>,
 ): (access: RequestAccess) => Promise<QueryContext> {
   async function liveReplicas() {
     const leases = await objects.store.leases();
@@ -74,6 +77,7 @@ export function openQueryContexts(
     storageCaps,
     now: () => clock.now(),
     liveReplicas,
+    askSearch,
     states: new StateCache(listers),
     async call(service, method, request) {
       for (const { address = '' } of (await liveReplicas())(service)) {

@@ -7,6 +7,7 @@ import { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { QuotaReport } from '@flotilla/kinds/quota-report';
+import { ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from '@flotilla/kinds/rollout-history';
 import { ServiceExport } from '@flotilla/kinds/service-export';
 import { ServiceImport } from '@flotilla/kinds/service-import';
@@ -59,6 +60,7 @@ export function openListers(cache: Cache) {
     policiesFor: indexPoliciesByTemplate(cache),
     overrides: cache.view(...OVERRIDE_KINDS),
     quotaUse: quotaUseIn(cache),
+    registries: cache.view(ResourceRegistry),
     snapshots: cache.view(...SNAPSHOT_KINDS),
     histories: cache.view(...HISTORY_KINDS),
     releases: cache.view(...RELEASE_HISTORY_KINDS),

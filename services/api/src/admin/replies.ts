@@ -6,6 +6,7 @@ import type { multiClusterServicesQuery } from './multi-cluster-services.ts';
 import type { policiesQuery } from './policies.ts';
 import type { ReplyOf } from './query.ts';
 import type { quotasQuery } from './quotas.ts';
+import type { registriesQuery } from './registries.ts';
 import type { revisionDiffQuery } from './revision-diff.ts';
 import type { revisionQuery } from './revision.ts';
 import type { servicesQuery } from './services.ts';
@@ -21,6 +22,7 @@ export interface Replies {
   gateway: ReplyOf<typeof gatewayQuery>;
   policies: ReplyOf<typeof policiesQuery>;
   quotas: ReplyOf<typeof quotasQuery>;
+  registries: ReplyOf<typeof registriesQuery>;
   revision: ReplyOf<typeof revisionQuery>;
   services: ReplyOf<typeof servicesQuery>;
   session: ReplyOf<typeof sessionQuery>;

@@ -14,6 +14,7 @@ import { multiClusterServicesQuery } from './multi-cluster-services.ts';
 import { policiesQuery } from './policies.ts';
 import type { AdminQuery } from './query.ts';
 import { quotasQuery } from './quotas.ts';
+import { registriesQuery } from './registries.ts';
 import { revisionDiffQuery } from './revision-diff.ts';
 import { revisionQuery } from './revision.ts';
 import { servicesQuery } from './services.ts';
@@ -32,6 +33,7 @@ const QUERIES: AdminQuery[] = [
   policiesQuery,
   quotasQuery,
   multiClusterServicesQuery,
+  registriesQuery,
   servicesQuery,
   storageQuery,
   gatewayQuery,

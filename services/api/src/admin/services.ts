@@ -45,7 +45,7 @@ export function isNeeded(service: Service, context: QueryContext): boolean {
     return context.multiClusterServices.values().some(({ spec }) => spec.types.includes('CrossCluster'));
   }
 
-  if (service === 'search') return false;
+  if (service === 'search') return context.registries.size > 0;
   return service !== 'gateway' || clusters.values().some(isPull);
 }
 

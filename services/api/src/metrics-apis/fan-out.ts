@@ -7,7 +7,18 @@ export const ANSWER_TIMEOUT_MS = 15_000;
 export const MOST_CLUSTERS_AT_ONCE = 64;
 export const MOST_ITEMS = 100_000;
 
-export type GapReason = 'not_ready' | 'timeout' | 'not_served' | 'forbidden' | 'refused' | 'error' | 'too_large';
+export type GapReason =
+  | 'not_ready'
+  | 'timeout'
+  | 'not_served'
+  | 'forbidden'
+  | 'refused'
+  | 'error'
+  | 'too_large'
+  | 'unknown'
+  | 'not_synced'
+  | 'over_limit'
+  | 'search_down';
 
 /** A cluster that is missing from an answer. */
 export interface Gap {

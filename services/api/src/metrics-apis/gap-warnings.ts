@@ -13,9 +13,13 @@ const PHRASES: Record<GapReason, string> = {
   refused: 'you may not read this there',
   error: 'the request failed',
   too_large: 'too many items: ask for a namespace or a selector',
+  unknown: 'no such cluster',
+  not_synced: 'not cached yet',
+  over_limit: "over a ResourceRegistry's limit",
+  search_down: 'the search service does not answer',
 };
 
-function abridged(names: readonly string[]): string {
+export function abridged(names: readonly string[]): string {
   let length = 0;
   const shown = names.filter((name) => (length += name.length + 2) <= MOST_CHARACTERS_OF_NAMES);
   return shown.join(', ') + (shown.length < names.length ? ` and ${names.length - shown.length} more` : '');

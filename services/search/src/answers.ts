@@ -1,0 +1,74 @@
+// The answers to the two RPCs, from what this replica has cached.
+import { cachedFieldsOf, parseCachedFields } from '@flotilla/kinds/resource-registry';
+import { matchesLabels, parseLabelSelector, type StringMap } from '@flotilla/kube';
+import { type Kind, typeOf } from '@flotilla/kube/kind';
+import type { wire } from '@flotilla/rpc';
+import type { Caches } from './cache/caches.ts';
+import type { KindCache } from './cache/kind-cache.ts';
+import type { Entry } from './cache/sorted-entries.ts';
+import { covers } from './cache/usage.ts';
+
+/** A page ends with the item that passes this. It keeps a turn of the event loop short, too. */
+const PAGE_BYTES = 8 << 20;
+
+function testFor(kind: Kind, { labelSelector = '', fieldSelector = '' }: wire.SearchListRequest) {
+  const [labels, cached] = [parseLabelSelector(labelSelector), cachedFieldsOf(kind).map(({ field }) => field)];
+  const fields = parseCachedFields(kind, fieldSelector).map(({ path, equal, value }) => {
+    const [field, index] = [path.join('.'), cached.indexOf(path.join('.'))];
+    const read = (entry: Entry) =>
+      index >= 0 ? entry.packed.fields[index] : field === 'metadata.name' ? entry.name : entry.namespace;
+    return (entry: Entry) => (read(entry) === value) === equal;
+  });
+  // Neighbours mostly share one object of labels.
+  let last: { labels: StringMap | undefined; matches: boolean } | undefined;
+  return (entry: Entry) => {
+    const own = entry.packed.labels;
+    if (!last || last.labels !== own) last = { labels: own, matches: matchesLabels(labels, own) };
+    return last.matches && fields.every((test) => test(entry));
+  };
+}
+
+/** The api may have seen a registry's edit before this replica has. */
+const hasAll = ({ target }: KindCache, namespaces: readonly string[] | undefined) =>
+  namespaces ? namespaces.every((one) => covers(target, one)) : !target.namespaces;
+
+const describe = ({ target, health }: KindCache) => ({ cluster: target.cluster, ...typeOf(target.kind), ...health });
+
+export function listCached(all: Caches, request: wire.SearchListRequest): wire.SearchListResponse {
+  const { apiVersion = '', kind = '', scopes = [], limit = 0 } = request;
+  const after = { cluster: '', namespace: '', name: '', ...request.after };
+  const found = scopes.flatMap(({ cluster = '', namespaces: named }) => {
+    const [cache, namespaces] = [all.get(cluster, { apiVersion, kind }), named?.length ? named : undefined];
+    return cache && hasAll(cache, namespaces) ? { cluster, cache, namespaces } : [];
+  });
+  const caches = found.map(({ cache }): wire.SearchCache => {
+    // A status waits until it has lasted, but a reader wants to know at once.
+    const isBehind = cache.contents?.informers.some(({ failure }) => failure);
+    return { ...describe(cache), ...(isBehind && { state: 'Stale' }) };
+  });
+
+  const items: wire.SearchItem[] = [];
+  let [bytes, test]: [number, ((entry: Entry) => boolean)?] = [0];
+  for (const { cluster, cache, namespaces } of found) {
+    const { contents } = cache;
+    if (!contents || cluster < after.cluster) continue;
+    test ??= testFor(cache.target.kind, request);
+    for (const entry of contents.entries.matching(test, namespaces, cluster === after.cluster ? after : undefined)) {
+      if (items.length >= limit || bytes >= PAGE_BYTES) return { items, caches, more: true };
+      const object = contents.packer.unpack(entry.packed);
+      items.push({ position: { cluster, namespace: entry.namespace, name: entry.name }, object });
+      bytes += object.length;
+    }
+  }
+  return { items, caches };
+}
+
+export const inspectRegistry = (
+  all: Caches,
+  { uid, generation = 0 }: wire.SearchInspectRequest,
+): wire.SearchInspectResponse => ({
+  caches: all.all().flatMap((cache) => {
+    const selection = cache.usage.selections.find((one) => one.budget.uid === uid && one.generation >= generation);
+    return selection ? { ...describe(cache), ...(cache.contents && cache.usage.amountIn(selection)) } : [];
+  }),
+});

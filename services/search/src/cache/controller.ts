@@ -1,0 +1,49 @@
+import { unlessAborted, withTimeout } from '@flotilla/base';
+import { createdOrDeleted, generationChanged, keysOf, watch } from '@flotilla/controller';
+import type { Ports, Sharding, StoreController } from '@flotilla/runtime';
+import { collectionChanged, type Listers } from '../listers.ts';
+import type { Caches } from './caches.ts';
+import { planCaches } from './plan.ts';
+
+/** Lists take turns, or their pages would fill the memory and the event loop all at once. */
+const CLUSTERS_LISTED_AT_ONCE = 4;
+/** After this, a slow member's lists go on beside the next cluster's. */
+const TURN_MS = 2000;
+/** For a cache that has been dropped since the last reconcile. */
+const RECHECK_MS = 15_000;
+
+/** Its keys are clusters. It writes nothing. */
+export function cachesController(
+  { clock, tasks }: Ports<'clock' | 'tasks'>,
+  { registries, clusters, definitions, catalog }: Listers,
+  sharding: Sharding,
+  caches: Caches,
+): StoreController {
+  const drop = (cluster: string) => caches.set(cluster, []);
+  sharding.changes.subscribe(() => caches.clusters.filter((name) => sharding.hasGivenUp(name)).forEach(drop));
+  // At once, since another cluster may take the name before the next reconcile.
+  clusters.subscribe((change) => createdOrDeleted(change) && drop(change.key));
+  registries.subscribe((change) => change.before && createdOrDeleted(change) && caches.forget(change.before));
+  tasks.signal.addEventListener('abort', () => caches.clusters.forEach(drop));
+
+  const everyCluster = () => (registries.size > 0 ? keysOf(clusters.values()) : caches.clusters);
+  return {
+    name: 'search-caches',
+    for: watch(clusters).when(collectionChanged),
+    watches: [watch(registries).when(generationChanged).toAll(everyCluster)],
+    hints: [watch(definitions).toAll(everyCluster)],
+    concurrency: CLUSTERS_LISTED_AT_ONCE,
+    async reconcile(name) {
+      const cluster = clusters.get(name);
+      const own = caches.set(name, cluster ? planCaches(cluster, registries.values(), catalog()) : []);
+      if (!cluster || registries.size === 0) return 'done';
+      await withTimeout(clock, TURN_MS, tasks.signal, async (turn) => {
+        for (const cache of own) {
+          const isDue = cache.startAt <= clock.now() && caches.get(name, cache.target.kind) === cache;
+          if (isDue) await unlessAborted(cache.start(), turn);
+        }
+      });
+      return { againAt: Math.min(clock.now() + RECHECK_MS, ...own.map(({ startAt }) => startAt)) };
+    },
+  };
+}
