@@ -10,6 +10,7 @@ import { autoscalers } from './autoscalers.ts';
 import { breadth } from './breadth.ts';
 import { decisions } from './decisions.ts';
 import { delivery } from './delivery.ts';
+import { endpoints } from './endpoints.ts';
 import { fairness } from './fairness.ts';
 import { plotOf } from './plot.ts';
 import { recordProfiles } from './profile.ts';
@@ -24,6 +25,7 @@ const SUITES = {
   decisions,
   submissions,
   delivery,
+  endpoints,
   fairness,
   replicas,
   agents,

@@ -32,9 +32,14 @@ test('plan, apply, explain and drain know that it holds its Service', async () =
   const ofPolicy = await demo.control.call('GET', `/admin/v1/explain-policy?namespace=${demo.ns}&name=api`);
   expect(ofPolicy.templates).toMatchObject([{ holds: false, reason: 'SharedService' }]);
 
+  const node = { apiVersion: 'v1', kind: 'Node', metadata: { name: 'stray' }, spec: { podCIDRs: ['10.1.1.0/24'] } };
+  await demo.members.member2.create(node);
+  await demo.read(make.cluster('member2'), ({ status }) => status.nodeSummary.podCIDRs).toContain('10.1.1.0/24');
+  expect(await run('explain', 'mcs/api')).toContain('10.1.0.0/23 on member1 with 10.1.1.0/24 on member2');
+
   await demo.control.remove(make.deployment('default', 'web'));
   expect(await demo.run('drain', 'member1')).toEqual([0, expect.stringContaining('is drained')]);
-  expect(await run('explain', 'mcs/api')).toContain('Unhealthy (LastEndpointsKept)');
+  expect(await run('explain', 'mcs/api')).toContain('The endpoints on member1 are kept although it has the taint');
 });
 
 test('its writer is warned of what will not work, and explain says the same', async () => {

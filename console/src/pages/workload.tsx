@@ -4,6 +4,7 @@ import { Autoscalers } from '../parts/autoscalers.tsx';
 import { Badge, sentence, toneOf } from '../parts/badge.tsx';
 import { Findings } from '../parts/findings.tsx';
 import { Flow } from '../parts/flow.tsx';
+import { Reachability } from '../parts/reachability.tsx';
 import { Loaded, Title } from '../parts/states.tsx';
 import { linkTo, type Route } from '../route.ts';
 
@@ -118,6 +119,7 @@ export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pic
               <>
                 <Flow explanation={explanation} />
                 <Autoscalers autoscalers={explanation.autoscalers} />
+                <Reachability reachability={explanation.reachability} />
                 <IdleOverrides overrides={explanation.overrides} />
                 {explanation.rollout && <Rollout rollout={explanation.rollout} />}
                 <Events events={explanation.events} />

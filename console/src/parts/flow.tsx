@@ -34,11 +34,15 @@ function Policies({ policies, binding, clusters }: Explanation) {
         .toSorted((a, b) => Number(b.holds) - Number(a.holds))
         .map(({ policy, holds, message }) => (
           <li
-            key={`${policy.namespace ?? ''}/${policy.name}`}
+            key={`${policy.kind}/${policy.namespace ?? ''}/${policy.name}`}
             class={`node ${holds ? (binding ? 'linked' : '') : 'absent'}`}
           >
             <small>{policy.kind}</small>
-            <a href={linkToPolicy(policy)}>{policy.name}</a>
+            {policy.kind === 'MultiClusterService' ? (
+              <strong>{policy.name}</strong>
+            ) : (
+              <a href={linkToPolicy(policy)}>{policy.name}</a>
+            )}
             <small>{sentence(message)}</small>
           </li>
         ))}

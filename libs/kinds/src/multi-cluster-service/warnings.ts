@@ -16,7 +16,8 @@ export function* warningsAbout({ spec }: MultiClusterService): Iterable<string> 
     ['serviceConsumptionClusters', consumption, hasConsumers, 'consumerClusters'],
     ['range', spec.range?.clusterNames, isRangeIgnored, 'providerClusters and consumerClusters'],
   ] as const) {
-    if (names?.length)
+    if (names?.length) {
       yield `spec.${field} is deprecated, and is ${isIgnored ? 'ignored' : 'used'} here: use ${successor}`;
+    }
   }
 }

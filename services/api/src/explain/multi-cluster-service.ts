@@ -54,8 +54,9 @@ const deliveryFindings = (inputs: WorkloadInputs): ServiceFinding[] =>
     .map((reason) => findingOf(reason, inputs.workload));
 
 function whyIdle(mcs: MultiClusterService, { servicesDown }: Fleet): ServiceFinding {
-  if (!isTerminating(mcs))
+  if (!isTerminating(mcs)) {
     return notPropagated('NotCrossCluster', `Flotilla does not act on it: ${[...warningsAbout(mcs)].join('; ')}.`);
+  }
   return servicesDown.includes('network')
     ? blocked(
         'ServiceDown',

@@ -11,7 +11,7 @@ const requestChanged = changed(({ metadata }: MultiClusterService) => [metadata.
 
 /** The consumers' Works are written in the same commit as the records, straight from the provider's event. */
 export function multiClusterServiceDemand(caches: Caches): SliceDemand {
-  const { all, bindings, clusters, works, dispatched, notices, sharingOf } = caches;
+  const { all, bindings, clusters, works, dispatched, notices } = caches;
   return {
     kind: 'MultiClusterService',
     watches: [
@@ -28,9 +28,9 @@ export function multiClusterServiceDemand(caches: Caches): SliceDemand {
         .to((change) => versionsIn(change).map((work) => dispatchedServiceOf(work) ?? noticeFor(work))),
     ],
     services: () => [...all.keys(), ...dispatched.values(), ...notices.values()],
-    providersOf: (key) => sharingOf(key)?.providers.map(({ metadata }) => metadata.name) ?? [],
+    providersOf: (key) => caches.sharingOf(key)?.providers.map(({ metadata }) => metadata.name) ?? [],
     plan(key, collected, names) {
-      const [sharing, stored] = [sharingOf(key), dispatched.get(key)];
+      const [sharing, stored] = [caches.sharingOf(key), dispatched.get(key)];
       const providers = providerStates(collected, caches.withdrawalCauses());
       return [
         ...planWorks(
