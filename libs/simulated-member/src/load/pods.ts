@@ -1,6 +1,6 @@
 // The pods of the workloads that have a load.
 import { digestOf, fnv1a, timestamp } from '@flotilla/base';
-import { numberAt, objectAt, own } from '@flotilla/base/json';
+import { listAt, numberAt, objectAt, own, stringAt } from '@flotilla/base/json';
 import { controllerReference, isTerminating, type KubeObject, type StringMap, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
@@ -36,6 +36,14 @@ function podsOf(workload: KubeObject, nodes: readonly string[], now: number): Ku
     annotations: { [MADE_FROM]: digestOf([uidOf(workload), template]) },
     ownerReferences: [controllerReference(workload)],
   };
+  const containerStatuses = listAt(template, 'spec', 'containers').map((container) => ({
+    name: stringAt(container, 'name') ?? '',
+    image: stringAt(container, 'image') ?? '',
+    imageID: '',
+    ready: true,
+    restartCount: 0,
+    state: { running: { startedAt: since } },
+  }));
   return Array.from({ length: Math.min(replicas, MOST_PODS_OF_A_WORKLOAD) }, (_, index) => ({
     ...typeOf(builtIn.Pod),
     metadata: { ...metadata, name: `${name}-${index}` },
@@ -44,6 +52,7 @@ function podsOf(workload: KubeObject, nodes: readonly string[], now: number): Ku
       phase: 'Running',
       startTime: since,
       conditions: [{ type: 'Ready', status: 'True', lastTransitionTime: since }],
+      containerStatuses,
     },
   }));
 }
