@@ -6,7 +6,7 @@ import type { Row } from './part.ts';
 import { formatPosition, OWN_VERSION } from './position.ts';
 import { type Presentation, presentOne, presentTable } from './present.ts';
 
-export interface WatchEvent {
+interface WatchEvent {
   readonly type: string;
   readonly object: object;
 }

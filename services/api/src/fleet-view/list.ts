@@ -23,7 +23,7 @@ import type { Source } from './sources.ts';
 const READ_AHEAD = 8;
 
 export interface Page extends Partial<Pick<Part, 'type' | 'columns'>> {
-  readonly rows: readonly Row[];
+  readonly rows: Row[];
   readonly position: Position;
   readonly next?: Cursor;
   readonly gaps: readonly Gap[];

@@ -1,5 +1,5 @@
 // Requests for one object, which go to the one cluster that has it.
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, hasCode } from '@flotilla/base';
 import { isObject, objectAt, stringAt, withValueAt } from '@flotilla/base/json';
 import { CLUSTER_SELECTOR_KEY } from '@flotilla/kinds/resource-registry';
 import { splitApiVersion } from '@flotilla/kube';
@@ -125,7 +125,15 @@ export async function exchange(
   const body =
     sent.body && restoreBody(sent.method ?? '', sent.contentType ?? '', sent.body, { ...source, isPod, isQualified });
   const path = pathOn(request, source, query);
-  const reply = await members.send({ ...sent, cluster, path, body, accept: acceptFor('whole', 'one') }, signal);
+  const reply = await members
+    .send({ ...sent, cluster, path, body, accept: acceptFor('whole', 'one') }, signal)
+    .catch((cause: unknown) => {
+      // After 429, a client would send the write again.
+      if (sent.method === 'GET' || !hasCode(cause, 'TooManyRequests', 'RequestEntityTooLarge')) throw cause;
+      throw new FlotillaError('OutcomeUnknown', `cluster "${cluster}" answered, and the answer could not be held`, {
+        cause,
+      });
+    });
   if (!isObject(reply.body)) throw malformed(cluster);
   const isCopy = reply.code < 300 && stringAt(reply.body, 'metadata', 'name') === request.name;
   const [row] = isCopy ? partOf(cluster, reply.body).rows : [];

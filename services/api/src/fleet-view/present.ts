@@ -5,7 +5,7 @@ import { type KubeObject, type ObjectType, withMarks, withMetadata } from '@flot
 import { qualifiedName } from '../metrics-apis/target.ts';
 import type { Row } from './part.ts';
 
-export const TABLE = { apiVersion: 'meta.k8s.io/v1', kind: 'Table' };
+const TABLE = { apiVersion: 'meta.k8s.io/v1', kind: 'Table' };
 
 const columnNamed = (name: string, description: string, format = '') => ({
   name,
@@ -37,7 +37,7 @@ function qualified({ cluster, object }: Row): KubeObject {
   return node ? withValueAt(shown, ['spec', 'nodeName'], qualifiedName(cluster, node)) : shown;
 }
 
-export const presentObject = ({ isQualified }: Presentation, row: Row): KubeObject =>
+const presentObject = ({ isQualified }: Presentation, row: Row): KubeObject =>
   withMarks(isQualified ? qualified(row) : row.object, { annotations: { [SOURCE_ANNOTATION]: row.cluster } });
 
 const isName = (column: JsonObject | undefined) => column?.format === 'name' || column?.name === 'Name';

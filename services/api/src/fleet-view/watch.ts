@@ -28,7 +28,8 @@ async function sendAll(request: ViewRequest, sources: readonly Source[], first: 
   for (let page = first; ; page = await readPage(request, sources, PAGE_SIZE, page.next)) {
     const [lost] = page === first ? [] : page.gaps;
     if (lost) throw outOfView(`cluster "${lost.cluster}"`, 'has stopped answering');
-    for (const row of page.rows) {
+    // Emptied, since the first page would otherwise stay in memory for as long as the watch.
+    for (const row of page.rows.splice(0)) {
       await add(last);
       last = row;
     }
