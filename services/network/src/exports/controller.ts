@@ -5,7 +5,6 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import {
   collectedServiceOf,
   type EndpointSlice,
-  isCollectedFor,
   providerStates,
   servesSlices,
   withdrawalCauses,
@@ -28,13 +27,11 @@ import type { SliceDemand } from '../slices/controller.ts';
 import type { MemberSlices } from '../slices/member-slices.ts';
 import { collect } from '../slices/plan.ts';
 import { statusWriter } from '../template-status.ts';
-import { watchExportWorks } from './demand.ts';
+import { isExportRecord, watchExportWorks } from './demand.ts';
 import { importedSlicesOf, planSlices } from './plan.ts';
 import { exportConditions } from './status.ts';
 
 const MAX_WRITES_PER_COMMIT = 250;
-
-const isExportRecord = (work: Work) => isCollectedFor('ServiceExport', work);
 
 /** Puts the collected slices on the control plane, and keeps the export's conditions. */
 export function exportsController(

@@ -11,7 +11,7 @@ import type { MemberExports } from './member-exports.ts';
 
 const wasApplied = (work: Work) => isConditionTrue(work, 'Applied');
 const deliveryChanged = changed((work: Work) => [wasApplied(work), isTerminating(work)]);
-const isExportRecord = (work: Work) => isCollectedFor('ServiceExport', work);
+export const isExportRecord = (work: Work) => isCollectedFor('ServiceExport', work);
 
 export const watchExportWorks = (cache: Cache) =>
   watch(cache.view(Work))
