@@ -1,9 +1,11 @@
-import { expect, test } from 'vitest';
-import { collectionPath, pathTo } from '../support/api.ts';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { pathTo } from '../support/api.ts';
 import { FAST_PROBES } from '../support/at-rest.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import { definitionNamed, sendingDefinitions, serviceExport, serviceImport } from '../support/exports.ts';
-import { demo } from '../support/flotilla.ts';
+import { demo, temporaryDirectory } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
 
 const it = useDemo(() => demo(...FAST_PROBES));
@@ -53,8 +55,11 @@ test('explain leads from an import alone to a service that can be reached', asyn
 
 test('an import that can have no Service is stored with a warning', async () => {
   const long = serviceImport(it.ns, 'a'.repeat(56));
-  const { code, headers } = await it.control.raw('POST', collectionPath(long), JSON.stringify(long));
-  expect([code, headers.warning]).toEqual([201, expect.stringContaining('cannot be the name of a Service')]);
+  const directory = temporaryDirectory();
+  onTestFinished(directory.remove);
+  writeFileSync(join(directory.path, 'import.json'), JSON.stringify(long));
+  const warned = expect.stringMatching(/warning: .* the name of a Service/);
+  expect(await it.run('apply', '-f', directory.path)).toEqual([0, warned]);
   await reasons(long).toEqual(['InvalidName']);
 });
 

@@ -41,9 +41,10 @@ export class Api {
     path: string,
     body?: object,
     contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined,
+    onWarning?: (text: string) => void,
   ): Promise<unknown> {
     return this.#client
-      .request(method, path, { signal: this.#signal, body, contentType })
+      .request(method, path, { signal: this.#signal, body, contentType, onWarning })
       .catch(this.#failNamingServer);
   }
 

@@ -5,7 +5,7 @@ import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
 import { isPropagationPolicy } from '../../client/policies.ts';
 import type { CommandSpec } from '../../command-line/command.ts';
 import { durationFlag, flag } from '../../command-line/flag.ts';
-import { describeObject, printError } from '../../terminal/output.ts';
+import { describeObject, printable, printError } from '../../terminal/output.ts';
 import { defaultNamespaceFlag, fileFlags, kubeconfigFlags } from '../flags.ts';
 import { affectedUntilNow } from './awaited.ts';
 import { awaitClaims } from './claims.ts';
@@ -17,6 +17,8 @@ import { waitFor } from './wait.ts';
 
 const DETECTOR_LAGS =
   'warning: the detector is not keeping up, so a template may go to another policy than was planned';
+
+const onWarning = (text: string) => console.error(printable(`warning: ${text}`));
 
 interface ApplyOptions extends KubeconfigChoice, SendOptions {
   readonly filename: readonly string[];
@@ -39,7 +41,7 @@ async function apply(options: ApplyOptions): Promise<void> {
   let isDetectorAwaited = !options.dryRun;
   for (const [index, manifest] of manifests.entries()) {
     if (options.wait) earlier.push(await affectedUntilNow(api, manifest.object, target.defaultNamespace));
-    const sent = await sendManifest(api, manifest, options);
+    const sent = await sendManifest(api, manifest, { ...options, onWarning });
     if ('refusal' in sent) {
       printError(sent.refusal);
       process.exitCode = 1;

@@ -13,6 +13,7 @@ const APPLY = 'application/apply-patch+yaml';
 export interface SendOptions {
   readonly namespace?: string;
   readonly dryRun?: boolean;
+  readonly onWarning?: (text: string) => void;
 }
 
 export interface Sent {
@@ -78,7 +79,7 @@ async function send(api: Api, object: KubeObject, options: SendOptions): Promise
   const wasApplied = own(before?.metadata.annotations, LAST_APPLIED) !== undefined;
   const applied = wasApplied ? withMarks(bare, { annotations: { [LAST_APPLIED]: `${stringifyJson(bare)}\n` } }) : bare;
   const query = `?fieldManager=${MANAGER}&force=true&fieldValidation=Strict${options.dryRun ? '&dryRun=All' : ''}`;
-  const after = (await api.request('PATCH', path + query, applied, APPLY)) as KubeObject;
+  const after = (await api.request('PATCH', path + query, applied, APPLY, options.onWarning)) as KubeObject;
   return {
     object: after,
     outcome: !before ? 'created' : jsonEqual(contentOf(before), contentOf(after)) ? 'unchanged' : 'configured',

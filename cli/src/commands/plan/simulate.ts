@@ -20,6 +20,7 @@ import { notesOnMemberChanges } from './member-changes.ts';
 import { checkIsNamespaced, namespacesOf } from './namespaces.ts';
 import { type Plan, planOf } from './print.ts';
 import { NOTHING_STORED, storedObjectsOf } from './stored-objects.ts';
+import { notesOnRemedies } from './remedies.ts';
 import { notesOnSyncedReplicas } from './synced-replicas.ts';
 import { arrivalsBetween } from './takeover/arrivals.ts';
 import { findExisting } from './takeover/find.ts';
@@ -102,6 +103,7 @@ export async function simulate(
         ...notes,
         ...notesOnMemberChanges(before, after),
         ...notesOnAutoscalers(sandbox, applied, after),
+        ...notesOnRemedies(sandbox, applied),
         ...(live ? await notesOnSyncedReplicas(live, sandbox, before, after) : []),
         ...notesOnWindows(changes, sandbox.list(Cluster), sandbox.maintenanceWindows(), Date.now()),
         ...ofFailure,

@@ -42,7 +42,7 @@ export const isDerived = ({ metadata }: KubeObject): boolean =>
     (owner) => groupKindOf(owner) === groupKindOf(ServiceImport) && PREFIX + owner.name === metadata.name,
   ) ?? false;
 
-export interface DerivationFault {
+interface DerivationFault {
   readonly reason: 'InvalidName' | 'InvalidSpec' | 'ServiceConflict';
   readonly message: string;
 }
