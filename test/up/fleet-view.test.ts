@@ -44,12 +44,8 @@ async function memberWith(...names) {
   return member;
 }
 
-const grant = (user, rule) => [
-  { ...make.clusterRole(user), rules: [rule] },
-  { ...make.roleBinding(undefined, user, user), kind: 'ClusterRoleBinding' },
-];
-async function userWith(name, rule) {
-  await fleet.control.create(...grant(name, rule));
+async function userWith(name, ...rules) {
+  await fleet.control.create({ ...make.clusterRole(name), rules }, make.roleBinding(undefined, name, name));
   const [, token] = await fleet.run('token', 'create', name);
   return apiAt({ server: fleet.control.server, ca: fleet.control.ca, token });
 }
@@ -175,7 +171,10 @@ test('the search proxy shows what registries select, and otherwise the control p
     send('POST', SEARCH + MAPS, {}),
     get(`${SEARCH}${ALL}/api`),
   ];
-  expect((await Promise.all(codes)).map(({ code }) => code)).toEqual([200, 404, 404, 405, 405, 400]);
+  expect((await Promise.all(codes)).map(({ code }) => code)).toEqual([200, 404, 404, 404, 405, 400]);
+  // Without a namespace, a name must not reach those that the registry leaves out.
+  const outside = await get(`${SEARCH}/api/v1/configmaps/notes?watch=1&sendInitialEvents=true&timeoutSeconds=1`);
+  expect(outside.message).toMatch('needs a cluster to watch');
 
   const next = await watching(`${SEARCH}/api/v1/configmaps?watch=1&resourceVersion=${listed.metadata.resourceVersion}`);
   await members.a.remove(make.configMap('shop', 'on-a'));
@@ -217,6 +216,20 @@ test('a caller sees only what both the control plane and the member allow', asyn
   expect((await next()).type).toBe('ADDED');
   await fleet.control.patch(make.clusterRole('ann'), { rules: [{ ...proxy, resourceNames: ['edge'] }] });
   expect(await next()).toMatchObject({ type: 'ERROR', object: { code: 410 } });
+});
+
+test('a write does not settle for the one copy that the caller may change', async () => {
+  const proxy = { apiGroups: ['cluster.karmada.io'], resources: ['clusters/proxy'] };
+  const bea = await userWith(
+    'bea',
+    { ...proxy, verbs: ['get'], resourceNames: ['a', 'b'] },
+    { ...proxy, verbs: ['delete'], resourceNames: ['a'] },
+  );
+  for (const member of [members.a, members.b]) await member.create(make.roleBinding('shop', 'admin', 'bea'));
+  await members.b.create(make.configMap('shop', 'on-b'));
+  const remove = async (name) => (await send('DELETE', `${ALL}${MAPS}/${name}`, undefined, {}, bea)).code;
+  expect([await remove('same'), await remove('on-b'), await remove('a:none')]).toEqual([409, 403, 404]);
+  expect(await members.b.get(make.configMap('shop', 'on-b'))).toBeDefined();
 });
 
 test('only a person who looks for pods on the control plane is pointed to the fleet view', async () => {

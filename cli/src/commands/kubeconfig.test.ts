@@ -51,3 +51,9 @@ test("the fleet's kubeconfig still leads to the control plane", async () => {
   expect(clusters).toMatchObject([{ name: 'hub-east', cluster: { server: `${CLUSTERS}/east/proxy` } }]);
   await expect(proxyKubeconfig({ kubeconfig })).rejects.toThrow('either --fleet or --cluster');
 });
+
+test("the fleet's kubeconfig can be made from a member's", async () => {
+  const east = await proxyKubeconfig({ kubeconfig: saved(configOf({ token: 't' })), cluster: 'east' });
+  const { clusters } = parse(await proxyKubeconfig({ kubeconfig: saved(east), fleet: true }));
+  expect(clusters[0].cluster.server).toBe(`${CLUSTERS}/*/proxy/fleet`);
+});

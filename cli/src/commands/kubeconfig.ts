@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { FlotillaError } from '@flotilla/base';
 import { type JsonObject, stringAt, withValueAt } from '@flotilla/base/json';
+import { Cluster } from '@flotilla/kinds/cluster';
+import { pathOf } from '@flotilla/kube-client';
 import { stringify } from 'yaml';
 import { FLEET_PATH } from '../client/fleet-paths.ts';
 import { type KubeconfigChoice, readContext, type Section } from '../client/kubeconfig.ts';
@@ -10,6 +12,8 @@ import { flag } from '../command-line/flag.ts';
 import { kubeconfigFlags } from './flags.ts';
 
 const FILE_FIELDS = ['certificate-authority', 'client-certificate', 'client-key', 'tokenFile'];
+/** How the server ends in a kubeconfig for one member. */
+const MEMBER_PROXY = new RegExp(`${pathOf(Cluster)}/[^/]+/proxy$`);
 
 interface KubeconfigOptions extends KubeconfigChoice {
   readonly fleet?: boolean;
@@ -37,13 +41,14 @@ export async function proxyKubeconfig(options: KubeconfigOptions): Promise<strin
   const { name: original, context, cluster, user, server } = await readContext(options);
   const name = `${original.replace(/-fleet$/, '')}-${member || 'fleet'}`;
   const path = member ? throughProxy(member, '') : FLEET_PATH;
+  const controlPlane = server.replace(/\/$/, '').replace(MEMBER_PROXY, '');
   const userName = stringAt(context, 'user');
   const config = {
     apiVersion: 'v1',
     kind: 'Config',
     'current-context': name,
     contexts: [{ name, context: { ...context, cluster: name } }],
-    clusters: [{ name, cluster: { ...withAbsolutePaths(cluster), server: server.replace(/\/$/, '') + path } }],
+    clusters: [{ name, cluster: { ...withAbsolutePaths(cluster), server: controlPlane + path } }],
     users: userName ? [{ name: userName, user: withAbsolutePaths(user) }] : [],
   };
   return stringify(config, { lineWidth: 0, version: '1.1' });

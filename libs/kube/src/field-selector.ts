@@ -21,6 +21,8 @@ export function parseFieldSelector(text: string, selectable?: readonly string[])
   });
 }
 
+export const nameSelector = (name: string): string => `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
+
 const asText = (value: unknown) =>
   typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 

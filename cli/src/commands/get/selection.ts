@@ -1,5 +1,6 @@
 // The objects that `flotilla get` asks for, as the rows of the fleet view's tables.
 import { listAt, numberAt, stringAt, unlessEmpty, valueAt } from '@flotilla/base/json';
+import { nameSelector } from '@flotilla/kube';
 import { errorFromStatus, pathOf } from '@flotilla/kube-client';
 import type { Api } from '../../client/api.ts';
 import { ALL_CLUSTERS_PATH, FLEET_PATH } from '../../client/fleet-paths.ts';
@@ -34,7 +35,7 @@ export async function select(api: Api, asked: Asked, onWarning: (text: string) =
   const resource = await findResource(discover, kind);
   const namespace = resource.namespaced ? asked.namespace : undefined;
   // As a selector, a name finds every cluster's copy.
-  const byName = name && `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
+  const byName = name && nameSelector(name);
   const selection = {
     clusters,
     labelSelector,

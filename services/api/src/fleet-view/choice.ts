@@ -19,15 +19,20 @@ export interface Choice {
   readonly query: URLSearchParams;
 }
 
-/** `hasCluster` tells `CLUSTER:NAME` from a name with a colon of its own, such as `system:node`. */
+/** The cluster of a `CLUSTER:NAME`. Nothing for a name with a colon of its own, such as `system:node`. */
+export function clusterIn(text: string, hasCluster: (name: string) => boolean): string | undefined {
+  const cluster = /^([^:]+):./s.exec(text)?.[1];
+  return cluster && hasCluster(cluster) ? cluster : undefined;
+}
+
 export function choiceOf(askedName: string, asked: URLSearchParams, hasCluster: (name: string) => boolean): Choice {
   /** A cluster must be in each of these. */
   const lists = asked.getAll('clusters').flatMap((text) => (text ? [text.split(',')] : []));
   function unqualified(text: string): string {
-    const [, cluster = '', name = ''] = /^([^:]+):(.+)$/s.exec(text) ?? [];
-    if (!hasCluster(cluster)) return text;
+    const cluster = clusterIn(text, hasCluster);
+    if (!cluster) return text;
     lists.push([cluster]);
-    return name;
+    return text.slice(cluster.length + 1);
   }
   const inTerm = (pattern: RegExp) => (term: string) =>
     term.replace(pattern, (_, field: string, value: string) => field + unqualified(value));

@@ -2,7 +2,7 @@
 import { isList, isObject, mapValues, own, stringAt } from '@flotilla/base/json';
 import { AGGREGATED_DISCOVERY } from '@flotilla/kube-server';
 import { malformed } from './part.ts';
-import { askEach, type Asking, failureOf, gapsIn, valuesIn, withinLimit } from './request.ts';
+import { askEach, type Asking, failureOf, gapsIn, valuesIn } from './request.ts';
 
 const JSON_TYPE = 'application/json';
 
@@ -31,7 +31,7 @@ export async function discover(
   accept: string,
 ): Promise<{ type: string; body: unknown }> {
   const asked = accept.includes(AGGREGATED_DISCOVERY) ? `${AGGREGATED_DISCOVERY},${JSON_TYPE}` : JSON_TYPE;
-  const outcomes = await askEach(request, withinLimit(request.sources()), async ({ cluster }, signal) => {
+  const outcomes = await askEach(request, request.sources(), async ({ cluster }, signal) => {
     const reply = await request.members.read({ cluster, path, accept: asked }, signal);
     if (!stringAt(reply, 'kind')) throw malformed(cluster);
     return reply;

@@ -3,7 +3,7 @@ import type { JsonObject } from '@flotilla/base/json';
 import type { ObjectType } from '@flotilla/kube';
 import { isSet } from '@flotilla/kube-server';
 import type { Row } from './part.ts';
-import { formatPosition, OWN_VERSION } from './position.ts';
+import { formatPosition, OWN_VERSION, UNFINISHED } from './position.ts';
 import { type Presentation, presentOne, presentTable } from './present.ts';
 
 interface WatchEvent {
@@ -34,7 +34,10 @@ export class Events {
   change(type: string, key: string, row: Row): Promise<void> {
     // The client may write the object back, which needs its own version.
     const own = row.object.metadata.resourceVersion ?? '';
-    const position = this.position.get(key) === own ? this.position : new Map(this.position).set(OWN_VERSION, own);
+    const ofSource = this.position.get(key);
+    // No watch can resume from among the first objects, so those need not each name the whole fleet.
+    const known = ofSource === UNFINISHED ? new Map([[key, ofSource]]) : this.position;
+    const position = ofSource === own ? known : new Map(known).set(OWN_VERSION, own);
     this.#columns ??= row.columns;
     const object = presentOne(this.presentation, row, formatPosition(position), this.#columns);
     const isRepeat = this.presentation.form === 'table' && this.#hasSentColumns;

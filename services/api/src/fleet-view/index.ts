@@ -6,22 +6,22 @@ import { FlotillaError } from '@flotilla/base';
 import type { Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
 import { type MemberProxy, proxyVerbOf, type Upgrade } from '../member-proxy.ts';
-import { type Entrance, entranceOf, isAccessReview, ROUTES } from './entrance.ts';
+import { isAccessReview, ROUTES, type ViewRoute, viewRouteOf } from './route.ts';
 import { requestOpener } from './open.ts';
 import { pathOn } from './request.ts';
 import { isStream, viewServer } from './serve.ts';
 import { openSources } from './sources.ts';
 
-function arrivalOf({ raw, access }: FastifyRequest) {
-  const entrance = entranceOf(raw.url);
-  if (!entrance) throw new FlotillaError('BadRequest', "the proxy's own path may not be escaped");
-  const isAboutCaller = isAccessReview(entrance) || entrance.resource?.plural === 'selfsubjectreviews';
-  return { raw, access, entrance, verb: isAboutCaller && entrance.type !== 'search' ? 'get' : proxyVerbOf(raw) };
+function incomingOf({ raw, access }: FastifyRequest) {
+  const route = viewRouteOf(raw.url);
+  if (!route) throw new FlotillaError('BadRequest', "the proxy's own path may not be escaped");
+  const isAboutCaller = isAccessReview(route) || route.resource?.plural === 'selfsubjectreviews';
+  return { raw, access, route, verb: isAboutCaller && route.type !== 'search' ? 'get' : proxyVerbOf(raw) };
 }
 
 /** Makes it a request to the control plane, which authorizes it again as that. */
-function leave(raw: IncomingMessage, { url }: Entrance): void {
-  if (entranceOf(url)) throw new FlotillaError('BadRequest', 'the fleet view cannot be reached through itself');
+function toControlPlane(raw: IncomingMessage, { url }: ViewRoute): void {
+  if (viewRouteOf(url)) throw new FlotillaError('BadRequest', 'the fleet view cannot be reached through itself');
   raw.url = url;
 }
 
@@ -36,53 +36,53 @@ export function fleetView(
   const [open, serve] = [requestOpener(ports, proxy, sources), viewServer(ports, proxy, sources)];
 
   function needs(request: FastifyRequest) {
-    const { entrance, verb, access } = arrivalOf(request);
-    return [sources.rightTo(entrance, verb, access.caller)];
+    const { route, verb, access } = incomingOf(request);
+    return [sources.rightTo(route, verb, access.caller)];
   }
 
   /** It runs before the body is read, so that the control plane can still read it. */
   async function divert(request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    const { raw, access, entrance, verb } = arrivalOf(request);
+    const { raw, access, route, verb } = incomingOf(request);
     await cache.sync(tasks.signal);
-    if (sources.isOfMembers(entrance)) return;
-    leave(raw, entrance);
+    if (sources.isOfMembers(route)) return;
+    toControlPlane(raw, route);
     proxy.whileAuthorized(raw, reply.raw, () => {
-      access.require(sources.rightTo(entrance, verb, access.caller));
-      if (sources.isOfMembers(entrance)) throw new FlotillaError('Expired', 'a registry now selects what is watched');
+      access.require(sources.rightTo(route, verb, access.caller));
+      if (sources.isOfMembers(route)) throw new FlotillaError('Expired', 'a registry now selects what is watched');
     });
     reply.raw.once('close', () => access.record(reply.raw.statusCode));
     request.server.routing(raw, reply.hijack().raw);
   }
 
   async function handler(request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    const arrival = arrivalOf(request);
-    await serve(open({ ...arrival, connection: reply.raw }), arrival.entrance, reply);
+    const incoming = incomingOf(request);
+    await serve(open({ ...incoming, connection: reply.raw }), incoming.route, reply);
   }
 
   async function upgrade(from: Upgrade): Promise<number> {
     const { request: raw, socket, access } = from;
-    const entrance = entranceOf(raw.url);
-    if (!entrance) return upgradeElsewhere(from);
+    const route = viewRouteOf(raw.url);
+    if (!route) return upgradeElsewhere(from);
     await cache.sync(tasks.signal);
-    const right = sources.rightTo(entrance, 'create', access.caller);
+    const right = sources.rightTo(route, 'create', access.caller);
     access.note(right);
     access.require(right);
-    if (!sources.isOfMembers(entrance)) {
-      leave(raw, entrance);
+    if (!sources.isOfMembers(route)) {
+      toControlPlane(raw, route);
       return upgradeElsewhere(from);
     }
-    if (!isStream(entrance.resource?.subresource)) {
+    if (!isStream(route.resource?.subresource)) {
       throw new FlotillaError('BadRequest', 'only exec, attach, portforward and proxy can switch protocols');
     }
-    const request = open({ raw, access, entrance, verb: 'create', connection: socket });
-    const source = await request.route();
-    const path = pathOn(request, source, request.query, entrance.tail);
+    const request = open({ raw, access, route, verb: 'create', connection: socket });
+    const source = await request.findHolder();
+    const path = pathOn(request, source, request.query, route.tail);
     return proxy.upgrade({ cluster: source.cluster, path }, from, request.signal);
   }
 
   const plugin: FastifyPluginAsync = (server) => {
     const options = { config: { isTunnel: true, needs }, onRequest: divert };
-    for (const route of ROUTES) for (const tail of ['', '/*']) server.all(route + tail, options, handler);
+    for (const path of ROUTES) for (const tail of ['', '/*']) server.all(path + tail, options, handler);
     return Promise.resolve();
   };
   return { plugin, upgrade };

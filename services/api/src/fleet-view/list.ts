@@ -1,8 +1,16 @@
 // Lists across the sources. Every page shows each source as it was at the first.
 import { FlotillaError, hasCode } from '@flotilla/base';
 import type { Gap } from '../metrics-apis/fan-out.ts';
-import { type Part, partOf, type Row } from './part.ts';
-import { type Cursor, formatCursor, formatPosition, parseCursor, type Position, versionAskedOf } from './position.ts';
+import { malformed, type Part, partOf, type Row } from './part.ts';
+import {
+  type Cursor,
+  formatCursor,
+  formatPosition,
+  parseCursor,
+  type Position,
+  versionAskedOf,
+  withinLimit,
+} from './position.ts';
 import { presentList } from './present.ts';
 import {
   acceptFor,
@@ -15,7 +23,6 @@ import {
   selectionOf,
   valuesIn,
   type ViewRequest,
-  withinLimit,
 } from './request.ts';
 import type { Source } from './sources.ts';
 
@@ -38,6 +45,19 @@ const shareOf = (limit: number, sources: number) => Math.min(limit, Math.ceil((2
 /** A member's page cannot be cut, since only the member can make the token for the rest. */
 const fits = ({ rows, token }: Part, room: number) => (token ? rows.length === room : rows.length <= room);
 
+/** The parameters that say which version a source is read at, or where its last page ended. */
+type Start = Readonly<Record<string, string | undefined>>;
+
+async function readPart(request: ViewRequest, source: Source, limit: number, start: Start): Promise<Part> {
+  const [{ members, form, signal }, { cluster }] = [request, source];
+  const most = limit < Infinity ? String(limit) : undefined;
+  const path = pathOn(request, source, { ...selectionOf(request), limit: most, ...start });
+  const part = partOf(cluster, await members.read({ cluster, path, accept: acceptFor(form, 'list') }, signal));
+  // Its pages would never end, and the clusters after it would never be reached.
+  if (part.token && part.token === start.continue) throw malformed(cluster);
+  return part;
+}
+
 /** `limit` may be Infinity. Without a cursor, every source is asked, which gives the position. */
 export async function readPage(
   request: ViewRequest,
@@ -46,18 +66,15 @@ export async function readPage(
   cursor?: Cursor,
 ): Promise<Page> {
   const known = new Map<string, Outcome<Part>>();
-  async function ask(some: readonly Source[], limitOf: (source: Source) => number, startOf: (key: string) => object) {
-    const outcomes = await askEach(request, some, async (source, signal) => {
-      const most = limitOf(source) < Infinity ? String(limitOf(source)) : undefined;
-      const path = pathOn(request, source, { ...selectionOf(request), limit: most, ...startOf(source.key) });
-      const { cluster } = source;
-      return partOf(
-        cluster,
-        await request.members.read({ cluster, path, accept: acceptFor(request.form, 'list') }, signal),
-      );
-    });
-    const expired = gapsIn(outcomes).find(({ error }) => hasCode(error, 'Expired'));
-    if (expired) throw outOfView(`cluster "${expired.cluster}"`, 'no longer has that version');
+  async function ask(some: readonly Source[], limitOf: (source: Source) => number, startOf: (key: string) => Start) {
+    const outcomes = await askEach(request, some, (source, signal) =>
+      readPart({ ...request, signal }, source, limitOf(source), startOf(source.key)),
+    );
+    // Listing again does not help with a member that says so of its latest version.
+    const expired = outcomes.find(
+      ({ source, gap }) => hasCode(gap?.error, 'Expired') && Object.keys(startOf(source.key)).length > 0,
+    );
+    if (expired) throw outOfView(`cluster "${expired.source.cluster}"`, 'no longer has that version');
     for (const outcome of outcomes) known.set(outcome.source.key, outcome);
     return outcomes;
   }
@@ -71,7 +88,7 @@ export async function readPage(
   const listed = sources.filter(({ key }) => position.has(key));
   if (listed.length < position.size) throw outOfView('a cluster of the first page');
 
-  function startOf(key: string) {
+  function startOf(key: string): Start {
     if (cursor?.token && key === cursor.source) return { continue: cursor.token };
     return position.get(key) ? { resourceVersion: position.get(key), resourceVersionMatch: 'Exact' } : {};
   }

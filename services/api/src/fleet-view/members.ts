@@ -5,7 +5,7 @@ import { parseUntrustedJson } from '@flotilla/base/json';
 import { errorFromStatus } from '@flotilla/kube-client';
 import type { MemberPath, MemberProxy } from '../member-proxy.ts';
 import { CLUSTER_TIMEOUT_MS } from '../metrics-apis/fan-out.ts';
-import type { Allowance } from './allowance.ts';
+import type { ReplyBudget } from './budget.ts';
 import { malformed } from './part.ts';
 
 /** A member checks the caller's rights only when a watch opens, so each is opened again after this long. */
@@ -40,6 +40,10 @@ function parsed(bytes: Buffer): unknown {
   }
 }
 
+/** One busy member is only missing. As 429, it would be taken for this server's own, which fails the whole request. */
+const refusalOf = (code: number, status: unknown) =>
+  code === 429 ? new FlotillaError('ServiceUnavailable', 'the member is busy') : errorFromStatus(code, status);
+
 export async function* eventsIn(cluster: string, body: AsyncIterable<Buffer>): AsyncIterable<unknown> {
   let [pieces, length]: [Buffer[], number] = [[], 0];
   for await (let chunk of body) {
@@ -54,7 +58,12 @@ export async function* eventsIn(cluster: string, body: AsyncIterable<Buffer>): A
   }
 }
 
-export function membersAs(proxy: MemberProxy, caller: Caller, userAgent: string | undefined, held: Allowance): Members {
+export function membersAs(
+  proxy: MemberProxy,
+  caller: Caller,
+  userAgent: string | undefined,
+  held: ReplyBudget,
+): Members {
   function open(sent: Sent, signal: AbortSignal, headersTimeout = WRITE_TIMEOUT_MS, bodyTimeout = headersTimeout) {
     const { method = 'GET', accept, body, contentType } = sent;
     const headers = { accept, 'content-type': contentType, 'user-agent': userAgent };
@@ -74,12 +83,12 @@ export function membersAs(proxy: MemberProxy, caller: Caller, userAgent: string 
     send,
     async read(sent, signal) {
       const { code, body } = await send(sent, signal);
-      if (code >= 300) throw errorFromStatus(code, body);
+      if (code >= 300) throw refusalOf(code, body);
       return body;
     },
     async watch(sent, signal) {
       const { statusCode, body } = await open(sent, signal, CLUSTER_TIMEOUT_MS, (MEMBER_WATCH_SECONDS + 30) * 1000);
-      if (statusCode !== 200) throw errorFromStatus(statusCode, parsed(await held.read(body)));
+      if (statusCode !== 200) throw refusalOf(statusCode, parsed(await held.read(body)));
       // It may be aborted before anything has begun to read it.
       body.on('error', () => undefined);
       return eventsIn(sent.cluster, body);

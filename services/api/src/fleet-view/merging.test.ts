@@ -1,7 +1,7 @@
 // Lists and watches over members that are only scripts, with a clock that the test advances.
 import { PassThrough, Writable } from 'node:stream';
 import { setImmediate as settled } from 'node:timers/promises';
-import { FlotillaError, Scope } from '@flotilla/base';
+import { FlotillaError, MAX_HEADER_BYTES, Scope } from '@flotilla/base';
 import { ManualClock } from '@flotilla/base/testing';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { list } from './list.ts';
@@ -56,6 +56,7 @@ function fleetOf(sizes) {
       name: '',
       form: 'whole',
       command: '',
+      hasCluster: (name) => name in members,
       gaps: [],
       clock,
       signal: scope.signal,
@@ -139,7 +140,6 @@ describe('a list', () => {
     ['ServiceUnavailable', 'NotFound', 'ServiceUnavailable'],
     ['ServiceUnavailable', 'Forbidden', 'Forbidden'],
     ['NotFound', 'NotFound', 'NotFound'],
-    ['Expired', undefined, 'Expired'],
   ])('of members that answer %s and %s fails with %s', async (first, second, code) => {
     const { members, requestFor } = fleetOf({ a: 1, b: 1 });
     [members.a.fault, members.b.fault] = [failing(first), second && failing(second)];
@@ -156,9 +156,41 @@ describe('a list', () => {
     expect(request.gaps).toMatchObject([{ cluster: 'b' }]);
   });
 
-  test('of too many clusters is refused', async () => {
-    const { requestFor } = fleetOf(Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`c${index}`, 0])));
-    await expect(list(requestFor(''))).rejects.toThrow('the most is 500');
+  test('must start again when a member has compacted its version, and not when one always says so', async () => {
+    const { members, requestFor } = fleetOf({ a: 1, b: 1 });
+    const { metadata } = await list(requestFor('limit=1'));
+    members.b.fault = failing('Expired');
+    const next = requestFor(`limit=1&continue=${metadata.continue}`, { command: 'kubectl get' });
+    await expect(list(next)).rejects.toMatchObject({ code: 'Expired' });
+    expect((await list(requestFor(''))).items.map(placeOf)).toEqual(['a p0000']);
+  });
+
+  test('gets past a member whose pages never end', async () => {
+    const { members, requestFor } = fleetOf({ a: 0, b: 1 });
+    members.a.fault = () => ({ apiVersion: 'v1', kind: 'PodList', metadata: { continue: 'again' } });
+    const { metadata } = await list(requestFor('limit=5'));
+    const next = requestFor(`limit=5&continue=${metadata.continue}`, { command: 'kubectl get' });
+    expect([(await list(next)).items.map(placeOf), next.gaps]).toMatchObject([['b p0000'], [{ cluster: 'a' }]]);
+  });
+
+  test('covers 1,000 clusters with a token that fits into a request, and says how to narrow more', async () => {
+    const named = (length) => Array.from({ length }, (_, index) => [`c${index}`.padEnd(24, 'x'), 1]);
+    const { members, requestFor } = fleetOf(Object.fromEntries(named(1000)));
+    for (const member of Object.values(members)) {
+      const metadata = { resourceVersion: '1234567890' };
+      member.fault = () => ({ apiVersion: 'v1', kind: 'PodList', metadata, items: [pod('p')] });
+    }
+    const { metadata } = await list(requestFor('limit=500'));
+    expect(metadata.continue.length).toBeLessThan(MAX_HEADER_BYTES - (10 << 10));
+    expect((await list(requestFor(`limit=500&continue=${metadata.continue}`))).items).toHaveLength(500);
+    const larger = fleetOf(Object.fromEntries(named(1100)));
+    await expect(list(larger.requestFor(''))).rejects.toThrow('has room for 1024: choose some with "flotilla get -C"');
+  });
+
+  test("qualifies a name that would be taken for another cluster's", async () => {
+    const { members, requestFor } = fleetOf({ a: 0, b: 0 });
+    members.a.versions.push([pod('b:admin'), pod('system:node')]);
+    expect((await list(requestFor(''))).items.map(placeOf)).toEqual(['a a:b:admin', 'a system:node']);
   });
 });
 
@@ -174,6 +206,15 @@ test.each(['ServiceUnavailable', 'Forbidden', 'Unauthorized'])(
     expect(await holder('get', 'log')).toMatchObject({ cluster: 'a' });
   },
 );
+
+test('a write to a name that only a silent member could have says so', async () => {
+  const { members, requestFor } = fleetOf({ a: 0, b: 0, c: 0 });
+  [members.b.fault, members.c.fault] = [failing('ServiceUnavailable'), failing('Forbidden')];
+  await expect(holderOf(requestFor('', { name: 'x' }), 'delete')).rejects.toMatchObject({
+    code: 'ServiceUnavailable',
+    message: '"x" is in no cluster that answered, and may be in [b]',
+  });
+});
 
 describe('a watch', () => {
   test('carries the running position, and reconnects to a member from where it was', async () => {
@@ -201,6 +242,7 @@ describe('a watch', () => {
       kind: 'Pod',
       metadata: { annotations: { 'k8s.io/initial-events-end': 'true' } },
     });
+    expect(positionOf(events[0].object)).toEqual({ '': '1', a: '-' });
     const resumed = async (index) =>
       (await watching(`resourceVersion=${events[index].object.metadata.resourceVersion}`)).summary();
     expect([await resumed(599), await resumed(600)]).toEqual([['ERROR 410'], []]);
@@ -240,6 +282,15 @@ describe('a watch', () => {
     members.a.fault = failing('Forbidden');
     await expect(watching(from({ a: '1', b: '1' }))).rejects.toMatchObject({ code: 'Forbidden' });
   });
+
+  test.each(['MethodNotAllowed', 'BadRequest'])(
+    'that every member answers with %s fails, and not with 410',
+    async (code) => {
+      const { members, watching } = fleetOf({ a: 1 });
+      members.a.fault = failing(code);
+      await expect(watching(from({ a: '1' }))).rejects.toMatchObject({ code });
+    },
+  );
 
   test('reads no further than a client that has stopped, and cuts it off', async () => {
     const { members, watching, pass } = fleetOf({ a: 5000 });

@@ -19,7 +19,6 @@ import {
   selectionOf,
   valuesIn,
   type ViewRequest,
-  withinLimit,
 } from './request.ts';
 import { restoreBody } from './restore.ts';
 import type { Source } from './sources.ts';
@@ -47,7 +46,7 @@ function notFound({ apiVersion, plural, name }: ViewRequest): FlotillaError {
 }
 
 async function findCopy(request: ViewRequest, certainty: Certainty): Promise<Copy> {
-  const [sources, versionAsked] = [withinLimit(request.sources()), versionAskedOf(request.query)];
+  const [sources, versionAsked] = [request.sources(), versionAskedOf(request.query)];
   const outcomes = await askEach(request, sources, async (source, signal): Promise<Copy> => {
     const { includeObject } = selectionOf(request);
     const path = pathOn({ ...request, subresource: undefined }, source, { includeObject, ...versionAsked(source.key) });
@@ -63,10 +62,13 @@ async function findCopy(request: ViewRequest, certainty: Certainty): Promise<Cop
   request.gaps.push(...missing);
   const [copy] = copies;
   if (!copy) {
-    const isInDoubt = certainty === 'one among all' && missing.some(({ reason }) => reason !== 'refused');
-    throw isInDoubt || (missing.length > 0 && missing.length === sources.length)
-      ? failureOf(missing)
-      : notFound(request);
+    if (missing.length > 0 && missing.length === sources.length) throw failureOf(missing);
+    const silent = certainty === 'one among all' ? missing.filter(({ reason }) => reason !== 'refused') : [];
+    if (silent.length === 0) throw notFound(request);
+    throw new FlotillaError(
+      'ServiceUnavailable',
+      `"${request.name}" is in no cluster that answered, and may be in ${namesOf(silent)}`,
+    );
   }
   const holders = copies.map(({ source }) => source);
   const advice = `name the cluster, as in ${qualifiedName(copy.source.cluster, request.name)}`;

@@ -1,6 +1,12 @@
 // The view's `resourceVersion` and `continue`. They hold all of its state, so any replica can take the next request.
 import { FlotillaError } from '@flotilla/base';
-import { compareText, isObject, stringAt } from '@flotilla/base/json';
+import { compareText, isObject, stringAt, valueAt } from '@flotilla/base/json';
+import { CLUSTER_SELECTOR_KEY } from '@flotilla/kinds/resource-registry';
+
+/** Clients send it back in a URL. As base64, this leaves about 10 KiB of `MAX_HEADER_BYTES` for the rest. */
+const MOST_BYTES_OF_POSITION = 40 << 10;
+/** Besides its key: a version of ten digits, and JSON's punctuation. */
+const BYTES_OF_ENTRY = 16;
 
 /** The resourceVersion of each source, by its key. */
 export type Position = ReadonlyMap<string, string>;
@@ -28,26 +34,39 @@ function decoded(text: string): unknown {
   }
 }
 
+/** For a list or a watch, whose position names each of its sources. */
+export function withinLimit<Source extends { key: string }>(sources: readonly Source[]): readonly Source[] {
+  let bytes = 0;
+  const most = sources.findIndex(({ key }) => (bytes += key.length + BYTES_OF_ENTRY) > MOST_BYTES_OF_POSITION);
+  if (most < 0) return sources;
+  throw new FlotillaError(
+    'BadRequest',
+    `this would read ${sources.length} clusters, or namespaces of them, and a resourceVersion has room for ${most}: ` +
+      `choose some with "flotilla get -C" or the label selector ${CLUSTER_SELECTOR_KEY}`,
+  );
+}
+
 export function formatPosition(position: Position): string {
   // An object would put the names that are numbers first.
   const pairs = [...position].sort(([a], [b]) => compareText(a, b));
   return encoded(`{${pairs.map((pair) => pair.map((text) => JSON.stringify(text)).join(':')).join()}}`);
 }
 
-/** Nothing for any other text, such as a member's own version. */
-export function parsePosition(text: string | null | undefined): Position | undefined {
-  const value = decoded(text ?? '');
+function positionIn(value: unknown): Position | undefined {
   if (!isObject(value)) return undefined;
   const pairs = Object.entries(value);
   return pairs.every((pair): pair is [string, string] => typeof pair[1] === 'string') ? new Map(pairs) : undefined;
 }
 
+/** Nothing for any other text, such as a member's own version. */
+export const parsePosition = (text: string | null): Position | undefined => positionIn(decoded(text ?? ''));
+
 export const formatCursor = ({ position, source, token }: Cursor): string =>
-  encoded(JSON.stringify({ rv: formatPosition(position), cluster: source, continue: token }));
+  encoded(JSON.stringify({ rv: Object.fromEntries(position), cluster: source, continue: token }));
 
 export function parseCursor(text: string): Cursor {
   const value = decoded(text);
-  const [position, source] = [parsePosition(stringAt(value, 'rv')), stringAt(value, 'cluster')];
+  const [position, source] = [positionIn(valueAt(value, 'rv')), stringAt(value, 'cluster')];
   if (!source || !position?.has(source)) {
     throw new FlotillaError('BadRequest', 'continue: this is not a token from an earlier page');
   }

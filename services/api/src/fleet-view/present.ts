@@ -3,6 +3,7 @@ import { type JsonObject, listAt, objectAt, stringAt, withValueAt } from '@floti
 import { SOURCE_ANNOTATION } from '@flotilla/kinds/resource-registry';
 import { type KubeObject, type ObjectType, withMarks, withMetadata } from '@flotilla/kube';
 import { qualifiedName } from '../metrics-apis/target.ts';
+import { clusterIn } from './choice.ts';
 import type { Row } from './part.ts';
 
 const TABLE = { apiVersion: 'meta.k8s.io/v1', kind: 'Table' };
@@ -22,6 +23,7 @@ export interface Presentation {
   readonly form: 'table' | 'metadata' | 'whole';
   /** Names are shown as `CLUSTER:NAME`. */
   readonly isQualified: boolean;
+  readonly hasCluster: (name: string) => boolean;
   readonly query: URLSearchParams;
 }
 
@@ -37,8 +39,11 @@ function qualified({ cluster, object }: Row): KubeObject {
   return node ? withValueAt(shown, ['spec', 'nodeName'], qualifiedName(cluster, node)) : shown;
 }
 
-const presentObject = ({ isQualified }: Presentation, row: Row): KubeObject =>
-  withMarks(isQualified ? qualified(row) : row.object, { annotations: { [SOURCE_ANNOTATION]: row.cluster } });
+function presentObject({ isQualified, hasCluster }: Presentation, row: Row): KubeObject {
+  // Under its own name, a Role `west:admin` on east would lead whoever deletes it to the Role `admin` on west.
+  const shown = isQualified || clusterIn(row.object.metadata.name, hasCluster) ? qualified(row) : row.object;
+  return withMarks(shown, { annotations: { [SOURCE_ANNOTATION]: row.cluster } });
+}
 
 const isName = (column: JsonObject | undefined) => column?.format === 'name' || column?.name === 'Name';
 

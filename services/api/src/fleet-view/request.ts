@@ -8,9 +8,6 @@ import type { Members } from './members.ts';
 import type { Presentation } from './present.ts';
 import type { Source } from './sources.ts';
 
-/** Each is named in a resourceVersion, which has to fit into a URL. */
-const MOST_SOURCES = 500;
-
 /** What is needed to ask the members anything. */
 export interface Asking {
   readonly clock: Clock;
@@ -31,12 +28,6 @@ export interface ViewRequest extends Asking, Presentation, ResourcePath {
 export type Outcome<T> = { readonly source: Source } & (
   { readonly value: T; readonly gap?: undefined } | { readonly gap: Gap }
 );
-
-export function withinLimit(sources: readonly Source[]): readonly Source[] {
-  if (sources.length <= MOST_SOURCES) return sources;
-  const count = `${sources.length} clusters, or namespaces of them`;
-  throw new FlotillaError('BadRequest', `this would read ${count}, and the most is ${MOST_SOURCES}: choose some`);
-}
 
 const gapOf = (cluster: string, { reason, error }: Gap): Gap => ({
   cluster,

@@ -6,7 +6,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import { pathOf } from '@flotilla/kube-client';
 import { decodeBody } from '@flotilla/kube-server';
 import { choiceOf } from './choice.ts';
-import { askEach, type Asking, withinLimit } from './request.ts';
+import { askEach, type Asking } from './request.ts';
 import type { Source } from './sources.ts';
 
 const { SelfSubjectAccessReview } = reviews;
@@ -30,7 +30,7 @@ export async function review(request: Asking, fleet: Fleet, contentType: string,
   const [path, json] = [pathOf(SelfSubjectAccessReview), 'application/json'];
   const untilAllowed = new Scope(request.signal);
   const allowing: string[] = [];
-  await askEach({ ...request, signal: untilAllowed.signal }, withinLimit(sources), async ({ cluster }, signal) => {
+  await askEach({ ...request, signal: untilAllowed.signal }, sources, async ({ cluster }, signal) => {
     const reply = await request.members.read(
       { cluster, path, method: 'POST', body: passed, contentType: json, accept: json },
       signal,

@@ -5,8 +5,9 @@ import type { Ports } from '@flotilla/runtime';
 import type { FastifyReply } from 'fastify';
 import type { MemberProxy } from '../member-proxy.ts';
 import { gapWarnings } from '../metrics-apis/gap-warnings.ts';
+import { watchBudget } from './budget.ts';
 import { discover } from './discovery.ts';
-import { type Entrance, isAccessReview } from './entrance.ts';
+import { isAccessReview, type ViewRoute } from './route.ts';
 import { list } from './list.ts';
 import { viewMetrics } from './metrics.ts';
 import { exchange, get } from './named.ts';
@@ -16,7 +17,7 @@ import { review } from './review.ts';
 import type { Sources } from './sources.ts';
 import { streamWatch } from './stream.ts';
 
-/** A reply counts against the replica's allowance until the client has it. */
+/** A reply counts against the replica's budget until the client has it. */
 const SENDING_TIMEOUT_MS = 60_000;
 const MOST_WARNINGS_OF_MEMBER = 20;
 
@@ -31,10 +32,10 @@ interface Answer {
   readonly warnings?: readonly string[];
 }
 
-function operationOf(method: string, entrance: Entrance) {
-  const { resource, query } = entrance;
+function operationOf(method: string, route: ViewRoute) {
+  const { resource, query } = route;
   if (!resource && method === 'GET') return 'discovery';
-  if (isAccessReview(entrance) && method === 'POST') return 'review';
+  if (isAccessReview(route) && method === 'POST') return 'review';
   const verb = resource && verbOf(method, resource, query);
   if (resource?.subresource) {
     return isStream(resource.subresource) ? 'stream' : method === 'GET' ? 'subresource' : 'write';
@@ -47,17 +48,17 @@ function operationOf(method: string, entrance: Entrance) {
 
 export function viewServer(ports: Ports<'clock' | 'log' | 'metrics'>, proxy: MemberProxy, sources: Sources) {
   const { clock, log } = ports;
-  const metrics = viewMetrics(ports);
+  const [metrics, reserveWatches] = [viewMetrics(ports), watchBudget()];
 
-  return async (request: OpenRequest, entrance: Entrance, reply: FastifyReply): Promise<void> => {
+  return async (request: OpenRequest, route: ViewRoute, reply: FastifyReply): Promise<void> => {
     const { method, headers, access } = reply.request;
     const body = Buffer.isBuffer(reply.request.body) ? reply.request.body : undefined;
     const contentType = headers['content-type'];
-    const operation = operationOf(method, entrance);
+    const operation = operationOf(method, route);
     const startedAt = clock.now();
 
-    /** Just before the headers are sent. */
-    function account(fromMember: readonly string[] = []): void {
+    /** Names the missing clusters, and counts them. */
+    function beforeHeaders(fromMember: readonly string[] = []): void {
       const missing = request.signal.aborted ? [] : missingIn(request.gaps.splice(0));
       for (const { cluster, reason, error } of missing) {
         metrics.missing.inc({ cluster, reason });
@@ -72,9 +73,9 @@ export function viewServer(ports: Ports<'clock' | 'log' | 'metrics'>, proxy: Mem
     async function answer(): Promise<Answer | undefined> {
       switch (operation) {
         case 'discovery':
-          return discover(request, entrance.path, headers.accept ?? '');
+          return discover(request, route.path, headers.accept ?? '');
         case 'review': {
-          const fleet = { ...sources, sourcesFor: (verb: string) => sources.of(entrance, verb, access.caller) };
+          const fleet = { ...sources, sourcesFor: (verb: string) => sources.of(route, [verb], access.caller) };
           const type = contentType?.split(';')[0] ?? '';
           return { code: 201, body: await review(request, fleet, type, body ?? Buffer.alloc(0)) };
         }
@@ -85,22 +86,27 @@ export function viewServer(ports: Ports<'clock' | 'log' | 'metrics'>, proxy: Mem
         case 'subresource':
         case 'write':
           if (request.query.has('dryRun')) access.noteDryRun();
-          return exchange(request, await request.route(), { method, body, contentType });
+          return exchange(request, await request.findHolder(), { method, body, contentType });
         case 'stream': {
-          const source = await request.route();
-          account();
-          const path = pathOn(request, source, request.query, entrance.tail);
+          const source = await request.findHolder();
+          beforeHeaders();
+          const path = pathOn(request, source, request.query, route.tail);
           await proxy.forward({ cluster: source.cluster, path }, reply.request, reply, request.signal);
           return undefined;
         }
-        case 'watch':
+        case 'watch': {
+          const release = reserveWatches(request.sources().length);
           metrics.watches.inc();
           await streamWatch(request, () => {
-            account();
+            beforeHeaders();
             access.record(200);
             return reply.hijack().raw;
-          }).finally(() => metrics.watches.dec());
+          }).finally(() => {
+            release();
+            metrics.watches.dec();
+          });
           return undefined;
+        }
       }
     }
 
@@ -109,11 +115,11 @@ export function viewServer(ports: Ports<'clock' | 'log' | 'metrics'>, proxy: Mem
       if (hasCode(error, 'ServiceUnavailable')) return { code: 503, body: failureStatus(error) };
       // When the request itself is at fault, no cluster is.
       if (hasCode(error, 'BadRequest')) request.gaps.length = 0;
-      account();
+      beforeHeaders();
       throw error;
     });
     if (!answered) return;
-    account(answered.warnings);
+    beforeHeaders(answered.warnings);
     const cancel = clock.after(SENDING_TIMEOUT_MS, () => reply.raw.destroy());
     if (request.signal.aborted) cancel();
     else request.signal.addEventListener('abort', cancel);

@@ -1,13 +1,14 @@
 // One watch over all the sources. A source that the client has not heard of is listed first, and its objects are sent as
 // ADDED. One that leaves ends the watch with 410, since the view does not remember which objects it has sent.
-import { FlotillaError, pause, Scope } from '@flotilla/base';
+import { FlotillaError, hasCode, pause, Scope } from '@flotilla/base';
+import { nameSelector } from '@flotilla/kube';
 import { isSet } from '@flotilla/kube-server';
 import { Events, type Sink } from './events.ts';
 import { follow, openStream } from './follow.ts';
 import { outOfView, type Page, readPage } from './list.ts';
 import type { Row } from './part.ts';
-import { OWN_VERSION, parsePosition, UNFINISHED } from './position.ts';
-import { askEach, failureOf, gapsIn, valuesIn, type ViewRequest, withinLimit } from './request.ts';
+import { OWN_VERSION, parsePosition, UNFINISHED, withinLimit } from './position.ts';
+import { askEach, failureOf, gapsIn, valuesIn, type ViewRequest } from './request.ts';
 import type { Source } from './sources.ts';
 
 const PAGE_SIZE = 500;
@@ -55,8 +56,8 @@ async function run(request: ViewRequest, asked: URLSearchParams, sink: Sink, spa
     if (key !== OWN_VERSION) events.position.set(key, version);
   }
   checkInView(request, events);
-  const unheardOf = () => withinLimit(request.sources()).filter(({ key }) => !events.position.has(key));
-  const [known, others] = [request.sources().filter(({ key }) => events.position.has(key)), unheardOf()];
+  const unlisted = () => withinLimit(request.sources()).filter(({ key }) => !events.position.has(key));
+  const [known, others] = [request.sources().filter(({ key }) => events.position.has(key)), unlisted()];
   const startsNow = asked.has('sendInitialEvents') && !wantsAll && known.length === 0;
 
   const [streams, first] = await Promise.all([
@@ -66,7 +67,8 @@ async function run(request: ViewRequest, asked: URLSearchParams, sink: Sink, spa
   const [lost] = gapsIn(streams);
   request.gaps.push(...gapsIn(streams), ...first.gaps);
   const hasAnswer = valuesIn(streams).length + first.position.size > 0;
-  if (lost && (hasAnswer || lost.reason !== 'refused')) {
+  // After 410 the client would list and ask again, for ever if no member can take such a watch.
+  if (lost && (hasAnswer || !hasCode(lost.error, 'Forbidden', 'MethodNotAllowed', 'BadRequest'))) {
     throw outOfView(`cluster "${lost.cluster}"`, 'cannot be watched');
   }
   if (!hasAnswer && request.gaps.length > 0) throw failureOf(request.gaps);
@@ -96,7 +98,7 @@ async function run(request: ViewRequest, asked: URLSearchParams, sink: Sink, spa
   await everyCheck(async () => {
     const isDue = ({ key, isReady }: Source) =>
       isReady && clock.now() >= (askedAt.get(key) ?? -Infinity) + RETRY_INTERVAL_MS;
-    const due = unheardOf().filter(isDue);
+    const due = unlisted().filter(isDue);
     for (const { key } of due) askedAt.set(key, clock.now());
     if (due.length > 0) await admit(due, await readPage(request, due, PAGE_SIZE));
   });
@@ -106,7 +108,7 @@ async function run(request: ViewRequest, asked: URLSearchParams, sink: Sink, spa
 export async function watch(request: ViewRequest, sink: Sink): Promise<void> {
   const query = new URLSearchParams(request.query);
   query.delete('resourceVersion');
-  if (request.name) query.set('fieldSelector', `metadata.name=${request.name.replace(/[\\,=]/g, '\\$&')}`);
+  if (request.name) query.set('fieldSelector', nameSelector(request.name));
   const scope = new Scope(request.signal);
   await new Promise<void>((resolve, reject) => {
     scope.signal.addEventListener('abort', () => resolve());

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
-import { allowances } from './allowance.ts';
+import { replyBudgets, watchBudget } from './budget.ts';
 import { choiceOf } from './choice.ts';
 import { united } from './discovery.ts';
-import { eventsIn } from './members.ts';
+import { eventsIn, membersAs } from './members.ts';
 import { partOf } from './part.ts';
 import { formatPosition, parseCursor, parsePosition } from './position.ts';
 import { presentTable } from './present.ts';
@@ -53,7 +53,7 @@ describe('naming clusters', () => {
 test("a position is JSON with sorted keys, and a member's own version is none", () => {
   expect(atob(version({ b: '2', 9: '3', 10: '1' }))).toBe('{"10":"1","9":"3","b":"2"}');
   for (const text of ['', '0', '12345', btoa('[]'), btoa('{"a":1}')]) expect(parsePosition(text)).toBeUndefined();
-  expect(() => parseCursor(btoa('{"rv":"e30","cluster":"a"}'))).toThrow('not a token');
+  expect(() => parseCursor(btoa('{"rv":{},"cluster":"a"}'))).toThrow('not a token');
 });
 
 test('a table has the columns of the first member, whatever the order of the others', () => {
@@ -155,13 +155,28 @@ test("discovery has every member's groups, versions and resources once", () => {
 
 describe('bounds', () => {
   test('replies count against their request and the replica, until they fail or are released', async () => {
-    const next = allowances(4, 6);
+    const next = replyBudgets(4, 6);
     const [one, other] = [next(), next()];
     await expect(one.read(chunks('abc', 'de'))).rejects.toMatchObject({ code: 'RequestEntityTooLarge' });
     expect(String(await one.read(chunks('ab', 'cd')))).toBe('abcd');
     await expect(other.read(chunks('abc'))).rejects.toMatchObject({ code: 'TooManyRequests' });
     one.release();
     expect(String(await other.read(chunks('abcd')))).toBe('abcd');
+  });
+
+  test('watches share the connections of a replica', () => {
+    const reserve = watchBudget(5);
+    const release = reserve(3);
+    expect(() => reserve(3)).toThrow('more than 5 watches');
+    release();
+    expect(() => reserve(5)).not.toThrow();
+  });
+
+  test("a member's 429 is not taken for the replica's own", async () => {
+    const busy = { request: async () => ({ statusCode: 429, headers: {}, body: chunks('{}') }) };
+    const members = membersAs(busy, {}, undefined, replyBudgets()());
+    await expect(members.read({})).rejects.toMatchObject({ code: 'ServiceUnavailable' });
+    await expect(members.watch({})).rejects.toMatchObject({ code: 'ServiceUnavailable' });
   });
 
   test('an event may span chunks, and may not be endless', async () => {

@@ -15,10 +15,10 @@ const WITH_TAIL = /^(\/api\/v1\/(?:namespaces\/[^/?]+\/(?:pods|services)|nodes)\
 /** For the router, to which a bare `*` is a wildcard. */
 export const ROUTES = [`${CLUSTERS}:name(^\\x2a$)/proxy`, `${PROXYING}:name/proxy`];
 
-export interface Entrance extends Route {
+export interface ViewRoute extends Route {
   /** `fleet` is `clusters` for tools that expect one cluster: its names are unique, and its discovery is the members'. */
   readonly type: 'search' | 'clusters' | 'fleet';
-  /** What follows the entrance's own path. */
+  /** What follows the proxy's own path. */
   readonly url: string;
   /** What follows the subresource. */
   readonly tail: string;
@@ -32,7 +32,7 @@ function behind(rest: string | undefined) {
   return { ...parseRoute(head ? head + query : url), url, tail };
 }
 
-export function entranceOf(url = ''): Entrance | undefined {
+export function viewRouteOf(url = ''): ViewRoute | undefined {
   const [isOnAll, isFleet, path] = ON_ALL_CLUSTERS.exec(url) ?? [];
   if (isOnAll) {
     const action = (verb: string) => clusterProxyAction(verb, ALL_CLUSTERS);
@@ -44,10 +44,11 @@ export function entranceOf(url = ''): Entrance | undefined {
 }
 
 /** It changes nothing, and k9s asks one before all that it does. */
-export const isAccessReview = ({ type, resource }: Entrance): boolean =>
+export const isAccessReview = ({ type, resource }: ViewRoute): boolean =>
   type !== 'search' &&
   resource?.apiVersion === 'authorization.k8s.io/v1' &&
-  resource.plural === 'selfsubjectaccessreviews';
+  resource.plural === 'selfsubjectaccessreviews' &&
+  !resource.name;
 
-export const isDiscovery = ({ type, path }: Entrance): boolean =>
+export const isDiscovery = ({ type, path }: ViewRoute): boolean =>
   type === 'fleet' && /^\/(api(\/v1)?|apis(\/[\w.-]+){0,2})$/.test(path);

@@ -1,16 +1,17 @@
-// Bounds how much of the members' replies is in memory, for one request and for the whole replica.
+// Bounds what the view holds: the members' replies in memory, and the connections of its watches.
 import { FlotillaError } from '@flotilla/base';
 
 const MOST_BYTES_OF_REQUEST = 64 << 20;
 const MOST_BYTES_OF_REPLICA = 192 << 20;
+const MOST_MEMBER_WATCHES = 10_000;
 
-export interface Allowance {
+export interface ReplyBudget {
   /** The whole of a reply. It counts until `release`. */
   read(body: AsyncIterable<Buffer>): Promise<Buffer>;
   release(): void;
 }
 
-export function allowances(ofRequest = MOST_BYTES_OF_REQUEST, ofReplica = MOST_BYTES_OF_REPLICA): () => Allowance {
+export function replyBudgets(ofRequest = MOST_BYTES_OF_REQUEST, ofReplica = MOST_BYTES_OF_REPLICA): () => ReplyBudget {
   let total = 0;
   return () => {
     let held = 0;
@@ -40,5 +41,17 @@ export function allowances(ofRequest = MOST_BYTES_OF_REQUEST, ofReplica = MOST_B
         [held, total] = [0, total - held];
       },
     };
+  };
+}
+
+/** One watch of the view has a connection to each of its sources. Reserving them gives the function that frees them. */
+export function watchBudget(most = MOST_MEMBER_WATCHES): (count: number) => () => void {
+  let open = 0;
+  return (count) => {
+    if (open + count > most) {
+      throw new FlotillaError('TooManyRequests', `the server would have more than ${most} watches open on members`);
+    }
+    open += count;
+    return () => void (open -= count);
   };
 }
