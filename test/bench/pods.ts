@@ -42,7 +42,7 @@ export function podOf(cluster, index) {
   const group = Math.floor(index / REPLICAS);
   const [app, own, shared] = [`app-${padded(group)}`, hashOf(`${cluster}/${index}`), hashOf(`${cluster} ${group}`)];
   const [owner, mount] = [`${app}-${shared.slice(0, 10)}`, `kube-api-access-${own.slice(5, 10)}`];
-  const name = `${owner}-${own.slice(0, 5)}`;
+  const name = `${owner}-${own.slice(0, 4)}${index % REPLICAS}`;
   const timeAt = (seconds) =>
     new Date(1.7e12 + parseInt(own.slice(10, 16), 16) * 1000 + seconds * 1000).toISOString().replace('.000', '');
   const [node, podIP] = [parseInt(own.slice(16, 18), 16) % 50, `10.${cluster}.${index >> 8}.${index & 255}`];
