@@ -93,7 +93,7 @@ test('one registry with room is enough', async () => {
   fill(world.members[0], 5);
   const small = registry('small', [MAPS], { limits: { bytes: '1Ki' } });
   await apply(small);
-  expect(make.conditionIn(world.get(small), 'a/ConfigMap').message).toContain('1024 bytes');
+  expect(make.conditionIn(world.get(small), 'a/ConfigMap').message).toContain('limits.bytes is 1024');
   await apply(WORKLOADS);
   expect([(await places()).length, reasons(small).Ready]).toEqual([5, 'Cached']);
 });

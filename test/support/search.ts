@@ -2,7 +2,7 @@
 import * as make from './objects.ts';
 
 export const SEARCH = '/apis/search.karmada.io/v1alpha1';
-export const SOURCE = 'resource.karmada.io/cached-from-cluster';
+const SOURCE = 'resource.karmada.io/cached-from-cluster';
 
 export const selecting = (apiVersion, kind, namespace) => ({ apiVersion, kind, namespace });
 

@@ -1,14 +1,15 @@
-import { unlessAborted, withTimeout } from '@flotilla/base';
+import { Scope, unlessAborted, withTimeout } from '@flotilla/base';
 import { createdOrDeleted, generationChanged, keysOf, watch } from '@flotilla/controller';
 import type { Ports, Sharding, StoreController } from '@flotilla/runtime';
 import { collectionChanged, type Listers } from '../listers.ts';
 import type { Caches } from './caches.ts';
+import type { KindCache } from './kind-cache.ts';
 import { planCaches } from './plan.ts';
 
 /** Lists take turns, or their pages would fill the memory and the event loop all at once. */
-const CLUSTERS_LISTED_AT_ONCE = 4;
-/** After this, a slow member's lists go on beside the next cluster's. */
-const TURN_MS = 2000;
+const CLUSTERS_LISTED_AT_ONCE = 3;
+/** A member that sends nothing for so long, or takes so long in all, goes on beside the next cluster. */
+const TURN_MS = { silent: 2000, longest: 30_000 };
 /** For a cache that has been dropped since the last reconcile. */
 const RECHECK_MS = 15_000;
 
@@ -26,6 +27,20 @@ export function cachesController(
   registries.subscribe((change) => change.before && createdOrDeleted(change) && caches.forget(change.before));
   tasks.signal.addEventListener('abort', () => caches.clusters.forEach(drop));
 
+  function withTurn(own: readonly KindCache[], task: (turn: AbortSignal) => Promise<void>): Promise<void> {
+    const arrived = () => own.reduce((sum, one) => sum + (one.isListing ? one.usage.amountIn({}).objects : 0), 0);
+    return withTimeout(clock, TURN_MS.longest, tasks.signal, (signal) => {
+      const turn = new Scope(signal);
+      const check = (before: number): (() => void) =>
+        clock.after(TURN_MS.silent, () => {
+          if (arrived() === before) turn.end();
+          else cancel = check(arrived());
+        });
+      let cancel = check(0);
+      return task(turn.signal).finally(() => cancel());
+    });
+  }
+
   const everyCluster = () => (registries.size > 0 ? keysOf(clusters.values()) : caches.clusters);
   return {
     name: 'search-caches',
@@ -37,7 +52,7 @@ export function cachesController(
       const cluster = clusters.get(name);
       const own = caches.set(name, cluster ? planCaches(cluster, registries.values(), catalog()) : []);
       if (!cluster || registries.size === 0) return 'done';
-      await withTimeout(clock, TURN_MS, tasks.signal, async (turn) => {
+      await withTurn(own, async (turn) => {
         for (const cache of own) {
           const isDue = cache.startAt <= clock.now() && caches.get(name, cache.target.kind) === cache;
           if (isDue) await unlessAborted(cache.start(), turn);

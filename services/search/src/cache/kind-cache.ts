@@ -22,8 +22,8 @@ export interface CacheHost {
 }
 
 function describeLimit({ name, used, limits }: Budget): string {
-  const limit = used.objects > limits.objects ? `${limits.objects} objects` : `${limits.bytes} bytes`;
-  return `it does not fit in the ${limit} that ResourceRegistry ${name} may have`;
+  const limit = used.objects > limits.objects ? 'objects' : 'bytes';
+  return `it does not fit in ResourceRegistry ${name}, whose limits.${limit} is ${limits[limit]}`;
 }
 
 /** The cache of one kind from one cluster. It holds all of the target's objects, or none and says why. */
