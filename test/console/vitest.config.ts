@@ -1,4 +1,4 @@
 import { defineConfig } from 'vitest/config';
-import base from '../../vitest.config.ts';
+import { common } from '../../vitest.config.ts';
 
-export default defineConfig({ test: { ...base.test, include: ['test/console/*.test.ts'], exclude: [] } });
+export default defineConfig({ test: { ...common, include: ['test/console/*.test.ts'] } });
