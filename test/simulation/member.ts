@@ -60,6 +60,8 @@ export class Member {
   hidesMetrics = false;
   /** The URLs that the autoscaler has asked for. */
   readonly reads = [];
+  /** For each resource, how many watches have been opened. */
+  readonly watchCounts = Object.fromEntries(Object.keys(KINDS).map((plural) => [plural, 0]));
   /** Is told of each deletion that the control plane asks for. */
   onDelete = () => undefined;
   /** Is told of each object that is stored. */
@@ -152,6 +154,7 @@ export class Member {
     const [path, query] = url.split('?');
     const [, namespace, plural] = PATH.exec(path);
     const parameters = new URLSearchParams(query);
+    this.watchCounts[plural]++;
     let isOver = false;
     this.time.after(Number(parameters.get('timeoutSeconds')) * 1000, () => {
       isOver = true;

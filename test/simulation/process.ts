@@ -7,6 +7,7 @@ import { startDetector } from '@flotilla/detector';
 import { startExecutor } from '@flotilla/executor';
 import { DEFAULT_GATEWAY_SETTINGS, startGateway } from '@flotilla/gateway';
 import { startInterpreter } from '@flotilla/interpreter';
+import { SharedWatches } from '@flotilla/kube-client';
 import { memberWatches } from '@flotilla/members';
 import { startNetwork } from '@flotilla/network';
 import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
@@ -136,26 +137,18 @@ export class Process extends Killable {
       inRotation('interpreter', () => runtime.controllers.leases),
     );
     const connect = ({ server }) => members.find(({ name }) => server === `https://${name}`).connect(network, clock);
+    const watches = new SharedWatches();
+    const follow = memberWatches(runtime, (name) => connect({ server: `https://${name}` }), watches);
     const starts = {
       api: () => startApiControllers(runtime, TOKEN_ISSUER),
       interpreter: () => startInterpreter(runtime, host, scriptPool),
       scheduler: () => startScheduler(runtime, host, rpc, SETTINGS),
       detector: () => startDetector(runtime, host, interpreter),
       binding: () => startBinding(runtime, host, () => interpreter),
-      executor: () => startExecutor(runtime, { interpreter, connect }, SETTINGS),
+      executor: () => startExecutor(runtime, { interpreter, connect, watches }, SETTINGS),
       autoscaler: () => startAutoscaler(runtime, memberReaders(this.world, clock), SETTINGS),
-      network: () =>
-        startNetwork(
-          runtime,
-          memberWatches(runtime, (name) => connect({ server: `https://${name}` })),
-        ),
-      search: () =>
-        startSearch(
-          runtime,
-          host,
-          rpc,
-          memberWatches(runtime, (name) => connect({ server: `https://${name}` })),
-        ),
+      network: () => startNetwork(runtime, follow),
+      search: () => startSearch(runtime, host, rpc, follow),
       gateway: () =>
         startGateway(runtime, { address: this.name, handle: offer, handleStream: offer }, GATEWAY, SETTINGS),
     };
