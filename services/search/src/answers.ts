@@ -1,6 +1,7 @@
 // The answers to the two RPCs, from what this replica has cached.
+import { own } from '@flotilla/base/json';
 import { cachedFieldsOf, parseCachedFields } from '@flotilla/kinds/resource-registry';
-import { matchesLabels, parseLabelSelector, type StringMap } from '@flotilla/kube';
+import { meetsRequirement, parseLabelSelector, type Requirement, type StringMap } from '@flotilla/kube';
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import type { wire } from '@flotilla/rpc';
 import type { Caches } from './cache/caches.ts';
@@ -11,20 +12,29 @@ import { covers } from './cache/usage.ts';
 /** A page ends with the item that passes this. It keeps a turn of the event loop short, too. */
 const PAGE_BYTES = 8 << 20;
 
-function testFor(kind: Kind, { labelSelector = '', fieldSelector = '' }: wire.SearchListRequest) {
-  const [labels, cached] = [parseLabelSelector(labelSelector), cachedFieldsOf(kind).map(({ field }) => field)];
-  const fields = parseCachedFields(kind, fieldSelector).map(({ path, equal, value }) => {
+type Test = (entry: Entry) => boolean;
+
+/** It runs for every cached object, so it allocates nothing, and reads no more of an entry than it must. */
+function testFor(kind: Kind, { labelSelector = '', fieldSelector = '' }: wire.SearchListRequest): Test {
+  const cached = cachedFieldsOf(kind).map(({ field }) => field);
+  const ofLabels = (parseLabelSelector(labelSelector).matchExpressions ?? []).map(labelTest);
+  const ofFields = parseCachedFields(kind, fieldSelector).map(({ path, equal, value }): Test => {
     const [field, index] = [path.join('.'), cached.indexOf(path.join('.'))];
-    const read = (entry: Entry) =>
-      index >= 0 ? entry.packed.fields[index] : field === 'metadata.name' ? entry.name : entry.namespace;
-    return (entry: Entry) => (read(entry) === value) === equal;
+    if (index >= 0) return (entry) => (entry.packed.fields[index] === value) === equal;
+    return (entry) => ((field === 'metadata.name' ? entry.name : entry.namespace) === value) === equal;
   });
+  const [first = () => true, ...others] = [...ofLabels, ...ofFields];
+  return others.reduce((all, one) => (entry) => all(entry) && one(entry), first);
+}
+
+function labelTest(requirement: Requirement): Test {
   // Neighbours mostly share one object of labels.
-  let last: { labels: StringMap | undefined; matches: boolean } | undefined;
-  return (entry: Entry) => {
-    const own = entry.packed.labels;
-    if (!last || last.labels !== own) last = { labels: own, matches: matchesLabels(labels, own) };
-    return last.matches && fields.every((test) => test(entry));
+  let last: StringMap | undefined;
+  let matches = meetsRequirement(requirement, undefined);
+  return ({ packed: { labels } }) => {
+    if (labels !== last) matches = meetsRequirement(requirement, own(labels, requirement.key));
+    last = labels;
+    return matches;
   };
 }
 
@@ -48,7 +58,7 @@ export function listCached(all: Caches, request: wire.SearchListRequest): wire.S
   });
 
   const items: wire.SearchItem[] = [];
-  let [bytes, test]: [number, ((entry: Entry) => boolean)?] = [0];
+  let [bytes, test]: [number, Test?] = [0];
   for (const { cluster, cache, namespaces } of found) {
     const { contents } = cache;
     if (!contents || cluster < after.cluster) continue;

@@ -21,6 +21,13 @@ function indexAfter(entries: readonly Entry[], name: string): number {
   return low;
 }
 
+/** Outside the generator, where V8 optimizes the loop well. */
+function nextMatch(entries: readonly Entry[], from: number, test: (entry: Entry) => boolean): number {
+  let index = from;
+  while (index < entries.length && !test(entries[index] as Entry)) index++;
+  return index;
+}
+
 /** Entries in the order of namespace and name, so that a page begins anywhere with no sorting. */
 export class SortedEntries {
   readonly #byNamespace = new Map<string, Entry[]>();
@@ -48,9 +55,8 @@ export class SortedEntries {
       if (after && namespace < after.namespace) continue;
       const entries = this.#byNamespace.get(namespace) ?? [];
       const start = namespace === after?.namespace ? indexAfter(entries, after.name) : 0;
-      for (let index = start; index < entries.length; index++) {
-        const entry = entries[index] as Entry;
-        if (test(entry)) yield entry;
+      for (let at = nextMatch(entries, start, test); at < entries.length; at = nextMatch(entries, at + 1, test)) {
+        yield entries[at] as Entry;
       }
     }
   }
