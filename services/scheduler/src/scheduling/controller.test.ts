@@ -171,7 +171,7 @@ test('a heartbeat, a change of room and a change that a binding cannot see decid
   const runtime = await start();
   const counted = async (metric) =>
     (await runtime.metrics[metric].get()).values
-      .filter(({ labels }) => labels.controller !== 'taint-policies')
+      .filter(({ labels }) => !['taint-policies', 'remedies'].includes(labels.controller))
       .reduce((sum, { value }) => sum + value, 0);
   await expect.poll(() => counted('reconciles')).toBe(1);
 
