@@ -3,7 +3,7 @@ import { listAt, objectAt, own, stringAt, unlessEmpty } from '@flotilla/base/jso
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { whyNotPropagated } from '@flotilla/kinds/template';
 import { Mark } from '@flotilla/kinds/work';
-import { groupKindOf, isTerminating, type KubeObject, type ObjectReference } from '@flotilla/kube';
+import { groupKindOf, isTerminating, keyOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { isTemplateKind } from '@flotilla/kube/kind';
 import { runsToCompletion } from '@flotilla/rules/copies';
 
@@ -31,6 +31,10 @@ function isClaimOf(set: KubeObject, claim: string): boolean {
   );
 }
 
+/** The Service that leads pods to their own API server, and its endpoints. */
+const isOfApiServer = ({ kind, metadata }: KubeObject) =>
+  keyOf(metadata) === 'default/kubernetes' && ['Service', 'Endpoints', 'EndpointSlice'].includes(kind);
+
 const RULES: Readonly<Record<string, Rule>> = {
   'ConfigMap.': ({ metadata }) => PUBLISHED_CONFIG_MAPS.includes(metadata.name) && MEMBERS_OWN,
   'ServiceAccount.': ({ metadata }) => metadata.name === 'default' && MEMBERS_OWN,
@@ -55,6 +59,7 @@ export function whyLeftOut(object: KubeObject, neighbours: readonly KubeObject[]
   const { labels, ownerReferences = [] } = object.metadata;
   // Any owner counts, not only a controller: the object goes with its owner, and a template would bring it back.
   if (ownerReferences.length > 0) return OWNED;
+  if (isOfApiServer(object)) return MEMBERS_OWN;
   // Before the label, which an Endpoints takes from its Service.
   const byKind = own(RULES, groupKindOf(object))?.(object, neighbours);
   if (byKind) return byKind;

@@ -55,6 +55,9 @@ test('what controllers and the member make is left out, and their lookalikes are
     ...['selecting', 'external'].map((name) => object('Endpoints', name)),
     slice('made', 'endpointslice-controller.k8s.io'),
     slice('written', 'staff'),
+    ...['Service', 'Endpoints', 'EndpointSlice'].map((kind) =>
+      object(kind, 'kubernetes', {}, { namespace: 'default' }),
+    ),
     object('ConfigMap', 'kube-root-ca.crt'),
     object('ConfigMap', 'owned', {}, { ownerReferences: [{ name: 'db' }] }),
     object('ConfigMap', 'managed', {}, { labels: { 'karmada.io/managed': 'true' } }),
