@@ -2,13 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { pathTo } from '../support/api.ts';
-import { FAST_PROBES } from '../support/at-rest.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import { definitionNamed, sendingDefinitions, serviceExport, serviceImport } from '../support/exports.ts';
 import { demo, temporaryDirectory } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
 
-const it = useDemo(() => demo(...FAST_PROBES));
+// No probe is due during these tests, so a member's new CRD must be noticed without one.
+const it = useDemo(() => demo('--cluster-status-update-frequency', '10m'));
 
 const explain = ({ kind, metadata }) =>
   it.control.call('GET', `/admin/v1/explain?${new URLSearchParams({ kind, ...metadata })}`);

@@ -2,7 +2,8 @@ import { type Clock, Scope, type Tasks } from '@flotilla/base';
 import { Channel, type Lister, type Urgency } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import { manifestsOf, type ManifestStatus, Mark, type Work } from '@flotilla/kinds/work';
-import { Compactor, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
+import { Compactor, isConditionTrue, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
+import type { Definition } from '@flotilla/kube/built-in';
 import {
   Informer,
   type InformerSpec,
@@ -22,6 +23,9 @@ import { RemovedRuns } from './work/removed-runs.ts';
 import { Repairs } from './work/repairs.ts';
 import { VerifiedCopies } from './work/verified.ts';
 
+const isServedDefinition = (copy: KubeObject | undefined) =>
+  copy?.kind === 'CustomResourceDefinition' && isConditionTrue(copy as Definition, 'Established');
+
 export interface MemberOptions {
   readonly window?: Pick<ReportWindow, 'add'>;
   /** Only to save memory: a cached copy shares what it can with its manifest. */
@@ -38,6 +42,8 @@ export class Member {
   readonly copyChanges = new Channel<{ readonly key: string } & Urgency>('copies');
   /** With a kind whose cached copies have become stale, or are no longer. */
   readonly stalenessChanges = new Channel<ObjectType>('staleness');
+  /** A CustomResourceDefinition that was delivered has come to be served, or is no longer. */
+  readonly apiChanges = new Channel<object>('apis');
   readonly references: References;
   readonly autoscalers: Autoscalers;
   readonly definitions: Definitions;
@@ -174,6 +180,7 @@ export class Member {
       reduce: (copy, earlier) => this.#compacted(copy, earlier),
       onChange: (before, after, listed) => {
         if (before && !after) this.removedRuns.note(before, listed);
+        if (!listed && isServedDefinition(before) !== isServedDefinition(after)) this.apiChanges.emit({});
         for (const key of new Set([before, after].map((copy) => copy && this.#workKeyOf(copy)))) {
           if (!key) continue;
           if (listed) this.copyChanges.emit({ key, isBulk: true });

@@ -50,7 +50,7 @@ export class Monitor {
       this.#isDue = true;
       this.#changed.notify();
     };
-    for (const source of [surveyor.nodeChanges, connection.sessions]) source.subscribe(wake);
+    for (const source of [surveyor.changes, connection.sessions]) source.subscribe(wake);
     state.settingsChanges.subscribe(({ before, after }) => {
       // At once, since the Works that come with these settings are withdrawn differently from a cluster that is leaving.
       const held = this.clusters.get(agent.cluster);

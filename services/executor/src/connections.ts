@@ -33,7 +33,7 @@ export const isUnobserved = (work: Work): boolean =>
 /** The clusters that this replica is in touch with. Each has its own controller, so a slow one delays no other. */
 export class Connections {
   /** With the name of the cluster. */
-  readonly nodeChanges = new Channel<{ readonly key: string }>('nodes');
+  readonly surveyChanges = new Channel<{ readonly key: string }>('surveys');
   /** Likewise. */
   readonly quotaChanges = new Channel<{ readonly key: string }>('quotas');
   readonly #open = new Map<string, Connection>();
@@ -83,7 +83,7 @@ export class Connections {
     // The last one's requests were cut off, and may still arrive.
     if (current) member.noteDoubt();
     const connection = { endpoint, member, surveyor: new Surveyor(member) };
-    connection.surveyor.nodeChanges.subscribe(() => this.nodeChanges.emit({ key: name }));
+    connection.surveyor.changes.subscribe(() => this.surveyChanges.emit({ key: name }));
     connection.surveyor.quotas.changes.subscribe(() => this.quotaChanges.emit({ key: name }));
     this.#open.set(name, connection);
     this.#startDelivery(member);

@@ -45,7 +45,8 @@ const faultOf = (part: PromiseSettledResult<unknown>) =>
 
 /** Follows a member's nodes, pods and quotas from the first survey on. */
 export class Surveyor {
-  readonly nodeChanges = new Channel<object>('nodes');
+  /** Its nodes or its APIs have changed, so the next survey should not wait for its turn. */
+  readonly changes = new Channel<object>('surveys');
   readonly quotas: MemberQuotas;
   #version?: { readonly name: string | undefined; readonly at: number };
   #nodes?: Informer<NodeFacts>;
@@ -53,6 +54,7 @@ export class Surveyor {
 
   constructor(private readonly member: Member) {
     this.quotas = new MemberQuotas(member);
+    member.apiChanges.subscribe(() => this.changes.emit({}));
   }
 
   probe(): Promise<Probe> {
@@ -109,13 +111,13 @@ export class Surveyor {
 
   async #capacity(models: ResourceModels) {
     const { member } = this;
-    const onStalenessChange = () => this.nodeChanges.emit({});
+    const onStalenessChange = () => this.changes.emit({});
     this.#nodes ??= member.follow({
       path: '/api/v1/nodes',
       reduce: nodeFacts,
       onStalenessChange,
       onChange: (before, after) => {
-        if (!jsonEqual(before, after)) this.nodeChanges.emit({});
+        if (!jsonEqual(before, after)) this.changes.emit({});
       },
     });
     this.#pods ??= member.follow({

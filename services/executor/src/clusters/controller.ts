@@ -53,7 +53,10 @@ export function clustersController(
   return {
     name: 'clusters',
     for: watch(clusters).when(generationChanged),
-    watches: [watch(secrets).to(({ key }) => keysOf(caches.clustersBySecret.get(key))), watch(connections.nodeChanges)],
+    watches: [
+      watch(secrets).to(({ key }) => keysOf(caches.clustersBySecret.get(key))),
+      watch(connections.surveyChanges),
+    ],
     // After a restart, a cluster that has something new to deliver is connected to first.
     hints: [
       watch(works)
