@@ -3,6 +3,7 @@ import { pullFleet } from '../agents/rig.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
+import { multiClusterService, sliceOf } from '../support/services.ts';
 import { addTeam } from '../support/team.ts';
 import { useBrowser } from './browser.ts';
 
@@ -58,6 +59,17 @@ test('the matrix shows replicas and health, as they change, and what no policy h
     .toMatch(/stray .* Not propagated .* web .* not healthy on member2 3\/3 Healthy 0\/3 Unhealthy$/);
   await page.getByRole('button', { name: 'Not propagated' }).click();
   await page.reads(page.getByRole('rowheader')).toBe(`stray Deployment · ${ns}`);
+});
+
+test("a shared Service's page has each cluster's endpoints on one line", async () => {
+  const api = make.service(ns, 'api');
+  await demo.members.member1.create(sliceOf(api, 'api-1', '10.1.0.1', '!10.1.0.2'));
+  await control.create(api, multiClusterService(api, ['member1'], ['member2']));
+  const page = await open(demo.consoleLink);
+  await page.visit(`#/workload?kind=service&namespace=${ns}&name=api`);
+  const card = page.getByRole('region', { name: 'Across clusters' });
+  await page.reads(card.getByRole('table')).toMatch(/^member1 1 of 2 ready .* member2 1 from others It is up to date$/);
+  expect((await card.getByRole('row').first().boundingBox()).height).toBeLessThan(50);
 });
 
 test("a workload's page draws its way, its rollout and its events", async () => {

@@ -76,7 +76,7 @@ const Events = ({ events }: Pick<Explanation, 'events'>) => (
     {events.length === 0 ? (
       <p class="muted">There are none from the last hour.</p>
     ) : (
-      <table class="events">
+      <table class="remarks">
         <tbody>
           {events.map(({ type, reason, message, count, lastTimestamp }) => (
             <tr key={reason}>

@@ -2,6 +2,13 @@ import type { Replies } from '../api.ts';
 import { Badge, sentence } from './badge.tsx';
 import { Findings } from './findings.tsx';
 
+type Cluster = NonNullable<Replies['explain']['reachability']>['clusters'][number];
+
+const endpointsOn = ({ provides, consumes, endpoints = 0, readyEndpoints = 0, receivedEndpoints = 0 }: Cluster) =>
+  [provides && `${readyEndpoints} of ${endpoints} ready`, consumes && `${receivedEndpoints} from others`]
+    .filter(Boolean)
+    .join(', ');
+
 export function Reachability({ reachability }: Pick<Replies['explain'], 'reachability'>) {
   if (!reachability) return null;
   const { state, findings, clusters } = reachability;
@@ -12,14 +19,13 @@ export function Reachability({ reachability }: Pick<Replies['explain'], 'reachab
         <Badge state={state} />
       </div>
       <Findings findings={findings} />
-      <table>
+      <table class="remarks">
         <tbody>
-          {clusters.map(({ name, provides, consumes, endpoints, readyEndpoints, receivedEndpoints, verdict }) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td class="number">{provides && `${readyEndpoints ?? 0} of ${endpoints ?? 0} ready`}</td>
-              <td class="number">{consumes && `${receivedEndpoints ?? 0} from others`}</td>
-              <td class="wide muted">{sentence(verdict)}</td>
+          {clusters.map((cluster) => (
+            <tr key={cluster.name}>
+              <th scope="row">{cluster.name}</th>
+              <td class="number">{endpointsOn(cluster)}</td>
+              <td class="muted">{sentence(cluster.verdict)}</td>
             </tr>
           ))}
         </tbody>
