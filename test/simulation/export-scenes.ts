@@ -10,12 +10,14 @@ import {
 } from '../support/exports.ts';
 import * as make from '../support/objects.ts';
 import { sliceOf } from '../support/services.ts';
-import { editing, memberNamed, removing, scene } from './steps.ts';
+import { editing, labelling, memberNamed, removing, scene, tainting } from './steps.ts';
 
 const dns = remedy('dns', whileCondition(DNS_READY, 'Equal', 'False'));
 const [exported, imported] = [serviceExport('shop', 'api'), serviceImport('shop', 'api')];
 const [local, idle] = ['local', 'idle'].map((name) => serviceExport('shop', name));
 const [later, last] = ['later', 'default'].map((namespace) => serviceExport(namespace, 'api'));
+
+const UNLESS_RETIRED = { matchExpressions: [{ key: 'retired', operator: 'DoesNotExist' }] };
 
 const having = (cluster, plural, object) => (world) => void memberNamed(world, cluster).put(plural, object);
 const serving = (cluster, service, address) =>
@@ -43,6 +45,16 @@ export const EXPORT_SCENES = [
     having('a', 'endpointslices', { ...sliceOf(exported, 'api-1', '10.1.0.1'), addressType: 'IPv5' }),
     make.policy('export', exported, make.on('b')),
     removing(exported),
+  ),
+  scene(
+    'an evicted export',
+    serving('a', exported, '10.1.0.1'),
+    serving('b', exported, '10.2.0.1'),
+    [exported, make.policy('export', exported, {})],
+    tainting('a', 'NoExecute'),
+    make.policy('export', exported, { clusterAffinity: { exclude: ['a'], labelSelector: UNLESS_RETIRED } }),
+    tainting('b', 'NoExecute'),
+    labelling('b', { retired: 'true' }),
   ),
   scene(
     "a member's own exports",

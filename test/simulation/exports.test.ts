@@ -1,13 +1,11 @@
 // Exports and imports with the real services around them, in virtual time.
-import { SERVICES } from '@flotilla/runtime';
 import { expect, test } from 'vitest';
 import { definitionNamed, serviceExport, serviceImport } from '../support/exports.ts';
 import * as make from '../support/objects.ts';
 import { addressesIn, sliceOf } from '../support/services.ts';
-import { Process } from './process.ts';
+import { startWithSlices } from './network-rig.ts';
 import { staysQuiet } from './rest.ts';
-import { memberNamed, tainting } from './steps.ts';
-import { CLUSTERS, emptyWorld, joiningOf } from './world.ts';
+import { tainting } from './steps.ts';
 
 const [exported, imported] = [serviceExport('shop', 'api'), serviceImport('shop', 'api')];
 const derived = make.service('shop', 'derived-api');
@@ -17,29 +15,14 @@ const BOTH = { 'imported-a-api-1': ['10.1.0.1'], 'imported-b-api-1': ['10.2.0.1'
 
 const byName = (slices) => Object.fromEntries(slices.map((one) => [one.metadata.name, addressesIn(one)]));
 
-/** `a` and `b` each have one slice. The network service has a process of its own. */
 async function start(...objects) {
-  const world = emptyWorld(1);
-  const network = new Process(world, 'network', ['network']);
-  const others = SERVICES.filter((one) => one !== 'network');
-  world.processes = [new Process(world, 'others', others), network];
-  world.processes.forEach((one) => one.start());
-  const [a, b, c] = CLUSTERS.map((name) => memberNamed(world, name));
-  const pass = (seconds) => world.time.pass(seconds * 1000);
-  async function apply(...all) {
-    for (const object of all) await world.apply(object);
-    await pass(5);
-  }
-  a.put('endpointslices', sliceOf(exported, 'api-1', '10.1.0.1'));
-  b.put('endpointslices', sliceOf(exported, 'api-1', '10.2.0.1'));
-  await pass(1);
-  await apply(...CLUSTERS.flatMap(joiningOf), make.namespace('shop'), ...objects);
+  const rig = await startWithSlices(objects);
+  const { world, c } = rig;
   return {
-    ...{ world, network, a, b, c, pass, apply },
+    ...rig,
     received: () => byName(c.list('endpointslices')),
     stored: () => byName(world.list('EndpointSlice')),
     condition: (object, type) => make.conditionIn(world.get(object), type),
-    events: () => Object.fromEntries(world.list('Event').map(({ reason, message }) => [reason, message])),
   };
 }
 
@@ -81,6 +64,42 @@ test('a tainted exporter is withdrawn unless it is the last, and one that is dow
   expect([exported, imported].map((one) => condition(one, 'Ready').reason)).toEqual(Array(2).fill('NoReadyEndpoints'));
 });
 
+test('an export that a taint has evicted still gives the last ready endpoints, until it returns or is deleted', async () => {
+  const { world, network, a, b, c, pass, received, gauges } = await start(...BOTH_SIDES);
+  async function taint(effect) {
+    await tainting('a', effect)(world);
+    await pass(60);
+  }
+  await taint('NoExecute');
+  expect([a.list('serviceexports'), Object.keys(received())]).toEqual([[], ['imported-b-api-1']]);
+  b.put('endpointslices', sliceOf(exported, 'api-1', '!10.2.0.1'));
+  await pass(5);
+  expect(received()).toEqual(BOTH);
+  network.kill(1000);
+  expect(await staysQuiet(world, 30_000)).toBe(true);
+
+  const writes = c.log.length;
+  await taint(undefined);
+  expect([a.list('serviceexports').length, c.log.slice(writes)]).toEqual([1, []]);
+
+  await taint('NoExecute');
+  await world.remove(exported);
+  await pass(5);
+  expect([received(), await gauges()]).toEqual([{}, { imports_not_ready: 1 }]);
+});
+
+test('an export that fails over to its next clusters leaves the first once that has no taint', async () => {
+  const clusterAffinities = ['a', 'b'].map((name) => ({ affinityName: name, clusterNames: [name] }));
+  const { world, b, pass, stored } = await start(exported, make.policy('export', exported, { clusterAffinities }));
+  b.put('endpointslices', sliceOf(exported, 'api-1', '!10.2.0.1'));
+  await tainting('a', 'NoExecute')(world);
+  await pass(60);
+  expect(stored()).toEqual(BOTH);
+  await tainting('a', undefined)(world);
+  await pass(5);
+  expect(Object.keys(stored())).toEqual(['imported-b-api-1']);
+});
+
 test("the derived Service is restored and kept in step, and a user's Service or slice is left alone", async () => {
   const theirs = {
     ...sliceOf(exported, 'imported-a-api-1', '10.9.0.1'),
@@ -114,10 +133,11 @@ test("the derived Service is restored and kept in step, and a user's Service or 
 
 test('an export says which cluster has no Service, which differs in its ports, and that its name is too long', async () => {
   const long = serviceExport('shop', 'a'.repeat(56));
-  const { b, pass, apply, condition } = await start(exported, long, serviceImport('shop', long.metadata.name));
+  const { b, pass, apply, condition, gauges } = await start(exported, long, serviceImport('shop', long.metadata.name));
   expect(condition(exported, 'Ready').reason).toBe('NotPropagated');
   expect(condition(long, 'Valid').reason).toBe('InvalidName');
   expect(condition({ ...long, kind: 'ServiceImport' }, 'ServiceDerived').reason).toBe('InvalidName');
+  expect(await gauges()).toEqual({ exports_not_ready: 2, imports_not_ready: 1 });
   await apply(make.policy('export', exported, {}));
   expect(condition(exported, 'Ready').message).toMatch(/^It is exported from a, b; c: it has no Service api/);
   expect(condition(exported, 'Conflict').status).toBe('False');

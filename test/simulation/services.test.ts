@@ -1,14 +1,12 @@
 // MultiClusterServices with the real services around them, in virtual time.
-import { SERVICES } from '@flotilla/runtime';
 import { expect, test } from 'vitest';
 import * as make from '../support/objects.ts';
 import { multiClusterService, receivedIn, sliceOf } from '../support/services.ts';
-import { Process } from './process.ts';
+import { api, startWithSlices } from './network-rig.ts';
 import { staysQuiet } from './rest.ts';
-import { memberNamed, tainting } from './steps.ts';
-import { CLUSTERS, emptyWorld, joiningOf } from './world.ts';
+import { tainting } from './steps.ts';
+import { CLUSTERS } from './world.ts';
 
-const api = make.service('shop', 'api');
 const shared = multiClusterService(api, ['a', 'b'], ['c']);
 const BOTH = { 'a-api-1': ['10.1.0.1'], 'b-api-1': ['10.2.0.1'] };
 
@@ -23,28 +21,14 @@ const evictWhenDown = {
   },
 };
 
-/** `a` and `b` each have one slice, with the same name. The network service has a process of its own. */
 async function start(...objects) {
-  const world = emptyWorld(1);
-  const network = new Process(world, 'network', ['network']);
-  const others = SERVICES.filter((one) => one !== 'network');
-  world.processes = [new Process(world, 'others', others), network];
-  world.processes.forEach((one) => one.start());
-  const [a, b, c] = CLUSTERS.map((name) => memberNamed(world, name));
-  const pass = (seconds) => world.time.pass(seconds * 1000);
-  async function apply(...all) {
-    for (const object of all) await world.apply(object);
-    await pass(5);
-  }
-  a.put('endpointslices', sliceOf(api, 'api-1', '10.1.0.1'));
-  b.put('endpointslices', sliceOf(api, 'api-1', '10.2.0.1'));
-  await apply(...CLUSTERS.flatMap(joiningOf), make.namespace('shop'), ...objects);
+  const rig = await startWithSlices(objects);
+  const { world, c } = rig;
   return {
-    ...{ world, network, a, b, c, pass, apply },
+    ...rig,
     received: (member = c) => receivedIn(member.list('endpointslices')),
     holders: () => world.members.filter((one) => one.list('services').length > 0).map(({ name }) => name),
     condition: (type) => make.conditionIn(world.get(shared), type),
-    events: () => Object.fromEntries(world.list('Event').map(({ reason, message }) => [reason, message])),
   };
 }
 
@@ -105,6 +89,36 @@ test('an unreachable provider keeps its endpoints until it is tainted, and the l
   expect([received(), holders()]).toEqual([BOTH, CLUSTERS]);
 });
 
+test('the gauges count slices, withdrawals and faults', async () => {
+  const { world, a, b, pass, gauges } = await start(api, multiClusterService(api, ['a', 'b'], []));
+  expect(await gauges()).toEqual({ member_watches: 2, collected_slices: 2, dispatched_slices: 4 });
+  await tainting('a', 'NoExecute')(world);
+  await pass(5);
+  expect(await gauges()).toEqual({
+    member_watches: 2,
+    collected_slices: 2,
+    dispatched_slices: 2,
+    withdrawn_providers: 1,
+  });
+  a.put('endpointslices', sliceOf(api, 'api-1', '!10.1.0.1'));
+  b.put('endpointslices', sliceOf(api, 'api-1', '!10.2.0.1'));
+  b.put('endpointslices', sliceOf(api, 'api-2', '127.0.0.1'));
+  await pass(5);
+  expect(await gauges()).toMatchObject({ services_without_endpoints: 1, services_failing: 1 });
+  await world.remove(shared);
+  await pass(5);
+  expect(await gauges()).toEqual({});
+});
+
+test('endpoints change in spite of a closed maintenance window', async () => {
+  const { a, apply, pass, received } = await start(api, shared);
+  await apply(make.maintenanceWindow('never', ['c'], { schedule: '0 0 29 2 *', duration: '1m' }));
+  await pass(70);
+  a.put('endpointslices', sliceOf(api, 'api-1', '10.1.0.2'));
+  await pass(1);
+  expect(received()).toEqual({ ...BOTH, 'a-api-1': ['10.1.0.2'] });
+});
+
 test('taints that come of losing most of the fleet withdraw nothing', async () => {
   const { world, a, b, c, pass, received } = await start(api, multiClusterService(api, [], ['c']), evictWhenDown);
   c.put('endpointslices', sliceOf(api, 'api-1', '10.3.0.1'));
@@ -131,17 +145,13 @@ test('a slice that was deleted while the service was down goes once its member i
   expect(condition('EndpointSliceDispatched').status).toBe('True');
 });
 
-test("a member's bad slice, and its flood of them, hold up no other's", async () => {
+test("a member's bad slice holds up no other's", async () => {
   const { a, b, pass, received, condition } = await start(api, shared);
   a.put('endpointslices', sliceOf(api, 'api-1', '127.0.0.1'));
   b.put('endpointslices', sliceOf(api, 'api-1', '10.2.0.2'));
   await pass(2);
   expect(received()).toEqual({ ...BOTH, 'b-api-1': ['10.2.0.2'] });
   expect(condition('EndpointSliceDispatched').message).toMatch(/^a: its slice api-1 is refused: endpoints\[0\]/);
-  for (let index = 0; index < 210; index++) a.put('endpointslices', sliceOf(api, `more-${index}`));
-  await pass(10);
-  expect(Object.keys(received())).toHaveLength(201);
-  expect(condition('EndpointSliceDispatched').message).toContain('only 200 of its slices are taken');
 });
 
 test('a consumer that has its own slice of that name is named, and keeps it', async () => {

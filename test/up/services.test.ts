@@ -1,9 +1,13 @@
 // What the commands say of a MultiClusterService.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { collectionPath } from '../support/api.ts';
+import { reservePort } from '@flotilla/store';
+import { expect, onTestFinished, test } from 'vitest';
+import { redisWith, scratchDirectory } from '../redis/rig.ts';
+import { apiAt, apisIn, collectionPath } from '../support/api.ts';
 import { useDemo } from '../support/demo-fixture.ts';
+import { serviceExport } from '../support/exports.ts';
+import { flotilla } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
 import { multiClusterService, receivedIn, sliceOf } from '../support/services.ts';
 
@@ -62,4 +66,27 @@ test('its writer is warned of what will not work, and explain says the same', as
   await findings('api').toHaveProperty('ServiceNotFound');
   await demo.control.create(api);
   await findings('api').toMatchObject({ ClusterNotFound: 'Did you mean member3?', NoEndpoints: expect.any(String) });
+});
+
+test('without the network service, writers are warned and explain names it', async () => {
+  const [{ url }, directory, port] = [await redisWith(), scratchDirectory(), await reservePort()];
+  const env = { FLOTILLA_DATA_DIR: directory, FLOTILLA_REDIS: url };
+  await flotilla(['init'], env).exit;
+  const running = flotilla(['serve', 'api', '--port', port, '--grpc-port', await reservePort()], env);
+  onTestFinished(() => running.stop());
+  await running.printed(/"msg":"ready"/);
+  const control = apiAt({ ...apisIn(join(directory, 'kubeconfig')).flotilla, server: `https://127.0.0.1:${port}` });
+
+  const api = make.service('default', 'api');
+  await control.create(api);
+  for (const object of [multiClusterService(api), serviceExport('default', 'api')]) {
+    const { headers } = await control.raw('POST', collectionPath(object), JSON.stringify(object));
+    expect(String(headers.warning)).toContain('the network service is not running');
+    const path = `/admin/v1/explain?${new URLSearchParams({ kind: object.kind.replace('MultiCluster', ''), ...api.metadata })}`;
+    await expect
+      .poll(async () => (await control.call('GET', path)).reachability?.findings)
+      .toContainEqual(
+        expect.objectContaining({ reason: 'ServiceDown', advice: expect.stringContaining('serve network') }),
+      );
+  }
 });

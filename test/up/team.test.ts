@@ -3,7 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { useDemo } from '../support/demo-fixture.ts';
+import { serviceExport, serviceImport } from '../support/exports.ts';
 import * as make from '../support/objects.ts';
+import { sliceOf } from '../support/services.ts';
 import { addTeam } from '../support/team.ts';
 
 const demo = useDemo();
@@ -71,4 +73,14 @@ test('a team plans, and lists pods, nowhere else', async () => {
       (text) => [1, expect.stringContaining(text)],
     ),
   );
+});
+
+test('a team exports and imports in its own namespace only, and writes no status or slice', async () => {
+  for (const of of [serviceExport, serviceImport]) {
+    await team.api.create(of('books', 'api'));
+    expect(await team.api.list(of('books'))).toHaveLength(1);
+    await expect(team.api.patch(of('books', 'api'), { status: {} }, '/status')).rejects.toThrow(/forbidden/i);
+    await expect(team.api.create(of(demo.ns, 'api'))).rejects.toThrow(/forbidden/i);
+  }
+  await expect(team.api.create(sliceOf(serviceExport('books', 'api'), 'api-1'))).rejects.toThrow(/forbidden/i);
 });

@@ -3,6 +3,8 @@ import { SERVED_KINDS } from '@flotilla/kinds';
 import { ClusterResourceBinding } from '@flotilla/kinds/binding';
 import { APPROVAL_KINDS } from '@flotilla/kinds/rollout-approval';
 import { ROLLOUT_KINDS, RolloutPolicy } from '@flotilla/kinds/rollout-policy';
+import { ServiceExport } from '@flotilla/kinds/service-export';
+import { ServiceImport } from '@flotilla/kinds/service-import';
 import { type KubeObject, splitApiVersion } from '@flotilla/kube';
 import { builtIn, VIEWS } from '@flotilla/kube/built-in';
 import { type Kind, typeOf } from '@flotilla/kube/kind';
@@ -18,7 +20,7 @@ const on = (verbs: readonly string[], kinds: readonly Kind[], ...subresources: s
     resources: [plural, ...(scale ? [`${plural}/scale`] : []), ...subresources.map((one) => `${plural}/${one}`)],
   }));
 
-const KINDS = [...SERVED_KINDS, ...VIEWS];
+const KINDS = [...SERVED_KINDS, ...VIEWS, ServiceExport, ServiceImport];
 const readableBy = (role: string) => KINDS.filter(({ access }) => access?.read === role);
 const writableBy = (role: string) => KINDS.filter(({ access }) => access?.write === role);
 

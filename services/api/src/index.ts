@@ -16,13 +16,12 @@ import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { startApiControllers } from './controllers.ts';
 import { guardDeletions } from './deletion-guard.ts';
 import { openDeploymentHistory } from './deployments/index.ts';
-import { exportedServiceWarnings } from './exported-service-warnings.ts';
 import { hintAtEmptyLists, podCommandRefusal, withPodsLast } from './fleet-view/hints.ts';
 import { fleetView } from './fleet-view/index.ts';
 import { placeHooks } from './helm/hooks.ts';
 import { memberProxy } from './member-proxy.ts';
 import { metricsApis } from './metrics-apis/index.ts';
-import { multiClusterServiceWarnings } from './multi-cluster-service-warnings.ts';
+import { networkWarnings } from './network-warnings.ts';
 import { admitUnderQuotas } from './quota-admission.ts';
 import { admitRollouts } from './rollout-admission.ts';
 import { admitScripts } from './script-admission.ts';
@@ -70,8 +69,7 @@ export async function startApi(
   const storageCaps = openStorageCaps(ports, options.storage);
   measureStorage(ports, storageCaps);
   const placeHook = placeHooks(ports, auth.authorizer, storageCaps);
-  const warnOfServices = multiClusterServiceWarnings(ports);
-  const warnOfExports = exportedServiceWarnings(ports);
+  const warnOfServices = networkWarnings(ports);
   const warnOfAutoscalers = autoscalerWarnings(ports);
   const [templates, quotas] = [admitTemplates(ports, rpc), admitUnderQuotas(ports, options.enforceQuotas)];
   const port = await serveKubernetes(ports, {
@@ -97,7 +95,6 @@ export async function startApi(
       ...warnIfSkipped(write, options.exclusions),
       ...(await warnOfAutoscalers(write)),
       ...(await warnOfServices(write)),
-      ...(await warnOfExports(write)),
       ...(await registries.warningsFor(write)),
       ...quotas.warningsFor(write),
       ...(await placeHook(write)),

@@ -18,15 +18,15 @@ export async function startNetwork(
 ): Promise<void> {
   // One replica leads, so that a member is watched once.
   const manager = await ports.controllers.start('network', { partitions: 1 });
-  const memberSlices = new MemberSlices(ports, watches);
-  manager.sharding.changes.subscribe(() => manager.sharding.hasGivenUp('') && memberSlices.followNone());
+  const [memberSlices, memberExports] = [new MemberSlices(ports, watches), new MemberExports(ports, watches)];
+  manager.sharding.changes.subscribe(() => {
+    if (manager.sharding.hasGivenUp('')) for (const followed of [memberSlices, memberExports]) followed.followNone();
+  });
 
   const caches = openCaches(ports.cache);
   measureNetwork(ports, caches, memberSlices);
   manager.add(multiClusterServicesController(ports, caches, memberSlices));
 
-  const memberExports = new MemberExports(ports, watches);
-  manager.sharding.changes.subscribe(() => manager.sharding.hasGivenUp('') && memberExports.followNone());
   const exported = openExportDemand(ports.cache, memberExports);
   manager.add(exported.controller);
   manager.add(exportsController(ports, memberSlices, exported.demand));

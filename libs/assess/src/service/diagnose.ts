@@ -1,4 +1,5 @@
 // Why a service whose slices have all been delivered may still not answer.
+import { firstFew } from '@flotilla/base';
 import { listAt, objectAt, stringAt, unlessEmpty } from '@flotilla/base/json';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { countEndpoints, type Provider, type ProviderState } from '@flotilla/kinds/endpoint-slice';
@@ -22,8 +23,7 @@ interface ServiceInputs {
   readonly consumers: readonly Cluster[];
 }
 
-const listed = (names: readonly string[]) =>
-  names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
+const listed = (names: readonly string[]) => firstFew(names, MAX_NAMED);
 const namesOf = (providers: readonly Provider[]) => listed(providers.map(({ cluster }) => cluster.metadata.name));
 
 function* endpointFindings(service: KubeObject, providers: readonly Provider[]): Iterable<ServiceFinding> {

@@ -1,6 +1,7 @@
 // A member's slice is recorded as a Work in that member's namespace, which is never delivered.
 import { own } from '@flotilla/base/json';
 import { keyIn, parseKey, type StringMap } from '@flotilla/kube';
+import type { Cluster } from '../cluster/index.ts';
 import { clusterOf, manifestsOf, type Work } from '../work/index.ts';
 import type { EndpointSlice } from './slice.ts';
 
@@ -36,3 +37,7 @@ export const collectedServiceOf = (work: Work): string | undefined =>
 
 /** Only for a Work that records one. */
 export const collectedSliceIn = (work: Work): EndpointSlice => manifestsOf(work)[0] as EndpointSlice;
+
+/** The slices in those of these records that are the cluster's. */
+export const slicesRecordedOn = ({ metadata }: Cluster, records: readonly Work[]): EndpointSlice[] =>
+  records.filter((work) => clusterOf(work) === metadata.name).map(collectedSliceIn);

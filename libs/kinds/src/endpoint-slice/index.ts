@@ -7,6 +7,7 @@ export {
   isCollectedFor,
   marksNaming,
   serviceNamedFor,
+  slicesRecordedOn,
 } from './collected.ts';
 export { copyName, copyOfSlice, SLICE_MANAGERS } from './copy.ts';
 export {

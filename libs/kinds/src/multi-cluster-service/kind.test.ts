@@ -3,8 +3,8 @@ import { admit, afterCreate, afterUpdate } from '@flotilla/kube/kind';
 import { expect, test } from 'vitest';
 import { clustersNamedBy, MultiClusterService, warningsAbout } from './index.ts';
 
-function created(spec, name = 'web') {
-  const given = { metadata: { namespace: 'shop', name }, spec: { types: ['CrossCluster'], ...spec } };
+function created(spec, name = 'web', namespace = 'shop') {
+  const given = { metadata: { namespace, name }, spec: { types: ['CrossCluster'], ...spec } };
   return afterCreate(MultiClusterService, admit(MultiClusterService, given).object, systemEnvironment);
 }
 
@@ -17,6 +17,11 @@ test.each([
   [{ ports: [1, 2].map((port) => ({ port, name: 'http' })) }, 'spec.ports[1].name'],
   [{ consumerClusters: [{ name: 'a/b' }] }, 'spec.consumerClusters[0]'],
 ])('%j is refused: %s', (spec, fault, name = 'web') => expect(() => created(spec, name)).toThrow(fault));
+
+test("the Service of the members' API servers cannot be shared", () => {
+  expect(() => created({}, 'kubernetes', 'default')).toThrow('API servers');
+  expect(created({}, 'kubernetes').metadata.name).toBe('kubernetes');
+});
 
 test.each([
   [{ spec: { types: [] } }, 'types are immutable'],

@@ -1,97 +1,25 @@
 import { jsonEqual, own } from '@flotilla/base/json';
-import { conditionsSchema, familyOf, isTerminating, type Resource, withMarks } from '@flotilla/kube';
+import { familyOf, isTerminating, keyOf, type Resource, withMarks } from '@flotilla/kube';
 import { column, type Column, conditionColumn, type Kind } from '@flotilla/kube/kind';
 import {
   checkEach,
   checkName,
   checkRange,
-  count,
   described,
   dnsLabel,
   dnsSubdomain,
   type Faults,
-  int32,
-  list,
-  oneOf,
   struct,
-  text,
   withObjectHeader,
 } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
 import { Cluster } from '../cluster/index.ts';
+import { type entrance, type provider, spec, status } from './schema.ts';
 
 export const MCS_ID = 'multiclusterservice.karmada.io/permanent-id';
 export const MCS_FINALIZER = 'karmada.io/multiclusterservice-controller';
 export const SERVICE_APPLIED = 'ServiceApplied';
 export const DISPATCHED = 'EndpointSliceDispatched';
-
-const clusters = list(struct({ name: described('The name of a Cluster.', text) }, {}));
-
-const spec = struct(
-  {
-    types: described(
-      'At most one. CrossCluster shares the Service between clusters. LoadBalancer is for an outside controller.',
-      list(oneOf('CrossCluster', 'LoadBalancer')),
-    ),
-  },
-  {
-    providerClusters: described('The clusters whose pods serve. With none, all of them, later ones too.', clusters),
-    consumerClusters: described('The clusters that can call them. With none, all of them, later ones too.', clusters),
-    ports: described(
-      "For an outside controller. Flotilla shares all of the Service's ports.",
-      list(struct({ port: described('Its number.', int32) }, { name: described('Its name.', text) })),
-    ),
-    serviceProvisionClusters: described('Deprecated. It is used if providerClusters is empty.', list(text)),
-    serviceConsumptionClusters: described('Deprecated. It is used if consumerClusters is empty.', list(text)),
-    range: described(
-      'Deprecated. It is used for the providers and for the consumers, where nothing else names them.',
-      struct({}, { clusterNames: described('The names of Clusters.', list(text)) }),
-    ),
-  },
-);
-
-const entrance = struct(
-  {},
-  {
-    ip: described('Its address.', text),
-    hostname: described('Its DNS name.', text),
-    ipMode: described('VIP or Proxy.', text),
-    ports: described(
-      'The state of its ports.',
-      list(
-        struct(
-          { port: described('The number.', int32), protocol: described('TCP, UDP or SCTP.', text) },
-          { error: described('What is wrong with it.', text) },
-        ),
-      ),
-    ),
-  },
-);
-
-const provider = struct(
-  {
-    name: described('The cluster.', text),
-    endpoints: described('How many it has.', count),
-    readyEndpoints: described('How many of those are ready.', count),
-  },
-  {
-    withdrawn: described('Why the consumers are not sent them.', text),
-    fault: described('Why they may not be those that the cluster has now.', text),
-  },
-);
-
-const status = struct(
-  {},
-  {
-    conditions: described('ServiceApplied and EndpointSliceDispatched, by what the clusters report.', conditionsSchema),
-    readyEndpoints: described('The ready endpoints of the providers that are not withdrawn.', count),
-    providers: described('The providers that have endpoints, or a fault.', list(provider)),
-    loadBalancer: described(
-      'Only an outside controller writes it.',
-      struct({}, { ingress: described('The ways in.', list(entrance)) }),
-    ),
-  },
-);
 
 export type MultiClusterService = Resource<Static<typeof spec>, Static<typeof status>>;
 export type ProviderStatus = Static<typeof provider>;
@@ -121,10 +49,15 @@ const clustersColumn = (role: Role): Column => ({
   },
 });
 
+const API_SERVER_SERVICE = 'default/kubernetes';
+
 function* checkSpec(mcs: MultiClusterService, stored: MultiClusterService | undefined): Faults {
   const { types, ports = [], providerClusters, consumerClusters } = mcs.spec;
   if (new Set(types).size > 1) {
     yield { field: 'spec.types', message: 'MultiClusterService types should not contain more than one type' };
+  }
+  if (types.includes('CrossCluster') && keyOf(mcs.metadata) === API_SERVER_SERVICE) {
+    yield { field: 'metadata.name', message: "pods would be sent to other clusters' API servers by this Service" };
   }
   if (stored && !jsonEqual(stored.spec.types, types)) {
     yield { field: 'spec.types', message: 'MultiClusterService types are immutable' };

@@ -1,2 +1,2 @@
-export { ServiceExport } from './kind.ts';
+export { isExportOrImport, ServiceExport } from './kind.ts';
 export { exportedServiceOf } from './works.ts';

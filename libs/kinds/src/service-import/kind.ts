@@ -73,6 +73,7 @@ export const ServiceImport: Kind<ServiceImport> = {
     ),
   ),
   hasStatus: true,
+  access: { read: 'view', write: 'edit' },
   printerColumns: [
     { name: 'Type', type: 'string', jsonPath: '.spec.type' },
     { name: 'IP', type: 'string', jsonPath: '.spec.ips' },

@@ -40,11 +40,10 @@ function describe(name: string, replicas: Replica[]): Static<typeof item> {
 export function isNeeded(service: Service, context: QueryContext): boolean {
   const { clusters, autoscalers } = context;
   if (service === 'autoscaler') return autoscalers.some(({ size }) => size > 0);
-  if (service === 'network' && context.exportsAndImports.some(({ size }) => size > 0)) return true;
   if (service === 'network') {
-    return context.multiClusterServices.values().some(({ spec }) => spec.types.includes('CrossCluster'));
+    const isShared = context.multiClusterServices.values().some(({ spec }) => spec.types.includes('CrossCluster'));
+    return isShared || context.exportsAndImports.some(({ size }) => size > 0);
   }
-
   if (service === 'search') return context.registries.size > 0;
   return service !== 'gateway' || clusters.values().some(isPull);
 }

@@ -1,24 +1,10 @@
 // The explanation of a ServiceExport or a ServiceImport: why an importer may not reach the service.
-import {
-  assessWorkload,
-  compareStates,
-  diagnoseImport,
-  type Fleet,
-  lackingKind,
-  type ServiceFinding,
-} from '@flotilla/assess';
+import { assessWorkload, diagnoseImport, type Fleet, lackingKind, type ServiceFinding } from '@flotilla/assess';
 import { actionOn } from '@flotilla/auth';
 import { destinationsOf } from '@flotilla/kinds/binding';
-import { ServiceExport } from '@flotilla/kinds/service-export';
+import { isExportOrImport, ServiceExport } from '@flotilla/kinds/service-export';
 import { derivedNameOf, deriveService, faultOfName, ServiceImport } from '@flotilla/kinds/service-import';
-import {
-  conditionOf,
-  groupKindOf,
-  identityOf,
-  type KubeObject,
-  type ObjectReference,
-  referenceTo,
-} from '@flotilla/kube';
+import { conditionOf, identityOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { collectionOf, type Kind, typeOf } from '@flotilla/kube/kind';
 import type { QueryContext } from '../admin/context.ts';
@@ -26,6 +12,7 @@ import type { ServiceExplanation } from './explanation.ts';
 import { describeExportedSlices } from './exported-slices.ts';
 import { bindingOf, inputsOf } from './inputs.ts';
 import { blocked, healthy } from './policy-findings.ts';
+import { concluded, networkDown, orWell, reachable } from './reachability.ts';
 import { listed, typed, withFullStop } from './text/phrases.ts';
 import { findingOf } from './text/reasons.ts';
 
@@ -89,28 +76,20 @@ export function explainExportedService(
   context: QueryContext,
 ): ServiceExplanation | undefined {
   const { namespace, name } = template.metadata;
-  if (![ServiceExport, ServiceImport].map(groupKindOf).includes(groupKindOf(template))) return undefined;
+  if (!isExportOrImport(template)) return undefined;
   if (!context.allows(actionOn('list', builtIn.EndpointSlice, { namespace }))) return undefined;
   const find = (kind: Kind, which = { namespace, name }) =>
     context.allObjects.find(identityOf({ ...typeOf(kind), ...which }))?.object;
   const [serviceExport, serviceImport] = [find(ServiceExport), find(ServiceImport)];
   const slices = describeExportedSlices({ namespace, name }, context);
-  const concluded = (found: readonly ServiceFinding[]) => {
-    const findings = found.toSorted((a, b) => compareStates(a.state, b.state));
-    return {
-      service: referenceTo(template),
-      state: findings[0]?.state ?? 'Healthy',
-      findings,
-      clusters: slices.clusters,
-    };
-  };
+  const explained = (findings: readonly ServiceFinding[]) => concluded(template, findings, slices.clusters);
 
   if (fleet.servicesDown.includes('network')) {
     const message = 'The network service is not running, so no Service is derived and no endpoints are shared.';
-    return concluded([blocked('ServiceDown', message, `Start it: ${typed('flotilla serve network')}.`)]);
+    return explained([networkDown(message)]);
   }
   const nameFault = faultOfName(template.metadata);
-  if (nameFault) return concluded([blocked('InvalidName', withFullStop(nameFault), ADVICE.InvalidName)]);
+  if (nameFault) return explained([blocked('InvalidName', withFullStop(nameFault), ADVICE.InvalidName)]);
 
   const stored = find(builtIn.Service, { namespace, name: derivedNameOf(template.metadata).name });
   const { service, fault } = serviceImport ? deriveService(serviceImport, stored) : {};
@@ -128,15 +107,13 @@ export function explainExportedService(
     ...(hasSlices ? diagnoseImport({ ...slices, service: service ?? { ...template, spec: undefined } }) : []),
   ];
   const well = serviceImport
-    ? healthy(
-        'Healthy',
+    ? reachable(
         `Every importer has the Service ${derivedNameOf(template.metadata).name}, and the exporters' endpoints.`,
-        'If a call still fails, check that pod addresses are routable between the clusters, and their NetworkPolicies.',
       )
     : healthy(
         'NoImport',
         'It is exported, and nothing imports it.',
         `Create a ServiceImport ${name}, and propagate it to the clusters that are to call it.`,
       );
-  return concluded(findings.every(({ state }) => state === 'Healthy') ? [well, ...findings] : findings);
+  return explained(orWell(findings, well));
 }

@@ -2,9 +2,9 @@
 import { destinationsOf } from '@flotilla/kinds/binding';
 import {
   collectedSliceIn,
-  countEndpoints,
   isCollectedFor,
   providerStates,
+  slicesRecordedOn,
   withdrawalCauses,
 } from '@flotilla/kinds/endpoint-slice';
 import { exporterOf, ServiceImport } from '@flotilla/kinds/service-import';
@@ -13,6 +13,7 @@ import { isConditionTrue, isTerminating, keyOf, type ObjectName, referenceTo } f
 import { typeOf } from '@flotilla/kube/kind';
 import type { QueryContext } from '../admin/context.ts';
 import { bindingOf } from './inputs.ts';
+import { describeCluster } from './reachability.ts';
 import { worksCarrying } from './templates.ts';
 
 export function describeExportedSlices(service: ObjectName, context: QueryContext) {
@@ -23,7 +24,7 @@ export function describeExportedSlices(service: ObjectName, context: QueryContex
   const sent = context.exportWorks.get(key).filter((work) => isConditionTrue(work, 'Applied') && !isTerminating(work));
   const collected = clustersNamed([...sent, ...records].map(clusterOf)).map((cluster) => ({
     cluster,
-    slices: records.filter((work) => clusterOf(work) === cluster.metadata.name).map(collectedSliceIn),
+    slices: slicesRecordedOn(cluster, records),
   }));
   const providers = providerStates(collected, withdrawalCauses(context.clusters.values()));
   const binding = bindingOf({ ...typeOf(ServiceImport), ...service }, context);
@@ -36,26 +37,13 @@ export function describeExportedSlices(service: ObjectName, context: QueryContex
   const names = [...providers.map(({ cluster }) => cluster), ...consumers].map(({ metadata }) => metadata.name);
   const clusters = [...new Set(names)].sort().map((name) => {
     const provider = providers.find(({ cluster }) => cluster.metadata.name === name);
-    const [own, consumes] = [
-      provider && countEndpoints(provider.slices),
-      consumers.some(({ metadata }) => metadata.name === name),
-    ];
+    const consumes = consumers.some(({ metadata }) => metadata.name === name);
     const received = copies.filter(({ work }) => clusterOf(work) === name && isApplied(work) && !isTerminating(work));
     const ofOthers = received.filter(({ exporter }) => exporter !== name).map(({ work }) => collectedSliceIn(work));
-    const remarks = [
-      provider?.isWithdrawn && `withdrawn: ${provider.cause ?? ''}`,
+    return describeCluster(name, provider, consumes ? ofOthers : undefined, [
       provider?.slices.length === 0 && 'no slices have come from it',
       consumes && received.length < imported.length && 'it lacks some of the slices',
-    ];
-    return {
-      name,
-      provides: provider !== undefined,
-      consumes,
-      endpoints: own?.total,
-      readyEndpoints: own?.ready,
-      receivedEndpoints: consumes ? countEndpoints(ofOthers).ready : undefined,
-      verdict: remarks.filter(Boolean).join('; ') || 'it is up to date',
-    };
+    ]);
   });
   return { providers, consumers, clusters, imported: imported.map(referenceTo) };
 }

@@ -1,7 +1,6 @@
 // The explanation of a MultiClusterService: why a consumer may not reach it.
 import {
   assessWorkload,
-  compareStates,
   diagnoseService,
   type Fleet,
   type Lag,
@@ -14,13 +13,14 @@ import {
 import { actionOn } from '@flotilla/auth';
 import { originOf } from '@flotilla/kinds/binding';
 import { heldByService, isActive, MultiClusterService, warningsAbout } from '@flotilla/kinds/multi-cluster-service';
-import { isTerminating, referenceTo } from '@flotilla/kube';
+import { isTerminating } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import type { QueryContext } from '../admin/context.ts';
 import type { ServiceExplanation } from './explanation.ts';
 import { bindingOf, inputsOf } from './inputs.ts';
-import { blocked, healthy, notPropagated, progressing } from './policy-findings.ts';
+import { blocked, notPropagated, progressing } from './policy-findings.ts';
+import { concluded, networkDown, orWell, reachable } from './reachability.ts';
 import { describeSlices } from './slices.ts';
 import { listed, typed, withFullStop } from './text/phrases.ts';
 import { findingOf } from './text/reasons.ts';
@@ -58,11 +58,7 @@ function whyIdle(mcs: MultiClusterService, { servicesDown }: Fleet): ServiceFind
     return notPropagated('NotCrossCluster', `Flotilla does not act on it: ${[...warningsAbout(mcs)].join('; ')}.`);
   }
   return servicesDown.includes('network')
-    ? blocked(
-        'ServiceDown',
-        'The network service has to remove its slices, and it is not running.',
-        `Start it: ${typed('flotilla serve network')}.`,
-      )
+    ? networkDown('The network service has to remove its slices, and it is not running.')
     : progressing('Deleting', 'It is being deleted, and waits for its slices to leave the consumers.');
 }
 
@@ -72,24 +68,26 @@ export function explainMultiClusterService(
   context: QueryContext,
 ): ServiceExplanation {
   const { namespace, name } = mcs.metadata;
-  function concluded(found: readonly ServiceFinding[], clusters: ServiceExplanation['clusters'] = []) {
-    const findings = found.toSorted((a, b) => compareStates(a.state, b.state));
-    return { service: referenceTo(mcs), state: findings[0]?.state ?? 'Healthy', findings, clusters };
-  }
-  if (!isActive(mcs)) return concluded([whyIdle(mcs, fleet)]);
+  if (!isActive(mcs)) return concluded(mcs, [whyIdle(mcs, fleet)]);
 
   const workload = { ...typeOf(builtIn.Service), namespace, name };
   const inputs = inputsOf(workload, bindingOf(workload, context), fleet, context);
   if (!inputs.template) {
     const advice = 'Create it there. It needs no policy.';
-    return concluded([blocked('ServiceNotFound', `There is no Service ${name} on the control plane.`, advice)]);
+    return concluded(mcs, [blocked('ServiceNotFound', `There is no Service ${name} on the control plane.`, advice)]);
   }
   if (inputs.binding && originOf(inputs.binding) === 'submitted') {
     const message = `The submitted binding ${inputs.binding.metadata.name} delivers its Service.`;
-    return concluded([blocked('DeliveredByAnother', message, 'Delete that binding.')]);
+    return concluded(mcs, [blocked('DeliveredByAnother', message, 'Delete that binding.')]);
+  }
+  // The records are then as old as the outage, and say nothing of what the providers have.
+  if (fleet.servicesDown.includes('network')) {
+    return concluded(mcs, [
+      networkDown('The network service is not running, so consumers keep the endpoints that they have.'),
+    ]);
   }
   const undelivered = deliveryFindings(inputs);
-  if (!inputs.binding || !heldByService(inputs.binding)) return concluded(undelivered);
+  if (!inputs.binding || !heldByService(inputs.binding)) return concluded(mcs, undelivered);
 
   const participants = participantsOf(mcs, context.clusters);
   const { providers, lags, clusters } = describeSlices(mcs, participants, context);
@@ -104,13 +102,8 @@ export function explainMultiClusterService(
     ...lagFindings(lags),
     ...diagnoseService({ service: inputs.template, providers, consumers: participants.consumers }),
   ];
-  const isWell = findings.every(({ state }) => state === 'Healthy');
-  const well = healthy(
-    'Healthy',
-    'Every consumer has the Service, and the ready endpoints of the other clusters.',
-    'If a call still fails, check that pod addresses are routable between the clusters, and their NetworkPolicies.',
-  );
-  return concluded(isWell ? [well, ...findings] : findings, clusters);
+  const well = reachable('Every consumer has the Service, and the ready endpoints of the other clusters.');
+  return concluded(mcs, orWell(findings, well), clusters);
 }
 
 /** Nothing for a caller who may not read it. */

@@ -2,13 +2,11 @@
 import { unlessEmpty } from '@flotilla/base/json';
 import { awaitsDecision, type Binding, bindingKindOf, isDivided, withTemplateOf } from '@flotilla/kinds/binding';
 import { settingOf } from '@flotilla/kinds/placement';
-import { ServiceExport } from '@flotilla/kinds/service-export';
-import { ServiceImport } from '@flotilla/kinds/service-import';
+import { isExportOrImport } from '@flotilla/kinds/service-export';
 import { bindingKeyOf, clusterOf } from '@flotilla/kinds/work';
 import {
   conditionOf,
   conditionsWith,
-  groupKindOf,
   identityOf,
   isConditionTrue,
   isTerminating,
@@ -25,9 +23,6 @@ import { reportsOfJobs, withAllParts } from '../jobs/reports.ts';
 import { renderFaultOf } from '../works/record.ts';
 import { fullyApplied, reportsOf } from './binding-status.ts';
 import { templateStatusOf } from './template-status.ts';
-
-/** The network service writes their status, from their slices. */
-const REPORTED_BY_NETWORK = new Set([ServiceExport, ServiceImport].map(groupKindOf));
 
 const worksOf = ({ metadata }: Binding, { worksByBinding }: Caches) =>
   worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
@@ -87,7 +82,8 @@ export async function planTemplateStatus(
   const identity = identityOf(binding.spec.resource);
   const [found, delivered] = [caches.templates.find(identity), caches.templateOf(binding)];
   if (!found?.kind.hasStatus || !delivered || uidOf(found.object) !== uidOf(delivered)) return [];
-  if (REPORTED_BY_NETWORK.has(groupKindOf(delivered))) return [];
+  // The network service writes their status, from their slices.
+  if (isExportOrImport(delivered)) return [];
   // Submitted bindings can share a template. Each must come to the same status, or they would overwrite each other's.
   const sharing = caches.bindingsByTemplate.get(identity);
   // Until the decision, there may be clusters still to come.

@@ -23,6 +23,7 @@ import {
   type Ports,
   type StoreController,
 } from '@flotilla/runtime';
+import { commitInParts } from '../commit.ts';
 import type { SliceDemand } from '../slices/controller.ts';
 import type { MemberSlices } from '../slices/member-slices.ts';
 import { collect } from '../slices/plan.ts';
@@ -30,8 +31,6 @@ import { statusWriter } from '../template-status.ts';
 import { isExportRecord, watchExportWorks } from './demand.ts';
 import { importedSlicesOf, planSlices } from './plan.ts';
 import { exportConditions } from './status.ts';
-
-const MAX_WRITES_PER_COMMIT = 250;
 
 /** Puts the collected slices on the control plane, and keeps the export's conditions. */
 export function exportsController(
@@ -102,10 +101,7 @@ export function exportsController(
         .when(({ before }) => !before)
         .toAll(({ key }) => demand.services().filter((service) => parseKey(service).namespace === key)),
     ],
-    async reconcile(service, { commit }) {
-      const effects = plan(service);
-      while (effects.length > 0) await commit(effects.splice(0, MAX_WRITES_PER_COMMIT));
-    },
+    reconcile: (service, { commit }) => commitInParts(commit, plan(service)),
   };
 }
 

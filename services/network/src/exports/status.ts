@@ -1,4 +1,5 @@
 // An export's conditions. They hold no counts, so that a pod that comes or goes does not rewrite them.
+import { firstFew } from '@flotilla/base';
 import { compareText } from '@flotilla/base/json';
 import { countEndpoints, type EndpointSlice, type ProviderState } from '@flotilla/kinds/endpoint-slice';
 import { exporterOf, faultOfName } from '@flotilla/kinds/service-import';
@@ -20,11 +21,6 @@ interface Lack {
   readonly reason: string;
   readonly message: string;
 }
-
-const some = (items: readonly string[], separator: string) =>
-  [...items.slice(0, MAX_NAMED), ...(items.length > MAX_NAMED ? [`${items.length - MAX_NAMED} more`] : [])].join(
-    separator,
-  );
 
 const nameOf = ({ cluster }: Collected) => cluster.metadata.name;
 
@@ -54,10 +50,14 @@ function readiness(state: ExportState): ConditionUpdate {
     ...serving.flatMap((one) => (one.fault ? `${nameOf(one)}: ${one.fault}` : [])),
   ];
   if (serving.length > 0) {
-    const message = some([`It is exported from ${some(serving.map(nameOf), ', ')}`, ...notes], '; ');
+    const message = firstFew(
+      [`It is exported from ${firstFew(serving.map(nameOf), MAX_NAMED)}`, ...notes],
+      MAX_NAMED,
+      '; ',
+    );
     return { type: 'Ready', status: 'True', reason: 'Exported', message };
   }
-  const message = some(notes, '; ') || 'It is on no cluster';
+  const message = firstFew(notes, MAX_NAMED, '; ') || 'It is on no cluster';
   return { type: 'Ready', status: 'False', reason: lacks[0]?.reason ?? 'NotPropagated', message };
 }
 
@@ -73,7 +73,7 @@ function conflict({ exporters }: ExportState): ConditionUpdate {
     return { type: 'Conflict', status: 'False', reason: 'NoConflicts', message: 'The clusters agree on its ports' };
   }
   const message = [first, other]
-    .map(({ cluster, ports }) => `${cluster} has the ports ${some(ports, ', ')}`)
+    .map(({ cluster, ports }) => `${cluster} has the ports ${firstFew(ports, MAX_NAMED)}`)
     .join('; ');
   return { type: 'Conflict', status: 'True', reason: 'PortConflict', message };
 }

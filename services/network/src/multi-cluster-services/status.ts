@@ -1,5 +1,6 @@
 // A MultiClusterService's status and events.
 import { type Lag, type Participants, serviceLags, type Skipped, sliceLags } from '@flotilla/assess';
+import { firstFew } from '@flotilla/base';
 import { unlessEmpty } from '@flotilla/base/json';
 import type { Binding } from '@flotilla/kinds/binding';
 import { countEndpoints, type ProviderState } from '@flotilla/kinds/endpoint-slice';
@@ -44,17 +45,12 @@ interface Verdict {
   readonly message: string;
 }
 
-const firstOf = (parts: readonly string[], separator: string) =>
-  [...parts.slice(0, MAX_NAMED), ...(parts.length > MAX_NAMED ? [`and ${parts.length - MAX_NAMED} more`] : [])].join(
-    separator,
-  );
-
 function verdictOn(type: Verdict['type'], lags: readonly Lag[]): Verdict {
   if (lags.length === 0) return { type, outcome: 'Succeed', message: WORDS[type].success };
   const failures = lags.flatMap(({ failure }) => failure ?? []);
   const awaited = [...new Set(lags.flatMap(({ cluster, failure }) => (failure ? [] : cluster)))];
-  const waiting = awaited.length > 0 ? [`waiting for ${firstOf(awaited, ', ')}`] : [];
-  const message = [firstOf(failures, '; '), ...waiting].filter(Boolean).join('; ');
+  const waiting = awaited.length > 0 ? [`waiting for ${firstFew(awaited, MAX_NAMED)}`] : [];
+  const message = [firstFew(failures, MAX_NAMED, '; '), ...waiting].filter(Boolean).join('; ');
   return { type, outcome: failures.length > 0 ? 'Failed' : 'Pending', message };
 }
 

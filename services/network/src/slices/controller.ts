@@ -6,12 +6,10 @@ import { Work } from '@flotilla/kinds/work';
 import { isTerminating, parseKey } from '@flotilla/kube';
 import { indexCollectedSlices, type Ports, type StoreController } from '@flotilla/runtime';
 import type { Operation } from '@flotilla/store';
+import { commitInParts } from '../commit.ts';
 import type { MemberSlices } from './member-slices.ts';
 import { collect, type Collected, recordsOf } from './plan.ts';
 import { planWorks, type WorkNames } from './works.ts';
-
-/** A larger plan takes several commits. Its deletions come last. */
-const MAX_WRITES_PER_COMMIT = 250;
 
 /** A kind that wants slices collected. It finds them with `indexCollectedSlices`. */
 export interface SliceDemand {
@@ -78,9 +76,6 @@ export function slicesController(
         .toAll(() => [...wantedServices(), ...records.values()]),
       ...demands.flatMap(({ watches }) => watches),
     ],
-    async reconcile(service, { commit }) {
-      const writes = plan(service).sort((a, b) => Number(a.type === 'remove') - Number(b.type === 'remove'));
-      while (writes.length > 0) await commit(writes.splice(0, MAX_WRITES_PER_COMMIT));
-    },
+    reconcile: (service, { commit }) => commitInParts(commit, plan(service)),
   };
 }

@@ -4,12 +4,12 @@ import type { Cluster } from '@flotilla/kinds/cluster';
 import {
   COLLECTED_FOR,
   type CollectedFor,
-  collectedSliceIn,
   type EndpointSlice,
   marksNaming,
   type Provider,
+  slicesRecordedOn,
 } from '@flotilla/kinds/endpoint-slice';
-import { clusterOf, type Work } from '@flotilla/kinds/work';
+import type { Work } from '@flotilla/kinds/work';
 import type { Listing } from './slice-watch.ts';
 import type { WantedWork } from './works.ts';
 
@@ -26,7 +26,7 @@ export interface Collected extends Provider {
 
 /** While a member's slices are not known, or one of them is refused, what is recorded stands. */
 export function collect(cluster: Cluster, listing: Listing, records: readonly Work[]): Collected {
-  const recorded = records.filter((work) => clusterOf(work) === cluster.metadata.name).map(collectedSliceIn);
+  const recorded = slicesRecordedOn(cluster, records);
   if (!listing.slices) return { cluster, slices: recorded, fault: listing.fault, isPending: !listing.fault };
 
   const slices: EndpointSlice[] = [];

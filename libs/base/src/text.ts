@@ -1,0 +1,5 @@
+/** The first items of a list of any length, and how many are left out. */
+export function firstFew(items: readonly string[], most: number, separator = ', '): string {
+  const more = items.length - most;
+  return items.slice(0, most).join(separator) + (more > 0 ? ` and ${more} more` : '');
+}
