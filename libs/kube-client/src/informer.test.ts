@@ -5,10 +5,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Informer } from './informer.ts';
 
 /** An informer on a server with one object. `server.watch` says how its watches behave from now on. */
-function follow() {
+function follow(spec, items = [{ metadata: { name: 'a' } }]) {
   const [clock, abort] = [new ManualClock(), new AbortController()];
   onTestFinished(() => abort.abort());
-  const server = { watch: 'ends on time', canList: true, lists: 0, items: [{ metadata: { name: 'a' } }] };
+  const server = { watch: 'ends on time', canList: true, lists: 0, items };
   const client = {
     async request() {
       server.lists++;
@@ -30,12 +30,13 @@ function follow() {
     path: '/maps',
     reduce: (object) => object,
     onStalenessChange: () => changes.push(informer.staleness?.cause),
+    ...spec?.(clock),
   });
   void informer.run(abort.signal);
   async function pass(seconds) {
     for (let tick = 0; tick < seconds * 4; tick++) await nextTurn().then(() => clock.advance(250));
   }
-  return { server, informer, changes, pass, startedAt: clock.now() };
+  return { server, informer, changes, pass, startedAt: clock.now(), signal: abort.signal };
 }
 
 test('a quiet watch that ends on time is fresh, and needs no list', async () => {
@@ -66,3 +67,29 @@ test.each(['is silent', 'ends at once'])(
     expect([changes.length, informer.staleness, informer.has('a')]).toEqual([2, undefined, true]);
   },
 );
+
+const named = (count) => Array.from({ length: count }, (_, index) => ({ metadata: { name: `${index}` } }));
+
+test('a list neither keeps nor reports an object that is reduced to nothing', async () => {
+  const reported = [];
+  const reduce = ({ metadata: { name } }) => (name === '1' ? name : undefined);
+  const { informer, signal } = follow(() => ({ reduce, onChange: (_, after) => reported.push(after) }), named(3));
+  expect([[...(await informer.read(signal)).keys()], reported]).toEqual([['1'], ['1']]);
+});
+
+test('slow first lists share the event loop, with one slice between them in each turn', async () => {
+  let steps = 0;
+  const slow = (clock) => {
+    const step = () => (clock.advance(10), ++steps);
+    return { reduce: step, onChange: step };
+  };
+  const informers = [1, 2, 3, 4].map(() => follow(slow, named(10)).informer);
+  const stepsInTurns = [];
+  while (!informers.every(({ isListed }) => isListed)) {
+    const before = steps;
+    await nextTurn();
+    stepsInTurns.push(steps - before);
+  }
+  // Each list's first slice is not queued, nor is the first of handing it over.
+  expect([steps, stepsInTurns[0] <= 5, Math.max(...stepsInTurns.slice(1))]).toEqual([80, true, 2]);
+});

@@ -10,6 +10,7 @@ import {
 } from '@flotilla/kube';
 import { errorFromStatus, type KubeReader } from './client.ts';
 import type { Broadcast, ServerWatches, Subscription, WatchEvent } from './shared-watches.ts';
+import { forEachInSlices } from './time-slices.ts';
 
 const PAGE_LENGTH = '500';
 /**
@@ -42,10 +43,12 @@ export interface Staleness {
 export interface InformerSpec<T> {
   readonly path: string;
   readonly selectors?: { readonly labelSelector?: string; readonly fieldSelector?: string };
-  /** What to keep of each object. */
-  reduce(object: KubeObject, earlier: T | undefined): T;
+  /** What to keep of each object. With `undefined`, not even its key is kept. */
+  reduce(object: KubeObject, earlier: T | undefined): T | undefined;
   /** `listed` is set when a list found it, and so the change may be old. */
   onChange?(before: T | undefined, after: T | undefined, listed: boolean): void;
+  /** A list has ended, and `onChange` has had all of it. */
+  onListed?(): void;
   /** It has become stale, or is no longer. */
   onStalenessChange?(): void;
 }
@@ -156,14 +159,20 @@ export class Informer<T> {
       const page = (await this.client.request('GET', url, { signal })) as List;
       // The items of a built-in list do not say what they are.
       const type = { apiVersion: page.apiVersion, kind: page.kind.replace(/List$/, '') };
-      for (const item of page.items ?? []) {
-        listed.set(keyOf(item.metadata), this.#reduced(Object.assign({}, type, item)));
-      }
+      await forEachInSlices(this.clock, signal, page.items ?? [], (item) => {
+        const reduced = this.#reduced(Object.assign({}, type, item));
+        if (reduced !== undefined) listed.set(keyOf(item.metadata), reduced);
+      });
       metadata = page.metadata;
     } while (metadata.continue);
 
-    for (const key of new Set([...this.#items.keys(), ...listed.keys()])) this.#set(key, listed.get(key), true);
+    const keys = new Set([...this.#items.keys(), ...listed.keys()]);
+    const apply = (key: string) => this.#set(key, listed.get(key), true);
+    // Once it has readers, they must not see half of a list.
+    if (this.#isListed) keys.forEach(apply);
+    else await forEachInSlices(this.clock, signal, keys, apply);
     this.#isListed = true;
+    this.spec.onListed?.();
     this.#markFresh();
     this.#settled.notify();
     return metadata.resourceVersion;
@@ -220,7 +229,7 @@ export class Informer<T> {
     }
   }
 
-  #reduced(object: KubeObject): T {
+  #reduced(object: KubeObject): T | undefined {
     return this.spec.reduce(object, this.#items.get(keyOf(object.metadata)));
   }
 

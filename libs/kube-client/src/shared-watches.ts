@@ -20,7 +20,8 @@ export class Subscription {
 
   push(event: WatchEvent): void {
     if (this.#queued.length >= MAX_QUEUED_EVENTS) {
-      this.end(new FlotillaError('Expired', 'too much changed during the list')); return;
+      this.end(new FlotillaError('Expired', 'too much changed during the list'));
+      return;
     }
     this.#queued.push(event);
     this.#changed.notify();
