@@ -88,6 +88,16 @@ test('a cluster that does not fit is left out, with no flapping, until there is 
   expect(await places()).toEqual(['b/shop/map-0']);
 });
 
+test('the cluster that has filled a registry is the one to go, and not the next that grows', async () => {
+  const { world, apply, places, reasons } = await start();
+  const [[a, b], maps] = [world.members, registry('maps', [MAPS], { limits: { objects: 10 } })];
+  fill(a, 10);
+  await apply(maps);
+  fill(b, 1);
+  await world.time.pass(60_000);
+  expect([await places(), reasons(maps)['a/ConfigMap']]).toEqual([['b/shop/map-0'], 'OverLimit']);
+});
+
 test('one registry with room is enough', async () => {
   const { world, apply, places, reasons } = await start();
   fill(world.members[0], 5);

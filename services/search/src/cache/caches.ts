@@ -20,6 +20,17 @@ const essenceOf = ({ kind, namespaces, watchedNamespaces }: Target) => [
   watchedNamespaces,
 ];
 
+/**
+ * One that is still being listed, or each new try at a cluster that does not fit could push out one that does. Then the
+ * largest, so that a cluster which fills the budget does not cost the others their place.
+ */
+function firstToGo(caches: readonly KindCache[], budget: Budget): KindCache | undefined {
+  return caches
+    .map((cache) => ({ cache, share: cache.usage.shareOf(budget) }))
+    .filter(({ cache, share }) => share > 0 && cache.usage.exceeded())
+    .sort((a, b) => Number(b.cache.isListing) - Number(a.cache.isListing) || b.share - a.share)[0]?.cache;
+}
+
 /** All that this replica has cached: one copy of each object, however many registries select it. */
 export class Caches {
   /** With the name of a registry whose state may have changed. */
@@ -32,10 +43,7 @@ export class Caches {
     this.#host = {
       clock,
       watches,
-      yieldRoom: (budget) => {
-        const isCharged = ({ usage }: KindCache) => usage.selections.some((one) => one.budget === budget);
-        for (const cache of this.all()) if (cache.isListing && isCharged(cache)) cache.dropFor(budget);
-      },
+      firstToGo: (budget) => firstToGo(this.all(), budget),
       onHealthChange: ({ usage }) => usage.selections.forEach(({ budget }) => this.changes.emit({ key: budget.name })),
     };
   }

@@ -68,8 +68,27 @@ test('what only a failed list had is neither shown nor counted', async () => {
   expect(used().objects).toBe(1);
 });
 
+test('nor is it counted if the next list is empty', async () => {
+  const replies = [page([]), page([pod('a', 'brief')], 'more'), undefined, page([])];
+  const { used, breakWatch } = await cacheOf(() => replies.shift() ?? Promise.reject(new Error('down')));
+  await expect.poll(() => (breakWatch(), replies.length)).toBeLessThan(3);
+  await expect.poll(() => [replies.length, used().objects]).toEqual([0, 0]);
+});
+
+test('an object that would not fit in a reply fails its own cluster, however well it compresses', async () => {
+  const { cache } = await cacheOf(() => page([pod('a', 'huge', {}, { text: 'x'.repeat(9 << 20) })]));
+  expect(cache.health).toEqual({ state: 'Failed', message: 'a/huge is larger than 8 MiB' });
+});
+
+test('a label that is not text fails no query', async () => {
+  const { names } = await cacheOf(() => page([pod('a', 'odd', { n: { toString: 1 } }), pod('a', 'ok', { n: '2' })]));
+  expect(names({ labelSelector: 'n>1' })).toEqual(['a/ok']);
+});
+
 test('objects with names that Kubernetes would not give are left out', async () => {
-  const { names } = await cacheOf(() => page([pod('a', 7), pod('a/b', 'c'), pod(undefined, 'd'), pod('a', 'ok', 'x')]));
+  const { names } = await cacheOf(() =>
+    page([pod('a', 7), pod('a/b', 'c'), pod(undefined, 'd'), pod('a', 'n'.repeat(2000)), pod('a', 'ok', 'x')]),
+  );
   expect(names({ labelSelector: '!app' })).toEqual(['a/ok']);
 });
 

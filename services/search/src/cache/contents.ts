@@ -21,7 +21,7 @@ export interface Target extends Registration {
 export class Contents {
   readonly entries = new SortedEntries();
   readonly packer: Packer;
-  readonly informers: readonly Informer<Entry | undefined>[];
+  readonly informers: readonly Informer<Entry>[];
   readonly #scope = new Scope();
 
   constructor(
@@ -49,16 +49,11 @@ export class Contents {
     this.usage.clear();
   }
 
-  #follow(namespace: string, watches: MemberWatches): Informer<Entry | undefined> {
+  #follow(namespace: string, watches: MemberWatches): Informer<Entry> {
     const { cluster, kind } = this.target;
     const scope = namespace ? { namespaces: [namespace] } : this.target;
     // The informer hands a list over only once it is whole, but its objects take memory from the moment they come.
     const unconfirmed = new Map<string, Entry>();
-    const releaseUnconfirmed = () => {
-      for (const entry of unconfirmed.values()) this.#release(entry);
-      unconfirmed.clear();
-    };
-    let isReleaseDue = false;
 
     const reduce = (object: KubeObject, earlier: Entry | undefined) => {
       if (this.#scope.ended() || !isWellNamed(kind, object)) return undefined;
@@ -76,15 +71,13 @@ export class Contents {
         this.entries.add(after);
         unconfirmed.delete(keyOf(after));
       }
-      // What a whole list leaves came from an earlier one that failed, and has since been deleted.
-      if (unconfirmed.size === 0 || isReleaseDue) return;
-      isReleaseDue = true;
-      queueMicrotask(() => {
-        isReleaseDue = false;
-        releaseUnconfirmed();
-      });
     };
-    return watches(cluster, { path: pathOf(kind, { namespace }), reduce, onChange }, this.#scope.signal);
+    // What a whole list leaves came from an earlier one that failed, and has since been deleted.
+    const onListed = () => {
+      for (const entry of unconfirmed.values()) this.#release(entry);
+      unconfirmed.clear();
+    };
+    return watches(cluster, { path: pathOf(kind, { namespace }), reduce, onChange, onListed }, this.#scope.signal);
   }
 
   /** An entry is changed in place, so that listing again never holds two copies. */

@@ -16,8 +16,8 @@ export interface Health {
 export interface CacheHost {
   readonly clock: Clock;
   readonly watches: MemberWatches;
-  /** Drops the caches that are still being listed under this budget. */
-  yieldRoom(budget: Budget): void;
+  /** The cache to drop for a budget that is exceeded. */
+  firstToGo(budget: Budget): KindCache | undefined;
   onHealthChange(cache: KindCache): void;
 }
 
@@ -85,21 +85,18 @@ export class KindCache {
     }
   }
 
-  dropFor(budget: Budget): void {
-    this.#drop({ state: 'OverLimit', message: describeLimit(budget) }, RETRY_MS.overLimit);
-  }
-
   close(): void {
     this.#contents?.close();
     this.#contents = undefined;
   }
 
   #keepWithinLimits(namespaces?: readonly string[]): void {
-    const crowded = this.contents && this.usage.exceeded(namespaces);
-    // Or each new try at a cluster that does not fit could push out one that does.
-    if (crowded) this.host.yieldRoom(crowded);
-    const exceeded = this.usage.exceeded(namespaces);
-    if (exceeded) this.dropFor(exceeded);
+    while (this.#contents) {
+      const budget = this.usage.exceeded(namespaces);
+      if (!budget) return;
+      const cache = this.host.firstToGo(budget) ?? this;
+      cache.#drop({ state: 'OverLimit', message: describeLimit(budget) }, RETRY_MS.overLimit);
+    }
   }
 
   #drop(fault: Health, { first, longest }: { first: number; longest: number }): void {

@@ -8,11 +8,13 @@ import { type Kind, typeOf } from '@flotilla/kube/kind';
 const HARMLESS_ANNOTATION =
   /^(kubernetes\.io\/service-account\.(name|uid)|meta\.helm\.sh\/release-name(space)?|[a-z]+\.karmada\.io\/(name|namespace|uid))$/;
 
-/** A member may send anything, and the order of the cache rests on these. */
+const NAME = /^[^/]{1,1024}$/;
+const NAMESPACE = /^[^/]{1,63}$/;
+
+/** A member may send anything, and the order of the cache and its continue tokens rest on these. */
 export function isWellNamed({ namespaced }: Kind, object: KubeObject): boolean {
-  const isSegment = (text: string | undefined) => Boolean(text) && !text?.includes('/');
-  const [namespace, name] = [stringAt(object.metadata, 'namespace'), stringAt(object.metadata, 'name')];
-  return isSegment(name) && (namespaced ? isSegment(namespace) : !object.metadata.namespace);
+  const [namespace = '', name = ''] = [stringAt(object.metadata, 'namespace'), stringAt(object.metadata, 'name')];
+  return NAME.test(name) && (namespaced ? NAMESPACE.test(namespace) : !object.metadata.namespace);
 }
 
 /** A copy that names its cluster, with no managedFields and none of a Secret's values. */

@@ -51,6 +51,13 @@ export class Usage {
     return total;
   }
 
+  /** The part of a budget that it takes, by the nearer limit. */
+  shareOf(budget: Budget): number {
+    const selection = this.#selections.find((one) => one.budget === budget);
+    const { objects, bytes } = selection ? this.amountIn(selection) : { objects: 0, bytes: 0 };
+    return Math.max(objects / budget.limits.objects, bytes / budget.limits.bytes);
+  }
+
   /** The change may be negative. */
   charge(namespace: string, change: Amount): void {
     const amount = this.#byNamespace.get(namespace) ?? { objects: 0, bytes: 0 };
