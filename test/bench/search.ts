@@ -27,22 +27,17 @@ const memberWith = (pods) =>
     }
   };
 
-/** How long the api takes over a request that needs no work, at worst, until something is done. */
-async function longestStallDuring(api, action) {
-  let [longest, isDone] = [0, false];
-  const done = action().finally(() => (isDone = true));
-  await until(
-    'it is done',
-    async () => {
-      const startedAt = performance.now();
-      await api.raw('GET', '/version');
-      longest = Math.max(longest, performance.now() - startedAt);
-      return isDone;
-    },
-    { timeoutMs: 300_000 },
-  );
-  await done;
-  return longest;
+/**
+ * The longest that the process could do nothing else, by its own measure, which each scrape starts anew. Timing a
+ * request from here would count the time that this process spends on making the members' pods.
+ */
+async function longestStallDuring(plane, action) {
+  const scrape = () => plane.sumOfMetrics(/^nodejs_eventloop_lag_max_seconds ([\d.]+)$/gm);
+  await scrape();
+  await action();
+  const seconds = await scrape();
+  if (seconds === 0) throw new Error('the lag of the event loop is not measured');
+  return seconds * 1000;
 }
 
 export async function search(bench) {
@@ -67,25 +62,28 @@ export async function search(bench) {
   progress('caching');
   const [pods, startedAt] = [await api.create(registry('pods', [selecting('v1', 'Pod')])), performance.now()];
   const isCached = async () => conditionIn(await api.get(pods), 'Ready')?.status === 'True';
-  const stall = await longestStallDuring(api, () => until('the pods are cached', isCached, waiting));
+  const stall = await longestStallDuring(plane, () => until('the pods are cached', isCached, waiting));
   const syncSeconds = (performance.now() - startedAt) / 1000;
   const [{ objects, bytes }] = (await api.call('GET', '/admin/v1/registries')).items;
   if (objects !== total) throw new Error(`${objects} of ${total} pods are cached`);
 
-  async function timeOf(query, count, headers) {
+  async function timeOf(query, count, headersFor = () => ({})) {
     const [path, times] = [`/api/v1/pods?limit=${PAGE}&${query}`, []];
-    const { body, warnings } = await cached(api, path, headers);
+    const { body, warnings } = await cached(api, path, headersFor(SAMPLES));
     const found = (body.items ?? body.rows).length;
     if (found !== count || warnings.length > 0) throw new Error(`${query} found ${found}, not ${count}: ${warnings}`);
     for (let sample = 0; sample < SAMPLES; sample++) {
       const sentAt = performance.now();
-      await api.raw('GET', `${SEARCH}/search/cache${path}`, undefined, headers);
+      const reply = await api.raw('GET', `${SEARCH}/search/cache${path}`, undefined, headersFor(sample));
       times.push(performance.now() - sentAt);
+      if (reply.code !== 200 || reply.headers.warning)
+        throw new Error(`${query}: ${reply.code} ${reply.headers.warning}`);
     }
     return median(times);
   }
 
   progress('reading');
+  const asUser = { 'impersonate-user': user.name };
   const web = 'labelSelector=tier=web';
   // Only three clusters come after it.
   const { body } = await cached(api, '/api/v1/pods?limit=1&clusters=member97');
@@ -98,9 +96,11 @@ export async function search(bench) {
     'By a label that 5 pods on each cluster have': await timeOf('labelSelector=app=app-0003', PAGE),
     'By a label that 1 pod on each cluster has': await timeOf('labelSelector=canary', CLUSTERS),
     'By a field that no pod has': await timeOf('fieldSelector=status.phase=Failed', 0),
-    'As a table': await timeOf(web, PAGE, TABLE),
-    'As a user whose rights the members review': await timeOf(web, PAGE, { 'impersonate-user': user.name }),
+    'As a table': await timeOf(web, PAGE, () => TABLE),
+    'As a user whose access reviews are remembered': await timeOf(web, PAGE, () => asUser),
   };
+  // No review is remembered for a user in another group.
+  const reviewed = await timeOf(web, PAGE, (sample) => ({ ...asUser, 'impersonate-group': `group-${sample}` }));
 
   const about = `${total.toLocaleString('en')} pods`;
   const { metadata, ...rest } = podOf(1, 1);
@@ -110,10 +110,11 @@ export async function search(bench) {
     'bytes',
   );
   record(`Caching ${about}`, syncSeconds, 's');
-  record('The longest that another request waited meanwhile', stall, 'ms', { most: 2000 });
+  record('The longest stall of the event loop meanwhile', stall, 'ms', { most: 2000 });
   record('`flotilla up` before there is a registry', before, 'MiB');
   record(`With ${about} cached, after the reads`, plane.memory().flotilla, 'MiB', { most: 1024 });
   record('At its peak, with Redis', plane.peakMemory(), 'MiB', { most: 1024 });
   record("What counts against the registry's limit", bytes / 2 ** 20, 'MiB');
   for (const [name, time] of Object.entries(pages)) record(`${name}, median`, time, 'ms', { most: 100 });
+  record(`As a user whom all ${CLUSTERS} members must first review, median`, reviewed, 'ms');
 }
