@@ -47,7 +47,7 @@ test.each([
   ['/api/v1', 400, 'must name a resource'],
   [`${MAPS}/web/status`, 400, 'no subresources'],
   [`${MAPS}?watch=true`, 405, 'cannot be watched'],
-  [`${MAPS}?limit=-1`, 400, 'limit must be a whole number'],
+  [`${MAPS}?limit=many`, 400, 'limit must be a whole number'],
   [`${MAPS}?continue=x`, 400, 'not a token'],
   [`${MAPS}?labelSelector=a%20b`, 400, 'labelSelector'],
   [`${MAPS}?fieldSelector=data.key=value`, 400, 'fieldSelector'],

@@ -10,8 +10,7 @@ export interface FieldRequirement {
 
 /** With `selectable`, it refuses any other field. */
 export function parseFieldSelector(text: string, selectable?: readonly string[]): FieldRequirement[] {
-  const terms = text.split(/(?<!\\),/).filter((term) => term !== '');
-  return terms.map((term) => {
+  return fieldSelectorTerms(text).map((term) => {
     const [, field = term, operator, value = ''] = /^([^!=]*)(==?|!=)(.*)$/s.exec(term) ?? [];
     if (!operator || selectable?.includes(field) === false) {
       const fields = selectable ? `one of ${selectable.join(', ')}` : 'a field';
@@ -20,6 +19,9 @@ export function parseFieldSelector(text: string, selectable?: readonly string[])
     return { path: field.split('.'), equal: operator !== '!=', value: value.replace(/\\(.)/g, '$1') };
   });
 }
+
+/** A backslash escapes the next character, which may be a comma or another backslash. */
+export const fieldSelectorTerms = (text: string): string[] => text.match(/(?:\\.?|[^\\,])+/gs) ?? [];
 
 export const nameSelector = (name: string): string => `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
 

@@ -10,7 +10,7 @@ export {
   isConditionTrue,
 } from './conditions.ts';
 export { type KubeEvent, normalEvent, warningEvent } from './event.ts';
-export { matchesFields, nameSelector, parseFieldSelector } from './field-selector.ts';
+export { fieldSelectorTerms, matchesFields, nameSelector, parseFieldSelector } from './field-selector.ts';
 export { formatLabelSelector, labelSelectorTerms, parseLabelSelector } from './label-selector-text.ts';
 export {
   checkLabelSelector,

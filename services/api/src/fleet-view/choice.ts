@@ -1,7 +1,13 @@
 // The ways in which a request names clusters, and what is left of it for them to answer.
 import { FlotillaError } from '@flotilla/base';
 import { CLUSTER_SELECTOR_KEY } from '@flotilla/kinds/resource-registry';
-import { labelSelectorTerms, matchesLabels, parseLabelSelector, type Requirement } from '@flotilla/kube';
+import {
+  fieldSelectorTerms,
+  labelSelectorTerms,
+  matchesLabels,
+  parseLabelSelector,
+  type Requirement,
+} from '@flotilla/kube';
 import { CLUSTER_LABEL } from '../metrics-apis/target.ts';
 
 /** `kubectl describe` and `drain` put an object's name into these. */
@@ -39,7 +45,7 @@ export function choiceOf(askedName: string, asked: URLSearchParams, hasCluster: 
 
   const name = unqualified(askedName);
   if (name === '.' || name === '..') throw new FlotillaError('BadRequest', `the path may not hold "${name}"`);
-  const askedFields = asked.get('fieldSelector')?.split(/(?<!\\),/) ?? [];
+  const askedFields = fieldSelectorTerms(asked.get('fieldSelector') ?? '');
   const fields = askedFields.map(inTerm(NAME_TERM));
   const byName = fields.findIndex((term) => term.startsWith('metadata.name='));
 

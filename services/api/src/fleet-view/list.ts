@@ -17,6 +17,7 @@ import {
   askEach,
   failureOf,
   gapsIn,
+  limitIn,
   missingIn,
   type Outcome,
   pathOn,
@@ -121,12 +122,6 @@ export async function readPage(
     if (outcome.value.token) return pageUpTo({ source: source.key, token: outcome.value.token });
   }
   return pageUpTo();
-}
-
-function limitIn(query: URLSearchParams): number {
-  const text = query.get('limit') || '0';
-  if (!/^-?\d{1,19}$/.test(text)) throw new FlotillaError('BadRequest', `limit must be a whole number, not "${text}"`);
-  return Number(text) > 0 ? Math.min(Number(text), Number.MAX_SAFE_INTEGER) : Infinity;
 }
 
 export async function list(request: ViewRequest): Promise<object> {

@@ -100,3 +100,10 @@ export const selectionOf = ({ query, form }: Presentation) => ({
   fieldSelector: query.get('fieldSelector'),
   includeObject: form === 'table' && query.get('includeObject') === 'Object' ? 'Object' : undefined,
 });
+
+/** Any int64, as in Kubernetes. Infinity stands for no limit. */
+export function limitIn(query: URLSearchParams): number {
+  const text = query.get('limit') || '0';
+  if (!/^-?\d{1,19}$/.test(text)) throw new FlotillaError('BadRequest', `limit must be a whole number, not "${text}"`);
+  return Number(text) > 0 ? Math.min(Number(text), Number.MAX_SAFE_INTEGER) : Infinity;
+}

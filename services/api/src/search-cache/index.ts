@@ -11,7 +11,7 @@ import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
 import type { MemberProxy } from '../member-proxy.ts';
 import { listBody } from './body.ts';
 import { cacheColumnsOf } from './columns.ts';
-import { readPages } from './pages.ts';
+import { readPages, type Recheck } from './pages.ts';
 import { cacheQueryOf } from './query.ts';
 import type { AskSearch } from './replicas.ts';
 import { accessReviews } from './reviews.ts';
@@ -53,8 +53,9 @@ function routeOf(request: FastifyRequest) {
   }
   if (request.method !== 'GET') throw new FlotillaError('MethodNotAllowed', 'the cache can only be read');
   const { resource, query } = parseRoute(rest);
-  if (!resource)
-    {throw new FlotillaError('BadRequest', `the path must name a resource, as in ${PREFIX}cache/api/v1/pods`);}
+  if (!resource) {
+    throw new FlotillaError('BadRequest', `the path must name a resource, as in ${PREFIX}cache/api/v1/pods`);
+  }
   return { resource, query };
 }
 
@@ -79,18 +80,27 @@ export function searchCache(
     await cache.sync(signal);
     const kind = catalog().byResource(resource.apiVersion, resource.plural);
     // Karmada answers 500 for it, and never 404.
-    if (!kind)
-      {throw new FlotillaError(
+    if (!kind) {
+      throw new FlotillaError(
         'InternalError',
         `the control plane knows no ${resource.plural} in ${resource.apiVersion}`,
-      );}
+      );
+    }
     const reaches = reachOf(authorizer, caller);
     const query = cacheQueryOf(kind, resource, options, (name) => clusters.get(name) !== undefined && reaches(name));
     const { scopes, gaps } = await scopesFor(query, caller, reaches, signal);
-    const { first, all } = await readPages(ask, query, scopes, signal);
+    const recheck: Recheck = async (remaining) => {
+      request.access.require(...needs(request));
+      const rest = { ...query, includes: (name: string) => remaining.has(name) };
+      return (await scopesFor(rest, caller, reachOf(authorizer, caller), signal)).scopes;
+    };
+    const { first, all } = await readPages(ask, query, scopes, recheck, signal);
 
     const isServed = (name: string) => !first.gaps.some(({ cluster }) => cluster === name);
-    const isSilent = (name: string) => [clusters.get(name)].some((one) => one && !isResponding(one));
+    const isSilent = (name: string) => {
+      const cluster = clusters.get(name);
+      return cluster !== undefined && !isResponding(cluster);
+    };
     const stale = scopes
       .map(({ cluster }) => cluster)
       .filter((name) => first.stale.includes(name) || (isSilent(name) && isServed(name)));

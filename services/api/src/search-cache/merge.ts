@@ -40,8 +40,9 @@ export function mergePages(
   const holders = new Map<string, { reply: wire.SearchListResponse; state: CacheState }>();
   for (const reply of answered) {
     for (const { cluster = '', state } of reply.caches ?? []) {
-      if (GAP_REASONS[holders.get(cluster)?.state ?? 'Syncing'])
-        {holders.set(cluster, { reply, state: state as CacheState });}
+      if (GAP_REASONS[holders.get(cluster)?.state ?? 'Syncing']) {
+        holders.set(cluster, { reply, state: state as CacheState });
+      }
     }
   }
   // Beyond the end of a page that has more, that replica's objects would be missing.

@@ -19,13 +19,14 @@ const replica =
     return { items, more: rest.length > items.length, caches: clusters.map((cluster) => ({ cluster, state })) };
   };
 
-async function read(replicas, query) {
+async function read(replicas, query, isStillAllowed = () => true) {
   const ask = async (_method, request) => replicas.map((one) => one(request));
   const scopes = ['a', 'b', 'c'].map((cluster) => ({ cluster }));
   const { first, all } = await readPages(
     ask,
     { kind: builtIn.Pod, limit: Infinity, ...query },
     scopes,
+    async (clusters) => scopes.filter(({ cluster }) => clusters.has(cluster) && isStillAllowed(cluster)),
     new Scope().signal,
   );
   const pages = [];
@@ -53,4 +54,10 @@ test('each cluster that is missing has its reason', async () => {
 test('an answer fails if it loses a cluster after its warnings have gone out', async () => {
   const failing = (request) => (request.after ? undefined : replica({ b: 1, c: 1 })(request));
   await expect(read([replica({ a: 2 }, 1), failing])).rejects.toThrow('cluster "b" left the cache');
+});
+
+test('a long answer ends once the caller has lost the right to what is yet to come', async () => {
+  const replicas = [replica({ a: 1, b: 2, c: 1 }, 2)];
+  await expect(read(replicas, {}, (cluster) => cluster !== 'c')).rejects.toThrow('what the caller may read');
+  expect((await read(replicas, {}, (cluster) => cluster !== 'a')).objects).toBe('a0 b0 b1 c0');
 });

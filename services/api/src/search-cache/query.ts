@@ -2,9 +2,11 @@
 import { actionOn, type ResourceAction } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
 import { parseCachedFields } from '@flotilla/kinds/resource-registry';
+import { nameSelector } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import { isSet, type ResourcePath, wholeNumber } from '@flotilla/kube-server';
+import { isSet, type ResourcePath } from '@flotilla/kube-server';
 import { choiceOf } from '../fleet-view/choice.ts';
+import { limitIn } from '../fleet-view/request.ts';
 
 export interface Position {
   readonly cluster: string;
@@ -28,12 +30,6 @@ export interface CacheQuery {
 }
 
 const refusal = (message: string) => new FlotillaError('BadRequest', message);
-
-/** The parser takes any comma after a backslash as escaped, so a name that ends in one could swallow the next term. */
-function escaped(name: string): string {
-  if (name.endsWith('\\')) throw refusal('the name may not end in a backslash');
-  return name.replace(/[\\,]/g, '\\$&');
-}
 
 /** No part has a slash in it. */
 export const continueToken = ({ cluster, namespace, name }: Position): string =>
@@ -69,17 +65,16 @@ export function cacheQueryOf(
   const askedFields = query.get('fieldSelector') ?? '';
   const fields = parseCachedFields(kind, askedFields);
   const selectedName = fields.find((one) => one.equal && one.path.join('.') === 'metadata.name')?.value;
-  // Any int64 is a limit, and one of ten digits is as good as none.
-  const isEndless = /^\d{10,19}$/.test(query.get('limit') ?? '');
   return {
     kind,
     namespace: path.namespace,
     named,
     includes,
     labelSelector: query.get('labelSelector') ?? '',
-    fieldSelector: name ? `metadata.name==${escaped(name)},${askedFields}` : askedFields,
+    // The name comes first, where nothing that the caller wrote can escape its comma.
+    fieldSelector: name ? `${nameSelector(name)},${askedFields}` : askedFields,
     after: positionIn(query.get('continue')),
-    limit: (isEndless ? 0 : wholeNumber(query, 'limit')) || Infinity,
+    limit: limitIn(query),
     actionIn(namespace) {
       const verb = name && (namespace || !kind.namespaced) ? 'get' : 'list';
       // To RBAC, a Namespace is in itself.

@@ -16,6 +16,9 @@ export interface CacheScope {
   readonly namespaces?: string[];
 }
 
+/** One after another, the reviews of 200 namespaces would outlast the time that a distant member is given. */
+const REVIEWS_AT_ONCE = 16;
+
 const SEARCH_PROXY = actionOn('get', { ...ResourceRegistry, plural: 'proxying/proxy' }, { name: 'karmada' });
 
 /** Whether the control plane lets the caller read a cluster, by any of the proxies. */
@@ -41,8 +44,11 @@ export function cacheScopes({ cache, clock }: Ports<'cache' | 'clock'>, review: 
     if (await review(member, caller, query.actionIn(query.namespace))) return { scope: registered, isRefused: false };
     // As the search proxy does, it lists one by one the namespaces that a registry names.
     const [parts, namespaces]: [string[], string[]] = [(!query.namespace && registered?.namespaces) || [], []];
-    for (const one of parts)
-      {if (!signal.aborted && (await review(member, caller, query.actionIn(one)))) namespaces.push(one);}
+    for (let at = 0; at < parts.length && !signal.aborted; at += REVIEWS_AT_ONCE) {
+      const some = parts.slice(at, at + REVIEWS_AT_ONCE);
+      const verdicts = await Promise.all(some.map((one) => review(member, caller, query.actionIn(one))));
+      namespaces.push(...some.filter((_, index) => verdicts[index]));
+    }
     const scope = namespaces.length > 0 ? { cluster: member.metadata.name, namespaces } : undefined;
     return { scope, isRefused: !scope || namespaces.length < parts.length };
   }
