@@ -9,7 +9,7 @@ import { podOf } from './pods.ts';
 import { median } from './report.ts';
 import { simulatedFleet } from './simulated-fleet.ts';
 
-const [CLUSTERS, PAGE, SAMPLES] = [100, 500, 31];
+const [CLUSTERS, PAGE, LONG_ANSWER, SAMPLES] = [100, 500, 5000, 31];
 const TABLE = { accept: 'application/json;as=Table;v=v1;g=meta.k8s.io' };
 
 const memberWith = (pods) =>
@@ -76,8 +76,9 @@ export async function search(bench) {
       const sentAt = performance.now();
       const reply = await api.raw('GET', `${SEARCH}/search/cache${path}`, undefined, headersFor(sample));
       times.push(performance.now() - sentAt);
-      if (reply.code !== 200 || reply.headers.warning)
+      if (reply.code !== 200 || reply.headers.warning) {
         throw new Error(`${query}: ${reply.code} ${reply.headers.warning}`);
+      }
     }
     return median(times);
   }
@@ -101,6 +102,10 @@ export async function search(bench) {
   };
   // No review is remembered for a user in another group.
   const reviewed = await timeOf(web, PAGE, (sample) => ({ ...asUser, 'impersonate-group': `group-${sample}` }));
+  const [long, askedAt] = [Math.min(total, LONG_ANSWER), performance.now()];
+  const { places } = await cached(api, `/api/v1/pods?limit=${long}`, asUser);
+  const longTime = performance.now() - askedAt;
+  if (new Set(places).size !== long) throw new Error(`a long answer had ${new Set(places).size} pods, not ${long}`);
 
   const about = `${total.toLocaleString('en')} pods`;
   const { metadata, ...rest } = podOf(1, 1);
@@ -117,4 +122,5 @@ export async function search(bench) {
   record("What counts against the registry's limit", bytes / 2 ** 20, 'MiB');
   for (const [name, time] of Object.entries(pages)) record(`${name}, median`, time, 'ms', { most: 100 });
   record(`As a user whom all ${CLUSTERS} members must first review, median`, reviewed, 'ms');
+  record(`${long.toLocaleString('en')} pods in one answer, as that user`, longTime, 'ms');
 }
