@@ -6,25 +6,27 @@ import { type Kind, typeOf } from '@flotilla/kube/kind';
 import type { wire } from '@flotilla/rpc';
 import type { Caches } from './cache/caches.ts';
 import type { KindCache } from './cache/kind-cache.ts';
-import type { Entry } from './cache/sorted-entries.ts';
+import { bitsRequiredBy } from './cache/label-bits.ts';
+import type { Filter } from './cache/sorted-entries.ts';
 import { covers } from './cache/usage.ts';
 
 /** A page ends with the item that passes this. It keeps a turn of the event loop short, too. */
 const PAGE_BYTES = 8 << 20;
 
-type Test = (entry: Entry) => boolean;
+type Test = Filter['test'];
 
-/** It runs for every cached object, so it allocates nothing, and reads no more of an entry than it must. */
-function testFor(kind: Kind, { labelSelector = '', fieldSelector = '' }: wire.SearchListRequest): Test {
+/** Its test may run for every cached object, so it allocates nothing, and reads no more of an entry than it must. */
+function filterFor(kind: Kind, { labelSelector = '', fieldSelector = '' }: wire.SearchListRequest): Filter {
   const cached = cachedFieldsOf(kind).map(({ field }) => field);
-  const ofLabels = (parseLabelSelector(labelSelector).matchExpressions ?? []).map(labelTest);
+  const { matchExpressions = [] } = parseLabelSelector(labelSelector);
   const ofFields = parseCachedFields(kind, fieldSelector).map(({ path, equal, value }): Test => {
     const [field, index] = [path.join('.'), cached.indexOf(path.join('.'))];
     if (index >= 0) return (entry) => (entry.packed.fields[index] === value) === equal;
     return (entry) => ((field === 'metadata.name' ? entry.name : entry.namespace) === value) === equal;
   });
-  const [first = () => true, ...others] = [...ofLabels, ...ofFields];
-  return others.reduce((all, one) => (entry) => all(entry) && one(entry), first);
+  const [first = () => true, ...others] = [...matchExpressions.map(labelTest), ...ofFields];
+  const test = others.reduce((all, one) => (entry) => all(entry) && one(entry), first);
+  return { bits: bitsRequiredBy(matchExpressions), test };
 }
 
 function labelTest(requirement: Requirement): Test {
@@ -58,12 +60,12 @@ export function listCached(all: Caches, request: wire.SearchListRequest): wire.S
   });
 
   const items: wire.SearchItem[] = [];
-  let [bytes, test]: [number, Test?] = [0];
+  let [bytes, filter]: [number, Filter?] = [0];
   for (const { cluster, cache, namespaces } of found) {
     const { contents } = cache;
     if (!contents || cluster < after.cluster) continue;
-    test ??= testFor(cache.target.kind, request);
-    for (const entry of contents.entries.matching(test, namespaces, cluster === after.cluster ? after : undefined)) {
+    filter ??= filterFor(cache.target.kind, request);
+    for (const entry of contents.entries.matching(filter, namespaces, cluster === after.cluster ? after : undefined)) {
       if (items.length >= limit || bytes >= PAGE_BYTES) return { items, caches, more: true };
       const object = contents.packer.unpack(entry.packed);
       items.push({ position: { cluster, namespace: entry.namespace, name: entry.name }, object });

@@ -86,7 +86,7 @@ export class Contents {
     const { namespace = '', name } = object.metadata;
     this.usage.charge(namespace, { objects: existing ? 0 : 1, bytes: packed.bytes - (existing?.packed.bytes ?? 0) });
     const entry = existing ?? { namespace, name, packed };
-    entry.packed = packed;
+    if (existing) this.entries.update(existing, packed);
     this.onGrowth(namespace);
     return entry;
   }
