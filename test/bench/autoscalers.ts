@@ -10,7 +10,8 @@ import { federatedHpa, utilization } from '../support/autoscalers.ts';
 import { loadIn } from '../support/load.ts';
 import { conditionIn, deployment, evenly, namespace, on, policy } from '../support/objects.ts';
 import { until } from '../support/until.ts';
-import { controlPlane, inParallel } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
+import { controlPlane } from './control-plane.ts';
 
 const [CLUSTERS, NAMESPACES, EACH, SPREAD] = [100, 50, 20, 10];
 const [PERIOD_MS, PERIODS] = [15_000, 4];

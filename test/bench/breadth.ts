@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deployment, namespace, policy } from '../support/objects.ts';
 import { until } from '../support/until.ts';
-import { controlPlane, inParallel } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
+import { controlPlane } from './control-plane.ts';
 import { countedFleet } from './simulated-fleet.ts';
 
 const [CLUSTERS, PLACEMENTS, CLUSTERS_EACH] = [1000, 1000, 100];

@@ -102,12 +102,3 @@ export async function controlPlane({ defer, profile }, command) {
     },
   };
 }
-
-/** Does something for each number up to `count`, as 16 clients would. */
-export async function inParallel(count, action) {
-  let next = 0;
-  const client = async () => {
-    while (next < count) await action(next++);
-  };
-  await Promise.all(Array.from({ length: 16 }, client));
-}

@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deployment, evenly, namespace, policy } from '../support/objects.ts';
 import { until } from '../support/until.ts';
-import { controlPlane, inParallel } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
+import { controlPlane } from './control-plane.ts';
 import { realFleet, watchArrivals } from './real-fleet.ts';
 import { median } from './report.ts';
 

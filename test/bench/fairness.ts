@@ -1,7 +1,8 @@
 // How long one edit takes to reach three real API servers, while the control plane has much else to do.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deployment, namespace, on, policy, withMetadata } from '../support/objects.ts';
-import { controlPlane, inParallel } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
+import { controlPlane } from './control-plane.ts';
 import { realFleet, watchArrivals } from './real-fleet.ts';
 import { median } from './report.ts';
 

@@ -1,6 +1,7 @@
 // A large fleet, and what runs on it. Clusters form cells of three, and each policy sends its workloads to one cell.
 import { deployment, evenly, namespace, policy, withMetadata } from '../support/objects.ts';
-import { controlPlane, inParallel } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
+import { controlPlane } from './control-plane.ts';
 import { countedFleet } from './simulated-fleet.ts';
 
 /** The last cluster is in no cell. */

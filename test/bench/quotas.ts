@@ -1,6 +1,7 @@
 // What a quota costs a burst. All of the burst is in one namespace, so every decision draws on the same quota.
 import { deployment, evenly, namespace, policy, quota } from '../support/objects.ts';
-import { controlPlane, inParallel } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
+import { controlPlane } from './control-plane.ts';
 import { median } from './report.ts';
 import { countedFleet } from './simulated-fleet.ts';
 

@@ -6,7 +6,8 @@ import { apiAt, apisIn } from '../support/api.ts';
 import { flotilla, temporaryDirectory } from '../support/flotilla.ts';
 import { deployment, evenly, namespace, policy } from '../support/objects.ts';
 import { until } from '../support/until.ts';
-import { inParallel, joinAll, startRedis } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
+import { joinAll, startRedis } from './control-plane.ts';
 import { countedFleet } from './simulated-fleet.ts';
 import { cpuOf } from './usage.ts';
 

@@ -1,6 +1,6 @@
 // How cost grows with the fleet's contents, and what a change, a rest and a restart take. The members are simulated.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inParallel } from './control-plane.ts';
+import { inParallel } from '../support/in-parallel.ts';
 import { largeFleet } from './large-fleet.ts';
 
 const STEPS = 10;

@@ -2,6 +2,7 @@ import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { pullFleet } from '../agents/rig.ts';
 import { useDemo } from '../support/demo-fixture.ts';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
+import { inParallel } from '../support/in-parallel.ts';
 import * as make from '../support/objects.ts';
 import { multiClusterService, sliceOf } from '../support/services.ts';
 import { addTeam } from '../support/team.ts';
@@ -207,7 +208,7 @@ test("users' text stays text", async () => {
 });
 
 test('a long list comes a page at a time', async () => {
-  await Promise.all(Array.from({ length: 60 }, (_, n) => control.create(deployment(ns, `many-${n}`, 1))));
+  await inParallel(60, (n) => control.create(deployment(ns, `many-${n}`, 1)));
   const page = await open(demo.consoleLink);
   await page.visit(`#/workloads?namespace=${ns}`);
   await page.reads(page.getByRole('navigation', { name: 'Pages' })).toBe('50 of 61 Next page');

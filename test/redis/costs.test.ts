@@ -4,6 +4,7 @@ import { connect } from '@flotilla/store/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { apisIn, collectionPath, copiesOn } from '../support/api.ts';
 import { atRest, FAST_PROBES } from '../support/at-rest.ts';
+import { inParallel } from '../support/in-parallel.ts';
 import { scrape, sumsBy } from '../support/metrics.ts';
 import * as make from '../support/objects.ts';
 import { redisWith, scratchDirectory, started } from './rig.ts';
@@ -92,7 +93,7 @@ test('100 ConfigMaps of 900 KB on three members take 260 MB', { timeout: 240_000
 
 test("no claim fails while its policy's count moves, and a restart renders nothing", async () => {
   const { flotilla, start, control } = await demo(...FAST_PROBES);
-  await Promise.all(upTo(100).map((index) => control.create(app(index))));
+  await inParallel(100, (index) => control.create(app(index + 1)));
   await atRest(control);
   expect((await control.get(policy)).status.heldTemplates).toBe(100);
   const { samples } = await scrape(control);

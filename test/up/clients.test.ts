@@ -202,7 +202,7 @@ test('a user who has too many watches open is told to wait, and no one else is',
   const path = `${collectionPath({ apiVersion: 'v1', kind: 'LimitRange', metadata: { namespace: ns } })}?watch=true`;
   const watch = (bearer) => dispatcher.request({ method: 'GET', path, headers: { authorization: `Bearer ${bearer}` } });
   const open = [];
-  while (open.length < 1000) open.push(...(await Promise.all(Array.from({ length: 50 }, () => watch(token)))));
+  while (open.length < 1000) open.push(...(await Promise.all(Array.from({ length: 20 }, () => watch(token)))));
   for (const { body } of open) body.on('error', () => undefined);
   expect(new Set(open.map(({ statusCode }) => statusCode))).toEqual(new Set([200]));
 
