@@ -44,8 +44,9 @@ const FIXED = {
 
 function isListed(plural, { metadata: { namespace, labels } }, query, askedFor = namespace) {
   if (askedFor !== namespace) return false;
-  if (['endpointslices', 'serviceexports'].includes(plural) && !new URLSearchParams(query).has('labelSelector'))
+  if (['endpointslices', 'serviceexports'].includes(plural) && !new URLSearchParams(query).has('labelSelector')) {
     return true;
+  }
   const [key, value] = (new URLSearchParams(query).get('labelSelector') ?? `${Mark.managed}=true`).split('=');
   return plural === 'nodes' || plural === 'resourcequotas' || labels?.[key] === value;
 }

@@ -8,7 +8,7 @@ import { admit, invalid, type Kind, notFound } from '@flotilla/kube/kind';
 import { freeForm, int64, list, struct, text, withObjectHeader } from '@flotilla/kube/schema';
 import type { FastifyPluginAsync } from 'fastify';
 import { decodeBody, isDryRun } from './body.ts';
-import type { ResourceRequest, ServerPorts } from './request.ts';
+import type { ServerPorts } from './request.ts';
 import { sendJson } from './resources.ts';
 import { parseRoute } from './route.ts';
 import { TOKEN_REQUEST } from './token-request-type.ts';
@@ -62,7 +62,7 @@ export function tokenRequests(
       async ({ params: { namespace, name }, url, headers, body, access }, reply) => {
         const contentType = headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
         const sent = { contentType, body: Buffer.isBuffer(body) ? body : Buffer.alloc(0) };
-        const spec = specIn(decodeBody(sent as ResourceRequest, TOKEN_REQUEST), name);
+        const spec = specIn(decodeBody(sent, TOKEN_REQUEST), name);
         const isDry = isDryRun(parseRoute(url).query.getAll('dryRun'));
         if (isDry) access.noteDryRun();
 
