@@ -1,0 +1,27 @@
+# Sourced by run and run-long.
+source .ci/background.sh
+
+step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
+
+# aside NAME COMMAND...: runs it in the background, until `finish NAME` shows its output and takes on its status.
+declare -A asides
+aside() {
+  "${@:2}" >"$scratch/$1.log" 2>&1 &
+  asides[$1]=$!
+}
+finish() {
+  local status=0
+  wait "${asides[$1]}" || status=$?
+  cat "$scratch/$1.log"
+  return $status
+}
+
+install_tools() {
+  tools=${TMPDIR:-/tmp}/flotilla-ci-tools
+  if [[ ! -x $tools/bin/helm ]]; then
+    micromamba create -y -q -p "$tools" -c conda-forge kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4 etcd grpcurl jq
+  fi
+  if [[ ! -x $tools-helm3/bin/helm ]]; then
+    micromamba create -y -q -p "$tools-helm3" -c conda-forge kubernetes-helm=3
+  fi
+}
