@@ -8,7 +8,7 @@ const WIDTH = 30;
 
 export type LabelBits = readonly [ofKeys: number, ofValues: number];
 
-export const NO_BITS: LabelBits = [0, 0];
+const NO_BITS: LabelBits = [0, 0];
 
 function bitsFor(text: string): number {
   const hash = fnv1a(text);
