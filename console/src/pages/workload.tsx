@@ -2,6 +2,7 @@ import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Autoscalers } from '../parts/autoscalers.tsx';
 import { Badge, sentence, toneOf } from '../parts/badge.tsx';
+import { Events } from '../parts/events.tsx';
 import { Findings } from '../parts/findings.tsx';
 import { Flow } from '../parts/flow.tsx';
 import { Reachability } from '../parts/reachability.tsx';
@@ -69,34 +70,6 @@ function IdleOverrides({ overrides }: Pick<Explanation, 'overrides'>) {
     </section>
   );
 }
-
-const Events = ({ events }: Pick<Explanation, 'events'>) => (
-  <section class="card" aria-label="Events">
-    <h2>Events</h2>
-    {events.length === 0 ? (
-      <p class="muted">There are none from the last hour.</p>
-    ) : (
-      <table class="remarks">
-        <tbody>
-          {events.map(({ type, reason, message, count, lastTimestamp }) => (
-            <tr key={reason}>
-              <td class="muted number">
-                <time dateTime={lastTimestamp}>{new Date(lastTimestamp).toLocaleTimeString()}</time>
-              </td>
-              <th scope="row" class={type === 'Warning' ? 'warn' : undefined}>
-                {reason}
-              </th>
-              <td>
-                {message}
-                {count > 1 && <span class="muted"> ×{count}</span>}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    )}
-  </section>
-);
 
 export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pick<Route, 'query'>) {
   const answer = useQuery('explain', { kind, namespace, name });

@@ -2,25 +2,11 @@ import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Badge, inWords, toneOf } from '../parts/badge.tsx';
 import { type ListProps, NamespacePicker, PAGE_SIZE, Pager, Search } from '../parts/controls.tsx';
+import { CopyCell } from '../parts/copy-cell.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { filterBy, linkToWorkload } from '../route.ts';
 
 type Row = Replies['workloads']['items'][number];
-
-function Cell({ copy }: { copy: Row['clusters'][number] | undefined }) {
-  if (!copy) return <td class="cell" />;
-  const { replicas, readyReplicas, state } = copy;
-  const count =
-    replicas === undefined ? '' : readyReplicas === undefined ? String(replicas) : `${readyReplicas}/${replicas}`;
-  return (
-    <td class="cell">
-      <span class={`badge number ${toneOf(state)}`} title={state}>
-        {count}
-        <span class={count ? 'unseen' : undefined}> {state}</span>
-      </span>
-    </td>
-  );
-}
 
 function Matrix({ rows }: { rows: readonly Row[] }) {
   const columns = [...new Set(rows.flatMap(({ clusters }) => clusters.map(({ name }) => name)))].sort((a, b) =>
@@ -52,7 +38,7 @@ function Matrix({ rows }: { rows: readonly Row[] }) {
                 {state !== 'Healthy' && <small title={message}>{message}</small>}
               </td>
               {columns.map((name) => (
-                <Cell key={name} copy={clusters.find((one) => one.name === name)} />
+                <CopyCell key={name} copy={clusters.find((one) => one.name === name)} />
               ))}
             </tr>
           ))}

@@ -1,0 +1,29 @@
+import type { Replies } from '../api.ts';
+
+export const Events = ({ events }: Pick<Replies['explain'], 'events'>) => (
+  <section class="card" aria-label="Events">
+    <h2>Events</h2>
+    {events.length === 0 ? (
+      <p class="muted">There are none from the last hour.</p>
+    ) : (
+      <table class="remarks">
+        <tbody>
+          {events.map(({ type, reason, message, count, lastTimestamp }) => (
+            <tr key={reason}>
+              <td class="muted number">
+                <time dateTime={lastTimestamp}>{new Date(lastTimestamp).toLocaleTimeString()}</time>
+              </td>
+              <th scope="row" class={type === 'Warning' ? 'warn' : undefined}>
+                {reason}
+              </th>
+              <td>
+                {message}
+                {count > 1 && <span class="muted"> ×{count}</span>}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    )}
+  </section>
+);
