@@ -1,34 +1,15 @@
 import { useState } from 'preact/hooks';
 import { currentToken, keepToken, type Replies } from './api.ts';
 import { Refreshes, useChanges, useQuery } from './live.ts';
-import { FleetPage } from './pages/fleet.tsx';
-import { PoliciesPage } from './pages/policies.tsx';
-import { PolicyPage } from './pages/policy.tsx';
+import { pageNamed, PAGES } from './pages.tsx';
 import { SignIn } from './pages/sign-in.tsx';
-import { WorkloadPage } from './pages/workload.tsx';
-import { WorkloadsPage } from './pages/workloads.tsx';
 import { Header } from './parts/header.tsx';
 import { Empty, Loaded } from './parts/states.tsx';
 import { type Route, useRoute } from './route.ts';
 
 function Page({ route: { page, query }, session }: { route: Route; session: Replies['session'] }) {
-  // Someone who may not look everywhere starts in their own namespace.
-  const namespace = query.namespace ?? (session.seesEverywhere ? undefined : session.namespaces[0]);
-  const key = [query.kind, query.namespace, query.name].join('/');
-  switch (page || (session.seesClusters ? 'fleet' : 'workloads')) {
-    case 'fleet':
-      return <FleetPage session={session} query={query} />;
-    case 'workloads':
-      return <WorkloadsPage session={session} query={{ ...query, namespace }} />;
-    case 'workload':
-      return <WorkloadPage key={key} query={query} />;
-    case 'policies':
-      return <PoliciesPage session={session} query={{ ...query, namespace }} />;
-    case 'policy':
-      return <PolicyPage key={key} query={query} />;
-    default:
-      return <Empty title="There is no such page" />;
-  }
+  const Named = PAGES.get(pageNamed(page, session));
+  return Named ? <Named session={session} query={query} /> : <Empty title="There is no such page" />;
 }
 
 function SignedIn({

@@ -39,3 +39,5 @@ export function linkToWorkload({ apiVersion, kind, namespace, name }: Reference)
 
 export const linkToPolicy = ({ namespace, name }: Pick<Reference, 'namespace' | 'name'>): string =>
   linkTo('policy', { namespace, name });
+
+export const linkToCluster = (name: string): string => linkTo('cluster', { name });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
@@ -10,6 +11,39 @@ function findChromium() {
     .find(existsSync);
   if (!process.env.CHROMIUM && !found) throw new Error('put chromium on the PATH, or set CHROMIUM to a browser');
   return process.env.CHROMIUM ?? found;
+}
+
+/** What axe objects to, in light and in dark. */
+async function violationsOn(page) {
+  await page.evaluate(axe.source);
+  const violations = [];
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const results = await page.evaluate('axe.run({ resultTypes: ["violations"] })');
+    for (const { id, nodes } of results.violations) {
+      violations.push(...nodes.map(({ html, failureSummary }) => `${colorScheme} ${id}: ${html} ${failureSummary}`));
+    }
+  }
+  return violations;
+}
+
+/** The text that a phone's screen cuts off. A region that scrolls by itself may be wider. */
+async function cutOffOnPhone(page) {
+  const before = page.viewportSize();
+  await page.setViewportSize({ width: 390, height: 844 });
+  const cutOff = await page.locator('body *').evaluateAll((elements) =>
+    elements
+      .filter((element) => element.checkVisibility() && !element.closest('.unseen, svg, option'))
+      .filter((element) => {
+        const { overflowX } = element.ownerDocument.defaultView.getComputedStyle(element);
+        const isClipped = ['hidden', 'clip'].includes(overflowX) && element.scrollWidth > element.clientWidth + 1;
+        const sticksOut = element.getBoundingClientRect().right > 391 && !element.parentElement.closest('.scroller');
+        return element.textContent.trim() && (isClipped || sticksOut);
+      })
+      .map((element) => element.outerHTML.slice(0, 120)),
+  );
+  await page.setViewportSize(before);
+  return cutOff;
 }
 
 /** Gives a function that opens a page. Each fails its test if it throws, or asks any other server for anything. */
@@ -40,6 +74,8 @@ export function useBrowser() {
     await page.goto(link);
     return Object.assign(page, {
       visit: (hash) => page.goto(link.split('#')[0] + hash),
+      passesAxe: async () => expect(await violationsOn(page)).toEqual([]),
+      fitsPhone: async () => expect(await cutOffOnPhone(page)).toEqual([]),
       /** Its text, with each run of white space as one space. */
       reads: (locator) =>
         expect.poll(async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' ').trim()),

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Replies } from '../api.ts';
+import { firstPageOf, pageNamed, sectionsFor } from '../pages.tsx';
 import { linkTo } from '../route.ts';
 
 const THEME = 'flotilla-theme';
@@ -37,12 +38,7 @@ interface Props {
 }
 
 export function Header({ page, session, isConnected, onSignOut }: Props) {
-  const seesFleet = session?.seesClusters ?? true;
-  const sections = [
-    ...(seesFleet ? [{ title: 'Fleet', pages: ['fleet', ''] }] : []),
-    { title: 'Workloads', pages: ['workloads', 'workload', ...(seesFleet ? [] : [''])] },
-    { title: 'Policies', pages: ['policies', 'policy'] },
-  ];
+  const current = pageNamed(page, session);
   return (
     <header class="top">
       <span class="brand">
@@ -50,9 +46,13 @@ export function Header({ page, session, isConnected, onSignOut }: Props) {
         Flotilla
       </span>
       <nav aria-label="Sections">
-        {sections.map(({ title, pages }) => (
-          <a key={title} href={linkTo(pages[0] ?? '')} aria-current={pages.includes(page) ? 'page' : undefined}>
-            {title}
+        {sectionsFor(session).map((section) => (
+          <a
+            key={section.title}
+            href={linkTo(firstPageOf(section))}
+            aria-current={Object.hasOwn(section.pages, current) ? 'page' : undefined}
+          >
+            {section.title}
           </a>
         ))}
       </nav>
