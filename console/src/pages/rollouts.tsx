@@ -1,0 +1,70 @@
+import type { Replies } from '../api.ts';
+import { useQuery } from '../live.ts';
+import { Badge } from '../parts/badge.tsx';
+import { type ListProps, NamespacePicker, PAGE_SIZE, Pager } from '../parts/controls.tsx';
+import { toneOfStage } from '../parts/stages.tsx';
+import { Empty, Loaded, Title } from '../parts/states.tsx';
+import { Time } from '../parts/time.tsx';
+import { linkToRelease, linkToWorkload } from '../route.ts';
+
+function Row({ rollout }: { rollout: Replies['rollouts']['items'][number] }) {
+  const { subject, isRelease, revision, createdAt, phase, message, stages } = rollout;
+  return (
+    <li>
+      <div>
+        <a href={isRelease ? linkToRelease(subject) : linkToWorkload(subject)}>{subject.name}</a>
+        <small>{[isRelease ? 'Release' : subject.kind, subject.namespace].filter(Boolean).join(' · ')}</small>
+      </div>
+      <div>
+        {message}
+        {createdAt && (
+          <small>
+            Revision {revision}, made <Time at={createdAt} />
+          </small>
+        )}
+        {stages.length > 0 && (
+          <ol class="stage-strip" aria-label="Stages">
+            {stages.map((stage) => (
+              <li key={stage.name} class={`pulse ${toneOfStage(stage, phase)}`}>
+                {stage.name}
+                <span class="unseen">: {stage.phase}</span>
+              </li>
+            ))}
+          </ol>
+        )}
+      </div>
+      <Badge state={phase} />
+    </li>
+  );
+}
+
+export function RolloutsPage({ session, query }: ListProps) {
+  const answer = useQuery('rollouts', { namespace: query.namespace, continue: query.continue, limit: PAGE_SIZE });
+  return (
+    <>
+      <Title text="Rollouts" />
+      <div class="filters">
+        <NamespacePicker session={session} query={query} />
+      </div>
+      <Loaded answer={answer}>
+        {(page) =>
+          page.total === 0 ? (
+            <Empty title="Nothing is staged">
+              A RolloutPolicy sends a change to the clusters stage by stage. With <code>together: true</code>, all that
+              it selects is one release.
+            </Empty>
+          ) : (
+            <>
+              <ul class="card entries" aria-label="Rollouts">
+                {page.items.map((rollout) => (
+                  <Row key={linkToWorkload(rollout.subject)} rollout={rollout} />
+                ))}
+              </ul>
+              <Pager page="rollouts" query={query} shown={page} />
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+// The rollout of a workload or of a release: how far it is, and what each revision changed.
+import type { ComponentChildren } from 'preact';
+import type { Replies } from '../api.ts';
+import { linkToRelease } from '../route.ts';
+import { Badge } from './badge.tsx';
+import { Revisions } from './revisions.tsx';
+import { Stages } from './stages.tsx';
+
+export type Rollout = Replies['release']['rollout'];
+
+/** `children` go beneath the message, and are for what steers it. */
+export const RolloutProgress = ({ rollout, children }: { rollout: Rollout; children?: ComponentChildren }) => (
+  <section class="card rollout" aria-label="Rollout">
+    <div class="spread">
+      <h2>{rollout.revision > 0 ? `Rollout of revision ${rollout.revision}` : 'Rollout'}</h2>
+      <Badge state={rollout.phase} />
+    </div>
+    <p>{rollout.message}.</p>
+    {children}
+    <Stages rollout={rollout} />
+  </section>
+);
+
+export function WorkloadRollout({ explanation }: { explanation: Replies['explain'] }) {
+  const { workload, binding, rollout } = explanation;
+  if (!binding || !rollout) return null;
+  const { policy, clusterWide, together } = rollout;
+  const { namespace } = workload;
+  return (
+    <>
+      <RolloutProgress rollout={rollout}>
+        {together ? (
+          <p class="muted">
+            It is staged with the rest of the release{' '}
+            <a href={linkToRelease({ namespace: clusterWide ? undefined : namespace, name: policy })}>{policy}</a>.
+          </p>
+        ) : (
+          <p class="muted">
+            It is staged by {clusterWide && 'Cluster'}RolloutPolicy {policy}.
+          </p>
+        )}
+      </RolloutProgress>
+      {!together && <Revisions of={{ namespace, binding: binding.name }} rollout={rollout} />}
+    </>
+  );
+}
