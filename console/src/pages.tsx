@@ -5,6 +5,8 @@ import { ClusterPage } from './pages/cluster.tsx';
 import { FleetPage } from './pages/fleet.tsx';
 import { PoliciesPage } from './pages/policies.tsx';
 import { PolicyPage } from './pages/policy.tsx';
+import { ReleasePage } from './pages/release.tsx';
+import { RolloutsPage } from './pages/rollouts.tsx';
 import { WorkloadPage } from './pages/workload.tsx';
 import { WorkloadsPage } from './pages/workloads.tsx';
 import type { ListProps } from './parts/controls.tsx';
@@ -46,6 +48,7 @@ const SECTIONS: readonly Section[] = [
       workload: ofOneObject(WorkloadPage),
     },
   },
+  { title: 'Rollouts', pages: { rollouts: inOwnNamespace(RolloutsPage), release: ofOneObject(ReleasePage) } },
   {
     title: 'Policies',
     pages: {

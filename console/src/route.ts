@@ -41,3 +41,6 @@ export const linkToPolicy = ({ namespace, name }: Pick<Reference, 'namespace' | 
   linkTo('policy', { namespace, name });
 
 export const linkToCluster = (name: string): string => linkTo('cluster', { name });
+
+export const linkToRelease = ({ namespace, name }: Pick<Reference, 'namespace' | 'name'>): string =>
+  linkTo('release', { namespace, name });

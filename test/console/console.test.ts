@@ -89,7 +89,7 @@ test("a workload's page draws its way, its rollout and its events", async () => 
   await control.patch(web, { spec: { template: { spec: { containers: [{ name: 'main', image: 'app:broken' }] } } } });
   await page
     .reads(page.getByRole('region', { name: 'Rollout' }))
-    .toMatch(/Halted .* member1: revision 2, not healthy .* member2: revision 1, held back/);
+    .toMatch(/Halted .* member1 Not healthy Revision 2 .* member2 Held back Revision 1/);
   await page
     .reads(page.getByRole('region', { name: 'Findings' }))
     .toContain(`flotilla rollout undo deployment/web -n ${ns}`);

@@ -1,51 +1,16 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Autoscalers } from '../parts/autoscalers.tsx';
-import { Badge, sentence, toneOf } from '../parts/badge.tsx';
+import { Badge, sentence } from '../parts/badge.tsx';
 import { Events } from '../parts/events.tsx';
 import { Findings } from '../parts/findings.tsx';
 import { Flow } from '../parts/flow.tsx';
 import { Reachability } from '../parts/reachability.tsx';
+import { WorkloadRollout } from '../parts/rollout.tsx';
 import { Loaded, Title } from '../parts/states.tsx';
 import { linkTo, type Route } from '../route.ts';
 
 type Explanation = Replies['explain'];
-
-const Rollout = ({
-  rollout: { policy, clusterWide, together, revision, phase, message, stages },
-}: {
-  rollout: NonNullable<Explanation['rollout']>;
-}) => (
-  <section class="card" aria-label="Rollout">
-    <div class="spread">
-      <h2>Rollout of revision {revision}</h2>
-      <Badge state={phase} />
-    </div>
-    <p class="muted">
-      {message}. Staged {together && 'with the rest of its release '}by {clusterWide && 'Cluster'}RolloutPolicy {policy}
-      .
-    </p>
-    {stages.length > 0 && (
-      <ol class="stages">
-        {stages.map((stage) => (
-          <li
-            key={stage.name}
-            class={stage.phase === 'Current' ? toneOf(phase) : stage.phase === 'Passed' ? 'good' : 'plain'}
-          >
-            <strong>{stage.name}</strong> <span class="muted">{stage.phase.toLowerCase()}</span>
-            {stage.approvedBy && <small>approved by {stage.approvedBy}</small>}
-            {stage.clusters.map(({ name, revision: held, healthy, unhealthy }) => (
-              <small key={name}>
-                {name}: revision {held}, {healthy === undefined ? 'held back' : healthy ? 'healthy' : 'not healthy'}
-                {unhealthy && ` (${unhealthy.join(', ')})`}
-              </small>
-            ))}
-          </li>
-        ))}
-      </ol>
-    )}
-  </section>
-);
 
 /** Those that apply are named beside their copies. */
 function IdleOverrides({ overrides }: Pick<Explanation, 'overrides'>) {
@@ -94,7 +59,7 @@ export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pic
                 <Autoscalers autoscalers={explanation.autoscalers} />
                 <Reachability reachability={explanation.reachability} />
                 <IdleOverrides overrides={explanation.overrides} />
-                {explanation.rollout && <Rollout rollout={explanation.rollout} />}
+                <WorkloadRollout explanation={explanation} />
                 <Events events={explanation.events} />
               </>
             )}

@@ -1,7 +1,7 @@
 const TONES: Readonly<Record<string, readonly string[]>> = {
   good: ['Healthy', 'Ready', 'Complete', 'Passed', 'Active'],
-  busy: ['Progressing', 'Pending', 'Soaking', 'Current', 'Leaving'],
-  warn: ['Unhealthy', 'NotPropagated', 'Suspended', 'Paused', 'AwaitingApproval', 'Warning', 'Inactive'],
+  busy: ['Progressing', 'Pending', 'Soaking', 'AwaitingWindow', 'Current', 'Leaving'],
+  warn: ['Unhealthy', 'NotPropagated', 'Suspended', 'Paused', 'AwaitingApproval', 'Undone', 'Warning', 'Inactive'],
   bad: ['Blocked', 'Failed', 'NotReady', 'Halted'],
 };
 

@@ -49,7 +49,9 @@ export async function serveConsoleLocally(
 ): Promise<number> {
   const address = { host: '127.0.0.1', port };
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, (request, reply) => {
-    const isConsoles = /^\/(console\/[\w.]*|admin\/v1\/(?!state|revision)[\w-]+(\?.*)?)$/s.test(request.url ?? '');
+    const isConsoles = /^\/(console\/[\w.]*|admin\/v1\/(?!state|revision(?!-diff))[\w-]+(\?.*)?)$/s.test(
+      request.url ?? '',
+    );
     if (request.method === 'GET' && isConsoles) answer(request, reply);
     else reply.writeHead(request.url === '/' ? 302 : 404, { location: '/console/' }).end();
   });

@@ -9,6 +9,7 @@ import { claimantKeyOf, POLICY_KINDS } from '@flotilla/kinds/propagation-policy'
 import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from '@flotilla/kinds/rollout-history';
+import { ROLLOUT_KINDS } from '@flotilla/kinds/rollout-policy';
 import { ServiceExport } from '@flotilla/kinds/service-export';
 import { ServiceImport } from '@flotilla/kinds/service-import';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
@@ -62,6 +63,7 @@ export function openListers(cache: Cache) {
     quotaUse: quotaUseIn(cache),
     registries: cache.view(ResourceRegistry),
     snapshots: cache.view(...SNAPSHOT_KINDS),
+    rolloutPolicies: cache.view(...ROLLOUT_KINDS),
     histories: cache.view(...HISTORY_KINDS),
     releases: cache.view(...RELEASE_HISTORY_KINDS),
     bindingsByCluster: bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),

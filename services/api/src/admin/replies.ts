@@ -9,6 +9,7 @@ import type { quotasQuery } from './quotas.ts';
 import type { registriesQuery } from './registries.ts';
 import type { revisionDiffQuery } from './revision-diff.ts';
 import type { revisionQuery } from './revision.ts';
+import type { releaseQuery, rolloutsQuery } from './rollouts.ts';
 import type { servicesQuery } from './services.ts';
 import type { changesQuery, sessionQuery } from './session.ts';
 import type { workloadsQuery } from './workloads.ts';
@@ -23,7 +24,9 @@ export interface Replies {
   policies: ReplyOf<typeof policiesQuery>;
   quotas: ReplyOf<typeof quotasQuery>;
   registries: ReplyOf<typeof registriesQuery>;
+  release: ReplyOf<typeof releaseQuery>;
   revision: ReplyOf<typeof revisionQuery>;
+  rollouts: ReplyOf<typeof rolloutsQuery>;
   services: ReplyOf<typeof servicesQuery>;
   session: ReplyOf<typeof sessionQuery>;
   workloads: ReplyOf<typeof workloadsQuery>;

@@ -5,7 +5,7 @@ import { FlotillaError } from '@flotilla/base';
 import { compareText, stringAt } from '@flotilla/base/json';
 import { BINDING_KINDS, bindingKindOf, type RolloutStatus } from '@flotilla/kinds/binding';
 import { ROLLOUT_KINDS, rolloutKindOf, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
-import { conditionOf, identityOf, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
+import { conditionOf, groupKindOf, identityOf, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { notFound } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
 import { openAssessor } from '../explain/assessor.ts';
@@ -78,7 +78,7 @@ export const rolloutsQuery = adminQuery({
       [...releasesIn(context), ...stagedAloneIn(context)].filter(({ subject }) =>
         passes(query.namespace, subject.namespace ?? ''),
       ),
-      ({ subject, rollout }) => `${PHASES.indexOf(rollout.phase)} ${keyOf(subject)} ${identityOf(subject)}`,
+      ({ subject, rollout }) => `${PHASES.indexOf(rollout.phase)} ${keyOf(subject)} ${groupKindOf(subject)}`,
       ({ subject, rollout: { together = false, revision, phase, message, history, stages = [] } }) => ({
         subject,
         isRelease: together,
@@ -101,7 +101,9 @@ async function objectsIn({ metadata }: RolloutPolicy, context: QueryContext) {
       const rollout = binding.status?.rollout;
       return rollout?.together && keyOf(stagedBy(binding, rollout)) === keyOf(metadata);
     })
-    .filter(({ metadata: name }) => context.allows(actionOn('list', bindingKindOf(name), { namespace: name.namespace })))
+    .filter(({ metadata: name }) =>
+      context.allows(actionOn('list', bindingKindOf(name), { namespace: name.namespace })),
+    )
     .map((binding) => ({ workload: binding.spec.resource, state: assessor.stateOf(binding.spec.resource, binding) }))
     .sort(
       (a, b) =>

@@ -17,6 +17,7 @@ import { quotasQuery } from './quotas.ts';
 import { registriesQuery } from './registries.ts';
 import { revisionDiffQuery } from './revision-diff.ts';
 import { revisionQuery } from './revision.ts';
+import { releaseQuery, rolloutsQuery } from './rollouts.ts';
 import { servicesQuery } from './services.ts';
 import { changesQuery, sessionQuery } from './session.ts';
 import { namespacesAskedIn, needsOfState, stateStream } from './state.ts';
@@ -41,6 +42,8 @@ const QUERIES: AdminQuery[] = [
   explainPolicyQuery,
   explainOverrideQuery,
   affectedQuery,
+  rolloutsQuery,
+  releaseQuery,
   revisionQuery,
   revisionDiffQuery,
   sessionQuery,

@@ -1,6 +1,7 @@
 // The answer to "why", as the API, the command and the console all have it.
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
 import { copyStateSchema, enumSchema, reasonSchema, referenceSchema, stateSchema } from '../admin/schemas.ts';
+import { rolloutSchema } from './rollout.ts';
 
 const findingSchema = <Code extends TSchema>(reason: Code) =>
   Type.Object({
@@ -30,30 +31,6 @@ const cluster = Type.Object({
   verdict: Type.String(),
   remedyActions: Type.Optional(Type.Array(Type.String(), { description: 'Of the Remedies that now apply to it' })),
   copy: Type.Optional(copy),
-});
-
-const rollout = Type.Object({
-  policy: Type.String(),
-  clusterWide: Type.Optional(Type.Boolean({ description: 'The policy is a ClusterRolloutPolicy' })),
-  together: Type.Optional(Type.Boolean({ description: 'The workload is part of a release' })),
-  revision: Type.Integer(),
-  phase: Type.String(),
-  message: Type.String(),
-  stages: Type.Array(
-    Type.Object({
-      name: Type.String(),
-      phase: Type.String(),
-      approvedBy: Type.Optional(Type.String()),
-      clusters: Type.Array(
-        Type.Object({
-          name: Type.String(),
-          revision: Type.Integer(),
-          healthy: Type.Optional(Type.Boolean()),
-          unhealthy: Type.Optional(Type.Array(Type.String(), { description: 'Objects of the release' })),
-        }),
-      ),
-    }),
-  ),
 });
 
 const autoscaler = Type.Object({
@@ -108,7 +85,7 @@ export const explanationSchema = Type.Object({
     description: 'The override policies that select it or nearly do. One holds if it has gone into a copy.',
   }),
   clusters: Type.Array(cluster),
-  rollout: Type.Optional(rollout),
+  rollout: Type.Optional(rolloutSchema),
   autoscalers: Type.Optional(Type.Array(autoscaler, { description: 'Its FederatedHPA and CronFederatedHPAs' })),
   reachability: Type.Optional({
     ...serviceExplanationSchema,

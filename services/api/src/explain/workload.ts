@@ -19,22 +19,9 @@ import { bindingOf, dependenciesOf, fleetOf, inputsOf, servicesDown, subjectOf }
 import { memberReplicasFor } from './member-replicas.ts';
 import { reachabilityFor } from './multi-cluster-service.ts';
 import { namespaceRenderFault, outdatedAmong, overridesFor } from './override-details.ts';
+import { rolloutOf } from './rollout.ts';
 import { missAsVerdict } from './templates.ts';
 import { findingOf } from './text/reasons.ts';
-
-function describeRollout({ status }: Binding): Explanation['rollout'] {
-  if (!status?.rollout) return undefined;
-  const { stages = [], clusters = [] } = status.rollout;
-  return {
-    ...status.rollout,
-    stages: stages.map((stage) => ({
-      ...stage,
-      clusters: clusters
-        .filter((one) => one.stage === stage.name)
-        .map((one) => ({ ...one, unhealthy: one.unhealthy?.slice() })),
-    })),
-  };
-}
 
 const describeBinding = (binding: Binding): Explanation['binding'] => ({
   name: binding.metadata.name,
@@ -115,7 +102,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     policies: selectable && wantsPolicy ? describePolicies(match, nearMisses) : [],
     overrides: selectable ? overridesFor(selectable, works, context) : [],
     clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts, remedyActionsOn),
-    rollout: binding && describeRollout(binding),
+    rollout: binding && rolloutOf(binding, context),
     autoscalers: unlessEmpty(explainAutoscalers(workload, down.includes('autoscaler'), context)),
     reachability: inputs.multiClusterService
       ? reachabilityFor(inputs.multiClusterService, inputs.fleet, context)
