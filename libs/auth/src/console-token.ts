@@ -5,6 +5,9 @@ import { authenticated, type Caller } from './caller.ts';
 
 const LIFETIME_MS = 24 * 3_600_000;
 
+/** The name by which a member may give the link rights. */
+export const CONSOLE_USER = 'flotilla:console';
+
 const tokenUntil = (adminToken: string, expiry: number) =>
   `console-${expiry}-${createHmac('sha256', adminToken).update(`console ${expiry}`).digest('hex').slice(0, 32)}`;
 
@@ -16,5 +19,5 @@ export function holderOfConsoleToken(token: string, adminToken: string, now: () 
   const expiry = Number(/^console-(\d{1,12})-/.exec(token)?.[1]);
   const isValid = () => now() < expiry * 1000;
   if (!isValid() || digestOfToken(token) !== digestOfToken(tokenUntil(adminToken, expiry))) return undefined;
-  return { ...authenticated('flotilla:console', [], isValid), isConsoleReader: true };
+  return { ...authenticated(CONSOLE_USER, [], isValid), isConsoleReader: true };
 }

@@ -6,7 +6,7 @@ export * from './audit.ts';
 export { bearerTokenIn, type RequestCredentials } from './authenticator.ts';
 export * from './caller.ts';
 export * from './certificates.ts';
-export { newConsoleToken } from './console-token.ts';
+export { CONSOLE_USER, newConsoleToken } from './console-token.ts';
 export * from './credentials.ts';
 export * from './escalation.ts';
 export * from './auth.ts';

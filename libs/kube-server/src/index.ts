@@ -5,7 +5,7 @@ export { AGGREGATED_DISCOVERY } from './discovery.ts';
 export { commandOf, type ExtensionApi, type ExtensionRequest, type ExtensionResource } from './extension.ts';
 export { ensureNamespaces } from './namespaces.ts';
 export { afterUpdateBy } from './ownership/owners.ts';
-export { fieldFilterOf } from './selectors.ts';
+export { fieldFilterOf, selectionOf } from './selectors.ts';
 export { editProtobuf, type FieldEdits, protobufText } from './protobuf-edit.ts';
 export { sendJson } from './resources.ts';
 export { isSet, parseRoute, type ResourcePath, type Route, verbOf, wholeNumber } from './route.ts';

@@ -12,6 +12,7 @@ import { metricsApis } from './load/metrics-apis.ts';
 import { podsController } from './load/pods-controller.ts';
 import { preload } from './preload.ts';
 import { rolloutsController } from './rollouts.ts';
+import { runningWorkloads } from './running/index.ts';
 import { type PodNetwork, podRangeOf, slicesController } from './slices.ts';
 
 const CPUS_PER_NODE = 16;
@@ -28,7 +29,7 @@ export interface SimulatedMemberOptions {
   readonly credentials?: Credentials;
   /** What it holds from the start, as an earlier member served it. */
   readonly objects?: readonly KubeObject[];
-  /** With false, a workload has only the status that a client gives it. */
+  /** With false, a workload has only the status and the pods that a client gives it. */
   readonly rollouts?: boolean;
   /** With this, its pods are in 10.NUMBER.0.0/16, and its Services have EndpointSlices. */
   readonly podNetwork?: number;
@@ -71,13 +72,16 @@ export async function startSimulatedMember(
 
   const { authority, tokens } = credentials ?? (await createCredentials());
   const tls = await ServerTls.start(runtime, { authority, names: [hostname, ...tlsNames] });
+  const running = rollouts ? runningWorkloads(runtime, kinds) : undefined;
   const port = await serveKubernetes(runtime, {
     address,
     tls,
     auth: openAuth(runtime, { authority, tokens }),
     audit: () => undefined,
     kinds,
-    extensions: metricsApis(runtime, kinds),
+    extensions: [...metricsApis(runtime, kinds), ...(running ? [running.onePod] : [])],
+    plugins: running && [running.logs],
+    alsoListed: running?.alsoListed,
     completeWrite({ kind, draft, stored }) {
       const faults = stored ? [...immutableChanges(stored, kind.onWrite?.(draft, environment) ?? draft)] : [];
       if (faults.length > 0) throw invalid(kind, draft.metadata.name, faults);

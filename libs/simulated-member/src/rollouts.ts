@@ -1,20 +1,17 @@
 import { digestOf } from '@flotilla/base';
-import { type JsonObject, listAt, numberAt, objectAt, stringAt } from '@flotilla/base/json';
+import { type JsonObject, numberAt, objectAt } from '@flotilla/base/json';
 import { watch } from '@flotilla/controller';
 import { generationOf, identify, type KubeObject } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
 import { type Cache, DynamicView, type StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
-
-/** So that a failure can be tried out. */
-export const isBroken = (object: KubeObject) =>
-  listAt(object, 'spec', 'template', 'spec', 'containers').some((one) => stringAt(one, 'image')?.endsWith(':broken'));
+import { faultOf } from './running/faults.ts';
 
 /** What the object's controller would report once every pod had had time to start. */
 function rolledOut(object: KubeObject): JsonObject | undefined {
   const replicas = numberAt(object, 'spec', 'replicas');
   if (replicas === undefined) return undefined;
-  const ready = isBroken(object) ? 0 : replicas;
+  const ready = faultOf(object) ? 0 : replicas;
   const counts = {
     observedGeneration: generationOf(object),
     replicas,
@@ -50,7 +47,7 @@ function rolledOut(object: KubeObject): JsonObject | undefined {
   };
 }
 
-/** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once, unless an image has the tag `broken`. */
+/** Stands in for controllers and kubelets: whatever has `spec.replicas` is ready at once, unless an image's tag names a fault. */
 export function rolloutsController(cache: Cache, kinds: readonly Kind[]): StoreController {
   const workloads = new DynamicView(cache, kinds, ({ hasStatus }) => hasStatus);
   return {

@@ -15,7 +15,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import type { Cache, StoreController } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
-import { isBroken } from './rollouts.ts';
+import { faultOf } from './running/faults.ts';
 
 const HOSTS_PER_NODE = 250;
 
@@ -28,7 +28,7 @@ export interface PodNetwork {
 export const podRangeOf = ({ number }: PodNetwork, node: number): string => `10.${number}.${node}.0/24`;
 
 function endpointsOf(workload: KubeObject, { number, nodes }: PodNetwork) {
-  const ready = !isBroken(workload);
+  const ready = !faultOf(workload);
   const length = Math.min(numberAt(workload, 'spec', 'replicas') ?? 0, HOSTS_PER_NODE);
   return Array.from({ length }, (_, index) => {
     const place = fnv1a(keyOf(workload.metadata)) + index;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { CONSOLE_USER } from '@flotilla/auth';
 import { FlotillaError, retryingRaces } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
@@ -6,12 +7,28 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { admit, typeOf } from '@flotilla/kube/kind';
 import type { Runtime } from '@flotilla/runtime/process';
 import { type SimulatedMember, startSimulatedMember } from '@flotilla/simulated-member';
-import { type Objects, put } from '@flotilla/store';
+import { create, type Objects, put } from '@flotilla/store';
 import { localUrl, writeKubeconfig } from '../kubeconfig.ts';
 import type { Lifetime } from '../../process/lifetime.ts';
 
 const NODES = { member1: 2, member2: 3, member3: 4 };
 const SIMULATED = 'flotilla.dev/simulated';
+
+/** What a real member's administrator would grant, so that the console's link shows pods, events and logs. */
+function letConsoleLook(objects: Objects): Promise<unknown> {
+  const { ClusterRole, ClusterRoleBinding } = builtIn;
+  const [metadata, apiGroup] = [{ name: 'flotilla-console' }, 'rbac.authorization.k8s.io'];
+  const rules = [{ apiGroups: [''], resources: ['pods', 'pods/log', 'events'], verbs: ['get', 'list'] }];
+  const bindingTo = (role: string) =>
+    create(ClusterRoleBinding, {
+      ...typeOf(ClusterRoleBinding),
+      metadata: { name: `${metadata.name}:${role}` },
+      roleRef: { apiGroup, kind: ClusterRole.kind, name: role },
+      subjects: [{ apiGroup, kind: 'User', name: CONSOLE_USER }],
+    });
+  const role = create(ClusterRole, { ...typeOf(ClusterRole), metadata, rules });
+  return objects.commit([role, bindingTo(metadata.name), bindingTo('view')]);
+}
 
 /** Registers a simulated member as a user would a real one. Its address and credentials are new at each start. */
 function joinSimulated(
@@ -69,6 +86,7 @@ export async function startMembers(
     // The control plane goes first, or it would see its members fail.
     defer(() => runtime.stop().then(() => member.runtime.stop()));
     members.set(name, member);
+    await letConsoleLook(member.runtime.objects);
     await joinSimulated(runtime.objects, name, member.endpoint);
   }
   const contexts = [...members].map(
