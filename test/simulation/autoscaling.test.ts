@@ -2,6 +2,7 @@
 import { SERVICES } from '@flotilla/runtime';
 import { expect, test } from 'vitest';
 import { cronHpa, external, federatedHpa, utilization, withDownWindow } from '../support/autoscalers.ts';
+import { latestMessages } from '../support/events.ts';
 import * as make from '../support/objects.ts';
 import { Process } from './process.ts';
 import { staysQuiet } from './rest.ts';
@@ -42,7 +43,7 @@ async function start(load, ...objects) {
         .map(({ spec }) => spec.replicas),
     replicas: (object = web) => world.get(object).spec.replicas,
     condition: (object, type) => make.conditionIn(world.get(object), type),
-    events: () => Object.fromEntries(world.list('Event').map(({ reason, message }) => [reason, message])),
+    events: () => latestMessages(world.list('Event')),
   };
 }
 

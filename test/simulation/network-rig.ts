@@ -1,5 +1,6 @@
 // The real services in virtual time, for tests of what the network service does.
 import { SERVICES } from '@flotilla/runtime';
+import { latestMessages } from '../support/events.ts';
 import * as make from '../support/objects.ts';
 import { sliceOf } from '../support/services.ts';
 import { Process } from './process.ts';
@@ -27,7 +28,7 @@ export async function startWithSlices(objects) {
   await apply(...CLUSTERS.flatMap(joiningOf), make.namespace('shop'), ...objects);
   return {
     ...{ world, network, a, b, c, pass, apply },
-    events: () => Object.fromEntries(world.list('Event').map(({ reason, message }) => [reason, message])),
+    events: () => latestMessages(world.list('Event')),
     /** The network service's gauges that are not 0, without their prefix. */
     async gauges() {
       const text = await network.runtime.metrics.registry.metrics();

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
 import { copiesOn } from './api.ts';
+import { latestMessages } from './events.ts';
 import { demo } from './flotilla.ts';
 import * as make from './objects.ts';
 
@@ -9,12 +10,12 @@ export function useDemo(start = demo) {
     placed: (object, read) => expect.poll(() => copiesOn(it.members, object, read)),
     read: (object, read) => expect.poll(async () => read(await it.control.get(object))),
     binding: (object, read) => it.read(make.bindingOf(object), read),
-    /** The messages of the events about an object, by reason. */
+    /** The latest messages of the events about an object, by reason. */
     events: ({ kind, metadata: { namespace, name } }) =>
       expect.poll(async () => {
         const query = `fieldSelector=involvedObject.kind=${kind},involvedObject.name=${name}`;
         const events = await it.control.list({ apiVersion: 'v1', kind: 'Event', metadata: { namespace } }, query);
-        return Object.fromEntries(events.map(({ reason, message }) => [reason, message]));
+        return latestMessages(events);
       }),
   };
   beforeAll(async () => void Object.assign(it, await start()));

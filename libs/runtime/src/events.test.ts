@@ -23,12 +23,26 @@ async function setUp() {
   return { record: (one) => recorder.record(one, 'test'), stored };
 }
 
-test('events about one object for one reason fold into one event', async () => {
+const countsIn = (events) => Object.fromEntries(events.map(({ message, count }) => [message, count]));
+
+test('each message of one reason has its own count', async () => {
   const { record, stored } = await setUp();
-  for (const message of ['one', 'two']) record(normalEvent(role('Team:Reader'), 'Synced', message));
-  await expect.poll(stored).toMatchObject([{ count: 2, message: 'two', involvedObject: { name: 'Team:Reader' } }]);
-  record(normalEvent(role('Team:Reader'), 'Synced', 'three'));
-  await expect.poll(stored).toMatchObject([{ count: 3, message: 'three', metadata: { namespace: 'default' } }]);
+  const say = (message) => record(normalEvent(role('Team:Reader'), 'Synced', message));
+  ['one', 'one', 'two'].forEach(say);
+  await expect.poll(async () => countsIn(await stored())).toEqual({ one: 2, two: 1 });
+  say('one');
+  await expect.poll(async () => countsIn(await stored())).toEqual({ one: 3, two: 1 });
+  expect((await stored())[0]).toMatchObject({
+    involvedObject: { name: 'Team:Reader' },
+    metadata: { namespace: 'default' },
+  });
+});
+
+test('past ten messages the rest share one event, which says so', async () => {
+  const { record, stored } = await setUp();
+  for (const index of [...Array(100).keys(), 0]) record(normalEvent(role('r'), 'Synced', `m${index}`));
+  await expect.poll(stored).toHaveLength(11);
+  expect(countsIn(await stored())).toMatchObject({ m0: 2, m9: 1, '(combined from similar events): m99': 90 });
 });
 
 test('a flood is cut short, and does not crowd out a warning', async () => {

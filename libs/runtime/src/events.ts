@@ -6,6 +6,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import { hashedName } from '@flotilla/kube/schema';
 import { openNamespace, put } from '@flotilla/store';
 import type { CorePorts } from './core-ports.ts';
+import { SimilarEvents } from './similar-events.ts';
 
 const FLUSH_INTERVAL_MS = 250;
 /** Bounds what events cost when much happens at once. Warnings go first. */
@@ -20,6 +21,9 @@ interface Entry {
   readonly count: number;
 }
 
+const shortened = (message: string) =>
+  message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message;
+
 function folded(stored: KubeObject | undefined, namespace: string, entry: Entry, now: number): KubeObject {
   const { about, related, type, reason, message } = entry.event;
   return {
@@ -29,7 +33,7 @@ function folded(stored: KubeObject | undefined, namespace: string, entry: Entry,
     related,
     type,
     reason,
-    message: message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message,
+    message,
     source: { component: entry.component },
     count: (numberAt(stored, 'count') ?? 0) + entry.count,
     firstTimestamp: stringAt(stored, 'firstTimestamp') ?? timestamp(now),
@@ -38,25 +42,30 @@ function folded(stored: KubeObject | undefined, namespace: string, entry: Entry,
 }
 
 /**
- * Writes Events, one for each object and reason, with a count and the latest message. It is off the path of
+ * Writes Events, one for each object, reason and message, with a count. It is off the path of
  * the work itself, and drops what it cannot keep up with: nothing may depend on an event.
  */
 export class EventRecorder {
   readonly #waiting = { Warning: new Map<string, Entry>(), Normal: new Map<string, Entry>() };
+  readonly #similar = new SimilarEvents();
   #isDraining = false;
   #isOverflowing = false;
 
   constructor(private readonly ports: Pick<CorePorts, 'objects' | 'clock' | 'log' | 'tasks'>) {}
 
   record(event: KubeEvent, component: string): void {
-    const [waiting, key] = [this.#waiting[event.type], `${uidOf(event.about)} ${event.reason}`];
+    const { key, message } = this.#similar.classify(
+      { ...event, message: shortened(event.message) },
+      this.ports.clock.now(),
+    );
+    const waiting = this.#waiting[event.type];
     const earlier = waiting.get(key);
     if (!earlier && waiting.size >= MAX_WAITING) {
       this.#isOverflowing = true;
       return;
     }
     const name = earlier?.name ?? hashedName(event.about.metadata.name.toLowerCase(), key);
-    waiting.set(key, { name, event, component, count: (earlier?.count ?? 0) + 1 });
+    waiting.set(key, { name, event: { ...event, message }, component, count: (earlier?.count ?? 0) + 1 });
     if (!this.#isDraining) this.ports.tasks.spawn(this.#drain());
   }
 

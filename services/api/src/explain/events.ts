@@ -6,7 +6,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import type { QueryContext } from '../admin/context.ts';
 import type { Explanation } from './explanation.ts';
 
-const MAX_EVENTS = 20;
+const MAX_EVENTS = 30;
 
 function describe(event: KubeObject): Explanation['events'][number] {
   const text = (field: string) => stringAt(event, field) ?? '';
@@ -19,14 +19,18 @@ function describe(event: KubeObject): Explanation['events'][number] {
   };
 }
 
-/** The latest first, and one for each reason: the same event is often recorded for both the template and its binding. */
+/** The latest first, and each once: the same event is often recorded for both the template and its binding. */
 export function eventsAbout(
   { template, binding, workload }: WorkloadInputs,
   { eventsByUid, allows }: QueryContext,
 ): Explanation['events'] {
   if (!allows(actionOn('list', builtIn.Event, { namespace: workload.namespace ?? 'default' }))) return [];
-  const events = [binding, template].flatMap((one) => eventsByUid.get(one?.metadata.uid ?? '')).map(describe);
-  return [...new Map(events.map((event) => [event.reason, event])).values()]
-    .sort((a, b) => compareText(b.lastTimestamp, a.lastTimestamp) || compareText(a.reason, b.reason))
+  const events = [binding, template]
+    .flatMap((one) => eventsByUid.get(one?.metadata.uid ?? ''))
+    // Times are in whole seconds, so the order of writing breaks their ties.
+    .sort((a, b) => Number(b.metadata.resourceVersion) - Number(a.metadata.resourceVersion))
+    .map(describe);
+  return [...new Map(events.map((event) => [`${event.reason} ${event.message}`, event])).values()]
+    .sort((a, b) => compareText(b.lastTimestamp, a.lastTimestamp))
     .slice(0, MAX_EVENTS);
 }
