@@ -5,7 +5,7 @@ import { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { groupKindOf, keyOf, type KubeObject } from '@flotilla/kube';
-import { type Kind, parseWrittenKind, typeOf } from '@flotilla/kube/kind';
+import { ageOf, type Kind, parseWrittenKind, typeOf } from '@flotilla/kube/kind';
 import { pathOf } from '@flotilla/kube-client';
 import { Api } from '../client/api.ts';
 import { explainPolicy, isOverride } from '../client/policies.ts';
@@ -24,8 +24,13 @@ type ExplainedCluster = Explanation['clusters'][number];
 
 const stateCell = (state: string | undefined): Cell => ({ text: state ?? '', style: styleOf(state) });
 
-export const readinessOf = ({ copy }: ExplainedCluster): string =>
-  copy?.readyReplicas === undefined ? '' : `${copy.readyReplicas}/${copy.replicas ?? 0}`;
+export function readinessOf({ copy }: ExplainedCluster): string {
+  const { replicas = 0, readyReplicas, lastSeen } = copy ?? {};
+  if (!lastSeen) return readyReplicas === undefined ? '' : `${readyReplicas}/${replicas}`;
+  const last =
+    lastSeen.readyReplicas === undefined ? 'seen' : `was ${lastSeen.readyReplicas}/${lastSeen.replicas ?? replicas},`;
+  return `${last} ${ageOf(lastSeen.time, Date.now())} ago`;
+}
 
 function clusterTable(clusters: readonly ExplainedCluster[], { output }: OutputOptions): string {
   const rows = folded(clusters, ({ chosen, copy }) => output === 'wide' || chosen || copy !== undefined).map(
@@ -78,8 +83,8 @@ function workloadSections(explanation: Explanation, options: OutputOptions) {
     ...(isAboutReach ? [] : ofReach),
     shown.length > 0 &&
       formatTable(
-        ['LAST SEEN', 'EVENT', 'MESSAGE'],
-        shown.map((one) => [one.lastTimestamp, one.reason, one.message]),
+        ['LAST SEEN', 'EVENT', 'COUNT', 'MESSAGE'],
+        shown.map((one) => [one.lastTimestamp, one.reason, String(one.count), one.message]),
       ),
   ];
 }

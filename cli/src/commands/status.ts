@@ -8,7 +8,7 @@ import type { WorkloadOptions } from '../client/workload.ts';
 import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
 import { counted, describeObject, type OutputOptions, paint, print, printable, styleOf } from '../terminal/output.ts';
-import { formatTable } from '../terminal/table.ts';
+import { type Cell, formatTable } from '../terminal/table.ts';
 import { allNamespacesFlag, kubeconfigFlags, outputFlag } from './flags.ts';
 
 type ClusterItem = Replies['clusters']['items'][number];
@@ -21,18 +21,37 @@ function used({ room: { allocatable, free } }: ClusterItem, resource: string): s
   return all > 0 ? `${Math.round((100 * (all - left)) / all)}%` : '';
 }
 
+const ago = (time: string) => `${ageOf(time, Date.now())} ago`;
+
+function statusCell({ statuses }: ClusterItem): Cell {
+  const style = statuses.includes('NotReady') ? 'red' : statuses.every((one) => one === 'Ready') ? 'green' : 'yellow';
+  return { text: statuses.join(','), style };
+}
+
+const withLeaving = (all: number, leaving: number) => (leaving > 0 ? `${all} (${leaving} leaving)` : String(all));
+
+function healthNote({ reason, message = 'it has not been probed yet', lastSeenTime }: ClusterItem): string | undefined {
+  if (reason === 'Ready') return undefined;
+  const cause = reason === 'Recovering' ? 'it answers again, and is not Ready yet' : message;
+  return lastSeenTime ? `${cause}; its figures are from ${ago(lastSeenTime)}` : cause;
+}
+
+const drainNote = ({ moved, remaining, stuck }: NonNullable<ClusterItem['drain']>) =>
+  remaining > 0 && `drain: ${moved} of ${moved + remaining} have left${stuck > 0 ? `, and ${stuck} cannot` : ''}`;
+
 const clusterRow = (cluster: ClusterItem) => [
   cluster.name,
-  { text: cluster.state, style: cluster.ready ? 'green' : 'red' } as const,
+  statusCell(cluster),
   cluster.kubernetesVersion ?? '',
   used(cluster, 'cpu'),
   used(cluster, 'memory'),
-  String(cluster.holds.bindings),
-  String(cluster.holds.replicas),
+  withLeaving(cluster.holds.bindings, cluster.leaving.bindings),
+  withLeaving(cluster.holds.replicas, cluster.leaving.replicas),
   [
+    cluster.drain && drainNote(cluster.drain),
     ...cluster.taints.map(describeTaint),
     ...(cluster.remedyActions ?? []).map((action) => `remedy:${action}`),
-    cluster.ready ? '' : cluster.message,
+    healthNote(cluster),
     cluster.credentials?.warning?.message,
     cluster.agent?.capacityWarning,
   ]
@@ -46,7 +65,7 @@ const agentRow = ({
 }: ClusterItem) => [
   name,
   version,
-  lastContactTime ? `${ageOf(lastContactTime, Date.now())} ago` : 'never',
+  lastContactTime ? ago(lastContactTime) : 'never',
   expirationTime,
   namespaces?.join(',') ?? 'all',
 ];

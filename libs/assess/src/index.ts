@@ -1,12 +1,13 @@
 // The state of a workload or a cluster, and why: the one source for the admin API, the commands and the console.
 // It is pure, and makes no text. A reason is a code with its data, and whoever shows it puts it into words. Only what
-// it says of services across clusters has words, since conditions and `explain` share them.
+// it says of services across clusters, and of what holds up a drain, has words, since several callers share them.
 //
 //   const { state, reasons } = assessWorkload({ workload, template, policy, binding, snapshot, works, ... });
 //   // 'Blocked', [{ state: 'Blocked', code: 'AlreadyOnMember', clusters: ['east'], ... }]
 export { rivalOf, type Scalers } from './autoscaling.ts';
-export { assessCluster, type ClusterAssessment } from './cluster.ts';
-export { type DrainObstacle, obstacleToDrain } from './drain.ts';
+export { assessCluster, CLUSTER_STATUSES, type ClusterAssessment, type ClusterStatus, statusesOf } from './cluster.ts';
+export { assessDrain, describeObstacle, type DrainProgress, isAwaitedByDrain, obstacleToDrain } from './drain.ts';
+export { type Holding, holdingOn } from './holdings.ts';
 export { type Miss, type NearMiss, nearMissOf } from './near-miss.ts';
 export { diagnoseService, type ServiceFinding } from './service/diagnose.ts';
 export { diagnoseImport, lackingKind } from './service/imports.ts';

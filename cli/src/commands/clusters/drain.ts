@@ -1,11 +1,10 @@
-import { type DrainObstacle, obstacleToDrain } from '@flotilla/assess';
+import { describeObstacle, holdingOn, isAwaitedByDrain, obstacleToDrain } from '@flotilla/assess';
 import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { stringifyJson } from '@flotilla/base/json';
-import { type Binding, BINDING_KINDS, EVICTING, evictionFrom, hasFinishedOn } from '@flotilla/kinds/binding';
-import { Cluster, DRAINING_TAINT, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
-import { heldByService } from '@flotilla/kinds/multi-cluster-service';
+import { BINDING_KINDS, EVICTING } from '@flotilla/kinds/binding';
+import { Cluster, CORDONED_TAINT, DRAINING_TAINT, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
-import { conditionOf, isTerminating, keyOf } from '@flotilla/kube';
+import { conditionOf, keyOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
 import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
 import type { CommandSpec } from '../../command-line/command.ts';
@@ -14,7 +13,7 @@ import { describeObject } from '../../terminal/output.ts';
 import { formatTable } from '../../terminal/table.ts';
 import { kubeconfigFlags } from '../flags.ts';
 
-const CORDONED: Taint = { key: 'flotilla.dev/cordoned', effect: 'NoSchedule' };
+const CORDONED: Taint = { key: CORDONED_TAINT, effect: 'NoSchedule' };
 export const DRAINING: Taint = { key: DRAINING_TAINT, effect: 'NoExecute' };
 /** Each look lists every binding. */
 const PROGRESS_INTERVAL_MS = 1000;
@@ -51,34 +50,15 @@ async function uncordon(name: string, options: KubeconfigChoice): Promise<void> 
   console.log(`cluster "${name}" is uncordoned`);
 }
 
-function describeObstacle(obstacle: DrainObstacle): string {
-  switch (obstacle.code) {
-    case 'NotScheduled':
-      return `it is not scheduled here: ${obstacle.why}`;
-    case 'DispatchingSuspended':
-      return 'its dispatching is suspended';
-    case 'TaintTolerated':
-      return `it tolerates the taint ${DRAINING.key}`;
-    case 'EvictionBlocked':
-      return obstacle.message;
-  }
-}
-
-/**
- * The workloads that are still there. What only follows one of them leaves with it, and is not counted. Nor is a Job that
- * has finished there, or the Service of a MultiClusterService, which stays.
- */
+/** The workloads that are still there, and are to leave. */
 async function remainingOn(api: Api, cluster: Cluster) {
   const { name } = cluster.metadata;
   const bindings = (await Promise.all(BINDING_KINDS.map((kind) => api.list(kind)))).flat();
-  const delivered = new Set((await api.list(Work, executionNamespace(name))).map(bindingKeyOf));
-  const isThere = (binding: Binding) =>
-    binding.spec.clusters?.some((one) => one.name === name) === true ||
-    evictionFrom(binding, name) !== undefined ||
-    (delivered.has(keyOf(binding.metadata)) && !binding.spec.requiredBy && binding.spec.placement !== undefined);
+  const works = new Map((await api.list(Work, executionNamespace(name))).map((work) => [bindingKeyOf(work), work]));
   return bindings
-    .filter((binding) => !heldByService(binding))
-    .filter((binding) => !isTerminating(binding) && isThere(binding) && !hasFinishedOn(binding.status?.job, name))
+    .filter(
+      (binding) => holdingOn(name, binding, works.get(keyOf(binding.metadata))) && isAwaitedByDrain(binding, name),
+    )
     .map((binding) => ({ binding, obstacle: obstacleToDrain(binding, cluster) }));
 }
 

@@ -17,6 +17,7 @@ import {
   type UnhealthyCause,
   whyUnhealthy,
 } from '@flotilla/rules/status';
+import type { ClusterAssessment } from '../cluster.ts';
 import type { Fleet } from './inputs.ts';
 
 export interface ApplyFailure {
@@ -48,7 +49,8 @@ export type CopyProblem =
   | StaleStatus
   | MissingConfiguration
   | { readonly code: 'CopyDeleted' }
-  | { readonly code: 'ClusterNotReady'; readonly probe?: string };
+  | { readonly code: 'ClusterNotReady'; readonly probe?: string }
+  | { readonly code: 'AwaitingReadiness' };
 
 type CopyState =
   | { readonly state: 'Healthy' | 'Pending' | 'Suspended'; readonly problem?: undefined }
@@ -61,6 +63,8 @@ export type Copy = CopyState & {
   /** How many it is to have. An override, or an autoscaler on the member, can make that other than its share. */
   readonly replicas?: number;
   readonly readyReplicas?: number;
+  /** In place of `readyReplicas`, while the copy cannot be seen. */
+  readonly lastSeen?: { readonly time: string; readonly replicas?: number; readonly readyReplicas?: number };
 };
 
 interface Expectation {
@@ -115,13 +119,27 @@ function replicasOf(work: Work, { desired, current }: ReplicaCounts): number | u
   return isUpAndRunning(work) ? (current ?? desired) : desired;
 }
 
+function outageOf(cluster: ClusterAssessment | undefined): CopyProblem | undefined {
+  if (cluster?.state === 'Ready') return undefined;
+  return cluster?.reason === 'Recovering'
+    ? { code: 'AwaitingReadiness' }
+    : { code: 'ClusterNotReady', probe: cluster?.probe };
+}
+
+/** `lostAt` is when its whole cluster was last seen, if that is not Ready. */
+function lastSeenOf(work: Work, { current, ready }: ReplicaCounts, lostAt: string | undefined): Copy['lastSeen'] {
+  const report = reportIn(work);
+  const [time] = [lostAt, report?.stale?.since].filter((one) => one !== undefined).sort();
+  return report && time ? { time, replicas: current, readyReplicas: ready } : undefined;
+}
+
 export function assessCopy(work: Work, expectation: Expectation, { clusters, now }: Fleet): Copy {
   const cluster = clusterOf(work);
-  const { state: readiness, probe } = clusters.get(cluster) ?? {};
-  const outage = readiness === 'Ready' ? undefined : ({ code: 'ClusterNotReady', probe } as const);
+  const outage = outageOf(clusters.get(cluster));
   const state = stateOf(work, expectation, outage, now);
   const counts = countsOf(work);
   const replicas = replicasOf(work, counts);
   const isCounted = replicas !== undefined && !outage && state.state !== 'Unknown' && !reportIn(work)?.stale;
-  return { cluster, work, replicas, readyReplicas: isCounted ? counts.ready : undefined, ...state };
+  const lastSeen = lastSeenOf(work, replicas === undefined ? {} : counts, outage && clusters.get(cluster)?.lastSeenAt);
+  return { cluster, work, replicas, readyReplicas: isCounted ? counts.ready : undefined, lastSeen, ...state };
 }

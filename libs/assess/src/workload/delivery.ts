@@ -1,17 +1,18 @@
 // From the clusters to what runs there.
 import { stringifyJson } from '@flotilla/base/json';
+import { startsPodsLater } from '@flotilla/rules/pods';
 import { awaiting } from './awaiting.ts';
 import type { Copy } from './copy.ts';
 import { differenceReasons } from './differences.ts';
 import type { WorkloadInputs } from './inputs.ts';
 import type { Reason } from './reasons.ts';
 
-function missingDependencies(unhealthy: readonly string[], { dependencies = [] }: WorkloadInputs): Reason[] {
-  return dependencies.flatMap((dependency): Reason[] => {
-    const clusters = unhealthy.filter((name) => !dependency.isChecked && !dependency.sentTo.includes(name));
-    return clusters.length > 0 ? [{ state: 'Unhealthy', code: 'MissingDependency', clusters, dependency }] : [];
-  });
-}
+/** What the pods use, is not sent to some of these clusters, and is not looked for there. */
+const unsentDependencies = (names: readonly string[], { dependencies = [] }: WorkloadInputs) =>
+  dependencies
+    .filter(({ isChecked }) => !isChecked)
+    .map((dependency) => ({ dependency, clusters: names.filter((name) => !dependency.sentTo.includes(name)) }))
+    .filter(({ clusters }) => clusters.length > 0);
 
 function sendingReasons(pending: readonly string[], { fleet }: WorkloadInputs): Reason[] {
   const senderTo = (name: string) =>
@@ -31,6 +32,7 @@ function reasonsFor({ state, problem }: Copy, clusters: readonly string[], input
       if (problem?.code === 'StatusStale' || problem?.code === 'InterpreterUnavailable') {
         return [{ state: 'Blocked', code: problem.code, clusters, problem }];
       }
+      if (problem?.code === 'AwaitingReadiness') return [{ state: 'Progressing', code: problem.code, clusters }];
       return problem?.code === 'ClusterNotReady'
         ? [{ state: 'Blocked', code: problem.code, clusters, problem }]
         : [{ state: 'Progressing', code: 'HealthUnknown', clusters }];
@@ -45,11 +47,17 @@ function reasonsFor({ state, problem }: Copy, clusters: readonly string[], input
           dependency: inputs.dependencies?.find(({ object }) => object.kind === kind && object.name === name),
         }));
       }
-      return [...missingDependencies(clusters, inputs), { state, code: 'NotHealthy', clusters, problem }];
+      return [
+        ...unsentDependencies(clusters, inputs).map((one): Reason => ({ state, code: 'MissingDependency', ...one })),
+        { state, code: 'NotHealthy', clusters, problem },
+      ];
     case 'Pending':
       return sendingReasons(clusters, inputs);
-    case 'Leaving':
     case 'Healthy':
+      return startsPodsLater(inputs.workload)
+        ? unsentDependencies(clusters, inputs).map((one) => ({ state, code: 'DependencyNotSent', ...one }))
+        : [];
+    case 'Leaving':
       return [];
   }
 }

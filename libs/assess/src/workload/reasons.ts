@@ -94,8 +94,11 @@ type DeliveryReason =
   | Of<'Healthy', 'CredentialsExpiring', { cluster: string; warning: CredentialsWarning }>
   | Of<'Blocked', 'DispatchingSuspended', OnClusters>
   | Of<'Blocked', 'ClusterNotReady', OnClusters & { problem: CopyProblem }>
+  | Of<'Progressing', 'AwaitingReadiness', OnClusters>
   | Of<'Blocked', ApplyFailure['code'], OnClusters & { problem: ApplyFailure }>
   | Of<'Unhealthy', 'MissingDependency', OnClusters & { dependency: PodDependency }>
+  // Its pods start later, so only then will it show whether the members have their own.
+  | Of<'Healthy', 'DependencyNotSent', OnClusters & { dependency: PodDependency }>
   // The members say that they lack it. The control plane may know why.
   | Of<'Unhealthy', 'MissingDependency', OnClusters & { missing: ObjectReference; dependency?: PodDependency }>
   | Of<'Blocked', StaleStatus['code'], OnClusters & { problem: StaleStatus }>

@@ -61,6 +61,7 @@ export const displacementSchema = struct(
   },
   {
     failed: described('The workload itself failed there, and has not been edited since.', flag),
+    drained: described('The cluster was being drained.', flag),
   },
 );
 

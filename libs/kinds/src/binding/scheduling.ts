@@ -16,6 +16,7 @@ export type RejectionCode =
   | 'TopologyMissing'
   | 'EvictionUnderWay'
   | 'FailedThere'
+  | 'AwaitingFailback'
   | 'JobWouldRepeat'
   | 'WorkloadAffinity'
   | 'WorkloadAntiAffinity';

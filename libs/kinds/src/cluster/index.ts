@@ -44,4 +44,4 @@ export {
 } from './kind.ts';
 export { CAPACITY_REFUSED, MAX_CAPACITY, maxCapacityIn, parseMaxCapacity } from './max-capacity.ts';
 export { countByGrade } from './resource-models.ts';
-export { describeTaint, DRAINING_TAINT, firstExpiry, untoleratedTaint } from './taints.ts';
+export { CORDONED_TAINT, describeTaint, DRAINING_TAINT, firstExpiry, untoleratedTaint } from './taints.ts';

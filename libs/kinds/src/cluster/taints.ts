@@ -1,6 +1,8 @@
 import type { Toleration } from '../placement/index.ts';
 import type { Taint } from './kind.ts';
 
+/** The key of the taint that `flotilla cordon` sets. */
+export const CORDONED_TAINT = 'flotilla.dev/cordoned';
 /** The key of the taint that `flotilla drain` sets. */
 export const DRAINING_TAINT = 'flotilla.dev/draining';
 

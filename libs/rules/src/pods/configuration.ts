@@ -1,6 +1,6 @@
 // The ConfigMaps and Secrets without which a workload's pods cannot start.
 import { isList, isObject, valueAt } from '@flotilla/base/json';
-import type { KubeObject } from '@flotilla/kube';
+import { groupKindOf, type KubeObject, type ObjectType } from '@flotilla/kube';
 import { bundledRulesFor } from '../bundled.ts';
 import { holds } from '../shared/conditions.ts';
 import { at, textAt } from '../shared/paths.ts';
@@ -17,6 +17,14 @@ function podSpecsIn(value: unknown): unknown[] {
   return (isList(value) ? value : isObject(value) ? Object.values(value) : []).flatMap(podSpecsIn);
 }
 
+/** An unknown kind may hold pod specs that are meant for elsewhere, so only the usual place counts for one. */
+export const podSpecsOf = (object: KubeObject): unknown[] =>
+  podSpecsIn(bundledRulesFor(object) ? object.spec : at(object, 'spec.template.spec'));
+
+/** Such a workload is healthy whether or not its pods could start. */
+export const startsPodsLater = (type: ObjectType): boolean =>
+  ['CronJob.batch', 'AdvancedCronJob.apps.kruise.io'].includes(groupKindOf(type));
+
 const startsNoPods = ({ spec, status }: KubeObject) =>
   at(spec, 'replicas') === 0 ||
   ['Succeeded', 'Failed'].includes(textAt(status, 'phase')) ||
@@ -30,11 +38,10 @@ const SOURCES = (['ConfigMap', 'Secret'] as const).map((kind) => ({
   }),
 }));
 
-/** An unknown kind may hold pod specs that are meant for elsewhere, so only the usual place counts for one. */
 export function requiredConfiguration(copy: KubeObject): ConfigurationReference[] {
   const { namespace } = copy.metadata;
   if (!namespace || startsNoPods(copy)) return [];
-  const podSpecs = podSpecsIn(bundledRulesFor(copy) ? copy.spec : at(copy, 'spec.template.spec'));
+  const podSpecs = podSpecsOf(copy);
   return SOURCES.flatMap(({ kind, paths }) => {
     const names = new Set<string>();
     for (const { keys, field } of paths) {

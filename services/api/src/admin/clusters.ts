@@ -1,6 +1,14 @@
-import { assessCluster, type ClusterAssessment } from '@flotilla/assess';
+import {
+  assessCluster,
+  CLUSTER_STATUSES,
+  type ClusterAssessment,
+  type ClusterStatus,
+  type DrainProgress,
+  type Holding,
+  statusesOf,
+} from '@flotilla/assess';
 import { timestamp } from '@flotilla/base';
-import type { Binding } from '@flotilla/kinds/binding';
+import { own } from '@flotilla/base/json';
 import {
   agentLeaseName,
   agentOf,
@@ -9,11 +17,14 @@ import {
   EXPIRY_REASONS,
   freeResourcesOf,
   lastContactWith,
+  MAX_CAPACITY,
 } from '@flotilla/kinds/cluster';
 import { conditionOf, keyOf, matchesLabels, parseLabelSelector } from '@flotilla/kube';
 import { formatAmounts, parseAmounts } from '@flotilla/kube/resources';
 import { type Static, Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
+import { describeDrain, drainOf, drainProgressSchema } from './drain-progress.ts';
+import { holdingsOn } from './holdings.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import { enumSchema } from './schemas.ts';
@@ -25,6 +36,10 @@ const strings = (description: string) =>
     description,
   });
 
+const modeSchema = enumSchema(['Push', 'Pull'], 'Pull: an agent on it dials out');
+const statusSchema = enumSchema(CLUSTER_STATUSES, 'NotResponding: it is still Ready, and its last probe failed');
+const amountSchema = Type.Object({ bindings: Type.Integer(), replicas: Type.Integer() });
+
 const item = Type.Object({
   name: Type.String(),
   ready: Type.Boolean(),
@@ -33,7 +48,11 @@ const item = Type.Object({
     ['Ready', 'NotProbed', 'ProbeFailed', 'Recovering'],
     'Recovering: it answers again, and is not yet Ready',
   ),
+  statuses: Type.Array(statusSchema, { description: 'Its health, and then how far it is out of service' }),
   message: Type.Optional(Type.String({ description: 'The result of the last probe' })),
+  lastSeenTime: Type.Optional(
+    Type.String({ description: 'While it cannot be seen: its figures are from then, or before' }),
+  ),
   credentials: Type.Optional(
     Type.Object({
       expirationTime: Type.String({ description: 'When the first of its tokens expires' }),
@@ -42,13 +61,16 @@ const item = Type.Object({
       ),
     }),
   ),
-  mode: enumSchema(['Push', 'Pull'], 'Pull: an agent on it dials out'),
+  mode: modeSchema,
   agent: Type.Optional(
     Type.Object({
       version: Type.Optional(Type.String()),
       lastContactTime: Type.Optional(Type.String()),
       expirationTime: Type.Optional(Type.String({ description: 'When its certificate expires' })),
       namespaces: Type.Optional(Type.Array(Type.String(), { description: 'The only ones that it delivers to' })),
+      maxCapacity: Type.Optional(
+        Type.String({ description: "The most that it may report, if not the gateway's default" }),
+      ),
       capacityWarning: Type.Optional(Type.String({ description: 'Why the room that it reports is not used' })),
     }),
   ),
@@ -63,7 +85,27 @@ const item = Type.Object({
     allocatable: strings('Quantities by resource, on the nodes that take pods'),
     free: strings('What is left of them; negative if pods are waiting for more than there is'),
   }),
-  holds: Type.Object({ bindings: Type.Integer(), replicas: Type.Integer() }),
+  holds: { ...amountSchema, description: 'What is placed on it, and what has not left it yet' },
+  leaving: { ...amountSchema, description: 'The part of that which is on its way out' },
+  drain: Type.Optional(drainProgressSchema),
+});
+
+interface Row {
+  readonly cluster: Cluster;
+  readonly assessment: ClusterAssessment;
+  readonly drain?: DrainProgress;
+  readonly statuses: ClusterStatus[];
+}
+
+function rowOf(cluster: Cluster, context: QueryContext): Row {
+  const assessment = assessCluster(cluster);
+  const drain = assessment.closure === 'Draining' ? drainOf(cluster, context) : undefined;
+  return { cluster, assessment, drain, statuses: statusesOf(assessment, drain) };
+}
+
+const amountOf = (holdings: readonly Holding[]) => ({
+  bindings: holdings.length,
+  replicas: holdings.reduce((sum, { replicas }) => sum + replicas, 0),
 });
 
 function describeAgent(cluster: Cluster, { leases }: QueryContext): Static<typeof item>['agent'] {
@@ -75,26 +117,28 @@ function describeAgent(cluster: Cluster, { leases }: QueryContext): Static<typeo
       lastContactTime: lastContact && timestamp(Date.parse(lastContact)),
       expirationTime: agent.expirationTime,
       namespaces: agent.namespaces && [...agent.namespaces],
+      maxCapacity: own(cluster.metadata.annotations, MAX_CAPACITY),
       capacityWarning: capacity?.reason === CAPACITY_REFUSED ? capacity.message : undefined,
     }
   );
 }
 
-function describe(cluster: Cluster, context: QueryContext): Static<typeof item> {
-  const held = context.bindingsByCluster.get(cluster.metadata.name);
+function describe({ cluster, assessment, drain, statuses }: Row, context: QueryContext): Static<typeof item> {
+  const held = holdingsOn(cluster.metadata.name, context);
   const {
     metadata: { name, labels = {} },
     spec,
     status,
   } = cluster;
-  const { state, reason, probe, credentialsWarning } = assessCluster(cluster);
-  const shareOf = (binding: Binding) => binding.spec.clusters?.find((target) => target.name === name)?.replicas ?? 0;
+  const { state, reason, probe, lastSeenAt, credentialsWarning } = assessment;
   return {
     name,
     ready: state === 'Ready',
     state,
     reason,
+    statuses,
     message: probe,
+    lastSeenTime: lastSeenAt,
     credentials: status?.credentials && { ...status.credentials, warning: credentialsWarning },
     mode: spec.syncMode,
     agent: describeAgent(cluster, context),
@@ -109,7 +153,9 @@ function describe(cluster: Cluster, context: QueryContext): Static<typeof item> 
       allocatable: formatAmounts(parseAmounts(status?.resourceSummary?.allocatable)),
       free: formatAmounts(freeResourcesOf(cluster)),
     },
-    holds: { bindings: held.length, replicas: held.reduce((sum, binding) => sum + shareOf(binding), 0) },
+    holds: amountOf(held),
+    leaving: amountOf(held.filter(({ isLeaving }) => isLeaving)),
+    drain: drain && describeDrain(drain, context),
   };
 }
 
@@ -118,28 +164,42 @@ export const clustersQuery = adminQuery({
   summary: 'Clusters, with their room and what they hold',
   query: pagedQuery({
     name: Type.String(),
+    search: Type.String({ description: 'Part of a name, in any case' }),
     ready: Type.Boolean(),
+    status: statusSchema,
+    mode: modeSchema,
     region: Type.String(),
     labelSelector: Type.String({ description: 'As for kubectl, such as env=prod' }),
   }),
   needs: () => listing(Cluster)({}),
-  reply: pageSchema(item),
+  reply: Type.Object({
+    ...pageSchema(item).properties,
+    counts: Type.Record(Type.String(), Type.Integer(), { description: 'By status, under the other filters' }),
+  }),
   answer(query, context) {
     const selector = parseLabelSelector(query.labelSelector ?? '');
-    const matching = context.clusters
+    const sought = query.search?.trim().toLowerCase() ?? '';
+    const rows = context.clusters
       .values()
       .filter(
-        (cluster) =>
-          passes(query.name, cluster.metadata.name) &&
-          passes(query.ready, assessCluster(cluster).state === 'Ready') &&
-          passes(query.region, cluster.spec.region) &&
-          matchesLabels(selector, cluster.metadata.labels),
-      );
-    return pageOf(
-      matching,
-      ({ metadata }) => metadata.name,
-      (one) => describe(one, context),
-      query,
-    );
+        ({ metadata, spec }) =>
+          passes(query.name, metadata.name) &&
+          metadata.name.includes(sought) &&
+          passes(query.mode, spec.syncMode) &&
+          passes(query.region, spec.region) &&
+          matchesLabels(selector, metadata.labels),
+      )
+      .map((cluster) => rowOf(cluster, context))
+      .filter(({ assessment }) => passes(query.ready, assessment.state === 'Ready'));
+    const having = (status: ClusterStatus) => rows.filter(({ statuses }) => statuses.includes(status));
+    return {
+      ...pageOf(
+        query.status ? having(query.status) : rows,
+        ({ cluster }) => cluster.metadata.name,
+        (row) => describe(row, context),
+        query,
+      ),
+      counts: Object.fromEntries(CLUSTER_STATUSES.map((status) => [status, having(status).length])),
+    };
   },
 });

@@ -67,6 +67,10 @@ export function openListers(cache: Cache) {
     histories: cache.view(...HISTORY_KINDS),
     releases: cache.view(...RELEASE_HISTORY_KINDS),
     bindingsByCluster: bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
+    bindingsByEviction: bindings.indexBySpec(
+      ({ spec }) => spec.gracefulEvictionTasks?.map(({ fromCluster }) => fromCluster) ?? [],
+    ),
+    bindingsByDisplacement: bindings.index(({ status }) => status?.displacedFrom?.map(({ cluster }) => cluster) ?? []),
     bindingsByPolicy: bindings.indexBySpec((binding) => [policyKeyOf(binding)]),
     bindingsByTemplate: indexBindingsByTemplate(cache),
     scalersOf: indexScalersByTarget(cache),
@@ -79,6 +83,7 @@ export function openListers(cache: Cache) {
     exportWorks: indexExportWorks(cache),
     importedSlices: indexImportedSlices(cache),
     worksByBinding: indexWorksByBinding(cache),
+    worksByCluster: works.indexBySpec((work) => [clusterOf(work)]),
     worksByNamespace: works.indexBySpec(namespacesIn),
     worksByHpaTarget: works.indexBySpec(hpaTargetsIn),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),

@@ -24,6 +24,11 @@ export const copyStateSchema = enumSchema<Copy['state']>(
   'Failed: its latest manifest could not be applied',
 );
 
+export const lastSeenSchema = Type.Object(
+  { time: Type.String(), replicas: Type.Optional(Type.Integer()), readyReplicas: Type.Optional(Type.Integer()) },
+  { description: 'What the copy last reported, while it cannot be seen' },
+);
+
 export const countsByStateSchema = (description: string) => Type.Record(Type.String(), Type.Integer(), { description });
 
 export const countByState = (states: readonly State[]): Record<string, number> =>

@@ -8,6 +8,7 @@ import { type Static, Type } from '@sinclair/typebox';
 import { type Assessor, openAssessor } from '../explain/assessor.ts';
 import { summaryOf } from '../explain/text/reasons.ts';
 import type { QueryContext } from './context.ts';
+import { bindingsOn } from './holdings.ts';
 import { policyKeyOf } from './listers.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
@@ -15,6 +16,7 @@ import {
   copyStateSchema,
   countByState,
   countsByStateSchema,
+  lastSeenSchema,
   reasonSchema,
   referenceSchema,
   stateSchema,
@@ -37,6 +39,7 @@ const item = Type.Object({
       name: Type.String(),
       replicas: Type.Optional(Type.Integer({ description: 'Its share, unless something overrides that' })),
       readyReplicas: Type.Optional(Type.Integer()),
+      lastSeen: Type.Optional(lastSeenSchema),
       state: copyStateSchema,
       health: Type.String({ description: 'Healthy, Unhealthy, Failed, Leaving or Unknown' }),
     }),
@@ -62,6 +65,7 @@ function cellsOf(binding: Binding, { destinations, copies }: WorkloadAssessment)
       name,
       replicas: copy?.replicas ?? binding.spec.clusters?.find((one) => one.name === name)?.replicas,
       readyReplicas: copy?.readyReplicas,
+      lastSeen: copy?.lastSeen,
       state: copy?.state ?? 'Pending',
       health: copy ? healthOf(copy) : 'Unknown',
     };
@@ -78,12 +82,14 @@ function describe({ workload, binding }: Row, assessor: Assessor): Static<typeof
   };
 }
 
-const boundIn = (namespace: string | undefined, cluster: string | undefined, { bindings }: QueryContext): Row[] =>
-  bindings
+function boundIn(namespace: string | undefined, cluster: string | undefined, context: QueryContext): Row[] {
+  const present = cluster ? bindingsOn(cluster, context) : undefined;
+  return context.bindings
     .values()
     .filter((binding) => passes(namespace, binding.metadata.namespace ?? ''))
-    .filter((binding) => !cluster || destinationsOf(binding).includes(cluster))
+    .filter((binding) => !cluster || present?.has(binding) === true || destinationsOf(binding).includes(cluster))
     .map((binding) => ({ workload: binding.spec.resource, binding }));
+}
 
 /** Each is about to be bound, or else needs someone to act. */
 const unboundIn = (
@@ -108,7 +114,7 @@ export const workloadsQuery = adminQuery({
   query: pagedQuery({
     namespace: Type.String({ description: 'Empty for the cluster-scoped ones' }),
     search: Type.String({ description: 'Words, each part of kind/namespace/name or such as deploy/web, in any case' }),
-    cluster: Type.String(),
+    cluster: Type.String({ description: 'Those that are to be on it, and those that have not left it yet' }),
     state: stateSchema,
   }),
   needs: listing(...BINDING_KINDS),

@@ -1,20 +1,35 @@
 // Each cluster's part in a workload's explanation.
 import type { Copy, WorkloadAssessment } from '@flotilla/assess';
 import { compareText } from '@flotilla/base/json';
-import { type Binding, destinationsOf, evictionFrom, hasFinishedOn, isIdleOn } from '@flotilla/kinds/binding';
+import {
+  type Binding,
+  destinationsOf,
+  evictionFrom,
+  EvictionReason,
+  hasFinishedOn,
+  isIdleOn,
+} from '@flotilla/kinds/binding';
 import { overridesAppliedTo } from '@flotilla/kinds/work';
 import { isConditionTrue } from '@flotilla/kube';
 import type { wire } from '@flotilla/rpc';
 import type { ExplainedCluster } from './explanation.ts';
 import { describeProblem } from './text/phrases.ts';
 
-const describeCopy = ({ state, problem, replicas, readyReplicas, work }: Copy): ExplainedCluster['copy'] => ({
+const describeCopy = ({ state, problem, replicas, readyReplicas, lastSeen, work }: Copy): ExplainedCluster['copy'] => ({
   state,
   message: problem && describeProblem(problem),
   replicas,
   readyReplicas,
+  lastSeen,
   overrides: [...new Set(overridesAppliedTo(work))],
 });
+
+/** Why the workload is no longer on a cluster. Where it has failed, the scheduler says so. */
+function departureFrom(name: string, { status }: Binding): string | undefined {
+  const displacement = status?.displacedFrom?.find(({ cluster }) => cluster === name);
+  if (displacement?.reason !== EvictionReason.taint) return undefined;
+  return displacement.drained ? 'it was drained' : 'a taint evicted its copy';
+}
 
 function verdictOn(name: string, binding: Binding, verdict: wire.ClusterVerdict = {}): string {
   if (hasFinishedOn(binding.status?.job, name)) return 'it has finished there';
@@ -30,7 +45,9 @@ function verdictOn(name: string, binding: Binding, verdict: wire.ClusterVerdict 
   if (room !== undefined && (lacksRoom || (quota && room === 0))) {
     return `it has room for ${room}${quota ? `, by ${quota.key ?? ''} of ResourceQuota ${quota.name ?? ''}` : ''}`;
   }
-  return rejections.map(({ phrase = '' }) => `it ${phrase}`).join('; ') || (reasons?.join('; ') ?? 'not chosen');
+  const present =
+    rejections.map(({ phrase = '' }) => `it ${phrase}`).join('; ') || (reasons?.join('; ') ?? 'not chosen');
+  return [departureFrom(name, binding), present].filter(Boolean).join('; ');
 }
 
 /** Those that have a copy, or are to, come first. With no binding, the workload is a Namespace that goes everywhere. */

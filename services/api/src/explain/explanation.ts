@@ -1,6 +1,13 @@
 // The answer to "why", as the API, the command and the console all have it.
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { copyStateSchema, enumSchema, reasonSchema, referenceSchema, stateSchema } from '../admin/schemas.ts';
+import {
+  copyStateSchema,
+  enumSchema,
+  lastSeenSchema,
+  reasonSchema,
+  referenceSchema,
+  stateSchema,
+} from '../admin/schemas.ts';
 import { rolloutSchema } from './rollout.ts';
 
 const findingSchema = <Code extends TSchema>(reason: Code) =>
@@ -21,6 +28,7 @@ const copy = Type.Object({
   message: Type.Optional(Type.String({ description: "In the member's own words, where it has any" })),
   replicas: Type.Optional(Type.Integer({ description: "Its cluster's share, unless something overrides that" })),
   readyReplicas: Type.Optional(Type.Integer()),
+  lastSeen: Type.Optional(lastSeenSchema),
   overrides: Type.Array(Type.String(), { description: 'The override policies that went into it' }),
 });
 

@@ -1,6 +1,5 @@
 // Looks up what the assessor needs to know of a workload. It makes no call and no search.
 import { assessCluster, type Fleet, type PodDependency, type WorkloadInputs } from '@flotilla/assess';
-import { objectAt } from '@flotilla/base/json';
 import { type Binding, destinationsOf, originOf } from '@flotilla/kinds/binding';
 import { policyFor } from '@flotilla/kinds/multi-cluster-service';
 import { claimantKeyOf, type Policy } from '@flotilla/kinds/propagation-policy';
@@ -8,7 +7,7 @@ import { templateIn } from '@flotilla/kinds/snapshot';
 import { goesEverywhere, rankOf, type Subject } from '@flotilla/kinds/template';
 import { identityOf, isTerminating, keyOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { isTemplateKind } from '@flotilla/kube/kind';
-import { CONFIGURATION_PATHS, dependenciesNamedIn, podDependencies } from '@flotilla/rules/pods';
+import { CONFIGURATION_PATHS, dependenciesNamedIn, podDependencies, podSpecsOf } from '@flotilla/rules/pods';
 import { type Service, SERVICES } from '@flotilla/runtime';
 import type { QueryContext } from '../admin/context.ts';
 import { isNeeded } from '../admin/services.ts';
@@ -74,9 +73,9 @@ export function inputsOf(
 }
 
 export function dependenciesOf(template: KubeObject | undefined, context: QueryContext): PodDependency[] {
-  const [podSpec, namespace] = [objectAt(template, 'spec', 'template', 'spec'), template?.metadata.namespace];
-  const configuration = dependenciesNamedIn(podSpec, CONFIGURATION_PATHS, namespace);
-  return podDependencies(podSpec, namespace).map((one) => {
+  const [podSpecs, namespace] = [template && podSpecsOf(template), template?.metadata.namespace];
+  const configuration = dependenciesNamedIn(podSpecs, CONFIGURATION_PATHS, namespace);
+  return podDependencies(podSpecs, namespace).map((one) => {
     const object = { ...one, name: one.name ?? '' };
     const binding = bindingOf(object, context);
     return {

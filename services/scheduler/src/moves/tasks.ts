@@ -1,6 +1,7 @@
 // How an eviction ends: it finishes, or it is called off.
 import { exactTimestamp } from '@flotilla/base';
 import { type Binding, EvictionReason, type EvictionTask, withTemplateOf } from '@flotilla/kinds/binding';
+import { DRAINING_TAINT } from '@flotilla/kinds/cluster';
 import { normalEvent, warningEvent } from '@flotilla/kube';
 import { redecided } from '../record.ts';
 import type { BindingUpdate, MoveContext, Wait } from './context.ts';
@@ -15,7 +16,13 @@ const eventsFor = (binding: Binding, reason: string, message: string, eventOf = 
 
 const clustersOf = (tasks: readonly EvictionTask[]) => tasks.map(({ fromCluster }) => fromCluster);
 
-function finish(binding: Binding, tasks: readonly EvictionTask[], { now, state }: MoveContext): BindingUpdate {
+function finish(
+  binding: Binding,
+  tasks: readonly EvictionTask[],
+  { now, state, clusterNamed }: MoveContext,
+): BindingUpdate {
+  const isDraining = (name: string) =>
+    clusterNamed(name)?.spec.taints?.some(({ key }) => key === DRAINING_TAINT) === true;
   const displacements = tasks
     .filter((task) => !isHandover(task))
     .map(({ fromCluster: cluster, reason }) => {
@@ -24,6 +31,7 @@ function finish(binding: Binding, tasks: readonly EvictionTask[], { now, state }
         reason,
         since: exactTimestamp(now),
         failed: reason === EvictionReason.application || undefined,
+        drained: (reason === EvictionReason.taint && isDraining(cluster)) || undefined,
       };
     });
   return {

@@ -1,5 +1,5 @@
 // The words for what keeps a workload from running on its clusters.
-import type { CopyProblem } from '@flotilla/assess';
+import type { CopyProblem, PodDependency } from '@flotilla/assess';
 import { SKIP_NAMESPACE } from '@flotilla/kinds/template';
 import type { ApplyErrorReason } from '@flotilla/kinds/work';
 import { command, describeProblem, listed, nameOf, typed, withFullStop } from './phrases.ts';
@@ -10,6 +10,14 @@ const endingWith = (problem: CopyProblem | undefined) =>
 
 const firstFailure = ({ clusters: [first = ''], problem }: ReasonWith<ApplyErrorReason | 'RefusedByMember'>) =>
   `${first}: ${problem.message}`;
+
+const whyNotSent = (dependency: PodDependency | undefined, clusters: readonly string[]) =>
+  dependency?.exists ? `not sent to ${listed(clusters)}` : 'not on the control plane';
+
+const howToSend = ({ exists }: PodDependency) =>
+  exists
+    ? 'Set `propagateDeps: true` in the policy, unless the members have their own.'
+    : 'Create it, and set `propagateDeps: true` in the policy.';
 
 export const DELIVERY_WORDING = {
   RenderFailed: ({ message }) => ({
@@ -39,6 +47,10 @@ export const DELIVERY_WORDING = {
     summary: `nothing reaches ${listed(clusters)}, which is not Ready`,
     message: `Nothing reaches ${listed(clusters)}, which is not Ready${endingWith(problem)}`,
     advice: `Bring it back, or move off it: ${typed(`flotilla drain ${clusters[0] ?? ''}`)}.`,
+  }),
+  AwaitingReadiness: ({ clusters }) => ({
+    summary: `it waits for ${listed(clusters)} to recover`,
+    message: `It waits for ${listed(clusters)} to recover. A cluster that answers again is Ready once it has done so for a while.`,
   }),
   AlreadyOnMember: (reason) => ({
     summary: firstFailure(reason),
@@ -71,7 +83,7 @@ export const DELIVERY_WORDING = {
     const { clusters, dependency } = reason;
     const [object, isCertain] = 'missing' in reason ? [reason.missing, true] : [reason.dependency.object, false];
     const unsent = clusters.filter((name) => dependency && !dependency.sentTo.includes(name));
-    const why = `not ${dependency?.exists ? `sent to ${listed(unsent)}` : 'on the control plane'}`;
+    const why = whyNotSent(dependency, unsent);
     const lack = `missing on ${listed(clusters)}`;
     const use = `pods use ${nameOf(object)}, which is ${unsent.length === 0 ? lack : isCertain ? `${why}, and is ${lack}` : why}`;
     const words = {
@@ -80,11 +92,14 @@ export const DELIVERY_WORDING = {
     };
     if (!dependency) return { ...words, advice: 'Create it there, or set `propagateDeps: true` in the policy.' };
     if (unsent.length === 0) return { ...words, advice: `See why it has not arrived: ${command('explain', object)}.` };
+    return { ...words, advice: howToSend(dependency) };
+  },
+  DependencyNotSent({ clusters, dependency }) {
+    const use = `pods will use ${nameOf(dependency.object)}, which is ${whyNotSent(dependency, clusters)}`;
     return {
-      ...words,
-      advice: dependency.exists
-        ? 'Set `propagateDeps: true` in the policy, unless the members have their own.'
-        : 'Create it, and set `propagateDeps: true` in the policy.',
+      summary: `its ${use}`,
+      message: `Its ${use}. They may fail on a member that does not have its own.`,
+      advice: howToSend(dependency),
     };
   },
   StatusStale: ({ clusters, problem }) => ({

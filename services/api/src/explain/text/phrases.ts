@@ -41,6 +41,8 @@ export function describeProblem(problem: CopyProblem): string {
       return problem.cause;
     case 'ClusterNotReady':
       return problem.probe ?? 'it has not been probed yet';
+    case 'AwaitingReadiness':
+      return 'its cluster is recovering';
     case 'PodsUnschedulable':
       return `${problem.pods} of its pods fit on no node`;
     case 'StatusStale':

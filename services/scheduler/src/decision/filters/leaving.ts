@@ -13,10 +13,12 @@ export const notEvictedFrom: Filter = ({ spec: { gracefulEvictionTasks: tasks } 
       ? { code: 'EvictionUnderWay', phrase: 'is in the process of eviction' }
       : undefined);
 
-export const notAvoided: Filter = ({ avoided, held }) => {
+export const notAvoided: Filter = ({ avoided, displacedFrom, held }) => {
   if (avoided.length === 0) return undefined;
-  return ({ name }) =>
-    avoided.includes(name) && !held.has(name)
+  return ({ name }) => {
+    if (!avoided.includes(name) || held.has(name)) return undefined;
+    return displacedFrom.some(({ cluster, failed }) => cluster === name && failed)
       ? { code: 'FailedThere', phrase: 'failed this workload, and is not trusted again yet' }
-      : undefined;
+      : { code: 'AwaitingFailback', phrase: 'gets this workload back only by failback' };
+  };
 };
