@@ -5,8 +5,11 @@ import { ClusterPage } from './pages/cluster.tsx';
 import { FleetPage } from './pages/fleet.tsx';
 import { PoliciesPage } from './pages/policies.tsx';
 import { PolicyPage } from './pages/policy.tsx';
+import { QuotasPage } from './pages/quotas.tsx';
 import { ReleasePage } from './pages/release.tsx';
 import { RolloutsPage } from './pages/rollouts.tsx';
+import { ServicePage } from './pages/service.tsx';
+import { ServicesPage } from './pages/services.tsx';
 import { WorkloadPage } from './pages/workload.tsx';
 import { WorkloadsPage } from './pages/workloads.tsx';
 import type { ListProps } from './parts/controls.tsx';
@@ -49,6 +52,7 @@ const SECTIONS: readonly Section[] = [
     },
   },
   { title: 'Rollouts', pages: { rollouts: inOwnNamespace(RolloutsPage), release: ofOneObject(ReleasePage) } },
+  { title: 'Services', pages: { services: inOwnNamespace(ServicesPage), service: ofOneObject(ServicePage) } },
   {
     title: 'Policies',
     pages: {
@@ -56,6 +60,7 @@ const SECTIONS: readonly Section[] = [
       policy: ofOneObject(PolicyPage),
     },
   },
+  { title: 'Quotas', pages: { quotas: inOwnNamespace(QuotasPage) } },
 ];
 
 export const PAGES = new Map(SECTIONS.flatMap(({ pages }) => Object.entries(pages)));

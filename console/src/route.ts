@@ -44,3 +44,6 @@ export const linkToCluster = (name: string): string => linkTo('cluster', { name 
 
 export const linkToRelease = ({ namespace, name }: Pick<Reference, 'namespace' | 'name'>): string =>
   linkTo('release', { namespace, name });
+
+export const linkToService = ({ kind, namespace, name }: Reference): string =>
+  linkTo('service', { kind, namespace, name });

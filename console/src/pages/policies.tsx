@@ -1,7 +1,6 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { type ListProps, NamespacePicker, PAGE_SIZE, Pager } from '../parts/controls.tsx';
-import { Quotas } from '../parts/quotas.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { filterBy, linkToPolicy, linkToWorkload } from '../route.ts';
 
@@ -82,7 +81,6 @@ export function PoliciesPage({ session, query }: ListProps) {
           )
         }
       </Loaded>
-      <Quotas namespace={namespace} />
     </>
   );
 }

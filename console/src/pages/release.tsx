@@ -10,9 +10,9 @@ const Objects = ({ release: { objects, objectCount } }: { release: Replies['rele
   <section class="card" aria-label="Objects">
     <h2>Objects</h2>
     {objectCount === 0 && <p class="muted">It has none yet.</p>}
-    <ul class="tiles spaced">
+    <ul class="boxes spaced">
       {objects.map(({ workload, state }) => (
-        <li key={linkToWorkload(workload)} class="tile plain">
+        <li key={linkToWorkload(workload)} class="box plain">
           <div class="spread">
             <a href={linkToWorkload(workload)}>{workload.name}</a>
             <Badge state={state} />

@@ -2,7 +2,7 @@ const TONES: Readonly<Record<string, readonly string[]>> = {
   good: ['Healthy', 'Ready', 'Complete', 'Passed', 'Active'],
   busy: ['Progressing', 'Pending', 'Soaking', 'AwaitingWindow', 'Current', 'Leaving'],
   warn: ['Unhealthy', 'NotPropagated', 'Suspended', 'Paused', 'AwaitingApproval', 'Undone', 'Warning', 'Inactive'],
-  bad: ['Blocked', 'Failed', 'NotReady', 'Halted'],
+  bad: ['Blocked', 'Failed', 'NotReady', 'Halted', 'Exceeded', 'Full'],
 };
 
 export const toneOf = (state: string | undefined): string =>

@@ -2,6 +2,7 @@
 import type { Replies } from '../api.ts';
 import { linkToPolicy } from '../route.ts';
 import { Badge, sentence, toneOf } from './badge.tsx';
+import { Differences } from './differences.tsx';
 
 type Explanation = Replies['explain'];
 type ExplainedCluster = Explanation['clusters'][number];
@@ -51,7 +52,7 @@ function Policies({ policies, binding, clusters }: Explanation) {
 }
 
 function Copy({
-  copy: { state, message, replicas, readyReplicas, overrides },
+  copy: { state, message, replicas, readyReplicas, overrides, differences },
 }: {
   copy: NonNullable<ExplainedCluster['copy']>;
 }) {
@@ -67,6 +68,7 @@ function Copy({
       </div>
       {message && <small class="said">{message}</small>}
       {overrides.length > 0 && <small>Overridden by {overrides.join(', ')}</small>}
+      <Differences differences={differences} />
     </div>
   );
 }

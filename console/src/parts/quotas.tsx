@@ -1,64 +1,96 @@
+// One quota: its use against its limits, across the fleet and on each assigned cluster, and what it holds back.
 import type { Replies } from '../api.ts';
-import { useQuery } from '../live.ts';
-import { linkToWorkload } from '../route.ts';
+import { linkToCluster, linkToWorkload } from '../route.ts';
+import { Badge } from './badge.tsx';
+import { amountOf } from './quantity.ts';
+import { Usage } from './usage.tsx';
 
-const QUOTAS_SHOWN = 20;
-const WAITING_SHOWN = 4;
+type Quota = Replies['quotas']['items'][number];
 
-function Row({ quota }: { quota: Replies['quotas']['items'][number] }) {
-  const { namespace, name, resources, waiting, waitingCount } = quota;
+const Resource = ({
+  resource,
+  used,
+  limit,
+  note,
+}: {
+  resource: string;
+  used?: string;
+  limit: string;
+  note?: string;
+}) => (
+  <Usage name={resource} used={amountOf(used)} limit={amountOf(limit)}>
+    {used === undefined ? `limit ${limit}, use not reported` : `${used} of ${limit}`}
+    {note}
+  </Usage>
+);
+
+function Assignments({ quota: { assignments, assignmentCount, unappliedAssignments } }: { quota: Quota }) {
+  if (assignmentCount === 0) return null;
   return (
-    <tr>
-      <th scope="row">
-        {name}
-        <small>{namespace}</small>
-      </th>
-      <td>
-        {resources.map(({ resource, used, limit, enforced }) => (
-          <div key={resource}>
-            {resource} {used} of {limit}
-            {!enforced && <span class="muted">, not enforced</span>}
-          </div>
-        ))}
-      </td>
-      <td>
-        {waitingCount === 0 && <span class="muted">Nothing</span>}
-        <ul class="tags">
-          {waiting.slice(0, WAITING_SHOWN).map(({ workload }) => (
-            <li key={linkToWorkload(workload)}>
+    <>
+      <h3>Assigned to clusters</h3>
+      <ul class="boxes">
+        {assignments.map(({ clusterName, resources }) => {
+          const unapplied = unappliedAssignments.find((one) => one.clusterName === clusterName);
+          return (
+            <li key={clusterName} class={`box ${unapplied ? 'warn' : 'plain'}`}>
+              <a href={linkToCluster(clusterName)}>{clusterName}</a>
+              {unapplied && <small class="said">Not in force: {unapplied.message}</small>}
+              <dl class="usage">
+                {resources.map((one) => (
+                  <Resource key={one.resource} {...one} />
+                ))}
+              </dl>
+            </li>
+          );
+        })}
+      </ul>
+      {assignmentCount > assignments.length && (
+        <p class="muted">It has {assignmentCount - assignments.length} more assignments.</p>
+      )}
+    </>
+  );
+}
+
+function HeldBack({ quota: { waiting, waitingCount } }: { quota: Quota }) {
+  if (waitingCount === 0) return null;
+  return (
+    <>
+      <h3>Held back</h3>
+      <ul class="entries compact">
+        {waiting.map(({ workload, resource, needed, over }) => (
+          <li key={linkToWorkload(workload)}>
+            <div>
               <a href={linkToWorkload(workload)}>
                 {workload.kind.toLowerCase()}/{workload.name}
               </a>
-            </li>
-          ))}
-          {waitingCount > WAITING_SHOWN && <li>and {(waitingCount - WAITING_SHOWN).toLocaleString()} more</li>}
-        </ul>
-      </td>
-    </tr>
+            </div>
+            <span>
+              It needs {needed} of {resource}, which is {over} too much
+            </span>
+          </li>
+        ))}
+      </ul>
+      {waitingCount > waiting.length && <p class="muted">It holds back {waitingCount - waiting.length} more.</p>}
+    </>
   );
 }
 
-/** Nothing is drawn if there is no quota, or the user may not list them. */
-export function Quotas({ namespace }: { namespace?: string }) {
-  const { data } = useQuery('quotas', { namespace, limit: QUOTAS_SHOWN });
-  if (!data?.total) return null;
-  return (
-    <div class="card scroller">
-      <table>
-        <thead>
-          <tr>
-            <th scope="col">Quota</th>
-            <th scope="col">In use</th>
-            <th scope="col">Holds back</th>
-          </tr>
-        </thead>
-        <tbody>
-          {data.items.map((quota) => (
-            <Row key={`${quota.namespace}/${quota.name}`} quota={quota} />
-          ))}
-        </tbody>
-      </table>
-      {data.total > QUOTAS_SHOWN && <p class="muted">Choose a namespace to see the other quotas.</p>}
+export const QuotaCard = ({ quota }: { quota: Quota }) => (
+  <section class="card quota" aria-label={`Quota ${quota.namespace}/${quota.name}`}>
+    <div class="spread">
+      <div>
+        <h2>{quota.name}</h2>
+        <small>FederatedResourceQuota · {quota.namespace}</small>
+      </div>
+      {quota.waitingCount > 0 && <Badge state="Exceeded" />}
     </div>
-  );
-}
+    <dl class="usage">
+      {quota.resources.map(({ enforced, ...one }) => (
+        <Resource key={one.resource} {...one} note={enforced ? undefined : ', not enforced'} />
+      ))}
+    </dl>
+    <Assignments quota={quota} />
+    <HeldBack quota={quota} />
+  </section>
+);

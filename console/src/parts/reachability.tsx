@@ -1,4 +1,5 @@
 import type { Replies } from '../api.ts';
+import { linkToService } from '../route.ts';
 import { Badge, sentence } from './badge.tsx';
 import { Findings } from './findings.tsx';
 
@@ -11,11 +12,13 @@ const endpointsOn = ({ provides, consumes, endpoints = 0, readyEndpoints = 0, re
 
 export function Reachability({ reachability }: Pick<Replies['explain'], 'reachability'>) {
   if (!reachability) return null;
-  const { state, findings, clusters } = reachability;
+  const { service, state, findings, clusters } = reachability;
   return (
     <section class="card" aria-label="Across clusters">
       <div class="spread">
-        <h2>Across clusters</h2>
+        <h2>
+          <a href={linkToService(service)}>Across clusters</a>
+        </h2>
         <Badge state={state} />
       </div>
       <Findings findings={findings} />

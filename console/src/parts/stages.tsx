@@ -37,7 +37,7 @@ const gatesInWords = ({ requiresApproval, hasWindows, maxConcurrent, hasJob, soa
 function Tile({ cluster: { name, revision, healthy, since, unhealthy }, phase }: { cluster: Cluster; phase: string }) {
   const tone = healthy === undefined ? 'plain' : healthy ? 'good' : phase === 'Halted' ? 'bad' : 'busy';
   return (
-    <li class={`tile ${tone}`}>
+    <li class={`box ${tone}`}>
       <div class="spread">
         <a href={linkToCluster(name)}>{name}</a>
         <span class="pulse">{healthy === undefined ? 'Held back' : healthy ? 'Healthy' : 'Not healthy'}</span>
@@ -59,14 +59,14 @@ function Tiles({ clusters, phase }: { clusters: readonly Cluster[]; phase: strin
     .map((cluster) => <Tile key={cluster.name} cluster={cluster} phase={phase} />);
   return (
     <div>
-      <ul class="tiles">{tiles.slice(0, CLUSTERS_SHOWN)}</ul>
+      <ul class="boxes">{tiles.slice(0, CLUSTERS_SHOWN)}</ul>
       {tiles.length > CLUSTERS_SHOWN && (
         <details>
           <summary>
             {tiles.length - CLUSTERS_SHOWN} more. Of all {tiles.length},{' '}
             {clusters.filter(({ healthy }) => healthy).length} are healthy on the new revision.
           </summary>
-          <ul class="tiles">{tiles.slice(CLUSTERS_SHOWN)}</ul>
+          <ul class="boxes">{tiles.slice(CLUSTERS_SHOWN)}</ul>
         </details>
       )}
     </div>

@@ -18,5 +18,6 @@ export { isAlike, likeliest, type UnknownCluster, unknownClustersIn } from './sp
 export { compareStates, type State, STATES } from './state.ts';
 export { assessWorkload, type WorkloadAssessment } from './workload/assess.ts';
 export type { Copy, CopyProblem } from './workload/copy.ts';
+export { differencesOn } from './workload/differences.ts';
 export type { Fleet, PodDependency, PolicyNearMiss, WorkloadInputs } from './workload/inputs.ts';
 export { isWaitingFutile, type Misfit, type Reason, type ReasonCode, type Step } from './workload/reasons.ts';

@@ -26,11 +26,18 @@ function* differencesIn({ contested, dropped, drifted, scaledByMember }: Manifes
   if (scaledByMember) yield { state: 'Healthy', code: 'ScaledByMember' };
 }
 
-/** Copies that differ in the same way share a reason. One whose report is out of date has none. */
+/** A copy whose report is out of date has none. */
+export function differencesOn({ state, work }: Copy): Difference[] {
+  if (state !== 'Healthy' && state !== 'Unhealthy') return [];
+  return work.status?.manifestStatuses?.flatMap((report) => [...differencesIn(report)]) ?? [];
+}
+
+/** Copies that differ in the same way share a reason. */
 export function differenceReasons(copies: readonly Copy[]): Reason[] {
   const reasons = new Map<string, Difference & { clusters: string[] }>();
-  for (const { cluster, work } of copies.filter(({ state }) => state === 'Healthy' || state === 'Unhealthy')) {
-    for (const difference of work.status?.manifestStatuses?.flatMap((report) => [...differencesIn(report)]) ?? []) {
+  for (const copy of copies) {
+    const { cluster } = copy;
+    for (const difference of differencesOn(copy)) {
       const key = stringifyJson(difference);
       reasons.set(key, { ...difference, clusters: [...new Set([...(reasons.get(key)?.clusters ?? []), cluster])] });
     }

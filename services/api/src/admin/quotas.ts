@@ -10,6 +10,7 @@ import { adminQuery, listing, passes } from './query.ts';
 import { referenceSchema } from './schemas.ts';
 
 const MAX_WAITING_SHOWN = 50;
+const MAX_ASSIGNMENTS_SHOWN = 50;
 
 const quotaSchema = Type.Object({
   namespace: Type.String(),
@@ -32,10 +33,40 @@ const quotaSchema = Type.Object({
     }),
     { description: `Up to ${MAX_WAITING_SHOWN} of them, highest priority first` },
   ),
+  assignmentCount: Type.Integer(),
+  assignments: Type.Array(
+    Type.Object({
+      clusterName: Type.String(),
+      resources: Type.Array(
+        Type.Object({
+          resource: Type.String(),
+          limit: Type.String(),
+          used: Type.Optional(Type.String({ description: 'As the cluster reports it, for all pods there' })),
+        }),
+      ),
+    }),
+    { description: `Up to ${MAX_ASSIGNMENTS_SHOWN} of spec.staticAssignments, those that are not in force first` },
+  ),
   unappliedAssignments: Type.Array(
     Type.Object({ clusterName: Type.String(), reason: Type.String(), message: Type.String() }),
   ),
 });
+
+function assignmentsOf({ spec, status }: FederatedResourceQuota) {
+  const unapplied = new Set(status?.unappliedAssignments?.map(({ clusterName }) => clusterName));
+  return (spec.staticAssignments ?? [])
+    .toSorted((a, b) => Number(unapplied.has(b.clusterName)) - Number(unapplied.has(a.clusterName)))
+    .slice(0, MAX_ASSIGNMENTS_SHOWN)
+    .map(({ clusterName, hard }) => {
+      const report = status?.aggregatedStatus?.find((one) => one.clusterName === clusterName);
+      const resources = Object.entries(hard).map(([resource, limit]) => ({
+        resource,
+        limit: String(limit),
+        used: own(report?.used, resource)?.toString(),
+      }));
+      return { clusterName, resources };
+    });
+}
 
 function describeQuota(quota: FederatedResourceQuota, { quotaUse, enforceQuotas }: QueryContext) {
   const { metadata, spec, status } = quota;
@@ -74,6 +105,8 @@ function describeQuota(quota: FederatedResourceQuota, { quotaUse, enforceQuotas 
       needed: excess.needed,
       over: overBy(withUse(excess, used)),
     })),
+    assignmentCount: spec.staticAssignments?.length ?? 0,
+    assignments: assignmentsOf(quota),
     unappliedAssignments: [...(status?.unappliedAssignments ?? [])],
   };
 }

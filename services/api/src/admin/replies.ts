@@ -12,6 +12,8 @@ import type { revisionQuery } from './revision.ts';
 import type { releaseQuery, rolloutsQuery } from './rollouts.ts';
 import type { servicesQuery } from './services.ts';
 import type { changesQuery, sessionQuery } from './session.ts';
+import type { sharedServicesQuery } from './shared-services.ts';
+import type { storageQuery } from './storage.ts';
 import type { workloadsQuery } from './workloads.ts';
 
 /** By path, for the clients in this project. */
@@ -29,6 +31,8 @@ export interface Replies {
   rollouts: ReplyOf<typeof rolloutsQuery>;
   services: ReplyOf<typeof servicesQuery>;
   session: ReplyOf<typeof sessionQuery>;
+  storage: ReplyOf<typeof storageQuery>;
+  'shared-services': ReplyOf<typeof sharedServicesQuery>;
   workloads: ReplyOf<typeof workloadsQuery>;
   'explain-override': ReplyOf<typeof explainOverrideQuery>;
   'multi-cluster-services': ReplyOf<typeof multiClusterServicesQuery>;

@@ -20,6 +20,7 @@ import { revisionQuery } from './revision.ts';
 import { releaseQuery, rolloutsQuery } from './rollouts.ts';
 import { servicesQuery } from './services.ts';
 import { changesQuery, sessionQuery } from './session.ts';
+import { sharedServicesQuery } from './shared-services.ts';
 import { namespacesAskedIn, needsOfState, stateStream } from './state.ts';
 import { storageQuery } from './storage.ts';
 import { summaryQuery } from './summary.ts';
@@ -34,6 +35,7 @@ const QUERIES: AdminQuery[] = [
   policiesQuery,
   quotasQuery,
   multiClusterServicesQuery,
+  sharedServicesQuery,
   registriesQuery,
   servicesQuery,
   storageQuery,

@@ -46,17 +46,20 @@ function explainFederated(autoscaler: FederatedHPA): ExplainedAutoscaler {
     able?.reason.endsWith('Stabilized') ? able : undefined,
     limited?.status === 'True' && !refused ? limited : undefined,
   ];
-  const last = autoscaler.status?.history?.rescales?.at(-1);
+  const rescales = [...(autoscaler.status?.history?.rescales ?? [])];
+  const last = rescales.at(-1);
+  const remarks = [
+    ...[...faults, ...warnings].flatMap((one) => one?.message ?? []),
+    `it keeps the replicas between ${min} and ${max}`,
+    ...metricsOf(autoscaler).map((metric) => describeFigure(sourceOf(metric), autoscaler)),
+    ...restraints.flatMap((one) => one?.message ?? []),
+  ];
   return {
     autoscaler: referenceTo(autoscaler),
     state: faults.length > 0 ? 'Inactive' : warnings.length > 0 ? 'Warning' : able ? 'Active' : 'Pending',
-    details: [
-      ...[...faults, ...warnings].flatMap((one) => one?.message ?? []),
-      `it keeps the replicas between ${min} and ${max}`,
-      ...metricsOf(autoscaler).map((metric) => describeFigure(sourceOf(metric), autoscaler)),
-      ...restraints.flatMap((one) => one?.message ?? []),
-      ...(last ? [`it went from ${last.from} to ${last.to} at ${last.time}: ${last.reason}`] : []),
-    ],
+    details: [...remarks, ...(last ? [`it went from ${last.from} to ${last.to} at ${last.time}: ${last.reason}`] : [])],
+    remarks,
+    scaling: { min, max, rescales },
   };
 }
 
@@ -74,7 +77,15 @@ function explainCron(cron: CronFederatedHPA): ExplainedAutoscaler {
     const history = cron.status?.executionHistories?.find(({ ruleName }) => ruleName === rule.name);
     const [[success], [failure]] = [history?.successfulExecutions ?? [], history?.failedExecutions ?? []];
     const hasFailed = failure !== undefined && failure.executionTime > (success?.executionTime ?? '');
-    return { rule, next: history?.nextExecutionTime, failure: hasFailed ? failure : undefined };
+    return {
+      name: rule.name,
+      sets: effectOf(rule, cron),
+      schedule: rule.schedule,
+      timeZone: rule.timeZone,
+      suspended: rule.suspend === true,
+      next: history?.nextExecutionTime,
+      failure: hasFailed ? { time: failure.executionTime, message: failure.message } : undefined,
+    };
   });
   return {
     autoscaler: referenceTo(cron),
@@ -85,12 +96,22 @@ function explainCron(cron: CronFederatedHPA): ExplainedAutoscaler {
         : rules.some(({ next }) => next)
           ? 'Active'
           : 'Inactive',
-    details: rules.flatMap(({ rule, next, failure }) => [
-      ...(failure ? [`rule ${rule.name} failed at ${failure.executionTime}: ${failure.message}`] : []),
-      `rule ${rule.name} ${rule.suspend ? 'is suspended' : `sets ${effectOf(rule, cron)} at ${next ?? rule.schedule}`}`,
+    details: rules.flatMap(({ name, sets, schedule, suspended, next, failure }) => [
+      ...(failure ? [`rule ${name} failed at ${failure.time}: ${failure.message}`] : []),
+      `rule ${name} ${suspended ? 'is suspended' : `sets ${sets} at ${next ?? schedule}`}`,
     ]),
+    remarks: [],
+    rules,
   };
 }
+
+const stopped = (one: ExplainedAutoscaler): ExplainedAutoscaler => ({
+  ...one,
+  state: 'Inactive',
+  details: [SERVICE_DOWN],
+  remarks: [SERVICE_DOWN],
+  rules: one.rules?.map((rule) => ({ ...rule, next: undefined })),
+});
 
 export function explainAutoscalers(
   workload: ObjectReference,
@@ -103,5 +124,5 @@ export function explainAutoscalers(
   return [
     ...(mayList(FederatedHPA) ? federated.map(explainFederated) : []),
     ...(mayList(CronFederatedHPA) ? [...crons, ...ofBounds].map(explainCron) : []),
-  ].map((one) => (isServiceDown ? { ...one, state: 'Inactive', details: [SERVICE_DOWN] } : one));
+  ].map((one) => (isServiceDown ? stopped(one) : one));
 }

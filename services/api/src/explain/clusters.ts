@@ -1,6 +1,6 @@
 // Each cluster's part in a workload's explanation.
 import type { Copy, WorkloadAssessment } from '@flotilla/assess';
-import { compareText } from '@flotilla/base/json';
+import { compareText, unlessEmpty } from '@flotilla/base/json';
 import {
   type Binding,
   destinationsOf,
@@ -12,17 +12,22 @@ import {
 import { overridesAppliedTo } from '@flotilla/kinds/work';
 import { isConditionTrue } from '@flotilla/kube';
 import type { wire } from '@flotilla/rpc';
+import { describeDifferences } from './differences.ts';
 import type { ExplainedCluster } from './explanation.ts';
 import { describeProblem } from './text/phrases.ts';
 
-const describeCopy = ({ state, problem, replicas, readyReplicas, lastSeen, work }: Copy): ExplainedCluster['copy'] => ({
-  state,
-  message: problem && describeProblem(problem),
-  replicas,
-  readyReplicas,
-  lastSeen,
-  overrides: [...new Set(overridesAppliedTo(work))],
-});
+function describeCopy(copy: Copy): ExplainedCluster['copy'] {
+  const { state, problem, replicas, readyReplicas, lastSeen, work } = copy;
+  return {
+    state,
+    message: problem && describeProblem(problem),
+    replicas,
+    readyReplicas,
+    lastSeen,
+    overrides: [...new Set(overridesAppliedTo(work))],
+    differences: unlessEmpty(describeDifferences(copy)),
+  };
+}
 
 /** Why the workload is no longer on a cluster. Where it has failed, the scheduler says so. */
 function departureFrom(name: string, { status }: Binding): string | undefined {

@@ -8,6 +8,7 @@ import {
   referenceSchema,
   stateSchema,
 } from '../admin/schemas.ts';
+import { differenceSchema } from './differences.ts';
 import { rolloutSchema } from './rollout.ts';
 
 const findingSchema = <Code extends TSchema>(reason: Code) =>
@@ -30,6 +31,7 @@ const copy = Type.Object({
   readyReplicas: Type.Optional(Type.Integer()),
   lastSeen: Type.Optional(lastSeenSchema),
   overrides: Type.Array(Type.String(), { description: 'The override policies that went into it' }),
+  differences: Type.Optional(Type.Array(differenceSchema, { description: 'From its manifest' })),
 });
 
 const cluster = Type.Object({
@@ -45,6 +47,31 @@ const autoscaler = Type.Object({
   autoscaler: referenceSchema,
   state: enumSchema(['Active', 'Pending', 'Warning', 'Inactive'], 'Warning: it acts, but something is in its way'),
   details: Type.Array(Type.String(), { description: 'What is wrong comes first' }),
+  remarks: Type.Array(Type.String(), { description: 'The details that are in neither `scaling` nor `rules`' }),
+  scaling: Type.Optional(
+    Type.Object({
+      min: Type.Integer(),
+      max: Type.Integer(),
+      rescales: Type.Array(
+        Type.Object({ time: Type.String(), from: Type.Integer(), to: Type.Integer(), reason: Type.String() }),
+        { description: "A FederatedHPA's latest changes, the oldest first" },
+      ),
+    }),
+  ),
+  rules: Type.Optional(
+    Type.Array(
+      Type.Object({
+        name: Type.String(),
+        sets: Type.String({ description: 'Such as "minReplicas to 6"' }),
+        schedule: Type.String(),
+        timeZone: Type.Optional(Type.String()),
+        suspended: Type.Boolean(),
+        next: Type.Optional(Type.String()),
+        failure: Type.Optional(Type.Object({ time: Type.String(), message: Type.String() })),
+      }),
+      { description: "A CronFederatedHPA's" },
+    ),
+  ),
 });
 
 const event = Type.Object({

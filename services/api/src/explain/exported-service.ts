@@ -69,15 +69,8 @@ function* exporterFindings(name: string, serviceExport: ServiceExport | undefine
   }
 }
 
-/** Nothing for a template of another kind, or for a caller who may not read slices. */
-export function explainExportedService(
-  template: KubeObject,
-  fleet: Fleet,
-  context: QueryContext,
-): ServiceExplanation | undefined {
+export function explainExportAndImport(template: KubeObject, fleet: Fleet, context: QueryContext): ServiceExplanation {
   const { namespace, name } = template.metadata;
-  if (!isExportOrImport(template)) return undefined;
-  if (!context.allows(actionOn('list', builtIn.EndpointSlice, { namespace }))) return undefined;
   const find = (kind: Kind, which = { namespace, name }) =>
     context.allObjects.find(identityOf({ ...typeOf(kind), ...which }))?.object;
   const [serviceExport, serviceImport] = [find(ServiceExport), find(ServiceImport)];
@@ -116,4 +109,12 @@ export function explainExportedService(
         `Create a ServiceImport ${name}, and propagate it to the clusters that are to call it.`,
       );
   return explained(orWell(findings, well));
+}
+
+/** Nothing for a template of another kind, or for a caller who may not read slices. */
+export function explainExportedService(template: KubeObject, fleet: Fleet, context: QueryContext) {
+  const slices = actionOn('list', builtIn.EndpointSlice, { namespace: template.metadata.namespace });
+  return isExportOrImport(template) && context.allows(slices)
+    ? explainExportAndImport(template, fleet, context)
+    : undefined;
 }
