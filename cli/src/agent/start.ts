@@ -9,7 +9,7 @@ import { offlineRulesFor } from '@flotilla/interpreter/offline';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { type Bootstrap, bootstrapIn } from '@flotilla/kinds/join-token';
 import { linkToGateway } from '@flotilla/rpc/agent';
-import { createLogger, type LogLevel } from '@flotilla/runtime/log';
+import { createLogger, type Logger, type LogLevel } from '@flotilla/runtime/log';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { version } from '../../../package.json';
 import { environmentProxyFor } from '../client/environment-proxy.ts';
@@ -65,44 +65,60 @@ async function serveMetrics(
   defer(() => server.close().closeAllConnections());
 }
 
+interface Joining {
+  readonly cluster: string;
+  readonly bootstrap: Bootstrap;
+  readonly proxy?: string;
+}
+
+/** Ends with the lifetime. */
+export async function runAgentIn(
+  lifetime: Lifetime,
+  log: Logger,
+  { cluster, bootstrap, proxy }: Joining,
+  options: Omit<Options, 'bootstrap' | 'clusterName' | 'logLevel'>,
+): Promise<void> {
+  const { dataDir, agentNamespace: namespace, namespaces, host, metricsPort } = options;
+  const [{ clock }, registry] = [systemEnvironment, new Registry()];
+  const [tasks, pool] = [new Tasks(clock), newScriptPool()];
+  lifetime.defer(() => pool.close());
+  lifetime.defer(() => tasks.stop());
+  const member = await openMemberAccess({ tasks, log }, options);
+  const tunnels = memberProxy({ endpoint: member.endpoint, isLimited: namespaces !== undefined });
+  lifetime.defer(tunnels.close);
+  if (metricsPort !== undefined) await serveMetrics(lifetime, registry, host, metricsPort);
+
+  const ports: AgentPorts = {
+    ...systemEnvironment,
+    log,
+    tasks,
+    registry,
+    newKeyPair,
+    connect: member.connect,
+    link: (access) => linkToGateway({ ...access, proxy }),
+    credentialsIn: (client) =>
+      dataDir ? credentialsInDirectory(dataDir) : credentialsInSecret(client, namespace, cluster),
+    rulesFor: (type, customizations) => offlineRulesFor(type, customizations, { pool, clock, signal: tasks.signal }),
+    serveTunnel: tunnels.serve,
+  };
+  log.info({ cluster, version, gateway: bootstrap.gateway, proxy: proxy && new URL(proxy).host }, 'starting');
+  // A container that restarts is the same replica, and need not wait for its own Lease.
+  await runAgent(ports, {
+    cluster,
+    bootstrap,
+    version,
+    namespace,
+    namespaces,
+    instance: `${hostname()}_${process.pid}`,
+  });
+}
+
 export function startAgent(options: Options): Promise<void> {
   tuneV8ForAgent();
-  const { dataDir, agentNamespace: namespace, namespaces, metricsPort } = options;
   return runUntilStopped(async (lifetime) => {
     const [document] = parseYamlDocuments(options.bootstrap, await readText(options.bootstrap));
     const bootstrap = bootstrapIn(document?.value, options.bootstrap);
     const [cluster, proxy] = [clusterNameOf(bootstrap, options), proxyFor(bootstrap)];
-    const [{ clock }, log, registry] = [systemEnvironment, createLogger(options.logLevel), new Registry()];
-    const [tasks, pool] = [new Tasks(clock), newScriptPool()];
-    lifetime.defer(() => pool.close());
-    lifetime.defer(() => tasks.stop());
-    const member = await openMemberAccess({ tasks, log }, options);
-    const tunnels = memberProxy({ endpoint: member.endpoint, isLimited: namespaces !== undefined });
-    lifetime.defer(tunnels.close);
-    if (metricsPort !== undefined) await serveMetrics(lifetime, registry, options.host, metricsPort);
-
-    const ports: AgentPorts = {
-      ...systemEnvironment,
-      log,
-      tasks,
-      registry,
-      newKeyPair,
-      connect: member.connect,
-      link: (access) => linkToGateway({ ...access, proxy }),
-      credentialsIn: (client) =>
-        dataDir ? credentialsInDirectory(dataDir) : credentialsInSecret(client, namespace, cluster),
-      rulesFor: (type, customizations) => offlineRulesFor(type, customizations, { pool, clock, signal: tasks.signal }),
-      serveTunnel: tunnels.serve,
-    };
-    log.info({ cluster, version, gateway: bootstrap.gateway, proxy: proxy && new URL(proxy).host }, 'starting');
-    // A container that restarts is the same replica, and need not wait for its own Lease.
-    await runAgent(ports, {
-      cluster,
-      bootstrap,
-      version,
-      namespace,
-      namespaces,
-      instance: `${hostname()}_${process.pid}`,
-    });
+    await runAgentIn(lifetime, createLogger(options.logLevel), { cluster, bootstrap, proxy }, options);
   });
 }

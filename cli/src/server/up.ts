@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { systemEnvironment } from '@flotilla/base';
+import { FlotillaError, systemEnvironment } from '@flotilla/base';
 import { createLogger, type Logger, SERVICES } from '@flotilla/runtime';
 import type { Runtime } from '@flotilla/runtime/process';
 import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
@@ -9,7 +9,8 @@ import { flag } from '../command-line/flag.ts';
 import { parsePort, parseSwitch } from '../command-line/parsers.ts';
 import { invocation, shellPath } from '../terminal/shell.ts';
 import { runExample } from './demo/example.ts';
-import { membersConfigPath, startMembers } from './demo/members.ts';
+import { MEMBERS, membersConfigPath, startMembers } from './demo/members.ts';
+import { startTour, TOUR_MEMBERS } from './demo/tour/index.ts';
 import { apiPortFlag, GRPC_PORTS, serviceFlags } from './flags.ts';
 import { type Lifetime, runUntilStopped } from '../process/lifetime.ts';
 import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
@@ -19,6 +20,7 @@ interface UpOptions extends Omit<ServiceOptions, 'host'> {
   readonly grpcPort: number;
   readonly redis?: string;
   readonly demo?: boolean;
+  readonly tour?: boolean;
 }
 
 async function openStore(lifetime: Lifetime, log: Logger, options: UpOptions): Promise<Store> {
@@ -31,10 +33,16 @@ async function openStore(lifetime: Lifetime, log: Logger, options: UpOptions): P
   return new MemoryStore(systemEnvironment.clock);
 }
 
-async function startDemo(lifetime: Lifetime, runtime: Runtime, dataDir: string) {
-  const members = await startMembers(lifetime, runtime, { dataDir, host: '127.0.0.1', firstPort: 0 });
+async function startDemo(lifetime: Lifetime, runtime: Runtime, gateway: string, { dataDir, tour }: UpOptions) {
+  const specs = tour ? [...MEMBERS, ...TOUR_MEMBERS] : MEMBERS;
+  const members = await startMembers(lifetime, runtime, { dataDir, host: '127.0.0.1', firstPort: 0 }, specs);
+  if (tour) startTour(lifetime, runtime, members, { dataDir, gateway });
   return {
-    report: ['', ...(await runExample(runtime, members))],
+    report: [
+      '',
+      ...(await runExample(runtime, members)),
+      ...(tour ? ['', 'The console also shows the applications of examples/tour, on east, west and edge.'] : []),
+    ],
     suggestions: [
       '  kubectl scale deployment web --replicas 9',
       `  ${invocation()} explain deployment/web`,
@@ -44,6 +52,7 @@ async function startDemo(lifetime: Lifetime, runtime: Runtime, dataDir: string) 
 }
 
 function up(options: UpOptions): Promise<void> {
+  if (options.tour && !options.demo) throw new FlotillaError('BadRequest', '--tour needs --demo');
   const log = createLogger(options.logLevel);
   const kubeconfig = kubeconfigPath(options.dataDir);
   return runUntilStopped(async (lifetime) => {
@@ -54,7 +63,9 @@ function up(options: UpOptions): Promise<void> {
       ...options,
       host: '127.0.0.1',
     });
-    const demo = options.demo ? await startDemo(lifetime, started.runtime, options.dataDir) : undefined;
+    const demo = options.demo
+      ? await startDemo(lifetime, started.runtime, started.grpcAddress ?? '', options)
+      : undefined;
     await started.announce();
 
     const lines = [
@@ -78,6 +89,7 @@ export const upCommand: CommandSpec = {
   description: 'run all the services in this process, on loopback',
   flags: [
     flag('--demo [on]', 'add three simulated members and apply an example', parseSwitch),
+    flag('--tour [on]', 'with --demo, add three more clusters, and applications that show each feature', parseSwitch),
     flag('--redis <url>', 'use this Redis, and not a private one in the data directory'),
     apiPortFlag,
     flag('--grpc-port <n>', 'port of the Scheduler and the other gRPC services', parsePort).default(
