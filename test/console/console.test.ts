@@ -35,10 +35,19 @@ test("a Pull cluster's card shows its agent", async () => {
   const fleet = await pullFleet();
   await fleet.invite('waiting');
   await fleet.add('edge');
+  await fleet.control.patch(make.cluster('edge'), {
+    metadata: { annotations: { 'flotilla.dev/max-capacity': 'cpu=64,pods=500' } },
+  });
   const page = await open(fleet.consoleLink);
   const card = (name) => page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) });
-  await page.reads(card('edge')).toMatch(/Ready.*Agent \d+\.\d+\.\d+ · last contact .* · certificate valid until /);
-  await page.reads(card('waiting')).toMatch(/no agent has joined yet.*no contact yet/);
+  await page
+    .reads(card('edge'))
+    .toMatch(/Ready.*Agent version \d+\.\d+\.\d+ Last contact .* Certificate expires in \d+ days/);
+  await page.reads(card('waiting')).toMatch(/No agent has joined yet.*Last contact None yet/);
+  await page.visit('#/cluster?name=edge');
+  await page
+    .reads(page.getByRole('region', { name: 'Agent' }))
+    .toMatch(/version \d.* Capacity limit cpu=64, pods=500$/);
 });
 
 test('the matrix shows replicas and health, as they change, and what no policy holds', async () => {

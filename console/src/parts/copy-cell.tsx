@@ -1,18 +1,38 @@
 import type { Replies } from '../api.ts';
-import { toneOf } from './badge.tsx';
+import { Badge, toneOf } from './badge.tsx';
+import { Time } from './time.tsx';
 
-type Row = Replies['workloads']['items'][number];
+type Copy = Replies['workloads']['items'][number]['clusters'][number];
 
-export function CopyCell({ copy }: { copy: Row['clusters'][number] | undefined }) {
+export const LastSeen = ({ lastSeen }: Pick<Copy, 'lastSeen'>) =>
+  lastSeen ? (
+    <small class="last-seen">
+      {lastSeen.readyReplicas === undefined
+        ? 'Last seen '
+        : `Last seen with ${lastSeen.readyReplicas} of ${lastSeen.replicas ?? 0} ready, `}
+      <Time at={lastSeen.time} />
+    </small>
+  ) : null;
+
+/** A count alone would pass for an ordinary copy's, so any other state is spelled out. */
+const PLAIN_STATES = ['Healthy', 'Unhealthy', 'Pending'];
+
+export function CopyCell({ copy }: { copy: Copy | undefined }) {
   if (!copy) return <td class="cell" />;
-  const { replicas, readyReplicas, state } = copy;
-  const count =
-    replicas === undefined ? '' : readyReplicas === undefined ? String(replicas) : `${readyReplicas}/${replicas}`;
+  const { replicas, readyReplicas, state, lastSeen } = copy;
+  if (replicas === undefined || lastSeen || state === 'Unknown') {
+    return (
+      <td class="cell">
+        <Badge state={state} />
+        <LastSeen lastSeen={lastSeen} />
+      </td>
+    );
+  }
   return (
     <td class="cell">
       <span class={`badge number ${toneOf(state)}`} title={state}>
-        {count}
-        <span class={count ? 'unseen' : undefined}> {state}</span>
+        {readyReplicas === undefined ? replicas : `${readyReplicas}/${replicas}`}
+        <span class={PLAIN_STATES.includes(state) ? 'unseen' : undefined}> {state}</span>
       </span>
     </td>
   );

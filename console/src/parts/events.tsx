@@ -1,4 +1,5 @@
 import type { Replies } from '../api.ts';
+import { Time } from './time.tsx';
 
 export const Events = ({ events }: Pick<Replies['explain'], 'events'>) => (
   <section class="card" aria-label="Events">
@@ -9,9 +10,9 @@ export const Events = ({ events }: Pick<Replies['explain'], 'events'>) => (
       <table class="remarks">
         <tbody>
           {events.map(({ type, reason, message, count, lastTimestamp }) => (
-            <tr key={reason}>
+            <tr key={`${reason} ${message}`}>
               <td class="muted number">
-                <time dateTime={lastTimestamp}>{new Date(lastTimestamp).toLocaleTimeString()}</time>
+                <Time at={lastTimestamp} />
               </td>
               <th scope="row" class={type === 'Warning' ? 'warn' : undefined}>
                 {reason}

@@ -2,14 +2,14 @@
 import type { Replies } from '../api.ts';
 import { linkToPolicy } from '../route.ts';
 import { Badge, sentence, toneOf } from './badge.tsx';
+import { LastSeen } from './copy-cell.tsx';
+import { counted } from './counted.ts';
 import { Differences } from './differences.tsx';
 
 type Explanation = Replies['explain'];
 type ExplainedCluster = Explanation['clusters'][number];
 
 const MAX_PASSED_OVER = 6;
-
-const replicasInWords = (count: number): string => `${count.toLocaleString()} replica${count === 1 ? '' : 's'}`;
 
 const WITHOUT_POLICY: Readonly<Record<string, string>> = {
   submitted: 'Its binding was submitted, and needs none',
@@ -52,7 +52,7 @@ function Policies({ policies, binding, clusters }: Explanation) {
 }
 
 function Copy({
-  copy: { state, message, replicas, readyReplicas, overrides, differences },
+  copy: { state, message, replicas, readyReplicas, lastSeen, overrides, differences },
 }: {
   copy: NonNullable<ExplainedCluster['copy']>;
 }) {
@@ -66,6 +66,7 @@ function Copy({
           </span>
         )}
       </div>
+      <LastSeen lastSeen={lastSeen} />
       {message && <small class="said">{message}</small>}
       {overrides.length > 0 && <small>Overridden by {overrides.join(', ')}</small>}
       <Differences differences={differences} />
@@ -78,7 +79,7 @@ function Branch({ cluster: { name, chosen, replicas, verdict, copy } }: { cluste
     <li class={`branch ${chosen ? 'chosen' : ''}`}>
       <div class={`node ${chosen || copy ? '' : 'absent'} ${copy ? 'linked' : ''}`}>
         <strong>{name}</strong>
-        <small>{chosen && replicas !== undefined ? replicasInWords(replicas) : sentence(verdict)}</small>
+        <small>{chosen && replicas !== undefined ? counted(replicas, 'replica') : sentence(verdict)}</small>
       </div>
       {copy && <Copy copy={copy} />}
     </li>
@@ -96,7 +97,7 @@ export function Flow({ explanation }: { explanation: Explanation }) {
         <div class="node linked">
           <small>{workload.kind}</small>
           <strong>{workload.name}</strong>
-          <small>{binding?.replicas ? replicasInWords(binding.replicas) : workload.apiVersion}</small>
+          <small>{binding?.replicas ? counted(binding.replicas, 'replica') : workload.apiVersion}</small>
         </div>
       </div>
       <div>

@@ -1,0 +1,56 @@
+import { useQuery } from '../../live.ts';
+import { linkToWorkload } from '../../route.ts';
+import { Badge } from '../badge.tsx';
+import { type ListProps, Pager } from '../controls.tsx';
+import { CopyCell } from '../copy-cell.tsx';
+import { Empty, Loaded } from '../states.tsx';
+
+const WORKLOADS_ON_A_PAGE = 20;
+
+export function ClusterWorkloads({ session, query }: ListProps) {
+  const namespace = session.seesEverywhere ? undefined : session.namespaces[0];
+  const answer = useQuery('workloads', {
+    cluster: query.name,
+    namespace,
+    continue: query.continue,
+    limit: WORKLOADS_ON_A_PAGE,
+  });
+  return (
+    <Loaded answer={answer}>
+      {(page) =>
+        page.total === 0 ? (
+          <Empty title={`No workloads${namespace ? ` of ${namespace}` : ''} are on it`} />
+        ) : (
+          <section class="card" aria-label="Its workloads">
+            <h2>Workloads{namespace && ` in ${namespace}`}</h2>
+            <table class="held">
+              <thead>
+                <tr>
+                  <th scope="col">Workload</th>
+                  <th scope="col">Copy here</th>
+                  <th scope="col">State in the fleet</th>
+                </tr>
+              </thead>
+              <tbody>
+                {page.items.map(({ workload, state, message, clusters }) => (
+                  <tr key={linkToWorkload(workload)}>
+                    <th scope="row">
+                      <a href={linkToWorkload(workload)}>{workload.name}</a>
+                      <small>{[workload.kind, workload.namespace].filter(Boolean).join(' · ')}</small>
+                    </th>
+                    <CopyCell copy={clusters.find(({ name }) => name === query.name)} />
+                    <td>
+                      <Badge state={state} />
+                      {state !== 'Healthy' && <small>{message}</small>}
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+            <Pager page="cluster" query={query} shown={page} />
+          </section>
+        )
+      }
+    </Loaded>
+  );
+}
