@@ -1,59 +1,61 @@
-import { useState } from 'preact/hooks';
-import { currentToken, keepToken, type Replies } from './api.ts';
-import { Refreshes, useChanges, useQuery } from './live.ts';
+import { useRef } from 'preact/hooks';
+import type { Replies } from './api.ts';
+import { Connection, type Outage, useConnection } from './connection.ts';
+import { useQuery } from './live.ts';
 import { pageNamed, PAGES } from './pages.tsx';
 import { SignIn } from './pages/sign-in.tsx';
 import { Header } from './parts/header.tsx';
-import { Empty, Loaded } from './parts/states.tsx';
+import { OutageBanner } from './parts/outage.tsx';
+import { Empty, Loaded, Title } from './parts/states.tsx';
 import { type Route, useRoute } from './route.ts';
+import { useToken } from './token.ts';
+
+interface Props {
+  readonly route: Route;
+  readonly onToken: (token: string | null) => void;
+}
 
 function Page({ route: { page, query }, session }: { route: Route; session: Replies['session'] }) {
   const Named = PAGES.get(pageNamed(page, session));
-  return Named ? <Named session={session} query={query} /> : <Empty title="There is no such page" />;
-}
-
-function SignedIn({
-  route,
-  isConnected,
-  onToken,
-}: {
-  route: Route;
-  isConnected: boolean;
-  onToken: (token: string | null) => void;
-}) {
-  const session = useQuery('session');
-  if (session.failure?.code === 401) return <SignIn fault={session.failure.message} onToken={onToken} />;
+  if (Named) return <Named session={session} query={query} />;
   return (
     <>
-      <Header page={route.page} session={session.data} isConnected={isConnected} onSignOut={() => onToken(null)} />
+      <Title text="Not found" />
+      <Empty title="There is no such page" />
+    </>
+  );
+}
+
+function SignedIn({ route, outage, onToken }: Props & { outage: Outage | undefined }) {
+  const session = useQuery('session');
+  const wasAccepted = useRef(false);
+  wasAccepted.current ||= session.data !== undefined;
+  if (session.failure?.code === 401) {
+    return <SignIn refusal={{ message: session.failure.message, hasEnded: wasAccepted.current }} onToken={onToken} />;
+  }
+  return (
+    <>
+      <Header page={route.page} session={session.data} isConnected={!outage} onSignOut={() => onToken(null)} />
       <main>
-        {!isConnected && session.data && (
-          <p class="banner" role="alert">
-            The control plane does not answer. This is what it last said.
-          </p>
-        )}
-        <Loaded answer={session}>{(data) => <Page route={route} session={data} />}</Loaded>
+        {outage && <OutageBanner outage={outage} />}
+        {session.data ? <Page route={route} session={session.data} /> : !outage && <Loaded answer={session} />}
       </main>
     </>
   );
 }
 
-function Live(props: { route: Route; onToken: (token: string | null) => void }) {
-  const { refreshes, isConnected } = useChanges();
+function Connected(props: Props) {
+  const connection = useConnection();
   return (
-    <Refreshes.Provider value={refreshes}>
-      <SignedIn {...props} isConnected={isConnected} />
-    </Refreshes.Provider>
+    <Connection.Provider value={connection}>
+      <SignedIn {...props} outage={connection.outage} />
+    </Connection.Provider>
   );
 }
 
 export function App() {
-  const token = currentToken();
+  // First, so that the route never sees a sign-in link.
+  const { hasToken, signIns, setToken } = useToken();
   const route = useRoute();
-  const [, setAttempts] = useState(0);
-  function onToken(next: string | null) {
-    keepToken(next);
-    setAttempts((count) => count + 1);
-  }
-  return token ? <Live key={token} route={route} onToken={onToken} /> : <SignIn onToken={onToken} />;
+  return hasToken ? <Connected key={signIns} route={route} onToken={setToken} /> : <SignIn onToken={setToken} />;
 }

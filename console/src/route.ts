@@ -1,6 +1,7 @@
 // The address holds the page and its filters, so that any view can be shared or reloaded.
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Query, type Reference, toSearch } from './api.ts';
+import { manageScroll, moveScroll } from './scroll.ts';
 
 export interface Route {
   readonly page: string;
@@ -12,15 +13,29 @@ function currentRoute(): Route {
   return { page, query: Object.fromEntries(new URLSearchParams(search)) };
 }
 
+const FILTERED = 'flotilla-filtered';
+
+/** A link that changes none of this only changes a part of the page, and so does not scroll it. */
+const viewOf = ({ page, query }: Route): string =>
+  toSearch({ page, kind: query.kind, namespace: query.namespace, name: query.name, continue: query.continue });
+
 export function useRoute(): Route {
-  const [, setHash] = useState(location.hash);
-  useEffect(() => {
-    const update = () => setHash(location.hash);
-    addEventListener('hashchange', update);
-    update();
-    return () => removeEventListener('hashchange', update);
+  const [route, setRoute] = useState(currentRoute);
+  useLayoutEffect(() => {
+    let shown = route;
+    const show = () => setRoute((shown = currentRoute()));
+    function navigate() {
+      moveScroll({ startsAtTop: viewOf(currentRoute()) !== viewOf(shown) });
+      show();
+    }
+    const listening = new AbortController();
+    manageScroll();
+    addEventListener('hashchange', navigate, listening);
+    addEventListener(FILTERED, show, listening);
+    show();
+    return () => listening.abort();
   }, []);
-  return currentRoute();
+  return route;
 }
 
 export const linkTo = (page: string, query: Query = {}): string =>
@@ -29,7 +44,8 @@ export const linkTo = (page: string, query: Query = {}): string =>
 /** Changes the filters, and goes back to the first page of the results. */
 export function filterBy(change: Query): void {
   const { page, query } = currentRoute();
-  location.replace(linkTo(page, { ...query, continue: undefined, ...change }));
+  history.replaceState(history.state, '', linkTo(page, { ...query, continue: undefined, ...change }));
+  dispatchEvent(new Event(FILTERED));
 }
 
 export function linkToWorkload({ apiVersion, kind, namespace, name }: Reference): string {
@@ -37,8 +53,19 @@ export function linkToWorkload({ apiVersion, kind, namespace, name }: Reference)
   return linkTo('workload', { kind: `${kind}.${group}`, namespace, name });
 }
 
-export const linkToPolicy = ({ namespace, name }: Pick<Reference, 'namespace' | 'name'>): string =>
-  linkTo('policy', { namespace, name });
+/** For a policy of any kind. With no kind, it is a propagation policy. */
+export function linkToPolicy({
+  kind = '',
+  namespace,
+  name,
+}: Pick<Reference, 'namespace' | 'name'> & { kind?: string }) {
+  const page = kind.endsWith('OverridePolicy')
+    ? 'override'
+    : kind.endsWith('RolloutPolicy')
+      ? 'rollout-policy'
+      : 'policy';
+  return linkTo(page, { namespace, name });
+}
 
 export const linkToCluster = (name: string): string => linkTo('cluster', { name });
 

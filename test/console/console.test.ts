@@ -173,7 +173,7 @@ test("in an outage the last rows stay, but not under another namespace's name", 
   await page.reads(rows).toBe(`web Deployment · ${ns}`);
   await page.route('**/admin/v1/**', (route) => route.abort());
   await control.patch(web, { spec: { replicas: 6 } });
-  await page.reads(page.getByRole('main')).toMatch(/^The control plane does not answer.* web Deployment/);
+  await page.reads(page.getByRole('main')).toMatch(/^Not connected.* web Deployment/);
   await page.getByRole('combobox').selectOption('default');
   await page.reads(rows).toBe('');
 });
@@ -245,7 +245,7 @@ test('it says when it is loading, when there is nothing, and when the control pl
   await page.visit('#/workloads');
   await page.reads(main).toContain('No workloads yet');
   await bare.stop();
-  await page.reads(main).toMatch(/^The control plane does not answer.* No workloads yet/);
+  await page.reads(main).toMatch(/^Not connected.* No workloads yet/);
 });
 
 test('a team sees its own namespace by the link that it prints, and no other', async () => {

@@ -44,6 +44,7 @@ export interface ServiceOptions
   readonly enforceQuotas: boolean;
   readonly grpcPort?: number;
   readonly consolePort?: number;
+  readonly preferredConsolePort?: number;
   /** Where the interpreter is, if not where its leases say. */
   readonly interpreter?: string;
   readonly advertise?: string;
@@ -120,6 +121,7 @@ export async function startServices(
     storage: options,
     consoleFiles: CONSOLE_FILES,
     consolePort: options.consolePort,
+    preferredConsolePort: options.preferredConsolePort,
   };
   const { port, consolePort } = runs('api')
     ? await startApi(runtime, { ...api, address: { host, port: options.port } })
@@ -165,5 +167,5 @@ export async function startServices(
   }
   const consoleLink =
     consolePort && linkToConsole(`http://127.0.0.1:${consolePort}`, newConsoleToken(tokens.admin, runtime.clock.now()));
-  return { runtime, server, consoleLink, grpcAddress: grpc?.address, announce };
+  return { runtime, server, consolePort, consoleLink, grpcAddress: grpc?.address, announce };
 }

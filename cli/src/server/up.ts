@@ -8,6 +8,7 @@ import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
 import { parsePort, parseSwitch } from '../command-line/parsers.ts';
 import { invocation, shellPath } from '../terminal/shell.ts';
+import { keepConsolePort, lastConsolePort } from './console-port.ts';
 import { runExample } from './demo/example.ts';
 import { MEMBERS, membersConfigPath, startMembers } from './demo/members.ts';
 import { startTour, TOUR_MEMBERS } from './demo/tour/index.ts';
@@ -58,11 +59,15 @@ function up(options: UpOptions): Promise<void> {
   return runUntilStopped(async (lifetime) => {
     const store = await openStore(lifetime, log, options);
     await rm(kubeconfig, { force: true });
+    const lastPort = options.consolePort ? undefined : await lastConsolePort(options.dataDir);
     const started = await startServices(lifetime, log, store, SERVICES, {
       auditLog: join(options.dataDir, 'audit.log'),
       ...options,
       host: '127.0.0.1',
+      preferredConsolePort: lastPort,
     });
+    if (started.consolePort) await keepConsolePort(options.dataDir, started.consolePort);
+    const hasMoved = lastPort !== undefined && lastPort !== started.consolePort;
     const demo = options.demo
       ? await startDemo(lifetime, started.runtime, started.grpcAddress ?? '', options)
       : undefined;
@@ -73,6 +78,7 @@ function up(options: UpOptions): Promise<void> {
       `  Kubernetes API  ${started.server ?? ''}`,
       `  gRPC            ${started.grpcAddress ?? ''}`,
       `  Console         ${started.consoleLink || ''}`,
+      ...(hasMoved ? [`The console has a new address, because its last port, ${lastPort}, is in use.`] : []),
       ...(demo?.report ?? []),
       '',
       'Try, in another terminal:',
@@ -95,7 +101,7 @@ export const upCommand: CommandSpec = {
     flag('--grpc-port <n>', 'port of the Scheduler and the other gRPC services', parsePort).default(
       GRPC_PORTS.scheduler,
     ),
-    flag('--console-port <n>', 'port of the console, over HTTP; 0 takes any', parsePort).default(0),
+    flag('--console-port <n>', 'port of the console, over HTTP; 0 takes the last one, or any', parsePort).default(0),
     ...serviceFlags,
   ],
   examples: ['--demo', '--data-dir /var/lib/flotilla'],

@@ -18,7 +18,7 @@ export const NamespacePicker = ({ session: { seesEverywhere, namespaces }, query
   >
     {seesEverywhere && <option value={EVERYWHERE}>All namespaces</option>}
     {seesEverywhere && <option value="">Cluster-wide</option>}
-    {namespaces.map((name) => (
+    {[...new Set([...namespaces, query.namespace || []].flat())].map((name) => (
       <option key={name}>{name}</option>
     ))}
   </select>
@@ -29,21 +29,18 @@ export function Search({ value = '' }: { value: string | undefined }) {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
-      if (event.key !== '/' || event.target === input.current) return;
+      if (event.key !== '/' || (event.target as Element).matches('input, textarea')) return;
       event.preventDefault();
       input.current?.focus();
     }
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
   }, []);
-  // While someone types, the address trails behind them.
-  useEffect(() => {
-    if (input.current && document.activeElement !== input.current) input.current.value = value;
-  }, [value]);
   return (
     <input
       ref={input}
       type="search"
+      value={value}
       aria-label="Search"
       placeholder="Search, or press /"
       onInput={({ currentTarget }) => filterBy({ search: currentTarget.value || undefined })}

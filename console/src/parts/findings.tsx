@@ -1,14 +1,19 @@
 import type { Replies } from '../api.ts';
 import { toneOf } from './badge.tsx';
+import { Message } from './message.tsx';
 
 export const Findings = ({ findings }: Pick<Replies['explain' | 'explain-policy'], 'findings'>) => (
-  <section class="findings" aria-label="Findings" aria-live="polite">
+  <section class="findings" aria-label="Findings">
     {findings.map(({ state, reason, message, advice }, index) => (
       <div key={`${reason} ${index}`} class={`finding ${toneOf(state)}`}>
-        <p>{message}</p>
+        <p>
+          <Message text={message} />
+        </p>
         {advice && (
           <p class="advice">
-            {advice.split('`').map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}
+            {advice
+              .split('`')
+              .map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : <Message key={at} text={part} />))}
           </p>
         )}
       </div>

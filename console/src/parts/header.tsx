@@ -30,6 +30,12 @@ function ThemeSwitch() {
   );
 }
 
+/** The fragment holds the route, so a link cannot do this by itself. */
+function skipToContent(event: Event) {
+  event.preventDefault();
+  document.querySelector<HTMLElement>('main h1')?.focus();
+}
+
 interface Props {
   readonly page: string;
   readonly session: Replies['session'] | undefined;
@@ -41,6 +47,9 @@ export function Header({ page, session, isConnected, onSignOut }: Props) {
   const current = pageNamed(page, session);
   return (
     <header class="top">
+      <a class="skip" href={location.hash || '#/'} onClick={skipToContent}>
+        Skip to content
+      </a>
       <span class="brand">
         <img src="icon.svg" alt="" width="24" height="24" />
         Flotilla
@@ -56,7 +65,7 @@ export function Header({ page, session, isConnected, onSignOut }: Props) {
           </a>
         ))}
       </nav>
-      <span class={`pulse ${isConnected ? 'good' : 'bad'}`}>{isConnected ? 'Live' : 'Reconnecting'}</span>
+      <span class={`pulse ${isConnected ? 'good' : 'bad'}`}>{isConnected ? 'Live' : 'Not connected'}</span>
       <span class="muted user">{session?.user}</span>
       <ThemeSwitch />
       <button type="button" class="quiet" onClick={onSignOut}>

@@ -2,6 +2,8 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Answer } from '../live.ts';
+import { Message } from './message.tsx';
+import { Time } from './time.tsx';
 
 /** It takes the focus, so that a keyboard or a screen reader starts each page at the top. */
 export function Title({
@@ -17,7 +19,6 @@ export function Title({
   useEffect(() => {
     document.title = `${text} · Flotilla`;
     heading.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
   }, [text]);
   return (
     <div class="title">
@@ -40,17 +41,30 @@ export const Empty = ({ title, children }: { title: string; children?: Component
 const TITLES: Readonly<Record<number, string>> = { 403: 'You may not see this', 404: 'Not found' };
 
 export function Loaded<T>({
-  answer: { data, failure },
+  answer: { data, receivedAt, failure },
   children,
 }: {
   answer: Answer<T>;
-  children: (data: T) => ComponentChildren;
+  children?: (data: T) => ComponentChildren;
 }) {
-  if (data) return <>{children(data)}</>;
+  if (data) {
+    return (
+      <>
+        {failure && receivedAt && (
+          <p class="banner">
+            This could not be refreshed: <Message text={failure.message} />. It is from <Time at={receivedAt} />.
+          </p>
+        )}
+        {children?.(data)}
+      </>
+    );
+  }
   if (failure) {
     return (
       <div role="alert">
-        <Empty title={TITLES[failure.code] ?? 'This could not be loaded'}>{failure.message}</Empty>
+        <Empty title={TITLES[failure.code] ?? 'This could not be loaded'}>
+          <Message text={failure.message} />
+        </Empty>
       </div>
     );
   }

@@ -26,8 +26,11 @@ function local(time: Date, now: Date): string {
   );
 }
 
-/** It keeps counting while nothing else on the page changes, as in an outage. */
-export function Time({ at }: { at: string | number }) {
+/**
+ * It keeps counting while nothing else on the page changes, as in an outage. In a sentence the clock's time comes first,
+ * so that it can follow "at" or "until".
+ */
+export function Time({ at, isInSentence }: { at: string | number; isInSentence?: boolean }) {
   const [, setTicks] = useState(0);
   const [time, now] = [new Date(at), new Date()];
   useEffect(() => {
@@ -36,9 +39,11 @@ export function Time({ at }: { at: string | number }) {
     return () => clearTimeout(timer);
   });
   if (Number.isNaN(time.getTime())) return <>{at}</>;
+  const forms = [fromNow(time.getTime(), now.getTime()), local(time, now)];
+  const [first, second] = isInSentence ? forms.reverse() : forms;
   return (
     <time dateTime={time.toISOString()}>
-      {fromNow(time.getTime(), now.getTime())} <span class="muted">({local(time, now)})</span>
+      {first} <span class="muted">({second})</span>
     </time>
   );
 }

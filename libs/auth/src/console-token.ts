@@ -1,5 +1,6 @@
 // The token in the link that `flotilla up` prints. It is derived and not stored, so that a start writes nothing.
 import { createHmac } from 'node:crypto';
+import { FlotillaError, timestamp } from '@flotilla/base';
 import { digestOfToken } from '@flotilla/kinds/access-token';
 import { authenticated, type Caller } from './caller.ts';
 
@@ -18,6 +19,7 @@ export const newConsoleToken = (adminToken: string, now: number): string =>
 export function holderOfConsoleToken(token: string, adminToken: string, now: () => number): Caller | undefined {
   const expiry = Number(/^console-(\d{1,12})-/.exec(token)?.[1]);
   const isValid = () => now() < expiry * 1000;
-  if (!isValid() || digestOfToken(token) !== digestOfToken(tokenUntil(adminToken, expiry))) return undefined;
+  if (Number.isNaN(expiry) || digestOfToken(token) !== digestOfToken(tokenUntil(adminToken, expiry))) return undefined;
+  if (!isValid()) throw new FlotillaError('Unauthorized', `the token expired at ${timestamp(expiry * 1000)}`);
   return { ...authenticated(CONSOLE_USER, [], isValid), isConsoleReader: true };
 }

@@ -1,5 +1,6 @@
 // The api service: Kubernetes' REST protocol, the admin queries, the console, the cluster proxy and the fleet view.
 import { checkEscalation } from '@flotilla/auth';
+import { ignoring } from '@flotilla/base';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { isBundledDefinition } from '@flotilla/kinds/bundled-definition';
 import type { Exclusions } from '@flotilla/kinds/template';
@@ -51,6 +52,8 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
   readonly consoleFiles: URL;
   /** Also serves the console there, with no TLS and on loopback. */
   readonly consolePort?: number;
+  /** Taken in its place, if it is free. */
+  readonly preferredConsolePort?: number;
 }
 
 /** Returns the ports that it listens on. */
@@ -114,7 +117,11 @@ export async function startApi(
     ],
     upgrade: (request, socket, access) => view.upgrade({ request, socket, access }),
     async onReady(answer) {
-      if (consolePort !== undefined) consolePort = await serveConsoleLocally(ports, consolePort, answer);
+      if (consolePort === undefined) return;
+      const serveAt = (port: number) => serveConsoleLocally(ports, port, answer);
+      const preferred = options.preferredConsolePort;
+      consolePort =
+        (preferred && (await serveAt(preferred).catch(ignoring('ServiceUnavailable')))) ?? (await serveAt(consolePort));
     },
   });
   return { port, consolePort };

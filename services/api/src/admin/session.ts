@@ -8,8 +8,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { Type } from '@sinclair/typebox';
 import { adminQuery, listing } from './query.ts';
 
-/** A service that stops changes nothing in the store, and must still be noticed. */
-const CHANGES_TIMEOUT_MS = 10_000;
+const MAX_WAIT_SECONDS = 10;
 
 export const sessionQuery = adminQuery({
   path: '/session',
@@ -37,9 +36,17 @@ export const sessionQuery = adminQuery({
 
 export const changesQuery = adminQuery({
   path: '/changes',
-  summary: `Answers once anything has changed since a revision, or after ${CHANGES_TIMEOUT_MS / 1000} s`,
-  query: Type.Object({ after: Type.Optional(Type.Integer({ minimum: 0 })) }, { additionalProperties: false }),
+  summary: 'Answers once anything has changed since a revision, or when the time is up',
+  query: Type.Object(
+    {
+      after: Type.Optional(Type.Integer({ minimum: 0 })),
+      timeoutSeconds: Type.Optional(Type.Integer({ minimum: 1, maximum: MAX_WAIT_SECONDS, default: MAX_WAIT_SECONDS })),
+    },
+    { additionalProperties: false },
+  ),
   needs: () => [],
   reply: Type.Object({ revision: Type.Integer() }),
-  answer: async ({ after = 0 }, { revisionAfter }) => ({ revision: await revisionAfter(after, CHANGES_TIMEOUT_MS) }),
+  answer: async ({ after = 0, timeoutSeconds = MAX_WAIT_SECONDS }, { revisionAfter }) => ({
+    revision: await revisionAfter(after, timeoutSeconds * 1000),
+  }),
 });
