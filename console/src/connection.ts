@@ -37,19 +37,21 @@ async function untilVisible(): Promise<void> {
 
 async function follow(report: (state: ConnectionState) => void, signal: AbortSignal): Promise<void> {
   let [after, refreshes, refreshedAt] = [0, 0, -Infinity];
-  let [outage, lastContact]: [Outage?, number?] = [];
+  let outage: Outage | undefined, lastContact: number | undefined;
   function refresh() {
     refreshedAt = performance.now();
     report({ refreshes: ++refreshes });
   }
   while (!signal.aborted) {
-    const isStoreInDoubt = outage && (await isServerUp());
+    const isStoreInDoubt: boolean = outage !== undefined && (await isServerUp());
     try {
       // With no revision to wait on, the answer is due at once.
       const timeoutMs = SILENCE_MS + (outage ? 0 : HEARTBEAT_SECONDS * 1000);
       const { revision } = await ask('changes', { after, timeoutSeconds: HEARTBEAT_SECONDS }, signal, timeoutMs);
       if (outage || revision !== after || performance.now() > refreshedAt + MAX_INTERVAL_MS) refresh();
-      [after, lastContact, outage] = [revision, Date.now(), undefined];
+      after = revision;
+      lastContact = Date.now();
+      outage = undefined;
     } catch (error) {
       after = 0;
       if (isOutage(error as ApiError)) {

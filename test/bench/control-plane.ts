@@ -54,6 +54,9 @@ export async function controlPlane({ defer, profile }, command) {
     get grpcPort() {
       return running.grpcPort;
     },
+    get consoleLink() {
+      return running.consoleLink;
+    },
     dataDir: directory.path,
     sumOfMetrics,
     reconciles,

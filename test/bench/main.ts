@@ -1,5 +1,5 @@
 // npm run bench -- [--only SUITE,...] [--json FILE] [--plot FILE] [--workloads N] [--churn-minutes N] [--profile DIR]
-//   [--baseline CHECKOUT]
+//   [--clusters N] [--baseline CHECKOUT]
 import { existsSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -8,6 +8,7 @@ import { commandIn } from '../released/interfaces/index.ts';
 import { agents } from './agents.ts';
 import { autoscalers } from './autoscalers.ts';
 import { breadth } from './breadth.ts';
+import { consolePages } from './console.ts';
 import { decisions } from './decisions.ts';
 import { delivery } from './delivery.ts';
 import { endpoints } from './endpoints.ts';
@@ -32,6 +33,7 @@ const SUITES = {
   autoscalers,
   quotas,
   search,
+  console: consolePages,
   breadth,
   scale,
 };
@@ -44,16 +46,19 @@ const { values: options } = parseArgs({
     profile: text(''),
     baseline: text(''),
     workloads: text('50000'),
+    clusters: text('1000'),
     'churn-minutes': text('10'),
   },
 });
 const chosen = options.only.split(',');
-const [workloads, churnMinutes] = [options.workloads, options['churn-minutes']].map(Number);
+const [workloads, clusters, churnMinutes] = [options.workloads, options.clusters, options['churn-minutes']].map(Number);
 if (
   !chosen.every((name) => Object.hasOwn(SUITES, name)) ||
-  !(workloads % 100 === 0 && workloads > 0 && churnMinutes > 0)
+  !(workloads % 100 === 0 && workloads > 0 && Number.isInteger(clusters) && clusters > 0 && churnMinutes > 0)
 ) {
-  console.error(`--only takes ${Object.keys(SUITES).join(', ')}; --workloads hundreds; --churn-minutes a number`);
+  console.error(
+    `--only takes ${Object.keys(SUITES).join(', ')}; --workloads hundreds; --clusters and --churn-minutes a number`,
+  );
   process.exit(2);
 }
 
@@ -70,6 +75,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void clea
 for (const suite of chosen) {
   const bench = {
     workloads,
+    clusters,
     churnMinutes,
     profile: options.profile && join(options.profile, `${suite}-${Date.now()}`),
     baseline: options.baseline && commandIn(resolve(options.baseline)),

@@ -1,17 +1,6 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-
-function findChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const found = process.env.PATH.split(delimiter)
-    .flatMap((directory) => names.map((name) => join(directory, name)))
-    .find(existsSync);
-  if (!process.env.CHROMIUM && !found) throw new Error('put chromium on the PATH, or set CHROMIUM to a browser');
-  return process.env.CHROMIUM ?? found;
-}
+import { launchChromium } from '../support/chromium.ts';
 
 /** What axe objects to, in light and in dark. */
 async function violationsOn(page) {
@@ -50,10 +39,7 @@ async function cutOffOnPhone(page) {
 export function useBrowser() {
   let browser;
   beforeAll(async () => {
-    browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: ['--disable-background-networking', '--disable-component-update', '--disable-sync'],
-    });
+    browser = await launchChromium();
   });
   afterAll(() => browser.close());
 

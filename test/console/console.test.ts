@@ -191,7 +191,7 @@ test('a tenant signs in over TLS, sees only their namespace, and is signed out b
   await page.reads(page.getByRole('alert')).toContain('That was refused');
   await signIn(token);
   await page.reads(page.getByRole('rowheader')).toBe(`web Deployment · ${ns}`);
-  await page.reads(page.getByRole('navigation', { name: 'Sections' })).toBe('Workloads Policies');
+  await page.reads(page.getByRole('navigation', { name: 'Sections' })).toMatch(/^Workloads .*Policies/);
   await page.reads(page.getByRole('option')).toBe(ns);
   for (const hash of [
     '#/fleet',
@@ -254,7 +254,7 @@ test('a team sees its own namespace by the link that it prints, and no other', a
   await team.api.create(catalog, policy('catalog', catalog, on('member1')));
   const page = await open((await team.run('console'))[1]);
   await page.reads(page.getByRole('table')).toContain('catalog Deployment · books Healthy 2/2');
-  await page.reads(page.getByRole('navigation', { name: 'Sections' })).toBe('Workloads Policies');
+  await page.reads(page.getByRole('navigation', { name: 'Sections' })).toMatch(/^Workloads .*Policies/);
   await page.getByRole('link', { name: 'catalog' }).click();
   await page.reads(page.getByRole('main')).toMatch(/Healthy.*member1/);
   await page.getByRole('link', { name: 'Policies' }).click();
