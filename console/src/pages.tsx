@@ -3,6 +3,7 @@ import type { ComponentType } from 'preact';
 import type { Replies } from './api.ts';
 import { ClusterPage } from './pages/cluster.tsx';
 import { FleetPage } from './pages/fleet.tsx';
+import { PodPage } from './pages/pod.tsx';
 import { PoliciesPage } from './pages/policies.tsx';
 import { PolicyPage } from './pages/policy.tsx';
 import { QuotasPage } from './pages/quotas.tsx';
@@ -49,6 +50,7 @@ const SECTIONS: readonly Section[] = [
     pages: {
       workloads: inOwnNamespace(WorkloadsPage),
       workload: ofOneObject(WorkloadPage),
+      pod: ofOneObject(PodPage),
     },
   },
   { title: 'Rollouts', pages: { rollouts: inOwnNamespace(RolloutsPage), release: ofOneObject(ReleasePage) } },

@@ -48,10 +48,12 @@ export function filterBy(change: Query): void {
   dispatchEvent(new Event(FILTERED));
 }
 
-export function linkToWorkload({ apiVersion, kind, namespace, name }: Reference): string {
-  const group = apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
-  return linkTo('workload', { kind: `${kind}.${group}`, namespace, name });
-}
+/** With its group, which for the core one is empty. */
+export const kindInLink = ({ apiVersion, kind }: Reference): string =>
+  `${kind}.${apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : ''}`;
+
+export const linkToWorkload = (workload: Reference): string =>
+  linkTo('workload', { kind: kindInLink(workload), namespace: workload.namespace, name: workload.name });
 
 /** For a policy of any kind. With no kind, it is a propagation policy. */
 export function linkToPolicy({

@@ -1,22 +1,12 @@
+import { assessPod } from '@flotilla/assess';
 import { listAt, numberAt, stringAt, valueAt } from '@flotilla/base/json';
-import { isTerminating, type KubeObject, withMarks } from '@flotilla/kube';
+import { type KubeObject, withMarks } from '@flotilla/kube';
 import { ageOf } from '@flotilla/kube/kind';
 import { findPods, type MemberPod, type PodOptions } from '../client/pods.ts';
 import type { CommandSpec } from '../command-line/command.ts';
 import { type OutputOptions, print } from '../terminal/output.ts';
 import { formatTable } from '../terminal/table.ts';
 import { allNamespacesFlag, outputFlag, podFlags } from './flags.ts';
-
-function phaseOf(pod: KubeObject): string {
-  const containers = ['initContainerStatuses', 'containerStatuses'].flatMap((field) => listAt(pod, 'status', field));
-  const waiting = containers.map((one) => stringAt(one, 'state', 'waiting', 'reason')).find(Boolean);
-  const unschedulable = listAt(pod, 'status', 'conditions')
-    .map((one) => stringAt(one, 'reason'))
-    .find((reason) => reason === 'Unschedulable');
-  return isTerminating(pod)
-    ? 'Terminating'
-    : (waiting ?? unschedulable ?? stringAt(pod, 'status', 'reason') ?? stringAt(pod, 'status', 'phase') ?? 'Pending');
-}
 
 function columnsOf(
   { cluster, pod }: MemberPod,
@@ -28,7 +18,7 @@ function columnsOf(
     ...(allNamespaces && { NAMESPACE: pod.metadata.namespace ?? '' }),
     NAME: pod.metadata.name,
     READY: `${statuses.filter((one) => valueAt(one, 'ready') === true).length}/${listAt(pod, 'spec', 'containers').length}`,
-    STATUS: phaseOf(pod),
+    STATUS: assessPod(pod).reason,
     RESTARTS: String(statuses.reduce<number>((sum, one) => sum + (numberAt(one, 'restartCount') ?? 0), 0)),
     AGE: ageOf(pod.metadata.creationTimestamp, Date.now()),
     ...(output === 'wide' && {

@@ -5,6 +5,7 @@ import { Badge, sentence, toneOf } from './badge.tsx';
 import { LastSeen } from './copy-cell.tsx';
 import { counted } from './counted.ts';
 import { Differences } from './differences.tsx';
+import { CopyPods } from './pods/copy-pods.tsx';
 
 type Explanation = Replies['explain'];
 type ExplainedCluster = Explanation['clusters'][number];
@@ -74,7 +75,13 @@ function Copy({
   );
 }
 
-function Branch({ cluster: { name, chosen, replicas, verdict, copy } }: { cluster: ExplainedCluster }) {
+function Branch({
+  cluster: { name, chosen, replicas, verdict, copy },
+  podsOf,
+}: {
+  cluster: ExplainedCluster;
+  podsOf?: Explanation['workload'];
+}) {
   return (
     <li class={`branch ${chosen ? 'chosen' : ''}`}>
       <div class={`node ${chosen || copy ? '' : 'absent'} ${copy ? 'linked' : ''}`}>
@@ -82,6 +89,7 @@ function Branch({ cluster: { name, chosen, replicas, verdict, copy } }: { cluste
         <small>{chosen && replicas !== undefined ? counted(replicas, 'replica') : sentence(verdict)}</small>
       </div>
       {copy && <Copy copy={copy} />}
+      {copy && podsOf && <CopyPods workload={podsOf} cluster={name} />}
     </li>
   );
 }
@@ -112,7 +120,7 @@ export function Flow({ explanation }: { explanation: Explanation }) {
         {clusters.length === 0 && <p class="muted nowhere">It has not been placed anywhere.</p>}
         <ul class="branches">
           {clusters.slice(0, shown).map((cluster) => (
-            <Branch key={cluster.name} cluster={cluster} />
+            <Branch key={cluster.name} cluster={cluster} podsOf={explanation.hasPods ? workload : undefined} />
           ))}
         </ul>
         {rest.length > 0 && (

@@ -9,6 +9,7 @@ export { assessCluster, CLUSTER_STATUSES, type ClusterAssessment, type ClusterSt
 export { assessDrain, describeObstacle, type DrainProgress, isAwaitedByDrain, obstacleToDrain } from './drain.ts';
 export { type Holding, holdingOn } from './holdings.ts';
 export { type Miss, type NearMiss, nearMissOf } from './near-miss.ts';
+export { assessPod, type ContainerAssessment, POD_STATES, type PodAssessment } from './pod.ts';
 export { diagnoseService, type ServiceFinding } from './service/diagnose.ts';
 export { diagnoseImport, lackingKind } from './service/imports.ts';
 export { type Lag, serviceLags, sliceLags } from './service/lags.ts';

@@ -16,7 +16,7 @@ export const conditionsSchema = list(condition);
 export type Condition = Static<typeof condition>;
 export type ConditionUpdate = Omit<Condition, 'lastTransitionTime'>;
 
-interface HasConditions {
+export interface HasConditions {
   readonly status?: { readonly conditions?: readonly Condition[] };
 }
 

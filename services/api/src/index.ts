@@ -23,6 +23,7 @@ import { placeHooks } from './helm/hooks.ts';
 import { memberProxy } from './member-proxy.ts';
 import { metricsApis } from './metrics-apis/index.ts';
 import { networkWarnings } from './network-warnings.ts';
+import { memberReaders } from './pods/member-reader.ts';
 import { admitUnderQuotas } from './quota-admission.ts';
 import { admitRollouts } from './rollout-admission.ts';
 import { admitScripts } from './script-admission.ts';
@@ -109,7 +110,13 @@ export async function startApi(
     afterList: hintAtEmptyLists(ports),
     extensions: [...metricsApis(ports, rpc, auth.authorizer, options.exclusions), podCommandRefusal, searchDiscovery],
     plugins: [
-      adminRoutes(openQueryContexts(ports, auth.authorizer, rpc, { ...options, storageCaps, askSearch })),
+      adminRoutes(
+        openQueryContexts(ports, auth.authorizer, rpc, memberReaders(ports, members), {
+          ...options,
+          storageCaps,
+          askSearch,
+        }),
+      ),
       consoleRoutes(consoleFiles),
       proxy.plugin,
       view.plugin,

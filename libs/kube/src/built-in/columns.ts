@@ -100,7 +100,13 @@ export const builtInColumns: Readonly<Record<string, readonly Column[]>> = {
           .map((which) => valuesAt(`status.containerStatuses${which}`)(pod).length)
           .join('/'),
     },
-    column('Status', 'status.phase', 'Pending'),
+    {
+      name: 'Status',
+      cell: (pod) =>
+        valuesAt('status.containerStatuses[*].state.waiting.reason')(pod).map(String)[0] ??
+        stringAt(pod, 'status', 'phase') ??
+        'Pending',
+    },
   ],
   Service: [
     column('Type', 'spec.type'),

@@ -1,7 +1,7 @@
 // What the scheduler, the kubelet and a workload's controller would have recorded.
 import { digestOf, timestamp } from '@flotilla/base';
 import { listAt, numberAt, stringAt } from '@flotilla/base/json';
-import { conditionOf, keyOf, type KubeObject, referenceTo, uidOf } from '@flotilla/kube';
+import { keyOf, type KubeObject, referenceTo, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { faultOf, FORBIDDEN_BECAUSE } from './faults.ts';
@@ -46,7 +46,7 @@ export function eventsOfPod(pod: KubeObject): KubeObject[] {
   const node = stringAt(pod, 'spec', 'nodeName');
   const scheduling: Remark = node
     ? ['Normal', 'Scheduled', `Successfully assigned ${keyOf(pod.metadata)} to ${node}`]
-    : ['Warning', 'FailedScheduling', conditionOf(pod, 'PodScheduled')?.message ?? ''];
+    : ['Warning', 'FailedScheduling', stringAt(listAt(pod, 'status', 'conditions')[0], 'message') ?? ''];
   const remarks = [scheduling, ...listAt(pod, 'status', 'containerStatuses').flatMap(remarksOn)];
   return remarks.map(eventAbout(pod, pod.metadata.creationTimestamp));
 }

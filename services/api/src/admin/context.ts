@@ -6,6 +6,7 @@ import type { RequestAccess } from '@flotilla/kube-server';
 import type { Method, RpcClient } from '@flotilla/rpc';
 import { type Ports, type Replica, replicasOf, type Service, type StorageCaps } from '@flotilla/runtime';
 import { StateCache } from '../explain/state-cache.ts';
+import type { MemberReader } from '../pods/member-reader.ts';
 import type { AskSearch } from '../search-cache/replicas.ts';
 import { type Listers, openListers } from './listers.ts';
 
@@ -35,6 +36,7 @@ export interface QueryContext extends Listers {
     request: Request,
   ) => Promise<Response | undefined>;
   readonly askSearch: AskSearch;
+  readonly members: MemberReader;
   /** The store's revision, once that has passed this one or the time is up. */
   readonly revisionAfter: (revision: number, timeoutMs: number) => Promise<number>;
   readonly states: StateCache;
@@ -44,6 +46,7 @@ export function openQueryContexts(
   { cache, clock, objects, tasks: { signal: shutdown } }: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
   authorizer: Authorizer,
   rpc: RpcClient,
+  membersFor: (access: RequestAccess) => MemberReader,
   {
     exclusions,
     replicasSyncer,
@@ -68,7 +71,7 @@ export function openQueryContexts(
     );
 
   const listers = openListers(cache);
-  const shared: Omit<QueryContext, 'caller' | 'require' | 'allows'> = {
+  const shared: Omit<QueryContext, 'caller' | 'require' | 'allows' | 'members'> = {
     ...listers,
     exclusions,
     replicasSyncer,
@@ -99,6 +102,7 @@ export function openQueryContexts(
     return {
       ...shared,
       caller: access.caller,
+      members: membersFor(access),
       require: (action) => access.require(action),
       allows: (action) => authorizer.allows(access.caller, action),
     };

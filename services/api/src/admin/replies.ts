@@ -1,3 +1,4 @@
+import type { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import type { affectedQuery } from './affected.ts';
 import type { clustersQuery } from './clusters.ts';
 import type { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
@@ -23,6 +24,9 @@ export interface Replies {
   clusters: ReplyOf<typeof clustersQuery>;
   explain: ReplyOf<typeof explainQuery>;
   gateway: ReplyOf<typeof gatewayQuery>;
+  pod: ReplyOf<typeof podQuery>;
+  'pod-log': ReplyOf<typeof podLogQuery>;
+  pods: ReplyOf<typeof podsQuery>;
   policies: ReplyOf<typeof policiesQuery>;
   quotas: ReplyOf<typeof quotasQuery>;
   registries: ReplyOf<typeof registriesQuery>;

@@ -4,6 +4,7 @@ import { listAt, stringAt } from '@flotilla/base/json';
 import type { RequestAccess } from '@flotilla/kube-server';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifyRequest, FastifySchemaValidationError } from 'fastify';
+import { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import { affectedQuery } from './affected.ts';
 import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
@@ -44,6 +45,9 @@ const QUERIES: AdminQuery[] = [
   explainPolicyQuery,
   explainOverrideQuery,
   affectedQuery,
+  podsQuery,
+  podQuery,
+  podLogQuery,
   rolloutsQuery,
   releaseQuery,
   revisionQuery,

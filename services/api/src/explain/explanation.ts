@@ -120,6 +120,7 @@ export const explanationSchema = Type.Object({
     description: 'The override policies that select it or nearly do. One holds if it has gone into a copy.',
   }),
   clusters: Type.Array(cluster),
+  hasPods: Type.Optional(Type.Boolean({ description: 'It says which pods are its own, so /pods can find them' })),
   rollout: Type.Optional(rolloutSchema),
   autoscalers: Type.Optional(Type.Array(autoscaler, { description: 'Its FederatedHPA and CronFederatedHPAs' })),
   reachability: Type.Optional({

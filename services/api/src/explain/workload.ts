@@ -9,6 +9,7 @@ import { identityOf, keyOf, type ObjectName, type ObjectReference } from '@floti
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import type { wire } from '@flotilla/rpc';
 import type { QueryContext } from '../admin/context.ts';
+import { labelsOfPods } from '../pods/selector.ts';
 import { explainAutoscalers } from './autoscalers.ts';
 import { describeClusters } from './clusters.ts';
 import { dryRunOf, matchOf, namesakesOf, nearMissesOf, rejectionsIn } from './details.ts';
@@ -102,6 +103,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     policies: selectable && wantsPolicy ? describePolicies(match, nearMisses) : [],
     overrides: selectable ? overridesFor(selectable, works, context) : [],
     clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts, remedyActionsOn),
+    hasPods: snapshot && labelsOfPods(snapshot) && true,
     rollout: binding && rolloutOf(binding, context),
     autoscalers: unlessEmpty(explainAutoscalers(workload, down.includes('autoscaler'), context)),
     reachability: inputs.multiClusterService

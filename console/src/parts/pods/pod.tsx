@@ -1,0 +1,51 @@
+// The parts of a pod that are shown both under its copy and on its own page.
+import type { Replies } from '../../api.ts';
+import { inWords, toneOf } from '../badge.tsx';
+import { Time } from '../time.tsx';
+
+type Pod = Replies['pod']['pod'];
+
+/** It keeps Kubernetes' spelling, which is what people search for. */
+export const PodBadge = ({ pod: { state, reason } }: { pod: Pod }) => (
+  <span class={`badge ${toneOf(state)}`}>{state === 'Unhealthy' ? 'Not ready' : reason}</span>
+);
+
+export const restartsInWords = (count: number): string => `${count.toLocaleString()} restart${count === 1 ? '' : 's'}`;
+
+export const Containers = ({ pod }: { pod: Pod }) => (
+  <ul class="pod-rows">
+    {pod.containers.map(({ name, image, init, ready, restarts, phase, reason, exit }) => (
+      <li key={name}>
+        <strong>{name}</strong> {init && <span class="muted">init container · </span>}
+        {reason ?? inWords(phase)}
+        {phase === 'Running' && (ready ? ', ready' : ', not ready')}
+        {restarts > 0 && `, ${restartsInWords(restarts)}`}
+        <small>{image}</small>
+        {exit && (
+          <small>
+            {phase === 'Terminated' ? 'Exited' : 'Last exited'} with code {exit.code} ({exit.reason}){' '}
+            {exit.at && <Time at={exit.at} />}
+          </small>
+        )}
+      </li>
+    ))}
+  </ul>
+);
+
+export function MemberEvents({ events, eventsFailure }: Pick<Replies['pod'], 'events' | 'eventsFailure'>) {
+  if (eventsFailure) return <p class="fault">Events could not be read. {eventsFailure}</p>;
+  if (events.length === 0) return <p class="muted">The member has none.</p>;
+  return (
+    <ul class="pod-rows">
+      {events.map(({ type, reason, message, count, lastTimestamp }, index) => (
+        <li key={index}>
+          <strong class={type === 'Warning' ? 'warn' : undefined}>{reason}</strong> {message}
+          <small>
+            <Time at={lastTimestamp} />
+            {count > 1 && ` · ${count.toLocaleString()} times`}
+          </small>
+        </li>
+      ))}
+    </ul>
+  );
+}
