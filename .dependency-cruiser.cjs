@@ -1,7 +1,7 @@
 /** From the bottom up. A library may import only those in the rows before its own. */
 const LAYERS = [
   ['base'],
-  ['kube'],
+  ['doctor', 'kube'],
   ['kinds'],
   ['rules'],
   ['assess', 'controller', 'kube-client', 'lua', 'store'],
@@ -77,7 +77,7 @@ module.exports = {
     ),
     forbid(
       'pure-layers-do-no-io',
-      { path: libs('base', 'kube', 'kinds', 'rules', 'assess'), pathNot: TESTS },
+      { path: libs('base', 'kube', 'kinds', 'rules', 'assess', 'doctor'), pathNot: TESTS },
       { dependencyTypes: ['core'], pathNot: '^(crypto|events)$' },
     ),
     forbid('agent-knows-no-store', { path: '^(services|cli/src)/agent/' }, { path: libs('store'), reachable: true }),

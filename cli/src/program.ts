@@ -10,6 +10,7 @@ import { joinTokenCommand } from './commands/clusters/join-token.ts';
 import { renewCommand } from './commands/clusters/renew.ts';
 import { unjoinCommand } from './commands/clusters/unjoin.ts';
 import { consoleCommand } from './commands/console.ts';
+import { doctorCommand } from './commands/doctor.ts';
 import { explainCommand } from './commands/explain.ts';
 import { getCommand } from './commands/get/command.ts';
 import { interpretCommand } from './commands/interpret/command.ts';
@@ -47,6 +48,7 @@ export const COMMANDS: CommandGroups = {
     upCommand,
     serveCommand,
     demoCommand,
+    doctorCommand,
     initCommand,
     backupCommand,
     restoreCommand,

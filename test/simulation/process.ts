@@ -121,7 +121,13 @@ export class Process extends Killable {
     const store = database.connect(network, clock);
     const offers = (this.offers = new Map());
     const offer = ({ path }, handler, authenticate) => offers.set(path, { handler, authenticate });
-    const runtime = (this.runtime = new Runtime(store, { clock, newUid: chance.uid }, log, this.name, tasks));
+    const runtime = (this.runtime = new Runtime(
+      store,
+      { clock, newUid: chance.uid },
+      log,
+      { instance: this.name },
+      tasks,
+    ));
     if (adapt) adaptControllers(runtime, adapt);
     const host = (this.handlers = new InProcessRpc()).host(this.name);
     const rpc = {

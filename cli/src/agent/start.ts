@@ -84,7 +84,7 @@ export async function runAgentIn(
   lifetime.defer(() => pool.close());
   lifetime.defer(() => tasks.stop());
   const member = await openMemberAccess({ tasks, log }, options);
-  const tunnels = memberProxy({ endpoint: member.endpoint, isLimited: namespaces !== undefined });
+  const tunnels = memberProxy({ clock, endpoint: member.endpoint, isLimited: namespaces !== undefined });
   lifetime.defer(tunnels.close);
   if (metricsPort !== undefined) await serveMetrics(lifetime, registry, host, metricsPort);
 

@@ -20,7 +20,7 @@ import { inRotation, type Logger, serveProbes, type Service, type StorageSetting
 import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import { startSearch } from '@flotilla/search';
-import type { Store } from '@flotilla/store';
+import { RedisStore, type Store } from '@flotilla/store';
 import { version } from '../../../package.json';
 import { linkToConsole } from '../client/console-link.ts';
 import { CONSOLE_FILES } from './console-files.ts';
@@ -82,7 +82,7 @@ export async function startServices(
   defer(() => rpc.close());
   const scripts = newScriptPool();
   defer(() => scripts.close());
-  const runtime = new Runtime(store, systemEnvironment, log, `${hostname()}/${process.pid}`);
+  const runtime = new Runtime(store, systemEnvironment, log, { instance: `${hostname()}/${process.pid}`, version });
   defer(() => runtime.stop());
   runtime.metrics.includeProcess();
   const security = await startSecurity(runtime, credentials, options);
@@ -122,6 +122,12 @@ export async function startServices(
     consoleFiles: CONSOLE_FILES,
     consolePort: options.consolePort,
     preferredConsolePort: options.preferredConsolePort,
+    doctor: {
+      version,
+      tls: security.tls,
+      agents: options,
+      inspectRedis: store instanceof RedisStore ? () => store.inspect() : undefined,
+    },
   };
   const { port, consolePort } = runs('api')
     ? await startApi(runtime, { ...api, address: { host, port: options.port } })

@@ -74,7 +74,7 @@ export const CONSOLE_READER_RULES: readonly Rule[] = [
   ...VIEW,
   ...on(READ, readableBy('console')),
   metricsOf('nodes'),
-  { verbs: ['get'], nonResourceURLs: ['/admin/v1/services'] },
+  { verbs: ['get'], nonResourceURLs: ['/admin/v1/services', '/admin/v1/doctor'] },
 ];
 
 /** What anyone with a credential may do. */

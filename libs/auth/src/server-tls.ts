@@ -42,6 +42,12 @@ export class ServerTls {
     return this.#context;
   }
 
+  /** In PEM, as they are now. */
+  get certificates(): { authority: string; serving: string; clientAuthority?: string } {
+    const { authority, clientCa } = this.settings;
+    return { authority: authority.cert, serving: String(this.#context.cert), clientAuthority: clientCa };
+  }
+
   /** A client certificate is asked for and not required. Those who trust only our authority ask by the internal name. */
   get options(): TlsOptions {
     return {

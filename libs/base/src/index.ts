@@ -25,6 +25,7 @@ export { digestOf, fnv1a } from './hash.ts';
 export { Notifier } from './notifier.ts';
 export { retryingRaces } from './retry.ts';
 export { Scope, unlessAborted, withTimeout } from './scope.ts';
+export { sharingRuns } from './sharing.ts';
 export { Tasks } from './tasks.ts';
 export { firstFew } from './text.ts';
 export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';

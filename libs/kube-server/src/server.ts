@@ -23,6 +23,8 @@ const SHUTDOWN_GRACE_MS = 2000;
 declare module 'fastify' {
   interface FastifyRequest {
     access: RequestAccess;
+    /** Set if its time is the server's own, as that of a watch, a tunnel or a long poll is not. */
+    operation?: 'read' | 'write';
   }
   interface FastifyContextConfig {
     /** What a caller must be allowed, if not what the method and the path say in Kubernetes' terms. */
@@ -74,6 +76,7 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
     const actions = needs?.(request) ?? [actionOf(request.method, parseRoute(request.url))];
     const change = isTunnel ? actions[0] : actions.find(isChange);
     if (change) access.note(change);
+    if (!needs && actions[0]?.verb !== 'watch') request.operation = change ? 'write' : 'read';
     reply.raw.once('close', () => access.leave());
     access.require(...actions);
     const hasGone = () => reply.raw.destroyed;
@@ -115,13 +118,15 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   server.setErrorHandler(sendError);
   server.decorateRequest('access');
+  server.decorateRequest('operation');
   server.addHook('onRequest', admit);
   server.addHook('onSend', ({ access }, { statusCode }, _payload, done) => {
     (access as RequestAccess | undefined)?.record(statusCode);
     done();
   });
-  server.addHook('onResponse', ({ method }, { statusCode }, done) => {
+  server.addHook('onResponse', ({ method, operation }, { statusCode, elapsedTime }, done) => {
     ports.metrics.requests.inc({ method, code: statusCode });
+    if (operation) ports.metrics.requestSeconds.observe({ operation }, elapsedTime / 1000);
     done();
   });
   server.all('/*', resourceHandler(ports, options, extensions, auth, closing.signal));

@@ -3,6 +3,7 @@ import type { Lease } from '@flotilla/store';
 import type { CorePorts } from './core-ports.ts';
 import { EventRecorder } from './events.ts';
 import { Manager, type ManagerPorts } from './manager.ts';
+import type { ProcessIdentity } from './replicas.ts';
 import { Sharding, type ShardingOptions } from './sharding.ts';
 
 /** The managers of one process. Their controllers share its event loop and one recorder of events. */
@@ -14,7 +15,7 @@ export class Managers {
 
   constructor(
     ports: CorePorts,
-    private readonly instance: string,
+    private readonly identity: ProcessIdentity,
   ) {
     const { clock, newUid, log, tasks, metrics, cache, objects } = ports;
     const [timeSlice, events] = [new TimeSlice(clock), new EventRecorder(ports)];
@@ -27,7 +28,7 @@ export class Managers {
 
   /** Joins the service's replicas, and takes a share of its keys. */
   async start(service: string, options: ShardingOptions): Promise<Manager> {
-    const sharding = new Sharding(this.#ports, service, { ...options, instance: this.instance });
+    const sharding = new Sharding(this.#ports, service, { ...options, ...this.identity });
     const manager = new Manager(this.#ports, sharding);
     sharding.changes.subscribe(({ leases }) => (this.leases = leases));
     await sharding.start();

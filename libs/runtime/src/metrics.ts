@@ -1,5 +1,12 @@
 import { createControllerMetrics, metricsIn } from '@flotilla/controller';
-import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+
+const REQUEST_BUCKETS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 15];
+
+interface Sample<Label extends string> {
+  readonly labels: Record<Label, string>;
+  readonly value: number;
+}
 
 export function createMetrics() {
   const registry = new Registry();
@@ -39,13 +46,16 @@ export function createMetrics() {
       name: string,
       help: string,
       labels: readonly Label[],
-      read: () => { labels: Record<Label, string>; value: number }[],
+      read: () => Sample<Label>[] | Promise<Sample<Label>[]>,
     ) {
       new Gauge({
         ...about(name, help, ...labels),
-        collect() {
+        async collect() {
+          const samples = await read();
           this.reset();
-          for (const one of read()) this.set(one.labels, one.value);
+          // A gauge with no labels would otherwise show 0 for what is not known.
+          if (labels.length === 0) this.remove({});
+          for (const one of samples) this.set(one.labels, one.value);
         },
       });
     },
@@ -54,6 +64,10 @@ export function createMetrics() {
     ),
     worksRendered: new Counter(about('works_rendered_total', 'Works whose manifests were rendered')),
     requests: new Counter(about('requests_total', 'REST requests', 'method', 'code')),
+    requestSeconds: new Histogram({
+      ...about('request_seconds', "Time for a request to Kubernetes' API, other than a watch", 'operation'),
+      buckets: REQUEST_BUCKETS,
+    }),
     rpcs: new Counter(about('rpcs_total', 'RPCs served', 'method', 'code')),
   };
 }

@@ -3,10 +3,17 @@ import { FlotillaError } from '@flotilla/base';
 import { parseJson, stringifyJson } from '@flotilla/base/json';
 import type { Lease } from '@flotilla/store';
 
-/** What a replica says of itself each time that it renews its leases. */
-export interface ReplicaReport {
+/** Tells a process from other replicas, for people. */
+export interface ProcessIdentity {
   /** Its host and process. */
   readonly instance: string;
+  readonly version?: string;
+}
+
+/** What a replica says of itself each time that it renews its leases. */
+export interface ReplicaReport extends ProcessIdentity {
+  /** By its own clock. Earlier releases report neither this nor their version. */
+  readonly time?: number;
   /** Where its RPCs are served, for a service that offers some. */
   readonly address?: string;
   /** Where it is reached from outside the control plane, for the gateway. */

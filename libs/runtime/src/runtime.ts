@@ -5,6 +5,7 @@ import { Cache } from './cache/cache.ts';
 import type { Logger } from './log.ts';
 import { Managers } from './managers.ts';
 import { createMetrics } from './metrics.ts';
+import type { ProcessIdentity } from './replicas.ts';
 
 /** What the services in one process share. The store outlives it, and is its caller's to close. */
 export class Runtime {
@@ -19,15 +20,14 @@ export class Runtime {
     store: Store,
     environment: Environment,
     readonly log: Logger,
-    /** Tells this process from other replicas, for people. */
-    instance = '',
+    identity: ProcessIdentity = { instance: '' },
     readonly tasks = new Tasks(environment.clock),
   ) {
     this.clock = environment.clock;
     this.newUid = environment.newUid;
     this.objects = new Objects(store, environment);
     this.cache = new Cache(this.objects, this.clock, log);
-    this.controllers = new Managers(this, instance);
+    this.controllers = new Managers(this, identity);
     tasks.spawn(this.cache.run(tasks.signal));
   }
 

@@ -4,7 +4,7 @@ import { Channel } from '@flotilla/controller';
 import type { Lease } from '@flotilla/store';
 import type { CorePorts } from './core-ports.ts';
 import { fairShare } from './fair-share.ts';
-import { encodeReport, partitionLease, presenceLease, replicasOf, reportOf } from './replicas.ts';
+import { encodeReport, partitionLease, presenceLease, type ProcessIdentity, replicasOf, reportOf } from './replicas.ts';
 
 export const LEASE_TTL_MS = 8000;
 export const LEASE_RENEWAL_MS = 2000;
@@ -53,7 +53,7 @@ export class Sharding {
   constructor(
     private readonly ports: CorePorts,
     readonly service: string,
-    private readonly options: ShardingOptions & { readonly instance: string },
+    private readonly options: ShardingOptions & ProcessIdentity,
   ) {
     this.#id = ports.newUid();
     this.#partitions = Array.from({ length: options.partitions }, (_, index) => partitionLease(service, index));
@@ -122,9 +122,11 @@ export class Sharding {
   }
 
   async #report(): Promise<string> {
-    const [{ cache, objects }, { instance, address, publicAddress, partitions }] = [this.ports, this.options];
+    const { cache, clock, objects } = this.ports;
+    const { instance, version, address, publicAddress, partitions } = this.options;
     const lag = Math.max((await objects.store.revision()) - cache.revision, 0);
-    return encodeReport({ instance, address, publicAddress, partitions, lag, queued: this.countQueued() });
+    const [time, queued] = [clock.now(), this.countQueued()];
+    return encodeReport({ instance, version, time, address, publicAddress, partitions, lag, queued });
   }
 
   async #renew(): Promise<void> {

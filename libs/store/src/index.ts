@@ -11,6 +11,7 @@ export * from './memory-store.ts';
 export * from './object-events.ts';
 export * from './objects.ts';
 export * from './operations.ts';
+export type { RedisReport } from './redis/inspection.ts';
 export * from './redis/ports.ts';
 export * from './redis/private-redis.ts';
 export * from './redis/redis-store.ts';

@@ -2,9 +2,10 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { MAX_HEADER_BYTES, messageOf, Scope } from '@flotilla/base';
+import { type Clock, MAX_HEADER_BYTES, messageOf, Scope, timestamp } from '@flotilla/base';
 import { filterKeys, mapValues } from '@flotilla/base/json';
 import { dispatcherFor, type Endpoint, splice, switchingProtocols } from '@flotilla/kube-client';
+import { AGENT_TIME_HEADER } from '@flotilla/rpc/agent';
 
 const HOP_BY_HOP = /^(connection|keep-alive|transfer-encoding|upgrade|host|expect)$/;
 const IMPERSONATION = /^impersonate-/;
@@ -12,6 +13,7 @@ const IMPERSONATION = /^impersonate-/;
 const IDLE_TIMEOUT_MS = 30_000;
 
 export interface ProxyOptions {
+  readonly clock: Clock;
   /** Asked for each request, since a token is replaced from time to time. */
   readonly endpoint: () => Endpoint;
   /** The agent has rights to only some namespaces, and so none to impersonate. */
@@ -28,7 +30,7 @@ const failure = (error: unknown) =>
     message: `the agent cannot reach its cluster: ${messageOf(error)}`,
   });
 
-export function memberProxy({ endpoint, isLimited }: ProxyOptions) {
+export function memberProxy({ clock, endpoint, isLimited }: ProxyOptions) {
   const dispatcher = dispatcherFor(endpoint());
 
   function onward({ method = 'GET', url = '/', headersDistinct }: IncomingMessage, connection: NodeJS.EventEmitter) {
@@ -59,12 +61,8 @@ export function memberProxy({ endpoint, isLimited }: ProxyOptions) {
     try {
       const body = Number(request.headers['content-length']) > 0 ? request : null;
       const answer = await dispatcher.request({ ...onward(request, reply), body, bodyTimeout: 0 });
-      reply
-        .writeHead(
-          answer.statusCode,
-          filterKeys(answer.headers, (name) => !HOP_BY_HOP.test(name)),
-        )
-        .flushHeaders();
+      const headers = filterKeys(answer.headers, (name) => !HOP_BY_HOP.test(name));
+      reply.writeHead(answer.statusCode, { ...headers, [AGENT_TIME_HEADER]: timestamp(clock.now()) }).flushHeaders();
       await pipeline(answer.body, reply);
     } catch (error) {
       if (!reply.headersSent) reply.writeHead(503, { 'content-type': 'application/json' }).end(failure(error));

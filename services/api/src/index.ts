@@ -10,6 +10,7 @@ import type { RpcClient, StreamClient } from '@flotilla/rpc';
 import { openStorageCaps, type Ports, type StorageSettings } from '@flotilla/runtime';
 import { checkTokenSecret } from './account-tokens/admission.ts';
 import { openQueryContexts } from './admin/context.ts';
+import { doctorQuery } from './admin/doctor.ts';
 import { adminRoutes } from './admin/routes.ts';
 import { autoscalerWarnings } from './autoscaler-warnings.ts';
 import { clusterProxy } from './cluster-proxy.ts';
@@ -17,11 +18,14 @@ import { consoleRoutes, serveConsoleLocally } from './console.ts';
 import { startApiControllers } from './controllers.ts';
 import { guardDeletions } from './deletion-guard.ts';
 import { openDeploymentHistory } from './deployments/index.ts';
+import { type DoctorOptions, openDoctor } from './doctor/index.ts';
 import { hintAtEmptyLists, podCommandRefusal, withPodsLast } from './fleet-view/hints.ts';
 import { fleetView } from './fleet-view/index.ts';
 import { placeHooks } from './helm/hooks.ts';
 import { memberProxy } from './member-proxy.ts';
 import { metricsApis } from './metrics-apis/index.ts';
+import { measureControlPlane } from './monitoring/control-plane.ts';
+import { measureFleet } from './monitoring/fleet.ts';
 import { networkWarnings } from './network-warnings.ts';
 import { memberReaders } from './pods/member-reader.ts';
 import { admitUnderQuotas } from './quota-admission.ts';
@@ -50,6 +54,8 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
   readonly replicasSyncer?: boolean;
   readonly enforceQuotas: boolean;
   readonly storage?: StorageSettings;
+  /** A copy in memory has none. */
+  readonly doctor?: DoctorOptions;
   readonly consoleFiles: URL;
   /** Also serves the console there, with no TLS and on loopback. */
   readonly consolePort?: number;
@@ -62,7 +68,7 @@ export async function startApi(
   ports: ServerPorts & Ports<'controllers'>,
   options: ApiOptions,
 ): Promise<{ port: number; consolePort?: number }> {
-  const { scripts, auth, rpc, consoleFiles } = options;
+  const { scripts, auth, rpc, consoleFiles, doctor } = options;
   let { consolePort } = options;
   await startApiControllers(ports, { tokens: auth.accountTokens, ca: options.ca });
   const members = memberProxy(ports, rpc);
@@ -76,6 +82,13 @@ export async function startApi(
   const warnOfServices = networkWarnings(ports);
   const warnOfAutoscalers = autoscalerWarnings(ports);
   const [templates, quotas] = [admitTemplates(ports, rpc), admitUnderQuotas(ports, options.enforceQuotas)];
+  const queries = openQueryContexts(ports, auth.authorizer, rpc, memberReaders(ports, members), {
+    ...options,
+    storageCaps,
+    askSearch,
+  });
+  if (doctor) measureControlPlane(ports, queries.own, doctor);
+  measureFleet(ports, queries.own);
   const port = await serveKubernetes(ports, {
     ...options,
     kinds: withPodsLast(SERVED_KINDS),
@@ -110,13 +123,7 @@ export async function startApi(
     afterList: hintAtEmptyLists(ports),
     extensions: [...metricsApis(ports, rpc, auth.authorizer, options.exclusions), podCommandRefusal, searchDiscovery],
     plugins: [
-      adminRoutes(
-        openQueryContexts(ports, auth.authorizer, rpc, memberReaders(ports, members), {
-          ...options,
-          storageCaps,
-          askSearch,
-        }),
-      ),
+      adminRoutes(queries, doctor ? [doctorQuery(openDoctor(ports, queries.own, rpc, doctor))] : []),
       consoleRoutes(consoleFiles),
       proxy.plugin,
       view.plugin,

@@ -1,5 +1,6 @@
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { Redis } from 'ioredis';
+import { settingOf } from './inspection.ts';
 import { locate, type Location, type RedisAccess } from './location.ts';
 
 const COMMAND_TIMEOUT_MS = 5000;
@@ -91,8 +92,7 @@ export async function requireSupportedVersion(redis: Redis): Promise<void> {
 /** The settings under which this Redis could lose an acknowledged write. */
 export async function durabilityRisks(redis: Redis): Promise<string[]> {
   const risks = Object.entries(DURABLE_SETTINGS).map(async ([name, wanted]) => {
-    // Hosted services often withhold CONFIG.
-    const [, actual = 'unknown'] = (await redis.config('GET', name).catch(() => [])) as (string | undefined)[];
+    const actual = (await settingOf(redis, name)) ?? 'unknown';
     return actual === wanted ? [] : [`${name} is ${actual}, not ${wanted}`];
   });
   return (await Promise.all(risks)).flat();

@@ -12,6 +12,7 @@ import { Codec } from './codec.ts';
 import { connect, durabilityRisks, requireSupportedVersion } from './connection.ts';
 import { type Envelope, noEnvelope } from './envelope.ts';
 import { keyPrefixOf } from './format.ts';
+import { inspect, type RedisReport } from './inspection.ts';
 import type { RedisAccess } from './location.ts';
 import { type LoggedWrite, writesIn } from './log-lines.ts';
 import { READ_BYTES, Reader } from './reader.ts';
@@ -91,6 +92,10 @@ export class RedisStore extends LoggedStore {
 
   durabilityRisks(): Promise<string[]> {
     return durabilityRisks(this.redis);
+  }
+
+  inspect(): Promise<RedisReport> {
+    return inspect(this.redis, this.replication.least);
   }
 
   /** Every collection that has been written to. */

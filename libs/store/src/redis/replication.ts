@@ -21,7 +21,7 @@ export class Replication {
   constructor(
     private readonly redis: Redis,
     private readonly run: RunScript,
-    private readonly least: number,
+    readonly least: number,
   ) {
     this.needed = least;
   }

@@ -42,6 +42,13 @@ export interface QueryContext extends Listers {
   readonly states: StateCache;
 }
 
+export interface QueryContexts {
+  /** For a request. Unless `mayBeStale`, it has every write that was acknowledged. */
+  readonly contextFor: (access: RequestAccess, mayBeStale?: boolean) => Promise<QueryContext>;
+  /** For the api's own use, such as its metrics. Its caller has no rights. */
+  readonly own: QueryContext;
+}
+
 export function openQueryContexts(
   { cache, clock, objects, tasks: { signal: shutdown } }: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
   authorizer: Authorizer,
@@ -55,7 +62,7 @@ export function openQueryContexts(
     storageCaps,
     askSearch,
   }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca' | 'storageCaps' | 'askSearch'>,
-): (access: RequestAccess) => Promise<QueryContext> {
+): QueryContexts {
   async function liveReplicas() {
     const leases = await objects.store.leases();
     return (service: Service) => replicasOf(service, leases);
@@ -96,9 +103,16 @@ export function openQueryContexts(
       return cache.revision;
     },
   };
-  return async (access) => {
+  const nobody: Caller = { name: 'flotilla:api', groups: [] };
+  const own = {
+    ...shared,
+    caller: nobody,
+    require: (action: Action) => authorizer.check(nobody, action),
+    allows: () => false,
+  };
+  const contextFor: QueryContexts['contextFor'] = async (access, mayBeStale) => {
     // So that a client sees its own writes.
-    await cache.sync(shutdown);
+    if (!mayBeStale) await cache.sync(shutdown);
     return {
       ...shared,
       caller: access.caller,
@@ -107,4 +121,5 @@ export function openQueryContexts(
       allows: (action) => authorizer.allows(access.caller, action),
     };
   };
+  return { contextFor, own };
 }

@@ -12,6 +12,8 @@ export interface AdminQuery<Query extends TSchema = TSchema, Reply extends TSche
   readonly reply: Reply;
   /** What a caller must be allowed to list, to get this answer. It is asked before the query has been checked. */
   needs(query: unknown): readonly Action[];
+  /** It answers also while the store is down. */
+  readonly worksWithoutStore?: boolean;
   answer(query: Static<Query>, context: QueryContext): Static<Reply> | Promise<Static<Reply>>;
 }
 

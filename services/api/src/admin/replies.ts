@@ -1,6 +1,7 @@
 import type { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import type { affectedQuery } from './affected.ts';
 import type { clustersQuery } from './clusters.ts';
+import type { doctorQuery } from './doctor.ts';
 import type { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import type { gatewayQuery } from './gateway.ts';
 import type { multiClusterServicesQuery } from './multi-cluster-services.ts';
@@ -22,6 +23,7 @@ export interface Replies {
   affected: ReplyOf<typeof affectedQuery>;
   changes: ReplyOf<typeof changesQuery>;
   clusters: ReplyOf<typeof clustersQuery>;
+  doctor: ReplyOf<ReturnType<typeof doctorQuery>>;
   explain: ReplyOf<typeof explainQuery>;
   gateway: ReplyOf<typeof gatewayQuery>;
   pod: ReplyOf<typeof podQuery>;

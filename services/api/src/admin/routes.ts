@@ -1,14 +1,13 @@
 import swagger from '@fastify/swagger';
 import { FlotillaError } from '@flotilla/base';
 import { listAt, stringAt } from '@flotilla/base/json';
-import type { RequestAccess } from '@flotilla/kube-server';
 import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifyRequest, FastifySchemaValidationError } from 'fastify';
 import { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import { affectedQuery } from './affected.ts';
 import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
-import type { QueryContext } from './context.ts';
+import type { QueryContexts } from './context.ts';
 import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
 import { gatewayQuery } from './gateway.ts';
 import { multiClusterServicesQuery } from './multi-cluster-services.ts';
@@ -68,7 +67,7 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
   return `${instancePath.slice(1)}: ${choices.length > 0 ? `must be one of ${choices.join(', ')}` : message}`;
 }
 
-export function adminRoutes(contextFor: (access: RequestAccess) => Promise<QueryContext>): FastifyPluginAsync {
+export function adminRoutes({ contextFor }: QueryContexts, more: readonly AdminQuery[]): FastifyPluginAsync {
   return async (server) => {
     await server.register(swagger, {
       openapi: {
@@ -78,13 +77,13 @@ export function adminRoutes(contextFor: (access: RequestAccess) => Promise<Query
       },
     });
     server.setSchemaErrorFormatter((faults) => new FlotillaError('BadRequest', faults.map(describeFault).join('; ')));
-    for (const route of QUERIES) {
+    for (const route of [...QUERIES, ...more]) {
       const response = { 200: { ...route.reply, description: route.summary }, default: failure };
       const schema = { summary: route.summary, operationId: route.path.slice(1), querystring: route.query, response };
       server.get(
         PREFIX + route.path,
         { schema, config: { needs: ({ query }) => route.needs(query) } },
-        async ({ query, access }) => route.answer(query, await contextFor(access)),
+        async ({ query, access }) => route.answer(query, await contextFor(access, route.worksWithoutStore)),
       );
     }
     const needs = ({ query }: FastifyRequest) => needsOfState(namespacesAskedIn(query));

@@ -1,7 +1,7 @@
 import { compareText } from '@flotilla/base/json';
 import { isPull } from '@flotilla/kinds/cluster';
 import { type Replica, type Service, SERVICES } from '@flotilla/runtime';
-import { type Static, Type } from '@sinclair/typebox';
+import { Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, passes } from './query.ts';
@@ -13,6 +13,7 @@ const item = Type.Object({
     Type.Object({
       id: Type.String(),
       instance: Type.String({ description: 'Host name and process id' }),
+      version: Type.Optional(Type.String({ description: 'Of Flotilla' })),
       address: Type.Optional(Type.String({ description: 'Of its gRPC server' })),
       leases: Type.Array(Type.String(), { description: 'The partitions that it holds' }),
       lag: Type.Integer({
@@ -23,7 +24,7 @@ const item = Type.Object({
   ),
 });
 
-function describe(name: string, replicas: Replica[]): Static<typeof item> {
+function describe(name: string, replicas: Replica[]) {
   const held = replicas.flatMap(({ leases }) => leases).length;
   const sorted = replicas.map((one) => ({
     ...one,
@@ -48,7 +49,7 @@ export function isNeeded(service: Service, context: QueryContext): boolean {
   return service !== 'gateway' || clusters.values().some(isPull);
 }
 
-export async function describeServices(context: QueryContext): Promise<Static<typeof item>[]> {
+export async function describeServices(context: QueryContext) {
   const replicasOf = await context.liveReplicas();
   return SERVICES.filter((name) => replicasOf(name).length > 0 || isNeeded(name, context)).map((name) =>
     describe(name, replicasOf(name)),

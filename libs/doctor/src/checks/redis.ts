@@ -1,0 +1,26 @@
+import type { Facts } from '../facts.ts';
+import { failed, type Finding, passed, unknown, warning } from '../finding.ts';
+
+export const redisUnreachable = (cause: string): Finding =>
+  failed(
+    'RedisUnreachable',
+    `The api cannot use Redis: ${cause}.`,
+    'Start Redis, or mend the way to it. Members keep running, and Flotilla goes on by itself once it is back.',
+  );
+
+export const NEEDS_REDIS = unknown('NeedsRedis', 'This cannot be checked until Redis works.', 'Mend Redis first.');
+
+export function checkRedis({ redis }: Pick<Facts, 'redis'>): Finding[] {
+  if (!redis) {
+    const advice = 'Install `redis-server` or `valkey-server`, or pass `--redis URL`.';
+    return [warning('InMemory', 'There is no Redis, so nothing is kept when this process stops.', advice)];
+  }
+  if ('fault' in redis) return [redisUnreachable(redis.fault)];
+  const { info, refusal } = redis;
+  if (refusal === undefined) return [passed(`Redis ${info.redis_version ?? ''} answers, and takes writes.`)];
+  const advice =
+    info.role === 'master'
+      ? 'The next two checks say whether its disk, its replicas or its memory are the cause.'
+      : 'This is a replica. Point `--redis` at the primary, or at its Sentinels.';
+  return [failed('WritesRefused', `Redis answers, and takes no writes: ${refusal.replace(/\.$/, '')}.`, advice)];
+}

@@ -1,0 +1,19 @@
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+const UNITS = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+] as const;
+
+/** Such as `3 days`, whatever the sign. */
+export function spanOf(milliseconds: number): string {
+  const length = Math.abs(milliseconds);
+  const [unit, size] = UNITS.find(([, size]) => length >= 2 * size) ?? ['second', 1000];
+  return counted(Math.round(length / size), unit);
+}
+
+export function sizeOf(bytes: number): string {
+  const [unit, size] = bytes >= 2 ** 30 ? ['GiB', 2 ** 30] : ['MiB', 2 ** 20];
+  return `${(bytes / size).toFixed(1)} ${unit}`;
+}

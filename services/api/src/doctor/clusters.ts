@@ -1,0 +1,113 @@
+// The facts about each cluster: what is stored of it, and what its member answers now.
+import { assessCluster } from '@flotilla/assess';
+import { messageOf } from '@flotilla/base';
+import { compareText } from '@flotilla/base/json';
+import type { AgentFacts, ClusterFacts, Fault, MemberFacts } from '@flotilla/doctor';
+import {
+  agentLeaseName,
+  agentOf,
+  awaitsApproval,
+  type Cluster,
+  credentialKeysOf,
+  isPull,
+  isResponding,
+  lastContactWith,
+} from '@flotilla/kinds/cluster';
+import { clusterOf, manifestsOf } from '@flotilla/kinds/work';
+import { keyOf, type KubeObject } from '@flotilla/kube';
+import { claimsOf, secretField } from '@flotilla/kube-client';
+import { credentialsIn, memberRoutes } from '@flotilla/members';
+import type { StreamClient } from '@flotilla/rpc';
+import type { Ports } from '@flotilla/runtime';
+import type { QueryContext } from '../admin/context.ts';
+import { fanOut } from '../metrics-apis/fan-out.ts';
+import { examineMember } from './member.ts';
+import { neededRights } from './needs.ts';
+
+const MOST_REPLY_BYTES = 64 << 10;
+/** A member chooses these words. */
+const LONGEST_FAULT = 300;
+
+/** The gateway's settings, in milliseconds. */
+export interface AgentSettings {
+  readonly agentCertificateLifetime: number;
+  readonly clusterMonitorGracePeriod: number;
+}
+
+export function lastContactAt(cluster: Cluster, { leases }: QueryContext): number | undefined {
+  const time = lastContactWith(cluster, leases.get(keyOf(agentLeaseName(cluster.metadata.name))));
+  return time === undefined ? undefined : Date.parse(time);
+}
+
+function agentFactsOf(cluster: Cluster, fleet: QueryContext, settings: AgentSettings): AgentFacts {
+  const { version, expirationTime } = agentOf(cluster) ?? {};
+  const lifetimeMs = settings.agentCertificateLifetime;
+  return {
+    version,
+    awaitsApproval: awaitsApproval(cluster),
+    lastContactAt: lastContactAt(cluster, fleet),
+    mostSilenceMs: settings.clusterMonitorGracePeriod,
+    certificate: expirationTime ? { expiresAt: Date.parse(expirationTime), lifetimeMs } : undefined,
+  };
+}
+
+function manifestsByCluster({ works }: QueryContext): Map<string, KubeObject[]> {
+  const manifests = new Map<string, KubeObject[]>();
+  for (const work of works.values()) {
+    const list = manifests.get(clusterOf(work)) ?? [];
+    list.push(...manifestsOf(work));
+    manifests.set(clusterOf(work), list);
+  }
+  return manifests;
+}
+
+export function clusterReader(
+  ports: Ports<'cache' | 'clock' | 'tasks'>,
+  rpc: StreamClient,
+  fleet: QueryContext,
+  settings: AgentSettings,
+): () => Promise<ClusterFacts[]> {
+  const routes = memberRoutes(ports, rpc, { role: 'executor', maxResponseSize: MOST_REPLY_BYTES });
+  const secrets = credentialsIn(ports.cache);
+
+  const expiringTokensOf = (cluster: Cluster) =>
+    (isPull(cluster) ? [] : credentialKeysOf(cluster))
+      .map((key) => claimsOf(secretField(secrets.get(key), 'token')))
+      .filter(({ expiresAt }) => expiresAt !== undefined);
+
+  async function askMembers(names: readonly string[]): Promise<Map<string, MemberFacts | Fault | undefined>> {
+    let manifests: Map<string, KubeObject[]> | undefined;
+    async function examine(name: string, signal: AbortSignal) {
+      const route = routes.to(name);
+      const toDeliver = () => (manifests ??= manifestsByCluster(fleet)).get(name) ?? [];
+      const needs = () => neededRights(route.cluster, toDeliver(), expiringTokensOf(route.cluster));
+      return [await examineMember(ports.clock, route, needs, signal)];
+    }
+    const { answers, gaps } = await fanOut(ports.clock, names, examine, ports.tasks.signal);
+    const faultOf = (error: unknown) =>
+      error ? messageOf(error).slice(0, LONGEST_FAULT) : 'it did not answer in time';
+    return new Map<string, MemberFacts | Fault | undefined>([
+      ...answers.map(({ cluster, items: [facts] }) => [cluster, facts] as const),
+      ...gaps.map(
+        ({ cluster, reason, error }) => [cluster, { fault: faultOf(reason !== 'timeout' && error) }] as const,
+      ),
+    ]);
+  }
+
+  return async () => {
+    const clusters = fleet.clusters.values().toSorted((a, b) => compareText(a.metadata.name, b.metadata.name));
+    // Those that are known to hang would use up the time of the others.
+    const members = await askMembers(clusters.filter(isResponding).map(({ metadata }) => metadata.name));
+    return clusters.map((cluster) => {
+      const [{ name }, { state, probe, credentialsWarning }] = [cluster.metadata, assessCluster(cluster)];
+      return {
+        name,
+        probe,
+        isReady: state === 'Ready',
+        member: members.get(name) ?? { fault: 'it failed its last probe' },
+        agent: isPull(cluster) ? agentFactsOf(cluster, fleet, settings) : undefined,
+        tokenWarning: credentialsWarning,
+      };
+    });
+  };
+}

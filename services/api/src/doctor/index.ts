@@ -1,0 +1,35 @@
+// Gathers the facts for `flotilla doctor`, in bounded time and also while Redis is down. libs/doctor judges them.
+import { sharingRuns } from '@flotilla/base';
+import { type Check, diagnose } from '@flotilla/doctor';
+import type { StreamClient } from '@flotilla/rpc';
+import type { Ports } from '@flotilla/runtime';
+import type { QueryContext } from '../admin/context.ts';
+import { type AgentSettings, clusterReader } from './clusters.ts';
+import { type ControlPlaneSources, fromRedis, readCertificates, readRedis, readServices } from './control-plane.ts';
+
+export interface DoctorOptions extends ControlPlaneSources {
+  readonly version: string;
+  readonly agents: AgentSettings;
+}
+
+/** Callers who overlap share one examination, so the members are asked no more often for there being many. */
+export function openDoctor(
+  ports: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
+  fleet: QueryContext,
+  rpc: StreamClient,
+  options: DoctorOptions,
+): () => Promise<Check[]> {
+  const readClusters = clusterReader(ports, rpc, fleet, options.agents);
+  return sharingRuns(async () => {
+    const [redis, services] = await Promise.all([
+      readRedis(ports, options),
+      readServices(ports, fleet),
+      // Without Redis, the cache has the last that was known.
+      fromRedis(ports, () => ports.cache.sync(ports.tasks.signal).then(() => true)),
+    ]);
+    // Before the members are asked, whose slowness would otherwise count as their agents' silence.
+    const now = ports.clock.now();
+    const [certificates, clusters] = [readCertificates(options), await readClusters()];
+    return diagnose({ now, version: options.version, redis, services, certificates, clusters });
+  });
+}
