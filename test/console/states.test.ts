@@ -1,5 +1,5 @@
 // What the console and the commands say while a cluster is drained, down or recovering.
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { simulatedMember } from '../support/members.ts';
 import * as make from '../support/objects.ts';
@@ -29,14 +29,14 @@ beforeAll(async () => {
     ...make.joining('west', west),
     ...make.joining(FAR, { ...far, server: `https://${link.address}` }),
   );
-  await expect.poll(async () => (await ask('clusters?ready=true')).total).toBe(3);
+  await vi.waitUntil(async () => (await ask('clusters?ready=true')).total === 3, 30_000);
 });
 afterAll(async () => {
   for (const cleanup of cleanups) await cleanup();
 });
 beforeEach(() => control.create(make.namespace((ns = make.uniqueName()))));
 
-const ask = async (query) => (await control.raw('GET', `/admin/v1/${query}`)).body;
+const ask = async (query) => JSON.parse((await control.raw('GET', `/admin/v1/${query}`)).text);
 const printed = async (...args) => (await plane.run(...args))[1];
 const healthy = (count) =>
   expect.poll(async () => (await ask(`workloads?namespace=${ns}&state=Healthy`)).total).toBe(count);
