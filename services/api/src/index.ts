@@ -87,8 +87,8 @@ export async function startApi(
     storageCaps,
     askSearch,
   });
-  if (doctor) measureControlPlane(ports, queries.own, doctor);
-  measureFleet(ports, queries.own);
+  if (doctor) measureControlPlane(ports, queries.fleet, doctor);
+  measureFleet(ports, queries.fleet);
   const port = await serveKubernetes(ports, {
     ...options,
     kinds: withPodsLast(SERVED_KINDS),
@@ -123,7 +123,7 @@ export async function startApi(
     afterList: hintAtEmptyLists(ports),
     extensions: [...metricsApis(ports, rpc, auth.authorizer, options.exclusions), podCommandRefusal, searchDiscovery],
     plugins: [
-      adminRoutes(queries, doctor ? [doctorQuery(openDoctor(ports, queries.own, rpc, doctor))] : []),
+      adminRoutes(queries, doctor ? [doctorQuery(openDoctor(ports, queries.fleet, rpc, doctor))] : []),
       consoleRoutes(consoleFiles),
       proxy.plugin,
       view.plugin,

@@ -42,11 +42,13 @@ export interface QueryContext extends Listers {
   readonly states: StateCache;
 }
 
+/** The part that does not depend on who asks. */
+export type FleetContext = Omit<QueryContext, 'caller' | 'require' | 'allows' | 'members'>;
+
 export interface QueryContexts {
   /** For a request. Unless `mayBeStale`, it has every write that was acknowledged. */
   readonly contextFor: (access: RequestAccess, mayBeStale?: boolean) => Promise<QueryContext>;
-  /** For the api's own use, such as its metrics. Its caller has no rights. */
-  readonly own: QueryContext;
+  readonly fleet: FleetContext;
 }
 
 export function openQueryContexts(
@@ -78,7 +80,7 @@ export function openQueryContexts(
     );
 
   const listers = openListers(cache);
-  const shared: Omit<QueryContext, 'caller' | 'require' | 'allows' | 'members'> = {
+  const shared: FleetContext = {
     ...listers,
     exclusions,
     replicasSyncer,
@@ -103,13 +105,6 @@ export function openQueryContexts(
       return cache.revision;
     },
   };
-  const nobody: Caller = { name: 'flotilla:api', groups: [] };
-  const own = {
-    ...shared,
-    caller: nobody,
-    require: (action: Action) => authorizer.check(nobody, action),
-    allows: () => false,
-  };
   const contextFor: QueryContexts['contextFor'] = async (access, mayBeStale) => {
     // So that a client sees its own writes.
     if (!mayBeStale) await cache.sync(shutdown);
@@ -121,5 +116,5 @@ export function openQueryContexts(
       allows: (action) => authorizer.allows(access.caller, action),
     };
   };
-  return { contextFor, own };
+  return { contextFor, fleet: shared };
 }

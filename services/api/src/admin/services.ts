@@ -2,7 +2,7 @@ import { compareText } from '@flotilla/base/json';
 import { isPull } from '@flotilla/kinds/cluster';
 import { type Replica, type Service, SERVICES } from '@flotilla/runtime';
 import { Type } from '@sinclair/typebox';
-import type { QueryContext } from './context.ts';
+import type { FleetContext } from './context.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, passes } from './query.ts';
 
@@ -38,7 +38,7 @@ function describe(name: string, replicas: Replica[]) {
 }
 
 /** A fleet of Push clusters does without a gateway, and one with no federated autoscaling without an autoscaler. */
-export function isNeeded(service: Service, context: QueryContext): boolean {
+export function isNeeded(service: Service, context: FleetContext): boolean {
   const { clusters, autoscalers } = context;
   if (service === 'autoscaler') return autoscalers.some(({ size }) => size > 0);
   if (service === 'network') {
@@ -49,7 +49,7 @@ export function isNeeded(service: Service, context: QueryContext): boolean {
   return service !== 'gateway' || clusters.values().some(isPull);
 }
 
-export async function describeServices(context: QueryContext) {
+export async function describeServices(context: FleetContext) {
   const replicasOf = await context.liveReplicas();
   return SERVICES.filter((name) => replicasOf(name).length > 0 || isNeeded(name, context)).map((name) =>
     describe(name, replicasOf(name)),

@@ -19,7 +19,7 @@ import { claimsOf, secretField } from '@flotilla/kube-client';
 import { credentialsIn, memberRoutes } from '@flotilla/members';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
-import type { QueryContext } from '../admin/context.ts';
+import type { FleetContext } from '../admin/context.ts';
 import { fanOut } from '../metrics-apis/fan-out.ts';
 import { examineMember } from './member.ts';
 import { neededRights } from './needs.ts';
@@ -34,12 +34,12 @@ export interface AgentSettings {
   readonly clusterMonitorGracePeriod: number;
 }
 
-export function lastContactAt(cluster: Cluster, { leases }: QueryContext): number | undefined {
+export function lastContactAt(cluster: Cluster, { leases }: FleetContext): number | undefined {
   const time = lastContactWith(cluster, leases.get(keyOf(agentLeaseName(cluster.metadata.name))));
   return time === undefined ? undefined : Date.parse(time);
 }
 
-function agentFactsOf(cluster: Cluster, fleet: QueryContext, settings: AgentSettings): AgentFacts {
+function agentFactsOf(cluster: Cluster, fleet: FleetContext, settings: AgentSettings): AgentFacts {
   const { version, expirationTime } = agentOf(cluster) ?? {};
   const lifetimeMs = settings.agentCertificateLifetime;
   return {
@@ -51,7 +51,7 @@ function agentFactsOf(cluster: Cluster, fleet: QueryContext, settings: AgentSett
   };
 }
 
-function manifestsByCluster({ works }: QueryContext): Map<string, KubeObject[]> {
+function manifestsByCluster({ works }: FleetContext): Map<string, KubeObject[]> {
   const manifests = new Map<string, KubeObject[]>();
   for (const work of works.values()) {
     const list = manifests.get(clusterOf(work)) ?? [];
@@ -64,7 +64,7 @@ function manifestsByCluster({ works }: QueryContext): Map<string, KubeObject[]> 
 export function clusterReader(
   ports: Ports<'cache' | 'clock' | 'tasks'>,
   rpc: StreamClient,
-  fleet: QueryContext,
+  fleet: FleetContext,
   settings: AgentSettings,
 ): () => Promise<ClusterFacts[]> {
   const routes = memberRoutes(ports, rpc, { role: 'executor', maxResponseSize: MOST_REPLY_BYTES });

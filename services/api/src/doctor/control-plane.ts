@@ -11,7 +11,7 @@ import {
 } from '@flotilla/doctor';
 import { LEASE_TTL_MS, type Ports } from '@flotilla/runtime';
 import type { RedisReport } from '@flotilla/store';
-import type { QueryContext } from '../admin/context.ts';
+import type { FleetContext } from '../admin/context.ts';
 import { describeServices } from '../admin/services.ts';
 
 /** Well within Prometheus's usual 10 s for a scrape. */
@@ -47,7 +47,7 @@ export async function readRedis(
   });
 }
 
-export function readServices(ports: Ports<'clock' | 'tasks'>, fleet: QueryContext): Promise<Facts['services']> {
+export function readServices(ports: Ports<'clock' | 'tasks'>, fleet: FleetContext): Promise<Facts['services']> {
   return fromRedis(ports, async () => {
     const askedAt = fleet.now();
     const services = await describeServices(fleet);

@@ -3,7 +3,7 @@ import { sharingRuns } from '@flotilla/base';
 import { type Check, diagnose } from '@flotilla/doctor';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
-import type { QueryContext } from '../admin/context.ts';
+import type { FleetContext } from '../admin/context.ts';
 import { type AgentSettings, clusterReader } from './clusters.ts';
 import { type ControlPlaneSources, fromRedis, readCertificates, readRedis, readServices } from './control-plane.ts';
 
@@ -15,7 +15,7 @@ export interface DoctorOptions extends ControlPlaneSources {
 /** Callers who overlap share one examination, so the members are asked no more often for there being many. */
 export function openDoctor(
   ports: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
-  fleet: QueryContext,
+  fleet: FleetContext,
   rpc: StreamClient,
   options: DoctorOptions,
 ): () => Promise<Check[]> {

@@ -2,7 +2,7 @@
 import { assessWorkload, type State, type WorkloadAssessment } from '@flotilla/assess';
 import type { Binding } from '@flotilla/kinds/binding';
 import type { ObjectReference } from '@flotilla/kube';
-import type { QueryContext } from '../admin/context.ts';
+import type { FleetContext } from '../admin/context.ts';
 import { dependenciesOf, fleetOf, inputsOf, servicesDown } from './inputs.ts';
 
 export interface Assessor {
@@ -13,7 +13,7 @@ export interface Assessor {
 }
 
 /** For one request. */
-export async function openAssessor(context: QueryContext): Promise<Assessor> {
+export async function openAssessor(context: FleetContext): Promise<Assessor> {
   const fleet = fleetOf(await servicesDown(context), context);
   return {
     stateOf(workload, binding) {

@@ -9,15 +9,15 @@ import { identityOf, isTerminating, keyOf, type KubeObject, type ObjectReference
 import { isTemplateKind } from '@flotilla/kube/kind';
 import { CONFIGURATION_PATHS, dependenciesNamedIn, podDependencies, podSpecsOf } from '@flotilla/rules/pods';
 import { type Service, SERVICES } from '@flotilla/runtime';
-import type { QueryContext } from '../admin/context.ts';
+import type { FleetContext } from '../admin/context.ts';
 import { isNeeded } from '../admin/services.ts';
 
-export async function servicesDown(context: QueryContext): Promise<Service[]> {
+export async function servicesDown(context: FleetContext): Promise<Service[]> {
   const replicasOf = await context.liveReplicas();
   return SERVICES.filter((service) => replicasOf(service).length === 0 && isNeeded(service, context));
 }
 
-export const fleetOf = (down: readonly Service[], { clusters, exclusions, now }: QueryContext): Fleet => ({
+export const fleetOf = (down: readonly Service[], { clusters, exclusions, now }: FleetContext): Fleet => ({
   clusters: new Map(clusters.values().map((cluster) => [cluster.metadata.name, assessCluster(cluster)])),
   servicesDown: down,
   exclusions,
@@ -25,18 +25,18 @@ export const fleetOf = (down: readonly Service[], { clusters, exclusions, now }:
 });
 
 /** Submitted bindings can share a template with its own, which comes first. */
-export const bindingOf = (workload: ObjectReference, { bindingsByTemplate }: QueryContext): Binding | undefined =>
+export const bindingOf = (workload: ObjectReference, { bindingsByTemplate }: FleetContext): Binding | undefined =>
   bindingsByTemplate
     .get(identityOf(workload))
     .sort((a, b) => Number(originOf(a) === 'submitted') - Number(originOf(b) === 'submitted'))[0];
 
-export const subjectOf = (template: KubeObject, { allObjects }: QueryContext): Subject => ({
+export const subjectOf = (template: KubeObject, { allObjects }: FleetContext): Subject => ({
   template,
   apiVersions: allObjects.catalog().apiVersionsOf(template),
 });
 
 /** Its holder while that selects it, or else any policy that does. Only the detector knows which of several will win. */
-function likelyPolicyOf(template: KubeObject, binding: Binding | undefined, context: QueryContext): Policy | undefined {
+function likelyPolicyOf(template: KubeObject, binding: Binding | undefined, context: FleetContext): Policy | undefined {
   const subject = subjectOf(template, context);
   const selects = (policy: Policy) => !isTerminating(policy) && rankOf(policy.spec.resourceSelectors, subject) > 0;
   const holder = context.policies.get(claimantKeyOf(binding ?? template) ?? '');
@@ -47,7 +47,7 @@ export function inputsOf(
   workload: ObjectReference,
   binding: Binding | undefined,
   fleet: Fleet,
-  context: QueryContext,
+  context: FleetContext,
 ): WorkloadInputs {
   const { allObjects, snapshots, worksByNamespace, worksByBinding, exclusions, quotaUse } = context;
   const { kind, object } = allObjects.find(identityOf(workload)) ?? {};
@@ -72,7 +72,7 @@ export function inputsOf(
   };
 }
 
-export function dependenciesOf(template: KubeObject | undefined, context: QueryContext): PodDependency[] {
+export function dependenciesOf(template: KubeObject | undefined, context: FleetContext): PodDependency[] {
   const [podSpecs, namespace] = [template && podSpecsOf(template), template?.metadata.namespace];
   const configuration = dependenciesNamedIn(podSpecs, CONFIGURATION_PATHS, namespace);
   return podDependencies(podSpecs, namespace).map((one) => {

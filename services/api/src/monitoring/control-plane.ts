@@ -2,7 +2,7 @@
 import { sharingRuns } from '@flotilla/base';
 import { checkRedisDurability, gravest, type RedisFacts, redisMemoryIn, type ServiceFacts } from '@flotilla/doctor';
 import type { Ports } from '@flotilla/runtime';
-import type { QueryContext } from '../admin/context.ts';
+import type { FleetContext } from '../admin/context.ts';
 import { type ControlPlaneSources, readCertificates, readRedis, readServices } from '../doctor/control-plane.ts';
 
 type MeasuringPorts = Ports<'clock' | 'metrics' | 'objects' | 'tasks'>;
@@ -33,7 +33,7 @@ function measureRedis(ports: MeasuringPorts, sources: ControlPlaneSources): void
   measure('memory_limit_bytes', "Its maxmemory, or its machine's memory", (redis) => redisMemoryIn(redis).limitBytes);
 }
 
-function measureServices(ports: MeasuringPorts, fleet: QueryContext): void {
+function measureServices(ports: MeasuringPorts, fleet: FleetContext): void {
   const read = sharingRuns(() => readServices(ports, fleet));
   const measure = (name: string, help: string, valueOf: (service: ServiceFacts) => number) =>
     ports.metrics.measureAtScrape(`service_${name}`, help, ['component'], async () => {
@@ -49,7 +49,7 @@ function measureServices(ports: MeasuringPorts, fleet: QueryContext): void {
   );
 }
 
-export function measureControlPlane(ports: MeasuringPorts, fleet: QueryContext, sources: ControlPlaneSources): void {
+export function measureControlPlane(ports: MeasuringPorts, fleet: FleetContext, sources: ControlPlaneSources): void {
   measureRedis(ports, sources);
   measureServices(ports, fleet);
   const help = "When one of the api's certificates expires";

@@ -7,7 +7,7 @@ import { clusterOf } from '@flotilla/kinds/work';
 import { conditionOf } from '@flotilla/kube';
 import type { Ports } from '@flotilla/runtime';
 import { outcomeOf, OUTCOMES } from '../admin/bindings.ts';
-import type { QueryContext } from '../admin/context.ts';
+import type { FleetContext } from '../admin/context.ts';
 import { countByState } from '../admin/schemas.ts';
 import { lastContactAt } from '../doctor/clusters.ts';
 import { fromRedis } from '../doctor/control-plane.ts';
@@ -20,7 +20,7 @@ const isHeld = ({ spec, status }: Binding) =>
   CHOSEN_PHASES.includes(status?.rollout?.phase ?? '') ||
   Object.values(spec.suspension ?? {}).some((setting) => setting !== false);
 
-function measureClusters({ metrics }: Ports<'metrics'>, fleet: QueryContext): void {
+function measureClusters({ metrics }: Ports<'metrics'>, fleet: FleetContext): void {
   const { clusters, works } = fleet;
   metrics.measureAtScrape('cluster_ready', '1 if the cluster is Ready', ['cluster'], () =>
     clusters.values().map((cluster) => ({
@@ -40,7 +40,7 @@ function measureClusters({ metrics }: Ports<'metrics'>, fleet: QueryContext): vo
   );
 }
 
-function measureWorkloads(ports: Ports<'clock' | 'metrics' | 'tasks'>, fleet: QueryContext): void {
+function measureWorkloads(ports: Ports<'clock' | 'metrics' | 'tasks'>, fleet: FleetContext): void {
   const [{ metrics }, { bindings }] = [ports, fleet];
   metrics.measureAtScrape('bindings', 'Bindings, by how their last scheduling went', ['outcome'], () => {
     const outcomes = bindings.values().map(outcomeOf);
@@ -67,7 +67,7 @@ function measureWorkloads(ports: Ports<'clock' | 'metrics' | 'tasks'>, fleet: Qu
   });
 }
 
-export function measureFleet(ports: Ports<'clock' | 'metrics' | 'tasks'>, fleet: QueryContext): void {
+export function measureFleet(ports: Ports<'clock' | 'metrics' | 'tasks'>, fleet: FleetContext): void {
   measureClusters(ports, fleet);
   measureWorkloads(ports, fleet);
 }
