@@ -5,7 +5,7 @@ import { ClusterPage } from './pages/cluster.tsx';
 import { FleetPage } from './pages/fleet.tsx';
 import { PodPage } from './pages/pod.tsx';
 import { PoliciesPage } from './pages/policies.tsx';
-import { PolicyPage } from './pages/policy.tsx';
+import { OverridePage, PolicyPage, RolloutPolicyPage } from './pages/policy.tsx';
 import { QuotasPage } from './pages/quotas.tsx';
 import { ReleasePage } from './pages/release.tsx';
 import { RolloutsPage } from './pages/rollouts.tsx';
@@ -60,6 +60,8 @@ const SECTIONS: readonly Section[] = [
     pages: {
       policies: inOwnNamespace(PoliciesPage),
       policy: ofOneObject(PolicyPage),
+      override: ofOneObject(OverridePage),
+      'rollout-policy': ofOneObject(RolloutPolicyPage),
     },
   },
   { title: 'Quotas', pages: { quotas: inOwnNamespace(QuotasPage) } },

@@ -1,3 +1,4 @@
+import { newConsoleToken } from '@flotilla/auth';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { pullFleet } from '../agents/rig.ts';
 import { useDemo } from '../support/demo-fixture.ts';
@@ -128,28 +129,221 @@ test('policies show what they hold, and why one holds nothing', async () => {
     .toContain('It selects apiVersion apps/v1beta1, and the object is apps/v1');
 });
 
-test('the keyboard alone finds a workload and opens it, and changes the theme', async () => {
+const mirror = (targetCluster) => ({
+  targetCluster,
+  overriders: {
+    imageOverrider: [{ component: 'Registry', operator: 'replace', value: 'mirror.example' }],
+    annotationsOverrider: [{ operator: 'add', value: { key: 'hunter2' } }],
+  },
+});
+
+test("a workload's overrides lead to their policies, and show what they change on each copy", async () => {
+  const wide = { ...make.override(ns, web, make.replacing('/spec/replicas', 1)), kind: 'ClusterOverridePolicy' };
+  await control.create(make.override('mirror', web, mirror({ clusterNames: ['member2'] })), {
+    ...wide,
+    metadata: { name: ns },
+  });
+  const page = await open(`${control.server}/console/#token=${control.token}`);
+  await page.visit(workloadPage('web'));
+  const changes = (one) => one.reads(one.getByRole('region', { name: 'What overrides change' }).getByRole('row'));
+  const told = (value) =>
+    `${ns} ClusterOverridePolicy member1 member2 Sets /spec/replicas to 1 mirror OverridePolicy · ${ns} member2 ` +
+    `Sets the image registry to mirror.example Adds ${value} to the annotation key`;
+  await changes(page).toBe(told('hunter2'));
+  await page.getByRole('region', { name: 'From template to copies' }).getByRole('link', { name: 'mirror' }).click();
+  await page.reads(page.getByRole('region', { name: 'What it changes' })).toMatch(/web .* it applies on member2$/);
+  await page
+    .reads(page.getByRole('region', { name: 'Clusters' }))
+    .toMatch(/Targeted .* member2 Left out .* member1 member3$/);
+
+  // The printed link may not read an override, which can hold a secret.
+  const viewer = await open(demo.consoleLink);
+  await viewer.visit(workloadPage('web'));
+  await changes(viewer).toBe(told('a value that you may not read'));
+  await viewer.getByRole('link', { name: ns, exact: true }).last().click();
+  await viewer
+    .reads(viewer.getByRole('region', { name: 'What it changes' }))
+    .toMatch(/You may not read.* deployment\/web$/);
+});
+
+test('override and rollout policies are listed beside the others, and a release is a link away', async () => {
+  const release = make.rolloutPolicy('web', web, { name: 'canary', ...on('member1') }, { name: 'rest' });
+  await control.create(
+    { ...release, spec: { ...release.spec, together: true, settle: '0s' } },
+    make.override('web', web, mirror()),
+    make.override('unused', deployment(ns, 'cart'), mirror()),
+  );
+  const page = await open(`${control.server}/console/#token=${control.token}`);
+  await page.visit(`#/policies?namespace=${ns}`);
+  const kinds = (one) => one.reads(one.getByRole('rowheader'));
+  const named = (...all) => all.map((one) => `${one}Policy · ${ns}`).join(' ');
+  await kinds(page).toBe(named('unused Override', 'web Propagation', 'web Override', 'web Rollout'));
+  await page.reads(page.getByRole('table')).toMatch(/Nothing( .* deployment\/web){3}$/);
+  await page.getByRole('button', { name: 'Rollout 1' }).click();
+  await kinds(page).toBe(named('web Rollout'));
+  await page.getByRole('link', { name: 'web', exact: true }).click();
+  await page
+    .reads(page.getByRole('main'))
+    .toMatch(/It stages 1 template.* canary → rest .* stage canary member1 .* stage rest member2 member3$/);
+  await page.getByRole('link', { name: 'the release web' }).click();
+  await page.reads(page.getByRole('region', { name: 'Rollout' })).toContain('canary');
+
+  const viewer = await open(demo.consoleLink);
+  await viewer.visit(`#/policies?namespace=${ns}`);
+  await kinds(viewer).toBe(named('web Propagation', 'web Override', 'web Rollout'));
+  const { items } = JSON.parse((await control.raw('GET', `/admin/v1/policies?namespace=${ns}`)).text);
+  expect(items.map(({ kind }) => kind)).toEqual(['PropagationPolicy']);
+});
+
+test("a time in the server's words is local and relative", async () => {
+  await control.create(
+    make.rolloutPolicy('web', web, { name: 'canary', ...on('member1'), soak: '150m' }, { name: 'rest' }),
+  );
+  await demo.binding(web, ({ status }) => status?.rollout?.phase).toBe('Complete');
+  await control.patch(web, { spec: { template: { spec: { containers: [{ name: 'main', image: 'app:2' }] } } } });
+  await demo.binding(web, ({ status }) => status.rollout.phase).toBe('Soaking');
+  const until = new Date(/until (\S+)/.exec((await control.get(make.bindingOf(web))).status.rollout.message)[1]);
+  const timeZone = 'Asia/Kolkata';
+  const clock = until.toLocaleTimeString('en-GB', { timeZone, timeStyle: 'short' });
+  const page = await open(demo.consoleLink, { timezoneId: timeZone, locale: 'en-GB' });
+  for (const hash of [
+    workloadPage('web'),
+    `#/workloads?namespace=${ns}`,
+    `#/policy?namespace=${ns}&name=web`,
+    `#/rollouts?namespace=${ns}`,
+  ]) {
+    await page.visit(hash);
+    await page.reads(page.getByRole('main')).toMatch(new RegExp(`soaks until [^()]*${clock}[:\\d]* \\(in 2 hours\\)`));
+    await page.reads(page.getByRole('main')).not.toMatch(/\dT\d\d:/);
+  }
+});
+
+test('with long names, each page fits a phone and passes axe', async () => {
+  const name = `${'checkout'.repeat(7)}-end`;
+  const long = deployment(ns, name, 3);
+  await control.create(
+    long,
+    policy(name, long, evenly),
+    make.override(name, long, mirror()),
+    make.rolloutPolicy(name, long, { name: 'all' }),
+    deployment(ns, `stray-${name.slice(8)}`, 1),
+  );
+  const page = await open(`${control.server}/console/#token=${control.token}`, {
+    viewport: { width: 390, height: 844 },
+  });
+  for (const [hash, text] of [
+    [`#/workloads?namespace=${ns}`, 'member3 1/1'],
+    [`#/policies?namespace=${ns}`, 'Stages: all'],
+    [`#/policy?namespace=${ns}&name=${name}`, 'What it holds'],
+    [`#/override?namespace=${ns}&name=${name}`, 'What it changes'],
+    [`#/rollout-policy?namespace=${ns}&name=${name}`, 'What it stages'],
+  ]) {
+    await page.visit(hash);
+    await page.reads(page.getByRole('main')).toContain(text);
+    await page.fitsPhone();
+    await page.passesAxe();
+    // Nothing has to be scrolled sideways, and no column is squeezed to a few letters.
+    const faults = await page
+      .locator('html, .scroller, .wide, tbody th')
+      .evaluateAll((all) =>
+        all
+          .filter((one) => one.scrollWidth > one.clientWidth || (one.textContent.length > 30 && one.clientWidth < 150))
+          .map((one) => one.outerHTML),
+      );
+    expect(faults).toEqual([]);
+  }
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.visit(`#/workloads?namespace=${ns}`);
+  await page.reads(page.getByRole('columnheader')).toBe('Workload State member1 member2 member3');
+  const isWhole = (heading) => heading.scrollWidth <= heading.clientWidth;
+  expect(await page.getByRole('rowheader', { name }).evaluate(isWhole)).toBe(true);
+  await page.passesAxe();
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.reads(page.getByRole('heading')).toBe('Sign in to Flotilla');
+  await page.passesAxe();
+  await page.fitsPhone();
+});
+
+test('the keyboard alone goes through the pages in order, with its focus in sight, and changes the theme', async () => {
   const page = await open(demo.consoleLink, { colorScheme: 'dark' });
   const background = () => page.evaluate('getComputedStyle(document.documentElement).backgroundColor');
-  const tabTo = async (text, key = 'Tab') => {
-    for (let presses = 0; presses < 30; presses++) {
-      await page.keyboard.press(key);
-      if ((await page.evaluate('document.activeElement.ariaLabel ?? document.activeElement.textContent')) === text) {
-        return page.keyboard.press('Enter');
-      }
-    }
-    throw new Error(`the keyboard does not reach ${text}`);
-  };
-  await page.reads(page.locator('h1:focus')).toBe('Fleet');
+  async function press(key) {
+    await page.keyboard.press(key);
+    const { name, isMarked } = await page.locator(':focus').evaluate((element) => {
+      const { outlineStyle, clipPath } = element.ownerDocument.defaultView.getComputedStyle(element);
+      return {
+        name: element.ariaLabel ?? element.textContent,
+        isMarked: outlineStyle === 'solid' && clipPath === 'none',
+      };
+    });
+    expect(isMarked, `the focus on ${name} is visible`).toBe(true);
+    return name;
+  }
+  /** Follows what it reaches, and gives the stops on the way. */
+  async function tabTo(text, key = 'Tab') {
+    const stops = [];
+    while (stops.at(-1) !== text && stops.length < 30) stops.push(await press(key));
+    expect(stops.at(-1)).toBe(text);
+    await page.keyboard.press('Enter');
+    return stops;
+  }
+  const isAt = (title) => page.reads(page.locator('h1:focus')).toBe(title);
+  await isAt('Fleet');
+  const sections = await page.getByRole('navigation', { name: 'Sections' }).getByRole('link').allInnerTexts();
+  expect((await tabTo('Skip to content', 'Shift+Tab')).reverse()).toEqual([
+    'Skip to content',
+    ...sections,
+    'Switch to light',
+    'Sign out',
+  ]);
+  await isAt('Fleet');
   await tabTo('Workloads', 'Shift+Tab');
-  await page.reads(page.locator('h1:focus')).toBe('Workloads');
+  await isAt('Workloads');
   await page.keyboard.type(`/${ns}/WE`);
-  await page.reads(page.getByRole('rowheader')).toBe(`web Deployment · ${ns}`);
+  await page
+    .reads(page.getByRole('row'))
+    .toMatch(/^Workload State member1 member2 web .* Healthy 2\/2 Healthy 2\/2 Healthy$/);
+  expect(await tabTo('web')).toEqual(['Namespace', 'Healthy 1', 'Workloads by cluster', 'web']);
+  await isAt('web');
+  await tabTo('Policies', 'Shift+Tab');
+  await isAt('Policies');
+  await page.keyboard.type(`/${ns}/`);
+  await page.reads(page.getByRole('rowheader')).toBe(`web PropagationPolicy · ${ns}`);
   await tabTo('web');
-  await page.reads(page.locator('h1:focus')).toBe('web');
+  await page.reads(page.getByRole('region', { name: 'What it holds' })).toContain('web');
+  await isAt('web');
   expect(await background()).toBe('rgb(14, 17, 24)');
   await tabTo('Switch to light', 'Shift+Tab');
   await expect.poll(background).toBe('rgb(245, 246, 249)');
+});
+
+test('an expired token says how to get a new link, which signs the open tab in on the page that it was on', async () => {
+  await control.create(make.roleBinding(ns, 'view', ns));
+  const [, token] = await demo.run('token', 'create', ns, '--ttl', '1h');
+  const base = demo.consoleLink.split('#')[0];
+  const page = await open(`${base}#token=${token}`);
+  await page.visit(workloadPage('web'));
+  await page.reads(page.getByRole('banner')).toContain(ns);
+  await page.reads(page.locator('h1')).toBe('web');
+  const stored = { apiVersion: 'flotilla.dev/v1alpha1', kind: 'AccessToken', metadata: { name: ns } };
+  await control.patch(stored, { spec: { expiresAt: new Date(Date.now() + 1000).toISOString().replace(/\.\d+/, '') } });
+  await page
+    .reads(page.getByRole('main'))
+    .toMatch(/You have been signed out: the token expired at .*\(.*\)\. For a new link, run flotilla console/);
+
+  for (const [link, user] of [
+    [demo.consoleLink, 'flotilla:console'],
+    [`${base}#token=${control.token}`, 'admin'],
+  ]) {
+    await page.goto(link);
+    await page.reads(page.getByRole('banner')).toContain(user);
+    await page.reads(page.locator('h1')).toBe('web');
+    expect(page.url()).toBe(base + workloadPage('web'));
+  }
+  const yesterdays = await open(`${base}#token=${newConsoleToken(control.token, Date.now() - 27 * 3_600_000)}`);
+  await yesterdays
+    .reads(yesterdays.getByRole('alert'))
+    .toMatch(/^That was refused: the token expired at .*\(3 hours ago\)\.$/);
 });
 
 test('a search takes a name as kubectl writes it, and stray spaces', async () => {
@@ -216,13 +410,50 @@ test("users' text stays text", async () => {
   expect([await page.locator('h1').innerText(), await page.locator('main img').count()]).toEqual([name, 0]);
 });
 
-test('a long list comes a page at a time', async () => {
-  await inParallel(60, (n) => control.create(deployment(ns, `many-${n}`, 1)));
+test('a long list comes a page at a time while it changes, and the back button returns to the same place', async () => {
+  const many = (n) => deployment(ns, `many-${n}`, 1);
+  await inParallel(80, (n) => control.create(many(n + 10)));
   const page = await open(demo.consoleLink);
   await page.visit(`#/workloads?namespace=${ns}`);
-  await page.reads(page.getByRole('navigation', { name: 'Pages' })).toBe('50 of 61 Next page');
+  const [pager, names] = [
+    page.getByRole('navigation', { name: 'Pages' }),
+    page.getByRole('rowheader').getByRole('link'),
+  ];
+  const range = (from, to) => Array.from({ length: to - from + 1 }, (_, n) => `many-${from + n}`).join(' ');
+  const scrolled = () => page.evaluate('Math.round(scrollY)');
+  await page.getByRole('searchbox').fill('many');
+  await page.getByRole('button', { name: 'Not propagated' }).click();
+  await page.reads(pager).toBe('50 of 80 Next page');
+  await page.reads(names).toBe(range(10, 59));
+  await page.getByRole('link', { name: 'Next page' }).scrollIntoViewIfNeeded();
+  const endOfFirst = await scrolled();
   await page.getByRole('link', { name: 'Next page' }).click();
-  await page.reads(page.getByRole('navigation', { name: 'Pages' })).toBe('11 of 61 First page');
+  await page.reads(names).toBe(range(60, 89));
+  expect(await scrolled()).toBe(0);
+
+  // What comes and goes on the first page moves nothing onto this one, or off it.
+  await Promise.all([control.remove(many(10)), control.remove(many(11)), control.create(many(90))]);
+  await page.reads(pager).toBe('31 of 79 First page');
+  await page.reads(names).toBe(range(60, 90));
+
+  await page.getByRole('link', { name: 'many-85' }).scrollIntoViewIfNeeded();
+  const position = await scrolled();
+  expect(Math.min(position, endOfFirst)).toBeGreaterThan(500);
+  await page.getByRole('link', { name: 'many-85' }).click();
+  await page.reads(page.getByRole('region', { name: 'Findings' })).toContain('policy');
+  await page.goBack();
+  await page.reads(names).toBe(range(60, 90));
+  await expect.poll(scrolled).toBe(position);
+  expect(await page.getByRole('searchbox').inputValue()).toBe('many');
+  await page.reads(page.getByRole('button', { pressed: true })).toBe('Not propagated 79');
+  await page.goBack();
+  await page.reads(names).toBe(range(12, 61));
+  await expect.poll(scrolled).toBe(endOfFirst);
+
+  await page.goForward();
+  await inParallel(31, (n) => control.remove(many(n + 60)));
+  await page.reads(pager).toBe('The list has changed, and all 48 are now on earlier pages. First page');
+  await page.reads(page.getByRole('heading', { level: 2 })).toBe('');
 });
 
 test('it says when it is loading, when there is nothing, and when the control plane has gone', async () => {

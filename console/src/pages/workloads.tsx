@@ -1,52 +1,9 @@
-import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
-import { Badge, inWords, toneOf } from '../parts/badge.tsx';
+import { inWords, toneOf } from '../parts/badge.tsx';
 import { type ListProps, NamespacePicker, PAGE_SIZE, Pager, Search } from '../parts/controls.tsx';
-import { CopyCell } from '../parts/copy-cell.tsx';
+import { Matrix, MAX_COLUMNS } from '../parts/matrix.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
-import { filterBy, linkToWorkload } from '../route.ts';
-
-type Row = Replies['workloads']['items'][number];
-
-function Matrix({ rows }: { rows: readonly Row[] }) {
-  const columns = [...new Set(rows.flatMap(({ clusters }) => clusters.map(({ name }) => name)))].sort((a, b) =>
-    a.localeCompare(b, 'en', { numeric: true }),
-  );
-  return (
-    <div class="card scroller" role="region" aria-label="Workloads by cluster" tabIndex={0}>
-      <table class="matrix">
-        <thead>
-          <tr>
-            <th scope="col">Workload</th>
-            <th scope="col">State</th>
-            {columns.map((name) => (
-              <th key={name} scope="col" class="cell">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(({ workload, state, message, clusters }) => (
-            <tr key={linkToWorkload(workload)}>
-              <th scope="row">
-                <a href={linkToWorkload(workload)}>{workload.name}</a>
-                <small>{[workload.kind, workload.namespace].filter(Boolean).join(' · ')}</small>
-              </th>
-              <td class="state">
-                <Badge state={state} />
-                {state !== 'Healthy' && <small title={message}>{message}</small>}
-              </td>
-              {columns.map((name) => (
-                <CopyCell key={name} copy={clusters.find((one) => one.name === name)} />
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
-  );
-}
+import { filterBy } from '../route.ts';
 
 export function WorkloadsPage({ session, query }: ListProps) {
   const { namespace, search, cluster, state } = query;
@@ -57,6 +14,7 @@ export function WorkloadsPage({ session, query }: ListProps) {
     state,
     continue: query.continue,
     limit: PAGE_SIZE,
+    clusterLimit: MAX_COLUMNS,
   });
   const counts = Object.entries(answer.data?.counts ?? {}).filter(([name, count]) => count > 0 || name === state);
   return (
@@ -87,7 +45,7 @@ export function WorkloadsPage({ session, query }: ListProps) {
           <>
             {page.items.length > 0 ? (
               <Matrix rows={page.items} />
-            ) : (search ?? cluster ?? state) ? (
+            ) : page.total > 0 ? null : (search ?? cluster ?? state) ? (
               <Empty title="No workload matches">Try another search, or take a filter off.</Empty>
             ) : (
               <Empty title="No workloads yet">

@@ -61,7 +61,9 @@ export function Pager({
   return (
     <nav class="pager" aria-label="Pages">
       <span class="muted">
-        {shown.items.length} of {shown.total.toLocaleString()}
+        {shown.items.length > 0
+          ? `${shown.items.length} of ${shown.total.toLocaleString()}`
+          : `The list has changed, and all ${shown.total.toLocaleString()} are now on earlier pages.`}
       </span>
       {query.continue && <a href={linkTo(page, { ...query, continue: undefined })}>First page</a>}
       {shown.continue && <a href={linkTo(page, { ...query, continue: shown.continue })}>Next page</a>}

@@ -17,23 +17,23 @@ export const LastSeen = ({ lastSeen }: Pick<Copy, 'lastSeen'>) =>
 /** A count alone would pass for an ordinary copy's, so any other state is spelled out. */
 const PLAIN_STATES = ['Healthy', 'Unhealthy', 'Pending'];
 
-export function CopyCell({ copy }: { copy: Copy | undefined }) {
-  if (!copy) return <td class="cell" />;
-  const { replicas, readyReplicas, state, lastSeen } = copy;
+export function CopyState({ copy: { replicas, readyReplicas, state, lastSeen } }: { copy: Copy }) {
   if (replicas === undefined || lastSeen || state === 'Unknown') {
     return (
-      <td class="cell">
+      <>
         <Badge state={state} />
         <LastSeen lastSeen={lastSeen} />
-      </td>
+      </>
     );
   }
   return (
-    <td class="cell">
-      <span class={`badge number ${toneOf(state)}`} title={state}>
-        {readyReplicas === undefined ? replicas : `${readyReplicas}/${replicas}`}
-        <span class={PLAIN_STATES.includes(state) ? 'unseen' : undefined}> {state}</span>
-      </span>
-    </td>
+    <span class={`badge number ${toneOf(state)}`} title={state}>
+      {readyReplicas === undefined ? replicas : `${readyReplicas}/${replicas}`}
+      <span class={PLAIN_STATES.includes(state) ? 'unseen' : undefined}> {state}</span>
+    </span>
   );
 }
+
+export const CopyCell = ({ copy }: { copy: Copy | undefined }) => (
+  <td class="cell">{copy && <CopyState copy={copy} />}</td>
+);

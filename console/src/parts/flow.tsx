@@ -1,16 +1,21 @@
 // The explanation, drawn as template → policy → clusters → copies.
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Replies } from '../api.ts';
 import { linkToPolicy } from '../route.ts';
 import { Badge, sentence, toneOf } from './badge.tsx';
 import { LastSeen } from './copy-cell.tsx';
 import { counted } from './counted.ts';
 import { Differences } from './differences.tsx';
+import { Message } from './message.tsx';
+import { OverriddenBy } from './overrides.tsx';
 import { CopyPods } from './pods/copy-pods.tsx';
 
 type Explanation = Replies['explain'];
 type ExplainedCluster = Explanation['clusters'][number];
 
 const MAX_PASSED_OVER = 6;
+const COPIES_AT_A_TIME = 20;
 
 const WITHOUT_POLICY: Readonly<Record<string, string>> = {
   submitted: 'Its binding was submitted, and needs none',
@@ -53,9 +58,11 @@ function Policies({ policies, binding, clusters }: Explanation) {
 }
 
 function Copy({
-  copy: { state, message, replicas, readyReplicas, lastSeen, overrides, differences },
+  copy: { state, message, replicas, readyReplicas, lastSeen, differences },
+  children,
 }: {
   copy: NonNullable<ExplainedCluster['copy']>;
+  children: ComponentChildren;
 }) {
   return (
     <div class={`node copy ${toneOf(state)}`}>
@@ -68,8 +75,12 @@ function Copy({
         )}
       </div>
       <LastSeen lastSeen={lastSeen} />
-      {message && <small class="said">{message}</small>}
-      {overrides.length > 0 && <small>Overridden by {overrides.join(', ')}</small>}
+      {message && (
+        <small class="said">
+          <Message text={message} />
+        </small>
+      )}
+      {children}
       <Differences differences={differences} />
     </div>
   );
@@ -77,8 +88,10 @@ function Copy({
 
 function Branch({
   cluster: { name, chosen, replicas, verdict, copy },
+  applied,
   podsOf,
 }: {
+  applied: Explanation['appliedOverrides'];
   cluster: ExplainedCluster;
   podsOf?: Explanation['workload'];
 }) {
@@ -86,9 +99,15 @@ function Branch({
     <li class={`branch ${chosen ? 'chosen' : ''}`}>
       <div class={`node ${chosen || copy ? '' : 'absent'} ${copy ? 'linked' : ''}`}>
         <strong>{name}</strong>
-        <small>{chosen && replicas !== undefined ? counted(replicas, 'replica') : sentence(verdict)}</small>
+        <small>
+          {chosen && replicas !== undefined ? counted(replicas, 'replica') : <Message text={sentence(verdict)} />}
+        </small>
       </div>
-      {copy && <Copy copy={copy} />}
+      {copy && (
+        <Copy copy={copy}>
+          <OverriddenBy cluster={name} applied={applied} />
+        </Copy>
+      )}
       {copy && podsOf && <CopyPods workload={podsOf} cluster={name} />}
     </li>
   );
@@ -96,8 +115,14 @@ function Branch({
 
 export function Flow({ explanation }: { explanation: Explanation }) {
   const { workload, binding, clusters } = explanation;
-  const shown = clusters.filter(({ chosen, copy }) => chosen || copy).length + MAX_PASSED_OVER;
-  const rest = clusters.slice(shown);
+  const [limit, setLimit] = useState(COPIES_AT_A_TIME);
+  const involved = clusters.filter(({ chosen, copy }) => chosen || copy);
+  const passedOver = clusters.slice(involved.length);
+  const isWell = ({ copy }: ExplainedCluster) => Number(copy?.state === 'Healthy');
+  // Where not all fit, those in trouble come first.
+  if (involved.length > COPIES_AT_A_TIME) involved.sort((a, b) => isWell(a) - isWell(b));
+  const shown = [...involved.slice(0, limit), ...passedOver.slice(0, MAX_PASSED_OVER)];
+  const rest = passedOver.slice(MAX_PASSED_OVER);
   return (
     <section class="card flow" aria-label="From template to copies">
       <div>
@@ -119,10 +144,23 @@ export function Flow({ explanation }: { explanation: Explanation }) {
         </div>
         {clusters.length === 0 && <p class="muted nowhere">It has not been placed anywhere.</p>}
         <ul class="branches">
-          {clusters.slice(0, shown).map((cluster) => (
-            <Branch key={cluster.name} cluster={cluster} podsOf={explanation.hasPods ? workload : undefined} />
+          {shown.map((cluster) => (
+            <Branch
+              key={cluster.name}
+              cluster={cluster}
+              applied={explanation.appliedOverrides}
+              podsOf={explanation.hasPods ? workload : undefined}
+            />
           ))}
         </ul>
+        {involved.length > limit && (
+          <p class="more muted">
+            {limit} of {involved.length.toLocaleString()} copies are shown, any that are not healthy first.{' '}
+            <button type="button" class="link" onClick={() => setLimit(2 * limit)}>
+              Show more
+            </button>
+          </p>
+        )}
         {rest.length > 0 && (
           <details>
             <summary>{rest.length} more were not chosen</summary>

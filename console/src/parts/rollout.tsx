@@ -1,7 +1,7 @@
 // The rollout of a workload or of a release: how far it is, and what each revision changed.
 import type { ComponentChildren } from 'preact';
 import type { Replies } from '../api.ts';
-import { linkToRelease } from '../route.ts';
+import { linkToPolicy, linkToRelease } from '../route.ts';
 import { Badge } from './badge.tsx';
 import { Revisions } from './revisions.tsx';
 import { Stages } from './stages.tsx';
@@ -36,7 +36,17 @@ export function WorkloadRollout({ explanation }: { explanation: Replies['explain
           </p>
         ) : (
           <p class="muted">
-            It is staged by {clusterWide && 'Cluster'}RolloutPolicy {policy}.
+            It is staged by {clusterWide && 'Cluster'}RolloutPolicy{' '}
+            <a
+              href={linkToPolicy({
+                kind: 'RolloutPolicy',
+                namespace: clusterWide ? undefined : namespace,
+                name: policy,
+              })}
+            >
+              {policy}
+            </a>
+            .
           </p>
         )}
       </RolloutProgress>

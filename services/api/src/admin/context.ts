@@ -1,10 +1,11 @@
 // Wires the admin queries to the cache, the leases and the other services.
 import type { Action, Authorizer, Caller } from '@flotilla/auth';
-import { ignoring, withTimeout } from '@flotilla/base';
+import { ignoring, pause, withTimeout } from '@flotilla/base';
 import type { Exclusions } from '@flotilla/kinds/template';
 import type { RequestAccess } from '@flotilla/kube-server';
 import type { Method, RpcClient } from '@flotilla/rpc';
 import { type Ports, type Replica, replicasOf, type Service, type StorageCaps } from '@flotilla/runtime';
+import { assessAhead } from '../explain/assessor.ts';
 import { StateCache } from '../explain/state-cache.ts';
 import type { MemberReader } from '../pods/member-reader.ts';
 import type { AskSearch } from '../search-cache/replicas.ts';
@@ -12,6 +13,7 @@ import { type Listers, openListers } from './listers.ts';
 
 /** An answer that is to say why nothing happens must not hang on the service that is the cause. */
 const RPC_TIMEOUT_MS = 3000;
+const ASSESS_AHEAD_MS = 5000;
 
 /** What one request is answered from. */
 export interface QueryContext extends Listers {
@@ -52,7 +54,7 @@ export interface QueryContexts {
 }
 
 export function openQueryContexts(
-  { cache, clock, objects, tasks: { signal: shutdown } }: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
+  { cache, clock, objects, tasks }: Ports<'cache' | 'clock' | 'objects' | 'tasks'>,
   authorizer: Authorizer,
   rpc: RpcClient,
   membersFor: (access: RequestAccess) => MemberReader,
@@ -65,6 +67,7 @@ export function openQueryContexts(
     askSearch,
   }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca' | 'storageCaps' | 'askSearch'>,
 ): QueryContexts {
+  const shutdown = tasks.signal;
   async function liveReplicas() {
     const leases = await objects.store.leases();
     return (service: Service) => replicasOf(service, leases);
@@ -105,6 +108,8 @@ export function openQueryContexts(
       return cache.revision;
     },
   };
+  // It only saves time. If it fails, as without a store, the next request meets the same error and reports it.
+  tasks.every(ASSESS_AHEAD_MS, () => assessAhead(shared, () => pause(clock, 0, shutdown)).catch(() => undefined));
   const contextFor: QueryContexts['contextFor'] = async (access, mayBeStale) => {
     // So that a client sees its own writes.
     if (!mayBeStale) await cache.sync(shutdown);

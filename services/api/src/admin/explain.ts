@@ -1,9 +1,11 @@
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
+import { ROLLOUT_KINDS } from '@flotilla/kinds/rollout-policy';
 import { Type } from '@sinclair/typebox';
 import { explanationSchema, policyExplanationSchema } from '../explain/explanation.ts';
 import { explainOverride } from '../explain/override-policy.ts';
 import { explainPolicy } from '../explain/policy.ts';
+import { explainRolloutPolicy, rolloutPolicyExplanationSchema } from '../explain/rollout-policy.ts';
 import { explainWorkload } from '../explain/workload.ts';
 import { templateKindNamed } from './kind-names.ts';
 import { namedPolicy, policyName } from './named-policy.ts';
@@ -46,4 +48,14 @@ export const explainOverrideQuery = adminQuery({
   needs: () => [],
   reply: policyExplanationSchema,
   answer: (query, context) => explainOverride(namedPolicy(OVERRIDE_KINDS, context.overrides, query, context), context),
+});
+
+export const explainRolloutQuery = adminQuery({
+  path: '/explain-rollout',
+  summary: 'What a rollout policy stages and nearly selects, and the stage of each cluster',
+  query: Type.Object(policyName, { additionalProperties: false }),
+  needs: () => [],
+  reply: rolloutPolicyExplanationSchema,
+  answer: (query, context) =>
+    explainRolloutPolicy(namedPolicy(ROLLOUT_KINDS, context.rolloutPolicies, query, context), context),
 });

@@ -14,6 +14,7 @@ import { ServiceExport } from '@flotilla/kinds/service-export';
 import { ServiceImport } from '@flotilla/kinds/service-import';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
+import { keyOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { hpaTargetsIn } from '@flotilla/rules/status';
@@ -31,6 +32,8 @@ import {
   indexWorksByBinding,
   quotaUseIn,
 } from '@flotilla/runtime';
+import { overridesIn } from '../explain/override-changes.ts';
+import { stagedBy } from '../explain/rollout.ts';
 
 /** The key of the policy that holds the binding, if one does. */
 export const policyKeyOf = (binding: Binding): string | undefined =>
@@ -64,6 +67,11 @@ export function openListers(cache: Cache) {
     registries: cache.view(ResourceRegistry),
     snapshots: cache.view(...SNAPSHOT_KINDS),
     rolloutPolicies: cache.view(...ROLLOUT_KINDS),
+    bindingsByRolloutPolicy: bindings.index((binding) => {
+      const rollout = binding.status?.rollout;
+      return rollout ? [keyOf(stagedBy(binding, rollout))] : [];
+    }),
+    worksByOverride: works.indexBySpec((work) => overridesIn(work).map(({ policy }) => keyOf(policy))),
     histories: cache.view(...HISTORY_KINDS),
     releases: cache.view(...RELEASE_HISTORY_KINDS),
     bindingsByCluster: bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),

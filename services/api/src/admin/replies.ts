@@ -1,8 +1,9 @@
 import type { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import type { affectedQuery } from './affected.ts';
+import type { allPoliciesQuery } from './all-policies.ts';
 import type { clustersQuery } from './clusters.ts';
 import type { doctorQuery } from './doctor.ts';
-import type { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
+import type { explainOverrideQuery, explainPolicyQuery, explainQuery, explainRolloutQuery } from './explain.ts';
 import type { gatewayQuery } from './gateway.ts';
 import type { multiClusterServicesQuery } from './multi-cluster-services.ts';
 import type { policiesQuery } from './policies.ts';
@@ -40,6 +41,8 @@ export interface Replies {
   storage: ReplyOf<typeof storageQuery>;
   'shared-services': ReplyOf<typeof sharedServicesQuery>;
   workloads: ReplyOf<typeof workloadsQuery>;
+  'all-policies': ReplyOf<typeof allPoliciesQuery>;
+  'explain-rollout': ReplyOf<typeof explainRolloutQuery>;
   'explain-override': ReplyOf<typeof explainOverrideQuery>;
   'multi-cluster-services': ReplyOf<typeof multiClusterServicesQuery>;
   'revision-diff': ReplyOf<typeof revisionDiffQuery>;

@@ -5,10 +5,11 @@ import { Type } from '@sinclair/typebox';
 import type { FastifyPluginAsync, FastifyRequest, FastifySchemaValidationError } from 'fastify';
 import { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import { affectedQuery } from './affected.ts';
+import { allPoliciesQuery } from './all-policies.ts';
 import { bindingsQuery } from './bindings.ts';
 import { clustersQuery } from './clusters.ts';
 import type { QueryContexts } from './context.ts';
-import { explainOverrideQuery, explainPolicyQuery, explainQuery } from './explain.ts';
+import { explainOverrideQuery, explainPolicyQuery, explainQuery, explainRolloutQuery } from './explain.ts';
 import { gatewayQuery } from './gateway.ts';
 import { multiClusterServicesQuery } from './multi-cluster-services.ts';
 import { policiesQuery } from './policies.ts';
@@ -33,6 +34,7 @@ const QUERIES: AdminQuery[] = [
   bindingsQuery,
   workloadsQuery,
   policiesQuery,
+  allPoliciesQuery,
   quotasQuery,
   multiClusterServicesQuery,
   sharedServicesQuery,
@@ -43,6 +45,7 @@ const QUERIES: AdminQuery[] = [
   explainQuery,
   explainPolicyQuery,
   explainOverrideQuery,
+  explainRolloutQuery,
   affectedQuery,
   podsQuery,
   podQuery,

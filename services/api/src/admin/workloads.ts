@@ -44,6 +44,7 @@ const item = Type.Object({
       health: Type.String({ description: 'Healthy, Unhealthy, Failed, Leaving or Unknown' }),
     }),
   ),
+  moreClusters: Type.Optional(Type.Integer({ description: 'How many clusterLimit has left out' })),
 });
 
 interface Row {
@@ -72,13 +73,22 @@ function cellsOf(binding: Binding, { destinations, copies }: WorkloadAssessment)
   });
 }
 
-function describe({ workload, binding }: Row, assessor: Assessor): Static<typeof item> {
+function describe(
+  { workload, binding }: Row,
+  assessor: Assessor,
+  { cluster, clusterLimit = Infinity }: { cluster?: string; clusterLimit?: number },
+): Static<typeof item> {
   const assessment = assessor.assess(workload, binding);
+  const cells = binding ? cellsOf(binding, assessment) : [];
+  const rankOf = ({ name, state }: (typeof cells)[number]) => (name === cluster ? 0 : state === 'Healthy' ? 2 : 1);
+  const shown =
+    cells.length > clusterLimit ? cells.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, clusterLimit) : cells;
   return {
     workload,
     policy: binding && policyKeyOf(binding),
     ...summaryOf(assessment, workload),
-    clusters: binding ? cellsOf(binding, assessment) : [],
+    clusters: shown,
+    moreClusters: cells.length - shown.length || undefined,
   };
 }
 
@@ -116,6 +126,10 @@ export const workloadsQuery = adminQuery({
     search: Type.String({ description: 'Words, each part of kind/namespace/name or such as deploy/web, in any case' }),
     cluster: Type.String({ description: 'Those that are to be on it, and those that have not left it yet' }),
     state: stateSchema,
+    clusterLimit: Type.Integer({
+      minimum: 1,
+      description: 'The most clusters in an item. The one that is asked for, and those in trouble, come first.',
+    }),
   }),
   needs: listing(...BINDING_KINDS),
   reply: Type.Object({
@@ -131,7 +145,7 @@ export const workloadsQuery = adminQuery({
       .map(({ workload, binding }) => ({ workload, binding, state: assessor.stateOf(workload, binding) }));
     const matching = rows.filter(({ state }) => passes(query.state, state));
     return {
-      ...pageOf(matching, orderOf, (row) => describe(row, assessor), query),
+      ...pageOf(matching, orderOf, (row) => describe(row, assessor, query), query),
       counts: countByState(rows.map(({ state }) => state)),
     };
   },

@@ -26,3 +26,18 @@ export async function openAssessor(context: FleetContext): Promise<Assessor> {
     },
   };
 }
+
+/** Fewer are assessed in the time that a request takes anyway. */
+const MIN_BINDINGS_AHEAD = 2000;
+const BINDINGS_IN_A_TURN = 100;
+
+/** Fills the cache of states, a few at a time, so that the first list after many changes does not have to. */
+export async function assessAhead(context: FleetContext, nextTurn: () => Promise<void>): Promise<void> {
+  if (context.bindings.size < MIN_BINDINGS_AHEAD) return;
+  const assessor = await openAssessor(context);
+  const unknown = context.bindings.values().filter((binding) => !context.states.knows(binding));
+  for (const [index, binding] of unknown.entries()) {
+    assessor.stateOf(binding.spec.resource, binding);
+    if ((index + 1) % BINDINGS_IN_A_TURN === 0) await nextTurn();
+  }
+}

@@ -8,6 +8,7 @@ import {
   referenceSchema,
   stateSchema,
 } from '../admin/schemas.ts';
+import { appliedOverrideSchema } from './override-changes.ts';
 import { differenceSchema } from './differences.ts';
 import { rolloutSchema } from './rollout.ts';
 
@@ -119,6 +120,9 @@ export const explanationSchema = Type.Object({
   overrides: Type.Array(verdict({ policy: referenceSchema }), {
     description: 'The override policies that select it or nearly do. One holds if it has gone into a copy.',
   }),
+  appliedOverrides: Type.Optional(
+    Type.Array(appliedOverrideSchema, { description: 'What they have changed, and where' }),
+  ),
   clusters: Type.Array(cluster),
   hasPods: Type.Optional(Type.Boolean({ description: 'It says which pods are its own, so /pods can find them' })),
   rollout: Type.Optional(rolloutSchema),

@@ -9,6 +9,7 @@ import { bindingKeyOf, manifestsOf } from '@flotilla/kinds/work';
 import { identify, isTerminating, keyOf, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
+import { bindingsOn } from '../admin/holdings.ts';
 import { type Listers, policyKeyOf } from '../admin/listers.ts';
 
 /** Not its status, which changes with each template that it gains, and bears on none of the others. */
@@ -16,22 +17,14 @@ const policyChanged = changed((policy: Policy) => [policy.spec, isTerminating(po
 
 /** A cached object is replaced and never changed, so the binding's own changes need no watch. */
 export class StateCache {
-  /** Of the bindings whose holder selects their template. No other policy bears on those. */
+  /** Of the bindings whose holder selects their template. No other policy bears on those, nor any cluster but their own. */
   #held = new WeakMap<Binding, State>();
   #others = new WeakMap<Binding, State>();
   #fleet?: Fleet;
 
-  constructor({
-    bindings,
-    bindingsByTemplate,
-    bindingsByPolicy,
-    allObjects,
-    snapshots,
-    works,
-    policies,
-    definitions,
-    multiClusterServices,
-  }: Listers) {
+  constructor(private readonly listers: Listers) {
+    const { bindings, bindingsByTemplate, bindingsByPolicy, allObjects, snapshots, works } = listers;
+    const { policies, definitions, multiClusterServices } = listers;
     const forgetBoundTo = (template: KubeObject) => this.#forget(bindingsByTemplate.get(identify(template)));
     allObjects.all.subscribe(({ object }) => forgetBoundTo(object));
     snapshots.subscribe(({ key }) => this.#forget([bindings.get(key)]));
@@ -56,15 +49,31 @@ export class StateCache {
     if (known) return known;
     const inputs = inputsOf();
     const { state } = assessWorkload(inputs);
-    const isHeld = inputs.policy && keyOf(inputs.policy.metadata) === policyKeyOf(binding);
+    const isHeld =
+      inputs.policy && keyOf(inputs.policy.metadata) === policyKeyOf(binding) && !isNamespace(inputs.workload);
     (isHeld ? this.#held : this.#others).set(binding, state);
     return state;
   }
 
+  knows(binding: Binding): boolean {
+    return this.#held.has(binding) || this.#others.has(binding);
+  }
+
+  /** In a large fleet some cluster is always changing, and that must not cost the states of all the others' workloads. */
   #adopt(fleet: Fleet): void {
-    const contentOf = ({ clusters, servicesDown }: Fleet) => [Object.fromEntries(clusters), servicesDown];
-    if (this.#fleet && !jsonEqual(contentOf(this.#fleet), contentOf(fleet))) this.#clear();
+    const before = this.#fleet;
     this.#fleet = fleet;
+    if (!before) return;
+    const changed = [...fleet.clusters].filter(([name, cluster]) => !jsonEqual(cluster, before.clusters.get(name)));
+    const isSameFleet =
+      jsonEqual(fleet.servicesDown, before.servicesDown) &&
+      fleet.clusters.size === before.clusters.size &&
+      changed.every(([name, { isPull }]) => before.clusters.has(name) && before.clusters.get(name)?.isPull === isPull);
+    if (!isSameFleet) this.#clear();
+    else if (changed.length > 0) {
+      for (const [name] of changed) this.#forget([...bindingsOn(name, this.listers).keys()]);
+      this.#others = new WeakMap();
+    }
   }
 
   #forget(bindings: readonly (Binding | undefined)[]): void {

@@ -19,6 +19,7 @@ import { explainExportedService } from './exported-service.ts';
 import { bindingOf, dependenciesOf, fleetOf, inputsOf, servicesDown, subjectOf } from './inputs.ts';
 import { memberReplicasFor } from './member-replicas.ts';
 import { reachabilityFor } from './multi-cluster-service.ts';
+import { appliedOverrides } from './override-changes.ts';
 import { namespaceRenderFault, outdatedAmong, overridesFor } from './override-details.ts';
 import { rolloutOf } from './rollout.ts';
 import { missAsVerdict } from './templates.ts';
@@ -102,6 +103,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     binding: binding && describeBinding(binding),
     policies: selectable && wantsPolicy ? describePolicies(match, nearMisses) : [],
     overrides: selectable ? overridesFor(selectable, works, context) : [],
+    appliedOverrides: unlessEmpty(appliedOverrides(works, context.allows(actionOn('get', kind, name)), context)),
     clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts, remedyActionsOn),
     hasPods: snapshot && labelsOfPods(snapshot) && true,
     rollout: binding && rolloutOf(binding, context),
