@@ -1,5 +1,6 @@
 import { toneOf } from '../parts/badge.tsx';
 import type { ListProps } from '../parts/controls.tsx';
+import { Message } from '../parts/message.tsx';
 import { Answered } from '../parts/pods/answered.tsx';
 import { Log } from '../parts/pods/log.tsx';
 import { Containers, MemberEvents, PodBadge } from '../parts/pods/pod.tsx';
@@ -27,7 +28,11 @@ export function PodPage({ session, query: { cluster = '', namespace = '', name =
           <Answered answer={answer}>
             {() => (
               <>
-                {pod.message && <p class={`finding ${toneOf(pod.state)}`}>{pod.message}</p>}
+                {pod.message && (
+                  <p class={`finding ${toneOf(pod.state)}`}>
+                    <Message text={pod.message} />
+                  </p>
+                )}
                 <section class="card pod-details" aria-label="Log">
                   <h2>Log</h2>
                   <Log place={place} pod={pod} />

@@ -1,6 +1,7 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Badge } from '../parts/badge.tsx';
+import { Message } from '../parts/message.tsx';
 import { Revisions } from '../parts/revisions.tsx';
 import { RolloutProgress } from '../parts/rollout.tsx';
 import { Loaded, Title } from '../parts/states.tsx';
@@ -39,7 +40,11 @@ export function ReleasePage({ query: { namespace, name = '' } }: Pick<Route, 'qu
         {(release) => (
           <>
             <RolloutProgress rollout={release.rollout}>
-              {release.unfinished && <p class="fault">{release.unfinished}.</p>}
+              {release.unfinished && (
+                <p class="fault">
+                  <Message text={release.unfinished} />.
+                </p>
+              )}
             </RolloutProgress>
             <Revisions of={{ namespace, release: name }} rollout={release.rollout} />
             <Objects release={release} />

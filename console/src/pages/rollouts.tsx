@@ -2,6 +2,7 @@ import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Badge } from '../parts/badge.tsx';
 import { type ListProps, NamespacePicker, PAGE_SIZE, Pager } from '../parts/controls.tsx';
+import { Message } from '../parts/message.tsx';
 import { toneOfStage } from '../parts/stages.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { Time } from '../parts/time.tsx';
@@ -16,7 +17,7 @@ function Row({ rollout }: { rollout: Replies['rollouts']['items'][number] }) {
         <small>{[isRelease ? 'Release' : subject.kind, subject.namespace].filter(Boolean).join(' · ')}</small>
       </div>
       <div>
-        {message}
+        <Message text={message} />
         {createdAt && (
           <small>
             Revision {revision}, made <Time at={createdAt} />

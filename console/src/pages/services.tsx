@@ -2,6 +2,7 @@ import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Badge } from '../parts/badge.tsx';
 import { type ListProps, NamespacePicker, PAGE_SIZE, Pager } from '../parts/controls.tsx';
+import { Message } from '../parts/message.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { linkToService } from '../route.ts';
 
@@ -18,7 +19,7 @@ function Row({ row }: { row: Replies['shared-services']['items'][number] }) {
         </small>
       </div>
       <div>
-        {message}
+        <Message text={message} />
         <small>
           {counted(providers, 'provider')} · {counted(readyEndpoints, 'ready endpoint')} ·{' '}
           {counted(consumers, 'consumer')}

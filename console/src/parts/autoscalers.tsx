@@ -1,5 +1,6 @@
 import type { Replies } from '../api.ts';
 import { Badge, sentence } from './badge.tsx';
+import { Message } from './message.tsx';
 import { ReplicaPlot, type Scaling } from './replica-plot.tsx';
 import { Time } from './time.tsx';
 
@@ -36,7 +37,7 @@ const Rules = ({ rules }: Required<Pick<Autoscaler, 'rules'>>) => (
           Sets {sets} at <code>{schedule}</code> {timeZone && `in ${timeZone}`}
           {failure && (
             <p class="fault">
-              It failed <Time at={failure.time} />: {failure.message}
+              It failed <Time at={failure.time} />: <Message text={failure.message} />
             </p>
           )}
         </div>

@@ -1,4 +1,5 @@
 import type { Replies } from '../api.ts';
+import { Message } from './message.tsx';
 import { Time } from './time.tsx';
 
 export const Events = ({ events }: Pick<Replies['explain'], 'events'>) => (
@@ -18,7 +19,7 @@ export const Events = ({ events }: Pick<Replies['explain'], 'events'>) => (
                 {reason}
               </th>
               <td>
-                {message}
+                <Message text={message} />
                 {count > 1 && <span class="muted"> ×{count}</span>}
               </td>
             </tr>

@@ -2,6 +2,7 @@
 import type { Replies } from '../api.ts';
 import { linkToCluster, linkToWorkload } from '../route.ts';
 import { Badge } from './badge.tsx';
+import { Message } from './message.tsx';
 import { amountOf } from './quantity.ts';
 import { Usage } from './usage.tsx';
 
@@ -35,7 +36,11 @@ function Assignments({ quota: { assignments, assignmentCount, unappliedAssignmen
           return (
             <li key={clusterName} class={`box ${unapplied ? 'warn' : 'plain'}`}>
               <a href={linkToCluster(clusterName)}>{clusterName}</a>
-              {unapplied && <small class="said">Not in force: {unapplied.message}</small>}
+              {unapplied && (
+                <small class="said">
+                  Not in force: <Message text={unapplied.message} />
+                </small>
+              )}
               <dl class="usage">
                 {resources.map((one) => (
                   <Resource key={one.resource} {...one} />

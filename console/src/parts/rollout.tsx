@@ -3,6 +3,7 @@ import type { ComponentChildren } from 'preact';
 import type { Replies } from '../api.ts';
 import { linkToPolicy, linkToRelease } from '../route.ts';
 import { Badge } from './badge.tsx';
+import { Message } from './message.tsx';
 import { Revisions } from './revisions.tsx';
 import { Stages } from './stages.tsx';
 
@@ -15,7 +16,9 @@ export const RolloutProgress = ({ rollout, children }: { rollout: Rollout; child
       <h2>{rollout.revision > 0 ? `Rollout of revision ${rollout.revision}` : 'Rollout'}</h2>
       <Badge state={rollout.phase} />
     </div>
-    <p>{rollout.message}.</p>
+    <p>
+      <Message text={rollout.message} />.
+    </p>
     {children}
     <Stages rollout={rollout} />
   </section>

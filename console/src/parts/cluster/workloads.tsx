@@ -3,6 +3,7 @@ import { linkToWorkload } from '../../route.ts';
 import { Badge } from '../badge.tsx';
 import { type ListProps, Pager } from '../controls.tsx';
 import { CopyCell } from '../copy-cell.tsx';
+import { Message } from '../message.tsx';
 import { Empty, Loaded } from '../states.tsx';
 
 const WORKLOADS_ON_A_PAGE = 20;
@@ -41,7 +42,11 @@ export function ClusterWorkloads({ session, query }: ListProps) {
                     <CopyCell copy={clusters.find(({ name }) => name === query.name)} />
                     <td>
                       <Badge state={state} />
-                      {state !== 'Healthy' && <small>{message}</small>}
+                      {state !== 'Healthy' && (
+                        <small>
+                          <Message text={message} />
+                        </small>
+                      )}
                     </td>
                   </tr>
                 ))}

@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Query, Reference, Replies } from '../../api.ts';
 import { useMemberQuery } from '../../poll.ts';
 import { kindInLink, linkTo } from '../../route.ts';
+import { Message } from '../message.tsx';
 import { Answered } from './answered.tsx';
 import { Log } from './log.tsx';
 import { MemberEvents, PodBadge, restartsInWords } from './pod.tsx';
@@ -39,7 +40,11 @@ function PodSummary({ pod }: { pod: Pod }) {
     <>
       <strong>{pod.name}</strong> <PodBadge pod={pod} />
       {restarts > 0 && <span class="muted restarts"> {restartsInWords(restarts)}</span>}
-      {pod.message && <small class="said">{pod.message}</small>}
+      {pod.message && (
+        <small class="said">
+          <Message text={pod.message} />
+        </small>
+      )}
     </>
   );
 }

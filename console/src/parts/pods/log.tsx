@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type ApiError, ask, type Query, type Replies } from '../../api.ts';
 import { poll } from '../../poll.ts';
+import { Message } from '../message.tsx';
 
 type Pod = Replies['pod']['pod'];
 type Line = Replies['pod-log']['lines'][number] & { readonly isGap?: boolean };
@@ -38,7 +39,7 @@ function Lines({ source, isPaused }: { source: Query; isPaused: boolean }) {
     <>
       {failure && (
         <p class="fault" role="alert">
-          {failure.message}
+          <Message text={failure.message} />
         </p>
       )}
       {(lines ?? !failure) && (

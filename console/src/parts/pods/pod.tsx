@@ -1,6 +1,7 @@
 // The parts of a pod that are shown both under its copy and on its own page.
 import type { Replies } from '../../api.ts';
 import { inWords, toneOf } from '../badge.tsx';
+import { Message } from '../message.tsx';
 import { Time } from '../time.tsx';
 
 type Pod = Replies['pod']['pod'];
@@ -39,7 +40,7 @@ export function MemberEvents({ events, eventsFailure }: Pick<Replies['pod'], 'ev
     <ul class="pod-rows">
       {events.map(({ type, reason, message, count, lastTimestamp }, index) => (
         <li key={index}>
-          <strong class={type === 'Warning' ? 'warn' : undefined}>{reason}</strong> {message}
+          <strong class={type === 'Warning' ? 'warn' : undefined}>{reason}</strong> <Message text={message} />
           <small>
             <Time at={lastTimestamp} />
             {count > 1 && ` · ${count.toLocaleString()} times`}
