@@ -24,4 +24,9 @@ install_tools() {
   if [[ ! -x $tools-helm3/bin/helm ]]; then
     micromamba create -y -q -p "$tools-helm3" -c conda-forge kubernetes-helm=3
   fi
+  # conda-forge's Prometheus has no promtool. Debian's is unpacked, since installing it would start a server.
+  if [[ ! -x $tools/bin/promtool ]]; then
+    (cd "$scratch" && { apt-get download -qq prometheus || { apt-get update -qq && apt-get download -qq prometheus; }; })
+    dpkg-deb --fsys-tarfile "$scratch"/prometheus_*.deb | tar -x -C "$tools/bin" --strip-components 3 ./usr/bin/promtool
+  fi
 }

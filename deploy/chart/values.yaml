@@ -39,6 +39,19 @@ services:
 resources:
   requests: { cpu: 100m, memory: 256Mi }
 
+# The first two need the Prometheus Operator. Without it, use the plain files in files/.
+monitoring:
+  podMonitor: false
+  alerts: false
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: false
+  # For all three, such as the label by which your Prometheus selects them.
+  labels: {}
+  # Where your operators can read docs/monitoring.md. Each alert links to its section there.
+  runbookUrl: ''
+  # The names of alerts to leave out.
+  disabledAlerts: []
+
 podAnnotations: {}
 nodeSelector: {}
 tolerations: []
