@@ -2,6 +2,7 @@
 import type { ComponentType } from 'preact';
 import type { Replies } from './api.ts';
 import { ClusterPage } from './pages/cluster.tsx';
+import { DoctorPage } from './pages/doctor.tsx';
 import { FleetPage } from './pages/fleet.tsx';
 import { PodPage } from './pages/pod.tsx';
 import { PoliciesPage } from './pages/policies.tsx';
@@ -65,6 +66,7 @@ const SECTIONS: readonly Section[] = [
     },
   },
   { title: 'Quotas', pages: { quotas: inOwnNamespace(QuotasPage) } },
+  { title: 'Doctor', pages: { doctor: DoctorPage }, isShownTo: ({ seesClusters }) => seesClusters },
 ];
 
 export const PAGES = new Map(SECTIONS.flatMap(({ pages }) => Object.entries(pages)));

@@ -41,7 +41,11 @@ export function faultsIn(query, shown, samples) {
         .filter((label) => !series.some((labels) => label in labels))
         .map((label) => `${metric} has no label ${label}`),
       ...matchers
-        .flatMap(([label, op, value]) => JSON.parse(value).split('|').map((one) => [label, op, one]))
+        .flatMap(([label, op, value]) =>
+          JSON.parse(value)
+            .split('|')
+            .map((one) => [label, op, one]),
+        )
         .filter(([label, op, value]) => !series.some((labels) => MATCHES[op](labels[label], value)))
         .map(([label, op, value]) => `${metric} has nothing with ${label}${op}"${value}"`),
       ...shown.filter((label) => merging.some(({ by }) => !by.includes(label))).map((label) => `it drops ${label}`),

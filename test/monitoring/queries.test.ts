@@ -43,7 +43,7 @@ test('every metric, label and value that an alert or a panel uses is served', as
   await control.create(...make.joining('east', readOnly), make.cluster('nowhere', { syncMode: 'Push' }));
   await fleet.add('edge');
   const [web, map] = [make.deployment('default', 'web', 1), make.configMap('default', 'settings')];
-  const stages = make.rolloutPolicy('web', web, { name: 'all', clusters: {}, timeout: '1s' });
+  const stages = make.rolloutPolicy('web', web, { name: 'all', deadline: '1s' });
   await control.create(make.policy('map', map, make.on('east')), map);
   await control.create(stages, make.policy('web', web, make.on('edge')), make.withImage(web, 'app:broken'));
   await control.raw('GET', '/apis/cluster.karmada.io/v1alpha1/clusters/nowhere/proxy/version');
@@ -57,7 +57,9 @@ test('every metric, label and value that an alert or a panel uses is served', as
   await expect.poll(async () => faults(await current()), { interval: 200 }).toEqual([]);
 
   const valuesOf = (samples, metric, label) =>
-    Object.fromEntries(samples.filter(({ name }) => name === metric).map(({ labels, value }) => [labels[label], value]));
+    Object.fromEntries(
+      samples.filter(({ name }) => name === metric).map(({ labels, value }) => [labels[label], value]),
+    );
   await expect
     .poll(async () => {
       const samples = await current();

@@ -2,8 +2,12 @@ import type { Replies } from '../api.ts';
 import { toneOf } from './badge.tsx';
 import { Message } from './message.tsx';
 
-export const Findings = ({ findings }: Pick<Replies['explain' | 'explain-policy'], 'findings'>) => (
-  <section class="findings" aria-label="Findings">
+type Props = Pick<Replies['explain' | 'explain-policy'] | Replies['doctor']['checks'][number], 'findings'> & {
+  label?: string;
+};
+
+export const Findings = ({ findings, label = 'Findings' }: Props) => (
+  <section class="findings" aria-label={label}>
     {findings.map(({ state, reason, message, advice }, index) => (
       <div key={`${reason} ${index}`} class={`finding ${toneOf(state)}`}>
         <p>
