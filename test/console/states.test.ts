@@ -41,7 +41,8 @@ const printed = async (...args) => (await plane.run(...args))[1];
 const healthy = (count) =>
   expect.poll(async () => (await ask(`workloads?namespace=${ns}&state=Healthy`)).total).toBe(count);
 const workloadPage = (name, kind = 'deployment') => `#/workload?kind=${kind}&namespace=${ns}&name=${name}`;
-const cardOn = (page, name) => page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) });
+const cardOn = (page, name) =>
+  page.getByRole('listitem').filter({ has: page.getByRole('heading', { name, exact: true }) });
 const region = (page, name) => page.getByRole('region', { name });
 
 test('a drain shows the copies that still serve and its progress, and afterwards says "drained"', async () => {

@@ -49,14 +49,15 @@ const clusterRow = (cluster: ClusterItem) => [
   withLeaving(cluster.holds.replicas, cluster.leaving.replicas),
   [
     cluster.drain && drainNote(cluster.drain),
-    ...cluster.taints.map(describeTaint),
-    ...(cluster.remedyActions ?? []).map((action) => `remedy:${action}`),
+    [...cluster.taints.map(describeTaint), ...(cluster.remedyActions ?? []).map((action) => `remedy:${action}`)].join(
+      ' ',
+    ),
     healthNote(cluster),
     cluster.credentials?.warning?.message,
     cluster.agent?.capacityWarning,
   ]
     .filter(Boolean)
-    .join(' '),
+    .join('; '),
 ];
 
 const agentRow = ({

@@ -141,3 +141,22 @@ test("a copy is counted by its kind's own fields, and not while its cluster is d
     { state: 'Unknown', replicas: 5, readyReplicas: undefined },
   ]);
 });
+
+test('a copy that cannot be seen keeps its last figures, with the earliest time that it was missed', () => {
+  const status = { replicas: 4, readyReplicas: 3 };
+  const lastSeen = (east, report) =>
+    assess({ ...reporting({ status, ...report }), fleet: { ...healthy.fleet, clusters: new Map([['east', east]]) } })
+      .copies[0].lastSeen;
+  const down = { state: 'NotReady', lastSeenAt: '1970-01-01T00:01:00Z' };
+  expect([
+    lastSeen({ state: 'Ready' }),
+    lastSeen(down),
+    lastSeen(down, { stale }),
+    lastSeen({ state: 'Ready' }, { stale }),
+  ]).toEqual([
+    undefined,
+    { time: down.lastSeenAt, ...status },
+    { time: stale.since, ...status },
+    { time: stale.since, ...status },
+  ]);
+});
