@@ -153,7 +153,7 @@ test("an unreachable cluster's copies are Unknown with their last figures, and t
   await page.reads(cardOn(page, FAR)).toMatch(new RegExp(`Not ready .* Its figures are from ${AGO}`));
   await page.passesAxe();
   await page.fitsPhone();
-  const unknown = new RegExp(`Unknown Last seen with 4 of 4 ready, ${AGO}`);
+  const unknown = new RegExp(`Unknown Was 4/4 ready ${AGO}`);
   await page.visit(`#/workloads?namespace=${ns}`);
   await page.reads(page.getByRole('cell').last()).toMatch(unknown);
   await page.visit(workloadPage('web'));

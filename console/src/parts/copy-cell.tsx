@@ -9,7 +9,7 @@ export const LastSeen = ({ lastSeen }: Pick<Copy, 'lastSeen'>) =>
     <small class="last-seen">
       {lastSeen.readyReplicas === undefined
         ? 'Last seen '
-        : `Last seen with ${lastSeen.readyReplicas} of ${lastSeen.replicas ?? 0} ready, `}
+        : `Was ${lastSeen.readyReplicas}/${lastSeen.replicas ?? 0} ready `}
       <Time at={lastSeen.time} />
     </small>
   ) : null;

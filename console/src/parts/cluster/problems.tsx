@@ -1,17 +1,24 @@
 // What is wrong with a cluster, in the same words on its card and on its page.
 import { sentence } from '../badge.tsx';
+import { Message } from '../message.tsx';
 import { Time } from '../time.tsx';
 import type { OfCluster } from './cluster.ts';
 
-function Health({ cluster: { state, reason, message, lastSeenTime } }: OfCluster) {
+function causeOf({ mode, reason, message }: OfCluster['cluster']): string {
+  if (reason === 'Recovering') return 'It answers again, and will be Ready once it has done so for a while';
+  if (message === undefined) return 'It has not been probed yet';
+  // A probe's error is in the network's words, and an agent's silence in our own.
+  return mode === 'Push' ? `Its last probe failed: ${message}` : sentence(message);
+}
+
+function Health({ cluster }: OfCluster) {
+  const { state, reason, lastSeenTime } = cluster;
   if (reason === 'Ready') return null;
-  const isRecovering = reason === 'Recovering';
-  const cause = isRecovering
-    ? 'it answers again, and will be Ready once it has done so for a while'
-    : (message ?? 'it has not been probed yet');
   return (
-    <div class={`finding ${isRecovering ? 'busy' : state === 'Ready' ? 'warn' : 'bad'}`}>
-      <p>{sentence(cause)}</p>
+    <div class={`finding ${reason === 'Recovering' ? 'busy' : state === 'Ready' ? 'warn' : 'bad'}`}>
+      <p>
+        <Message text={causeOf(cluster)} />
+      </p>
       {lastSeenTime && (
         <p class="advice">
           Its figures are from <Time at={lastSeenTime} />
@@ -28,7 +35,9 @@ export function Problems({ cluster }: OfCluster) {
       <Health cluster={cluster} />
       {credentials?.warning && (
         <div class="finding warn">
-          <p>{sentence(credentials.warning.message)}</p>
+          <p>
+            <Message text={sentence(credentials.warning.message)} />
+          </p>
           <p class="advice">
             Run <code>flotilla renew {name}</code>
           </p>
