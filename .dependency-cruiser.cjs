@@ -5,7 +5,7 @@ const LAYERS = [
   ['kinds'],
   ['rules'],
   ['assess', 'controller', 'kube-client', 'lua', 'store'],
-  ['delivery', 'runtime'],
+  ['actions', 'delivery', 'runtime'],
   ['auth'],
   ['kube-server', 'rpc'],
   ['members', 'simulated-member'],

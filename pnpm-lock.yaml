@@ -56,6 +56,9 @@ importers:
 
   cli:
     dependencies:
+      '@flotilla/actions':
+        specifier: workspace:*
+        version: link:../libs/actions
       '@flotilla/agent':
         specifier: workspace:*
         version: link:../services/agent
@@ -171,6 +174,21 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+
+  libs/actions:
+    dependencies:
+      '@flotilla/base':
+        specifier: workspace:*
+        version: link:../base
+      '@flotilla/kinds':
+        specifier: workspace:*
+        version: link:../kinds
+      '@flotilla/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@flotilla/kube-client':
+        specifier: workspace:*
+        version: link:../kube-client
 
   libs/assess:
     dependencies:
@@ -558,6 +576,9 @@ importers:
       '@fastify/swagger':
         specifier: ^9.5.0
         version: 9.9.5
+      '@flotilla/actions':
+        specifier: workspace:*
+        version: link:../../libs/actions
       '@flotilla/assess':
         specifier: workspace:*
         version: link:../../libs/assess

@@ -10,7 +10,14 @@ const dist = join(root, 'dist');
 
 generateRpc();
 rmSync(dist, { recursive: true, force: true });
-await bundle({ flotilla: 'cli/src/main.ts', 'lua-worker': 'libs/lua/src/worker.ts' }, dist);
+await bundle(
+  {
+    flotilla: 'cli/src/main.ts',
+    'plan-worker': 'cli/src/commands/plan/worker.ts',
+    'lua-worker': 'libs/lua/src/worker.ts',
+  },
+  dist,
+);
 cpSync(join(root, 'libs/lua/node_modules/wasmoon-lua5.1/dist/liblua5.1.wasm'), join(dist, 'liblua5.1.wasm'));
 
 await build({

@@ -29,6 +29,7 @@ import { tuneV8 } from './v8-flags.ts';
 import { localUrl, writeKubeconfig } from './kubeconfig.ts';
 import type { Lifetime } from '../process/lifetime.ts';
 import { newScriptPool } from '../process/script-pool.ts';
+import { plannerInChildProcess } from './planner.ts';
 import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
 
 export interface ServiceOptions
@@ -128,6 +129,7 @@ export async function startServices(
       agents: options,
       inspectRedis: store instanceof RedisStore ? () => store.inspect() : undefined,
     },
+    planner: plannerInChildProcess(log),
   };
   const { port, consolePort } = runs('api')
     ? await startApi(runtime, { ...api, address: { host, port: options.port } })

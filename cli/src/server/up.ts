@@ -84,6 +84,7 @@ function up(options: UpOptions): Promise<void> {
       'Try, in another terminal:',
       `  export KUBECONFIG=${shellPath(kubeconfig)}`,
       '  kubectl get clusters',
+      `  ${invocation()} console --local`,
       ...(demo?.suggestions ?? []),
     ];
     console.log(lines.join('\n'));

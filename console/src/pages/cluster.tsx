@@ -1,4 +1,5 @@
 import { useQuery } from '../live.ts';
+import { Actions } from '../parts/actions/index.tsx';
 import { StatusBadge } from '../parts/badge.tsx';
 import { Drain } from '../parts/cluster/drain.tsx';
 import { AgentFacts, Facts, Tags } from '../parts/cluster/facts.tsx';
@@ -22,6 +23,7 @@ export function ClusterPage({ session, query }: ListProps) {
         {() =>
           cluster ? (
             <>
+              <Actions on={{ cluster: name }} />
               <Problems cluster={cluster} />
               <Drain cluster={cluster} />
               <div class="panels">

@@ -1,5 +1,6 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
+import { Actions } from '../parts/actions/index.tsx';
 import { Badge } from '../parts/badge.tsx';
 import { Message } from '../parts/message.tsx';
 import { Revisions } from '../parts/revisions.tsx';
@@ -45,6 +46,7 @@ export function ReleasePage({ query: { namespace, name = '' } }: Pick<Route, 'qu
                   <Message text={release.unfinished} />.
                 </p>
               )}
+              <Actions on={{ namespace, release: name }} />
             </RolloutProgress>
             <Revisions of={{ namespace, release: name }} rollout={release.rollout} />
             <Objects release={release} />

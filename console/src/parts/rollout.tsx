@@ -2,6 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Replies } from '../api.ts';
 import { linkToPolicy, linkToRelease } from '../route.ts';
+import { Actions } from './actions/index.tsx';
 import { Badge } from './badge.tsx';
 import { Message } from './message.tsx';
 import { Revisions } from './revisions.tsx';
@@ -52,6 +53,7 @@ export function WorkloadRollout({ explanation }: { explanation: Replies['explain
             .
           </p>
         )}
+        <Actions on={{ namespace, binding: binding.name }} />
       </RolloutProgress>
       {!together && <Revisions of={{ namespace, binding: binding.name }} rollout={rollout} />}
     </>

@@ -10,6 +10,7 @@ import { ADMINS, authenticated, type Caller, serviceAccountGroups } from './call
 import { holderOfConsoleToken } from './console-token.ts';
 import type { Tokens } from './credentials.ts';
 import type { Directory } from './directory.ts';
+import { holderOfSignInToken, newSignInToken, SIGN_IN_LIFETIME_MS } from './sign-in-token.ts';
 
 /** What a request brings to say who sent it. */
 export interface RequestCredentials {
@@ -81,12 +82,27 @@ export class Authenticator {
     return { caller, audiences: [API_AUDIENCE] };
   }
 
+  /**
+   * Only for a client certificate and for the admin's token. Any other token can be revoked or has an end of its own,
+   * and one that was had for it would outlast that.
+   */
+  signInTokenFor(credentials: RequestCredentials): string | undefined {
+    const { certificate, header } = credentials;
+    const token = bearerTokenIn(credentials);
+    const caller = token ? this.#fixed.get(digestOfToken(token)) : this.#subjectOf(certificate);
+    if (!caller || caller.isService || header('impersonate-user').length > 0) return undefined;
+    const ownEnd = token ? Infinity : Date.parse(certificate?.valid_to ?? '');
+    const expiresAt = Math.min(this.directory.now() + SIGN_IN_LIFETIME_MS, ownEnd);
+    return newSignInToken({ ...caller, expiresAt }, this.tokens.admin);
+  }
+
   async #holderOf(token: string): Promise<Caller | undefined> {
     const name = nameInToken(token);
     const { directory, tokens } = this;
     if (!name) {
       return (
         holderOfConsoleToken(token, tokens.admin, () => directory.now()) ??
+        holderOfSignInToken(token, tokens.admin, () => directory.now()) ??
         (await this.accounts.holderOf(token, [API_AUDIENCE]))?.caller ??
         this.external?.(token)
       );

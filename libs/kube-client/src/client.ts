@@ -177,7 +177,7 @@ export function connectTo(endpoint: Endpoint, clock = systemEnvironment.clock, d
 }
 
 /** Not `readline`, which also ends a line at U+2028, a character that JSON may hold as it is. */
-async function* linesOf(body: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+export async function* linesOf(body: AsyncIterable<Uint8Array>): AsyncGenerator<string, void> {
   const decoder = new TextDecoder();
   let unfinished = '';
   for await (const chunk of body) {

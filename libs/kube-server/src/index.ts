@@ -12,5 +12,6 @@ export { isSet, parseRoute, type ResourcePath, type Route, verbOf, wholeNumber }
 export { failureStatus, warningHeaders } from './status.ts';
 export { columnsOf, formOf, present, type Presentation, presentList } from './table.ts';
 export { type KubeServerOptions, serveKubernetes } from './server.ts';
-export type { RequestAccess } from './request-access.ts';
+export type { SendAsCaller } from './inner-requests.ts';
+export { credentialsOf, type RequestAccess } from './request-access.ts';
 export type { AcceptedWrite, CompletedWrite, ResourceRequest, ServerPorts, Write } from './request.ts';

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { TLSSocket } from 'node:tls';
-import type { Action, Audit, Auth, Caller } from '@flotilla/auth';
+import type { Action, Audit, Auth, Caller, RequestCredentials } from '@flotilla/auth';
 import type { Limit, Ticket, UserLimits } from './user-limits.ts';
 
 /** One request, once it is known who sent it. */
@@ -16,24 +16,24 @@ export interface RequestAccess {
   /** Writes what was noted, once. */
   record(code: number): void;
   leave(): void;
+  /** For a request that the server makes for this one, and that takes no further place among the user's. */
+  inner(url: string): RequestAccess;
 }
 
 /** Node reads headers as Latin-1, and names are UTF-8. */
 const asText = (value: string) => Buffer.from(value, 'latin1').toString();
 
+export const credentialsOf = ({ headersDistinct, socket }: IncomingMessage): RequestCredentials => ({
+  header: (name) => headersDistinct[name]?.map(asText) ?? [],
+  certificate: socket instanceof TLSSocket && socket.authorized ? socket.getPeerCertificate() : undefined,
+});
+
+/** Without the query, which for a command run in a pod may hold anything. */
+const pathIn = (url = '') => url.split('?')[0] ?? '';
+
 /** Finds out who each request is from, limits how many there are, and keeps the audit log. */
 export function requestAuthenticator(auth: Auth, audit: Audit, limits: UserLimits) {
-  return async ({ headersDistinct, socket, url = '' }: IncomingMessage): Promise<RequestAccess> => {
-    const source = socket.remoteAddress;
-    // Without the query, which for a command run in a pod may hold anything.
-    const [uri = ''] = url.split('?');
-    const credentials = {
-      header: (name: string) => headersDistinct[name]?.map(asText) ?? [],
-      certificate: socket instanceof TLSSocket && socket.authorized ? socket.getPeerCertificate() : undefined,
-    };
-    const caller = await auth.authenticator.authenticate(credentials, (known, action) =>
-      audit({ caller: known, action, uri, source, outcome: 403 }),
-    );
+  function accessOf(caller: Caller, uri: string, source: string | undefined): RequestAccess {
     let isDryRun = false;
     let noted: Action | undefined;
     const tickets: Ticket[] = [];
@@ -56,6 +56,15 @@ export function requestAuthenticator(auth: Auth, audit: Audit, limits: UserLimit
         }
         noted = undefined;
       },
+      inner: (url) => ({ ...accessOf(caller, pathIn(url), source), occupy: () => undefined }),
     };
+  }
+
+  return async (request: IncomingMessage): Promise<RequestAccess> => {
+    const [uri, source] = [pathIn(request.url), request.socket.remoteAddress];
+    const caller = await auth.authenticator.authenticate(credentialsOf(request), (known, action) =>
+      audit({ caller: known, action, uri, source, outcome: 403 }),
+    );
+    return accessOf(caller, uri, source);
   };
 }

@@ -7,6 +7,7 @@ import { FlotillaError, hasCode, MAX_HEADER_BYTES, Scope } from '@flotilla/base'
 import { type Address, listening } from '@flotilla/runtime';
 import { fastify, type FastifyPluginAsync, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { ExtensionApi } from './extension.ts';
+import { innerRequests, type SendAsCaller } from './inner-requests.ts';
 import { type RequestAccess, requestAuthenticator } from './request-access.ts';
 import type { Customization, ServerPorts } from './request.ts';
 import { resourceHandler, sendJson } from './resources.ts';
@@ -21,6 +22,9 @@ const RECEIVING_TIMEOUT_MS = 60_000;
 const SHUTDOWN_GRACE_MS = 2000;
 
 declare module 'fastify' {
+  interface FastifyInstance {
+    sendAsCaller: SendAsCaller;
+  }
   interface FastifyRequest {
     access: RequestAccess;
     /** Set if its time is the server's own, as that of a watch, a tunnel or a long poll is not. */
@@ -72,7 +76,7 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
   async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const { needs, isTunnel, isPublic } = request.routeOptions.config;
     if (isPublic) return;
-    const access = (request.access = await authenticate(request.raw));
+    const access = (request.access = inner.accessOf(request.raw) ?? (await authenticate(request.raw)));
     const actions = needs?.(request) ?? [actionOf(request.method, parseRoute(request.url))];
     const change = isTunnel ? actions[0] : actions.find(isChange);
     if (change) access.note(change);
@@ -117,6 +121,8 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   server.setErrorHandler(sendError);
+  const inner = innerRequests(server);
+  server.decorate('sendAsCaller', inner.send);
   server.decorateRequest('access');
   server.decorateRequest('operation');
   server.addHook('onRequest', admit);

@@ -1,7 +1,7 @@
 // The web console's files. They hold no data, so they need no credential: the page asks for that itself.
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { MAX_HEADER_BYTES } from '@flotilla/base';
 import { listening, type Ports } from '@flotilla/runtime';
@@ -39,7 +39,17 @@ export const consoleRoutes =
   };
 
 /**
- * The console and its queries again, over plain HTTP on loopback. No browser knows the control plane's authority, and a
+ * An action, from the console's own page. Another site's request has another origin, and one that has pointed its own
+ * name at this address has another host.
+ */
+const isOwnAction = ({ method, url, headers: { host = '', origin } }: IncomingMessage) =>
+  method === 'POST' &&
+  url === '/admin/v1/actions' &&
+  /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/.test(host) &&
+  origin === `http://${host}`;
+
+/**
+ * The console, its queries and its actions again, over plain HTTP on loopback. No browser knows the control plane's authority, and a
  * first look at Flotilla should not begin with a warning.
  */
 export async function serveConsoleLocally(
@@ -52,7 +62,7 @@ export async function serveConsoleLocally(
     const isConsoles = /^\/(console\/[\w.]*|admin\/v1\/(?!state|revision(?!-diff))[\w-]+(\?.*)?)$/s.test(
       request.url ?? '',
     );
-    if (request.method === 'GET' && isConsoles) answer(request, reply);
+    if ((request.method === 'GET' && isConsoles) || isOwnAction(request)) answer(request, reply);
     else reply.writeHead(request.url === '/' ? 302 : 404, { location: '/console/' }).end();
   });
   await listening(address, once(server.listen(address), 'listening'));

@@ -9,6 +9,8 @@ import type { ScriptPool } from '@flotilla/lua';
 import type { RpcClient, StreamClient } from '@flotilla/rpc';
 import { openStorageCaps, type Ports, type StorageSettings } from '@flotilla/runtime';
 import { checkTokenSecret } from './account-tokens/admission.ts';
+import type { Planner } from './actions/preview/index.ts';
+import { actionRoutes } from './actions/routes.ts';
 import { openQueryContexts } from './admin/context.ts';
 import { doctorQuery } from './admin/doctor.ts';
 import { adminRoutes } from './admin/routes.ts';
@@ -40,6 +42,8 @@ import { measureStorage } from './storage/metrics.ts';
 import { admitTemplates } from './templates/admission.ts';
 
 export { startApiControllers } from './controllers.ts';
+export type { ConsoleLink } from './actions/console-link.ts';
+export type { ActionPlan, Planner, PlanWorkerReply } from './actions/preview/index.ts';
 export type { Replies } from './admin/replies.ts';
 export type { StateHeader, StateLine } from './admin/state.ts';
 
@@ -56,6 +60,8 @@ export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 
   readonly storage?: StorageSettings;
   /** A copy in memory has none. */
   readonly doctor?: DoctorOptions;
+  /** Without one, actions have no preview. */
+  readonly planner?: Planner;
   readonly consoleFiles: URL;
   /** Also serves the console there, with no TLS and on loopback. */
   readonly consolePort?: number;
@@ -123,7 +129,11 @@ export async function startApi(
     afterList: hintAtEmptyLists(ports),
     extensions: [...metricsApis(ports, rpc, auth.authorizer, options.exclusions), podCommandRefusal, searchDiscovery],
     plugins: [
-      adminRoutes(queries, doctor ? [doctorQuery(openDoctor(ports, queries.fleet, rpc, doctor))] : []),
+      adminRoutes(
+        queries,
+        doctor ? [doctorQuery(openDoctor(ports, queries.fleet, rpc, doctor))] : [],
+        actionRoutes(ports, queries, { ...options, consolePort: () => consolePort }),
+      ),
       consoleRoutes(consoleFiles),
       proxy.plugin,
       view.plugin,

@@ -1,8 +1,9 @@
+import { retaint } from '@flotilla/actions';
 import { describeObstacle, holdingOn, isAwaitedByDrain, obstacleToDrain } from '@flotilla/assess';
-import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { FlotillaError } from '@flotilla/base';
 import { stringifyJson } from '@flotilla/base/json';
 import { BINDING_KINDS, EVICTING } from '@flotilla/kinds/binding';
-import { Cluster, CORDONED_TAINT, DRAINING_TAINT, executionNamespace, type Taint } from '@flotilla/kinds/cluster';
+import { type Cluster, executionNamespace } from '@flotilla/kinds/cluster';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { conditionOf, keyOf } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
@@ -12,41 +13,22 @@ import { durationFlag } from '../../command-line/flag.ts';
 import { describeObject } from '../../terminal/output.ts';
 import { formatTable } from '../../terminal/table.ts';
 import { kubeconfigFlags } from '../flags.ts';
+import { dryRun, dryRunFlag, type DryRunOptions } from '../plan/dry-run.ts';
 
-const CORDONED: Taint = { key: CORDONED_TAINT, effect: 'NoSchedule' };
-export const DRAINING: Taint = { key: DRAINING_TAINT, effect: 'NoExecute' };
 /** Each look lists every binding. */
 const PROGRESS_INTERVAL_MS = 1000;
 
-const isAmong = (taints: readonly Taint[]) => (taint: Taint) => taints.some(({ key }) => key === taint.key);
-
-function editTaints(api: Api, name: string, edit: (taints: readonly Taint[]) => Taint[]): Promise<Cluster> {
-  async function attempt() {
-    const cluster = await api.get(Cluster, { name });
-    if (!cluster) throw new FlotillaError('NotFound', `there is no cluster "${name}"`);
-    const taints = edit(cluster.spec.taints ?? []);
-    const change = {
-      metadata: { resourceVersion: cluster.metadata.resourceVersion },
-      spec: { taints: taints.length > 0 ? taints : null },
-    };
-    return api.patch(Cluster, { name }, change);
-  }
-  return retryingRaces(attempt, (error) => hasCode(error, 'Conflict'));
-}
-
-const adding =
-  (...added: Taint[]) =>
-  (taints: readonly Taint[]) => [...taints, ...added.filter((taint) => !isAmong(taints)(taint))];
-
-async function cordon(name: string, options: KubeconfigChoice): Promise<void> {
-  await editTaints(await Api.open(options), name, adding(CORDONED));
+async function cordon(name: string, options: KubeconfigChoice & DryRunOptions): Promise<void> {
+  const api = await Api.open(options);
+  if (options.dryRun) return dryRun(api, { cluster: name, verb: 'cordon' });
+  await retaint(api, name, 'cordon');
   console.log(`cluster "${name}" is cordoned`);
 }
 
-async function uncordon(name: string, options: KubeconfigChoice): Promise<void> {
-  await editTaints(await Api.open(options), name, (taints) =>
-    taints.filter((one) => !isAmong([CORDONED, DRAINING])(one)),
-  );
+async function uncordon(name: string, options: KubeconfigChoice & DryRunOptions): Promise<void> {
+  const api = await Api.open(options);
+  if (options.dryRun) return dryRun(api, { cluster: name, verb: 'uncordon' });
+  await retaint(api, name, 'uncordon');
   console.log(`cluster "${name}" is uncordoned`);
 }
 
@@ -62,9 +44,13 @@ async function remainingOn(api: Api, cluster: Cluster) {
     .map((binding) => ({ binding, obstacle: obstacleToDrain(binding, cluster) }));
 }
 
-async function drain(name: string, options: KubeconfigChoice & { readonly wait: number }): Promise<void> {
+async function drain(
+  name: string,
+  options: KubeconfigChoice & DryRunOptions & { readonly wait: number },
+): Promise<void> {
   const api = await Api.open(options);
-  const cluster = await editTaints(api, name, adding(CORDONED, DRAINING));
+  if (options.dryRun) return dryRun(api, { cluster: name, verb: 'drain' });
+  const cluster = await retaint(api, name, 'drain');
   console.log(`cluster "${name}" is cordoned, and its workloads are leaving`);
   if (options.wait === 0) return;
 
@@ -105,7 +91,7 @@ async function drain(name: string, options: KubeconfigChoice & { readonly wait: 
 export const cordonCommand: CommandSpec = {
   usage: 'cordon <cluster>',
   description: 'keep new workloads off a cluster',
-  flags: kubeconfigFlags,
+  flags: [dryRunFlag, ...kubeconfigFlags],
   examples: ['east'],
   run: cordon,
 };
@@ -113,7 +99,7 @@ export const cordonCommand: CommandSpec = {
 export const uncordonCommand: CommandSpec = {
   usage: 'uncordon <cluster>',
   description: 'open a cluster again, and call off its drain',
-  flags: kubeconfigFlags,
+  flags: [dryRunFlag, ...kubeconfigFlags],
   examples: ['east'],
   run: uncordon,
 };
@@ -123,8 +109,9 @@ export const drainCommand: CommandSpec = {
   description: "move a cluster's workloads, each once its replacement is healthy",
   flags: [
     durationFlag('--wait', 'how long to wait for its workloads to leave; 0 does not', 30 * 60_000),
+    dryRunFlag,
     ...kubeconfigFlags,
   ],
-  examples: ['east', 'east --wait 0'],
+  examples: ['east', 'east --dry-run', 'east --wait 0'],
   run: drain,
 };

@@ -7,10 +7,8 @@ import { flag, repeatedFlag } from '../../command-line/flag.ts';
 import { type OutputOptions, print } from '../../terminal/output.ts';
 import { readManifests } from '../apply/manifest.ts';
 import { defaultNamespaceFlag, fileFlags, kubeconfigFlags, outputFlag } from '../flags.ts';
-import { sectionsOf } from './print.ts';
+import { EXIT_UNPLACEABLE, sectionsOf } from './print.ts';
 import { simulate } from './simulate.ts';
-
-const EXIT_UNPLACEABLE = 3;
 
 interface PlanOptions extends WorkloadOptions, OutputOptions {
   readonly filename?: readonly string[];

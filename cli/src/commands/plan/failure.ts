@@ -1,9 +1,9 @@
 // `--without-cluster`: the clusters fail, and stay down until every toleration has run out.
+import { DRAINING } from '@flotilla/actions';
 import { FlotillaError, timestamp } from '@flotilla/base';
 import { Cluster, isPull, NOT_READY_TAINT, type Taint, UNREACHABLE_TAINT } from '@flotilla/kinds/cluster';
 import { conditionsWith } from '@flotilla/kube';
 import type { Sandbox } from '../../server/sandbox/index.ts';
-import { DRAINING } from '../clusters/drain.ts';
 
 const LONG_AGO = timestamp(0);
 
@@ -21,7 +21,7 @@ function asUnreachable(cluster: Cluster, now: number): Cluster {
 }
 
 /** One that no policy has tainted for eviction is drained. */
-function withTolerationsExpired(cluster: Cluster): Cluster {
+export function withTolerationsExpired(cluster: Cluster): Cluster {
   const taints = taintsOf(cluster).some(evicts) ? taintsOf(cluster) : [...taintsOf(cluster), DRAINING];
   return withTaints(
     cluster,

@@ -67,7 +67,8 @@ const stays = (work: Work, binding: Binding) =>
   work.spec.suspendDispatching === true ||
   conditionOf(binding, 'Rendered') !== undefined;
 
-export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>): FleetState {
+/** A copy that is being evicted counts as gone, as on a cluster that has failed, unless `withEvicted`. */
+export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>, { withEvicted = false } = {}): FleetState {
   const works = new Map<string, Work[]>();
   for (const work of sandbox.list(Work).filter((work) => clusterOf(work) && !isTerminating(work))) {
     const key = bindingKeyOf(work) ?? manifestsOf(work).map(identify).join();
@@ -83,7 +84,7 @@ export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>): FleetState {
       const copies = new Map(
         works
           .get(key)
-          ?.filter((work) => stays(work, binding))
+          ?.filter((work) => withEvicted || stays(work, binding))
           .map((work) => copyIn(work, binding)),
       );
       return [

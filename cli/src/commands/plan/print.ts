@@ -4,6 +4,8 @@ import { counted, paint, withNamespace } from '../../terminal/output.ts';
 import type { ClusterChange, WorkloadChange } from './diff.ts';
 import type { Existing } from './takeover/outcome.ts';
 
+export const EXIT_UNPLACEABLE = 3;
+
 export interface Plan {
   readonly workloads: readonly WorkloadChange[];
   readonly notes: readonly string[];
@@ -97,7 +99,15 @@ function clusterLines(
   ];
 }
 
-function section({ workload, policy, previousPolicy, problem, stagedBy, together, clusters }: WorkloadChange): string {
+export function section({
+  workload,
+  policy,
+  previousPolicy,
+  problem,
+  stagedBy,
+  together,
+  clusters,
+}: WorkloadChange): string {
   const holder = policy ? `policy ${policy}` : previousPolicy ? 'released' : '';
   const about = [
     holder,

@@ -36,23 +36,10 @@ async function* parsed(lines: AsyncIterable<string>, delivered: Set<string>): As
   }
 }
 
-async function openState(api: Api, namespaces: readonly string[] = []) {
-  const query = new URLSearchParams(namespaces.map((one): [string, string] => ['namespace', one]));
-  const lines = api.lines(`/admin/v1/state?${query.toString()}`);
-  return { lines, ...(parseJson((await lines.next()).value ?? '') as StateHeader) };
-}
-
-/**
- * What the control plane stores, as far as the caller may read it. The objects are streamed, since they can be many.
- * `namespaces` is what will do for someone who may not read it all.
- */
-export async function storedObjectsOf(api: Api, namespaces: readonly string[]): Promise<StoredObjects> {
-  const { lines, exclusions, enforceQuotas, hidden, reserved, storage } = await openState(api)
-    .catch((error: unknown) => {
-      if (!hasCode(error, 'Forbidden') || namespaces.length === 0) throw error;
-      return openState(api, namespaces);
-    })
-    .catch(adviseOffline);
+/** From a header and then the objects, which are streamed, since they can be many. */
+export async function storedObjectsIn(lines: AsyncGenerator<string, void>): Promise<StoredObjects> {
+  const header = parseJson((await lines.next()).value ?? '') as StateHeader;
+  const { exclusions, enforceQuotas, hidden, reserved, storage } = header;
   const delivered = new Set<string>();
   return {
     objects: parsed(lines, delivered),
@@ -65,3 +52,17 @@ export async function storedObjectsOf(api: Api, namespaces: readonly string[]): 
     notes: hidden.length > 0 ? [`You may not list ${hidden.join(', ')}, so those that are stored are left out.`] : [],
   };
 }
+
+function readState(api: Api, namespaces: readonly string[] = []) {
+  const query = new URLSearchParams(namespaces.map((one): [string, string] => ['namespace', one]));
+  return storedObjectsIn(api.lines(`/admin/v1/state?${query.toString()}`));
+}
+
+/** What the control plane stores, as far as the caller may read it. `namespaces` will do for someone who may not read it all. */
+export const storedObjectsOf = (api: Api, namespaces: readonly string[]): Promise<StoredObjects> =>
+  readState(api)
+    .catch((error: unknown) => {
+      if (!hasCode(error, 'Forbidden') || namespaces.length === 0) throw error;
+      return readState(api, namespaces);
+    })
+    .catch(adviseOffline);

@@ -1,6 +1,7 @@
 // The rollout that a command's words name: a release's, or that of one workload by itself.
+import type { RolloutSubject } from '@flotilla/actions';
 import { FlotillaError, ignoring } from '@flotilla/base';
-import { type Binding, bindingKindOf, type RolloutStatus } from '@flotilla/kinds/binding';
+import { type Binding, bindingKindOf } from '@flotilla/kinds/binding';
 import { ClusterRolloutPolicy, ROLLOUT_KINDS, rolloutKindOf, RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { generationOf, keyOf, type KubeObject, type ObjectName } from '@flotilla/kube';
 import { aliasesOf, parseWrittenKind } from '@flotilla/kube/kind';
@@ -13,10 +14,7 @@ const SYNC_TIMEOUT_MS = 5000;
 /** For a release to settle. `status` shows it meanwhile, and so does not wait. */
 const GATHERING_TIMEOUT_MS = 20_000;
 
-/** `holder` has the rollout's status, and the annotations that steer it. */
-export type FoundRollout = { readonly api: Api; readonly rollout: RolloutStatus; readonly subject: string } & (
-  { readonly isRelease: true; readonly holder: RolloutPolicy } | { readonly isRelease: false; readonly holder: Binding }
-);
+export type FoundRollout = RolloutSubject & { readonly api: Api };
 
 async function releaseNamed(api: Api, name: ObjectName): Promise<FoundRollout> {
   const subject = printable(`${name.namespace ? 'release' : 'clusterrolloutpolicy'}/${name.name}`);

@@ -1,35 +1,32 @@
-import { FlotillaError } from '@flotilla/base';
-import { own } from '@flotilla/base/json';
-import { Steering } from '@flotilla/kinds/binding';
+import { perform, stepFor } from '@flotilla/actions';
 import type { WorkloadOptions } from '../../client/workload.ts';
 import type { CommandSpec } from '../../command-line/command.ts';
 import { workloadFlags } from '../flags.ts';
+import { dryRun, dryRunFlag, type DryRunOptions } from '../plan/dry-run.ts';
 import { findRevision, findRollout } from './find.ts';
-import { annotate, follows } from './steering.ts';
+import { follows } from './steering.ts';
 
-async function pause(words: string[], options: WorkloadOptions): Promise<void> {
+async function pause(words: string[], options: WorkloadOptions & DryRunOptions): Promise<void> {
   const found = await findRollout(words, options);
-  await annotate(found, { [Steering.paused]: 'true' });
+  const step = stepFor(found, 'pause');
+  if (options.dryRun) return dryRun(found.api, { subject: found, step });
+  await perform(found.api, { subject: found, step });
   console.log(`${found.subject} is paused`);
 }
 
-async function resume(words: string[], options: WorkloadOptions): Promise<void> {
+async function resume(words: string[], options: WorkloadOptions & DryRunOptions): Promise<void> {
   const found = await findRevision(words, options);
-  const { holder, rollout, subject } = found;
-  const { haltedAt } = rollout;
-  const isPaused = own(holder.metadata.annotations, Steering.paused) !== undefined;
-  if (!haltedAt && !isPaused) throw new FlotillaError('BadRequest', `${subject} is neither paused nor halted`);
-  // Lifting a pause must not also start a revision that was undone.
-  const lifted = isPaused && rollout.phase === 'Undone' ? undefined : haltedAt;
-  await annotate(found, { [Steering.paused]: null, ...(lifted && { [Steering.resumed]: lifted }) });
-  await follows(found, (now) => !lifted || now.haltedAt !== lifted);
-  console.log(`${subject} is resumed`);
+  const step = stepFor(found, 'resume');
+  if (options.dryRun) return dryRun(found.api, { subject: found, step });
+  await perform(found.api, { subject: found, step });
+  await follows(found, ({ haltedAt }) => !step.haltedAt || haltedAt !== step.haltedAt);
+  console.log(`${found.subject} is resumed`);
 }
 
 export const pauseCommand: CommandSpec = {
   usage: 'pause <kind/name...>',
   description: 'send changes to no more clusters',
-  flags: workloadFlags,
+  flags: [dryRunFlag, ...workloadFlags],
   examples: ['deployment/web -n shop'],
   run: pause,
 };
@@ -37,7 +34,7 @@ export const pauseCommand: CommandSpec = {
 export const resumeCommand: CommandSpec = {
   usage: 'resume <kind/name...>',
   description: 'go on after a pause or a halt, or try an undone revision again',
-  flags: workloadFlags,
+  flags: [dryRunFlag, ...workloadFlags],
   examples: ['deployment/web -n shop'],
   run: resume,
 };

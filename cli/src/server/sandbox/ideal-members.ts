@@ -30,7 +30,7 @@ export interface IdealMembers {
   describe(name: string, status: ClusterStatus | undefined): Promise<void>;
   /** The clusters whose room is not known. */
   readonly withUnknownRoom: ReadonlySet<string>;
-  /** They are taken out of the store, since a plan is of the end of a rollout. */
+  /** They are taken out of the store, unless rollouts are kept, since a plan is of the end of a rollout. */
   readonly rolloutPolicies: ReadonlyMap<string, RolloutPolicy>;
   /** Likewise. */
   readonly windows: ReadonlyMap<string, MaintenanceWindow>;
@@ -74,7 +74,10 @@ function withRoomForPods(status: ClusterStatus): ClusterStatus {
     : status;
 }
 
-export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers> {
+export async function startIdealMembers(
+  runtime: Runtime,
+  { keepsRollouts }: { keepsRollouts: boolean },
+): Promise<IdealMembers> {
   const { cache, clock, objects } = runtime;
   const [works, clusters, bindings] = [cache.view(Work), cache.view(Cluster), cache.view(...BINDING_KINDS)];
   const catalog = followCatalog(cache, SERVED_KINDS);
@@ -124,7 +127,8 @@ export async function startIdealMembers(runtime: Runtime): Promise<IdealMembers>
   }
   const assumedClusters = () => [...withUnknownRoom, ...servingAll];
   keep(Work, (work) => asDelivered(work, clock.now()));
-  for (const kind of ROLLOUT_KINDS) keep(kind, (policy) => void rolloutPolicies.set(keyOf(policy.metadata), policy));
+  for (const kind of keepsRollouts ? [] : ROLLOUT_KINDS)
+    keep(kind, (policy) => void rolloutPolicies.set(keyOf(policy.metadata), policy));
   keep(MaintenanceWindow, (window) => void windows.set(window.metadata.name, window));
   keep(
     Cluster,

@@ -5,10 +5,10 @@ import { SERVED_KINDS } from '@flotilla/kinds';
 import type { Reservation } from '@flotilla/kinds/binding';
 import { Cluster, type ClusterStatus } from '@flotilla/kinds/cluster';
 import type { MaintenanceWindow } from '@flotilla/kinds/maintenance-window';
-import type { RolloutPolicy } from '@flotilla/kinds/rollout-policy';
+import { ROLLOUT_KINDS, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import type { Exclusions } from '@flotilla/kinds/template';
 import { keyOf, type KubeObject, revisionOf } from '@flotilla/kube';
-import { isTemplateKind, type Kind, notFound } from '@flotilla/kube/kind';
+import { collectionOf, isTemplateKind, type Kind, notFound } from '@flotilla/kube/kind';
 import { DynamicView } from '@flotilla/runtime';
 import { type Entry, entryOf, MemoryStore, put, type Store } from '@flotilla/store';
 import type { Api } from '../../client/api.ts';
@@ -21,6 +21,10 @@ export interface InitialState {
   /** The room that is taken by what `objects` leaves out. */
   readonly reserved?: readonly Reservation[];
   readonly storage?: StateHeader['storage'];
+  /** Rollouts go on from their histories until they need a person. Otherwise each is taken to its end. */
+  readonly keepsRollouts?: boolean;
+  /** Is called when the API serves, and no service has yet acted on the objects. */
+  readonly beforeServices?: (sandbox: Pick<Sandbox, 'api' | 'list'>) => Promise<void>;
 }
 
 /** Each method that writes resolves once the services have nothing left to do. */
@@ -43,11 +47,19 @@ export interface Sandbox {
   maintenanceWindows(): MaintenanceWindow[];
 }
 
-async function storeWith(objects: InitialState['objects']): Promise<Store> {
+/** Its stages wait for approvals, and for nothing that passes by itself. */
+function withoutDelays(policy: RolloutPolicy): RolloutPolicy {
+  const stages = policy.spec.stages.map(({ soak, windows, job, ...stage }) => stage);
+  return { ...policy, spec: { ...policy.spec, stages } };
+}
+
+async function storeWith(objects: InitialState['objects'], keepsRollouts = false): Promise<Store> {
+  const hurried = keepsRollouts ? ROLLOUT_KINDS.map(collectionOf) : [];
   const collections = new Map<string, Entry[]>();
   for await (const { collection, object } of objects) {
     const entries = collections.get(collection) ?? [];
-    entries.push(entryOf(keyOf(object.metadata), revisionOf(object), object));
+    const loaded = hurried.includes(collection) ? withoutDelays(object as RolloutPolicy) : object;
+    entries.push(entryOf(keyOf(object.metadata), revisionOf(object), loaded));
     collections.set(collection, entries);
   }
   const store = new MemoryStore(systemEnvironment.clock);
@@ -55,13 +67,17 @@ async function storeWith(objects: InitialState['objects']): Promise<Store> {
   return store;
 }
 
+const readerOf = ({ runtime, api }: Omit<SandboxServices, 'members'>): Pick<Sandbox, 'api' | 'list'> => ({
+  api,
+  list: (...kinds) => runtime.cache.view(...kinds).values(),
+});
+
 function sandboxOf({ runtime, api, members }: SandboxServices): Sandbox {
   const { cache, objects } = runtime;
   const templates = new DynamicView(cache, SERVED_KINDS, isTemplateKind);
   return {
-    api,
+    ...readerOf({ runtime, api }),
     settle: () => runtime.settle(),
-    list: (...kinds) => cache.view(...kinds).values(),
     findTemplate: (identity) => templates.find(identity)?.object,
     async updateClusters(names, change) {
       for (const name of names) {
@@ -85,10 +101,14 @@ function sandboxOf({ runtime, api, members }: SandboxServices): Sandbox {
 
 /** `namespace` is the default of the sandbox's `api`. */
 export async function withSandbox<T>(
-  { objects, ...settings }: InitialState,
+  { objects, beforeServices, ...settings }: InitialState,
   namespace: string | undefined,
   use: (sandbox: Sandbox) => Promise<T>,
 ): Promise<T> {
-  const store = await storeWith(objects);
-  return withServices({ ...settings, store }, namespace, (services) => use(sandboxOf(services)));
+  const store = await storeWith(objects, settings.keepsRollouts);
+  return withServices(
+    { ...settings, store, beforeServices: beforeServices && ((services) => beforeServices(readerOf(services))) },
+    namespace,
+    (services) => use(sandboxOf(services)),
+  );
 }

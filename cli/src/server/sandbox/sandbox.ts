@@ -34,12 +34,16 @@ export async function withServices<T>(
     enforceQuotas = true,
     reserved,
     storage,
+    keepsRollouts = false,
+    beforeServices,
   }: {
     store: Store;
     exclusions?: Exclusions;
     enforceQuotas?: boolean;
     reserved?: readonly Reservation[];
     storage?: StateHeader['storage'];
+    keepsRollouts?: boolean;
+    beforeServices?: (services: Omit<SandboxServices, 'members'>) => Promise<void>;
   },
   namespace: string | undefined,
   use: (services: SandboxServices) => Promise<T>,
@@ -61,9 +65,14 @@ export async function withServices<T>(
       enforceQuotas,
       storage,
     });
-    const members = await startIdealMembers(runtime);
+    const api = new Api(
+      { server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin, namespace },
+      'the plan',
+    );
     const interpreter = openInterpreter(runtime, rpc, 'interpreter');
     await startInterpreter(runtime, rpc.host('interpreter'), scripts);
+    await beforeServices?.({ runtime, api });
+    const members = await startIdealMembers(runtime, { keepsRollouts });
     await startScheduler(runtime, rpc.host('scheduler'), rpc, { ...AT_ONCE, enforceQuotas }, reserved);
     await startDetector(runtime, rpc.host('detector'), interpreter, { exclusions, enforceQuotas });
     await startBinding(runtime, rpc.host('binding'), () => interpreter, {
@@ -74,10 +83,6 @@ export async function withServices<T>(
     await startNetworkWithoutMembers(runtime);
     await runtime.settle();
     for (const [name, used] of Object.entries(storage?.used ?? {})) openStorageCaps(runtime).assumeUse(name, used);
-    const api = new Api(
-      { server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin, namespace },
-      'the plan',
-    );
     return await use({ runtime, api, members }).finally(() => api.close());
   } finally {
     await runtime.stop();

@@ -1,4 +1,6 @@
 import type { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
+import type { actionsQuery } from '../actions/offers.ts';
+import type { Preview } from '../actions/schemas.ts';
 import type { affectedQuery } from './affected.ts';
 import type { allPoliciesQuery } from './all-policies.ts';
 import type { clustersQuery } from './clusters.ts';
@@ -21,6 +23,7 @@ import type { workloadsQuery } from './workloads.ts';
 
 /** By path, for the clients in this project. */
 export interface Replies {
+  actions: ReplyOf<typeof actionsQuery>;
   affected: ReplyOf<typeof affectedQuery>;
   changes: ReplyOf<typeof changesQuery>;
   clusters: ReplyOf<typeof clustersQuery>;
@@ -31,6 +34,7 @@ export interface Replies {
   'pod-log': ReplyOf<typeof podLogQuery>;
   pods: ReplyOf<typeof podsQuery>;
   policies: ReplyOf<typeof policiesQuery>;
+  preview: Preview;
   quotas: ReplyOf<typeof quotasQuery>;
   registries: ReplyOf<typeof registriesQuery>;
   release: ReplyOf<typeof releaseQuery>;

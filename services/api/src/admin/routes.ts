@@ -1,8 +1,8 @@
 import swagger from '@fastify/swagger';
 import { FlotillaError } from '@flotilla/base';
 import { listAt, stringAt } from '@flotilla/base/json';
-import { Type } from '@sinclair/typebox';
-import type { FastifyPluginAsync, FastifyRequest, FastifySchemaValidationError } from 'fastify';
+import type { FastifyPluginAsync, FastifyPluginCallback, FastifyRequest, FastifySchemaValidationError } from 'fastify';
+import { actionsQuery } from '../actions/offers.ts';
 import { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import { affectedQuery } from './affected.ts';
 import { allPoliciesQuery } from './all-policies.ts';
@@ -12,6 +12,7 @@ import type { QueryContexts } from './context.ts';
 import { explainOverrideQuery, explainPolicyQuery, explainQuery, explainRolloutQuery } from './explain.ts';
 import { gatewayQuery } from './gateway.ts';
 import { multiClusterServicesQuery } from './multi-cluster-services.ts';
+import { operation } from './operation.ts';
 import { policiesQuery } from './policies.ts';
 import type { AdminQuery } from './query.ts';
 import { quotasQuery } from './quotas.ts';
@@ -54,14 +55,10 @@ const QUERIES: AdminQuery[] = [
   releaseQuery,
   revisionQuery,
   revisionDiffQuery,
+  actionsQuery,
   sessionQuery,
   changesQuery,
 ];
-
-const failure = Type.Object(
-  { kind: Type.String(), reason: Type.String(), message: Type.String(), code: Type.Integer() },
-  { description: 'A Kubernetes Status that names the cause' },
-);
 
 function describeFault({ instancePath, message = '', params }: FastifySchemaValidationError): string {
   const unknown = stringAt(params, 'additionalProperty');
@@ -70,7 +67,11 @@ function describeFault({ instancePath, message = '', params }: FastifySchemaVali
   return `${instancePath.slice(1)}: ${choices.length > 0 ? `must be one of ${choices.join(', ')}` : message}`;
 }
 
-export function adminRoutes({ contextFor }: QueryContexts, more: readonly AdminQuery[]): FastifyPluginAsync {
+export function adminRoutes(
+  { contextFor }: QueryContexts,
+  more: readonly AdminQuery[],
+  actions: FastifyPluginCallback,
+): FastifyPluginAsync {
   return async (server) => {
     await server.register(swagger, {
       openapi: {
@@ -81,14 +82,14 @@ export function adminRoutes({ contextFor }: QueryContexts, more: readonly AdminQ
     });
     server.setSchemaErrorFormatter((faults) => new FlotillaError('BadRequest', faults.map(describeFault).join('; ')));
     for (const route of [...QUERIES, ...more]) {
-      const response = { 200: { ...route.reply, description: route.summary }, default: failure };
-      const schema = { summary: route.summary, operationId: route.path.slice(1), querystring: route.query, response };
+      const schema = { ...operation(route.path.slice(1), route.summary, route.reply), querystring: route.query };
       server.get(
         PREFIX + route.path,
         { schema, config: { needs: ({ query }) => route.needs(query) } },
         async ({ query, access }) => route.answer(query, await contextFor(access, route.worksWithoutStore)),
       );
     }
+    await server.register(actions, { prefix: PREFIX });
     const needs = ({ query }: FastifyRequest) => needsOfState(namespacesAskedIn(query));
     server.get(`${PREFIX}/state`, { schema: { hide: true }, config: { needs } }, async ({ query, access }, reply) => {
       const lines = stateStream(await contextFor(access), namespacesAskedIn(query));

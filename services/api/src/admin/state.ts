@@ -32,6 +32,28 @@ export interface StateLine {
 /** Without any of these, a plan would be wrong and not just partial. */
 const DECIDING_KINDS = SERVED_KINDS.filter(({ affectsPlans }) => affectsPlans);
 
+const NOTED_KINDS = SERVED_KINDS.filter(({ isNotedInPlans }) => isNotedInPlans);
+const EMBEDDING_KINDS = STORED_KINDS.filter((kind) => 'embeddedIn' in kind);
+
+const templateKindsIn = (stored: readonly Kind[]) =>
+  stored.filter((kind) => isTemplateKind(kind) && !kind.affectsPlans);
+
+export const kindsInPlans = (stored: readonly Kind[]): Kind[] => [
+  ...DECIDING_KINDS,
+  QuotaReport,
+  ...NOTED_KINDS,
+  ...templateKindsIn(stored),
+  ...EMBEDDING_KINDS,
+];
+
+export const settingsOf = ({
+  exclusions,
+  enforceQuotas,
+}: QueryContext): Pick<StateHeader, 'exclusions' | 'enforceQuotas'> => ({
+  exclusions: { apis: exclusions.apis, namespaces: exclusions.namespaces.map(({ source }) => source) },
+  enforceQuotas,
+});
+
 /** Nothing for the whole control plane. */
 export function namespacesAskedIn(query: unknown): string[] | undefined {
   const asked = valueAt(query, 'namespace');
@@ -53,7 +75,7 @@ export function needsOfState(namespaces: readonly string[] | undefined): Action[
 
 /** JSON lines: a header, and then the objects. Snapshots and Works go to whoever may list the templates in them. */
 export function stateStream(context: QueryContext, namespaces?: readonly string[]): Readable {
-  const { allObjects, objectsOf, allows, exclusions, enforceQuotas, storageCaps } = context;
+  const { allObjects, objectsOf, allows, storageCaps } = context;
   const { stored } = allObjects.catalog();
   const view = namespaces ? viewFrom(namespaces, stored) : (_kind: Kind, object: KubeObject) => object;
   const seenOf = (kind: Kind) => objectsOf(kind).flatMap((object) => view(kind, object) ?? []);
@@ -62,9 +84,7 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
       allows(actionOn('list', kind, { namespace })),
     );
 
-  const templateKinds = stored.filter((kind) => isTemplateKind(kind) && !kind.affectsPlans);
-  const notedKinds = SERVED_KINDS.filter(({ isNotedInPlans }) => isNotedInPlans);
-  const hidden = [...templateKinds, ...notedKinds.filter(({ namespaced }) => namespaced)].filter(
+  const hidden = [...templateKindsIn(stored), ...NOTED_KINDS.filter(({ namespaced }) => namespaced)].filter(
     (kind) => !mayList(kind),
   );
   const hiddenKinds = new Set(hidden.map(groupKindOf));
@@ -76,16 +96,14 @@ export function stateStream(context: QueryContext, namespaces?: readonly string[
       .map((object) => ({ collection: collectionOf(kind), object }));
   const capped = (namespaces ?? storageCaps.cappedNamespaces()).filter((name) => storageCaps.capOf(name));
   const header: StateHeader = {
-    exclusions: { apis: exclusions.apis, namespaces: exclusions.namespaces.map(({ source }) => source) },
-    enforceQuotas,
+    ...settingsOf(context),
     hidden: hidden
       .filter((kind) => seenOf(kind).some(({ metadata }) => metadata.namespace !== CLUSTER_NAMESPACE))
       .map(collectionOf),
     reserved: namespaces && reservedElsewhere(namespaces, context),
     storage: { ...storageCaps.settings, used: Object.fromEntries(capped.map((one) => [one, storageCaps.useOf(one)])) },
   };
-  const embedding = STORED_KINDS.filter((kind) => 'embeddedIn' in kind);
-  const kinds = [...DECIDING_KINDS, QuotaReport, ...notedKinds.filter(mayList), ...templateKinds, ...embedding];
+  const kinds = kindsInPlans(stored).filter((kind) => !NOTED_KINDS.includes(kind) || mayList(kind));
   const lines = [header, ...kinds.flatMap(linesOf)];
   return Readable.from(lines).map((line) => `${stringifyJson(line)}\n`);
 }

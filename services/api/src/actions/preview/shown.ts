@@ -1,0 +1,45 @@
+// What one caller is shown of a plan.
+import type { Action } from '@flotilla/actions';
+import { actionOn } from '@flotilla/auth';
+import { type Binding, BINDING_KINDS, bindingKindOf } from '@flotilla/kinds/binding';
+import { identityOf, keyOf, type KubeObject } from '@flotilla/kube';
+import type { QueryContext } from '../../admin/context.ts';
+import { listing } from '../../admin/query.ts';
+import type { Preview, PreviewedWorkload } from '../schemas.ts';
+import type { ActionPlan } from './index.ts';
+
+const MAX_WORKLOADS = 100;
+
+/** A manifest is made of a template and its overrides, so its fields are for those who may read them all. */
+function mayReadManifests(binding: Binding, { histories, allObjects, allows }: QueryContext): boolean {
+  const mayGet = (object: KubeObject) => {
+    const kind = allObjects.kindOf(object);
+    return kind !== undefined && allows(actionOn('get', kind, object.metadata));
+  };
+  const revisions = histories.get(keyOf(binding.metadata))?.revisions;
+  return revisions?.every(({ template, overrides }) => [template.value, ...overrides.value].every(mayGet)) ?? false;
+}
+
+function visiblePart(change: PreviewedWorkload, context: QueryContext): PreviewedWorkload | [] {
+  const [binding] = context.bindingsByTemplate.get(identityOf(change.workload));
+  if (!binding || !context.allows(actionOn('get', bindingKindOf(binding.metadata), binding.metadata))) return [];
+  const hasFields = change.clusters.some(({ differences }) => differences.length > 0);
+  if (!hasFields || mayReadManifests(binding, context)) return change;
+  const clusters = change.clusters.map((one) => ({ ...one, differences: [], moreDifferences: 0 }));
+  return { ...change, clusters, hidden: true };
+}
+
+export function shownTo(context: QueryContext, action: Action, plan: ActionPlan): NonNullable<Preview['plan']> {
+  const visible = plan.workloads.flatMap((change) => visiblePart(change, context));
+  const [stuck, others] = [visible.filter(({ problem }) => problem), visible.filter(({ problem }) => !problem)];
+  // By rights and not by what was left out, which would itself say something of other namespaces.
+  const namespace = 'subject' in action ? action.subject.holder.metadata.namespace : undefined;
+  const seesAll = listing(...BINDING_KINDS)({ namespace }).every(context.allows);
+  return {
+    rollout: plan.rollout,
+    workloads: [...stuck, ...others].slice(0, MAX_WORKLOADS),
+    changed: visible.filter(({ clusters }) => clusters.length > 0).length,
+    unplaceable: stuck.length,
+    notes: [...(seesAll ? [] : ['Workloads that you may not read are left out, and may change too.']), ...plan.notes],
+  };
+}
