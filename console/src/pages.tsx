@@ -10,6 +10,7 @@ import { OverridePage, PolicyPage, RolloutPolicyPage } from './pages/policy.tsx'
 import { QuotasPage } from './pages/quotas.tsx';
 import { ReleasePage } from './pages/release.tsx';
 import { RolloutsPage } from './pages/rollouts.tsx';
+import { SearchPage } from './pages/search.tsx';
 import { ServicePage } from './pages/service.tsx';
 import { ServicesPage } from './pages/services.tsx';
 import { WorkloadPage } from './pages/workload.tsx';
@@ -66,6 +67,7 @@ const SECTIONS: readonly Section[] = [
     },
   },
   { title: 'Quotas', pages: { quotas: inOwnNamespace(QuotasPage) } },
+  { title: 'Search', pages: { search: SearchPage } },
   { title: 'Doctor', pages: { doctor: DoctorPage }, isShownTo: ({ seesClusters }) => seesClusters },
 ];
 

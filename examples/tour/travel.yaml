@@ -26,3 +26,19 @@ spec:
   resourceSelectors:
     - { apiVersion: apps/v1, kind: Deployment, namespace: travel }
   limits: { objects: 100, bytes: 1Mi }
+---
+# An agent tells its member the names of those who may use the proxy. With this, the console's link sees pods on edge.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: edge-proxy-reader
+rules:
+  - { apiGroups: [cluster.karmada.io], resources: [clusters/proxy], resourceNames: [edge], verbs: [get] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: edge-console-link
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edge-proxy-reader }
+subjects:
+  - { apiGroup: rbac.authorization.k8s.io, kind: User, name: 'flotilla:console' }

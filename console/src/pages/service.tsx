@@ -25,7 +25,7 @@ const ROLES = {
     has: ({ consumes }: Cluster) => consumes,
     none: 'No cluster consumes it.',
     ready: ({ readyEndpoints = 0, receivedEndpoints = 0 }: Cluster) => readyEndpoints + receivedEndpoints,
-    inWords: ({ receivedEndpoints = 0 }: Cluster) => `Ready endpoints from other clusters: ${receivedEndpoints}`,
+    inWords: ({ receivedEndpoints = 0 }: Cluster) => `${receivedEndpoints} ready from other clusters`,
   },
 };
 

@@ -16,7 +16,7 @@ const TONES: Readonly<Record<string, readonly string[]>> = {
     'Drained',
     'Terminating',
   ],
-  bad: ['Blocked', 'Failed', 'NotReady', 'Halted', 'Exceeded', 'Full'],
+  bad: ['Blocked', 'Failed', 'NotReady', 'Halted', 'Full'],
 };
 
 export const toneOf = (state: string | undefined): string =>

@@ -1,7 +1,6 @@
 // One quota: its use against its limits, across the fleet and on each assigned cluster, and what it holds back.
 import type { Replies } from '../api.ts';
 import { linkToCluster, linkToWorkload } from '../route.ts';
-import { Badge } from './badge.tsx';
 import { Message } from './message.tsx';
 import { amountOf } from './quantity.ts';
 import { Usage } from './usage.tsx';
@@ -19,7 +18,7 @@ const Resource = ({
   limit: string;
   note?: string;
 }) => (
-  <Usage name={resource} used={amountOf(used)} limit={amountOf(limit)}>
+  <Usage name={resource} used={amountOf(used)} limit={used === undefined ? undefined : amountOf(limit)}>
     {used === undefined ? `limit ${limit}, use not reported` : `${used} of ${limit}`}
     {note}
   </Usage>
@@ -88,7 +87,7 @@ export const QuotaCard = ({ quota }: { quota: Quota }) => (
         <h2>{quota.name}</h2>
         <small>FederatedResourceQuota · {quota.namespace}</small>
       </div>
-      {quota.waitingCount > 0 && <Badge state="Exceeded" />}
+      {quota.waitingCount > 0 && <span class="badge warn">Holds back {quota.waitingCount}</span>}
     </div>
     <dl class="usage">
       {quota.resources.map(({ enforced, ...one }) => (

@@ -52,8 +52,8 @@ export function ReplicaPlot({ scaling: { min, max, rescales } }: { scaling: Scal
       {levels.map(({ x, end, to }, index) => (
         <g key={index} class="step">
           <line x1={`${x}%`} x2={`${end}%`} y1={yOf(to)} y2={yOf(to)} />
-          {end - x >= LABEL_WIDTH && (
-            <text x={`${x}%`} dx={6} y={yOf(to) - 6}>
+          {(end - x >= LABEL_WIDTH || index === steps.length) && (
+            <text x={`${Math.min(x, NOW - LABEL_WIDTH)}%`} dx={6} y={yOf(to) - 7}>
               {to}
             </text>
           )}

@@ -30,27 +30,18 @@ export function WorkloadRollout({ explanation }: { explanation: Replies['explain
   if (!binding || !rollout) return null;
   const { policy, clusterWide, together } = rollout;
   const { namespace } = workload;
+  const kind = clusterWide ? 'ClusterRolloutPolicy' : 'RolloutPolicy';
+  const name = { namespace: clusterWide ? undefined : namespace, name: policy };
   return (
     <>
       <RolloutProgress rollout={rollout}>
         {together ? (
           <p class="muted">
-            It is staged with the rest of the release{' '}
-            <a href={linkToRelease({ namespace: clusterWide ? undefined : namespace, name: policy })}>{policy}</a>.
+            It is staged with the rest of the release <a href={linkToRelease(name)}>{policy}</a>.
           </p>
         ) : (
           <p class="muted">
-            It is staged by {clusterWide && 'Cluster'}RolloutPolicy{' '}
-            <a
-              href={linkToPolicy({
-                kind: 'RolloutPolicy',
-                namespace: clusterWide ? undefined : namespace,
-                name: policy,
-              })}
-            >
-              {policy}
-            </a>
-            .
+            It is staged by {kind} <a href={linkToPolicy({ kind, ...name })}>{policy}</a>.
           </p>
         )}
         <Actions on={{ namespace, binding: binding.name }} />

@@ -90,7 +90,7 @@ export function Stages({ rollout: { phase, stages, gates } }: { rollout: Rollout
               <h3>{stage.name}</h3>
               <small class="said">{standingOf(stage, before?.name)}</small>
               {stage.approvedBy && <small class="said">Approved by {stage.approvedBy}</small>}
-              {own && <small>{gatesInWords(own)}</small>}
+              {own && <small>{gatesInWords({ ...own, requiresApproval: false })}</small>}
             </div>
             <Tiles clusters={stage.clusters} phase={phase} />
           </li>

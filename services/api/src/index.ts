@@ -13,6 +13,7 @@ import type { Planner } from './actions/preview/index.ts';
 import { actionRoutes } from './actions/routes.ts';
 import { openQueryContexts } from './admin/context.ts';
 import { doctorQuery } from './admin/doctor.ts';
+import { fleetSearchQuery } from './admin/fleet-search.ts';
 import { adminRoutes } from './admin/routes.ts';
 import { autoscalerWarnings } from './autoscaler-warnings.ts';
 import { clusterProxy } from './cluster-proxy.ts';
@@ -131,7 +132,10 @@ export async function startApi(
     plugins: [
       adminRoutes(
         queries,
-        doctor ? [doctorQuery(openDoctor(ports, queries.fleet, rpc, doctor))] : [],
+        [
+          fleetSearchQuery(ports, auth.authorizer, members),
+          ...(doctor ? [doctorQuery(openDoctor(ports, queries.fleet, rpc, doctor))] : []),
+        ],
         actionRoutes(ports, queries, { ...options, consolePort: () => consolePort }),
       ),
       consoleRoutes(consoleFiles),

@@ -29,7 +29,7 @@ const SIMULATED = 'flotilla.dev/simulated';
 function letConsoleLook(objects: Objects): Promise<unknown> {
   const { ClusterRole, ClusterRoleBinding } = builtIn;
   const [metadata, apiGroup] = [{ name: 'flotilla-console' }, 'rbac.authorization.k8s.io'];
-  const rules = [{ apiGroups: [''], resources: ['pods', 'pods/log', 'events'], verbs: ['get', 'list'] }];
+  const rules = [{ apiGroups: [''], resources: ['pods', 'pods/log', 'events', 'nodes'], verbs: ['get', 'list'] }];
   const bindingTo = (role: string) =>
     create(ClusterRoleBinding, {
       ...typeOf(ClusterRoleBinding),

@@ -107,6 +107,7 @@ export const ResourceRegistry: Kind<ResourceRegistry> = {
     ),
   ),
   hasStatus: true,
+  access: { read: 'console' },
   columns: [conditionColumn('Ready'), column('Objects', 'status.objects')],
   ignoredFields: ({ spec }) => (spec.backendStore?.openSearch ? ['spec.backendStore.openSearch'] : []),
 

@@ -6,6 +6,7 @@ import type { allPoliciesQuery } from './all-policies.ts';
 import type { clustersQuery } from './clusters.ts';
 import type { doctorQuery } from './doctor.ts';
 import type { explainOverrideQuery, explainPolicyQuery, explainQuery, explainRolloutQuery } from './explain.ts';
+import type { fleetSearchQuery } from './fleet-search.ts';
 import type { gatewayQuery } from './gateway.ts';
 import type { multiClusterServicesQuery } from './multi-cluster-services.ts';
 import type { policiesQuery } from './policies.ts';
@@ -40,6 +41,7 @@ export interface Replies {
   release: ReplyOf<typeof releaseQuery>;
   revision: ReplyOf<typeof revisionQuery>;
   rollouts: ReplyOf<typeof rolloutsQuery>;
+  search: ReplyOf<ReturnType<typeof fleetSearchQuery>>;
   services: ReplyOf<typeof servicesQuery>;
   session: ReplyOf<typeof sessionQuery>;
   storage: ReplyOf<typeof storageQuery>;

@@ -52,7 +52,7 @@ function withCluster<T>(columns: readonly JsonObject[], items: readonly T[], clu
 }
 
 /** Members differ in their columns when they differ in their versions, so cells are matched by the column's name. */
-function cellsOf(row: Row, { metadata }: KubeObject, columns: readonly JsonObject[]): unknown[] {
+export function cellsOf(row: Row, { metadata }: KubeObject, columns: readonly JsonObject[]): unknown[] {
   const { cells = [metadata.name, metadata.creationTimestamp], columns: own = PLAIN_COLUMNS } = row;
   return columns.map((column, index) => {
     if (isName(column)) return metadata.name;

@@ -53,8 +53,19 @@ export function openSources(cache: Cache, authorizer: Authorizer) {
     return parts.find((part) => authorizer.allows(caller, part)) ?? (names && parts[0]) ?? whole;
   }
 
+  /** In order. */
+  const all = (route: ViewRoute): Source[] =>
+    clusters
+      .values()
+      .sort((a, b) => compareText(a.metadata.name, b.metadata.name))
+      .flatMap((cluster) => {
+        const registration = registrationOn(cluster, route);
+        return registration ? sourcesOn(cluster, registration, route) : [];
+      });
+
   return {
     rightTo,
+    all,
     hasCluster: (name: string) => clusters.get(name) !== undefined,
 
     /** Anything else is the control plane's to answer. */
@@ -71,14 +82,7 @@ export function openSources(cache: Cache, authorizer: Authorizer) {
       const reaches = (name: string) =>
         reachesAll ||
         (route.type !== 'search' && verbs.some((verb) => authorizer.allows(caller, clusterProxyAction(verb, name))));
-      return clusters
-        .values()
-        .filter(({ metadata }) => reaches(metadata.name))
-        .sort((a, b) => compareText(a.metadata.name, b.metadata.name))
-        .flatMap((cluster) => {
-          const registration = registrationOn(cluster, route);
-          return registration ? sourcesOn(cluster, registration, route) : [];
-        });
+      return all(route).filter(({ cluster }) => reaches(cluster));
     },
   };
 }

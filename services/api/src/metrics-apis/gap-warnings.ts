@@ -5,7 +5,7 @@ import type { Gap, GapReason } from './fan-out.ts';
 const MOST_CHARACTERS_OF_NAMES = 140;
 
 /** A member's own message is left out, since it may hold an address that the caller is not to know. */
-const PHRASES: Record<GapReason, string> = {
+export const GAP_PHRASES: Record<GapReason, string> = {
   not_ready: 'not ready',
   timeout: 'no answer in time',
   not_served: 'the API is not installed there',
@@ -27,7 +27,7 @@ export function abridged(names: readonly string[]): string {
 
 /** One for each reason. */
 export const gapWarnings = (gaps: readonly Gap[]): string[] =>
-  Object.entries(PHRASES).flatMap(([reason, phrase]) => {
+  Object.entries(GAP_PHRASES).flatMap(([reason, phrase]) => {
     const names = gaps.filter((gap) => gap.reason === reason).map(({ cluster }) => cluster);
     return names.length > 0 ? `${GAP_WARNING} ${abridged(names)} (${phrase})` : [];
   });
