@@ -179,7 +179,7 @@ test('shared services are listed, and each says who provides it, who consumes it
   await page.link('api').click();
   await page.reads(page.region('Providers')).toContain('member1 0 of 1 endpoints ready');
   await page.reads(page.region('Consumers')).toContain('member2 0 ready from other clusters');
-  await page.reads(page.region('Findings')).toMatch(/ready/);
+  await page.reads(page.region('Findings')).toContain('None of its endpoints is ready');
   await page.isUsable();
   await page.goBack();
   await page.link('orphan').click();
