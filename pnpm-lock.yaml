@@ -874,6 +874,9 @@ importers:
 
   services/scheduler:
     dependencies:
+      '@flotilla/auth':
+        specifier: workspace:*
+        version: link:../../libs/auth
       '@flotilla/base':
         specifier: workspace:*
         version: link:../../libs/base

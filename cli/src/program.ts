@@ -20,6 +20,7 @@ import { planCommand } from './commands/plan/command.ts';
 import { podsCommand } from './commands/pods.ts';
 import { rolloutCommand } from './commands/rollout/command.ts';
 import { statusCommand } from './commands/status.ts';
+import { timelineCommand } from './commands/timeline.ts';
 import { tokenCommand } from './commands/token.ts';
 import { backupCommand, restoreCommand } from './server/backup.ts';
 import { demoCommand } from './server/demo/command.ts';
@@ -31,6 +32,7 @@ export const COMMANDS: CommandGroups = {
   'Workloads:': [
     statusCommand,
     explainCommand,
+    timelineCommand,
     planCommand,
     applyCommand,
     adoptCommand,

@@ -3,6 +3,7 @@ import { timestamp } from '@flotilla/base';
 import { joinTokenSecret } from '@flotilla/kinds/join-token';
 import { HISTORY_KINDS } from '@flotilla/kinds/rollout-history';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { TimelinePage } from '@flotilla/kinds/timeline';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
 import { clusterOf, manifestsOf, Mark } from '@flotilla/kinds/work';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -335,6 +336,10 @@ export const SCENES = [
       return objects.write(put(builtIn.Job, job, { ...job, status: { conditions } }));
     },
   ),
+  scene('too long a timeline', ({ objects }) => {
+    const page = { ...typeOf(TimelinePage), metadata: { name: 'huge' }, scope: 'shop', bytes: 1 << 30, entries: [] };
+    return objects.write(create(TimelinePage, page));
+  }),
   scene('too many events', ({ objects }) => {
     const event = (index) => ({ ...typeOf(builtIn.Event), metadata: { namespace: 'shop', name: `event-${index}` } });
     return objects.commit(Array.from({ length: 2200 }, (_, index) => create(builtIn.Event, event(index))));

@@ -16,7 +16,14 @@ import { type MemberClients, memberClients, memberWatches } from '@flotilla/memb
 import { startNetwork } from '@flotilla/network';
 import { type Call, GrpcClient, Interpret, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
-import { inRotation, type Logger, serveProbes, type Service, type StorageSettings } from '@flotilla/runtime';
+import {
+  inRotation,
+  type Logger,
+  recordTimelines,
+  serveProbes,
+  type Service,
+  type StorageSettings,
+} from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import { startSearch } from '@flotilla/search';
@@ -86,6 +93,7 @@ export async function startServices(
   const runtime = new Runtime(store, systemEnvironment, log, { instance: `${hostname()}/${process.pid}`, version });
   defer(() => runtime.stop());
   runtime.metrics.includeProcess();
+  recordTimelines(runtime);
   const security = await startSecurity(runtime, credentials, options);
 
   const offered = (Object.keys(GRPC_SERVICES) as (keyof typeof GRPC_SERVICES)[]).filter(runs);

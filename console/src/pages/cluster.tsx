@@ -8,6 +8,7 @@ import { Room } from '../parts/cluster/room.tsx';
 import { ClusterWorkloads } from '../parts/cluster/workloads.tsx';
 import type { ListProps } from '../parts/controls.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
+import { Timeline } from '../parts/timeline.tsx';
 import { linkTo } from '../route.ts';
 
 export function ClusterPage({ session, query }: ListProps) {
@@ -44,6 +45,7 @@ export function ClusterPage({ session, query }: ListProps) {
                 </section>
               </div>
               <ClusterWorkloads session={session} query={query} />
+              <Timeline of={name} />
             </>
           ) : (
             <Empty title="There is no such cluster">It may have left the fleet.</Empty>

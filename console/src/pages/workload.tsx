@@ -8,6 +8,7 @@ import { Overrides } from '../parts/overrides.tsx';
 import { Reachability } from '../parts/reachability.tsx';
 import { WorkloadRollout } from '../parts/rollout.tsx';
 import { Loaded, Title } from '../parts/states.tsx';
+import { Timeline } from '../parts/timeline.tsx';
 import { linkTo, type Route } from '../route.ts';
 
 export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pick<Route, 'query'>) {
@@ -34,6 +35,7 @@ export function WorkloadPage({ query: { kind = '', namespace, name = '' } }: Pic
                 <Autoscalers autoscalers={explanation.autoscalers} />
                 <Reachability reachability={explanation.reachability} />
                 <WorkloadRollout explanation={explanation} />
+                <Timeline of={explanation.workload} />
                 <Events events={explanation.events} />
               </>
             )}

@@ -47,3 +47,9 @@ export function accountNamedBy(user: string): { namespace: string; name: string 
   const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(user) ?? [];
   return namespace && name ? { namespace, name } : undefined;
 }
+
+/** As a timeline names them. */
+export const authorOf = ({ name, impersonator }: Caller): { user: string; impersonator?: string } => ({
+  user: name,
+  impersonator: impersonator?.name,
+});

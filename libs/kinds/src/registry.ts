@@ -22,6 +22,7 @@ export { HISTORY_KINDS, RELEASE_HISTORY_KINDS } from './rollout-history/index.ts
 export { ROLLOUT_KINDS } from './rollout-policy/index.ts';
 export { SNAPSHOT_KINDS } from './snapshot/index.ts';
 export { ClusterTaintPolicy } from './taint-policy/index.ts';
+export { TimelinePage } from './timeline/index.ts';
 export { ResourceInterpreterWebhookConfiguration } from './webhook-configuration/index.ts';
 export { Withdrawal } from './withdrawal/index.ts';
 export { Work } from './work/index.ts';

@@ -1,3 +1,4 @@
+import { authorOf } from '@flotilla/auth';
 import { FlotillaError, ignoring, retryingRaces } from '@flotilla/base';
 import { listAt, stringAt, valueAt } from '@flotilla/base/json';
 import { type KubeObject, splitApiVersion } from '@flotilla/kube';
@@ -39,6 +40,7 @@ function deleteStored(request: ResourceRequest, options: ReturnType<typeof optio
     return ports.objects.write(remove(kind, stored, ...options.finalizers), [], {
       dryRun: options.dryRun,
       isBulk: request.isBulk,
+      author: authorOf(request.caller),
     });
   });
 }

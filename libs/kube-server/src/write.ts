@@ -1,3 +1,4 @@
+import { authorOf } from '@flotilla/auth';
 import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { isObject, stringAt, valueAt } from '@flotilla/base/json';
 import { isTerminating, type KubeObject, revisionOf } from '@flotilla/kube';
@@ -28,7 +29,8 @@ async function commit(request: ResourceRequest, operation: Operation, conditions
   const { ports, kind, namespace, query, warnings, subresource, isBulk } = request;
   const dryRun = isDryRun(query.getAll('dryRun'));
   if (dryRun) request.noteDryRun();
-  const write = (admit?: Admit) => ports.objects.write(operation, conditions, { dryRun, isBulk, admit });
+  const options = { dryRun, isBulk, author: authorOf(request.caller) };
+  const write = (admit?: Admit) => ports.objects.write(operation, conditions, { ...options, admit });
   const object = await (request.customization.storageCaps?.guard({ namespace, dryRun }, write) ?? write());
   for (const field of subresource ? [] : (kind.ignoredFields?.(object) ?? [])) {
     warnings.add(`${field} is stored, but Flotilla does not act on it`);

@@ -6,6 +6,7 @@ export {
   conditionOf,
   conditionsSchema,
   conditionsWith,
+  type HasConditions,
   type ConditionUpdate,
   isConditionTrue,
 } from './conditions.ts';

@@ -31,3 +31,4 @@ export { LEASE_RENEWAL_MS, LEASE_TTL_MS, Sharding } from './sharding.ts';
 export { STORAGE_MEASURES, type StorageAmount } from './storage/amount.ts';
 export { CAP_ANNOTATIONS, faultsInCap, mayBeCapped, parseCap, type StorageSettings } from './storage/cap.ts';
 export { openStorageCaps, type StorageCaps } from './storage/storage-caps.ts';
+export { recordTimelines } from './timeline/recorder.ts';

@@ -74,6 +74,7 @@ export class Manager {
     const shardOf = (key: string) => spec.shardOf?.(key) ?? key;
     /** The revisions that the controller has committed, and the cache has yet to show. */
     const written = new Set<number>();
+    const author = { controller: spec.name };
     const recordEvent = (event: KubeEvent) => this.recordEvent(event);
 
     async function commit(effects: readonly Effect[], fence: Fence, isBulk: boolean): Promise<void> {
@@ -81,7 +82,7 @@ export class Manager {
       operations.forEach(checkIsWhole);
       let writes: readonly Written[] = [];
       const onWritten = (all: readonly Written[]) => (writes = all).forEach(({ revision }) => written.add(revision));
-      const revision = await objects.commit(operations, { fence, isBulk, onWritten });
+      const revision = await objects.commit(operations, { fence, isBulk, onWritten, author });
       if (revision === undefined) return;
       effects.filter(isEvent).forEach(recordEvent);
       // So that the next reconcile of this key sees this write.

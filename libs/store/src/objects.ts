@@ -17,7 +17,19 @@ import type { Operation } from './operations.ts';
 /** Throws to refuse that an object is stored so. */
 export type Admit = (stored: KubeObject | undefined, result: KubeObject) => void;
 
+/** Who makes a change. A user is named by the server that has authenticated them, and never by the request. */
+export type Author = { readonly user: string; readonly impersonator?: string } | { readonly controller: string };
+
+/** What one write has done. */
+export interface Committed {
+  readonly kind: Kind;
+  readonly revision: number;
+  readonly before?: KubeObject;
+  readonly after?: KubeObject;
+}
+
 export interface CommitOptions {
+  readonly author?: Author;
   /** Is shown what each operation would store, just before it is sent. For `write`, only the main one. */
   readonly admit?: Admit;
   readonly fence?: Fence;
@@ -89,6 +101,19 @@ function writtenBy(steps: readonly Step[], last: number): Written[] {
   });
 }
 
+const committedBy = (planned: readonly Planned[], writes: readonly Written[]): Committed[] =>
+  planned
+    .filter(({ step }) => isWrite(step))
+    .map(({ operation }, index) => {
+      const { revision, object } = writes[index] as Written;
+      return {
+        kind: operation.kind,
+        revision,
+        before: 'stored' in operation ? operation.stored : undefined,
+        after: object,
+      };
+    });
+
 function checkAdmitted({ step }: Planned, { admit }: CommitOptions): void {
   if (step.action === 'put') admit?.(step.previous, step.value);
 }
@@ -102,6 +127,8 @@ function asDryRun(step: Step): Step {
 export class Objects {
   /** Called for each transaction that is acknowledged here. */
   onWritten?: (writes: readonly Written[]) => void;
+  /** The same, with what was replaced and by whom. */
+  onCommitted?: (changes: readonly Committed[], author?: Author) => void;
   readonly #compactor = new Compactor();
   #latest: Promise<unknown> = Promise.resolve();
 
@@ -160,7 +187,7 @@ export class Objects {
 
   async #transact(
     planned: readonly Planned[],
-    { fence, isBulk, dryRun, onWritten }: CommitOptions,
+    { fence, isBulk, dryRun, onWritten, author }: CommitOptions,
   ): Promise<number | undefined> {
     const steps = planned.map(({ step }): Step => (dryRun ? asDryRun(step) : isBulk ? { ...step, isBulk } : step));
     const result = await this.store.commit(steps, fence);
@@ -172,6 +199,7 @@ export class Objects {
     const writes = writtenBy(steps, result.revision);
     onWritten?.(writes);
     this.onWritten?.(writes);
+    this.onCommitted?.(committedBy(planned, writes), author);
     return result.revision;
   }
 }

@@ -11,6 +11,7 @@ import { eventsController } from './events/controller.ts';
 import { impersonatorsController } from './impersonators/controller.ts';
 import { jobTtlController } from './job-ttl/controller.ts';
 import { systemNamespacesController } from './system-namespaces/controller.ts';
+import { timelinesController } from './timeline/controller.ts';
 
 /** One replica runs them at a time. */
 export async function startApiControllers(
@@ -23,6 +24,7 @@ export async function startApiControllers(
     systemNamespacesController(cache),
     bundledDefinitionsController(cache),
     eventsController(cache, clock),
+    timelinesController(cache),
     jobTtlController(cache, clock),
     clusterProfilesController(cache, clock),
     accountTokensController(cache, issuer),

@@ -1,4 +1,5 @@
 // The scheduler decides where each binding goes, and when it must move.
+import { authorOf } from '@flotilla/auth';
 import { ignoring } from '@flotilla/base';
 import type { Reservation } from '@flotilla/kinds/binding';
 import { type Call, type RpcClient, type RpcHost, Schedule, ScheduleMany, type wire } from '@flotilla/rpc';
@@ -41,16 +42,14 @@ export async function startScheduler(
   const bulkWrites = new BulkWrites(clock);
   async function schedule(
     request: wire.ScheduleRequest,
-    { id, signal, forwarded }: Call,
+    { id, signal, forwarded, caller }: Call,
   ): Promise<wire.ScheduleResponse> {
     if (request.dryRun) return dryRun(ports, state, storageCaps, request, signal);
-    const submit = submission(
-      ports,
-      state,
-      storageCaps,
-      request,
-      bulkWrites.count('', request.binding?.metadata?.namespace),
-    );
+    const submit = submission(ports, state, storageCaps, request, {
+      isBulk: bulkWrites.count('', request.binding?.metadata?.namespace),
+      // Another replica passes a call on with the services' own token.
+      author: caller.isService ? { controller: 'scheduler' } : authorOf(caller),
+    });
     // A lease with this replica's address that is not its own was left by a predecessor that was killed.
     const tried = new Set([host.address]);
     for (;;) {

@@ -13,8 +13,9 @@ import { ROLLOUT_KINDS } from '@flotilla/kinds/rollout-policy';
 import { ServiceExport } from '@flotilla/kinds/service-export';
 import { ServiceImport } from '@flotilla/kinds/service-import';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
+import { TimelinePage } from '@flotilla/kinds/timeline';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
-import { keyOf } from '@flotilla/kube';
+import { identityOf, keyOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { hpaTargetsIn } from '@flotilla/rules/status';
@@ -49,6 +50,7 @@ const namespacesIn = (work: Work) =>
 export function openListers(cache: Cache) {
   const bindings = cache.view(...BINDING_KINDS);
   const works = cache.view(Work);
+  const timelines = cache.view(TimelinePage);
   const allObjects = new DynamicView(cache, SERVED_KINDS);
   return {
     bindings,
@@ -94,6 +96,12 @@ export function openListers(cache: Cache) {
     worksByCluster: works.indexBySpec((work) => [clusterOf(work)]),
     worksByNamespace: works.indexBySpec(namespacesIn),
     worksByHpaTarget: works.indexBySpec(hpaTargetsIn),
+    timelinesBySubject: timelines.index(({ entries }) => [
+      ...new Set(entries.map(({ subject }) => identityOf(subject))),
+    ]),
+    timelinesByCluster: timelines.index(({ entries }) => [
+      ...new Set(entries.flatMap(({ clusters = [] }) => clusters)),
+    ]),
     eventsByUid: cache.view(builtIn.Event).index((event) => [stringAt(event, 'involvedObject', 'uid')]),
   };
 }

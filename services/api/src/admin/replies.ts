@@ -1,6 +1,7 @@
 import type { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
 import type { actionsQuery } from '../actions/offers.ts';
 import type { Preview } from '../actions/schemas.ts';
+import type { timelineQuery } from '../timeline/query.ts';
 import type { affectedQuery } from './affected.ts';
 import type { allPoliciesQuery } from './all-policies.ts';
 import type { clustersQuery } from './clusters.ts';
@@ -46,6 +47,7 @@ export interface Replies {
   session: ReplyOf<typeof sessionQuery>;
   storage: ReplyOf<typeof storageQuery>;
   'shared-services': ReplyOf<typeof sharedServicesQuery>;
+  timeline: ReplyOf<typeof timelineQuery>;
   workloads: ReplyOf<typeof workloadsQuery>;
   'all-policies': ReplyOf<typeof allPoliciesQuery>;
   'explain-rollout': ReplyOf<typeof explainRolloutQuery>;

@@ -4,6 +4,7 @@ import { listAt, stringAt } from '@flotilla/base/json';
 import type { FastifyPluginAsync, FastifyPluginCallback, FastifyRequest, FastifySchemaValidationError } from 'fastify';
 import { actionsQuery } from '../actions/offers.ts';
 import { podLogQuery, podQuery, podsQuery } from '../pods/queries.ts';
+import { timelineQuery } from '../timeline/query.ts';
 import { affectedQuery } from './affected.ts';
 import { allPoliciesQuery } from './all-policies.ts';
 import { bindingsQuery } from './bindings.ts';
@@ -51,6 +52,7 @@ const QUERIES: AdminQuery[] = [
   podsQuery,
   podQuery,
   podLogQuery,
+  timelineQuery,
   rolloutsQuery,
   releaseQuery,
   revisionQuery,

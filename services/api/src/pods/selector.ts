@@ -10,7 +10,7 @@ export const labelsOfPods = (workload: KubeObject): StringMap | undefined =>
 
 /** For the pods of all of a copy's manifests. There are several when a Job is sent in parts. */
 export function selectorFor(manifests: readonly KubeObject[]): string {
-  const all = manifests.flatMap((one) => labelsOfPods(one) ?? []);
+  const all = manifests.map(labelsOfPods).filter((labels) => labels !== undefined);
   return Object.keys(all[0] ?? {})
     .map((key) => `${key} in (${[...new Set(all.map((labels) => labels[key]))].join()})`)
     .join();

@@ -1,4 +1,4 @@
-import { actionOn } from '@flotilla/auth';
+import { actionOn, authorOf } from '@flotilla/auth';
 import { FlotillaError, retryingRaces } from '@flotilla/base';
 import { bindingKindOf, originOf } from '@flotilla/kinds/binding';
 import { manifestsOf } from '@flotilla/kinds/work';
@@ -30,7 +30,7 @@ import { listBindings, readBinding, watchBindings } from './read.ts';
 function deleteBinding(
   objects: Objects,
   request: wire.BindingDeleteRequest,
-  { signal }: Call,
+  { signal, caller }: Call,
 ): Promise<wire.BindingDeleteResponse> {
   const name = nameIn(request);
   return retryingRaces(async () => {
@@ -47,7 +47,7 @@ function deleteBinding(
       throw new FlotillaError('MethodNotAllowed', `binding "${keyOf(name)}" follows the workloads that need it`);
     }
     signal.throwIfAborted();
-    await objects.write(remove(bindingKindOf(name), binding));
+    await objects.write(remove(bindingKindOf(name), binding), [], { author: authorOf(caller) });
     return {};
   });
 }

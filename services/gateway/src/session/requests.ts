@@ -95,7 +95,10 @@ export class Requests {
     if (updated === cluster) return (this.#surveyed = cluster);
     // The whole Cluster is written, however little was sent.
     if (!heartbeat.survey?.length) this.peer.allowance.spend('surveys');
-    await ports.cache.reached((await ports.objects.commit([put(Cluster, cluster, updated)])) ?? 0, signal);
+    await ports.cache.reached(
+      (await ports.objects.commit([put(Cluster, cluster, updated)], { author: { controller: 'agent' } })) ?? 0,
+      signal,
+    );
     taintEvents(cluster, updated).forEach(recordEvent);
     return updated;
   }

@@ -5,7 +5,7 @@ import { generationOf, keyOf, type ObjectName, revisionOf, withMarks } from '@fl
 import { afterCreate, afterUpdate, notFound } from '@flotilla/kube/kind';
 import { type wire, within } from '@flotilla/rpc';
 import type { Ports, StorageCaps } from '@flotilla/runtime';
-import { type Admit, type Fence, openNamespace, put } from '@flotilla/store';
+import { type Admit, type CommitOptions, type Fence, openNamespace, put } from '@flotilla/store';
 import type { SchedulerCache } from '../cache/scheduler-cache.ts';
 import type { Decision } from '../decision/decide.ts';
 import { type FleetState, fleetStateOf } from '../decision/fleet-state.ts';
@@ -82,7 +82,7 @@ export function submission(
   state: SchedulerCache,
   storageCaps: StorageCaps,
   request: wire.ScheduleRequest,
-  isBulk: boolean,
+  options: Pick<CommitOptions, 'isBulk' | 'author'>,
 ) {
   const { objects, cache, clock, tasks } = ports;
   const name = nameIn(request);
@@ -117,7 +117,7 @@ export function submission(
     const release = state.assume(decided);
     const ofNamespace = stored || 'error' in conditions ? [] : conditions;
     const ofQuotas = state.enforcer.conditionsFor(stored, decided);
-    const writing = objects.write(put(kind, stored, decided), [...ofNamespace, ...ofQuotas], { fence, isBulk });
+    const writing = objects.write(put(kind, stored, decided), [...ofNamespace, ...ofQuotas], { ...options, fence });
     const cached = writing.then((written) => cache.reached(revisionOf(written), tasks.signal));
     state.enforcer.assume(stored, decided, cached);
     tasks.spawn(cached.then(release, release));

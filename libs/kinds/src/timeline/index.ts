@@ -1,0 +1,1 @@
+export { ENTRY_TYPES, type TimelineEntry, TimelinePage } from './kind.ts';
