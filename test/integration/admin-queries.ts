@@ -93,7 +93,7 @@ export function adminQueries(currentStack) {
   test('the OpenAPI document describes each query, its filters and its reply', async () => {
     const { paths } = await admin('openapi.json');
     expect(Object.keys(paths).sort()).toEqual(
-      'affected bindings changes clusters doctor explain explain-override explain-policy gateway multi-cluster-services pod pod-log pods policies quotas registries release revision revision-diff rollouts services session shared-services storage summary timeline workloads'
+      'actions affected all-policies bindings changes clusters console-link doctor explain explain-override explain-policy explain-rollout gateway multi-cluster-services pod pod-log pods policies preview quotas registries release revision revision-diff rollouts search services session shared-services storage summary timeline workloads'
         .split(' ')
         .map((name) => `/admin/v1/${name}`),
     );
