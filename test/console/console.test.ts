@@ -247,7 +247,7 @@ test('with long names, each page fits a phone and passes axe', async () => {
       .locator('html, .scroller, .wide, tbody th')
       .evaluateAll((all) =>
         all
-          .filter((one) => one.scrollWidth > one.clientWidth || (one.textContent.length > 30 && one.clientWidth < 150))
+          .filter((one) => one.scrollWidth > one.clientWidth || (one.clientWidth < 150 && one.clientHeight > 100))
           .map((one) => one.outerHTML),
       );
     expect(faults).toEqual([]);
@@ -466,7 +466,7 @@ test('it says when it is loading, when there is nothing, and when the control pl
 
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  await page.route('**/admin/v1/policies?*', (route) => held.then(() => route.continue()));
+  await page.route('**/admin/v1/all-policies?*', (route) => held.then(() => route.continue()));
   await page.visit('#/policies');
   await page.getByRole('status', { name: 'Loading' }).waitFor();
   release();
