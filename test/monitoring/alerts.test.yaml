@@ -4,14 +4,10 @@ tests:
   - name: FlotillaApiDown
     interval: 1m
     input_series:
-      - {
-          series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", instance="a"}',
-          values: '1x5 stale',
-        }
-      - {
-          series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", instance="b"}',
-          values: '1x20 stale',
-        }
+      - series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", instance="a"}'
+        values: '1x5 stale'
+      - series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", instance="b"}'
+        values: '1x20 stale'
     alert_rule_test:
       - { alertname: FlotillaApiDown, eval_time: 15m }
       - alertname: FlotillaApiDown
@@ -25,9 +21,12 @@ tests:
   - name: FlotillaReplicaDown
     interval: 1m
     input_series:
-      - { series: 'up{job="flotilla", instance="a"}', values: '1x5 0x20' }
-      - { series: 'up{job="flotilla", instance="b"}', values: '1x25' }
-      - { series: 'up{job="other", instance="c"}', values: '0x25' }
+      - series: 'up{job="flotilla", instance="a"}'
+        values: '1x5 0x20'
+      - series: 'up{job="flotilla", instance="b"}'
+        values: '1x25'
+      - series: 'up{job="other", instance="c"}'
+        values: '0x25'
     alert_rule_test:
       - { alertname: FlotillaReplicaDown, eval_time: 12m }
       - alertname: FlotillaReplicaDown
@@ -41,8 +40,10 @@ tests:
   - name: FlotillaServiceDown
     interval: 1m
     input_series:
-      - { series: 'flotilla_service_available{job="flotilla", component="scheduler"}', values: '1 0 1x5 0x10' }
-      - { series: 'flotilla_service_available{job="flotilla", component="api"}', values: '1x20' }
+      - series: 'flotilla_service_available{job="flotilla", component="scheduler"}'
+        values: '1 0 1x5 0x10'
+      - series: 'flotilla_service_available{job="flotilla", component="api"}'
+        values: '1x20'
     alert_rule_test:
       - { alertname: FlotillaServiceDown, eval_time: 1m }
       - { alertname: FlotillaServiceDown, eval_time: 6m }
@@ -57,7 +58,8 @@ tests:
   - name: FlotillaServiceLagging
     interval: 1m
     input_series:
-      - { series: 'flotilla_service_lag_revisions{job="flotilla", component="binding"}', values: '900x10 5000x10' }
+      - series: 'flotilla_service_lag_revisions{job="flotilla", component="binding"}'
+        values: '900x10 5000x10'
     alert_rule_test:
       - { alertname: FlotillaServiceLagging, eval_time: 10m }
       - { alertname: FlotillaServiceLagging, eval_time: 13m }
@@ -72,14 +74,16 @@ tests:
   - name: FlotillaControllerFailing
     interval: 1m
     input_series:
-      - { series: 'flotilla_reconciles_total{job="flotilla", controller="claims", result="error"}', values: '0+60x30' }
-      - { series: 'flotilla_reconciles_total{job="flotilla", controller="claims", result="done"}', values: '0+6x30' }
-      - {
-          series: 'flotilla_reconciles_total{job="flotilla", controller="one-bad-key", result="error"}',
-          values: '0+2x30',
-        }
-      - { series: 'flotilla_reconciles_total{job="flotilla", controller="busy", result="error"}', values: '0+60x30' }
-      - { series: 'flotilla_reconciles_total{job="flotilla", controller="busy", result="done"}', values: '0+600x30' }
+      - series: 'flotilla_reconciles_total{job="flotilla", controller="claims", result="error"}'
+        values: '0+60x30'
+      - series: 'flotilla_reconciles_total{job="flotilla", controller="claims", result="done"}'
+        values: '0+6x30'
+      - series: 'flotilla_reconciles_total{job="flotilla", controller="one-bad-key", result="error"}'
+        values: '0+2x30'
+      - series: 'flotilla_reconciles_total{job="flotilla", controller="busy", result="error"}'
+        values: '0+60x30'
+      - series: 'flotilla_reconciles_total{job="flotilla", controller="busy", result="done"}'
+        values: '0+600x30'
     alert_rule_test:
       - { alertname: FlotillaControllerFailing, eval_time: 10m }
       - alertname: FlotillaControllerFailing
@@ -93,9 +97,12 @@ tests:
   - name: FlotillaApiErrors
     interval: 1m
     input_series:
-      - { series: 'flotilla_requests_total{job="flotilla", code="200"}', values: '0+60x40' }
-      - { series: 'flotilla_requests_total{job="flotilla", code="404"}', values: '0+30x40' }
-      - { series: 'flotilla_requests_total{job="flotilla", code="503"}', values: '0+1x19 20+10x20' }
+      - series: 'flotilla_requests_total{job="flotilla", code="200"}'
+        values: '0+60x40'
+      - series: 'flotilla_requests_total{job="flotilla", code="404"}'
+        values: '0+30x40'
+      - series: 'flotilla_requests_total{job="flotilla", code="503"}'
+        values: '0+1x19 20+10x20'
     alert_rule_test:
       - { alertname: FlotillaApiErrors, eval_time: 19m }
       - alertname: FlotillaApiErrors
@@ -109,12 +116,12 @@ tests:
   - name: FlotillaApiSlow
     interval: 1m
     input_series:
-      - {
-          series: 'flotilla_request_seconds_bucket{job="flotilla", operation="write", le="1"}',
-          values: '0+100x19 2000+90x20',
-        }
-      - { series: 'flotilla_request_seconds_bucket{job="flotilla", operation="write", le="2.5"}', values: '0+100x40' }
-      - { series: 'flotilla_request_seconds_bucket{job="flotilla", operation="write", le="+Inf"}', values: '0+100x40' }
+      - series: 'flotilla_request_seconds_bucket{job="flotilla", operation="write", le="1"}'
+        values: '0+100x19 2000+90x20'
+      - series: 'flotilla_request_seconds_bucket{job="flotilla", operation="write", le="2.5"}'
+        values: '0+100x40'
+      - series: 'flotilla_request_seconds_bucket{job="flotilla", operation="write", le="+Inf"}'
+        values: '0+100x40'
     alert_rule_test:
       - { alertname: FlotillaApiSlow, eval_time: 19m }
       - alertname: FlotillaApiSlow
@@ -128,8 +135,10 @@ tests:
   - name: FlotillaRedisUnreachable
     interval: 1m
     input_series:
-      - { series: 'flotilla_redis_up{job="flotilla", instance="a"}', values: '1x5 0x5' }
-      - { series: 'flotilla_redis_up{job="flotilla", instance="b"}', values: '1x10' }
+      - series: 'flotilla_redis_up{job="flotilla", instance="a"}'
+        values: '1x5 0x5'
+      - series: 'flotilla_redis_up{job="flotilla", instance="b"}'
+        values: '1x10'
     alert_rule_test:
       - { alertname: FlotillaRedisUnreachable, eval_time: 5m }
       - alertname: FlotillaRedisUnreachable
@@ -143,7 +152,8 @@ tests:
   - name: FlotillaRedisRefusesWrites
     interval: 1m
     input_series:
-      - { series: 'flotilla_redis_writable{job="flotilla"}', values: '1x5 0x5' }
+      - series: 'flotilla_redis_writable{job="flotilla"}'
+        values: '1x5 0x5'
     alert_rule_test:
       - { alertname: FlotillaRedisRefusesWrites, eval_time: 5m }
       - alertname: FlotillaRedisRefusesWrites
@@ -157,8 +167,10 @@ tests:
   - name: FlotillaRedisMemoryLow
     interval: 1m
     input_series:
-      - { series: 'flotilla_redis_memory_used_bytes{job="flotilla"}', values: '79x10 85x10' }
-      - { series: 'flotilla_redis_memory_limit_bytes{job="flotilla"}', values: '100x20' }
+      - series: 'flotilla_redis_memory_used_bytes{job="flotilla"}'
+        values: '79x10 85x10'
+      - series: 'flotilla_redis_memory_limit_bytes{job="flotilla"}'
+        values: '100x20'
     alert_rule_test:
       - { alertname: FlotillaRedisMemoryLow, eval_time: 10m }
       - alertname: FlotillaRedisMemoryLow
@@ -172,7 +184,8 @@ tests:
   - name: FlotillaRedisNotDurable
     interval: 1m
     input_series:
-      - { series: 'flotilla_redis_durable{job="flotilla"}', values: '1x15 0x15' }
+      - series: 'flotilla_redis_durable{job="flotilla"}'
+        values: '1x15 0x15'
     alert_rule_test:
       - { alertname: FlotillaRedisNotDurable, eval_time: 15m }
       - alertname: FlotillaRedisNotDurable
@@ -186,9 +199,12 @@ tests:
   - name: FlotillaClusterNotReady
     interval: 1m
     input_series:
-      - { series: 'flotilla_cluster_ready{job="flotilla", cluster="east", instance="a"}', values: '1x10 0x10' }
-      - { series: 'flotilla_cluster_ready{job="flotilla", cluster="east", instance="b"}', values: '1x10 0x10' }
-      - { series: 'flotilla_cluster_ready{job="flotilla", cluster="west", instance="a"}', values: '1x20' }
+      - series: 'flotilla_cluster_ready{job="flotilla", cluster="east", instance="a"}'
+        values: '1x10 0x10'
+      - series: 'flotilla_cluster_ready{job="flotilla", cluster="east", instance="b"}'
+        values: '1x10 0x10'
+      - series: 'flotilla_cluster_ready{job="flotilla", cluster="west", instance="a"}'
+        values: '1x20'
     alert_rule_test:
       - { alertname: FlotillaClusterNotReady, eval_time: 13m }
       - alertname: FlotillaClusterNotReady
@@ -202,10 +218,12 @@ tests:
   - name: FlotillaAgentSilent
     interval: 1m
     input_series:
-      - {
-          series: 'flotilla_agent_last_contact_timestamp_seconds{job="flotilla", cluster="edge"}',
-          values: '0+60x10 600x10',
-        }
+      - series: 'flotilla_agent_last_contact_timestamp_seconds{job="flotilla", cluster="edge"}'
+        values: '0+60x10 600x10'
+      - series: 'flotilla_agent_last_contact_timestamp_seconds{job="no-redis", cluster="edge"}'
+        values: '0x20'
+      - series: 'flotilla_redis_up{job="no-redis"}'
+        values: '0x20'
     alert_rule_test:
       - { alertname: FlotillaAgentSilent, eval_time: 12m }
       - alertname: FlotillaAgentSilent
@@ -219,9 +237,12 @@ tests:
   - name: FlotillaWorkloadsBlocked
     interval: 1m
     input_series:
-      - { series: 'flotilla_workloads{job="flotilla", state="Blocked"}', values: '1x40 3x40' }
-      - { series: 'flotilla_workloads{job="flotilla", state="Healthy"}', values: '9x80' }
-      - { series: 'flotilla_workloads_held{job="flotilla"}', values: '1x80' }
+      - series: 'flotilla_workloads{job="flotilla", state="Blocked"}'
+        values: '1x40 3x40'
+      - series: 'flotilla_workloads{job="flotilla", state="Healthy"}'
+        values: '9x80'
+      - series: 'flotilla_workloads_held{job="flotilla"}'
+        values: '1x80'
     alert_rule_test:
       - { alertname: FlotillaWorkloadsBlocked, eval_time: 40m }
       - alertname: FlotillaWorkloadsBlocked
@@ -235,8 +256,10 @@ tests:
   - name: FlotillaWorkloadsUnschedulable
     interval: 1m
     input_series:
-      - { series: 'flotilla_bindings{job="flotilla", outcome="Success"}', values: '9x40' }
-      - { series: 'flotilla_bindings{job="flotilla", outcome="NoClusterFit"}', values: '0x20 2x20' }
+      - series: 'flotilla_bindings{job="flotilla", outcome="Success"}'
+        values: '9x40'
+      - series: 'flotilla_bindings{job="flotilla", outcome="NoClusterFit"}'
+        values: '0x20 2x20'
     alert_rule_test:
       - { alertname: FlotillaWorkloadsUnschedulable, eval_time: 20m }
       - alertname: FlotillaWorkloadsUnschedulable
@@ -250,7 +273,8 @@ tests:
   - name: FlotillaDeliveryFailing
     interval: 1m
     input_series:
-      - { series: 'flotilla_works_failing{job="flotilla", cluster="east"}', values: '1x5 stale _x10 4x20' }
+      - series: 'flotilla_works_failing{job="flotilla", cluster="east"}'
+        values: '1x5 stale _x10 4x20'
     alert_rule_test:
       - { alertname: FlotillaDeliveryFailing, eval_time: 16m }
       - alertname: FlotillaDeliveryFailing
@@ -264,8 +288,10 @@ tests:
   - name: FlotillaRolloutHalted
     interval: 1m
     input_series:
-      - { series: 'flotilla_rollouts{job="flotilla", phase="Soaking"}', values: '2x20' }
-      - { series: 'flotilla_rollouts{job="flotilla", phase="Halted"}', values: '_x10 1x10' }
+      - series: 'flotilla_rollouts{job="flotilla", phase="Soaking"}'
+        values: '2x20'
+      - series: 'flotilla_rollouts{job="flotilla", phase="Halted"}'
+        values: '_x10 1x10'
     alert_rule_test:
       - { alertname: FlotillaRolloutHalted, eval_time: 9m }
       - alertname: FlotillaRolloutHalted
@@ -279,14 +305,10 @@ tests:
   - name: FlotillaCertificateExpiring
     interval: 1m
     input_series:
-      - {
-          series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", certificate="serving"}',
-          values: '1000000x20 500000x20',
-        }
-      - {
-          series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", certificate="authority"}',
-          values: '3000000x20 2000000x20',
-        }
+      - series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", certificate="serving"}'
+        values: '1000000x20 500000x20'
+      - series: 'flotilla_certificate_expiration_timestamp_seconds{job="flotilla", certificate="authority"}'
+        values: '3000000x20 2000000x20'
     alert_rule_test:
       - { alertname: FlotillaCertificateExpiring, eval_time: 20m }
       - alertname: FlotillaCertificateExpiring
@@ -304,10 +326,8 @@ tests:
   - name: FlotillaAgentCertificateExpiring
     interval: 1m
     input_series:
-      - {
-          series: 'flotilla_agent_certificate_expiration_timestamp_seconds{job="flotilla", cluster="edge"}',
-          values: '2000000x20 1000000x20',
-        }
+      - series: 'flotilla_agent_certificate_expiration_timestamp_seconds{job="flotilla", cluster="edge"}'
+        values: '2000000x20 1000000x20'
     alert_rule_test:
       - { alertname: FlotillaAgentCertificateExpiring, eval_time: 20m }
       - alertname: FlotillaAgentCertificateExpiring
@@ -321,7 +341,8 @@ tests:
   - name: FlotillaMemberTokenExpiring
     interval: 1m
     input_series:
-      - { series: 'flotilla_cluster_credentials_expiring{job="flotilla", cluster="east"}', values: '0x20 1x20' }
+      - series: 'flotilla_cluster_credentials_expiring{job="flotilla", cluster="east"}'
+        values: '0x20 1x20'
     alert_rule_test:
       - { alertname: FlotillaMemberTokenExpiring, eval_time: 20m }
       - alertname: FlotillaMemberTokenExpiring

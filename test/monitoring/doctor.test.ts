@@ -3,11 +3,12 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { createAuthority, issueServerCertificate } from '@flotilla/auth';
+import { INTERNAL_NAME } from '@flotilla/base';
 import { expect, onTestFinished, test } from 'vitest';
 import { everywhere, newMember, pullFleet } from '../agents/rig.ts';
 import { redisWith, scratchDirectory, started } from '../redis/rig.ts';
 import { agentArguments, writeKubeconfig } from '../support/agents.ts';
-import { apisIn } from '../support/api.ts';
+import { apiAt, apisIn } from '../support/api.ts';
 import { flotilla } from '../support/flotilla.ts';
 import { scrape } from '../support/metrics.ts';
 import * as make from '../support/objects.ts';
@@ -138,7 +139,8 @@ test('services that are missing, wrong clocks, an old certificate and a member t
   const ahead = await memberThat((_, reply) =>
     reply.setHeader('date', new Date(Date.now() + 4 * MINUTE).toUTCString()).end('{"status":{"allowed":true}}'),
   );
-  const { flotilla: control } = apisIn(join(dataDir, 'kubeconfig'));
+  const { server, ca, token } = apisIn(join(dataDir, 'kubeconfig')).flotilla;
+  const control = apiAt({ server, ca, token, serverName: INTERNAL_NAME });
   await control.create(...make.joining('ahead', ahead), ...make.joining('hung', await memberThat(() => undefined)));
 
   expect(await doctor({ dataDir }, clockBehindBy(3 * MINUTE))).toMatchObject({

@@ -24,6 +24,8 @@ export function faultsIn(query, shown, samples) {
     by: labelsIn(node.getChild('AggregateModifier')?.getChild('GroupingLabels')),
   }));
 
+  // What follows it gives no label to the result.
+  const [unless] = descendantsOf(root, 'Unless');
   const selectors = [...descendantsOf(root, 'VectorSelector')];
   if (selectors.length === 0) return ['it selects nothing'];
   return selectors.flatMap((selector) => {
@@ -34,7 +36,8 @@ export function faultsIn(query, shown, samples) {
       ['LabelName', 'MatchOp', 'StringLiteral'].map((part) => textOf(matcher.getChild(part))),
     );
     const around = aggregations.filter(({ node }) => node.from <= selector.from && selector.to <= node.to);
-    const used = [...matchers.map(([label]) => label), ...around.flatMap(({ by }) => by), ...shown];
+    const kept = selector.from < (unless?.from ?? Infinity) ? shown : [];
+    const used = [...matchers.map(([label]) => label), ...around.flatMap(({ by }) => by), ...kept];
     const merging = around.filter(({ node }) => !textOf(node).startsWith('topk'));
     return [
       ...[...new Set(used)]
@@ -48,7 +51,7 @@ export function faultsIn(query, shown, samples) {
         )
         .filter(([label, op, value]) => !series.some((labels) => MATCHES[op](labels[label], value)))
         .map(([label, op, value]) => `${metric} has nothing with ${label}${op}"${value}"`),
-      ...shown.filter((label) => merging.some(({ by }) => !by.includes(label))).map((label) => `it drops ${label}`),
+      ...kept.filter((label) => merging.some(({ by }) => !by.includes(label))).map((label) => `it drops ${label}`),
     ];
   });
 }

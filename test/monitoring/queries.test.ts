@@ -45,7 +45,9 @@ test('every metric, label and value that an alert or a panel uses is served', as
   const [web, map] = [make.deployment('default', 'web', 1), make.configMap('default', 'settings')];
   const stages = make.rolloutPolicy('web', web, { name: 'all', deadline: '1s' });
   await control.create(make.policy('map', map, make.on('east')), map);
-  await control.create(stages, make.policy('web', web, make.on('edge')), make.withImage(web, 'app:broken'));
+  await control.create(stages, make.policy('web', web, make.on('edge')), web);
+  await expect.poll(async () => (await control.get(web)).status?.readyReplicas).toBe(1);
+  await control.patch(web, { spec: make.withImage(web, 'app:broken').spec });
   await control.raw('GET', '/apis/cluster.karmada.io/v1alpha1/clusters/nowhere/proxy/version');
 
   async function current() {

@@ -99,7 +99,10 @@ groups:
           summary: Cluster {{ $labels.cluster }} is not Ready.
           runbook_url: docs/monitoring.md#flotillaclusternotready
       - alert: FlotillaAgentSilent
-        expr: time() - max by (job, cluster) (flotilla_agent_last_contact_timestamp_seconds) > 180
+        # No contact is recorded while Redis takes no writes.
+        expr: |
+          time() - max by (job, cluster) (flotilla_agent_last_contact_timestamp_seconds) > 180
+          unless on (job) (flotilla_redis_up == 0 or flotilla_redis_writable == 0)
         for: 2m
         labels: { severity: warning }
         annotations:

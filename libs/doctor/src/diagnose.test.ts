@@ -70,6 +70,12 @@ test.each([
   expect(troubles(change)).toMatchObject([{ state, reason, advice: expect.stringMatching(/\w/) }]);
 });
 
+test('while Redis is down, an agent is not blamed for contacts that were not recorded', () => {
+  const checks = diagnose({ ...healthy, ...withAgent({ lastContactAt: now - DAY }), redis: { fault: 'refused' } });
+  const states = Object.fromEntries(checks.map(({ name, state }) => [name, state]));
+  expect(states).toMatchObject({ redis: 'Failed', agents: 'Unknown', clusters: 'Unknown', 'member-rights': 'Passed' });
+});
+
 test('a thousand clusters with one cause are one finding, and with a cause each are twenty', () => {
   const fleet = (probeOf) => ({
     clusters: Array.from({ length: 1000 }, (_, n) => ({ name: `c${n}`, isReady: false, member, probe: probeOf(n) })),

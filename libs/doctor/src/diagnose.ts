@@ -51,10 +51,13 @@ function bounded(findings: readonly Finding[]): Finding[] {
   return [...sorted, more];
 }
 
-const checkOf = (name: Check['name'], findings: Finding[]): Check => ({ name, state: gravest(findings), findings });
+const checkOf = (name: Check['name'], findings: Finding[]): Check => ({
+  name,
+  state: gravest(findings),
+  findings: bounded(findings),
+});
 
-export const diagnose = (facts: Facts): Check[] =>
-  CHECK_NAMES.map((name) => checkOf(name, bounded(CHECKS[name](facts))));
+export const diagnose = (facts: Facts): Check[] => CHECK_NAMES.map((name) => checkOf(name, CHECKS[name](facts)));
 
 /** Adds what only the caller's machine knows, also to a check that the api has not made. */
 export function addLocalFacts(checks: readonly Check[], { now, certificates, clockOffsetMs }: LocalFacts): Check[] {

@@ -1,6 +1,7 @@
 import type { AgentFacts, Facts } from '../facts.ts';
-import { byCluster, failed, type Finding, orPassed, warning } from '../finding.ts';
+import { byCluster, failed, type Finding, orPassed, passed, warning } from '../finding.ts';
 import { counted, spanOf } from '../words.ts';
+import { isStoreStopped, NEEDS_REDIS } from './redis.ts';
 
 function checkContact({ awaitsApproval, lastContactAt, mostSilenceMs }: AgentFacts, now: number): Finding | false {
   if (awaitsApproval) {
@@ -24,12 +25,13 @@ function checkVersion({ version }: AgentFacts, own: string): Finding | false {
     : warning('AgentOutdated', message, `It is still served. Give its Deployment the image of ${own} when you can.`);
 }
 
-export function checkAgents({ now, version, clusters }: Pick<Facts, 'now' | 'version' | 'clusters'>): Finding[] {
+export function checkAgents(facts: Pick<Facts, 'now' | 'version' | 'redis' | 'clusters'>): Finding[] {
+  const { now, version, clusters } = facts;
   const agents = clusters.flatMap(({ name, agent }) => (agent ? { name, ...agent } : []));
+  if (agents.length === 0) return [passed('No cluster is in Pull mode.')];
+  if (isStoreStopped(facts)) return [NEEDS_REDIS];
   return orPassed(
     byCluster(agents, (agent) => [checkContact(agent, now), checkVersion(agent, version)]),
-    agents.length > 0
-      ? `${counted(agents.length, 'agent')} in contact, of version ${version}.`
-      : 'No cluster is in Pull mode.',
+    `${counted(agents.length, 'agent')} in contact, of version ${version}.`,
   );
 }

@@ -31,6 +31,10 @@ function findingFor(server: string, error: unknown): Finding {
       'Check that the kubeconfig is that of the control plane and not of a member. If it is, upgrade the control plane.',
     );
   }
+  if (hasCode(error, 'InternalError')) {
+    const advice = "Read the api's log, and that of any proxy in front of it.";
+    return failed('ApiFailed', `${server} answers with an error: ${cause}.`, advice);
+  }
   if (/certificate/i.test(cause)) {
     return failed(
       'CertificateRefused',
@@ -44,7 +48,7 @@ function findingFor(server: string, error: unknown): Finding {
 /** What can be told from the error that came in place of the api's checks. */
 export function unanswered(server: string, error: unknown): Check[] {
   // Any credential but the admin's is looked up in Redis.
-  const isRedisDown = hasCode(error, 'ServiceUnavailable') && messageOf(error).startsWith('Redis ');
+  const isRedisDown = messageOf(error).startsWith('Redis ');
   const finding = isRedisDown ? redisUnreachable(messageOf(error)) : findingFor(server, error);
   return [{ name: isRedisDown ? 'redis' : 'api', state: finding.state, findings: [finding] }];
 }

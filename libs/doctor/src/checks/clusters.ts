@@ -1,5 +1,6 @@
 import type { ClusterFacts, Facts } from '../facts.ts';
-import { byCluster, failed, type Finding, orPassed } from '../finding.ts';
+import { byCluster, failed, type Finding, orPassed, passed } from '../finding.ts';
+import { isStoreStopped, NEEDS_REDIS } from './redis.ts';
 
 function checkCluster({ isReady, probe, agent }: ClusterFacts): Finding | false {
   const advice = agent
@@ -8,8 +9,11 @@ function checkCluster({ isReady, probe, agent }: ClusterFacts): Finding | false 
   return !isReady && failed('ClusterNotReady', `not Ready${probe ? `. Its last probe: ${probe}` : ''}.`, advice);
 }
 
-export const checkClusters = ({ clusters }: Pick<Facts, 'clusters'>): Finding[] =>
-  orPassed(
+export function checkClusters({ redis, clusters }: Pick<Facts, 'redis' | 'clusters'>): Finding[] {
+  if (clusters.length === 0) return [passed('No cluster has joined.')];
+  if (isStoreStopped({ redis })) return [NEEDS_REDIS];
+  return orPassed(
     byCluster(clusters, (cluster) => [checkCluster(cluster)]),
-    clusters.length > 0 ? `${clusters.length} of ${clusters.length} are Ready.` : 'No cluster has joined.',
+    `${clusters.length} of ${clusters.length} are Ready.`,
   );
+}

@@ -10,6 +10,10 @@ export const redisUnreachable = (cause: string): Finding =>
 
 export const NEEDS_REDIS = unknown('NeedsRedis', 'This cannot be checked until Redis works.', 'Mend Redis first.');
 
+/** Probes and agents' contacts are then not recorded, so what is stored of them says nothing of now. */
+export const isStoreStopped = ({ redis }: Pick<Facts, 'redis'>): boolean =>
+  redis !== undefined && ('fault' in redis || redis.refusal !== undefined);
+
 export function checkRedis({ redis }: Pick<Facts, 'redis'>): Finding[] {
   if (!redis) {
     const advice = 'Install `redis-server` or `valkey-server`, or pass `--redis URL`.';

@@ -7,13 +7,13 @@ const REVIEWS_AT_ONCE = 4;
 
 const everythingIn = (namespace: string | undefined): Right => ({ verb: '*', group: '*', resource: '*', namespace });
 
-/** The widest first, and last the right itself. */
+/** Those for every namespace first, and last the right itself. */
 function widenings({ verb, group, resource, subresource, namespace, name }: Right): Right[] {
   const target = { group, resource, subresource };
   return [
-    everythingIn(namespace),
     { verb: '*', ...target },
     { verb, ...target },
+    everythingIn(namespace),
     { verb: '*', ...target, namespace },
     { verb, ...target, namespace, name },
   ];
