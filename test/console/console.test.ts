@@ -153,6 +153,9 @@ test("a workload's overrides lead to their policies, and show what they change o
   await page.getByRole('region', { name: 'From template to copies' }).getByRole('link', { name: 'mirror' }).click();
   await page.reads(page.getByRole('region', { name: 'What it changes' })).toMatch(/web .* it applies on member2$/);
   await page
+    .reads(page.getByRole('region', { name: 'Rules' }))
+    .toContain('Rule 1 member2 Sets the image registry to mirror.example');
+  await page
     .reads(page.getByRole('region', { name: 'Clusters' }))
     .toMatch(/Targeted .* member2 Left out .* member1 member3$/);
 
@@ -233,6 +236,7 @@ test('with long names, each page fits a phone and passes axe', async () => {
   });
   for (const [hash, text] of [
     [`#/workloads?namespace=${ns}`, 'member3 1/1'],
+    [workloadPage(name), 'What overrides change'],
     [`#/policies?namespace=${ns}`, 'Stages: all'],
     [`#/policy?namespace=${ns}&name=${name}`, 'What it holds'],
     [`#/override?namespace=${ns}&name=${name}`, 'What it changes'],

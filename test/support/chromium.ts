@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
 
 function findChromium() {
   const names = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -11,8 +11,11 @@ function findChromium() {
   return process.env.CHROMIUM ?? found;
 }
 
+/** The benchmark is bundled, and Playwright cannot be, since it reads its own files. */
+const require = createRequire(import.meta.url);
+
 export const launchChromium = () =>
-  chromium.launch({
+  require('playwright-core').chromium.launch({
     executablePath: findChromium(),
     args: ['--disable-background-networking', '--disable-component-update', '--disable-sync'],
   });

@@ -7,6 +7,7 @@ import { ClusterNames } from '../parts/cluster-names.tsx';
 import { Findings } from '../parts/findings.tsx';
 import { Message } from '../parts/message.tsx';
 import { ObjectHeading } from '../parts/object-heading.tsx';
+import { Changes } from '../parts/overrides.tsx';
 import { Loaded, Title } from '../parts/states.tsx';
 import { WorkloadTags } from '../parts/workload-tags.tsx';
 import { linkTo, linkToRelease, linkToWorkload, type Route } from '../route.ts';
@@ -177,7 +178,27 @@ export function OverridePage({ query }: Props) {
       {answer.failure?.code === 403 ? (
         <Overridden query={query} />
       ) : (
-        <Loaded answer={answer}>{(explanation) => <Explained explanation={explanation} words={OVERRIDE} />}</Loaded>
+        <Loaded answer={answer}>
+          {(explanation) => (
+            <Explained explanation={explanation} words={OVERRIDE}>
+              <section class="card" aria-label="Rules">
+                <h2>Rules</h2>
+                <table>
+                  <tbody>
+                    {explanation.rules.map((rule, at) => (
+                      <tr key={at}>
+                        <th scope="row">Rule {at + 1}</th>
+                        <td class="wide">
+                          <Changes {...rule} />
+                        </td>
+                      </tr>
+                    ))}
+                  </tbody>
+                </table>
+              </section>
+            </Explained>
+          )}
+        </Loaded>
       )}
     </>
   );

@@ -31,6 +31,17 @@ function Change({ change: { field, operator, value, hidden } }: { change: NonNul
   );
 }
 
+export const Changes = ({ clusters, changes }: Omit<Applied, 'policy'>) => (
+  <>
+    {clusters.length > 0 ? <ClusterNames names={clusters} /> : <span class="badge warn">No cluster</span>}
+    <ul class="override-changes">
+      {changes?.map((change, at) => <Change key={at} change={change} />) ?? (
+        <li class="muted">You may not read what it changes.</li>
+      )}
+    </ul>
+  </>
+);
+
 const AppliedOverrides = ({ applied }: { applied: readonly Applied[] }) => (
   <section class="card" aria-label="What overrides change">
     <h2>What overrides change</h2>
@@ -40,12 +51,7 @@ const AppliedOverrides = ({ applied }: { applied: readonly Applied[] }) => (
           <tr key={`${linkToPolicy(policy)} ${clusters[0] ?? ''}`}>
             <ObjectHeading object={policy} href={linkToPolicy(policy)} />
             <td class="wide">
-              <ClusterNames names={clusters} />
-              <ul class="override-changes">
-                {changes?.map((change, at) => <Change key={at} change={change} />) ?? (
-                  <li class="muted">You may not read what it changes.</li>
-                )}
-              </ul>
+              <Changes clusters={clusters} changes={changes} />
             </td>
           </tr>
         ))}

@@ -1,6 +1,6 @@
 // Propagation, override and rollout policies in one list.
 import { actionOn } from '@flotilla/auth';
-import { compareText, stringAt } from '@flotilla/base/json';
+import { stringAt } from '@flotilla/base/json';
 import { type Binding, BINDING_KINDS } from '@flotilla/kinds/binding';
 import { OVERRIDE_KINDS } from '@flotilla/kinds/override-policy';
 import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
@@ -10,6 +10,7 @@ import { identityOf, keyOf, type KubeObject, type ObjectReference, referenceTo }
 import type { Kind } from '@flotilla/kube/kind';
 import { type Static, Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
+import { firstBy } from './first-by.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import { enumSchema, referenceSchema } from './schemas.ts';
@@ -78,8 +79,8 @@ function* rowsOf(context: QueryContext): Iterable<Row> {
 
 function describe({ workloads, ...row }: Row): Static<typeof item> {
   const byIdentity = new Map(workloads().map((one) => [identityOf(one), one]));
-  const first = [...byIdentity.keys()].sort(compareText).slice(0, WORKLOADS_SHOWN);
-  return { ...row, workloadCount: byIdentity.size, workloads: first.flatMap((one) => byIdentity.get(one) ?? []) };
+  const first = firstBy(([identity]) => identity, WORKLOADS_SHOWN, byIdentity);
+  return { ...row, workloadCount: byIdentity.size, workloads: first.map(([, one]) => one) };
 }
 
 export const allPoliciesQuery = adminQuery({
@@ -93,7 +94,10 @@ export const allPoliciesQuery = adminQuery({
     idle: Type.Boolean({ description: 'True for those that apply to nothing' }),
   }),
   // A cluster-wide policy applies to workloads in every namespace.
-  needs: (query) => [...listing(...POLICY_KINDS)(query), ...listing(...BINDING_KINDS)(stringAt(query, 'namespace') ? query : {})],
+  needs: (query) => [
+    ...listing(...POLICY_KINDS)(query),
+    ...listing(...BINDING_KINDS)(stringAt(query, 'namespace') ? query : {}),
+  ],
   reply: Type.Object({
     ...pageSchema(item).properties,
     counts: Type.Record(Type.String(), Type.Integer(), { description: 'By type, under the other filters' }),

@@ -3,7 +3,7 @@ import { POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { ROLLOUT_KINDS } from '@flotilla/kinds/rollout-policy';
 import { Type } from '@sinclair/typebox';
 import { explanationSchema, policyExplanationSchema } from '../explain/explanation.ts';
-import { explainOverride } from '../explain/override-policy.ts';
+import { explainOverride, overrideExplanationSchema } from '../explain/override-policy.ts';
 import { explainPolicy } from '../explain/policy.ts';
 import { explainRolloutPolicy, rolloutPolicyExplanationSchema } from '../explain/rollout-policy.ts';
 import { explainWorkload } from '../explain/workload.ts';
@@ -46,7 +46,7 @@ export const explainOverrideQuery = adminQuery({
   summary: 'What an override policy changes and nearly selects, and on which clusters',
   query: Type.Object(policyName, { additionalProperties: false }),
   needs: () => [],
-  reply: policyExplanationSchema,
+  reply: overrideExplanationSchema,
   answer: (query, context) => explainOverride(namedPolicy(OVERRIDE_KINDS, context.overrides, query, context), context),
 });
 

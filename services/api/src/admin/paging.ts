@@ -1,6 +1,6 @@
 import { FlotillaError } from '@flotilla/base';
-import { compareText } from '@flotilla/base/json';
 import { type TProperties, type TSchema, Type } from '@sinclair/typebox';
+import { firstBy } from './first-by.ts';
 
 const DEFAULT_LIMIT = 100;
 
@@ -28,23 +28,6 @@ function keyInToken(token: string): string {
   return key;
 }
 
-/** In order. It never sorts more than twice as many as it returns, however long the list. */
-function firstAfter<T>(after: string, count: number, all: readonly T[], keyOf: (one: T) => string) {
-  const first: { one: T; key: string }[] = [];
-  let bound: string | undefined;
-  function trim() {
-    first.sort((a, b) => compareText(a.key, b.key)).splice(count);
-    bound = first[count - 1]?.key;
-  }
-  for (const one of all) {
-    const key = keyOf(one);
-    if (key <= after || (bound !== undefined && key >= bound)) continue;
-    if (first.push({ one, key }) === 2 * count) trim();
-  }
-  trim();
-  return first;
-}
-
 /** Pages go by key, so an object that exists throughout is on exactly one of them, whatever else changes. */
 export function pageOf<T, Item>(
   matching: readonly T[],
@@ -53,11 +36,11 @@ export function pageOf<T, Item>(
   { limit = DEFAULT_LIMIT, continue: token }: { limit?: number; continue?: string },
 ) {
   const after = token ? keyInToken(token) : '';
-  const rest = firstAfter(after, limit + 1, matching, keyOf);
+  const rest = firstBy(keyOf, limit + 1, matching, after);
   const last = rest.length > limit ? rest[limit - 1] : undefined;
   return {
-    items: rest.slice(0, limit).map(({ one }) => describe(one)),
+    items: rest.slice(0, limit).map((one) => describe(one)),
     total: matching.length,
-    continue: last && Buffer.from(`after ${last.key}`).toString('base64url'),
+    continue: last === undefined ? undefined : Buffer.from(`after ${keyOf(last)}`).toString('base64url'),
   };
 }

@@ -11,7 +11,7 @@ import { referenceSchema } from '../admin/schemas.ts';
 
 const MAX_VALUE_LENGTH = 1000;
 
-const changeSchema = Type.Object({
+export const changeSchema = Type.Object({
   field: Type.String({ description: 'A JSON pointer, or words such as "image tag"' }),
   operator: Type.String({ description: 'add, remove or replace' }),
   value: Type.Optional(Type.String({ description: `As the policy has it, cut to ${MAX_VALUE_LENGTH} characters` })),
@@ -65,6 +65,9 @@ function describeEdit({ field, operator, value }: Edit, mayReadPolicy: boolean):
   return { field, operator, value: text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text };
 }
 
+export const changesIn = (overriders: Overriders, mayReadPolicy: boolean): Static<typeof changeSchema>[] =>
+  [...editsIn(overriders)].map((edit) => describeEdit(edit, mayReadPolicy));
+
 /** By policy, the rules that went into a Work. */
 export function overridesIn(work: Work): { policy: ObjectReference; rules: AppliedRule[] }[] {
   const { clusterWide, namespaced } = appliedOverridesOf(work);
@@ -95,8 +98,7 @@ export function appliedOverrides(
   }
   return [...groups.values()].map(({ policy, rules, clusters }) => {
     const mayReadPolicy = allows(actionOn('get', policy.namespace ? OverridePolicy : ClusterOverridePolicy, policy));
-    const edits = rules.flatMap(({ overriders }) => [...editsIn(overriders)]);
-    const changes = mayReadPolicy || mayReadTemplate ? edits.map((one) => describeEdit(one, mayReadPolicy)) : undefined;
-    return { policy, clusters, changes };
+    const changes = rules.flatMap(({ overriders }) => changesIn(overriders, mayReadPolicy));
+    return { policy, clusters, changes: mayReadPolicy || mayReadTemplate ? changes : undefined };
   });
 }

@@ -84,11 +84,10 @@ export function overridesFor(
     return miss ? { policy, miss } : [];
   });
   const templates = close.some(({ miss }) => miss.distance > 1) ? candidatesIn(undefined, context) : [];
-  const clusters = context.clusters.values();
   return [
     ...readable
       .filter(isInvolved)
-      .map((policy) => ({ policy: referenceTo(policy), ...verdictOnOverride(policy, works, clusters) })),
+      .map((policy) => ({ policy: referenceTo(policy), ...verdictOnOverride(policy, works, context.clusters) })),
     ...close
       .filter(({ policy, miss }) => miss.distance === 1 || !templates.some((one) => overrideSelects(policy, one)))
       .sort((a, b) => a.miss.distance - b.miss.distance)

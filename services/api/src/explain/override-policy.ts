@@ -1,17 +1,20 @@
 // The explanation of an override policy: what it changes, what it does not, and which clusters it targets.
 import { unknownClustersIn } from '@flotilla/assess';
 import { compareText } from '@flotilla/base/json';
+import { matchesAffinity } from '@flotilla/kinds/cluster';
 import { type OverridePolicy, rulesOf } from '@flotilla/kinds/override-policy';
 import { keyOf, referenceTo } from '@flotilla/kube';
+import { type Static, Type } from '@sinclair/typebox';
 import type { QueryContext } from '../admin/context.ts';
 import { type Assessor, openAssessor } from './assessor.ts';
-import type { PolicyExplanation } from './explanation.ts';
+import { policyExplanationSchema } from './explanation.ts';
 import { bindingOf } from './inputs.ts';
-import { overrideSelects, targets, verdictOnOverride, wentInto } from './overrides.ts';
+import { changeSchema, changesIn } from './override-changes.ts';
+import { overrideSelects, targets, verdictOnOverride } from './overrides.ts';
 import {
   blocked,
   forInstance,
-  gravestFirst,
+  gravest,
   healthy,
   kindFindings,
   MAX_HELD,
@@ -29,6 +32,11 @@ import { type Candidate, candidatesIn, mayRead, nearlySelected, worksCarrying } 
 import { describeUnknownClusters, templatesInWords } from './text/phrases.ts';
 import { summaryOf } from './text/reasons.ts';
 
+export const overrideExplanationSchema = Type.Object({
+  ...policyExplanationSchema.properties,
+  rules: Type.Array(Type.Object({ clusters: Type.Array(Type.String()), changes: Type.Array(changeSchema) })),
+});
+
 function verdictOn(
   { template }: Candidate,
   policy: OverridePolicy,
@@ -38,7 +46,7 @@ function verdictOn(
   const workload = referenceTo(template);
   const verdict = {
     workload,
-    ...verdictOnOverride(policy, worksCarrying(template, context), context.clusters.values()),
+    ...verdictOnOverride(policy, worksCarrying(template, context), context.clusters),
   };
   const binding = bindingOf(workload, context);
   // An override that cannot be applied has gone into no Work, and only the binding records it.
@@ -50,15 +58,12 @@ function verdictOn(
 
 /** Picks them by their states alone, since a wide policy changes thousands. */
 function gravestOf(changed: readonly Candidate[], assessor: Assessor, context: QueryContext): Candidate[] {
-  return changed
-    .map((candidate) => {
-      const workload = referenceTo(candidate.template);
-      const binding = bindingOf(workload, context);
-      return { candidate, workload, state: binding && assessor.stateOf(workload, binding) };
-    })
-    .sort(gravestFirst)
-    .slice(0, MAX_HELD)
-    .map(({ candidate }) => candidate);
+  const ranked = changed.map((candidate) => {
+    const workload = referenceTo(candidate.template);
+    const binding = bindingOf(workload, context);
+    return { candidate, workload, state: binding && assessor.stateOf(workload, binding) };
+  });
+  return gravest(MAX_HELD, ranked).map(({ candidate }) => candidate);
 }
 
 function findingsOn(
@@ -95,24 +100,27 @@ function findingsOn(
   ];
 }
 
-export async function explainOverride(policy: OverridePolicy, context: QueryContext): Promise<PolicyExplanation> {
+export async function explainOverride(
+  policy: OverridePolicy,
+  context: QueryContext,
+): Promise<Static<typeof overrideExplanationSchema>> {
   const assessor = await openAssessor(context);
   const clusters = context.clusters.values().sort((a, b) => compareText(a.metadata.name, b.metadata.name));
   const candidates = candidatesIn(policy.metadata.namespace, context);
   const selected = candidates.filter((one) => overrideSelects(policy, one));
+  const overridden = new Set(context.worksByOverride.get(keyOf(policy.metadata)));
   const changed = new Set(
-    candidates.filter(({ template }) => worksCarrying(template, context).some((work) => wentInto(policy, work))),
+    candidates.filter(({ template }) => worksCarrying(template, context).some((work) => overridden.has(work))),
   );
   const unchanged = selected.filter((one) => !changed.has(one) && mayRead(one, context));
-  const verdictsOn = (some: readonly Candidate[]) =>
-    some.map((one) => verdictOn(one, policy, assessor, context)).sort(gravestFirst);
+  const verdictsOn = (some: readonly Candidate[]) => some.map((one) => verdictOn(one, policy, assessor, context));
   const overview = {
     policy: referenceTo(policy),
     selected: selected.length,
     held: changed.size,
     templates: [
-      ...verdictsOn(gravestOf([...changed], assessor, context)),
-      ...verdictsOn(unchanged).slice(0, MAX_LOST),
+      ...gravest(MAX_HELD, verdictsOn(gravestOf([...changed], assessor, context))),
+      ...gravest(MAX_LOST, verdictsOn(unchanged)),
       ...nearlySelected(policy.spec.resourceSelectors ?? [], selected.length === 0, context),
     ],
     clusters: clusters.map((cluster) => {
@@ -120,5 +128,9 @@ export async function explainOverride(policy: OverridePolicy, context: QueryCont
       return { name: cluster.metadata.name, eligible, verdict: eligible ? 'a rule targets it' : 'no rule targets it' };
     }),
   };
-  return withFindings(overview, findingsOn(policy, overview, context));
+  const rules = rulesOf(policy).map(({ targetCluster = {}, overriders }) => ({
+    clusters: clusters.filter((one) => matchesAffinity(one, targetCluster)).map(({ metadata }) => metadata.name),
+    changes: changesIn(overriders, true),
+  }));
+  return { ...withFindings(overview, findingsOn(policy, overview, context)), rules };
 }

@@ -1,5 +1,6 @@
 // What override policies have to do with a template and its copies.
 import { jsonEqual, unlessEmpty } from '@flotilla/base/json';
+import type { Lister } from '@flotilla/controller';
 import { type Cluster, matchesAffinity } from '@flotilla/kinds/cluster';
 import { type OverridePolicy, type OverrideRule, rulesOf } from '@flotilla/kinds/override-policy';
 import { rankOf, type Subject } from '@flotilla/kinds/template';
@@ -60,7 +61,11 @@ export function isMadeWith(
 }
 
 /** For a policy that selects the template which these Works carry, or has gone into one of them. */
-export function verdictOnOverride(policy: OverridePolicy, works: readonly Work[], clusters: readonly Cluster[]) {
+export function verdictOnOverride(
+  policy: OverridePolicy,
+  works: readonly Work[],
+  clusters: Pick<Lister<Cluster>, 'get'>,
+) {
   const where = (someWorks: readonly Work[]) => listed(someWorks.map(clusterOf).sort());
   const overriddenWorks = works.filter((work) => wentInto(policy, work));
   if (overriddenWorks.length > 0) {
@@ -68,9 +73,10 @@ export function verdictOnOverride(policy: OverridePolicy, works: readonly Work[]
   }
   const unapplied = (reason: string, message: string) => ({ holds: false, reason, message });
   if (works.length === 0) return unapplied('NoCopy', 'it selects the object, which has no copy on any cluster');
-  const awaitingWorks = works.filter((work) =>
-    clusters.some((cluster) => cluster.metadata.name === clusterOf(work) && targets(policy, cluster)),
-  );
+  const awaitingWorks = works.filter((work) => {
+    const cluster = clusters.get(clusterOf(work));
+    return cluster && targets(policy, cluster);
+  });
   return awaitingWorks.length > 0
     ? unapplied(
         'NotYetApplied',

@@ -1,9 +1,9 @@
 // What the explanations of propagation policies and of override policies have in common.
-import { compareStates, type State } from '@flotilla/assess';
-import { compareText } from '@flotilla/base/json';
+import { compareStates, type State, STATES } from '@flotilla/assess';
 import { faultOfKind, type ResourceSelector } from '@flotilla/kinds/template';
 import { keyOf } from '@flotilla/kube';
 import type { QueryContext } from '../admin/context.ts';
+import { firstBy } from '../admin/first-by.ts';
 import type { PolicyExplanation } from './explanation.ts';
 import { nameOf, withFullStop } from './text/phrases.ts';
 
@@ -31,8 +31,9 @@ export function withFindings(overview: PolicyOverview, findings: readonly Policy
 
 type Ranked = Pick<TemplateVerdict, 'workload' | 'state'>;
 
-export const gravestFirst = (a: Ranked, b: Ranked): number =>
-  compareStates(a.state ?? 'Healthy', b.state ?? 'Healthy') || compareText(keyOf(a.workload), keyOf(b.workload));
+const orderOf = ({ state = 'Healthy', workload }: Ranked) => `${STATES.indexOf(state)} ${keyOf(workload)}`;
+
+export const gravest = <T extends Ranked>(count: number, all: readonly T[]): T[] => firstBy(orderOf, count, all);
 
 export const forInstance = (verdict: TemplateVerdict | undefined): string =>
   verdict ? ` For ${nameOf(verdict.workload)}, ${withFullStop(verdict.message)}` : '';
@@ -46,7 +47,7 @@ export const selectsNothing = (closest: TemplateVerdict | undefined): PolicyFind
 
 /** The trouble of the template that is worst off, if any has some. */
 export function worstOf(templates: readonly TemplateVerdict[]): PolicyFinding[] {
-  const [worst] = templates.toSorted(gravestFirst);
+  const [worst] = gravest(1, templates);
   if (!worst?.state || worst.state === 'Healthy') return [];
   const message = `${nameOf(worst.workload)}: ${withFullStop(worst.message)}`;
   return [{ state: worst.state, reason: worst.reason, message, advice: 'Explain that workload for more.' }];

@@ -13,7 +13,7 @@ import { bindingOf } from './inputs.ts';
 import {
   blocked,
   forInstance,
-  gravestFirst,
+  gravest,
   healthy,
   kindFindings,
   MAX_HELD,
@@ -49,19 +49,16 @@ function verdictOnCluster(
 
 /** The gravest of them, each with its state. */
 function heldVerdicts(held: readonly Candidate[], assessor: Assessor, context: QueryContext): TemplateVerdict[] {
-  return held
-    .map(({ template }) => {
-      const workload = referenceTo(template);
-      const binding = bindingOf(workload, context);
-      return { workload, binding, state: assessor.stateOf(workload, binding) };
-    })
-    .sort(gravestFirst)
-    .slice(0, MAX_HELD)
-    .map(({ workload, binding }) => ({
-      workload,
-      holds: true,
-      ...summaryOf(assessor.assess(workload, binding), workload),
-    }));
+  const ranked = held.map(({ template }) => {
+    const workload = referenceTo(template);
+    const binding = bindingOf(workload, context);
+    return { workload, binding, state: assessor.stateOf(workload, binding) };
+  });
+  return gravest(MAX_HELD, ranked).map(({ workload, binding }) => ({
+    workload,
+    holds: true,
+    ...summaryOf(assessor.assess(workload, binding), workload),
+  }));
 }
 
 /** The reasons for which the detector holds a template back from the policy that is entitled to it. */

@@ -10,7 +10,7 @@ import { openAssessor } from './assessor.ts';
 import { policyExplanationSchema } from './explanation.ts';
 import {
   forInstance,
-  gravestFirst,
+  gravest,
   healthy,
   kindFindings,
   MAX_HELD,
@@ -31,7 +31,12 @@ export const rolloutPolicyExplanationSchema = Type.Object({
 function verdictOnCluster(cluster: Cluster, { spec: { stages } }: RolloutPolicy) {
   const stage = stages.find(({ clusterAffinity = {} }) => matchesAffinity(cluster, clusterAffinity));
   const verdict = stage ? `it is in the stage ${stage.name}` : `no stage names it, so it comes last, in ${LAST_STAGE}`;
-  return { name: cluster.metadata.name, eligible: stage !== undefined, verdict };
+  return {
+    name: cluster.metadata.name,
+    eligible: stage !== undefined,
+    verdict,
+    turn: stage ? stages.indexOf(stage) : stages.length,
+  };
 }
 
 export async function explainRolloutPolicy(
@@ -41,19 +46,15 @@ export async function explainRolloutPolicy(
   const assessor = await openAssessor(context);
   const { resourceSelectors = [], stages, together = false } = policy.spec;
   const staged = context.bindingsByRolloutPolicy.get(keyOf(policy.metadata));
-  const gravest = staged
-    .map((binding) => ({
-      binding,
-      workload: binding.spec.resource,
-      state: assessor.stateOf(binding.spec.resource, binding),
-    }))
-    .sort(gravestFirst)
-    .slice(0, MAX_HELD)
-    .map(({ workload, binding }) => ({
-      workload,
-      holds: true,
-      ...summaryOf(assessor.assess(workload, binding), workload),
-    }));
+  const ranked = staged.map((binding) => {
+    const workload = binding.spec.resource;
+    return { binding, workload, state: assessor.stateOf(workload, binding) };
+  });
+  const shown = gravest(MAX_HELD, ranked).map(({ workload, binding }) => ({
+    workload,
+    holds: true,
+    ...summaryOf(assessor.assess(workload, binding), workload),
+  }));
   const missed = nearlySelected(resourceSelectors, staged.length === 0, context);
   const affinities = stages.map(({ clusterAffinity }) => clusterAffinity);
   const unknown = describeUnknownClusters(unknownClustersIn(affinities, context.clusters.keys()));
@@ -61,15 +62,15 @@ export async function explainRolloutPolicy(
     policy: referenceTo(policy),
     selected: staged.length,
     held: staged.length,
-    templates: [...gravest, ...missed],
+    templates: [...shown, ...missed],
     clusters: context.clusters
       .values()
       .map((cluster) => verdictOnCluster(cluster, policy))
-      .sort((a, b) => compareText(a.name, b.name)),
+      .sort((a, b) => a.turn - b.turn || compareText(a.name, b.name)),
   };
   const findings = [
     ...kindFindings(resourceSelectors, context),
-    ...worstOf(gravest),
+    ...worstOf(shown),
     staged.length > 0
       ? healthy('Staging', `It stages ${templatesInWords(staged.length)}.`, unknown)
       : notPropagated(

@@ -47,7 +47,10 @@ export function nearlySelected(
   isIdle: boolean,
   context: QueryContext,
 ): PolicyExplanation['templates'] {
-  return candidatesIn(undefined, context)
+  if (selectors.length === 0) return [];
+  // Another namespace is never a typo.
+  const [namespace, ...others] = new Set(selectors.map((one) => one.namespace));
+  return candidatesIn(isIdle || others.length > 0 ? undefined : namespace, context)
     .flatMap((candidate) => {
       const miss = nearMissOf(selectors, candidate);
       return miss && (isIdle || miss.distance === 1) && mayRead(candidate, context) ? { candidate, miss } : [];
