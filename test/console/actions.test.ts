@@ -128,7 +128,7 @@ test('a cluster is cordoned, drained and uncordoned by keyboard', async () => {
 
   await page.button('Drain').press('Enter');
   await change('web').toContain('member2 2 → 4 replicas member3 loses its copy with 2 replicas');
-  await change('pinned').toMatch(/It stays on member3(?!.*loses its copy)/);
+  await change('pinned').toMatch(/The copy on member3 stays(?!.*loses its copy)/);
   await page.passesAxe();
   await page.fitsPhone();
   await confirm();

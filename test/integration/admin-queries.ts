@@ -69,6 +69,17 @@ export function adminQueries(currentStack) {
     });
   });
 
+  test('the api service previews a drain by itself', async () => {
+    const web = deployment(t.ns, 'web', 4);
+    await t.control.create(policy('web', web, { ...on('member1', 'member2'), ...make.evenly }), web);
+    await placed(web).toEqual({ member1: 2, member2: 2 });
+    const { plan } = await admin('preview?action=drain&cluster=member2');
+    expect(plan.workloads.find(({ workload }) => workload.namespace === t.ns).clusters).toMatchObject([
+      { name: 'member1', before: 2, after: 4 },
+      { name: 'member2', change: 'remove' },
+    ]);
+  });
+
   test('each service shows its replica, its leases and its lag', async () => {
     const { items } = await admin('services');
     const leasesOf = ({ name, replicas }) => [name, replicas.map(({ leases }) => leases.length)];

@@ -26,7 +26,10 @@ test('a dry run prints the plan, and changes nothing', async () => {
     0,
     expect.stringMatching(/Stage us needs approval[^]*member2 +1 +2\n[^]*"app:1" → "app:2"/),
   ]);
-  expect(drain).toEqual([3, expect.stringMatching(/deployment\/pinned.*\n +! Stranded: It stays on member3.*\n\n/)]);
+  expect(drain).toEqual([
+    3,
+    expect.stringMatching(/pinned in .*\n +! Stranded: The copy on member3 stays, since nowhere else fits.*\n\n/),
+  ]);
   await audited().toEqual([]);
 });
 

@@ -23,6 +23,16 @@ function saved(name, text) {
   return join(directory.path, name);
 }
 
+const kubeconfigOf = ({ server, ca, clientCertificate: { cert, key } }) =>
+  JSON.stringify({
+    'current-context': 'ann',
+    contexts: [{ name: 'ann', context: { cluster: 'flotilla', user: 'ann' } }],
+    clusters: [{ name: 'flotilla', cluster: { server, 'certificate-authority': saved('ca.crt', ca) } }],
+    users: [
+      { name: 'ann', user: { 'client-certificate': saved('ann.crt', cert), 'client-key': saved('ann.key', key) } },
+    ],
+  });
+
 async function start(...args) {
   const running = await up(directory.path, args);
   onTestFinished(() => running.stop());
@@ -48,7 +58,7 @@ test('a client certificate names a user and groups, on REST and gRPC, if a known
     return { cert, key };
   }
   const [known, stranger] = [await authorityNamed('Known'), await authorityNamed('Stranger')];
-  const { control, grpcPort } = await start('--client-ca', saved('clients.crt', known.cert));
+  const { control, grpcPort, run } = await start('--client-ca', saved('clients.crt', known.cert));
   async function signedBy(ca) {
     const subject = [
       { name: 'commonName', value: 'ann' },
@@ -69,6 +79,12 @@ test('a client certificate names a user and groups, on REST and gRPC, if a known
   await expect(list(await signedBy(stranger))).rejects.toThrow(/UNAUTHENTICATED|UNAVAILABLE/);
   const ofAServer = { ...(await signedBy(known)), clientCertificate: await issueServerCertificate(known) };
   expect(await whoami(ofAServer)).toContain('valid bearer token or client certificate');
+
+  // A link cannot hold a certificate, so it gets a token of the same user. That token gets no further one.
+  const [, link] = await run('console', '--kubeconfig', saved('ann', kubeconfigOf(await signedBy(known))));
+  const linked = { ...control, token: link.split('#token=')[1] };
+  expect(await whoami(linked)).toEqual(await whoami(await signedBy(known)));
+  expect(await apiAt(linked).call('POST', '/admin/v1/console-link', {})).not.toHaveProperty('token');
 });
 
 test("the operator's certificate is served, and replaced without a restart, while the services keep their own", async () => {

@@ -67,8 +67,11 @@ function strandedOn(cluster: Cluster, fleet: FleetState) {
   return [...fleet.values()].flatMap(({ workload, binding }) => {
     if (!binding || !holdingOn(name, binding, undefined)) return [];
     const obstacle = obstacleToDrain(binding, cluster);
-    const why = obstacle ? describeObstacle(obstacle) : conditionOf(binding, EVICTING)?.message;
-    const problem = { reason: 'Stranded', message: `It stays on ${name}${why ? `: ${why}` : ''}` };
+    const message =
+      obstacle && obstacle.code !== 'EvictionBlocked'
+        ? `It stays on ${name}: ${describeObstacle(obstacle)}`
+        : (conditionOf(binding, EVICTING)?.message ?? `It stays on ${name}`);
+    const problem = { reason: 'Stranded', message };
     return [[identityOf(workload), { workload, problem }] as const];
   });
 }
