@@ -24,7 +24,7 @@ async function timeline(query, headers) {
     undefined,
     headers,
   );
-  const authorOf = (one) => [one.impersonator, one.user, one.controller, one.onBehalfOf].filter(Boolean).join(' ');
+  const authorOf = (one) => [one.impersonator, one.user, one.service, one.onBehalfOf].filter(Boolean).join(' ');
   return (
     JSON.parse(text)
       .items?.map((one) => `${authorOf(one)}: ${one.message}`)
@@ -45,11 +45,11 @@ test("a drain is on the workload's page and the cluster's, with who began it and
   await demo.run('drain', 'member1');
   const card = page.getByRole('region', { name: 'Timeline' });
   const eviction =
-    /Evicted, since member1 has the taint \S*draining\S*: member1 2 → 0, member2 2 → 4 [^:]*:\d\d:[^)]*\) by the controller moves, for PropagationPolicy web/;
+    /Evicted, since member1 has the taint \S*draining\S*: member1 2 → 0, member2 2 → 4 [^:]*:\d\d:[^)]*\) by the scheduler service, for PropagationPolicy web/;
   await page
     .reads(card)
     .toMatch(
-      /let go from member1.*Evicted.*A drain was begun[^)]*\) by admin.*Placed on member1 \(2\), member2 \(2\).*Created/,
+      /move from member1 is done.*Evicted.*A drain was begun[^)]*\) by admin.*Placed on member1 \(2\), member2 \(2\).*Created/,
     );
   await page.reads(card).toMatch(eviction);
   await page.passesAxe();
@@ -61,7 +61,9 @@ test("a drain is on the workload's page and the cluster's, with who began it and
   await card.getByRole('button', { name: 'With its workloads' }).press('Enter');
   await page.reads(card).toMatch(/^(?!.*Deployment).*Uncordoned.*A drain was begun.*Became Ready/);
   expect((await demo.run('timeline', 'cluster/member1'))[1]).toMatch(
-    new RegExp(`user admin +A drain was begun\n[^]*moves for PropagationPolicy web +Deployment web in ${ns}: Evicted`),
+    new RegExp(
+      `user admin +A drain was begun\n[^]*scheduler service, for PropagationPolicy web +Deployment web in ${ns}: Evicted`,
+    ),
   );
 });
 
@@ -82,7 +84,7 @@ test('an entry names whom the server authenticated, whatever the client says, or
     { spec: make.withImage(web, 'app:broken').spec },
     { ...as(ann), 'user-agent': 'admin' },
   );
-  await ofWeb().toContain('status: Became unhealthy on member3');
+  await ofWeb().toContain('binding: Became unhealthy on member3');
   await patch('', { spec: { replicas: 2 } }, { 'impersonate-user': 'ann' });
   await demo.placed(web).toEqual({ member3: 2 });
   await control.create(federatedHpa(web, { minReplicas: 3 }));
@@ -90,11 +92,11 @@ test('an entry names whom the server authenticated, whatever the client says, or
     'admin: Created',
     'scheduler PropagationPolicy web: Placed on member3 (1)',
     'ann: Edited: image app:1 → app:broken',
-    'status: Became unhealthy on member3',
+    'binding: Became unhealthy on member3',
     'admin ann: Scaled from 1 to 2',
     'scheduler PropagationPolicy web: Its replicas were changed: member3 1 → 2',
     'admin: FederatedHPA web was created',
-    'federated-hpas FederatedHPA web: Scaled from 2 to 3',
+    'autoscaler FederatedHPA web: Scaled from 2 to 3',
     'scheduler PropagationPolicy web: Its replicas were changed: member3 2 → 3',
   ]);
   await control.remove(web);
@@ -138,6 +140,8 @@ test.each([false, true])('a rollout has its pause, approval and undo, with toget
       'admin: The rollout was paused',
       'admin: The rollout was resumed',
       'admin: Stage rest of revision 2 was approved',
+      'binding RolloutPolicy web: Revision 2 reached stage rest',
+      'binding RolloutPolicy web: Revision 2 is complete',
       'admin: An undo was asked for, from revision 2 to 1',
     ),
   );

@@ -18,9 +18,9 @@ interface TimelineOptions extends WorkloadOptions, OutputOptions {
   readonly withoutWorkloads?: boolean;
 }
 
-function authorOf({ user, impersonator, controller = '', onBehalfOf }: Entry): string {
+function authorOf({ user, impersonator, service = '', onBehalfOf }: Entry): string {
   if (user !== undefined) return impersonator ? `user ${impersonator} as ${user}` : `user ${user}`;
-  return onBehalfOf ? `${controller} for ${onBehalfOf}` : controller;
+  return onBehalfOf ? `${service} service, for ${onBehalfOf}` : `${service} service`;
 }
 
 /** The latest is last, nearest to the prompt. */

@@ -29,8 +29,8 @@ const TONES: Partial<Record<Entry['type'], string>> = {
   Halted: 'bad',
 };
 
-function Author({ user, impersonator, controller, onBehalfOf }: Entry) {
-  if (user === undefined) return <>{`by the controller ${controller}${onBehalfOf ? `, for ${onBehalfOf}` : ''}`}</>;
+function Author({ user, impersonator, service, onBehalfOf }: Entry) {
+  if (user === undefined) return <>{`by the ${service} service${onBehalfOf ? `, for ${onBehalfOf}` : ''}`}</>;
   return (
     <>
       by <strong>{impersonator ?? user}</strong>

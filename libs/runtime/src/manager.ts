@@ -74,7 +74,7 @@ export class Manager {
     const shardOf = (key: string) => spec.shardOf?.(key) ?? key;
     /** The revisions that the controller has committed, and the cache has yet to show. */
     const written = new Set<number>();
-    const author = { controller: spec.name };
+    const author = { service: sharding.service };
     const recordEvent = (event: KubeEvent) => this.recordEvent(event);
 
     async function commit(effects: readonly Effect[], fence: Fence, isBulk: boolean): Promise<void> {

@@ -18,7 +18,7 @@ import type { Operation } from './operations.ts';
 export type Admit = (stored: KubeObject | undefined, result: KubeObject) => void;
 
 /** Who makes a change. A user is named by the server that has authenticated them, and never by the request. */
-export type Author = { readonly user: string; readonly impersonator?: string } | { readonly controller: string };
+export type Author = { readonly user: string; readonly impersonator?: string } | { readonly service: string };
 
 /** What one write has done. */
 export interface Committed {

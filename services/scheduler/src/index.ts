@@ -48,7 +48,7 @@ export async function startScheduler(
     const submit = submission(ports, state, storageCaps, request, {
       isBulk: bulkWrites.count('', request.binding?.metadata?.namespace),
       // Another replica passes a call on with the services' own token.
-      author: caller.isService ? { controller: 'scheduler' } : authorOf(caller),
+      author: caller.isService ? { service: 'scheduler' } : authorOf(caller),
     });
     // A lease with this replica's address that is not its own was left by a predecessor that was killed.
     const tried = new Set([host.address]);

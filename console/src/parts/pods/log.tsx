@@ -58,7 +58,7 @@ function Lines({ source, isPaused }: { source: Query; isPaused: boolean }) {
           {lines?.map(({ number, at, text, isGap }) => (
             <p key={number} class={isGap ? 'muted' : undefined}>
               {at && (
-                <time class="muted" dateTime={at}>
+                <time class="muted" dateTime={at} title={new Date(at).toLocaleString()}>
                   {new Date(at).toLocaleTimeString(undefined, { hour12: false })}{' '}
                 </time>
               )}

@@ -24,8 +24,8 @@ export interface TimelineEntry {
   /** As authenticated by the server that took the request. */
   readonly user?: string;
   readonly impersonator?: string;
-  readonly controller?: string;
-  /** The policy or the autoscaler that the controller acted for, as `Kind name`. */
+  readonly service?: string;
+  /** The policy or the autoscaler that the service acted for, as `Kind name`. */
   readonly onBehalfOf?: string;
 }
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { entriesOf } from './entries.ts';
 
 const told = (kind, before, after) =>
-  entriesOf([{ kind, revision: 1, before, after }], { controller: 'test' }, 0).map(
+  entriesOf([{ kind, revision: 1, before, after }], { service: 'test' }, 0).map(
     ({ type, message }) => `${type} ${message}`,
   );
 

@@ -51,7 +51,7 @@ function* evictionsEnded(before: Binding, after: Binding): Iterable<Remark> {
   for (const { fromCluster: name, reason } of ended) {
     const clusters = [name];
     if (!sharesOf(after).has(name)) {
-      yield { type: 'EvictionFinished', message: `It has been let go from ${name}`, clusters };
+      yield { type: 'EvictionFinished', message: `The move from ${name} is done`, clusters };
     } else if (reason !== EvictionReason.handover) {
       yield { type: 'EvictionCancelled', message: `It stays on ${name}`, clusters };
     }

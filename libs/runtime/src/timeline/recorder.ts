@@ -81,7 +81,7 @@ export function recordTimelines({
     isDraining = false;
   }
 
-  objects.onCommitted = (changes, author = { controller: 'flotilla' }) => {
+  objects.onCommitted = (changes, author = { service: 'api' }) => {
     try {
       entriesOf(changes, author, clock.now()).forEach(add);
     } catch (err) {

@@ -1,6 +1,6 @@
 // What a change of a binding, or of a release's policy, says of its rollout.
 import { own } from '@flotilla/base/json';
-import { type RolloutStatus, Steering } from '@flotilla/kinds/binding';
+import { type RolloutStatus, type StageProgress, Steering } from '@flotilla/kinds/binding';
 import type { KubeObject } from '@flotilla/kube';
 import { lackingIn, type Remark } from './remark.ts';
 
@@ -10,7 +10,6 @@ const TOLD_PHASES: Partial<Record<RolloutStatus['phase'], Remark['type']>> = {
   AwaitingWindow: 'Rollout',
   Halted: 'Halted',
   Undone: 'Undone',
-  Complete: 'Rollout',
 };
 
 export const approvalOf = (revision: number | string, stage: string): Remark => ({
@@ -29,14 +28,16 @@ export function* progressRemarks(
   for (const one of lackingIn(history, before?.history, (made) => String(made.revision))) {
     yield { type: 'Revision', message: `Revision ${one.revision} was made: ${one.cause}`, onBehalfOf };
   }
-  const begun = ({ phase: now }: { phase: string }) => now === 'Current';
+  const begun = (stage: StageProgress) => stage.phase === 'Current' && !stage.awaitsApproval;
   const earlier = isSame ? before.stages?.filter(begun) : [];
   for (const { name } of lackingIn(stages?.filter(begun), earlier, (stage) => stage.name)) {
     const clusters = after.clusters?.filter(({ stage }) => stage === name).map((cluster) => cluster.name);
     yield { type: 'Rollout', message: `Revision ${revision} reached stage ${name}`, clusters, onBehalfOf };
   }
+  if (isSame && before.phase === phase) return;
   const type = TOLD_PHASES[phase];
-  if (type && !(isSame && before.phase === phase)) yield { type, message, onBehalfOf };
+  if (type) yield { type, message, onBehalfOf };
+  if (phase === 'Complete') yield { type: 'Rollout', message: `Revision ${revision} is complete`, onBehalfOf };
 }
 
 export function* steeringRemarks(before: KubeObject | undefined, after: KubeObject | undefined): Iterable<Remark> {

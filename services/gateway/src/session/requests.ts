@@ -96,7 +96,7 @@ export class Requests {
     // The whole Cluster is written, however little was sent.
     if (!heartbeat.survey?.length) this.peer.allowance.spend('surveys');
     await ports.cache.reached(
-      (await ports.objects.commit([put(Cluster, cluster, updated)], { author: { controller: 'agent' } })) ?? 0,
+      (await ports.objects.commit([put(Cluster, cluster, updated)], { author: { service: 'gateway' } })) ?? 0,
       signal,
     );
     taintEvents(cluster, updated).forEach(recordEvent);
