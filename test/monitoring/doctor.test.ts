@@ -100,8 +100,8 @@ test("a right that a member denies is named, on Push and Pull, and so are an age
 
   const map = make.configMap('default', 'settings');
   await fleet.control.create(everywhere(map), map);
-  const denied = 'Flotilla may not delete configmaps in default. So it cannot keep its copies there.';
-  await expectFound(fleet, 'messages').toEqual([skewed, `east, edge: ${denied}`]);
+  const denied = 'Flotilla may not delete configmaps in default, so it cannot keep its copies there.';
+  await expectFound(fleet, 'messages').toEqual([skewed, `east: ${denied}`, `edge: ${denied}`]);
   await east.patch(onEast.role, { rules: [rule(['*'])] });
   await expectFound(fleet, 'messages').toEqual([skewed, `edge: ${denied}`]);
 

@@ -20,6 +20,7 @@ import { kubeconfigFlags, outputFlag } from './flags.ts';
 
 /** The api takes at most 3 s for Redis, and 15 s for the members. */
 const TIMEOUT_MS = 25_000;
+const NARROWEST_TEXT = 40;
 
 const OUTCOMES: Record<CheckState, { exitCode: number; style: Style; count: string }> = {
   Failed: { exitCode: 3, style: 'red', count: 'failed' },
@@ -54,13 +55,30 @@ async function askControlPlane(api: Api): Promise<{ checks: Check[]; clockOffset
   }
 }
 
+/** A command in backticks stays on one line, so that it can be copied. */
+function wrap(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.match(/(`[^`]*`|\S)+/g) ?? []) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines;
+}
+
 function describeChecks(checks: readonly Check[]): string {
   const nameWidth = Math.max(...checks.map(({ name }) => name.length));
   const lines = checks.flatMap(({ name, findings }) =>
     findings.flatMap(({ state, message, advice }) => {
       const start = `${state.padEnd(7)}  ${name.padEnd(nameWidth)}  `;
-      const line = paint(OUTCOMES[state].style, state) + start.slice(state.length) + printable(message);
-      return advice ? [line, ' '.repeat(start.length) + paint('dim', advice)] : line;
+      const width = process.stdout.isTTY ? Math.max(process.stdout.columns - start.length, NARROWEST_TEXT) : Infinity;
+      const texts = [
+        ...wrap(printable(message), width),
+        ...wrap(advice ?? '', width).map((line) => paint('dim', line)),
+      ];
+      return (
+        paint(OUTCOMES[state].style, state) + start.slice(state.length) + texts.join(`\n${' '.repeat(start.length)}`)
+      );
     }),
   );
   return lines.join('\n');

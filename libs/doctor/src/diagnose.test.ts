@@ -25,6 +25,7 @@ const cluster = (fields) => ({ clusters: [{ ...healthy.clusters[0], ...fields }]
 const withAgent = (fields) => cluster({ agent: { ...agent, ...fields } });
 const withMember = (fields) => cluster({ member: { ...member, ...fields } });
 const serving = (...lifetime) => ({ certificates: [{ role: 'serving', ...life(...lifetime) }] });
+const renewing = { purpose: 'renewal', verb: 'create', group: '', resource: 'serviceaccounts', subresource: 'token' };
 const ONLINE = 'ip=a,port=1,state=online';
 
 const troublesIn = (checks) => checks.flatMap(({ findings }) => findings).filter(({ state }) => state !== 'Passed');
@@ -59,6 +60,7 @@ test.each([
   ['Failed ClusterNotReady', cluster({ isReady: false })],
   ['Failed ClockSkewed', withMember({ agentClockOffsetMs: -600_000 })],
   ['Unknown ClockNotRead', withMember({ agentClockOffsetMs: undefined })],
+  ['Warning RightDenied', withMember({ denied: [renewing] })],
   ['Unknown TooManyRights', withMember({ unasked: 3 })],
   ['Warning AgentAwaitsApproval', withAgent({ awaitsApproval: true })],
   ['Warning AgentNeverConnected', withAgent({ lastContactAt: undefined })],

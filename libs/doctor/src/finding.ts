@@ -43,9 +43,10 @@ export function byCluster<Cluster extends { readonly name: string }>(
   const groups = new Map<string, { found: Finding; names: string[] }>();
   for (const cluster of clusters) {
     for (const found of check(cluster).filter((one) => typeof one === 'object')) {
-      const group = groups.get(found.message) ?? { found, names: [] };
+      const key = [found.message, found.advice].join();
+      const group = groups.get(key) ?? { found, names: [] };
       group.names.push(cluster.name);
-      groups.set(found.message, group);
+      groups.set(key, group);
     }
   }
   return [...groups.values()].map(({ found, names }) => ({

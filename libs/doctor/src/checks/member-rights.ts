@@ -16,12 +16,12 @@ const CONSEQUENCES: Record<NeededRight['purpose'], string> = {
 
 /** Such as `create, delete deployments.apps in shop`. */
 function describeRights(rights: readonly Right[]): string {
-  const verbsOn = new Map<string, string[]>();
+  const verbsOn = new Map<string, Set<string>>();
   for (const { verb, group, resource, subresource, namespace } of rights) {
     const target = [resource, group && `.${group}`, subresource && `/${subresource}`, namespace && ` in ${namespace}`];
-    verbsOn.set(target.join(''), [...(verbsOn.get(target.join('')) ?? []), verb]);
+    verbsOn.set(target.join(''), (verbsOn.get(target.join('')) ?? new Set<string>()).add(verb));
   }
-  const phrases = [...verbsOn].map(([target, verbs]) => `${verbs.join(', ')} ${target}`);
+  const phrases = [...verbsOn].map(([target, verbs]) => `${[...verbs].join(', ')} ${target}`);
   return firstFew(phrases, RESOURCES_SHOWN, '; ');
 }
 
@@ -33,12 +33,13 @@ function checkCluster({ member, agent }: ClusterFacts): (Finding | false)[] {
   const advice = agent
     ? "On the member, grant that to the agent's ServiceAccount. Its roles are named `flotilla-agent-NAME`."
     : "On the member, grant that to the account in the Cluster's `secretRef`. `flotilla join` names its ClusterRole `karmada-controller-manager:karmada-NAME`.";
+  const sentences = Object.entries(CONSEQUENCES).flatMap(([purpose, consequence]) => {
+    const denied = member.denied.filter((right) => right.purpose === purpose);
+    return denied.length > 0 ? `Flotilla may not ${describeRights(denied)}, so ${consequence}.` : [];
+  });
+  const stopsDelivery = member.denied.some(({ purpose }) => purpose === 'delivery');
   return [
-    ...Object.entries(CONSEQUENCES).map(([purpose, consequence]) => {
-      const denied = member.denied.filter((right) => right.purpose === purpose);
-      const message = `Flotilla may not ${describeRights(denied)}. So ${consequence}.`;
-      return denied.length > 0 && (purpose === 'delivery' ? failed : warning)('RightDenied', message, advice);
-    }),
+    sentences.length > 0 && (stopsDelivery ? failed : warning)('RightDenied', sentences.join(' '), advice),
     member.unasked > 0 &&
       unknown(
         'TooManyRights',
