@@ -20,12 +20,13 @@ const FIELDS = [
 ];
 
 /** It takes the address's value when that changes, as with the back button, and otherwise keeps what is typed. */
-function Input({ value, ...field }: { name: string; placeholder: string; list?: string; value: string }) {
+function Input({ value, list, ...field }: { name: string; placeholder: string; list?: string; value: string }) {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     if (input.current) input.current.value = value;
   }, [value]);
-  return <input ref={input} {...field} autoCapitalize="none" spellcheck={false} />;
+  const props = { ...field, ref: input, type: 'text', autoCapitalize: 'none', spellcheck: false } as const;
+  return list ? <input {...props} list={list} /> : <input {...props} />;
 }
 
 function Form({ query, onRepeat }: { query: Route['query']; onRepeat: () => void }) {
