@@ -71,20 +71,21 @@ function Lines({ source, isPaused }: { source: Query; isPaused: boolean }) {
   );
 }
 
-/** It starts with the container that is the cause, and with its previous run if that is where it failed. */
-export function Log({ place, pod }: { place: Query; pod: Pod }) {
-  const named = (name: string | undefined) => pod.containers.find((one) => one.name === name);
-  function choiceOf(name: string | undefined) {
-    const { phase, exit } = named(name) ?? {};
-    return { name, isPrevious: phase === 'Waiting' && exit !== undefined };
+/**
+ * It starts with the container that is the cause. Unless the reader chooses, it shows the run that has the crash: the
+ * previous one while the container waits to restart, and otherwise the present one.
+ */
+export function Log({ place, pod: latest }: { place: Query; pod: Pod }) {
+  const [choice, setChoice] = useState<{ name?: string; isPrevious?: boolean }>({ name: latest.container });
+  // A restart must not take away what someone has paused to read.
+  const [pausedAt, setPausedAt] = useState<Pod>();
+  const [pod, isPaused] = [pausedAt ?? latest, pausedAt !== undefined];
+  function show(next: typeof choice) {
+    setChoice(next);
+    setPausedAt(undefined);
   }
-  const [{ name, isPrevious }, choose] = useState(choiceOf(pod.container));
-  const [isPaused, setPaused] = useState(false);
-  function show(choice: ReturnType<typeof choiceOf>) {
-    choose(choice);
-    setPaused(false);
-  }
-  const container = named(name);
+  const container = pod.containers.find((one) => one.name === choice.name);
+  const { name, isPrevious = container?.phase === 'Waiting' && container.exit !== undefined } = choice;
   const hasRun = container && (container.phase !== 'Waiting' || container.exit);
   const source = { ...place, container: name, previous: isPrevious ? 'true' : undefined };
   return (
@@ -93,7 +94,7 @@ export function Log({ place, pod }: { place: Query; pod: Pod }) {
         <select
           aria-label="Container"
           value={name}
-          onChange={({ currentTarget }) => show(choiceOf(currentTarget.value))}
+          onChange={({ currentTarget }) => show({ name: currentTarget.value })}
         >
           {pod.containers.map((one) => (
             <option key={one.name} value={one.name}>
@@ -113,7 +114,7 @@ export function Log({ place, pod }: { place: Query; pod: Pod }) {
           </button>
         )}
         {hasRun && (
-          <button type="button" onClick={() => setPaused(!isPaused)}>
+          <button type="button" onClick={() => setPausedAt(isPaused ? undefined : pod)}>
             {isPaused ? 'Resume' : 'Pause'}
           </button>
         )}

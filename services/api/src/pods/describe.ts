@@ -81,8 +81,13 @@ export function describePod(pod: KubeObject): DescribedPod {
   };
 }
 
+const restartsOf = ({ containers }: DescribedPod) => containers.reduce((sum, { restarts }) => sum + restarts, 0);
+
+/** A pod that keeps crashing is Healthy for a moment at each start, and only its restarts give it away. */
 export const bySeriousness = (a: DescribedPod, b: DescribedPod): number =>
-  POD_STATES.indexOf(a.state) - POD_STATES.indexOf(b.state) || compareText(a.name, b.name);
+  POD_STATES.indexOf(a.state) - POD_STATES.indexOf(b.state) ||
+  Math.sign(restartsOf(b)) - Math.sign(restartsOf(a)) ||
+  compareText(a.name, b.name);
 
 /** The scheduler records its events in the newer form, with a series. */
 export const describeEvents = (events: readonly unknown[]): Static<typeof eventsSchema> =>
