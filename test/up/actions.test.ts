@@ -45,7 +45,11 @@ test('a preview has only the workloads and the fields that the caller may read',
   expect(drain.workloads.map(({ workload }) => workload)).toEqual([make.referenceTo(web)]);
   expect(drain).toMatchObject({
     changed: 1,
-    notes: [expect.stringContaining('may not read are left out'), expect.any(String)],
+    notes: [
+      expect.stringContaining('may not read are left out'),
+      expect.stringContaining('being rolled out'),
+      expect.any(String),
+    ],
   });
 
   await demo.control.create(

@@ -95,7 +95,7 @@ async function planMoves(sandbox: Sandbox, start: FleetState, cluster: string, v
     .map((change) => previewOf({ ...change, clusters: change.clusters.map(asMove) }))
     .filter(({ problem, clusters }) => problem ?? clusters.length > 0);
   const isMoving = workloads.some(({ clusters }) => clusters.length > 0);
-  return { workloads, notes: isDrain && isMoving ? ['This takes it that each replacement becomes healthy.'] : [] };
+  return { workloads, notes: isDrain && isMoving ? ['This assumes that each replacement becomes healthy.'] : [] };
 }
 
 function isPartOf({ holder, isRelease }: RolloutSubject, binding: Binding): boolean {
@@ -134,7 +134,7 @@ function planRollout(sandbox: Sandbox, start: FleetState, subject: RolloutSubjec
     workloads: changes.map(previewOf),
     notes:
       changes.length > 0
-        ? ['This takes it that each copy becomes healthy and each Job passes, and leaves out soaks and windows.']
+        ? ['This assumes that each copy becomes healthy and each Job passes, and leaves out soaks and windows.']
         : [],
   };
 }

@@ -6,13 +6,19 @@ import { type Offer, wordsFor } from './words.ts';
 
 const CONFLICT = 409;
 
+/** `isOutdated`: what was offered is no longer what would be done. */
+type Preview = Replies['preview'] & { readonly isOutdated?: boolean };
+
 /** It is asked for once, and not kept up to date, so that what is confirmed is what was read. */
 function usePreview({ request }: Offer) {
-  const [preview, setPreview] = useState<Replies['preview']>();
+  const [preview, setPreview] = useState<Preview>();
   const [controller] = useState(() => new AbortController());
   useEffect(() => {
     void ask('preview', request, controller.signal)
-      .catch((error: unknown) => ({ unavailable: (error as ApiError).message }))
+      .catch((error: unknown) => {
+        const { code, message } = error as ApiError;
+        return { unavailable: message, isOutdated: code === CONFLICT };
+      })
       .then((answer) => controller.signal.aborted || setPreview(answer));
     return () => controller.abort();
   }, []);
@@ -35,7 +41,8 @@ export function ActionDialog({ offer, onClose }: { offer: Offer; onClose: (isDon
   // State changes only with the next drawing, which a second click can come before.
   const isSent = useRef(false);
   const failure = outcome === 'sending' ? undefined : outcome;
-  const mayConfirm = preview !== undefined && outcome !== 'sending' && failure?.code !== CONFLICT;
+  const mayConfirm =
+    preview !== undefined && !preview.isOutdated && outcome !== 'sending' && failure?.code !== CONFLICT;
 
   useLayoutEffect(() => {
     dialog.current?.showModal();
@@ -74,6 +81,8 @@ export function ActionDialog({ offer, onClose }: { offer: Offer; onClose: (isDon
       <div class="preview" role="region" aria-label="Preview" aria-live="polite" tabIndex={0}>
         {preview?.plan ? (
           <PlanPreview plan={preview.plan} />
+        ) : preview?.isOutdated ? (
+          <p class="fault">{preview.unavailable}. Cancel, and look again.</p>
         ) : preview ? (
           <NoPreview why={preview.unavailable ?? ''} />
         ) : (

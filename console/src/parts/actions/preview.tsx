@@ -6,8 +6,17 @@ type Plan = NonNullable<Replies['preview']['plan']>;
 type Workload = Plan['workloads'][number];
 type Change = Workload['clusters'][number];
 
+const CLUSTERS_SHOWN = 30;
+
 const counted = (count: number, noun: string) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
 const revisionName = (revision: number) => (revision ? `revision ${revision}` : 'nothing');
+
+/** If there is no room for all, those that change. */
+function changingFirst(clusters: NonNullable<Plan['rollout']>['clusters']) {
+  if (clusters.length <= CLUSTERS_SHOWN) return clusters;
+  const stays = ({ before, after }: (typeof clusters)[number]) => Number(before === after);
+  return clusters.toSorted((a, b) => stays(a) - stays(b)).slice(0, CLUSTERS_SHOWN);
+}
 
 const Revisions = ({ rollout: { revision, cause, phase, message, clusters } }: Required<Pick<Plan, 'rollout'>>) => (
   <section aria-label="Revisions">
@@ -20,7 +29,7 @@ const Revisions = ({ rollout: { revision, cause, phase, message, clusters } }: R
       Revision {revision}: {cause}
     </small>
     <ul class="moves">
-      {clusters.map(({ name, before, after }) => (
+      {changingFirst(clusters).map(({ name, before, after }) => (
         <li key={name} class={before === after ? 'plain' : 'busy'}>
           <strong>{name}</strong>{' '}
           <span>
@@ -28,6 +37,9 @@ const Revisions = ({ rollout: { revision, cause, phase, message, clusters } }: R
           </span>
         </li>
       ))}
+      {clusters.length > CLUSTERS_SHOWN && (
+        <li class="plain">and {counted(clusters.length - CLUSTERS_SHOWN, 'more cluster')}</li>
+      )}
     </ul>
   </section>
 );

@@ -35,11 +35,21 @@ export function shownTo(context: QueryContext, action: Action, plan: ActionPlan)
   // By rights and not by what was left out, which would itself say something of other namespaces.
   const namespace = 'subject' in action ? action.subject.holder.metadata.namespace : undefined;
   const seesAll = listing(...BINDING_KINDS)({ namespace }).every(context.allows);
+  const isRollingOut = ({ workload }: PreviewedWorkload) =>
+    context.bindingsByTemplate.get(identityOf(workload)).some(({ status }) => status?.rollout?.stages);
+  const notes = [
+    !seesAll && 'Workloads that you may not read are left out, and may change too.',
+    'cluster' in action &&
+      action.verb === 'drain' &&
+      visible.some(isRollingOut) &&
+      'Some of these are being rolled out. A rollout halts if a stage loses the clusters that were to try it.',
+    ...plan.notes,
+  ];
   return {
     rollout: plan.rollout,
     workloads: [...stuck, ...others].slice(0, MAX_WORKLOADS),
     changed: visible.filter(({ clusters }) => clusters.length > 0).length,
     unplaceable: stuck.length,
-    notes: [...(seesAll ? [] : ['Workloads that you may not read are left out, and may change too.']), ...plan.notes],
+    notes: notes.filter((note) => note !== false),
   };
 }
