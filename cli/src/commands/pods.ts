@@ -1,6 +1,6 @@
 import { assessPod } from '@flotilla/assess';
 import { listAt, numberAt, stringAt, valueAt } from '@flotilla/base/json';
-import { type KubeObject, withMarks } from '@flotilla/kube';
+import { withMarks } from '@flotilla/kube';
 import { ageOf } from '@flotilla/kube/kind';
 import { findPods, type MemberPod, type PodOptions } from '../client/pods.ts';
 import type { CommandSpec } from '../command-line/command.ts';

@@ -42,8 +42,11 @@ export function* scaleRemarks({ scale }: Kind, before?: KubeObject, after?: Kube
 
 export function* editRemarks(kind: Kind, before?: KubeObject, after?: KubeObject): Iterable<Remark> {
   if (before && isTerminating(before)) return;
-  if (!before) return yield { type: 'Created', message: 'Created' };
-  if (!after || isTerminating(after)) return yield { type: 'Deleted', message: 'Deleted' };
+  if (!before || !after || isTerminating(after)) {
+    const type = before ? 'Deleted' : 'Created';
+    yield { type, message: type };
+    return;
+  }
   const fields: string[] = [];
   for (const field of changedFields(before, after, '')) {
     if (field !== kind.scale?.specReplicas.join('.') && fields.push(field) === MOST_COMPARED) break;

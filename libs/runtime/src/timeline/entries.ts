@@ -66,8 +66,9 @@ function* ofUser({ kind, before, after }: Committed, object: KubeObject): Iterab
 
 function* ofAnyone({ kind, before, after }: Committed, byUser: boolean): Iterable<Remark> {
   if (isTemplateKind(kind)) yield* scaleRemarks(kind, before, after);
-  if (isOneOf(BINDING_KINDS, kind))
+  if (isOneOf(BINDING_KINDS, kind)) {
     yield* ofBinding(before as Binding | undefined, after as Binding | undefined, byUser);
+  }
   if (kind === Cluster) yield* clusterRemarks(before as Cluster | undefined, after as Cluster | undefined);
   if (isOneOf(ROLLOUT_KINDS, kind)) {
     const [from, to] = [before, after].map((one) => (one as RolloutPolicy | undefined)?.status?.rollout);
