@@ -100,7 +100,7 @@ export async function consolePages(bench) {
   }
 
   async function measure(name, shown) {
-    const [times, cpuBefore] = [[], serverCpu()];
+    const times = [];
     for (let run = 0; run < RUNS; run++) {
       progress(name, run, RUNS);
       const { page, elapsed } = await open(shown);
@@ -109,7 +109,6 @@ export async function consolePages(bench) {
     }
     record(`${name}: median`, median(times), 'ms', GOAL);
     record(`${name}: slowest`, Math.max(...times), 'ms', GOAL);
-    record(`${name}: the server's CPU`, (serverCpu() - cpuBefore) / RUNS, 'ms');
   }
 
   // The browser's own first page is slow, whatever it shows.

@@ -129,6 +129,28 @@ test('policies show what they hold, and why one holds nothing', async () => {
     .toContain('It selects apiVersion apps/v1beta1, and the object is apps/v1');
 });
 
+test('a workload on more clusters than the matrix has columns lists its copies, those in trouble first', async () => {
+  const asked = async () =>
+    JSON.parse((await control.raw('GET', `/admin/v1/workloads?namespace=${ns}&clusterLimit=1`)).text);
+  const broken = make.replacing('/spec/template/spec/containers/0/image', 'app:broken', { clusterNames: ['member2'] });
+  await control.create(make.override('web', web, broken));
+  await expect
+    .poll(async () => (await asked()).items[0])
+    .toMatchObject({ clusters: [{ name: 'member2', state: 'Unhealthy' }], moreClusters: 1 });
+  const page = await open(demo.consoleLink);
+  // The demo has too few clusters to pass the real limit.
+  await page.route('**/admin/v1/workloads?*', (route) =>
+    route.continue({
+      url: route
+        .request()
+        .url()
+        .replace(/clusterLimit=\d+/, 'clusterLimit=1'),
+    }),
+  );
+  await page.visit(`#/workloads?namespace=${ns}`);
+  await page.reads(page.getByRole('table')).toMatch(/^Workload State Copies web .* member2 0\/2 Unhealthy and 1 more$/);
+});
+
 const mirror = (targetCluster) => ({
   targetCluster,
   overriders: {

@@ -63,7 +63,7 @@ function Filters({ query, counts = {} }: Pick<ListProps, 'query'> & { counts: Re
 }
 
 function Overview() {
-  const counts = useQuery('workloads', { limit: 1 }).data?.counts ?? {};
+  const counts = useQuery('workloads', { limit: 1, clusterLimit: 1 }).data?.counts ?? {};
   const down = useQuery('services', { available: 'false' }).data?.items.map(({ name }) => name) ?? [];
   return (
     <>

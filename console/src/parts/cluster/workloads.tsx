@@ -15,6 +15,7 @@ export function ClusterWorkloads({ session, query }: ListProps) {
     namespace,
     continue: query.continue,
     limit: WORKLOADS_ON_A_PAGE,
+    clusterLimit: 1,
   });
   return (
     <Loaded answer={answer}>
