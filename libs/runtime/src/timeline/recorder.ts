@@ -7,7 +7,10 @@ import { create } from '@flotilla/store';
 import type { Ports } from '../ports.ts';
 import { entriesOf } from './entries.ts';
 
-const FLUSH_INTERVAL_MS = 500;
+const QUIET_MS = 400;
+const LONGEST_DELAY_MS = 3000;
+/** With so much waiting, a flush does not wait for quiet. */
+const ENOUGH_BYTES = 32 << 10;
 const RETRY_INTERVAL_MS = 2000;
 /** A store that does not answer must not keep the process from stopping. */
 const COMMIT_TIMEOUT_MS = 2000;
@@ -33,7 +36,7 @@ export function recordTimelines({
   tasks,
 }: Ports<'objects' | 'clock' | 'newUid' | 'log' | 'tasks'>): void {
   const waiting = new Map<string, { bytes: number; entries: TimelineEntry[] }>();
-  let [total, dropped, isDraining] = [0, 0, false];
+  let [total, dropped, commits, isDraining] = [0, 0, 0, false];
 
   function add(entry: TimelineEntry): void {
     const [scope, bytes] = [scopeOf(entry), JSON.stringify(entry).length];
@@ -72,16 +75,27 @@ export function recordTimelines({
     }
   }
 
+  /** So that a burst of work is followed by one commit, and not interleaved with several. */
+  async function quiet(): Promise<void> {
+    const deadline = clock.now() + LONGEST_DELAY_MS;
+    let seen;
+    do {
+      seen = commits;
+      await pause(clock, QUIET_MS, tasks.signal);
+    } while (commits !== seen && total < ENOUGH_BYTES && clock.now() + QUIET_MS <= deadline);
+  }
+
   async function drain(): Promise<void> {
     isDraining = true;
     while (waiting.size > 0) {
-      await pause(clock, FLUSH_INTERVAL_MS, tasks.signal);
+      await quiet();
       await flush();
     }
     isDraining = false;
   }
 
   objects.onCommitted = (changes, author = { service: 'api' }) => {
+    commits += 1;
     try {
       entriesOf(changes, author, clock.now()).forEach(add);
     } catch (err) {
