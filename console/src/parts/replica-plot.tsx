@@ -28,7 +28,7 @@ export function ReplicaPlot({ scaling: { min, max, rescales } }: { scaling: Scal
     end: xOf(times[index + 1] ?? now),
   }));
   const levels = [{ x: 0, end: FIRST, to: rescales[0]?.from ?? 0 }, ...steps];
-  const bounds = min === max ? { 'min and max': max } : { min, max };
+  const bounds: Record<string, number> = min === max ? { 'min and max': max } : { min, max };
 
   return (
     <svg

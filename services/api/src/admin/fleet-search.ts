@@ -74,7 +74,7 @@ function typeNamed(written: string, { allObjects, clusters }: QueryContext) {
   throw new FlotillaError('NotFound', `no cluster serves a kind "${written}"`);
 }
 
-const textOf = (cell: unknown): string => (typeof cell === 'string' ? cell : cell == null ? '' : stringifyJson(cell));
+const textOf = (cell: unknown): string => (typeof cell === 'string' ? cell : cell === null ? '' : stringifyJson(cell));
 
 function describePage({ columns = [], rows, gaps, next }: Page, type: ObjectType, context: QueryContext) {
   const shown = columns.filter((column) => !numberAt(column, 'priority') && stringAt(column, 'name') !== 'Name');
