@@ -23,7 +23,10 @@ export const plannerInChildProcess =
     });
     const kill = () => void worker.kill('SIGKILL');
     let reply: PlanWorkerReply | undefined;
-    worker.once('message', (message: PlanWorkerReply) => ((reply = message), kill()));
+    worker.once('message', (message: PlanWorkerReply) => {
+      reply = message;
+      kill();
+    });
     signal.addEventListener('abort', kill);
     async function* input() {
       yield `${stringifyJson(action)}\n`;
@@ -32,7 +35,10 @@ export const plannerInChildProcess =
     try {
       await once(worker, 'spawn');
       // A broken pipe is no cause: the worker's end is.
-      const sending = pipeline(input, worker.stdin as Writable).catch((error: unknown) => (kill(), error));
+      const sending = pipeline(input, worker.stdin as Writable).catch((error: unknown) => {
+        kill();
+        return error;
+      });
       const [refusal, stderr] = await Promise.all([sending, text(worker.stderr as Readable), once(worker, 'close')]);
       if (refusal instanceof FlotillaError) throw refusal;
       if (reply && 'plan' in reply) return reply.plan;

@@ -9,7 +9,7 @@ import type { ScriptPool } from '@flotilla/lua';
 import type { RpcClient, StreamClient } from '@flotilla/rpc';
 import { openStorageCaps, type Ports, type StorageSettings } from '@flotilla/runtime';
 import { checkTokenSecret } from './account-tokens/admission.ts';
-import type { Planner } from './actions/preview/index.ts';
+import type { Planner } from './actions/preview/planner.ts';
 import { actionRoutes } from './actions/routes.ts';
 import { openQueryContexts } from './admin/context.ts';
 import { doctorQuery } from './admin/doctor.ts';
@@ -44,7 +44,7 @@ import { admitTemplates } from './templates/admission.ts';
 
 export { startApiControllers } from './controllers.ts';
 export type { ConsoleLink } from './actions/console-link.ts';
-export type { ActionPlan, Planner, PlanWorkerReply } from './actions/preview/index.ts';
+export type { ActionPlan, Planner, PlanWorkerReply } from './actions/preview/planner.ts';
 export type { Replies } from './admin/replies.ts';
 export type { StateHeader, StateLine } from './admin/state.ts';
 

@@ -127,8 +127,9 @@ export async function startIdealMembers(
   }
   const assumedClusters = () => [...withUnknownRoom, ...servingAll];
   keep(Work, (work) => asDelivered(work, clock.now()));
-  for (const kind of keepsRollouts ? [] : ROLLOUT_KINDS)
+  for (const kind of keepsRollouts ? [] : ROLLOUT_KINDS) {
     keep(kind, (policy) => void rolloutPolicies.set(keyOf(policy.metadata), policy));
+  }
   keep(MaintenanceWindow, (window) => void windows.set(window.metadata.name, window));
   keep(
     Cluster,

@@ -88,7 +88,14 @@ export function ActionDialog({ offer, onClose }: { offer: Offer; onClose: (isDon
         ) : (
           <div class="spread">
             <span class="pulse busy">Working out what would change…</span>
-            <button type="button" class="quiet" onClick={() => (skip(), cancel.current?.focus())}>
+            <button
+              type="button"
+              class="quiet"
+              onClick={() => {
+                skip();
+                cancel.current?.focus();
+              }}
+            >
               Skip
             </button>
           </div>

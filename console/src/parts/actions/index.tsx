@@ -32,6 +32,12 @@ export function Actions({ on }: { on: Target }) {
   // The button that had the focus is about to go, with the action that it offered.
   useLayoutEffect(() => report.current?.focus(), [done]);
 
+  function choose(offer: Offer) {
+    if (offer.refusal) return;
+    setDone(undefined);
+    setChosen(offer);
+  }
+
   const offers = data?.items ?? [];
   const refusals = describeRefusals(offers);
   return (
@@ -44,7 +50,7 @@ export function Actions({ on }: { on: Target }) {
           aria-haspopup="dialog"
           aria-disabled={offer.refusal !== undefined}
           aria-describedby={offer.refusal && why}
-          onClick={() => offer.refusal ?? (setDone(undefined), setChosen(offer))}
+          onClick={() => choose(offer)}
         >
           {wordsFor(offer).button}
         </button>

@@ -10,12 +10,11 @@ import type { FastifyPluginCallback } from 'fastify';
 import type { QueryContext, QueryContexts } from '../admin/context.ts';
 import { operation } from '../admin/operation.ts';
 import { consoleLinkRoute } from './console-link.ts';
-import { openPreviews, type Planner } from './preview/index.ts';
+import { openPreviews } from './preview/index.ts';
+import type { Planner } from './preview/planner.ts';
 import { rightsFor } from './rights.ts';
 import { type Intent, intentSchema, orderSchema, previewSchema } from './schemas.ts';
 import { actionFor, findTarget, needsOfTarget } from './target.ts';
-
-const MAX_BODY_BYTES = 4096;
 
 interface Options {
   readonly auth: Auth;
@@ -76,7 +75,6 @@ export function actionRoutes(
           ...operation('act', "Carries an action out, with the caller's rights", Type.Object({})),
           body: orderSchema,
         },
-        bodyLimit: MAX_BODY_BYTES,
         // The body has not been read by then.
         config: { needs: () => [] },
       },

@@ -3,26 +3,14 @@ import type { Action } from '@flotilla/actions';
 import { FlotillaError, unlessAborted, withTimeout } from '@flotilla/base';
 import type { Ports } from '@flotilla/runtime';
 import type { QueryContext } from '../../admin/context.ts';
-import type { Preview, PreviewedRollout, PreviewedWorkload } from '../schemas.ts';
+import type { Preview } from '../schemas.ts';
+import type { Planner } from './planner.ts';
 import { stateFor } from './state.ts';
 import { shownTo } from './shown.ts';
 
 /** It includes the wait for a turn, and is less than a client waits for a reply. */
 const PREVIEW_TIMEOUT_MS = 25_000;
 const MAX_OPEN_PREVIEWS = 4;
-
-/** All that an action would change, whoever may see it. */
-export interface ActionPlan {
-  readonly rollout?: PreviewedRollout;
-  readonly workloads: readonly PreviewedWorkload[];
-  readonly notes: readonly string[];
-}
-
-/** `state` is JSON lines, as `/state` gives them. It settles only once it has let go of its memory. */
-export type Planner = (action: Action, state: AsyncIterable<string>, signal: AbortSignal) => Promise<ActionPlan>;
-
-/** The one message of a process that plans. */
-export type PlanWorkerReply = { readonly plan: ActionPlan } | { readonly failure: string };
 
 export function openPreviews({ clock }: Ports<'clock'>, planner: Planner | undefined) {
   let [open, last] = [0, Promise.resolve<unknown>(undefined)];

@@ -5,7 +5,8 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import type { Kind } from '@flotilla/kube/kind';
 import { expect, test } from 'vitest';
 import type { QueryContext } from '../../admin/context.ts';
-import { type ActionPlan, openPreviews, type Planner } from './index.ts';
+import { openPreviews } from './index.ts';
+import type { ActionPlan, Planner } from './planner.ts';
 
 const NO_CHANGE: ActionPlan = { workloads: [], notes: [] };
 
@@ -28,7 +29,10 @@ function slowPlanner() {
   const running = new Set<() => void>();
   const planner: Planner = (_action, _state, signal) =>
     new Promise((resolve) => {
-      const finish = () => (running.delete(finish), resolve(NO_CHANGE));
+      function finish() {
+        running.delete(finish);
+        resolve(NO_CHANGE);
+      }
       running.add(finish);
       signal.addEventListener('abort', finish);
     });

@@ -6,7 +6,7 @@ import { identityOf, keyOf, type KubeObject } from '@flotilla/kube';
 import type { QueryContext } from '../../admin/context.ts';
 import { listing } from '../../admin/query.ts';
 import type { Preview, PreviewedWorkload } from '../schemas.ts';
-import type { ActionPlan } from './index.ts';
+import type { ActionPlan } from './planner.ts';
 
 const MAX_WORKLOADS = 100;
 
