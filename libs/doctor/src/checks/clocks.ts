@@ -43,7 +43,7 @@ export function checkClocks({ redis, services, clusters }: Pick<Facts, 'redis' |
   return orPassed(
     [
       redis && checkRedis(redis),
-      'fault' in services && notRead("The other services'", 'Mend Redis first.'),
+      'fault' in services && notRead("Each other service's", 'Mend Redis first.'),
       ...[...processes].map(([instance, offsetMs]) =>
         offsetMs === undefined
           ? notRead(`${instance}'s`, 'Upgrade that service.')

@@ -20,7 +20,7 @@ import { credentialsIn, memberRoutes } from '@flotilla/members';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import type { FleetContext } from '../admin/context.ts';
-import { fanOut } from '../metrics-apis/fan-out.ts';
+import { fanOut, type Gap } from '../metrics-apis/fan-out.ts';
 import { examineMember } from './member.ts';
 import { neededRights } from './needs.ts';
 
@@ -75,22 +75,29 @@ export function clusterReader(
       .map((key) => claimsOf(secretField(secrets.get(key), 'token')))
       .filter(({ expiresAt }) => expiresAt !== undefined);
 
+  /** Those whose turn did not come in the last run go first in the next. */
+  let order: readonly string[] = [];
+
   async function askMembers(names: readonly string[]): Promise<Map<string, MemberFacts | Fault | undefined>> {
     let manifests: Map<string, KubeObject[]> | undefined;
+    const waiting = new Set(names);
+    const queue = [...new Set([...order.filter((name) => waiting.has(name)), ...names])];
     async function examine(name: string, signal: AbortSignal) {
+      waiting.delete(name);
       const route = routes.to(name);
       const toDeliver = () => (manifests ??= manifestsByCluster(fleet)).get(name) ?? [];
       const needs = () => neededRights(route.cluster, toDeliver(), expiringTokensOf(route.cluster));
       return [await examineMember(ports.clock, route, needs, signal)];
     }
-    const { answers, gaps } = await fanOut(ports.clock, names, examine, ports.tasks.signal);
-    const faultOf = (error: unknown) =>
-      error ? messageOf(error).slice(0, LONGEST_FAULT) : 'it did not answer in time';
+    const { answers, gaps } = await fanOut(ports.clock, queue, examine, ports.tasks.signal);
+    order = [...waiting, ...queue.filter((name) => !waiting.has(name))];
+    function faultOf({ cluster, reason, error }: Gap): string {
+      if (waiting.has(cluster)) return 'the time ran out before its turn, and it goes first next time';
+      return reason === 'timeout' ? 'it did not answer in time' : messageOf(error).slice(0, LONGEST_FAULT);
+    }
     return new Map<string, MemberFacts | Fault | undefined>([
       ...answers.map(({ cluster, items: [facts] }) => [cluster, facts] as const),
-      ...gaps.map(
-        ({ cluster, reason, error }) => [cluster, { fault: faultOf(reason !== 'timeout' && error) }] as const,
-      ),
+      ...gaps.map((gap) => [gap.cluster, { fault: faultOf(gap) }] as const),
     ]);
   }
 
