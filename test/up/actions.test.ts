@@ -18,10 +18,8 @@ test('a dry run prints the plan, and changes nothing', async () => {
   await demo.control.create(pinned, make.policy('pinned', pinned, make.on('member3')));
   await demo.placed(pinned).toEqual({ member3: 1 });
   const audited = auditFromNow(demo);
-  const [approve, drain] = await Promise.all([
-    demo.run('rollout', 'approve', 'deployment/web', '-n', demo.ns, '--dry-run'),
-    demo.run('drain', 'member3', '--dry-run'),
-  ]);
+  const approve = await demo.run('rollout', 'approve', 'deployment/web', '-n', demo.ns, '--dry-run');
+  const drain = await demo.run('drain', 'member3', '--dry-run');
   expect(approve).toEqual([
     0,
     expect.stringMatching(/Stage us needs approval[^]*member2 +1 +2\n[^]*"app:1" → "app:2"/),
