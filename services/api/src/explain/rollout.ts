@@ -1,10 +1,9 @@
 // A rollout's progress, stage by stage, whether it is a release's or one workload's.
-import { actionOn } from '@flotilla/auth';
+import { type Action, actionOn } from '@flotilla/auth';
 import type { Binding, RolloutStatus } from '@flotilla/kinds/binding';
 import { rolloutKindOf, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { keyOf, type ObjectName } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
-import type { QueryContext } from '../admin/context.ts';
 
 const stage = Type.Object({
   name: Type.String(),
@@ -82,7 +81,12 @@ export function describeRollout(rollout: RolloutStatus, policy: RolloutPolicy | 
   };
 }
 
-export function rolloutOf(binding: Binding, { rolloutPolicies, allows }: QueryContext): Rollout | undefined {
+interface Reader {
+  readonly rolloutPolicies: { get(key: string): RolloutPolicy | undefined };
+  readonly allows: (action: Action) => boolean;
+}
+
+export function rolloutOf(binding: Binding, { rolloutPolicies, allows }: Reader): Rollout | undefined {
   const rollout = binding.status?.rollout;
   if (!rollout) return undefined;
   const name = stagedBy(binding, rollout);
