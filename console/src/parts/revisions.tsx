@@ -3,7 +3,7 @@ import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { filterBy, useRoute } from '../route.ts';
 import { Badge, sentence } from './badge.tsx';
-import type { Rollout } from './rollout.tsx';
+import type { Rollout } from './stages.tsx';
 import { Loaded } from './states.tsx';
 import { Time } from './time.tsx';
 

@@ -6,9 +6,7 @@ import { Actions } from './actions/index.tsx';
 import { Badge } from './badge.tsx';
 import { Message } from './message.tsx';
 import { Revisions } from './revisions.tsx';
-import { Stages } from './stages.tsx';
-
-export type Rollout = Replies['release']['rollout'];
+import { type Rollout, Stages } from './stages.tsx';
 
 /** `children` go beneath the message, and are for what steers it. */
 export const RolloutProgress = ({ rollout, children }: { rollout: Rollout; children?: ComponentChildren }) => (

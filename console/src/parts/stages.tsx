@@ -1,9 +1,10 @@
 // A rollout as a grid: a row for each stage, and in it a tile for each cluster.
+import type { Replies } from '../api.ts';
 import { linkToCluster } from '../route.ts';
 import { toneOf } from './badge.tsx';
-import type { Rollout } from './rollout.tsx';
 import { Time } from './time.tsx';
 
+export type Rollout = Replies['release']['rollout'];
 type Stage = Rollout['stages'][number];
 type Gates = Rollout['gates'][number];
 type Cluster = Stage['clusters'][number];

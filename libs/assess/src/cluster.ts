@@ -9,7 +9,6 @@ import {
   isResponding,
 } from '@flotilla/kinds/cluster';
 import { conditionOf, isConditionTrue, isTerminating } from '@flotilla/kube';
-import type { DrainProgress } from './drain.ts';
 
 /** A token of the cluster's that someone has to renew. */
 export interface CredentialsWarning {
@@ -90,7 +89,7 @@ function healthOf({ state, reason }: ClusterAssessment): ClusterStatus {
 /** What a person is shown, as in the STATUS of `kubectl get nodes`. */
 export function statusesOf(
   cluster: ClusterAssessment,
-  drain: Pick<DrainProgress, 'remaining'> | undefined,
+  drain: { readonly remaining: number } | undefined,
 ): ClusterStatus[] {
   const closure = drain?.remaining === 0 ? 'Drained' : cluster.closure;
   return [

@@ -11,7 +11,7 @@ import { openStorageCaps, type Ports, type StorageSettings } from '@flotilla/run
 import { checkTokenSecret } from './account-tokens/admission.ts';
 import type { Planner } from './actions/preview/planner.ts';
 import { actionRoutes } from './actions/routes.ts';
-import { openQueryContexts } from './admin/context.ts';
+import { openQueryContexts } from './admin/open-contexts.ts';
 import { doctorQuery } from './admin/doctor.ts';
 import { fleetSearchQuery } from './admin/fleet-search.ts';
 import { adminRoutes } from './admin/routes.ts';

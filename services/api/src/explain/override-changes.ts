@@ -1,12 +1,11 @@
 // What override policies have changed in a workload's copies, from the record that each Work keeps.
-import { actionOn } from '@flotilla/auth';
+import { type Action, actionOn } from '@flotilla/auth';
 import { compareText, stringifyJson } from '@flotilla/base/json';
 import { ClusterOverridePolicy, OverridePolicy, type Overriders } from '@flotilla/kinds/override-policy';
 import { appliedOverridesOf, type AppliedRule, clusterOf, manifestsOf, type Work } from '@flotilla/kinds/work';
 import type { ObjectReference } from '@flotilla/kube';
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { type Static, Type } from '@sinclair/typebox';
-import type { QueryContext } from '../admin/context.ts';
 import { referenceSchema } from '../admin/schemas.ts';
 
 const MAX_VALUE_LENGTH = 1000;
@@ -85,7 +84,7 @@ export function overridesIn(work: Work): { policy: ObjectReference; rules: Appli
 export function appliedOverrides(
   works: readonly Work[],
   mayReadTemplate: boolean,
-  { allows }: Pick<QueryContext, 'allows'>,
+  allows: (action: Action) => boolean,
 ): Static<typeof appliedOverrideSchema>[] {
   const groups = new Map<string, { policy: ObjectReference; rules: AppliedRule[]; clusters: string[] }>();
   for (const work of works.toSorted((a, b) => compareText(clusterOf(a), clusterOf(b)))) {

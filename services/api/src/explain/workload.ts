@@ -103,7 +103,7 @@ export async function explainWorkload(kind: Kind, name: ObjectName, context: Que
     binding: binding && describeBinding(binding),
     policies: selectable && wantsPolicy ? describePolicies(match, nearMisses) : [],
     overrides: selectable ? overridesFor(selectable, works, context) : [],
-    appliedOverrides: unlessEmpty(appliedOverrides(works, context.allows(actionOn('get', kind, name)), context)),
+    appliedOverrides: unlessEmpty(appliedOverrides(works, context.allows(actionOn('get', kind, name)), context.allows)),
     clusters: describeClusters(assessment, isEverywhere ? undefined : binding, verdicts, remedyActionsOn),
     hasPods: snapshot && labelsOfPods(snapshot) && true,
     rollout: binding && rolloutOf(binding, context),
