@@ -11,18 +11,20 @@ type Applied = NonNullable<Explanation['appliedOverrides']>[number];
 function Change({ change: { field, operator, value, hidden } }: { change: NonNullable<Applied['changes']>[number] }) {
   const place = field.startsWith('/') ? <code>{field}</code> : `the ${field}`;
   const given = hidden ? <em>a value that you may not read</em> : value !== undefined && <code>{value || '""'}</code>;
-  if (operator === 'replace')
+  if (operator === 'replace') {
     return (
       <li>
         Sets {place} to {given}
       </li>
     );
-  if (operator === 'add')
+  }
+  if (operator === 'add') {
     return (
       <li>
         Adds {given} to {place}
       </li>
     );
+  }
   return (
     <li>
       Removes {given && <>{given} from </>}
