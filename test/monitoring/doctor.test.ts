@@ -153,6 +153,7 @@ test('services that are missing, wrong clocks, an old certificate and a member t
       "ahead: the member's clock is 4 minutes ahead of the api's.",
       "hung: the member's clock could not be read.",
       'ahead, hung: not Ready.',
+      'No executor runs, so a cluster that has failed may still show as Ready.',
       'hung: its rights could not be checked: it did not answer in time.',
     ],
   });

@@ -68,20 +68,14 @@ export const assessCluster = (cluster: Cluster): ClusterAssessment => ({
   credentialsWarning: credentialsWarningOf(cluster),
 });
 
-/** The first four are of its health, and it has exactly one of those. */
-export const CLUSTER_STATUSES = [
-  'Ready',
-  'NotResponding',
-  'NotReady',
-  'Recovering',
-  'Cordoned',
-  'Draining',
-  'Drained',
-  'Terminating',
-] as const;
+const HEALTHS = ['Ready', 'NotResponding', 'NotReady', 'Recovering'] as const;
+type ClusterHealth = (typeof HEALTHS)[number];
+
+/** It has exactly one of those of health. */
+export const CLUSTER_STATUSES = [...HEALTHS, 'Cordoned', 'Draining', 'Drained', 'Terminating'] as const;
 export type ClusterStatus = (typeof CLUSTER_STATUSES)[number];
 
-function healthOf({ state, reason }: ClusterAssessment): ClusterStatus {
+export function healthOf({ state, reason }: ClusterAssessment): ClusterHealth {
   if (reason === 'Recovering') return reason;
   return state === 'Ready' && reason === 'ProbeFailed' ? 'NotResponding' : state;
 }

@@ -5,7 +5,14 @@
 //   const { state, reasons } = assessWorkload({ workload, template, policy, binding, snapshot, works, ... });
 //   // 'Blocked', [{ state: 'Blocked', code: 'AlreadyOnMember', clusters: ['east'], ... }]
 export { rivalOf, type Scalers } from './autoscaling.ts';
-export { assessCluster, CLUSTER_STATUSES, type ClusterAssessment, type ClusterStatus, statusesOf } from './cluster.ts';
+export {
+  assessCluster,
+  CLUSTER_STATUSES,
+  type ClusterAssessment,
+  type ClusterStatus,
+  healthOf,
+  statusesOf,
+} from './cluster.ts';
 export { assessDrain, describeObstacle, type DrainProgress, isAwaitedByDrain, obstacleToDrain } from './drain.ts';
 export { type Holding, holdingOn } from './holdings.ts';
 export { type Miss, type NearMiss, nearMissOf } from './near-miss.ts';

@@ -14,7 +14,7 @@ const healthy = {
   redis: { info, appendfsync: 'always', leastReplicas: 0, clockOffsetMs: 0 },
   services: [{ name: 'api', available: true, replicas: [replica] }],
   certificates: [{ role: 'serving', ...life(45) }],
-  clusters: [{ name: 'edge', isReady: true, member, agent }],
+  clusters: [{ name: 'edge', health: 'Ready', member, agent }],
 };
 
 const redis = (fields, more = {}) => ({ redis: { ...healthy.redis, info: { ...info, ...fields }, ...more } });
@@ -57,7 +57,9 @@ test.each([
   ['Failed CertificateExpired', withAgent({ certificate: life(-1) })],
   ['Warning TokenExpiring', cluster({ tokenWarning: { reason: 'RenewalFailed', message: '' } })],
   ['Failed TokenExpired', cluster({ tokenWarning: { reason: 'Expired', message: '' } })],
-  ['Failed ClusterNotReady', cluster({ isReady: false })],
+  ['Failed ClusterNotReady', cluster({ health: 'NotReady' })],
+  ['Warning ClusterNotResponding', cluster({ health: 'NotResponding' })],
+  ['Warning ClusterRecovering', cluster({ health: 'Recovering' })],
   ['Failed ClockSkewed', withMember({ agentClockOffsetMs: -600_000 })],
   ['Unknown ClockNotRead', withMember({ agentClockOffsetMs: undefined })],
   ['Warning RightDenied', withMember({ denied: [renewing] })],
@@ -78,9 +80,22 @@ test('while Redis is down, an agent is not blamed for contacts that were not rec
   expect(states).toMatchObject({ redis: 'Failed', agents: 'Unknown', clusters: 'Unknown', 'member-rights': 'Passed' });
 });
 
+test('with no executor to probe them, clusters are not taken to be Ready', () => {
+  const found = troubles({ services: [{ name: 'executor', available: false, replicas: [] }] });
+  expect(found.map(({ state, reason }) => `${state} ${reason}`)).toEqual([
+    'Failed ServiceDown',
+    'Unknown NeedsExecutor',
+  ]);
+});
+
 test('a thousand clusters with one cause are one finding, and with a cause each are twenty', () => {
   const fleet = (probeOf) => ({
-    clusters: Array.from({ length: 1000 }, (_, n) => ({ name: `c${n}`, isReady: false, member, probe: probeOf(n) })),
+    clusters: Array.from({ length: 1000 }, (_, n) => ({
+      name: `c${n}`,
+      health: 'NotReady',
+      member,
+      probe: probeOf(n),
+    })),
   });
   expect(troubles(fleet(() => 'refused'))).toMatchObject([
     { message: 'c0, c1, c2, c3, c4 and 995 more: not Ready. Its last probe: refused.', clusters: { length: 1000 } },

@@ -74,7 +74,7 @@ export interface AgentFacts {
 
 export interface ClusterFacts {
   readonly name: string;
-  readonly isReady: boolean;
+  readonly health: 'Ready' | 'NotResponding' | 'NotReady' | 'Recovering';
   /** The result of its last probe. */
   readonly probe?: string;
   readonly member: MemberFacts | Fault;

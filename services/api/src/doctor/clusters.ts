@@ -1,5 +1,5 @@
 // The facts about each cluster: what is stored of it, and what its member answers now.
-import { assessCluster } from '@flotilla/assess';
+import { assessCluster, healthOf } from '@flotilla/assess';
 import { messageOf } from '@flotilla/base';
 import { compareText } from '@flotilla/base/json';
 import type { AgentFacts, ClusterFacts, Fault, MemberFacts } from '@flotilla/doctor';
@@ -106,14 +106,14 @@ export function clusterReader(
     // Those that are known to hang would use up the time of the others.
     const members = await askMembers(clusters.filter(isResponding).map(({ metadata }) => metadata.name));
     return clusters.map((cluster) => {
-      const [{ name }, { state, probe, credentialsWarning }] = [cluster.metadata, assessCluster(cluster)];
+      const [{ name }, assessment] = [cluster.metadata, assessCluster(cluster)];
       return {
         name,
-        probe,
-        isReady: state === 'Ready',
+        probe: assessment.probe,
+        health: healthOf(assessment),
         member: members.get(name) ?? { fault: 'it failed its last probe' },
         agent: isPull(cluster) ? agentFactsOf(cluster, fleet, settings) : undefined,
-        tokenWarning: credentialsWarning,
+        tokenWarning: assessment.credentialsWarning,
       };
     });
   };
