@@ -81,6 +81,30 @@ test('the link that up prints is refused every action, and an editor a restricte
   ]);
 });
 
+test('the link that up prints is shown which variables a revision changes, and not their values', async () => {
+  const { web, rollout } = await awaitingApproval(demo);
+  const [container] = make.withImage(web, 'app:2').spec.template.spec.containers;
+  for (const [revision, value] of [
+    [3, 'hush-3'],
+    [4, 'hush-4'],
+  ]) {
+    const env = [{ name: 'PASSWORD', value }];
+    const containers = [
+      { ...container, env },
+      { name: 'helper', image: 'helper:1', env },
+    ];
+    await demo.control.patch(web, { spec: { template: { spec: { containers } } } });
+    await rollout().toMatchObject({ revision, phase: 'AwaitingApproval' });
+  }
+  const link = as({ token: demo.consoleLink.split('token=')[1] });
+  const diff = async (api, from) =>
+    JSON.stringify(await api.call('GET', `/admin/v1/revision-diff?${ofWeb()}&from=${from}&to=4`));
+  for (const from of [1, 3]) {
+    expect(await diff(demo.control, from)).toContain('hush-4');
+    expect(await diff(link, from)).toMatch(/^(?!.*hush).*containers\[0\]\.env/);
+  }
+});
+
 test('an uncordon does not call off a drain that began after it was offered', async () => {
   const act = async (verb, offers) =>
     demo.control.call(

@@ -17,6 +17,7 @@ const subjectOf = (rollout: Partial<RolloutStatus>, annotations = {}): RolloutSu
 test.each<[string, RolloutSubject, object[]]>([
   ['a first revision', subjectOf({}), [{ verb: 'pause' }]],
   ['two gates', subjectOf({ stages: [gate('eu'), gate('us')] }), [{ verb: 'approve', stage: 'eu' }, { verb: 'pause' }]],
+  ['an annotation that pauses nothing', subjectOf({}, { [Steering.paused]: 'false' }), [{ verb: 'pause' }]],
   ['a pause', subjectOf({}, PAUSED), [{ verb: 'resume' }]],
   [
     'a halt',

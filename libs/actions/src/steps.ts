@@ -28,7 +28,8 @@ interface Choice {
   readonly toRevision?: number;
 }
 
-const isPaused = ({ holder }: RolloutSubject) => own(holder.metadata.annotations, Steering.paused) !== undefined;
+export const isPaused = ({ holder }: RolloutSubject): boolean =>
+  own(holder.metadata.annotations, Steering.paused) === 'true';
 
 /** Each gives the step, or says why there is none. */
 const DECISIONS: { [Verb in RolloutVerb]: (subject: RolloutSubject, choice: Choice) => StepOf<Verb> | string } = {

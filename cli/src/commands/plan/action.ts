@@ -132,10 +132,8 @@ function planRollout(sandbox: Sandbox, start: FleetState, subject: RolloutSubjec
       })),
     },
     workloads: changes.map(previewOf),
-    notes:
-      changes.length > 0
-        ? ['This assumes that each copy becomes healthy and each Job passes, and leaves out soaks and windows.']
-        : [],
+    // Also if no copy changes: a rollout that has halted at its last stage would seem sure to complete.
+    notes: ['This assumes that each copy becomes healthy and each Job passes, and leaves out soaks and windows.'],
   };
 }
 

@@ -42,9 +42,9 @@ function describeWorkload({ workload, problem, clusters, moreClusters, hidden }:
     .join('\n');
 }
 
-function sectionsOf({ rollout, workloads, changed, unplaceable, notes }: Plan): string[] {
+function sectionsOf({ rollout, workloads, moreWorkloads, changed, unplaceable, notes }: Plan): string[] {
   const totals = [`${counted(changed, 'workload')} would change`, unplaceable > 0 && `${unplaceable} cannot be placed`];
-  const listed = Math.max(changed, unplaceable) > workloads.length ? ` The first ${workloads.length} are listed.` : '';
+  const listed = moreWorkloads > 0 ? ` The first ${workloads.length} are listed.` : '';
   return [
     rollout ? describeRollout(rollout) : '',
     ...workloads.map(describeWorkload),

@@ -94,7 +94,11 @@ const WorkloadChange = ({ change: { workload, problem, clusters, moreClusters, h
   </li>
 );
 
-export function PlanPreview({ plan: { rollout, workloads, changed, unplaceable, notes } }: { plan: Plan }) {
+export function PlanPreview({
+  plan: { rollout, workloads, moreWorkloads, changed, unplaceable, notes },
+}: {
+  plan: Plan;
+}) {
   return (
     <>
       {rollout && <Revisions rollout={rollout} />}
@@ -108,7 +112,7 @@ export function PlanPreview({ plan: { rollout, workloads, changed, unplaceable, 
             <WorkloadChange key={JSON.stringify(change.workload)} change={change} />
           ))}
         </ul>
-        {Math.max(changed, unplaceable) > workloads.length && <small>These are the first {workloads.length}.</small>}
+        {moreWorkloads > 0 && <small>These are the first {workloads.length}.</small>}
         {notes.map((note) => (
           <small key={note}>{note}</small>
         ))}

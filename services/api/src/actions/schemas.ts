@@ -72,6 +72,7 @@ export const previewSchema = Type.Object({
     Type.Object({
       rollout: Type.Optional(rolloutChangeSchema),
       workloads: Type.Array(workloadChangeSchema, { description: 'The first few, and first those with a problem' }),
+      moreWorkloads: count('Those that are not listed'),
       changed: count('Workloads that would change'),
       unplaceable: count('Workloads with a problem'),
       notes: Type.Array(Type.String()),

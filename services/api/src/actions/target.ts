@@ -4,6 +4,7 @@ import {
   CLUSTER_VERBS,
   clusterVerbsFor,
   DRAINING,
+  isPaused,
   ROLLOUT_VERBS,
   rolloutStepsFor,
   type RolloutSubject,
@@ -81,7 +82,8 @@ export function basisOf(target: Target, verb: Intent['action']): string {
   }
   const { revision, haltedAt, stages = [] } = target.rollout;
   const waiting = stages.filter(({ awaitsApproval }) => awaitsApproval).map(({ name }) => name);
-  const facts = [revision, verb === 'resume' && haltedAt, verb !== 'undo' && waiting];
+  // After an undo, a resume lifts a pause if there is one, and otherwise starts the undone revision again.
+  const facts = [revision, verb === 'resume' && [haltedAt, isPaused(target)], verb !== 'undo' && waiting];
   return digestOf([uidOf(target.holder), verb !== 'pause' && facts]);
 }
 

@@ -52,6 +52,9 @@ function objectsIn(contents: readonly Content[]): Map<string, KubeObject> {
   return new Map(all.map((one) => [identify(one), one]));
 }
 
+/** Whether a value at this path is, or holds, a container's variables. */
+const hasVariables = (path: string, json: string) => /\.env(\[|$)/.test(path) || json.includes('"env":');
+
 function changeOf(
   before: KubeObject | undefined,
   after: KubeObject | undefined,
@@ -65,12 +68,12 @@ function changeOf(
   if (!kind || !context.allows(actionOn('get', kind, object.metadata))) {
     return [{ object: referenceTo(object), change: 'changed', hidden: true, differences: [] }];
   }
-  const shown = (path: string, one: unknown) =>
-    one === undefined
-      ? undefined
-      : groupKindOf(object) === 'Secret.' && !path.startsWith('metadata.')
-        ? '(secret)'
-        : stringifyJson(one);
+  function shown(path: string, one: unknown) {
+    if (one === undefined) return undefined;
+    const json = stringifyJson(one);
+    const isSecret = groupKindOf(object) === 'Secret.' && !path.startsWith('metadata.');
+    return isSecret || (context.caller.isConsoleReader && hasVariables(path, json)) ? '(secret)' : json;
+  }
   return [
     {
       object: referenceTo(object),

@@ -5,19 +5,30 @@ import { type Binding, BINDING_KINDS, bindingKindOf } from '@flotilla/kinds/bind
 import { identityOf, keyOf, type KubeObject } from '@flotilla/kube';
 import type { QueryContext } from '../../admin/context.ts';
 import { listing } from '../../admin/query.ts';
+import { subjectOf } from '../../explain/inputs.ts';
+import { overrideSelects } from '../../explain/overrides.ts';
 import type { Preview, PreviewedWorkload } from '../schemas.ts';
 import type { ActionPlan } from './planner.ts';
 
 const MAX_WORKLOADS = 100;
 
 /** A manifest is made of a template and its overrides, so its fields are for those who may read them all. */
-function mayReadManifests(binding: Binding, { histories, allObjects, allows }: QueryContext): boolean {
+function mayReadManifests(binding: Binding, context: QueryContext): boolean {
+  const { histories, allObjects, overrides, allows } = context;
   const mayGet = (object: KubeObject) => {
     const kind = allObjects.kindOf(object);
     return kind !== undefined && allows(actionOn('get', kind, object.metadata));
   };
-  const revisions = histories.get(keyOf(binding.metadata))?.revisions;
-  return revisions?.every(({ template, overrides }) => [template.value, ...overrides.value].every(mayGet)) ?? false;
+  const [history, live] = [histories.get(keyOf(binding.metadata)), allObjects.find(identityOf(binding.spec.resource))];
+  if (!history) return false;
+  const kept = history.revisions.flatMap((one) => [one.template.value, ...one.overrides.value]);
+  // A plan also takes in those that no revision has yet.
+  const subject = live && subjectOf(live.object, context);
+  const present = overrides
+    .values()
+    .filter(({ metadata }) => [undefined, binding.metadata.namespace].includes(metadata.namespace))
+    .filter((policy) => subject && overrideSelects(policy, subject));
+  return [...kept, ...(history.undone?.standIn.value ?? []), ...present].every(mayGet);
 }
 
 function visiblePart(change: PreviewedWorkload, context: QueryContext): PreviewedWorkload | [] {
@@ -48,6 +59,7 @@ export function shownTo(context: QueryContext, action: Action, plan: ActionPlan)
   return {
     rollout: plan.rollout,
     workloads: [...stuck, ...others].slice(0, MAX_WORKLOADS),
+    moreWorkloads: Math.max(visible.length - MAX_WORKLOADS, 0),
     changed: visible.filter(({ clusters }) => clusters.length > 0).length,
     unplaceable: stuck.length,
     notes: notes.filter((note) => note !== false),
