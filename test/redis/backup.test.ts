@@ -80,6 +80,7 @@ test('a store that was emptied is restored under running services, and what came
   await control.create({ ...event, involvedObject: make.referenceTo(make.cluster('member')) });
   const [lastEvent, reconciled] = [await openWatch(control), await worksReconciled(control)];
   await control.call('DELETE', '/api/v1/namespaces/default/configmaps');
+  await expect.poll(() => servers[0].call('HLEN', '{flotilla}:data:timelinepages.flotilla.dev')).toBeGreaterThan(0);
   expect(await run('restore', ...args)).toEqual(succeeded('Restored'));
 
   expect(await lastEvent()).toMatchObject({ type: 'ERROR', object: { code: 410 } });

@@ -5,6 +5,7 @@ import { loadEncryptionKeys } from '@flotilla/auth';
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { BUNDLED_DEFINITIONS } from '@flotilla/kinds';
 import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
+import { TimelinePage } from '@flotilla/kinds/timeline';
 import { builtIn } from '@flotilla/kube/built-in';
 import { collectionOf } from '@flotilla/kube/kind';
 import {
@@ -36,6 +37,7 @@ const keyFileOf = ({ encryptionKeyFile, dataDir }: BackupOptions) => encryptionK
 /** What running services write to an empty store by themselves. */
 const isDisposable = (collection: string, key: string) =>
   collection === collectionOf(builtIn.Event) ||
+  collection === collectionOf(TimelinePage) ||
   (collection === collectionOf(builtIn.CustomResourceDefinition) &&
     BUNDLED_DEFINITIONS.some(({ metadata }) => metadata.name === key)) ||
   (collection === collectionOf(builtIn.Namespace) && SYSTEM_NAMESPACES.includes(key));
