@@ -160,6 +160,7 @@ test("someone sees only their own namespace's entries, and nobody a Secret's key
   await ofWeb().toContain('admin: Edited: metadata.labels.tier');
   await ofWeb(bob).toEqual(['admin: Created', 'scheduler PropagationPolicy web: Placed on member2 (1)']);
   expect(await timeline('kind=secret&name=db')).toEqual(['admin: Created', 'admin: Edited']);
+  expect(await timeline('kind=secret&name=db', bob)).toBe(403);
   const elsewhere = await control.raw(
     'GET',
     '/admin/v1/timeline?kind=deploy&name=web&namespace=default',

@@ -8,7 +8,7 @@ import { rankOf } from '@flotilla/kinds/template';
 import { ENTRY_TYPES, type TimelineEntry } from '@flotilla/kinds/timeline';
 import { identityOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import { typeOf } from '@flotilla/kube/kind';
+import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
 import type { QueryContext } from '../admin/context.ts';
 import { templateKindNamed } from '../admin/kind-names.ts';
@@ -63,9 +63,11 @@ function policiesOf(template: KubeObject | undefined, binding: Binding | undefin
 }
 
 /** Its own entries, and from their start those of its policies and its clusters, which say who caused a move. */
-function ofWorkload(workload: ObjectReference, context: QueryContext): TimelineEntry[] {
+function ofWorkload(kind: Kind, workload: ObjectReference, context: QueryContext): TimelineEntry[] {
   context.require(actionOn('list', bindingKindOf(workload), { namespace: workload.namespace }));
   const [template, binding] = [context.allObjects.find(identityOf(workload))?.object, bindingOf(workload, context)];
+  // As for `explain`: without a binding, nothing else would tell the caller that it exists.
+  if (!binding) context.require(actionOn('get', kind, workload));
   const since = visibleSince(workload.namespace, context);
   const own = [workload, ...(binding ? [referenceTo(binding)] : [])]
     .flatMap((one) => entriesAbout(one, context))
@@ -137,7 +139,7 @@ export const timelineQuery = adminQuery({
     const catalog = context.allObjects.catalog();
     const kind = catalog.named(written)[0] === Cluster ? Cluster : templateKindNamed(written, catalog);
     const subject = { ...typeOf(kind), namespace: kind.namespaced ? namespace || 'default' : undefined, name };
-    const all = kind === Cluster ? ofCluster(name, workloads, context) : ofWorkload(subject, context);
+    const all = kind === Cluster ? ofCluster(name, workloads, context) : ofWorkload(kind, subject, context);
     if (all.length === 0 && mayRead(subject, context) && !context.allObjects.has(identityOf(subject))) {
       throw new FlotillaError('NotFound', `there is no ${kind.kind} "${name}", and no timeline of one`);
     }
