@@ -67,6 +67,9 @@ test('a token for many gives its labels, waits for approval, and takes no name t
   await fleet.cluster('store', ({ metadata }) => metadata.labels).toEqual({ tier: 'edge' });
 
   const [id] = parse(file).token.split('.');
+  await expect
+    .poll(async () => (await fleet.control.call('GET', '/admin/v1/timeline?kind=cluster&name=store')).items)
+    .toContainEqual(expect.objectContaining({ type: 'Created', user: `system:bootstrap:${id}` }));
   expect((await fleet.run('join-token', 'list'))[1]).toMatch(new RegExp(`${id} +any +1 +20\\S+ +needed`));
   await fleet.run('join-token', 'revoke', id);
   expect(await lastWordsOf(startAs('late', await newMember()))).toEqual([

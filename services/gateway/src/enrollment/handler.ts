@@ -1,4 +1,4 @@
-import { actionOn, bearerTokenIn, type Caller } from '@flotilla/auth';
+import { actionOn, authorOf, bearerTokenIn, type Caller } from '@flotilla/auth';
 import { digestOf, FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
 import { Cluster, credentialKeysOf } from '@flotilla/kinds/cluster';
 import { isJoinToken, joinTermsOf, joinTokenName, parseJoinToken, secretPartIn } from '@flotilla/kinds/join-token';
@@ -48,7 +48,7 @@ async function record(gateway: Gateway, caller: Caller, request: wire.EnrollRequ
     token: liveToken(gateway, caller.name.slice(USER_PREFIX.length)),
     sameMember: memberId ? caches.clustersById.get(memberId)[0] : undefined,
   });
-  return { cluster: await ports.objects.write(main, others), isNew: others.length > 0 };
+  return { cluster: await ports.objects.write(main, others, { author: authorOf(caller) }), isNew: others.length > 0 };
 }
 
 function checkRequest(
