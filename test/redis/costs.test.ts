@@ -1,5 +1,7 @@
 // What workloads cost the store. These are counts, which do not depend on the machine.
 import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { connect } from '@flotilla/store/testing';
 import { expect, onTestFinished, test } from 'vitest';
 import { apisIn, collectionPath, copiesOn } from '../support/api.ts';
@@ -13,6 +15,11 @@ const [KB, MB] = [1e3, 1e6];
 const SAMPLES = 7;
 /** A survey would record the replicas, at a time that has nothing to do with the workload. */
 const NO_SURVEYS = ['--cluster-status-update-frequency', '1h'];
+
+/** Every lease is renewed every 2 s, whatever else happens. */
+const LEASE_RENEWAL = /\*4\r\n\$4\r\nHSET\r\n\$\d+\r\n\{flotilla\}:leases\r\n(.*\r\n){4}/g;
+/** Events and timelines are stored later, by a timer. */
+const isDeferred = (change) => /^(events|timelinepages\.\S+) /.test(change);
 
 const app = (index) => make.deployment('shop', `web-${index}`, 6, { cpu: '10m' });
 const policy = make.policy('all', app(), make.evenly, {
@@ -37,6 +44,13 @@ async function demo(...args) {
   return { flotilla, start, control, members, redis, sumOf };
 }
 
+/** The size of Redis's append-only file, without the renewals of leases. */
+async function bytesAppended(redis) {
+  const directory = join((await redis.config('GET', 'dir'))[1], 'appendonlydir');
+  const file = readdirSync(directory).find((name) => name.endsWith('.incr.aof'));
+  return readFileSync(join(directory, file), 'latin1').replace(LEASE_RENEWAL, '').length;
+}
+
 /** The first object of this kind, after that revision, that passes the test. A poll would itself read from Redis. */
 async function seen(control, like, { metadata: { resourceVersion } }, test) {
   const events = control.stream(`${collectionPath(like)}?watch=true&resourceVersion=${resourceVersion}`);
@@ -51,6 +65,17 @@ async function deliver(control, index, labels) {
   return [created, ready].map(({ metadata }) => metadata.resourceVersion);
 }
 
+/** Waits for the last Event and the last timeline entry of its delivery. Earlier ones are stored no later. */
+async function recordsAreStored(control, { metadata: { namespace, name } }) {
+  const itemsAt = (path) => expect.poll(async () => (await control.call('GET', path)).items);
+  await itemsAt(`/api/v1/namespaces/${namespace}/events?fieldSelector=involvedObject.name=${name}`).toContainEqual(
+    expect.objectContaining({ reason: 'AggregateStatusSucceed' }),
+  );
+  await itemsAt(`/admin/v1/timeline?kind=deployment&namespace=${namespace}&name=${name}`).toContainEqual(
+    expect.objectContaining({ type: 'Placed' }),
+  );
+}
+
 test('a Deployment on three members takes 8 commits until it is ready, and 35 KB in all', async () => {
   const { control, redis, sumOf } = await demo(...NO_SURVEYS);
   const traffic = () => sumOf('total_net_input_bytes', 'total_net_output_bytes');
@@ -60,7 +85,9 @@ test('a Deployment on three members takes 8 commits until it is ready, and 35 KB
     const before = await traffic();
     const [first, last] = await deliver(control, index);
     bytes.push((await traffic()) - before - ofOneReading);
-    commits.push((await redis.xrange('{flotilla}:commits', first, last)).length);
+    const logged = await redis.xrange('{flotilla}:commits', first, last);
+    const changes = logged.map(([, fields]) => fields[fields.indexOf('changes') + 1].split('\n'));
+    commits.push(changes.filter((ofCommit) => !ofCommit.every(isDeferred)).length);
   }
   expect(median(commits)).toBeLessThanOrEqual(8);
   expect(median(bytes)).toBeLessThanOrEqual(35 * KB);
@@ -68,15 +95,20 @@ test('a Deployment on three members takes 8 commits until it is ready, and 35 KB
 
 test("one member's change of status adds 6 KB to Redis's file, which has all that is stored and logged", async () => {
   // The status is changed by scaling a copy, which the template would follow.
-  const { control, members, sumOf } = await demo(...NO_SURVEYS, '--replicas-syncer=false');
-  const bytes = [];
+  const { control, members, redis } = await demo(...NO_SURVEYS, '--replicas-syncer=false');
   for (const index of upTo(SAMPLES)) {
     await deliver(control, index, { 'resourcetemplate.karmada.io/retain-replicas': 'true' });
-    const [template, before] = [await control.get(app(index)), await sumOf('aof_current_size')];
-    await members.member1.patch(app(index), { spec: { replicas: 1 } });
-    await seen(control, app(), template, ({ status }) => status.readyReplicas === 5);
-    bytes.push((await sumOf('aof_current_size')) - before);
   }
+  await recordsAreStored(control, app(SAMPLES));
+  const bytes = [];
+  for (const index of upTo(SAMPLES)) {
+    const [template, before] = [await control.get(app(index)), await bytesAppended(redis)];
+    await members.member1.patch(app(index), { spec: { replicas: 1 } });
+    const hasFollowed = ({ metadata, status }) => metadata.uid === template.metadata.uid && status.readyReplicas === 5;
+    await seen(control, app(), template, hasFollowed);
+    bytes.push((await bytesAppended(redis)) - before);
+  }
+  expect(Math.min(...bytes)).toBeGreaterThan(0);
   expect(median(bytes)).toBeLessThanOrEqual(6 * KB);
 });
 
