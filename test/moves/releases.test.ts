@@ -159,6 +159,25 @@ test('a deleted ConfigMap stays while a workload names it', async () => {
   expect(await app.has(settings(1))).toBe('');
 });
 
+test.each([true, false])(
+  'so it does while a cluster has not taken a later revision (together: %s)',
+  async (together) => {
+    const alone = { together, labelSelector: undefined, resourceSelectors: [make.referenceTo(web(1))] };
+    const spec = { revisionHistoryLimit: 0, ...(together ? {} : alone) };
+    const app = await released([canary({ soak: '1m' })], { spec, objects: [v1, web(1, v1)] });
+    await app.ship(v2, web(2, v2));
+    await app.stall('Deployment');
+    await app.ship(web(3, v1));
+    await app.remove(v2);
+    await app.ship(web(4, v1));
+    await app.pass(4);
+    expect(await app.has(v2)).toContain('a2');
+    await app.stall();
+    await app.pass(4);
+    expect([await app.has(v2), await app.binding(v2)]).toEqual(['', undefined]);
+  },
+);
+
 test('a workload with no replicas holds nothing up while another has some', async () => {
   const app = await released([canary()], {
     objects: [settings(1), web(1), labelled(make.deployment('shop', 'worker', 0))],

@@ -10,6 +10,7 @@ import { absent, unchanged } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
 import { revisionIdOf } from '../rollouts/copies.ts';
 import { removeGates } from '../rollouts/gates.ts';
+import { keptForNeeds } from '../rollouts/needs.ts';
 import { latestOf, provedOf } from '../rollouts/revisions.ts';
 import type { Decision, Staged } from '../rollouts/staging.ts';
 import { clustersOutside } from './members.ts';
@@ -62,7 +63,9 @@ export function stageInRelease(staged: Staged): Decision {
   const latest = { number: 0, createdAt: timestamp(now), cause: '', ...held(idOf(live)), ...live };
   const onClusters = [...works.values()].map((work) => held(revisionIdOf(work)));
   const earlier = staged.revisions.filter((one) => idOf(one) !== idOf(live));
-  const kept = earlier.filter((one) => [found, ...listed, ...onClusters].includes(one));
+  const inUse = earlier.filter((one) => [found, ...listed, ...onClusters].includes(one));
+  const needed = keptForNeeds(earlier, [...inUse, latest], works.values());
+  const kept = earlier.filter((one) => inUse.includes(one) || needed.includes(one));
   const revisions = [...kept, latest].map((one) => ({
     ...one,
     completed: (proved && idOf(one) === idOf(proved)) || undefined,

@@ -6,6 +6,7 @@ import { idOf, type Revision } from '@flotilla/kinds/rollout-history';
 import { hasNoReplicas, provesHealthy, revisionIdOf, vacatedBy } from './copies.ts';
 import { gateEffects, gatesOf } from './gates.ts';
 import { heldRevision, type Past, withLatest } from './history.ts';
+import { keptForNeeds } from './needs.ts';
 import { advance, COMPLETE } from './progress.ts';
 import { eventsOf, statusOf } from './report.ts';
 import { latestOf, provedOf, pruned, withComeback, withLatestUndone, withOutcome } from './revisions.ts';
@@ -42,9 +43,10 @@ function rollOut(staged: Staged, past: Past): Decision {
   }
 
   const inUse = [...[...works.values()].map(revisionIdOf), past.setAside && idOf(past.setAside)];
-  const revisions = pruned(withOutcome(past.revisions, progress, gates), policy.spec.revisionHistoryLimit ?? 0, (one) =>
-    inUse.includes(idOf(one)),
-  );
+  const all = withOutcome(past.revisions, progress, gates);
+  const recent = pruned(all, policy.spec.revisionHistoryLimit ?? 0, (one) => inUse.includes(idOf(one)));
+  const kept = [...recent, ...keptForNeeds(all, recent, works.values())];
+  const revisions = all.filter((one) => kept.includes(one));
   const rollout = {
     ...statusOf(policy, revisions, progress, past.setAside),
     templateGeneration: template.metadata.generation,

@@ -14,7 +14,7 @@ import { type Cluster, isUp } from '@flotilla/kinds/cluster';
 import type { History } from '@flotilla/kinds/rollout-history';
 import { type RolloutPolicy, selectorKeysOfRollout } from '@flotilla/kinds/rollout-policy';
 import { allSelectorKeysFor, selectorKeyOf, usesVariables } from '@flotilla/kinds/template';
-import { bindingKeyOf, manifestsOf, type Work } from '@flotilla/kinds/work';
+import { bindingKeyOf, isApplied, manifestsOf, type Work } from '@flotilla/kinds/work';
 import { identify, identityOf, isTerminating, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { kindsDefinedBy } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
@@ -54,6 +54,8 @@ const workEdited = changed(({ metadata, status }: Work) => [
   status?.jobStopped,
 ]);
 
+const appliedChanged = changed(isApplied);
+
 /** Keeps one Work on each cluster that a binding names, and none elsewhere. */
 export function worksController(caches: Caches, interpreter: Interpreter, clock: Clock): StoreController {
   const { bindings, snapshots, histories, clusters, works, overrides, rolloutPolicies, definitions } = caches;
@@ -83,7 +85,8 @@ export function worksController(caches: Caches, interpreter: Interpreter, clock:
     usesVariables(caches.templateOf(binding) ?? binding);
 
   function workMatters(change: Change<Work>, isOwnWrite: boolean): boolean {
-    if (isRollingOut(bindings.get(bindingKeyOf(change.object) ?? ''))) return true;
+    const binding = bindings.get(bindingKeyOf(change.object) ?? '');
+    if (isRollingOut(binding) || (binding?.status?.rollout && appliedChanged(change))) return true;
     // An edit of its own can be the first of two steps, as when a Work is retired.
     return workEdited(change) && !(isOwnWrite && !change.before);
   }
