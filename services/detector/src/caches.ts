@@ -77,13 +77,15 @@ export function openCaches(cache: Cache, exclusions: Exclusions, enforceQuotas: 
   const templatesByLabel = templates.all.indexBySpec(({ metadata }) => pairsIn(metadata.labels));
 
   /** The templates that the selector could select: those under its key, or those with one of its labels if they are fewer. */
-  const templatesFor = (selector: ResourceSelector): KubeObject[] =>
-    pairsIn(selector.name ? undefined : selector.labelSelector?.matchLabels)
-      .map((pair) => templatesByLabel.get(pair))
-      .reduce(
-        (fewest, some) => (some.length < fewest.length ? some : fewest),
-        templatesBySelectorKey.get(selectorKeyOf(selector)),
-      );
+  function templatesFor(selector: ResourceSelector): KubeObject[] {
+    const { index, value } = pairsIn(selector.name ? undefined : selector.labelSelector?.matchLabels)
+      .map((pair) => ({ index: templatesByLabel, value: pair }))
+      .reduce((fewest, some) => (some.index.count(some.value) < fewest.index.count(fewest.value) ? some : fewest), {
+        index: templatesBySelectorKey,
+        value: selectorKeyOf(selector),
+      });
+    return index.get(value);
+  }
 
   return {
     templates,

@@ -23,7 +23,7 @@ export function measureNetwork(
     });
   }
   const { all, collected, dispatched } = caches;
-  const sizeOf = (index: Index<unknown>) => [...index.values()].flatMap((key) => index.get(key)).length;
+  const sizeOf = (index: Index<unknown>) => [...index.values()].reduce((sum, key) => sum + index.count(key), 0);
   const providers = () => all.values().flatMap(({ status }) => status?.providers ?? []);
   gauge('member_watches', "Open watches of members' EndpointSlices", () => memberSlices.size);
   gauge('collected_slices', "Providers' EndpointSlices that are recorded", () => sizeOf(collected));

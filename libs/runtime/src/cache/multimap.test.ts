@@ -11,6 +11,7 @@ test('it holds what a Set would, at any size', () => {
       expected[action](key);
       expect([...multimap.get('value')].sort()).toEqual([...expected].sort());
       expect(multimap.has('value')).toBe(expected.size > 0);
+      expect(multimap.count('value')).toBe(expected.size);
     }
   });
   fc.assert(property, { seed: 1, numRuns: 30 });

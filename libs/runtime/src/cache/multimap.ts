@@ -18,6 +18,11 @@ export class Multimap {
     return typeof group === 'string' ? [group] : group;
   }
 
+  count(value: string): number {
+    const group = this.#groups.get(value) ?? [];
+    return typeof group === 'string' ? 1 : group instanceof Set ? group.size : group.length;
+  }
+
   add(value: string, key: string): void {
     const group = this.#groups.get(value);
     if (group instanceof Set) group.add(key);

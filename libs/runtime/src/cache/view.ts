@@ -7,6 +7,8 @@ import type { Listener, Table } from './table.ts';
 export interface Index<T> {
   get(value: string): T[];
   has(value: string): boolean;
+  /** Without looking the objects up. */
+  count(value: string): number;
   values(): Iterable<string>;
 }
 
@@ -118,6 +120,7 @@ export class View<T extends KubeObject> implements Lister<T> {
         for (const keys of keysByTable.values()) if (keys.has(value)) return true;
         return false;
       },
+      count: (value) => [...keysByTable.values()].reduce((sum, keys) => sum + keys.count(value), 0),
       values: () => new Set([...keysByTable.values()].flatMap((keys) => [...keys.values()])),
     };
   }
