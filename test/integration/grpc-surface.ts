@@ -230,7 +230,10 @@ export function grpcSurface(currentStack) {
     const script = make.customization(t.ns, set, { replicaRevision: 'function ReviseReplica(set) return set end' });
     onTestFinished(() => t.control.remove(script));
     await t.control.create(script, policy('web', set, { ...on('member1'), ...evenly }), set);
-    await expect.poll(async () => (await t.control.get(bindingOf(set)))?.spec.clusters).toHaveLength(1);
+    // Until then the controllers call the same script, and this call could be told that it is busy.
+    await expect
+      .poll(async () => (await t.control.get(bindingOf(set)))?.status?.aggregatedStatus?.[0]?.applied)
+      .toBe(true);
     await rpc('Binding', { 'x-request-id': t.ns }).call('Render', nameOf(set));
     await loggedBy('binding', t.ns).toEqual(['/flotilla.v1.Binding/Render OK']);
     await loggedBy('interpreter', t.ns).toEqual(['/flotilla.v1.Interpreter/Interpret OK']);

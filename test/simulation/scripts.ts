@@ -20,4 +20,7 @@ const SCRIPTS = {
   'needs the ConfigMap extra': () => [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'extra' }],
 };
 
-export const scriptPool = { run: async (_lane, { script, call }) => [SCRIPTS[script](...call.input)] };
+export const scriptPool = {
+  run: async (_lane, { script, call }) => [SCRIPTS[script](...call.input)],
+  withWaitLimit: (_limitMs, signal, task) => task(signal),
+};

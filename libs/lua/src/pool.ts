@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { type Clock, digestOf, FlotillaError, messageOf, Notifier } from '@flotilla/base';
+import { type Clock, digestOf, FlotillaError, messageOf, Notifier, Scope } from '@flotilla/base';
 import type { Job, Outcome } from './engine.ts';
 
 const MAX_THREADS = 8;
@@ -21,6 +21,8 @@ export class ScriptPool {
   readonly #threads = new Set<Worker>();
   readonly #freed = new Notifier();
   readonly #cachedFailures = new Map<string, { fault: string; until: number }>();
+  readonly #starting = new Set<Worker>();
+  #lastStartedAt = -Infinity;
 
   /** `workerFile` is worker.ts, bundled. */
   constructor(
@@ -37,6 +39,26 @@ export class ScriptPool {
       .finally(() => this.#lanes.get(lane) === tail && this.#lanes.delete(lane));
     this.#lanes.set(lane, tail);
     return result;
+  }
+
+  /**
+   * Runs a task whose signal aborts once it has had this long to wait for turns. The time begins again when a thread
+   * has started, since on a busy machine that alone can take as long, and it says nothing about the scripts.
+   */
+  async withWaitLimit<T>(limitMs: number, parent: AbortSignal, task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const scope = new Scope(parent);
+    const check = () => {
+      const leftMs = this.#starting.size > 0 ? limitMs : this.#lastStartedAt + limitMs - this.clock.now();
+      if (leftMs > 0) cancel = this.clock.after(leftMs, check);
+      else scope.end();
+    };
+    let cancel = this.clock.after(limitMs, check);
+    try {
+      return await task(scope.signal);
+    } finally {
+      cancel();
+      scope.end();
+    }
   }
 
   async close(): Promise<void> {
@@ -66,15 +88,25 @@ export class ScriptPool {
     const hasRoom = () => this.#idle.size > 0 || this.#threads.size < MAX_THREADS;
     while (!hasRoom()) await this.#freed.until(hasRoom, signal);
     // The one used last, so that the others can time out.
-    const thread = [...this.#idle.keys()].at(-1) ?? new Worker(this.workerFile, { env: {} });
+    const thread = [...this.#idle.keys()].at(-1) ?? this.#start();
     this.#idle.get(thread)?.();
     this.#idle.delete(thread);
     this.#threads.add(thread);
     return thread;
   }
 
+  #start(): Worker {
+    const thread = new Worker(this.workerFile, { env: {} });
+    this.#starting.add(thread);
+    return thread;
+  }
+
   async #runOn(thread: Worker, job: Job): Promise<Outcome> {
     try {
+      if (this.#starting.has(thread)) {
+        await once(thread, 'message').finally(() => this.#starting.delete(thread));
+        this.#lastStartedAt = this.clock.now();
+      }
       thread.postMessage(job);
       const [outcome] = (await once(thread, 'message')) as [Outcome];
       this.#idle.set(

@@ -1,4 +1,4 @@
-// The thread on which scripts run. It answers each job with its outcome.
+// The thread on which scripts run. It says when it has started, and then answers each job with its outcome.
 import { parentPort } from 'node:worker_threads';
 import { Engine, type Job } from './engine.ts';
 
@@ -11,3 +11,5 @@ async function run(job: Job): Promise<void> {
 }
 
 parentPort?.on('message', (job: Job) => void run(job));
+await engine;
+parentPort?.postMessage('started');

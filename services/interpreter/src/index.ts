@@ -1,5 +1,5 @@
 // The interpreter answers what a kind means: from users' scripts, their webhooks, or else the bundled rules.
-import { hasCode, isFinal, messageOf, withTimeout } from '@flotilla/base';
+import { hasCode, isFinal, messageOf } from '@flotilla/base';
 import { ResourceInterpreterCustomization } from '@flotilla/kinds/customization';
 import { ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
 import type { ObjectType } from '@flotilla/kube';
@@ -65,7 +65,7 @@ export async function startInterpreter(
   host.handle(Interpret, async ({ questions = [], leastRevision = 0 }, { signal }) => {
     await cache.reached(leastRevision, signal);
     const rulesRevision = cache.revision;
-    const answers = await withTimeout(clock, SCRIPT_WAIT_MS, signal, (waiting) =>
+    const answers = await pool.withWaitLimit(SCRIPT_WAIT_MS, signal, (waiting) =>
       Promise.all(questions.map((question) => answer(question, waiting))),
     );
     return { answers, rulesRevision };

@@ -1,5 +1,6 @@
 import { manualEnvironment } from '@flotilla/base/testing';
 import { builtIn, newNamespace } from '@flotilla/kube/built-in';
+import { ScriptPool } from '@flotilla/lua';
 import { InProcessRpc, Interpret, remoteInterpreter } from '@flotilla/rpc';
 import { createLogger } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
@@ -12,7 +13,7 @@ beforeEach(async () => {
   const environment = manualEnvironment();
   runtime = new Runtime(new MemoryStore(environment.clock), environment, createLogger('silent'));
   rpc = new InProcessRpc();
-  await startInterpreter(runtime, rpc.host('interpreter'));
+  await startInterpreter(runtime, rpc.host('interpreter'), new ScriptPool(undefined, environment.clock));
   return () => runtime.stop();
 });
 
