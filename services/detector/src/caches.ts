@@ -8,13 +8,15 @@ import { claimantOf, type Policy, POLICY_KINDS } from '@flotilla/kinds/propagati
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import {
   type Exclusions,
+  labelPairsIn,
+  labelsRequiredBy,
   type ResourceSelector,
   selectorKeyOf,
   selectorKeysFor,
   type Subject,
   whyNotPropagated,
 } from '@flotilla/kinds/template';
-import { identify, isTerminating, keyOf, type KubeObject, referenceTo, type StringMap } from '@flotilla/kube';
+import { identify, isTerminating, keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { isTemplateKind } from '@flotilla/kube/kind';
 import {
@@ -28,8 +30,6 @@ import {
 } from '@flotilla/runtime';
 import { type BindingState, newBindingName } from './bindings.ts';
 import { choosePolicy, type PolicyChoice } from './claims/matching.ts';
-
-const pairsIn = (labels: StringMap = {}) => Object.entries(labels).map((pair) => pair.join('='));
 
 /** What the detector's controllers and its RPC look up in the cache. */
 export function openCaches(cache: Cache, exclusions: Exclusions, enforceQuotas: boolean) {
@@ -74,11 +74,11 @@ export function openCaches(cache: Cache, exclusions: Exclusions, enforceQuotas: 
   }
 
   const templatesBySelectorKey = templates.all.indexBySpec((template) => selectorKeysFor(referenceTo(template)));
-  const templatesByLabel = templates.all.indexBySpec(({ metadata }) => pairsIn(metadata.labels));
+  const templatesByLabel = templates.all.indexBySpec(({ metadata }) => labelPairsIn(metadata.labels));
 
   /** The templates that the selector could select: those under its key, or those with one of its labels if they are fewer. */
   function templatesFor(selector: ResourceSelector): KubeObject[] {
-    const { index, value } = pairsIn(selector.name ? undefined : selector.labelSelector?.matchLabels)
+    const { index, value } = labelsRequiredBy(selector)
       .map((pair) => ({ index: templatesByLabel, value: pair }))
       .reduce((fewest, some) => (some.index.count(some.value) < fewest.index.count(fewest.value) ? some : fewest), {
         index: templatesBySelectorKey,

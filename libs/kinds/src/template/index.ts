@@ -28,6 +28,8 @@ export {
   checkSelectors,
   everythingIn,
   inNamespaceOf,
+  labelPairsIn,
+  labelsRequiredBy,
   passesOver,
   rankOf,
   type ResourceSelector,

@@ -7,6 +7,7 @@ import {
   matchesLabels,
   type ObjectName,
   type ObjectReference,
+  type StringMap,
 } from '@flotilla/kube';
 import { checkEach, described, type Faults, struct, text } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
@@ -46,6 +47,13 @@ export function selectorKeysFor(reference: ObjectReference): string[] {
     name ? [`${kind}/${scope}/${name}`, `${kind}/${scope}/`] : [`${kind}/${scope}/`];
   return namespace ? inNamespace(namespace).concat(inNamespace('')) : inNamespace('');
 }
+
+/** Each label as `key=value`. */
+export const labelPairsIn = (labels: StringMap = {}): string[] => Object.entries(labels).map((pair) => pair.join('='));
+
+/** The labels that a template must have to be selected. */
+export const labelsRequiredBy = ({ name, labelSelector }: ResourceSelector): string[] =>
+  name ? [] : labelPairsIn(labelSelector?.matchLabels);
 
 /** The key of a policy that may select any object in the namespace, or with none any object at all. */
 export const everythingIn = (namespace = ''): string => `*/${namespace}`;

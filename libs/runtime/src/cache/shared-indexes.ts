@@ -7,7 +7,7 @@ import { dispatchedServiceOf, isActive, MultiClusterService } from '@flotilla/ki
 import { type Policy, POLICY_KINDS } from '@flotilla/kinds/propagation-policy';
 import { exportedServiceOf } from '@flotilla/kinds/service-export';
 import { importedServiceOf } from '@flotilla/kinds/service-import';
-import { selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
+import { labelPairsIn, labelsRequiredBy, selectorKeyOf, selectorKeysFor } from '@flotilla/kinds/template';
 import { bindingKeyOf, Work } from '@flotilla/kinds/work';
 import { groupKindOf, identityOf, keyOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -60,12 +60,17 @@ export const indexBindingsByTemplate = oncePerCache((cache) =>
   cache.view(...BINDING_KINDS).indexBySpec(({ spec }) => [identityOf(spec.resource)]),
 );
 
-/** Gives the policies that could select a template. */
+/** Gives the policies that could select a template. One that requires labels is found only by the first of them. */
 export const indexPoliciesByTemplate = oncePerCache((cache) => {
-  const bySelectorKey = cache.view(...POLICY_KINDS).index(({ spec }) => spec.resourceSelectors.map(selectorKeyOf));
-  return (template: KubeObject): Policy[] => [
-    ...new Set(selectorKeysFor(referenceTo(template)).flatMap((selectorKey) => bySelectorKey.get(selectorKey))),
-  ];
+  const placeOf = (selectorKey: string, label = '') => `${selectorKey} ${label}`;
+  const byPlace = cache
+    .view(...POLICY_KINDS)
+    .index(({ spec }) => spec.resourceSelectors.map((one) => placeOf(selectorKeyOf(one), labelsRequiredBy(one)[0])));
+  return (template: KubeObject): Policy[] => {
+    const labels = [undefined, ...labelPairsIn(template.metadata.labels)];
+    const places = selectorKeysFor(referenceTo(template)).flatMap((key) => labels.map((label) => placeOf(key, label)));
+    return [...new Set(places.flatMap((place) => byPlace.get(place)))];
+  };
 });
 
 /** Gives the autoscalers of each kind that name a template, by its identity. */

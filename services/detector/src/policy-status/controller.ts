@@ -35,9 +35,10 @@ export function policyStatusController(caches: Caches, clock: Clock): StoreContr
   const { templates, policies, overrides, definitions } = caches;
 
   function policiesSelecting(change: Change): string[] {
-    const subjects = versionsIn(change).map(caches.subjectOf);
-    const selects = ({ spec }: Policy) => subjects.some((subject) => rankOf(spec.resourceSelectors, subject) > 0);
-    return keysOf(caches.candidatesFor(change.object).filter(selects));
+    return versionsIn(change).flatMap((template) => {
+      const subject = caches.subjectOf(template);
+      return keysOf(caches.candidatesFor(template).filter(({ spec }) => rankOf(spec.resourceSelectors, subject) > 0));
+    });
   }
 
   return {
