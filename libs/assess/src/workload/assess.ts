@@ -60,14 +60,15 @@ function assessBound(inputs: WorkloadInputs): Unsorted {
   const destinations = destinationsOf(binding)
     .filter((name) => !isIdleOn(binding, name))
     .sort(compareText);
+  const [wanted, stale] = [new Set(destinations), new Set(outdated)];
   const unrendered = renderingReason(binding);
   // After a fault no Work is rendered again, and each still tells the truth about its copy.
   const isRendered = (work: Work) => unrendered?.code === 'RenderFailed' || isRenderedFor(work, binding);
   const copies = works
     .map((work) => {
       const cluster = clusterOf(work);
-      const isCurrent = claim?.code !== 'InProgress' && isRendered(work) && !outdated.includes(cluster);
-      return assessCopy(work, { isWanted: destinations.includes(cluster), isCurrent }, fleet);
+      const isCurrent = claim?.code !== 'InProgress' && isRendered(work) && !stale.has(cluster);
+      return assessCopy(work, { isWanted: wanted.has(cluster), isCurrent }, fleet);
     })
     .sort(byCluster);
   const waits = waitingReasons(binding, fleet);
@@ -78,7 +79,8 @@ function assessBound(inputs: WorkloadInputs): Unsorted {
   if (ending) return { destinations, copies, reasons: [...claimReasons, ending] };
 
   const running = copies.filter(({ cluster }) => !hasFinishedOn(job, cluster));
-  const due = mayBeHeldBack(binding) ? [] : destinations.filter((name) => !waitingClustersOf(binding).includes(name));
+  const waiting = new Set(waitingClustersOf(binding));
+  const due = mayBeHeldBack(binding) ? [] : destinations.filter((name) => !waiting.has(name));
   const deliveryReasons = unrendered
     ? [unrendered]
     : [...rolloutReasons(binding), ...waits, ...copyReasons(running, inputs), ...unsentReasons(due, copies, inputs)];
@@ -100,10 +102,11 @@ function assessBound(inputs: WorkloadInputs): Unsorted {
 function assessNamespace(inputs: WorkloadInputs): Unsorted {
   const { binding, works, fleet, outdated = [], namespaceRenderFault: fault } = inputs;
   const destinations = [...fleet.clusters].flatMap(([name, one]) => (one.isTerminating ? [] : name)).sort(compareText);
+  const [wanted, stale] = [new Set(destinations), new Set(outdated)];
   const copies = works
-    .filter((work) => destinations.includes(clusterOf(work)))
+    .filter((work) => wanted.has(clusterOf(work)))
     .map((work) => {
-      const isCurrent = fault !== undefined || !outdated.includes(clusterOf(work));
+      const isCurrent = fault !== undefined || !stale.has(clusterOf(work));
       return assessCopy(work, { isWanted: true, isCurrent }, fleet);
     })
     .sort(byCluster);

@@ -36,11 +36,9 @@ function departureFrom(name: string, { status }: Binding): string | undefined {
   return displacement.drained ? 'it was drained' : 'a taint evicted its copy';
 }
 
-function verdictOn(name: string, binding: Binding, verdict: wire.ClusterVerdict = {}): string {
+function verdictOn(name: string, binding: Binding, isChosen: boolean, verdict: wire.ClusterVerdict = {}): string {
   if (hasFinishedOn(binding.status?.job, name)) return 'it has finished there';
-  if (binding.spec.clusters?.some((one) => one.name === name)) {
-    return isIdleOn(binding, name) ? 'none of the Job is left for it to run' : 'chosen';
-  }
+  if (isChosen) return isIdleOn(binding, name) ? 'none of the Job is left for it to run' : 'chosen';
   const eviction = evictionFrom(binding, name);
   if (eviction) return `being left: ${eviction.message ?? 'its share is handed over'}`;
   if (destinationsOf(binding).includes(name)) return 'a workload there needs it';
@@ -64,15 +62,18 @@ export function describeClusters(
 ): ExplainedCluster[] {
   const copiesByName = new Map(copies.map((copy) => [copy.cluster, copy]));
   const verdictsByName = new Map(binding && verdicts.map((verdict) => [verdict.name ?? '', verdict]));
+  const [wanted, shares] = [new Set(destinations), new Map(binding?.spec.clusters?.map((one) => [one.name, one]))];
   const isInvolved = ({ chosen, copy }: ExplainedCluster) => Number(chosen || copy !== undefined);
   return [...new Set([...destinations, ...copiesByName.keys(), ...verdictsByName.keys()])]
     .map((name) => {
       const copy = copiesByName.get(name);
       return {
         name,
-        chosen: destinations.includes(name),
-        replicas: binding?.spec.clusters?.find((one) => one.name === name)?.replicas,
-        verdict: binding ? verdictOn(name, binding, verdictsByName.get(name)) : 'every cluster gets a namespace',
+        chosen: wanted.has(name),
+        replicas: shares.get(name)?.replicas,
+        verdict: binding
+          ? verdictOn(name, binding, shares.has(name), verdictsByName.get(name))
+          : 'every cluster gets a namespace',
         remedyActions: remedyActionsOn(name)?.slice(),
         copy: copy && describeCopy(copy),
       };
