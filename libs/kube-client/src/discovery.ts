@@ -43,11 +43,12 @@ function fromLegacy(client: KubeClient, prefix: string, root: unknown, signal: A
 
 /** What a server serves, in order of apiVersion. */
 export async function discover(client: KubeClient, signal: AbortSignal): Promise<Served[]> {
-  const halves = ['/api', '/apis'].map(async (prefix) => {
+  const served: Served[] = [];
+  // In turn, so that one connection does.
+  for (const prefix of ['/api', '/apis']) {
     const root = await client.request('GET', prefix, { accept: AGGREGATED, signal });
-    return text(root, 'kind') === 'APIGroupDiscoveryList'
-      ? fromAggregated(root)
-      : fromLegacy(client, prefix, root, signal);
-  });
-  return (await Promise.all(halves)).flat().sort((a, b) => compareText(a.groupVersion, b.groupVersion));
+    const isAggregated = text(root, 'kind') === 'APIGroupDiscoveryList';
+    served.push(...(isAggregated ? fromAggregated(root) : await fromLegacy(client, prefix, root, signal)));
+  }
+  return served.sort((a, b) => compareText(a.groupVersion, b.groupVersion));
 }

@@ -83,9 +83,11 @@ export class Surveyor {
 
   async survey(models: ResourceModels): Promise<Findings> {
     const { client, signal } = this.member;
+    const asking = this.#kubernetesVersion();
     const [version, apis, capacity, quotaFault] = await Promise.allSettled([
-      this.#kubernetesVersion(),
-      discover(client, signal),
+      asking,
+      // In turn. A connection that only this rare request needed would be closed and opened again each time.
+      Promise.allSettled([asking]).then(() => discover(client, signal)),
       this.#capacity(models),
       this.quotas.survey(),
     ]);
