@@ -9,6 +9,8 @@ const UNITS = [
 ] as const;
 
 const relative = new Intl.RelativeTimeFormat('en');
+const timeOnly = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
+const withDate = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** Such as "3 minutes ago" or "in 2 days". */
 function fromNow(time: number, now: number): string {
@@ -20,10 +22,7 @@ function fromNow(time: number, now: number): string {
 /** In the browser's zone, with the date unless it is today's. */
 function local(time: Date, now: Date): string {
   const isToday = time.toDateString() === now.toDateString();
-  return time.toLocaleString(
-    undefined,
-    isToday ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' },
-  );
+  return (isToday ? timeOnly : withDate).format(time);
 }
 
 /**

@@ -2,6 +2,8 @@ import { amountOf } from '../quantity.ts';
 import type { OfCluster } from './cluster.ts';
 
 const CROWDED = 0.9;
+/** Made once, since `toLocaleString` with options makes one at each call. */
+const tenths = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
 const RESOURCES = [
   { resource: 'cpu', title: 'CPU', unit: 1, suffix: ' cores' },
   { resource: 'memory', title: 'Memory', unit: 2 ** 30, suffix: ' GiB' },
@@ -18,7 +20,7 @@ export function Room({
     <dl class="room">
       {RESOURCES.map(({ resource, title, unit, suffix }) => {
         const [all, left] = [amountOf(allocatable[resource]), Math.max(amountOf(free[resource]), 0)];
-        const shown = (amount: number) => (amount / unit).toLocaleString(undefined, { maximumFractionDigits: 1 });
+        const shown = (amount: number) => tenths.format(amount / unit);
         const used = all > 0 ? 1 - left / all : 0;
         return (
           <div key={resource}>
