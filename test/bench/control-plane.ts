@@ -6,6 +6,7 @@ import { Scope } from '@flotilla/base';
 import { RedisStore, reservePort } from '@flotilla/store';
 import { startTestRedis, unopened } from '@flotilla/store/testing';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
+import { inParallel } from '../support/in-parallel.ts';
 import { conditionIn, joining } from '../support/objects.ts';
 import { until } from '../support/until.ts';
 import { cpuOf, memoryOf, peakMemoryOf } from './usage.ts';
@@ -18,13 +19,15 @@ export async function startRedis({ defer }) {
 
 export async function joinAll(api, members, labelsOf = () => ({})) {
   const clusters = [];
-  for (const [index, member] of members.entries()) {
-    const [secret, cluster] = joining(`member${index + 1}`, member);
+  await inParallel(members.length, async (index) => {
+    const [secret, cluster] = joining(`member${index + 1}`, members[index]);
     cluster.metadata.labels = labelsOf(index);
-    clusters.push(await api.create(secret, cluster));
-  }
+    clusters[index] = await api.create(secret, cluster);
+  });
   const isReady = (cluster) => conditionIn(cluster, 'Ready')?.status === 'True' && cluster.status.apiEnablements;
-  await until('the clusters are ready', async () => (await api.list(clusters[0])).every(isReady));
+  await until('the clusters are ready', async () => (await api.list(clusters[0])).every(isReady), {
+    intervalMs: 100 + 2 * members.length,
+  });
   return clusters;
 }
 
