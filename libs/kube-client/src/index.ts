@@ -7,3 +7,4 @@ export * from './informer.ts';
 export { type ServerWatches, SharedWatches } from './shared-watches.ts';
 export * from './tokens.ts';
 export * from './upgrade.ts';
+export { forEachInSlices } from './time-slices.ts';

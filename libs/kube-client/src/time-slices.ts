@@ -13,10 +13,11 @@ export async function forEachInSlices<T>(
   signal: AbortSignal,
   items: Iterable<T>,
   action: (item: T) => void,
+  sliceMs = SLICE_MS,
 ): Promise<void> {
   let startedAt = clock.now();
   for (const item of items) {
-    if (clock.now() - startedAt >= SLICE_MS) {
+    if (clock.now() - startedAt >= sliceMs) {
       await (lastInQueue = lastInQueue.then(() => nextTurn()));
       signal.throwIfAborted();
       startedAt = clock.now();

@@ -14,7 +14,7 @@ import { firstBy } from './first-by.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import { enumSchema, referenceSchema } from './schemas.ts';
-import { searchFor } from './search.ts';
+import { searchFor, searchTextOf } from './search.ts';
 
 const WORKLOADS_SHOWN = 20;
 const TYPES = ['Propagation', 'Override', 'Rollout'] as const;
@@ -109,7 +109,7 @@ export const allPoliciesQuery = adminQuery({
         passes(query.namespace, policy.namespace ?? '') &&
         passes(query.name, policy.name) &&
         passes(query.idle, isIdle) &&
-        isSought(policy),
+        isSought(policy, searchTextOf(policy)),
     );
     const ofType = (wanted: Row['type'] | undefined) => rows.filter((row) => passes(wanted, row.type));
     return {

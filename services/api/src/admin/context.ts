@@ -3,7 +3,7 @@ import type { Exclusions } from '@flotilla/kinds/template';
 import type { RequestAccess } from '@flotilla/kube-server';
 import type { Method } from '@flotilla/rpc';
 import type { Replica, Service, StorageCaps } from '@flotilla/runtime';
-import type { StateCache } from '../explain/state-cache.ts';
+import type { WorkloadTable } from '../explain/workload-table.ts';
 import type { MemberReader } from '../pods/member-reader.ts';
 import type { AskSearch } from '../search-cache/replicas.ts';
 import type { Listers } from './listers.ts';
@@ -34,7 +34,8 @@ export interface QueryContext extends Listers {
   readonly members: MemberReader;
   /** The store's revision, once that has passed this one or the time is up. */
   readonly revisionAfter: (revision: number, timeoutMs: number) => Promise<number>;
-  readonly states: StateCache;
+  readonly table: WorkloadTable;
+  readonly forEachInSlices: <T>(items: Iterable<T>, action: (item: T) => void, sliceMs?: number) => Promise<void>;
 }
 
 /** The part that does not depend on who asks. */

@@ -15,13 +15,14 @@ import { ServiceImport } from '@flotilla/kinds/service-import';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import { TimelinePage } from '@flotilla/kinds/timeline';
 import { clusterOf, manifestsOf, Work } from '@flotilla/kinds/work';
-import { identityOf, keyOf } from '@flotilla/kube';
+import { identityOf, keyOf, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import type { Kind } from '@flotilla/kube/kind';
+import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import { hpaTargetsIn } from '@flotilla/rules/status';
 import {
   type Cache,
   DynamicView,
+  type Index,
   indexBindingsByTemplate,
   indexCollectedSlices,
   indexDispatchedSlices,
@@ -46,6 +47,17 @@ const namespacesIn = (work: Work) =>
     ? manifestsOf(work).map(({ kind, metadata }) => (kind === 'Namespace' ? metadata.name : undefined))
     : [];
 
+/** A kind is indexed from when it is first asked for. */
+function indexByNamespace(cache: Cache): (kind: Kind, namespace: string) => KubeObject[] {
+  const indexes = new Map<string, Index<KubeObject>>();
+  return (kind, namespace) => {
+    const index =
+      indexes.get(collectionOf(kind)) ?? cache.view(kind).indexBySpec(({ metadata }) => [metadata.namespace]);
+    indexes.set(collectionOf(kind), index);
+    return index.get(namespace);
+  };
+}
+
 /** What the admin queries look up in the cache. */
 export function openListers(cache: Cache) {
   const bindings = cache.view(...BINDING_KINDS);
@@ -58,6 +70,7 @@ export function openListers(cache: Cache) {
     allObjects,
     definitions: cache.view(builtIn.CustomResourceDefinition),
     objectsOf: (kind: Kind) => cache.view(kind).values(),
+    objectsIn: indexByNamespace(cache),
     clusters: cache.view(Cluster),
     // For the state that a plan copies.
     quotaReports: cache.view(QuotaReport),
@@ -77,6 +90,10 @@ export function openListers(cache: Cache) {
     histories: cache.view(...HISTORY_KINDS),
     releases: cache.view(...RELEASE_HISTORY_KINDS),
     bindingsByCluster: bindings.indexBySpec(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []),
+    /** The dependencies of what is placed on a cluster. */
+    bindingsNeededOn: bindings.indexBySpec(
+      ({ spec }) => spec.requiredBy?.flatMap(({ clusters = [] }) => clusters.map(({ name }) => name)) ?? [],
+    ),
     bindingsByEviction: bindings.indexBySpec(
       ({ spec }) => spec.gracefulEvictionTasks?.map(({ fromCluster }) => fromCluster) ?? [],
     ),

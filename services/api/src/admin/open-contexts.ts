@@ -1,11 +1,12 @@
 // Wires the admin queries to the cache, the leases and the other services.
 import type { Authorizer } from '@flotilla/auth';
-import { ignoring, pause, withTimeout } from '@flotilla/base';
+import { ignoring, withTimeout } from '@flotilla/base';
+import { forEachInSlices } from '@flotilla/kube-client';
 import type { RequestAccess } from '@flotilla/kube-server';
 import type { RpcClient } from '@flotilla/rpc';
 import { type Ports, replicasOf, type Service } from '@flotilla/runtime';
 import { assessAhead } from '../explain/assessor.ts';
-import { StateCache } from '../explain/state-cache.ts';
+import { WorkloadTable } from '../explain/workload-table.ts';
 import type { MemberReader } from '../pods/member-reader.ts';
 import type { FleetContext, QueryContext, QueryContexts } from './context.ts';
 import { openListers } from './listers.ts';
@@ -54,7 +55,8 @@ export function openQueryContexts(
     now: () => clock.now(),
     liveReplicas,
     askSearch,
-    states: new StateCache(listers),
+    table: new WorkloadTable(listers),
+    forEachInSlices: (...rest) => forEachInSlices(clock, shutdown, ...rest),
     async call(service, method, request) {
       for (const { address = '' } of (await liveReplicas())(service)) {
         const answer = await within(RPC_TIMEOUT_MS, (signal) => rpc.call(address, method, request, { signal })).catch(
@@ -70,7 +72,7 @@ export function openQueryContexts(
     },
   };
   // It only saves time. If it fails, as without a store, the next request meets the same error and reports it.
-  tasks.every(ASSESS_AHEAD_MS, () => assessAhead(shared, () => pause(clock, 0, shutdown)).catch(() => undefined));
+  tasks.every(ASSESS_AHEAD_MS, () => assessAhead(shared).catch(() => undefined));
   const contextFor: QueryContexts['contextFor'] = async (access, mayBeStale) => {
     // So that a client sees its own writes.
     if (!mayBeStale) await cache.sync(shutdown);

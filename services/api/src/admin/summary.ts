@@ -33,6 +33,7 @@ export const summaryQuery = adminQuery({
   }),
   async answer(_query, context) {
     const [services, assessor] = await Promise.all([describeServices(context), openAssessor(context)]);
+    const rows = await assessor.rows();
     const [clusters, policies, bindings] = [
       context.clusters.values(),
       context.policies.values(),
@@ -51,7 +52,7 @@ export const summaryQuery = adminQuery({
       bindings: {
         total: bindings.length,
         byOutcome: Object.fromEntries(OUTCOMES.map((outcome) => [outcome, withOutcome(outcome)])),
-        byState: countByState(bindings.map((one) => assessor.stateOf(one.spec.resource, one))),
+        byState: countByState(rows.flatMap(({ binding, state }) => (binding ? state : []))),
         notYetObserved: bindings.filter(awaitsDecision).length,
         fullyApplied: bindings.filter((one) => isConditionTrue(one, 'FullyApplied')).length,
         replicas: bindings

@@ -1,12 +1,12 @@
-import { type Copy, type State, STATES, type WorkloadAssessment } from '@flotilla/assess';
+import { type Copy, type WorkloadAssessment } from '@flotilla/assess';
 import { actionOn } from '@flotilla/auth';
-import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
+import { type Binding, BINDING_KINDS } from '@flotilla/kinds/binding';
 import { reportIn } from '@flotilla/kinds/work';
-import { groupKindOf, identify, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
-import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
+import { groupKindOf } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
 import { type Assessor, openAssessor } from '../explain/assessor.ts';
 import { summaryOf } from '../explain/text/reasons.ts';
+import type { WorkloadRow } from '../explain/workload-table.ts';
 import type { QueryContext } from './context.ts';
 import { bindingsOn } from './holdings.ts';
 import { policyKeyOf } from './listers.ts';
@@ -22,11 +22,6 @@ import {
   stateSchema,
 } from './schemas.ts';
 import { searchFor } from './search.ts';
-
-const RUN_PODS = ['DaemonSet.apps', 'Job.batch', 'CronJob.batch'];
-
-/** Anything else, such as a ConfigMap, may well be meant to stay on the control plane. */
-const runsPods = (kind: Kind): boolean => kind.scale !== undefined || RUN_PODS.includes(groupKindOf(kind));
 
 const item = Type.Object({
   workload: referenceSchema,
@@ -47,11 +42,6 @@ const item = Type.Object({
   moreClusters: Type.Optional(Type.Integer({ description: 'How many clusterLimit has left out' })),
 });
 
-interface Row {
-  readonly workload: ObjectReference;
-  readonly binding?: Binding;
-}
-
 /** `health` has no Pending or Suspended. For those it gives what the copy last reported. */
 function healthOf({ state, work }: Copy): string {
   if (state !== 'Pending' && state !== 'Suspended') return state;
@@ -60,11 +50,12 @@ function healthOf({ state, work }: Copy): string {
 
 function cellsOf(binding: Binding, { destinations, copies }: WorkloadAssessment): Static<typeof item>['clusters'] {
   const copiesByCluster = new Map(copies.map((copy) => [copy.cluster, copy]));
+  const shares = new Map(binding.spec.clusters?.map(({ name, replicas }) => [name, replicas]));
   return [...new Set([...destinations, ...copiesByCluster.keys()])].map((name) => {
     const copy = copiesByCluster.get(name);
     return {
       name,
-      replicas: copy?.replicas ?? binding.spec.clusters?.find((one) => one.name === name)?.replicas,
+      replicas: copy?.replicas ?? shares.get(name),
       readyReplicas: copy?.readyReplicas,
       lastSeen: copy?.lastSeen,
       state: copy?.state ?? 'Pending',
@@ -74,7 +65,7 @@ function cellsOf(binding: Binding, { destinations, copies }: WorkloadAssessment)
 }
 
 function describe(
-  { workload, binding }: Row,
+  { workload, binding }: WorkloadRow,
   assessor: Assessor,
   { cluster, clusterLimit = Infinity }: { cluster?: string; clusterLimit?: number },
 ): Static<typeof item> {
@@ -92,31 +83,18 @@ function describe(
   };
 }
 
-function boundIn(namespace: string | undefined, cluster: string | undefined, context: QueryContext): Row[] {
-  const present = cluster ? bindingsOn(cluster, context) : undefined;
-  return context.bindings
-    .values()
-    .filter((binding) => passes(namespace, binding.metadata.namespace ?? ''))
-    .filter((binding) => !cluster || present?.has(binding) === true || destinationsOf(binding).includes(cluster))
-    .map((binding) => ({ workload: binding.spec.resource, binding }));
+function isOn(cluster: string, context: QueryContext): (row: WorkloadRow) => boolean {
+  const bindings = new Set([...bindingsOn(cluster, context).keys(), ...context.bindingsNeededOn.get(cluster)]);
+  return ({ binding }) => binding !== undefined && bindings.has(binding);
 }
 
-/** Each is about to be bound, or else needs someone to act. */
-const unboundIn = (
-  namespace: string | undefined,
-  { allObjects, objectsOf, bindingsByTemplate, allows }: QueryContext,
-): Row[] =>
-  allObjects
-    .catalog()
-    .stored.filter((kind) => isTemplateKind(kind) && runsPods(kind) && allows(actionOn('list', kind, { namespace })))
-    .flatMap(objectsOf)
-    .filter((template) => passes(namespace, template.metadata.namespace ?? ''))
-    .filter((template) => !bindingsByTemplate.has(identify(template)))
-    .map((template) => ({ workload: referenceTo(template) }));
-
-/** What needs attention comes first. */
-const orderOf = ({ workload, binding, state }: Row & { readonly state: State }) =>
-  `${STATES.indexOf(state)} ${keyOf(workload)} ${groupKindOf(workload)} ${binding?.metadata.name ?? ''}`;
+/** One with no binding is about to get it, or else needs someone to act. Only the right to list its kind shows it. */
+function isVisibleIn(namespace: string | undefined, { allObjects, allows }: QueryContext) {
+  const listable = allObjects.catalog().stored.filter((kind) => allows(actionOn('list', kind, { namespace })));
+  const kinds = new Set(listable.map(groupKindOf));
+  return (row: WorkloadRow) =>
+    passes(namespace, row.namespace) && (row.binding !== undefined || kinds.has(groupKindOf(row.workload)));
+}
 
 export const workloadsQuery = adminQuery({
   path: '/workloads',
@@ -139,13 +117,19 @@ export const workloadsQuery = adminQuery({
   async answer(query, context) {
     const { namespace, cluster, search = '' } = query;
     const assessor = await openAssessor(context);
-    const isSought = searchFor(search, context.allObjects.catalog());
-    const rows = [...boundIn(namespace, cluster, context), ...(cluster ? [] : unboundIn(namespace, context))]
-      .filter(({ workload }) => isSought(workload))
-      .map(({ workload, binding }) => ({ workload, binding, state: assessor.stateOf(workload, binding) }));
+    const all = await assessor.rows();
+    const [isVisible, isSought] = [isVisibleIn(namespace, context), searchFor(search, context.allObjects.catalog())];
+    const rows = (cluster ? all.filter(isOn(cluster, context)) : all).filter(
+      (row) => isVisible(row) && isSought(row.workload, row.searchText),
+    );
     const matching = rows.filter(({ state }) => passes(query.state, state));
     return {
-      ...pageOf(matching, orderOf, (row) => describe(row, assessor, query), query),
+      ...pageOf(
+        matching,
+        ({ order }) => order,
+        (row) => describe(row, assessor, query),
+        query,
+      ),
       counts: countByState(rows.map(({ state }) => state)),
     };
   },

@@ -16,13 +16,15 @@ export interface Candidate extends Subject {
 }
 
 /** With no namespace, all of them. */
-export function candidatesIn(namespace: string | undefined, { allObjects, objectsOf }: QueryContext): Candidate[] {
+export function candidatesIn(
+  namespace: string | undefined,
+  { allObjects, objectsOf, objectsIn }: QueryContext,
+): Candidate[] {
   const catalog = allObjects.catalog();
   return catalog.stored.filter(isTemplateKind).flatMap((kind) => {
     const apiVersions = catalog.apiVersionsOf(kind);
-    return objectsOf(kind)
-      .filter(({ metadata }) => !namespace || metadata.namespace === namespace)
-      .map((template) => ({ kind, template, apiVersions }));
+    const templates = namespace ? objectsIn(kind, namespace) : objectsOf(kind);
+    return templates.map((template) => ({ kind, template, apiVersions }));
   });
 }
 

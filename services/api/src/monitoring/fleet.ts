@@ -12,7 +12,6 @@ import { countByState } from '../admin/schemas.ts';
 import { lastContactAt } from '../doctor/clusters.ts';
 import { fromRedis } from '../doctor/control-plane.ts';
 import { openAssessor } from '../explain/assessor.ts';
-import { mapInTurns } from './in-turns.ts';
 
 const CHOSEN_PHASES = ['Paused', 'AwaitingApproval', 'Undone'];
 
@@ -55,9 +54,7 @@ function measureWorkloads(ports: Ports<'clock' | 'metrics' | 'tasks'>, fleet: Fl
     // A state depends on which services run, and only Redis knows that.
     const assessor = await fromRedis(ports, () => openAssessor(fleet));
     if ('fault' in assessor) return undefined;
-    // No state is cached once a service has stopped or a cluster has joined, and requests must not wait for them all.
-    const withState = (binding: Binding) => ({ binding, state: assessor.stateOf(binding.spec.resource, binding) });
-    return mapInTurns(ports.clock, bindings.values(), withState, ports.tasks.signal);
+    return (await assessor.rows()).filter(({ binding }) => binding);
   });
   metrics.measureAtScrape('workloads', 'Workloads that have a binding, by their state', ['state'], async () => {
     const states = (await assess())?.map(({ state }) => state);
@@ -65,7 +62,7 @@ function measureWorkloads(ports: Ports<'clock' | 'metrics' | 'tasks'>, fleet: Fl
   });
   const help = 'Blocked workloads that are paused, undone or suspended, or that await approval';
   metrics.measureAtScrape('workloads_held', help, [], async () => {
-    const held = (await assess())?.filter(({ binding, state }) => state === 'Blocked' && isHeld(binding));
+    const held = (await assess())?.filter(({ binding, state }) => state === 'Blocked' && binding && isHeld(binding));
     return held ? [{ labels: {}, value: held.length }] : [];
   });
 }
