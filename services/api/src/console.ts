@@ -27,12 +27,12 @@ export const consoleRoutes =
   (server) => {
     const config = { isPublic: true };
     for (const [path, file, type] of FILES) {
-      server.get(`/console/${path}`, { config }, async (_request, reply) =>
-        reply
-          .headers(HEADERS)
-          .type(`${type}; charset=utf-8`)
-          .send(await readFile(new URL(file, directory))),
-      );
+      // Reading it takes four turns of the event loop, which are long in a busy process.
+      let content: Buffer | undefined;
+      server.get(`/console/${path}`, { config }, async (_request, reply) => {
+        content ??= await readFile(new URL(file, directory));
+        return reply.headers(HEADERS).type(`${type}; charset=utf-8`).send(content);
+      });
     }
     server.get('/console', { config }, (_request, reply) => reply.redirect('console/'));
     return Promise.resolve();
