@@ -18,6 +18,8 @@ const PAGE_LENGTH = '500';
  * watch goes on from there with no list.
  */
 const WATCH_TIMEOUT_SECONDS = 25;
+/** Each is shorter by up to this, or those that began together would all be renewed in one long turn for ever after. */
+const WATCH_JITTER_SECONDS = 4;
 const SILENCE_TIMEOUT_MS = 30_000;
 /** Leaves time to list again after a silence, so that one lost connection makes nothing stale. */
 const STALE_AFTER_MS = 40_000;
@@ -183,7 +185,7 @@ export class Informer<T> {
     const url = this.#url({
       watch: 'true',
       allowWatchBookmarks: 'true',
-      timeoutSeconds: String(WATCH_TIMEOUT_SECONDS),
+      timeoutSeconds: String(WATCH_TIMEOUT_SECONDS - (Math.floor(this.clock.now()) % (WATCH_JITTER_SECONDS + 1))),
       resourceVersion,
     });
     const { labelSelector, fieldSelector } = this.spec.selectors ?? {};

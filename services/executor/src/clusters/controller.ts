@@ -18,6 +18,7 @@ import type { Caches } from '../caches.ts';
 import { type Connections, isUnobserved } from '../connections.ts';
 import { recordQuotas } from '../quotas/record.ts';
 import { openAccounts } from './accounts.ts';
+import { nextProbeAt } from './probe-time.ts';
 import { planSilence } from './silence.ts';
 import { unschedulableRecorder } from './unschedulable.ts';
 
@@ -96,7 +97,7 @@ export function clustersController(
       // Also with no capacity: no replica is to be moved on account of pods that can no longer be seen.
       if (usable) await recordUnschedulable(name, stuckPods, commit);
       const waitedMs = 'cause' in probe ? (probe.silentMs ?? 0) : 0;
-      return { againAt: clock.now() - waitedMs + settings.clusterStatusUpdateFrequency };
+      return { againAt: nextProbeAt(name, clock.now() - waitedMs, settings.clusterStatusUpdateFrequency) };
     },
   };
 }
