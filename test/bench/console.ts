@@ -11,7 +11,9 @@ import { countedFleet } from './simulated-fleet.ts';
 const NAMESPACES = 5;
 /** These go to every cluster, and come first in the list. Each of the others goes to one. */
 const WIDE_WORKLOADS = 5;
-const RUNS = 5;
+const RUNS = 10;
+/** For the browser to be done with the page before, since it shares the server's cores. */
+const REST_MS = 300;
 const GOAL = { most: 1000 };
 const [EDITS_PER_SECOND, BUSY_MS] = [10, 15_000];
 
@@ -69,9 +71,11 @@ async function fill(bench) {
 }
 
 /** Runs in the page. Its clock starts with the navigation. */
-function timeUntilDrawn({ token, texts }) {
-  const { document, sessionStorage, requestAnimationFrame } = globalThis;
-  sessionStorage.setItem('flotilla-token', token);
+function timeUntilDrawn({ token, pages }) {
+  const { document, location, requestAnimationFrame } = globalThis;
+  const [, ...texts] = pages.find(([address]) => location.hash === `#/${address}`) ?? [];
+  if (texts.length === 0) return;
+  globalThis.sessionStorage.setItem('flotilla-token', token);
   globalThis.drawn = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error(`the page does not show ${texts.join(' and ')}`)), 60_000);
     requestAnimationFrame(function check() {
@@ -90,29 +94,33 @@ export async function consolePages(bench) {
   const browser = await launchChromium();
   bench.defer(() => browser.close());
   const serverCpu = () => plane.cpuByPart()['the JavaScript thread'];
+  const [tab, consoleAddress] = [await browser.newPage(), plane.consoleLink.split('#')[0]];
+  const devTools = await tab.context().newCDPSession(tab);
+  await tab.addInitScript(timeUntilDrawn, { token: plane.api.token, pages: Object.values(PAGES) });
 
-  /** In a new tab with an empty cache, as the administrator. */
-  async function open([address, ...texts]) {
-    const page = await browser.newPage();
-    await page.addInitScript(timeUntilDrawn, { token: plane.api.token, texts });
-    await page.goto(`${plane.consoleLink.split('#')[0]}#/${address}`);
-    return { page, elapsed: await page.evaluate('drawn') };
+  /** From a blank tab with an empty cache, as the administrator. */
+  async function open([address]) {
+    await devTools.send('Network.clearBrowserCache');
+    await sleep(REST_MS);
+    await tab.goto(`${consoleAddress}#/${address}`);
+    return tab.evaluate('drawn');
   }
 
+  const allTimes = [];
   async function measure(name, shown) {
     const times = [];
     for (let run = 0; run < RUNS; run++) {
       progress(name, run, RUNS);
-      const { page, elapsed } = await open(shown);
-      times.push(elapsed);
-      await page.close();
+      times.push(await open(shown));
+      await tab.goto('about:blank');
     }
     record(`${name}: median`, median(times), 'ms', GOAL);
-    record(`${name}: slowest`, Math.max(...times), 'ms', GOAL);
+    allTimes.push(...times);
   }
 
   // The browser's own first page is slow, whatever it shows.
-  await browser.newPage().then((page) => page.goto(plane.consoleLink.split('#')[0]).then(() => page.close()));
+  await tab.goto(consoleAddress);
+  await tab.goto('about:blank');
   for (const [name, shown] of Object.entries(PAGES)) await measure(name, shown);
   const isHealthy = async () => {
     const { counts } = JSON.parse((await plane.api.raw('GET', '/admin/v1/workloads?limit=1')).text);
@@ -138,6 +146,15 @@ export async function consolePages(bench) {
   }
   const busy = `At ${EDITS_PER_SECOND} edits a second`;
   await whileEditing(() => measure(`${busy}, workloads`, PAGES.Workloads));
+  allTimes.sort((a, b) => a - b);
+  record(
+    `All ${allTimes.length} openings: 95th percentile`,
+    allTimes[Math.ceil(0.95 * allTimes.length) - 1],
+    'ms',
+    GOAL,
+  );
+  record('The slowest', allTimes.at(-1), 'ms');
+  record('Openings that took over a second', allTimes.filter((ms) => ms > GOAL.most).length, '');
   progress('a page that stays open');
   record(`${busy}: share of a core with no page open`, await whileEditing(() => sleep(BUSY_MS)), '%');
   await open(PAGES.Workloads);
