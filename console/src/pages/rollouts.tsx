@@ -1,10 +1,11 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Badge } from '../parts/badge.tsx';
-import { type ListProps, NamespacePicker, PAGE_SIZE, Pager } from '../parts/controls.tsx';
+import { type ListProps, PAGE_SIZE } from '../parts/controls.tsx';
+import { EntryList } from '../parts/entry-list.tsx';
 import { Message } from '../parts/message.tsx';
 import { toneOfStage } from '../parts/stages.tsx';
-import { Empty, Loaded, Title } from '../parts/states.tsx';
+import { Empty, Title } from '../parts/states.tsx';
 import { Time } from '../parts/time.tsx';
 import { linkToRelease, linkToWorkload } from '../route.ts';
 
@@ -44,28 +45,21 @@ export function RolloutsPage({ session, query }: ListProps) {
   return (
     <>
       <Title text="Rollouts" />
-      <div class="filters">
-        <NamespacePicker session={session} query={query} />
-      </div>
-      <Loaded answer={answer}>
-        {(page) =>
-          page.total === 0 ? (
-            <Empty title="Nothing is staged">
-              A RolloutPolicy sends a change to the clusters stage by stage. With <code>together: true</code>, all that
-              it selects is one release.
-            </Empty>
-          ) : (
-            <>
-              <ul class="card entries" aria-label="Rollouts">
-                {page.items.map((rollout) => (
-                  <Row key={linkToWorkload(rollout.subject)} rollout={rollout} />
-                ))}
-              </ul>
-              <Pager page="rollouts" query={query} shown={page} />
-            </>
-          )
+      <EntryList
+        session={session}
+        query={query}
+        page="rollouts"
+        label="Rollouts"
+        answer={answer}
+        empty={
+          <Empty title="Nothing is staged">
+            A RolloutPolicy sends a change to the clusters stage by stage. With <code>together: true</code>, all that it
+            selects is one release.
+          </Empty>
         }
-      </Loaded>
+      >
+        {(rollout) => <Row key={linkToWorkload(rollout.subject)} rollout={rollout} />}
+      </EntryList>
     </>
   );
 }

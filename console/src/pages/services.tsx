@@ -1,12 +1,12 @@
 import type { Replies } from '../api.ts';
 import { useQuery } from '../live.ts';
 import { Badge } from '../parts/badge.tsx';
-import { type ListProps, NamespacePicker, PAGE_SIZE, Pager } from '../parts/controls.tsx';
+import { type ListProps, PAGE_SIZE } from '../parts/controls.tsx';
+import { counted } from '../parts/counted.ts';
+import { EntryList } from '../parts/entry-list.tsx';
 import { Message } from '../parts/message.tsx';
-import { Empty, Loaded, Title } from '../parts/states.tsx';
+import { Empty, Title } from '../parts/states.tsx';
 import { linkToService } from '../route.ts';
-
-const counted = (count: number, noun: string) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
 
 function Row({ row }: { row: Replies['shared-services']['items'][number] }) {
   const { service, state, message, providers, consumers, readyEndpoints } = row;
@@ -39,27 +39,20 @@ export function ServicesPage({ session, query }: ListProps) {
   return (
     <>
       <Title text="Services across clusters" />
-      <div class="filters">
-        <NamespacePicker session={session} query={query} />
-      </div>
-      <Loaded answer={answer}>
-        {(page) =>
-          page.total === 0 ? (
-            <Empty title="No service is shared">
-              A MultiClusterService, or a ServiceExport and a ServiceImport, lets pods call a Service on other clusters.
-            </Empty>
-          ) : (
-            <>
-              <ul class="card entries" aria-label="Services">
-                {page.items.map((row) => (
-                  <Row key={linkToService(row.service)} row={row} />
-                ))}
-              </ul>
-              <Pager page="services" query={query} shown={page} />
-            </>
-          )
+      <EntryList
+        session={session}
+        query={query}
+        page="services"
+        label="Services"
+        answer={answer}
+        empty={
+          <Empty title="No service is shared">
+            A MultiClusterService, or a ServiceExport and a ServiceImport, lets pods call a Service on other clusters.
+          </Empty>
         }
-      </Loaded>
+      >
+        {(row) => <Row key={linkToService(row.service)} row={row} />}
+      </EntryList>
     </>
   );
 }
