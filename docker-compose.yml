@@ -85,7 +85,7 @@ services:
   api:
     <<: *service
     # The same port inside and out, so that the kubeconfig that it writes works from the host.
-    command: [serve, api, --port, '${FLOTILLA_PORT:-5443}']
+    command: [serve, api, --expect-backups, --port, '${FLOTILLA_PORT:-5443}']
     ports: ['127.0.0.1:${FLOTILLA_PORT:-5443}:${FLOTILLA_PORT:-5443}']
     volumes: *writable-volumes
 
@@ -133,6 +133,17 @@ services:
     # Only the other services call it.
     expose: ['5449']
 
+  backups:
+    <<: *service
+    command:
+      - schedule-backups
+      - --backup-dir=/var/lib/flotilla-backups
+      - --backup-interval=${FLOTILLA_BACKUP_INTERVAL:-1h}
+      - --backup-keep=${FLOTILLA_BACKUP_KEEP:-48}
+    volumes:
+      - ${FLOTILLA_BACKUP_VOLUME:-backups}:/var/lib/flotilla-backups
+      - redis-password:/var/lib/flotilla-redis:ro
+
   # Three simulated members and an example.
   demo:
     <<: *service
@@ -144,6 +155,7 @@ services:
       api: { condition: service_healthy }
 
 volumes:
+  backups:
   data:
   redis:
   redis-password:

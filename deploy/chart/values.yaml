@@ -39,6 +39,18 @@ services:
 resources:
   requests: { cpu: 100m, memory: 256Mi }
 
+# One more pod, which takes backups on a schedule and keeps them on a volume. It may also have `resources`.
+backups:
+  enabled: false
+  interval: 1h
+  # How many of the newest. The volume needs room for one more.
+  keep: 48
+  size: 10Gi
+  # Empty for the cluster's default.
+  storageClass: ''
+  # A PersistentVolumeClaim of yours, in place of the chart's.
+  existingClaim: ''
+
 # The first two need the Prometheus Operator. Without it, use the plain files in files/.
 monitoring:
   podMonitor: false

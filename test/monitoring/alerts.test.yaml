@@ -196,6 +196,21 @@ tests:
               summary: "Redis's settings, disk or replicas put writes at risk."
               runbook_url: docs/monitoring.md#flotillaredisnotdurable
 
+  - name: FlotillaBackupFailing
+    interval: 1m
+    input_series:
+      - series: 'flotilla_backup_healthy{job="flotilla"}'
+        values: '1x2 0x2 1x10 0x20'
+    alert_rule_test:
+      - { alertname: FlotillaBackupFailing, eval_time: 5m }
+      - alertname: FlotillaBackupFailing
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { job: flotilla, severity: warning }
+            exp_annotations:
+              summary: 'Scheduled backups fail, are overdue, or are not running.'
+              runbook_url: docs/monitoring.md#flotillabackupfailing
+
   - name: FlotillaClusterNotReady
     interval: 1m
     input_series:

@@ -39,7 +39,7 @@ test('each way in which Redis can lose or refuse writes is found, and shows in t
   await expectFound(plane).toEqual([]);
   const revision = async () => (await plane.control.call('GET', '/admin/v1/changes')).revision;
   const before = await revision();
-  expect(await plane.run('doctor')).toEqual([0, expect.stringMatching(/^Passed +api[^]*Checks: 10 passed\.$/)]);
+  expect(await plane.run('doctor')).toEqual([0, expect.stringMatching(/^Passed +api[^]*Checks: 11 passed\.$/)]);
   expect(await gauges()).toEqual({ up: 1, writable: 1, durable: 1 });
   expect(await revision()).toBe(before);
 

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { newMember, pullFleet } from '../agents/rig.ts';
+import { scratchDirectory } from '../redis/rig.ts';
 import { scrape } from '../support/metrics.ts';
 import * as make from '../support/objects.ts';
 import { faultsIn } from './promql.ts';
@@ -37,7 +38,7 @@ const queries = [
 
 test('every metric, label and value that an alert or a panel uses is served', async () => {
   // Some series exist only while something is wrong.
-  const fleet = await pullFleet();
+  const fleet = await pullFleet('--backup-dir', scratchDirectory());
   const { control } = fleet;
   const readOnly = await limitedTo(await newMember(), [rule(['get', 'list', 'watch'])]);
   await control.create(...make.joining('east', readOnly), make.cluster('nowhere', { syncMode: 'Push' }));

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { redisWith, scratchDirectory } from '../redis/rig.ts';
+import { redisWith, scratchDirectory, started } from '../redis/rig.ts';
 import { apiAt, apisIn, collectionPath } from '../support/api.ts';
 import { flotilla } from '../support/flotilla.ts';
 import { simulatedMember } from '../support/members.ts';
@@ -92,6 +92,28 @@ test.each([
     expect(await admit(spec)).toMatchObject({ kind: 'Pod' });
     await expect(admit({ ...spec, securityContext: {} })).rejects.toThrow('violates PodSecurity "restricted');
   }
+});
+
+test('its pod for backups passes the restricted level, and keeps them on a claim', async () => {
+  const { url } = await redisWith();
+  await started(scratchDirectory(), ['--redis', url]);
+  const { namespace, warnings, deployments } = await install({
+    ...LEAST,
+    flags: { redis: url, 'enforce-quotas': true },
+    backups: { enabled: true, interval: '15m', keep: 3 },
+  });
+  expect(warnings).not.toMatch(/unknown field|PodSecurity/);
+  const podOf = (name) => deployments.find(({ metadata }) => metadata.name === `flotilla-${name}`).spec.template.spec;
+  expect(podOf('api').containers[0].args).toContain('--expect-backups=true');
+  const claims = await host.list({ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { namespace } });
+  expect(claims.map(({ metadata }) => metadata.name)).toEqual([
+    podOf('backups').volumes[0].persistentVolumeClaim.claimName,
+  ]);
+
+  const pod = runLocally(podOf('backups'), {});
+  await pod.printed(/saved a backup/);
+  expect(readdirSync(join(pod.root, 'var/lib/flotilla-backups'))).toEqual([expect.stringMatching(/\.backup$/)]);
+  expect(await pod.probe(podOf('backups').containers[0].livenessProbe)).toBe(200);
 });
 
 test('it names a value that is missing', async () => {

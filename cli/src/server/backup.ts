@@ -1,5 +1,5 @@
 import { createWriteStream, existsSync } from 'node:fs';
-import { realpath, rename, rm, stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { loadEncryptionKeys } from '@flotilla/auth';
 import { FlotillaError, messageOf } from '@flotilla/base';
@@ -17,6 +17,7 @@ import {
   PrivateRedis,
   type RedisStoreOptions,
   restoreBackup,
+  saveWhole,
   sizeOf,
   takeBackup,
   writeBackup,
@@ -63,14 +64,7 @@ async function save(taken: Backup, file: string): Promise<void> {
   // Such as a pipe, which a rename would replace.
   if (existsSync(file) && !(await stat(file)).isFile()) return writeBackup(taken, createWriteStream(file));
   // A link stays a link. /dev/stdout is one.
-  const target = existsSync(file) ? await realpath(file) : file;
-  const temporary = `${target}.${process.pid}`;
-  try {
-    await writeBackup(taken, createWriteStream(temporary, { mode: 0o600, flush: true }));
-    await rename(temporary, target);
-  } finally {
-    await rm(temporary, { force: true });
-  }
+  await saveWhole(existsSync(file) ? await realpath(file) : file, (output) => writeBackup(taken, output));
 }
 
 async function backup(file: string, options: BackupOptions): Promise<void> {

@@ -2,7 +2,7 @@ import { createLogger, type Service, SERVICES } from '@flotilla/runtime';
 import { Argument } from 'commander';
 import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
-import { parseHostAndPort, parsePort } from '../command-line/parsers.ts';
+import { parseHostAndPort, parsePort, parseSwitch } from '../command-line/parsers.ts';
 import { apiPortFlag, GRPC_PORTS, serviceFlags, standaloneFlags } from './flags.ts';
 import { runUntilStopped } from '../process/lifetime.ts';
 import { type ServiceOptions, startServices } from './services.ts';
@@ -34,6 +34,7 @@ export const serveCommand: CommandSpec = {
     ),
     flag('--interpreter <host:port>', 'where the interpreter is (default: any that is running)', parseHostAndPort),
     flag('--advertise <host:port>', 'how other services reach this one, if not by --host', parseHostAndPort),
+    flag('--expect-backups [on]', 'have the api report it if schedule-backups is not running', parseSwitch),
     ...serviceFlags,
   ],
   examples: ['scheduler --redis redis://localhost:6379'],

@@ -50,6 +50,7 @@ export interface ServiceOptions
     MemberAutoscalerSettings {
   readonly port: number;
   readonly enforceQuotas: boolean;
+  readonly expectBackups?: boolean;
   readonly grpcPort?: number;
   readonly consolePort?: number;
   readonly preferredConsolePort?: number;
@@ -135,6 +136,7 @@ export async function startServices(
       version,
       tls: security.tls,
       agents: options,
+      expectsBackups: options.expectBackups,
       inspectRedis: store instanceof RedisStore ? () => store.inspect() : undefined,
     },
     planner: plannerInChildProcess(log),

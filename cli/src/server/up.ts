@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { FlotillaError, systemEnvironment } from '@flotilla/base';
 import { createLogger, type Logger, SERVICES } from '@flotilla/runtime';
 import type { Runtime } from '@flotilla/runtime/process';
-import { findRedisProgram, MemoryStore, type Store } from '@flotilla/store';
+import { findRedisProgram, MemoryStore } from '@flotilla/store';
 import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
 import { parsePort, parseSwitch } from '../command-line/parsers.ts';
@@ -14,24 +14,26 @@ import { MEMBERS, membersConfigPath, startMembers } from './demo/members.ts';
 import { startTour, TOUR_MEMBERS } from './demo/tour/index.ts';
 import { apiPortFlag, GRPC_PORTS, serviceFlags } from './flags.ts';
 import { type Lifetime, runUntilStopped } from '../process/lifetime.ts';
+import { backupDirFlag, scheduleFlags, type ScheduleOptions, startBackups } from './scheduled-backups.ts';
 import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
 import { noRedisProgram, openRedisStore, runPrivateRedis } from './stores.ts';
 
-interface UpOptions extends Omit<ServiceOptions, 'host'> {
+interface UpOptions extends Omit<ServiceOptions, 'host'>, ScheduleOptions {
   readonly grpcPort: number;
-  readonly redis?: string;
+  readonly backupDir?: string;
   readonly demo?: boolean;
   readonly tour?: boolean;
 }
 
-async function openStore(lifetime: Lifetime, log: Logger, options: UpOptions): Promise<Store> {
-  const { redis, dataDir, demo } = options;
-  if (redis) return openRedisStore(lifetime, log, redis, options);
+/** Its URL, or nothing for a demo that has to run in memory. */
+async function findRedis(lifetime: Lifetime, log: Logger, options: UpOptions): Promise<string | undefined> {
+  const { redis, dataDir, demo, backupDir } = options;
+  if (redis) return redis;
   const program = findRedisProgram();
-  if (program) return openRedisStore(lifetime, log, await runPrivateRedis(lifetime, log, program, dataDir), options);
-  if (!demo) throw noRedisProgram();
+  if (program) return runPrivateRedis(lifetime, log, program, dataDir);
+  if (!demo || backupDir) throw noRedisProgram();
   console.log('There is no redis-server here, so the demo runs in memory: nothing is kept when it stops.\n');
-  return new MemoryStore(systemEnvironment.clock);
+  return undefined;
 }
 
 async function startDemo(lifetime: Lifetime, runtime: Runtime, gateway: string, { dataDir, tour }: UpOptions) {
@@ -57,7 +59,8 @@ function up(options: UpOptions): Promise<void> {
   const log = createLogger(options.logLevel);
   const kubeconfig = kubeconfigPath(options.dataDir);
   return runUntilStopped(async (lifetime) => {
-    const store = await openStore(lifetime, log, options);
+    const url = await findRedis(lifetime, log, options);
+    const store = url ? await openRedisStore(lifetime, log, url, options) : new MemoryStore(systemEnvironment.clock);
     await rm(kubeconfig, { force: true });
     const lastPort = options.consolePort ? undefined : await lastConsolePort(options.dataDir);
     const started = await startServices(lifetime, log, store, SERVICES, {
@@ -66,6 +69,7 @@ function up(options: UpOptions): Promise<void> {
       host: '127.0.0.1',
       preferredConsolePort: lastPort,
     });
+    if (url && options.backupDir) startBackups(started.runtime, options.backupDir, url, options);
     if (started.consolePort) await keepConsolePort(options.dataDir, started.consolePort);
     const hasMoved = lastPort !== undefined && lastPort !== started.consolePort;
     const demo = options.demo
@@ -103,6 +107,8 @@ export const upCommand: CommandSpec = {
       GRPC_PORTS.scheduler,
     ),
     flag('--console-port <n>', 'port of the console, over HTTP; 0 takes the last one, or any', parsePort).default(0),
+    backupDirFlag(),
+    ...scheduleFlags,
     ...serviceFlags,
   ],
   examples: ['--demo', '--data-dir /var/lib/flotilla'],

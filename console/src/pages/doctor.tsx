@@ -13,6 +13,7 @@ const TITLES: Record<Check['name'], string> = {
   redis: 'Redis',
   'redis-durability': "Redis's durability",
   'redis-memory': "Redis's memory",
+  backups: 'Scheduled backups',
   services: 'Services',
   certificates: 'Certificates and tokens',
   clocks: 'Clocks',

@@ -88,6 +88,13 @@ groups:
         annotations:
           summary: Redis's settings, disk or replicas put writes at risk.
           runbook_url: docs/monitoring.md#flotillaredisnotdurable
+      - alert: FlotillaBackupFailing
+        expr: min by (job) (flotilla_backup_healthy) == 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Scheduled backups fail, are overdue, or are not running.
+          runbook_url: docs/monitoring.md#flotillabackupfailing
 
   - name: flotilla-fleet
     rules:

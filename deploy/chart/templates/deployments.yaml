@@ -57,6 +57,9 @@ spec:
             # Unless the flags below say otherwise.
             - --gateway-address={{ $host }}.svc:{{ $port }}
             {{- end }}
+            {{- if and (eq $service "api") $.Values.backups $.Values.backups.enabled }}
+            - --expect-backups=true
+            {{- end }}
             {{- range $flag, $value := $.Values.flags }}
             - {{ printf "--%s=%v" $flag $value | quote }}
             {{- end }}

@@ -12,6 +12,7 @@ const healthy = {
   now,
   version: '1.9.0',
   redis: { info, appendfsync: 'always', leastReplicas: 0, clockOffsetMs: 0 },
+  backups: { areExpected: false, schedules: [] },
   services: [{ name: 'api', available: true, replicas: [replica] }],
   certificates: [{ role: 'serving', ...life(45) }],
   clusters: [{ name: 'edge', health: 'Ready', member, agent }],
@@ -25,6 +26,8 @@ const cluster = (fields) => ({ clusters: [{ ...healthy.clusters[0], ...fields }]
 const withAgent = (fields) => cluster({ agent: { ...agent, ...fields } });
 const withMember = (fields) => cluster({ member: { ...member, ...fields } });
 const serving = (...lifetime) => ({ certificates: [{ role: 'serving', ...life(...lifetime) }] });
+const backups = (...schedules) => ({ backups: { areExpected: true, schedules } });
+const daily = (fields) => backups({ directory: '/backups', intervalMs: DAY, startedAt: now, ...fields });
 const renewing = { purpose: 'renewal', verb: 'create', group: '', resource: 'serviceaccounts', subresource: 'token' };
 const ONLINE = 'ip=a,port=1,state=online';
 
@@ -33,6 +36,8 @@ const troubles = (change) => troublesIn(diagnose({ ...healthy, ...change }));
 
 test.each([
   ['nothing wrong', {}],
+  ['a first backup that is under way', daily()],
+  ['a backup that is a little late', daily({ newest: { takenAt: now - 2 * DAY, bytes: 1 } })],
   ['a spare replica', redis({ slave0: ONLINE, slave1: ONLINE }, { leastReplicas: 1 })],
   ["replicas' buffers, which Redis does not count", redis({ used_memory: '99', mem_not_counted_for_evict: '30' })],
   ['a certificate of one day, half spent', serving(0.5, 1)],
@@ -40,6 +45,10 @@ test.each([
 ])('all passes with %s', (_, change) => expect(troubles(change)).toEqual([]));
 
 test.each([
+  ['Failed BackupsNotRunning', backups()],
+  ['Failed BackupFailed', daily({ failure: 'no space left on device' })],
+  ['Failed BackupOverdue', daily({ newest: { takenAt: now - 3 * DAY, bytes: 1 } })],
+  ['Failed BackupOverdue', daily({ startedAt: now - 3 * DAY })],
   ['Failed DiskWriteFailed', redis({ aof_last_write_status: 'err' })],
   ['Warning EvictionPolicy', redis({ maxmemory_policy: 'volatile-lru' })],
   ['Unknown SettingsHidden', redis({ maxmemory_policy: undefined })],

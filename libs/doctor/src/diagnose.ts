@@ -1,4 +1,5 @@
 import { checkAgents } from './checks/agents.ts';
+import { checkBackups } from './checks/backups.ts';
 import { checkCertificate, checkCertificates } from './checks/certificates.ts';
 import { checkClock, checkClocks } from './checks/clocks.ts';
 import { checkClusters } from './checks/clusters.ts';
@@ -20,6 +21,7 @@ const CHECKS = {
   redis: checkRedis,
   'redis-durability': checkRedisDurability,
   'redis-memory': checkRedisMemory,
+  backups: checkBackups,
   services: checkServices,
   certificates: checkCertificates,
   clocks: checkClocks,

@@ -30,6 +30,16 @@ export interface ServiceFacts {
   }[];
 }
 
+/** What a process that takes scheduled backups reports. */
+export interface BackupFacts {
+  readonly directory: string;
+  readonly intervalMs: number;
+  readonly startedAt: number;
+  readonly newest?: { readonly takenAt: number; readonly bytes: number };
+  /** Of its last attempt. */
+  readonly failure?: string;
+}
+
 export interface Lifetime {
   readonly expiresAt: number;
   readonly lifetimeMs: number;
@@ -90,6 +100,7 @@ export interface Facts {
   readonly version: string;
   /** Nothing if the store is in memory. */
   readonly redis?: RedisFacts | Fault;
+  readonly backups: { readonly areExpected: boolean; readonly schedules: readonly BackupFacts[] } | Fault;
   readonly services: readonly ServiceFacts[] | Fault;
   readonly certificates: readonly CertificateFacts[];
   readonly clusters: readonly ClusterFacts[];

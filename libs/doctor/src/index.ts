@@ -1,9 +1,10 @@
 // What `flotilla doctor` makes of the facts about a control plane. It is pure: the api gathers the facts, and the command
 // adds those of its own machine. Each check is a file in `checks`.
 //
-//   const checks = diagnose({ now, version, redis, services, certificates, clusters });
+//   const checks = diagnose({ now, version, redis, backups, services, certificates, clusters });
 //   // [{ name: 'redis-durability', state: 'Warning', findings: [{ reason: 'FsyncNotAlways', advice: '…' }] }, …]
 export { unanswered } from './checks/api.ts';
+export { checkBackups } from './checks/backups.ts';
 export { checkRedisDurability } from './checks/redis-durability.ts';
 export { redisMemoryIn } from './checks/redis-memory.ts';
 export { leastOffsetMs } from './clock-offset.ts';

@@ -2,6 +2,7 @@
 // A service takes `Ports`. Only what wires a process together imports `@flotilla/runtime/process`.
 export { type Address, formatAddress, isWildcard, listening } from './address.ts';
 export { drained } from './backpressure.ts';
+export { backupReportsIn, type BackupSchedule, scheduleBackups } from './backups.ts';
 export { BulkWrites } from './bulk-writes.ts';
 export { Cache } from './cache/cache.ts';
 export { DynamicView, followCatalog } from './cache/dynamic-view.ts';

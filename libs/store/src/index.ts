@@ -1,7 +1,9 @@
 // The store: its contract, Redis and memory behind it, objects over it, and backups.
 export * from './backup/backup.ts';
+export * from './backup/directory.ts';
 export * from './backup/file.ts';
 export * from './backup/restore.ts';
+export { saveWhole } from './backup/save.ts';
 export * from './backup/take.ts';
 export * from './client-writes.ts';
 export * from './contract.ts';

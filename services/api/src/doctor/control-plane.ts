@@ -9,7 +9,7 @@ import {
   leastOffsetMs,
   type RedisFacts,
 } from '@flotilla/doctor';
-import { LEASE_TTL_MS, type Ports } from '@flotilla/runtime';
+import { backupReportsIn, LEASE_TTL_MS, type Ports } from '@flotilla/runtime';
 import type { RedisReport } from '@flotilla/store';
 import type { FleetContext } from '../admin/context.ts';
 import { describeServices } from '../admin/services.ts';
@@ -21,6 +21,7 @@ export interface ControlPlaneSources {
   readonly tls: ServerTls;
   /** Nothing if the store is in memory. */
   readonly inspectRedis?: () => Promise<RedisReport>;
+  readonly expectsBackups?: boolean;
 }
 
 /** What the task gives, or why it gave nothing in time. */
@@ -45,6 +46,16 @@ export async function readRedis(
     // A commit with no steps tests the store, and writes nothing.
     return { ...report, clockOffsetMs, refusal: await objects.store.commit([]).then(() => undefined, messageOf) };
   });
+}
+
+export function readBackups(
+  ports: Ports<'clock' | 'tasks' | 'objects'>,
+  { expectsBackups = false }: ControlPlaneSources,
+): Promise<Facts['backups']> {
+  return fromRedis(ports, async () => ({
+    areExpected: expectsBackups,
+    schedules: backupReportsIn(await ports.objects.store.leases()),
+  }));
 }
 
 export function readServices(ports: Ports<'clock' | 'tasks'>, fleet: FleetContext): Promise<Facts['services']> {

@@ -5,7 +5,7 @@ import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import type { FleetContext } from '../admin/context.ts';
 import { type AgentSettings, clusterReader } from './clusters.ts';
-import { type ControlPlaneSources, fromRedis, readCertificates, readRedis, readServices } from './control-plane.ts';
+import { type ControlPlaneSources, fromRedis, readBackups, readCertificates, readRedis, readServices } from './control-plane.ts';
 
 export interface DoctorOptions extends ControlPlaneSources {
   readonly version: string;
@@ -21,8 +21,9 @@ export function openDoctor(
 ): () => Promise<Check[]> {
   const readClusters = clusterReader(ports, rpc, fleet, options.agents);
   return sharingRuns(async () => {
-    const [redis, services] = await Promise.all([
+    const [redis, backups, services] = await Promise.all([
       readRedis(ports, options),
+      readBackups(ports, options),
       readServices(ports, fleet),
       // Without Redis, the cache has the last that was known.
       fromRedis(ports, () => ports.cache.sync(ports.tasks.signal).then(() => true)),
@@ -30,6 +31,6 @@ export function openDoctor(
     // Before the members are asked, whose slowness would otherwise count as their agents' silence.
     const now = ports.clock.now();
     const [certificates, clusters] = [readCertificates(options), await readClusters()];
-    return diagnose({ now, version: options.version, redis, services, certificates, clusters });
+    return diagnose({ now, version: options.version, redis, backups, services, certificates, clusters });
   });
 }

@@ -1,9 +1,9 @@
-// The metrics of Redis, the services and the certificates. Every replica of the api reports the same figures.
+// The metrics of Redis, backups, the services and the certificates. Every replica of the api reports the same figures.
 import { sharingRuns } from '@flotilla/base';
-import { checkRedisDurability, gravest, type RedisFacts, redisMemoryIn, type ServiceFacts } from '@flotilla/doctor';
+import { type BackupFacts, checkBackups, checkRedisDurability, gravest, type RedisFacts, redisMemoryIn, type ServiceFacts } from '@flotilla/doctor';
 import type { Ports } from '@flotilla/runtime';
 import type { FleetContext } from '../admin/context.ts';
-import { type ControlPlaneSources, readCertificates, readRedis, readServices } from '../doctor/control-plane.ts';
+import { type ControlPlaneSources, readBackups, readCertificates, readRedis, readServices } from '../doctor/control-plane.ts';
 
 type MeasuringPorts = Ports<'clock' | 'metrics' | 'objects' | 'tasks'>;
 
@@ -33,6 +33,24 @@ function measureRedis(ports: MeasuringPorts, sources: ControlPlaneSources): void
   measure('memory_limit_bytes', "Its maxmemory, or its machine's memory", (redis) => redisMemoryIn(redis).limitBytes);
 }
 
+function measureBackups(ports: MeasuringPorts, sources: ControlPlaneSources): void {
+  const read = sharingRuns(() => readBackups(ports, sources));
+  const measureNewest = (name: string, help: string, valueOf: (newest: NonNullable<BackupFacts['newest']>) => number) =>
+    ports.metrics.measureAtScrape(`backup_${name}`, help, [], async () => {
+      const backups = await read();
+      const all = 'fault' in backups ? [] : backups.schedules.flatMap(({ newest }) => newest ?? []);
+      const [newest] = all.sort((a, b) => b.takenAt - a.takenAt);
+      return sample(newest && valueOf(newest));
+    });
+  ports.metrics.measureAtScrape('backup_healthy', "1 if scheduled backups pass the doctor's check", [], async () => {
+    const backups = await read();
+    if ('fault' in backups || (!backups.areExpected && backups.schedules.length === 0)) return [];
+    return sample(gravest(checkBackups({ now: ports.clock.now(), backups })) === 'Passed');
+  });
+  measureNewest('last_success_timestamp_seconds', 'When the newest was taken', ({ takenAt }) => takenAt / 1000);
+  measureNewest('size_bytes', 'The size of the newest', ({ bytes }) => bytes);
+}
+
 function measureServices(ports: MeasuringPorts, fleet: FleetContext): void {
   const read = sharingRuns(() => readServices(ports, fleet));
   const measure = (name: string, help: string, valueOf: (service: ServiceFacts) => number) =>
@@ -51,6 +69,7 @@ function measureServices(ports: MeasuringPorts, fleet: FleetContext): void {
 
 export function measureControlPlane(ports: MeasuringPorts, fleet: FleetContext, sources: ControlPlaneSources): void {
   measureRedis(ports, sources);
+  measureBackups(ports, sources);
   measureServices(ports, fleet);
   const help = "When one of the api's certificates expires";
   ports.metrics.measureAtScrape('certificate_expiration_timestamp_seconds', help, ['certificate'], () =>
