@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-const IN_PROCESS = ['{cli,libs,services}/**/*.test.ts', 'test/{delivery,moves,simulation}/**/*.test.ts'];
+const IN_PROCESS = ['{cli,libs,services}/**/*.test.ts', 'test/{delivery,fuzz,moves,simulation}/**/*.test.ts'];
 const WITH_OWN_CONFIG = 'test/{real-members,live-members,console}/**';
 
 export const common = {

@@ -58,8 +58,21 @@ export const ignoring =
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export const describeFields = (fields: readonly FieldError[]): string =>
-  fields.map(({ field, message }) => `${field}: ${message}`).join('; ');
+const MAX_FAULTS_NAMED = 100;
+const MAX_FAULT_LENGTH = 4096;
+
+const shortened = (text: string) => (text.length > MAX_FAULT_LENGTH ? `${text.slice(0, MAX_FAULT_LENGTH)}…` : text);
+
+/** As many as a reply names. Each repeats its path, so all of them can be far larger than the input. */
+export const namedFaults = (fields: readonly FieldError[]): FieldError[] =>
+  fields
+    .slice(0, MAX_FAULTS_NAMED)
+    .map((fault) => ({ ...fault, field: shortened(fault.field), message: shortened(fault.message) }));
+
+export function describeFields(fields: readonly FieldError[]): string {
+  const named = namedFaults(fields).map(({ field, message }) => `${field}: ${message}`);
+  return [...named, ...(fields.length > named.length ? [`and ${fields.length - named.length} more`] : [])].join('; ');
+}
 
 export const isFinal = (error: unknown): boolean => error instanceof FlotillaError && error.details.final === true;
 

@@ -20,6 +20,7 @@ export {
   isAbort,
   isFinal,
   messageOf,
+  namedFaults,
 } from './errors.ts';
 export { digestOf, fnv1a } from './hash.ts';
 export { Notifier } from './notifier.ts';

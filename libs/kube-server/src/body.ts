@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, namedFaults } from '@flotilla/base';
 import { checkJsonLimits, parseUntrustedJson, parseYamlDocuments } from '@flotilla/base/json';
 import type { KubeObject } from '@flotilla/kube';
 import { admit, invalid, withoutShownFields } from '@flotilla/kube/kind';
@@ -52,13 +52,13 @@ export function isDryRun(values: readonly unknown[]): boolean {
 }
 
 export function reportUnknown({ query, warnings }: ResourceRequest, paths: readonly string[]): void {
-  const complaints = paths.map((path) => `unknown field "${path}"`);
+  const fields = namedFaults(paths.map((field) => ({ field, message: 'is not a known field' })));
+  const complaints = fields.map(({ field }) => `unknown field "${field}"`);
   const mode = query.get('fieldValidation') ?? 'Warn';
   if (!['Strict', 'Warn', 'Ignore'].includes(mode)) {
     throw new FlotillaError('BadRequest', 'fieldValidation must be Strict, Warn or Ignore');
   }
   if (mode === 'Strict' && paths.length > 0) {
-    const fields = paths.map((field) => ({ field, message: 'is not a known field' }));
     throw new FlotillaError('BadRequest', `strict decoding error: ${complaints.join(', ')}`, { fields });
   }
   if (mode === 'Warn') for (const complaint of complaints) warnings.add(complaint);
@@ -98,10 +98,10 @@ export function admitBody(request: ResourceRequest, sent: unknown, replaced?: Ku
   const keepsStored = stored && kind.builtInSchemaName && first.unknownFields.length > 0;
   const { object, unknownFields } = keepsStored ? admitBy(withFieldsOf(schema, stored)) : first;
   // A field that was stored under an earlier schema is not this client's mistake.
-  const inherited = stored && unknownFields.length > 0 ? conform(stored, kind.schema).unknown : [];
+  const inherited = new Set(stored && unknownFields.length > 0 ? conform(stored, kind.schema).unknown : []);
   reportUnknown(
     request,
-    unknownFields.filter((path) => !inherited.includes(path)),
+    unknownFields.filter((path) => !inherited.has(path)),
   );
 
   for (const [field, inUrl] of [

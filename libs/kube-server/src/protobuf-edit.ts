@@ -1,7 +1,7 @@
 // Changes a few fields of a protobuf body, and keeps the bytes of all the others, whether or not they are known here.
 import { FlotillaError, messageOf } from '@flotilla/base';
 import protobuf from 'protobufjs/minimal.js';
-import { LENGTH_DELIMITED, MAGIC } from './protobuf.ts';
+import { LENGTH_DELIMITED, MAGIC, skipField } from './protobuf.ts';
 
 /** By field number: the edits inside a message, or what replaces a field. A field that is replaced by nothing goes. */
 export interface FieldEdits {
@@ -14,7 +14,7 @@ function edited(message: Buffer, edits: FieldEdits): Buffer {
     const [start, tag] = [reader.pos, reader.uint32()];
     const edit = (tag & 7) === LENGTH_DELIMITED ? edits[tag >>> 3] : undefined;
     if (!edit) {
-      parts.push(message.subarray(start, reader.skipType(tag & 7).pos));
+      parts.push(message.subarray(start, skipField(reader, tag & 7).pos));
       continue;
     }
     const before = Buffer.from(reader.bytes());

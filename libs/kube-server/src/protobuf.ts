@@ -1,22 +1,44 @@
 // kubectl's typed commands and Helm send built-in kinds as protobuf. This turns such a body into the JSON it stands for.
 import { FlotillaError, messageOf, timestamp } from '@flotilla/base';
-import { type JsonObject, own, parseJson, stringAt } from '@flotilla/base/json';
+import { type JsonObject, own, parseUntrustedJson, stringAt } from '@flotilla/base/json';
 import protobuf, { type Reader } from 'protobufjs/minimal.js';
 import generated from './generated/protobuf.json';
 import { TOKEN_REQUEST_MESSAGES } from './token-request-type.ts';
 
-/** Fields by number, as `[JSON name, type, shape]`. */
+/** Fields by number, as `[JSON name, type, shape]`. No message holds itself, so a body cannot make the decoder go deep. */
 type Message = Readonly<Record<string, readonly string[]>>;
 const messages: Readonly<Record<string, Message>> = { ...generated.messages, ...TOKEN_REQUEST_MESSAGES };
 
 export const MAGIC = Buffer.from('k8s\0');
+const VARINT = 0;
 export const LENGTH_DELIMITED = 2;
+/** Those of the years 0 to 9999, which RFC 3339 can write. */
+const [LEAST_SECONDS, MOST_SECONDS] = [-62_167_219_200, 253_402_300_799];
 
 const field = (name: string, type: string) => [name, type, 'one'];
 const TEXT = { 1: field('text', 'string') };
 const INSTANT = { 1: field('seconds', 'int'), 2: field('nanos', 'int') };
-const embeddedJson = ({ text }: JsonObject) => (typeof text === 'string' && text ? parseJson(text) : undefined);
-const instant = ({ seconds }: JsonObject) => (seconds === undefined ? undefined : timestamp(Number(seconds) * 1000));
+const embeddedJson = ({ text }: JsonObject) =>
+  typeof text === 'string' && text ? parseUntrustedJson(text) : undefined;
+
+function instant({ seconds, nanos = 0 }: JsonObject): string | undefined {
+  if (seconds === undefined) return undefined;
+  const [whole, part] = [Number(seconds), Number(nanos)];
+  if (whole < LEAST_SECONDS || whole > MOST_SECONDS || part < 0 || part >= 1e9)
+    throw new Error('a time is out of range');
+  return timestamp(whole * 1000);
+}
+
+/** Not the library's, which recurses into groups. Kubernetes has none. */
+export function skipField(reader: Reader, wireType: number): Reader {
+  if (![VARINT, 1, LENGTH_DELIMITED, 5].includes(wireType)) throw new Error(`wire type ${wireType} is not in use`);
+  return reader.skipType(wireType);
+}
+
+function fitsWireType(type: string, shape: string, wireType: number): boolean {
+  if (shape === 'map' || (type !== 'int' && type !== 'bool')) return wireType === LENGTH_DELIMITED;
+  return wireType === VARINT || (type === 'int' && shape === 'list' && wireType === LENGTH_DELIMITED);
+}
 
 /** Messages that JSON shows as something other than an object, by the last part of their name. */
 const SPECIAL: Record<string, [Message, (fields: JsonObject) => unknown]> = {
@@ -42,7 +64,7 @@ function readValue(reader: Reader, type: string): unknown {
     const value = (BigInt(high) << 32n) | BigInt(low >>> 0);
     return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   }
-  const bytes = Buffer.from(reader.bytes());
+  const bytes = reader.bytes() as Buffer;
   if (type === 'string') return bytes.toString();
   if (type === 'bytes') return bytes.toString('base64');
   if (type === 'buffer') return bytes;
@@ -73,11 +95,13 @@ function readMessage(bytes: Uint8Array, message: Message): JsonObject {
   for (const reader = protobuf.Reader.create(bytes); reader.pos < reader.len;) {
     const tag = reader.uint32();
     const [name = '', type = '', shape] = own(message, String(tag >>> 3)) ?? [];
-    if (shape === undefined) reader.skipType(tag & 7);
-    else if (shape === 'list') for (const item of readItems(reader, type, tag & 7)) listAt(lists, name).push(item);
+    if (shape === undefined) skipField(reader, tag & 7);
+    else if (!fitsWireType(type, shape, tag & 7)) throw new Error(`"${name}" has the wrong wire type`);
+    else if (shape === 'list')
+      for (const item of readItems(reader, type, tag & 7)) listAt(lists, name).push(item ?? null);
     else if (shape === 'map') {
-      const { key, value = '' } = readMessage(reader.bytes(), { 1: field('key', 'string'), 2: field('value', type) });
-      listAt(maps, name).push([String(key), value]);
+      const entry = readMessage(reader.bytes(), { 1: field('key', 'string'), 2: field('value', type) });
+      listAt(maps, name).push([stringAt(entry, 'key') ?? '', entry.value ?? '']);
     } else if (shape === 'inline') {
       for (const [key, value] of Object.entries(readValue(reader, type) as JsonObject)) fields.set(key, value);
     } else {

@@ -1,6 +1,6 @@
-import { FlotillaError } from '@flotilla/base';
 import type { KubeObject } from '@flotilla/kube';
 import { collectionOf, notFound } from '@flotilla/kube/kind';
+import { continueToken, parseContinueToken } from './continue-token.ts';
 import { facetOf } from './facets.ts';
 import type { Reply, ResourceRequest } from './request.ts';
 import { wholeNumber } from './route.ts';
@@ -23,17 +23,10 @@ export async function get(request: ResourceRequest): Promise<Reply> {
   return { code: 200, body: request.subresource === 'scale' ? object : present(request, object) };
 }
 
-/** A continue token names the revision of the first page, so every page shows that one moment. */
-const continueToken = (revision: number, lastKey = '') => Buffer.from(`${revision} ${lastKey}`).toString('base64url');
-
 function startOf(query: URLSearchParams): { revision?: number; after?: string } {
   const token = query.get('continue');
-  if (!token) {
-    return query.get('resourceVersionMatch') === 'Exact' ? { revision: wholeNumber(query, 'resourceVersion') } : {};
-  }
-  const [, revision, after] = /^(\d{1,16}) (.+)$/s.exec(Buffer.from(token, 'base64url').toString()) ?? [];
-  if (!after) throw new FlotillaError('BadRequest', 'continue: this is not a token from an earlier page');
-  return { revision: Number(revision), after };
+  if (token) return parseContinueToken(token);
+  return query.get('resourceVersionMatch') === 'Exact' ? { revision: wholeNumber(query, 'resourceVersion') } : {};
 }
 
 export async function readSelected(

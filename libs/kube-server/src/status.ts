@@ -1,4 +1,4 @@
-import { type ErrorCode, FlotillaError, messageOf } from '@flotilla/base';
+import { type ErrorCode, FlotillaError, messageOf, namedFaults } from '@flotilla/base';
 import { numberAt } from '@flotilla/base/json';
 
 const HTTP_CODES: Record<ErrorCode, number> = {
@@ -33,7 +33,8 @@ function classify(error: unknown): FlotillaError {
 
 export function failureStatus(error: unknown) {
   const { code, message, details } = classify(error);
-  const causes = details.fields?.map((fault) => ({ reason: 'FieldValueInvalid', ...fault }));
+  const causes =
+    details.fields && namedFaults(details.fields).map((fault) => ({ reason: 'FieldValueInvalid', ...fault }));
   return {
     ...STATUS_HEADER,
     status: 'Failure',

@@ -1,6 +1,7 @@
 // Field selectors as kubectl's `--field-selector` takes them.
 import { FlotillaError } from '@flotilla/base';
 import { valueAt } from '@flotilla/base/json';
+import { termsWithinLimits } from './selector-limits.ts';
 
 export interface FieldRequirement {
   readonly path: readonly string[];
@@ -16,12 +17,13 @@ export function parseFieldSelector(text: string, selectable?: readonly string[])
       const fields = selectable ? `one of ${selectable.join(', ')}` : 'a field';
       throw new FlotillaError('BadRequest', `fieldSelector: "${term}" must compare ${fields}`);
     }
-    return { path: field.split('.'), equal: operator !== '!=', value: value.replace(/\\(.)/g, '$1') };
+    return { path: field.split('.'), equal: operator !== '!=', value: value.replace(/\\(.)/gs, '$1') };
   });
 }
 
 /** A backslash escapes the next character, which may be a comma or another backslash. */
-export const fieldSelectorTerms = (text: string): string[] => text.match(/(?:\\.?|[^\\,])+/gs) ?? [];
+export const fieldSelectorTerms = (text: string): string[] =>
+  termsWithinLimits('fieldSelector', text, (all) => all.match(/(?:\\.?|[^\\,])+/gs) ?? []);
 
 export const nameSelector = (name: string): string => `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
 

@@ -1,12 +1,13 @@
 // Label selectors as kubectl's `-l` takes and shows them.
 import { describeFields, FlotillaError } from '@flotilla/base';
 import { checkRequirementText, type LabelSelector, type Requirement } from './label-selector.ts';
+import { termsWithinLimits } from './selector-limits.ts';
 
 const TERM = /^(?:!\s*([^\s!=<>()]+)|([^\s!=<>()]+)(?:\s*(==?|!=|>|<)\s*([^\s()]*)|\s+(in|notin)\s*\(([^()]*)\))?)$/;
 const OPERATORS = new Map(
   Object.entries({ '=': 'In', '==': 'In', in: 'In', '!=': 'NotIn', notin: 'NotIn', '>': 'Gt', '<': 'Lt' }),
 );
-const COMMA_OUTSIDE_PARENTHESES = /,(?![^()]*\))/;
+const UP_TO_COMMA = /((?:\([^()]*\)|[^,])*),/gy;
 
 function parseRequirement(term: string): Requirement {
   const refuse = (why: string) => new FlotillaError('BadRequest', `labelSelector: cannot read "${term}": ${why}`);
@@ -22,17 +23,23 @@ function parseRequirement(term: string): Requirement {
   return requirement;
 }
 
+const splitTerms = (text: string) => [...`${text},`.matchAll(UP_TO_COMMA)].map(([, term = '']) => term);
+
 /** The text of each requirement. */
 export const labelSelectorTerms = (text: string): string[] =>
-  text.trim() ? text.split(COMMA_OUTSIDE_PARENTHESES) : [];
+  text.trim() ? termsWithinLimits('labelSelector', text, splitTerms) : [];
 
 export const parseLabelSelector = (text: string): LabelSelector => ({
   matchExpressions: labelSelectorTerms(text).map(parseRequirement),
 });
 
+function formatRequirement({ key, operator, values = [] }: Requirement): string {
+  if (operator === 'Gt' || operator === 'Lt') return `${key}${operator === 'Gt' ? '>' : '<'}${values.join()}`;
+  if (values.length > 0) return `${key} ${operator.toLowerCase()} (${values.join()})`;
+  return operator === 'Exists' ? key : `!${key}`;
+}
+
 export function formatLabelSelector({ matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
-  const expressions = matchExpressions.map(({ key, operator, values }) =>
-    values?.length ? `${key} ${operator.toLowerCase()} (${values.join(',')})` : operator === 'Exists' ? key : `!${key}`,
-  );
-  return [...Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`), ...expressions].join(',');
+  const labels = Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`);
+  return [...labels, ...matchExpressions.map(formatRequirement)].join();
 }

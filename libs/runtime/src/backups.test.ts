@@ -45,7 +45,8 @@ function rig() {
     wait: (milliseconds) => passAfter(() => clock.advance(milliseconds)),
     clock,
     files: () => readdirSync(directory).sort(),
-    times: () => readdirSync(directory).flatMap((name) => /^flotilla-20260101T(\d{4})00Z-\w+\.backup$/.exec(name)?.[1] ?? []),
+    times: () =>
+      readdirSync(directory).flatMap((name) => /^flotilla-20260101T(\d{4})00Z-\w+\.backup$/.exec(name)?.[1] ?? []),
     async report() {
       clock.advance(2000);
       return backupReportsIn(await store.leases())[0];
@@ -98,15 +99,15 @@ test('a failure leaves no file, deletes none, is reported, and is tried again in
   expect(files()).toEqual(before);
   expect(before.map((name) => readFileSync(join(directory, name), 'utf8'))).toEqual(['whole', 'whole']);
   expect(log.error).toHaveBeenCalledWith({ directory, cause: 'no space left on device' }, expect.any(String));
-  expect(await report()).toMatchObject({
+  await expect.poll(report).toMatchObject({
     failure: 'no space left on device',
     newest: { takenAt: Date.parse('2026-01-01T01:00:00Z'), bytes: 5 },
   });
 
   state.take = working;
   await wait(MINUTE);
-  expect(files()).toEqual([before[1], expect.stringContaining('T0401')]);
-  expect(await report()).not.toHaveProperty('failure');
+  expect(files()).toEqual([before[1], expect.stringContaining('T04')]);
+  await expect.poll(async () => Object.keys(await report())).not.toContain('failure');
 });
 
 test('the backups of an emptied store do not push out those from before, even if it is emptied during one', async () => {

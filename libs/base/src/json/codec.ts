@@ -4,7 +4,8 @@ import { FlotillaError, messageOf } from '../errors.ts';
 const MAX_DEPTH = 200;
 // With the digits first and spelt out, the search skips ahead, and is many times faster.
 const MAY_HOLD_LONG_INTEGER = new RegExp(String.raw`${'\\d'.repeat(16)}(?<=(?:^|[:,[])\s*-?\d{16})`);
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+// A string with no end matches too, or the search would begin again at each escaped quote in it.
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/gs;
 const LONG_INTEGER = /^-?[1-9]\d{15,19}$/;
 
 // An integer beyond 2^53 passes through the native codec as a string with this prefix, which no input can guess.

@@ -21,4 +21,5 @@ export {
   withValueAt,
 } from './values.ts';
 export { formatYaml, parseYamlDocuments, type YamlDocument } from './yaml.ts';
+export { expandAliases } from './yaml-aliases.ts';
 export { deepFreeze, frozenCopy } from './frozen.ts';

@@ -1,11 +1,13 @@
 // RFC 6902. The libraries for it either refuse a key named `__proto__` or copy through JSON, which loses bigints.
 import { FlotillaError, messageOf } from '../errors.ts';
-import { stringifyJson } from './codec.ts';
-import { filterKeys, isList, isObject, jsonEqual, own, stringAt, valueAt } from './values.ts';
+import { checkJsonLimits, parseJson, stringifyJson } from './codec.ts';
+import { isList, isObject, jsonEqual, own, stringAt, valueAt } from './values.ts';
 
 const MAX_OPERATIONS = 10_000;
 /** Copying a value into itself doubles it, so a short patch could otherwise fill the memory. */
 const MAX_COPIED_LENGTH = 3 << 20;
+/** An item that is added to a list, or removed, shifts all that follow it. */
+const MAX_SHIFTED_ITEMS = 100_000_000;
 
 export type Edit = { type: 'add' | 'replace'; value: unknown } | { type: 'remove' };
 
@@ -42,44 +44,104 @@ export function childOf(parent: unknown, token: string): unknown {
   return child;
 }
 
-export function edited(parent: unknown, [token, ...rest]: readonly string[], edit: Edit): unknown {
-  if (token === undefined) return edit.type === 'remove' ? null : edit.value;
-  if (rest.length > 0) {
-    return edited(parent, [token], { type: 'replace', value: edited(childOf(parent, token), rest, edit) });
+type Container = unknown[] | Record<string, unknown>;
+
+/** A document under edit. Each list or object is copied when it is first changed, and after that is changed in place. */
+class Draft {
+  readonly #own = new WeakSet<object>();
+  #copiedLength = 0;
+  #shiftedItems = 0;
+
+  constructor(public root: unknown) {}
+
+  read(path: readonly string[]): unknown {
+    return path.reduce(childOf, this.root);
   }
-  if (isList(parent)) {
-    if (edit.type === 'remove') return parent.toSpliced(indexIn(token, parent.length), 1);
-    if (edit.type === 'replace') return parent.with(indexIn(token, parent.length), edit.value);
-    return parent.toSpliced(token === '-' ? parent.length : indexIn(token, parent.length + 1), 0, edit.value);
+
+  copyOf(path: readonly string[]): unknown {
+    const value = this.read(path);
+    // Moves can have nested it deeper than can be written.
+    checkJsonLimits(value);
+    const json = stringifyJson(value);
+    this.#copiedLength += json.length;
+    if (this.#copiedLength > MAX_COPIED_LENGTH) throw new Error('the patch copies more than 3 MiB');
+    return parseJson(json);
   }
-  if (!isObject(parent)) throw new Error(`"${token}" is not within an object or a list`);
-  // Kubernetes lets `replace` set a field that is absent, and people rely on it.
-  if (edit.type !== 'remove') return { ...parent, [token]: edit.value };
-  childOf(parent, token);
-  return filterKeys(parent, (key) => key !== token);
+
+  edit(path: readonly string[], edit: Edit): void {
+    const last = path.at(-1);
+    if (last === undefined) {
+      this.root = edit.type === 'remove' ? null : edit.value;
+      return;
+    }
+    let parent = this.#writable(this.root, path[0]);
+    this.root = parent;
+    for (const [depth, token] of path.slice(0, -1).entries()) {
+      const value = this.#writable(childOf(parent, token), path[depth + 1]);
+      this.#change(parent, token, { type: 'replace', value });
+      parent = value;
+    }
+    this.#change(parent, last, edit);
+  }
+
+  #writable(value: unknown, token = ''): Container {
+    if (!isList(value) && !isObject(value)) throw new Error(`"${token}" is not within an object or a list`);
+    if (this.#own.has(value)) return value as Container;
+    const copy = isList(value) ? [...value] : { ...value };
+    this.#own.add(copy);
+    return copy;
+  }
+
+  #change(parent: Container, token: string, edit: Edit): void {
+    if (Array.isArray(parent)) {
+      this.#changeList(parent, token, edit);
+    } else if (edit.type === 'remove') {
+      childOf(parent, token);
+      Reflect.deleteProperty(parent, token);
+    } else {
+      // Kubernetes lets `replace` set a field that is absent, and people rely on it.
+      Object.defineProperty(parent, token, { value: edit.value, enumerable: true, writable: true, configurable: true });
+    }
+  }
+
+  #changeList(list: unknown[], token: string, edit: Edit): void {
+    if (edit.type === 'replace') {
+      list[indexIn(token, list.length)] = edit.value;
+      return;
+    }
+    const isAdded = edit.type === 'add';
+    const index = isAdded && token === '-' ? list.length : indexIn(token, list.length + Number(isAdded));
+    this.#shiftedItems += list.length - index;
+    if (this.#shiftedItems > MAX_SHIFTED_ITEMS)
+      throw new Error('the patch shifts more than 100 million items of lists');
+    if (edit.type === 'remove') list.splice(index, 1);
+    else list.splice(index, 0, edit.value);
+  }
 }
 
-function applyOne(document: unknown, operation: unknown, onCopy: (value: unknown) => void): unknown {
+export function edited(root: unknown, path: readonly string[], edit: Edit): unknown {
+  const draft = new Draft(root);
+  draft.edit(path, edit);
+  return draft.root;
+}
+
+function applyOne(draft: Draft, operation: unknown): void {
   const type = stringAt(operation, 'op');
   const path = pointerAt(operation, 'path');
-  if (type === 'remove') return edited(document, path, { type });
+  if (type === 'remove') return draft.edit(path, { type });
   if (type === 'move' || type === 'copy') {
     const from = pointerAt(operation, 'from');
-    const value = from.reduce(childOf, document);
-    if (type === 'copy') onCopy(value);
-    return edited(type === 'move' ? edited(document, from, { type: 'remove' }) : document, path, {
-      type: 'add',
-      value,
-    });
+    const value = type === 'copy' ? draft.copyOf(from) : draft.read(from);
+    if (type === 'move') draft.edit(from, { type: 'remove' });
+    return draft.edit(path, { type: 'add', value });
   }
   if (type !== 'add' && type !== 'replace' && type !== 'test') {
     throw new Error('"op" must be add, remove, replace, move, copy or test');
   }
   const value = valueAt(operation, 'value');
   if (value === undefined) throw new Error('"value" is required');
-  if (type !== 'test') return edited(document, path, { type, value });
-  if (!jsonEqual(path.reduce(childOf, document), value)) throw new Error('the test does not hold');
-  return document;
+  if (type !== 'test') return draft.edit(path, { type, value });
+  if (!jsonEqual(draft.read(path), value)) throw new Error('the test does not hold');
 }
 
 export function jsonPatch(original: unknown, patch: unknown): unknown {
@@ -87,17 +149,15 @@ export function jsonPatch(original: unknown, patch: unknown): unknown {
   if (patch.length > MAX_OPERATIONS) {
     throw new FlotillaError('RequestEntityTooLarge', `a JSON patch may have at most ${MAX_OPERATIONS} operations`);
   }
-  let copied = 0;
-  const onCopy = (value: unknown) => {
-    copied += stringifyJson(value).length;
-    if (copied > MAX_COPIED_LENGTH) throw new Error('the patch copies more than 3 MiB');
-  };
-  return patch.reduce((document, operation, index) => {
+  const draft = new Draft(original);
+  for (const [index, operation] of patch.entries()) {
     try {
-      return applyOne(document, operation, onCopy);
+      applyOne(draft, operation);
     } catch (cause) {
       const where = stringAt(operation, 'path') ?? 'no path';
       throw new FlotillaError('Invalid', `patch operation ${index} (${where}): ${messageOf(cause)}`, { cause });
     }
-  }, original);
+  }
+  checkJsonLimits(draft.root);
+  return draft.root;
 }

@@ -15,17 +15,13 @@ import {
 } from 'yaml';
 import { FlotillaError, messageOf } from '../errors.ts';
 import { checkJsonLimits } from './codec.ts';
-import { isList, isObject } from './values.ts';
+import { expandAliases } from './yaml-aliases.ts';
 
 export interface YamlDocument {
   readonly value: unknown;
   /** `FILE:LINE` of a field such as `spec.ports[0].name`, or of as much of it as there is. */
   readonly placeOf: (field?: string) => string;
 }
-
-const MAX_ALIASES = 1000;
-/** What aliases may add to a document. */
-const MAX_EXPANSION = 3 << 20;
 
 const numberTag = (type: string, test: RegExp): ScalarTag => ({
   tag: `tag:yaml.org,2002:${type}`,
@@ -34,27 +30,18 @@ const numberTag = (type: string, test: RegExp): ScalarTag => ({
   resolve: (text) => Number(text.replaceAll('_', '')),
 });
 
-/** 1.1's own floats take in `.` and `1.2.3`, and its times `12:30`. */
+/** 1.1's own floats take in `.` and `1.2.3`, and its times `12:30`. JSON has no sets and no ordered maps. */
 const asKubernetesHasThem = (tags: Tags): Tags => [
-  ...tags.filter((tag) => typeof tag === 'object' && tag.format !== 'TIME' && !/:(timestamp|float)$/.test(tag.tag)),
+  ...tags.filter(
+    (tag) => typeof tag === 'object' && tag.format !== 'TIME' && !/:(timestamp|float|set|omap|pairs)$/.test(tag.tag),
+  ),
   numberTag('int', /^0o[0-7]+$/),
   numberTag('float', /^[-+]?(\.\d+|\d[\d_]*(\.\d*)?)([eE][-+]?\d+)?$/),
 ];
 
 const OPTIONS = { version: '1.1', customTags: asKubernetesHasThem, intAsBigInt: true, uniqueKeys: false } as const;
 
-function checkExpansion(root: unknown, budget: number): void {
-  const pending = [root];
-  while (pending.length > 0) {
-    const value = pending.pop();
-    budget -= typeof value === 'string' ? value.length + 1 : 1;
-    if (budget < 0) throw new Error('its aliases add more than 3 MiB');
-    const children = isList(value) ? value : isObject(value) ? Object.entries(value).flat() : [];
-    for (const child of children) pending.push(child);
-  }
-}
-
-function valueOf(document: Document, length: number): unknown {
+function valueOf(document: Document): unknown {
   visit(document, {
     Scalar(_, scalar) {
       const { value } = scalar;
@@ -62,8 +49,7 @@ function valueOf(document: Document, length: number): unknown {
       if (value instanceof Uint8Array) scalar.value = Buffer.from(value).toString();
     },
   });
-  const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
-  checkExpansion(value, 2 * length + MAX_EXPANSION);
+  const value = expandAliases(document);
   checkJsonLimits(value);
   return value;
 }
@@ -78,7 +64,7 @@ function offsetOf(node: unknown, steps: readonly string[], offset: number): numb
 
 /** Puts a document marker between one JSON object and the next. */
 const separated = (json: string) =>
-  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\}[ \t]*(\n\s*)?(?=\{)/g, (match, gap: string | undefined) =>
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|\}[ \t]*(\n\s*)?(?=\{)/gs, (match, gap: string | undefined) =>
     match.startsWith('"') ? match : `}${gap?.replace(/[^\n]/g, '') ?? '\n'}--- `,
   );
 
@@ -107,14 +93,14 @@ export function parseYamlDocuments(file: string, saved: string): YamlDocument[] 
   const lineCounter = new LineCounter();
   const placeAt = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
 
-  return parseAllDocuments(text, { ...OPTIONS, lineCounter, prettyErrors: false }).flatMap((document) => {
+  return parseAllDocuments(text, { ...OPTIONS, lineCounter, prettyErrors: false, logLevel: 'error' }).flatMap((document) => {
     const { contents } = document;
     const fault = faultIn(document);
     if (fault) throw new FlotillaError('BadRequest', `${placeAt(fault.offset)}: ${fault.message}`);
     if (!contents || (isScalar(contents) && contents.value === null)) return [];
     const placeOf = (field = '') => placeAt(offsetOf(contents, field.split(/[.[\]]+/), contents.range[0]));
     try {
-      return { value: valueOf(document, text.length), placeOf };
+      return { value: valueOf(document), placeOf };
     } catch (cause) {
       throw new FlotillaError('BadRequest', `${placeOf()}: ${messageOf(cause)}`, { cause });
     }

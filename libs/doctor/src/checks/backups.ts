@@ -11,7 +11,8 @@ function checkSchedule({ directory, intervalMs, startedAt, newest, failure }: Ba
     ? `The newest backup in ${directory} is ${spanOf(now - newest.takenAt)} old, and has ${sizeOf(newest.bytes)}.`
     : `${directory} has no backup of this control plane yet.`;
   if (failure !== undefined) {
-    const advice = 'Give the directory room for one more backup, and let Flotilla write to it. It tries again each minute.';
+    const advice =
+      'Give the directory room for one more backup, and let Flotilla write to it. It tries again each minute.';
     return failed('BackupFailed', `The last backup failed: ${failure}. ${held}`, advice);
   }
   if (now - (newest?.takenAt ?? startedAt) <= 2 * intervalMs + GRACE_MS) return passed(held);

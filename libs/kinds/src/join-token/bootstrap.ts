@@ -17,7 +17,7 @@ export function bootstrapIn(content: unknown, source: string): Bootstrap {
   const [gateway = '', ca = '', token = ''] = ['gateway', 'ca', 'token'].map((field) => stringAt(content, field));
   const [fault] = [
     !/^\S+:\d{1,5}$/.test(gateway) && '"gateway" must be HOST:PORT',
-    !/-----BEGIN CERTIFICATE-----[^]*-----END CERTIFICATE-----/.test(ca) && '"ca" must be a certificate in PEM',
+    !/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/.test(ca) && '"ca" must be a certificate in PEM',
     !parseJoinToken(token) && '"token" must be a join token',
   ].filter(Boolean);
   if (fault) {

@@ -1,5 +1,5 @@
 // The record that a Work keeps of the overrides that went into it.
-import { own, parseJson, stringifyJson } from '@flotilla/base/json';
+import { listAt, objectAt, own, parseUntrustedJson, stringAt, stringifyJson } from '@flotilla/base/json';
 import { withMarks, withoutMarks } from '@flotilla/kube';
 import type { Overriders } from '../override-policy/index.ts';
 import type { Work } from './kind.ts';
@@ -28,10 +28,19 @@ export const withAppliedOverrides = (work: Work, overridden: AppliedOverrides): 
     work,
   );
 
+/** Anyone who may write a Work can write the annotation, and what is no such record counts as none. */
+function rulesIn(text = '[]'): AppliedRule[] {
+  const isRule = (rule: unknown): rule is AppliedRule =>
+    stringAt(rule, 'policyName') !== undefined && objectAt(rule, 'overriders') !== undefined;
+  try {
+    return listAt(parseUntrustedJson(text)).filter(isRule);
+  } catch {
+    return [];
+  }
+}
+
 export function appliedOverridesOf({ metadata }: Work): AppliedOverrides {
-  const [clusterWide = [], namespaced = []] = KEYS.map(
-    ([, key]) => parseJson(own(metadata.annotations, key) ?? '[]') as AppliedRule[],
-  );
+  const [clusterWide = [], namespaced = []] = KEYS.map(([, key]) => rulesIn(own(metadata.annotations, key)));
   return { clusterWide, namespaced };
 }
 

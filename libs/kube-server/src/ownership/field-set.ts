@@ -1,4 +1,5 @@
 // Sets of fields, and their form in `metadata.managedFields`.
+import { FlotillaError } from '@flotilla/base';
 import { compareText, isObject, type JsonObject, parseJson, stringifyJson } from '@flotilla/base/json';
 
 /** Its steps (`f:name`, `k:{"key":1}`, `v:"value"`), each as a JSON string and ended by a newline. */
@@ -7,7 +8,24 @@ export type FieldSet = ReadonlySet<FieldPath>;
 
 export const ROOT: FieldPath = '';
 
-export const below = (path: FieldPath, step: string): FieldPath => `${path}${JSON.stringify(step)}\n`;
+// A path repeats those of all that holds it, so a long key above many fields takes far more room here than in JSON.
+const MAX_PARENT_LENGTH = 8 << 10;
+const MAX_TOTAL_LENGTH = 64 << 20;
+
+export function below(path: FieldPath, step: string): FieldPath {
+  if (path.length <= MAX_PARENT_LENGTH) return `${path}${JSON.stringify(step)}\n`;
+  throw new FlotillaError('RequestEntityTooLarge', 'the keys that lead to a field add up to more than 8 KiB');
+}
+
+/** Passes paths through, until there have been too many. */
+export function pathCounter(): (path: FieldPath) => FieldPath {
+  let length = 0;
+  return (path) => {
+    length += path.length;
+    if (length <= MAX_TOTAL_LENGTH) return path;
+    throw new FlotillaError('RequestEntityTooLarge', "the paths of the object's fields add up to more than 64 MiB");
+  };
+}
 
 export const pathTo = (...names: readonly string[]): FieldPath =>
   names.reduce((path, name) => below(path, `f:${name}`), ROOT);
@@ -25,10 +43,14 @@ export function withAncestors(paths: Iterable<FieldPath>): FieldSet {
   return all;
 }
 
-export function fromFieldsV1(tree: unknown, path = ROOT, paths = new Set<FieldPath>()): Set<FieldPath> {
-  const entries = isObject(tree) ? Object.entries(tree) : [];
-  if (path !== ROOT && (entries.length === 0 || entries.some(([step]) => step === '.'))) paths.add(path);
-  for (const [step, child] of entries) if (step !== '.') fromFieldsV1(child, below(path, step), paths);
+export function fromFieldsV1(tree: unknown, counted = pathCounter()): Set<FieldPath> {
+  const paths = new Set<FieldPath>();
+  function visit(node: unknown, path: FieldPath): void {
+    const entries = isObject(node) ? Object.entries(node) : [];
+    if (path !== ROOT && (entries.length === 0 || entries.some(([step]) => step === '.'))) paths.add(counted(path));
+    for (const [step, child] of entries) if (step !== '.') visit(child, below(path, step));
+  }
+  visit(tree, ROOT);
   return paths;
 }
 

@@ -3,19 +3,20 @@ import { FlotillaError } from '@flotilla/base';
 import { isList, jsonEqual } from '@flotilla/base/json';
 import { resolve, type Schema } from '@flotilla/kube/schema';
 import { arrange } from '../patch/arrange.ts';
-import { below, describePath, type FieldPath, type FieldSet, pathTo, ROOT } from './field-set.ts';
+import { below, describePath, type FieldPath, type FieldSet, pathCounter, pathTo, ROOT } from './field-set.ts';
 import { assembled, keysOf, type Part, partsOf } from './structure.ts';
 
 const byStep = (parts: readonly Part[]) => new Map(parts.map((part) => [part.step, part]));
 
 /** The fields that whoever applies this value has an opinion on. */
-export function fieldsOf(value: unknown, schema: Schema, path = ROOT, fields = new Set<FieldPath>()): Set<FieldPath> {
-  const parts = partsOf(value, schema);
-  if (!parts || (parts.length === 0 && !isList(value))) fields.add(path);
-  for (const part of parts ?? []) {
-    if (!part.isDeclared) fields.add(below(path, part.step));
-    fieldsOf(part.value, part.schema, below(path, part.step), fields);
+export function fieldsOf(root: unknown, rootSchema: Schema): Set<FieldPath> {
+  const [fields, counted] = [new Set<FieldPath>(), pathCounter()];
+  function visit(value: unknown, schema: Schema, path: FieldPath, isDeclared: boolean): void {
+    const parts = partsOf(value, schema);
+    if (!isDeclared || !parts || (parts.length === 0 && !isList(value))) fields.add(counted(path));
+    for (const part of parts ?? []) visit(part.value, part.schema, below(path, part.step), part.isDeclared);
   }
+  visit(root, rootSchema, ROOT, true);
   return fields;
 }
 
@@ -27,11 +28,12 @@ export interface Difference {
 
 export function compare(before: unknown, after: unknown, schema: Schema): Difference {
   const difference = { changed: new Set<FieldPath>(), removed: new Set<FieldPath>() };
+  const counted = pathCounter();
   function context(was: unknown, is: unknown, shape: Schema, path: FieldPath): void {
     if (jsonEqual(was, is)) return;
     const [old, current] = [partsOf(was, shape), partsOf(is, shape)];
-    if (is === undefined) difference.removed.add(path);
-    else if (!old || !current) difference.changed.add(path);
+    if (is === undefined) difference.removed.add(counted(path));
+    else if (!old || !current) difference.changed.add(counted(path));
     const [olds, currents] = [byStep(old ?? []), byStep(current ?? [])];
     for (const [step, part] of new Map([...olds, ...currents])) {
       context(olds.get(step)?.value, currents.get(step)?.value, part.schema, below(path, step));

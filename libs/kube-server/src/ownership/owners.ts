@@ -8,6 +8,7 @@ import {
   type FieldPath,
   type FieldSet,
   fromFieldsV1,
+  pathCounter,
   pathTo,
   ROOT,
   toFieldsV1,
@@ -50,8 +51,10 @@ const select = (paths: Iterable<FieldPath>, test: (path: FieldPath) => boolean) 
 const ownable = (paths: Iterable<FieldPath>) => select(paths, (path) => !NOBODYS.has(path));
 const bare = (object: KubeObject | undefined) => (object ? withMetadata(object, { managedFields: undefined }) : {});
 
-const ownersIn = (entries: readonly ManagedFields[] = []): Owner[] =>
-  entries.map((entry) => ({ entry, fields: fromFieldsV1(entry.fieldsV1) }));
+function ownersIn(entries: readonly ManagedFields[] = []): Owner[] {
+  const counted = pathCounter();
+  return entries.map((entry) => ({ entry, fields: fromFieldsV1(entry.fieldsV1, counted) }));
+}
 
 const entryFor = ({ manager, apiVersion, subresource, now }: Writer, operation: string): ManagedFields => ({
   manager,
@@ -95,7 +98,8 @@ function withOwners(object: KubeObject, all: readonly Owner[]): KubeObject {
     entry: { ...entry, manager: 'ancient-changes', subresource: undefined },
     fields: new Set(ancient.flatMap(({ fields }) => [...fields])),
   }));
-  const kept = owners.flatMap((owner) => (owner === ancient[0] ? folded : ancient.includes(owner) ? [] : [owner]));
+  const gone = new Set(ancient);
+  const kept = owners.flatMap((owner) => (owner === ancient[0] ? folded : gone.has(owner) ? [] : [owner]));
   return withMetadata(object, {
     managedFields: unlessEmpty(kept.map(({ entry, fields }) => ({ ...entry, fieldsV1: toFieldsV1(fields) }))),
   });
@@ -107,7 +111,8 @@ function withOwners(object: KubeObject, all: readonly Owner[]): KubeObject {
  */
 function afterUndo(owners: readonly Owner[], { changed, removed }: Difference): Owner[] | undefined {
   const applier = owners.findLast(({ entry }) => entry.operation === 'Apply' && !entry.subresource);
-  const unowned = select(changed, (path) => !owners.some(({ fields }) => fields.has(path)));
+  const owned = new Set(owners.flatMap(({ fields }) => [...fields]));
+  const unowned = select(changed, (path) => !owned.has(path));
   return (
     applier &&
     owners

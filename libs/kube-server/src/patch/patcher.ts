@@ -1,5 +1,5 @@
 import { FlotillaError } from '@flotilla/base';
-import { checkJsonLimits, jsonPatch, parseUntrustedJson } from '@flotilla/base/json';
+import { jsonPatch, parseUntrustedJson } from '@flotilla/base/json';
 import type { Kind } from '@flotilla/kube/kind';
 import { mergePatch } from './merge-patch.ts';
 import { strategicPatch } from './strategic-patch.ts';
@@ -29,9 +29,5 @@ export function patcher(kind: Kind, contentType: string, body: Buffer): (origina
     );
   }
   const patch = parseUntrustedJson(body.toString());
-  return (original) => {
-    const result = apply(original, patch);
-    checkJsonLimits(result);
-    return result;
-  };
+  return (original) => apply(original, patch);
 }

@@ -36,8 +36,14 @@ function* unchangedFields({ value, before, schema, field }: Child): Iterable<str
   else for (const child of childrenOf(value, before, schema, field)) yield* unchangedFields(child);
 }
 
+/** A fault at a longer path always counts, since a key of dots has as many fields around it as it has characters. */
+const MAX_RATCHETED_PATH_LENGTH = 1024;
+
 /** `a`, `a.b` and `a.b[0]` for the last of them. */
-const fieldsAround = (field: string) => [...field.matchAll(/[.[]|$/g)].map(({ index }) => field.slice(0, index));
+const fieldsAround = (field: string) =>
+  field.length > MAX_RATCHETED_PATH_LENGTH
+    ? []
+    : [...field.matchAll(/[.[]|$/g)].map(({ index }) => field.slice(0, index));
 
 /** The faults that are in what has changed. */
 export function ratcheted(faults: FieldError[], value: JsonObject, stored: JsonObject | undefined, schema: Schema) {

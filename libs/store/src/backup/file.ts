@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { createGzip, gunzipSync } from 'node:zlib';
+import { constants, createGzip, gunzipSync, type ZlibOptions } from 'node:zlib';
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { numberAt, stringAt } from '@flotilla/base/json';
 import { tooNew } from '../redis/format.ts';
@@ -12,7 +12,11 @@ import { type Backup, sizeOf } from './backup.ts';
 const KIND = 'FlotillaBackup';
 /** Of the file. It has whole objects however Redis holds them, so an earlier release can restore it. */
 const FORMAT = 1;
-const GZIP_MAGIC = 0x1f;
+const [GZIP_MAGIC, NEWLINE] = [0x1f, 0x0a];
+/** Enough of the start of a file for its header, whether packed or not. */
+const HEADER_BYTES = 4096;
+/** Twice what the largest object can take. */
+const MAX_LINE_BYTES = 64 << 20;
 
 function* entryLines({ collections }: Backup): Iterable<string> {
   for (const [collection, entries] of collections) {
@@ -38,11 +42,13 @@ export function writeBackup(backup: Backup, output: Writable): Promise<void> {
 }
 
 /** Not `readline`, which also ends a line at U+2028, nor one string, which the whole may be too long for. */
-function* linesIn(bytes: Buffer): Iterable<string> {
-  for (let start = 0; start < bytes.length;) {
-    const found = bytes.indexOf('\n', start);
+function* linesIn(bytes: Buffer, name: string): Generator<[number: number, text: string]> {
+  for (let [start, number] = [0, 1]; start < bytes.length; number++) {
+    const found = bytes.indexOf(NEWLINE, start);
     const end = found < 0 ? bytes.length : found;
-    yield bytes.toString('utf8', start, end).trim();
+    if (end - start > MAX_LINE_BYTES) throw damaged(name, `line ${number} has more than 64 MiB`);
+    const text = bytes.toString('utf8', start, end).trim();
+    if (text) yield [number, text];
     start = end + 1;
   }
 }
@@ -57,31 +63,39 @@ function parsed(line: string): unknown {
 
 const damaged = (name: string, why: string) => new FlotillaError('BadRequest', `${name} is damaged: ${why}`);
 
-function unpacked(bytes: Buffer, name: string): Buffer {
+function unpacked(bytes: Buffer, name: string, options?: ZlibOptions): Buffer {
   try {
-    return bytes[0] === GZIP_MAGIC ? gunzipSync(bytes) : bytes;
+    return bytes[0] === GZIP_MAGIC ? gunzipSync(bytes, options) : bytes;
   } catch (error) {
     throw damaged(name, messageOf(error));
   }
 }
 
-/** Reads and checks all of it, whether it is still gzipped or not. */
-export function parseBackup(bytes: Buffer, name: string): Backup {
-  const [first = '', ...lines] = linesIn(unpacked(bytes, name));
-  const header = parsed(first);
+/** From the start alone, so that some other archive is refused before it is unpacked. */
+function headerIn(bytes: Buffer, name: string): unknown {
+  const isAll = bytes.length <= HEADER_BYTES;
+  const start = unpacked(bytes.subarray(0, HEADER_BYTES), name, isAll ? {} : { finishFlush: constants.Z_SYNC_FLUSH });
+  const [first] = linesIn(start, name);
+  const header = parsed(first?.[1] ?? '');
   const format = numberAt(header, 'format');
   if (stringAt(header, 'kind') !== KIND || !format) {
     throw new FlotillaError('BadRequest', `${name} is not a file as flotilla backup wrote it`);
   }
-  if (format > FORMAT) throw tooNew(name, format, FORMAT);
+  if (format > FORMAT) throw new FlotillaError('BadRequest', tooNew(name, format, FORMAT).message);
+  return header;
+}
 
+/** Reads and checks all of it, whether it is still gzipped or not. */
+export function parseBackup(bytes: Buffer, name: string): Backup {
+  const header = headerIn(bytes, name);
   const collections = new Map<string, WholeEntry[]>();
-  for (const [index, line] of lines.entries()) {
-    if (!line) continue;
+  const lines = linesIn(unpacked(bytes, name), name);
+  lines.next();
+  for (const [number, line] of lines) {
     const record = parsed(line);
     const [collection, key, value] = ['collection', 'key', 'value'].map((field) => stringAt(record, field));
     const revision = numberAt(record, 'revision');
-    if (!collection || !key || !value || !revision) throw damaged(name, `line ${index + 2} is not an entry`);
+    if (!collection || !key || !value || !revision) throw damaged(name, `line ${number} is not an entry`);
     if (!collections.has(collection)) collections.set(collection, []);
     collections.get(collection)?.push({ key, revision, value });
   }

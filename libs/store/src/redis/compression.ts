@@ -5,6 +5,8 @@ import { PHRASES } from './phrases.ts';
 /** Neither JSON nor any kind of spec starts with it. */
 const DEFLATED = 'z';
 const LEAST_DEFLATED_LENGTH = 8192;
+/** A part has at most 4 Mi characters, of up to three bytes each. */
+const MAX_INFLATED_BYTES = 16 << 20;
 
 /** A code is a control character, which JSON never has unescaped, and a digit or a letter. */
 const codeOf = (index: number) => String.fromCharCode(1 + Math.floor(index / 36)) + (index % 36).toString(36);
@@ -24,5 +26,5 @@ export function compress(text: string): string {
 
 export const decompress = (text: string): string =>
   text.startsWith(DEFLATED)
-    ? inflateRawSync(Buffer.from(text.slice(1), 'base64')).toString()
+    ? inflateRawSync(Buffer.from(text.slice(1), 'base64'), { maxOutputLength: MAX_INFLATED_BYTES }).toString()
     : text.replace(ANY_CODE, (code) => PHRASES_BY_CODE.get(code) ?? code);

@@ -5,7 +5,14 @@ import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import type { FleetContext } from '../admin/context.ts';
 import { type AgentSettings, clusterReader } from './clusters.ts';
-import { type ControlPlaneSources, fromRedis, readBackups, readCertificates, readRedis, readServices } from './control-plane.ts';
+import {
+  type ControlPlaneSources,
+  fromRedis,
+  readBackups,
+  readCertificates,
+  readRedis,
+  readServices,
+} from './control-plane.ts';
 
 export interface DoctorOptions extends ControlPlaneSources {
   readonly version: string;

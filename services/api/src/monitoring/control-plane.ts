@@ -1,9 +1,23 @@
 // The metrics of Redis, backups, the services and the certificates. Every replica of the api reports the same figures.
 import { sharingRuns } from '@flotilla/base';
-import { type BackupFacts, checkBackups, checkRedisDurability, gravest, type RedisFacts, redisMemoryIn, type ServiceFacts } from '@flotilla/doctor';
+import {
+  type BackupFacts,
+  checkBackups,
+  checkRedisDurability,
+  gravest,
+  type RedisFacts,
+  redisMemoryIn,
+  type ServiceFacts,
+} from '@flotilla/doctor';
 import type { Ports } from '@flotilla/runtime';
 import type { FleetContext } from '../admin/context.ts';
-import { type ControlPlaneSources, readBackups, readCertificates, readRedis, readServices } from '../doctor/control-plane.ts';
+import {
+  type ControlPlaneSources,
+  readBackups,
+  readCertificates,
+  readRedis,
+  readServices,
+} from '../doctor/control-plane.ts';
 
 type MeasuringPorts = Ports<'clock' | 'metrics' | 'objects' | 'tasks'>;
 

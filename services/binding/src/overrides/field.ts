@@ -1,8 +1,16 @@
 // Edits inside a JSON or YAML file that an object holds as text.
-import { type Edit, indexIn, jsonEqual, parseJson, parseUntrustedJson, stringifyJson } from '@flotilla/base/json';
+import {
+  type Edit,
+  expandAliases,
+  indexIn,
+  jsonEqual,
+  parseJson,
+  parseUntrustedJson,
+  stringifyJson,
+} from '@flotilla/base/json';
 import type { Overrider } from '@flotilla/kinds/override-policy';
 import type { KubeObject } from '@flotilla/kube';
-import { type Document, isCollection, isSeq, parseDocument, stringify } from 'yaml';
+import { type Document, isCollection, isScalar, isSeq, parseDocument, stringify, visit } from 'yaml';
 import { at, editAt, editOf, readAt, tokensOf } from './pointer.ts';
 
 type SubEdits = NonNullable<Overrider<'fieldOverrider'>['json']>;
@@ -12,6 +20,8 @@ const YAML_OPTIONS = {
   version: '1.1',
   intAsBigInt: true,
   stringKeys: true,
+  // The library would compare each key with all before it.
+  uniqueKeys: false,
   prettyErrors: false,
   lineWidth: 0,
 } as const;
@@ -33,17 +43,33 @@ function editInPlace(document: Document, tokens: string[], edit: Edit): void {
   }
 }
 
+function checkKeysAreUnique(document: Document): void {
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const { key } of items) {
+        if (!isScalar(key) || typeof key.value !== 'string') continue;
+        if (seen.has(key.value)) {
+          throw new Error(`it is not one YAML document (DUPLICATE_KEY at character ${key.range?.[0] ?? 0})`);
+        }
+        seen.add(key.value);
+      }
+    },
+  });
+}
+
 /** Comments, order and spelling stay, unless an edit meets an alias, which has to be written out. */
 function editYaml(text: string, edits: SubEdits): string {
   const document = parseDocument(text, YAML_OPTIONS);
   const [error] = document.errors;
   // Its own message may quote the text, which may be a secret.
   if (error) throw new Error(`it is not one YAML document (${error.code} at character ${error.pos[0]})`);
-  const wanted = applied(document.toJS() ?? {}, edits);
+  checkKeysAreUnique(document);
+  const wanted = applied(expandAliases(document) ?? {}, edits);
   const asJson = (value: unknown) => parseJson(stringifyJson(value));
   try {
     for (const edit of edits) editInPlace(document, tokensOf(edit.subPath), editOf(edit));
-    if (jsonEqual(asJson(document.toJS()), asJson(wanted))) return document.toString(YAML_OPTIONS);
+    if (jsonEqual(asJson(expandAliases(document)), asJson(wanted))) return document.toString(YAML_OPTIONS);
   } catch {
     // An anchor that is still in use was edited away.
   }

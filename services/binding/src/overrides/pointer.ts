@@ -1,6 +1,6 @@
 // Edits at JSON pointers. Unlike a patch sent to Kubernetes, an override may not replace what is not there.
 import { messageOf } from '@flotilla/base';
-import { childOf, type Edit, edited, isObject, own, parsePointer } from '@flotilla/base/json';
+import { checkJsonLimits, childOf, type Edit, edited, isObject, own, parsePointer } from '@flotilla/base/json';
 import { fieldSchema, resolve, type Schema } from '@flotilla/kube/schema';
 
 /** Runs a step, and puts where it was in front of its error. */
@@ -37,4 +37,9 @@ function editedWithin(parent: unknown, schema: Schema | undefined, [token, ...re
 
 /** With the schema of a built-in kind, a field that it declares counts as being there. */
 export const editAt = <T>(root: T, pointer: string, edit: Edit, schema?: Schema): T =>
-  at(pointer, () => editedWithin(root, schema, tokensOf(pointer), edit)) as T;
+  at(pointer, () => {
+    const tokens = tokensOf(pointer);
+    // One edit after another could otherwise nest a value without end.
+    checkJsonLimits(edit.type === 'remove' ? null : edit.value, tokens.length);
+    return editedWithin(root, schema, tokens, edit);
+  }) as T;
