@@ -22,7 +22,12 @@ const nested = (depth) => times(depth, String).reduce((inner) => ({ a: inner }),
 const yaml = (text) => parseYamlDocuments('file', text)[0].value;
 const patchPod = (pod, patch) => strategicPatch(pod, patch, builtIn.Pod.schema);
 const owned = (object) =>
-  afterUpdateBy({ manager: 'm', apiVersion: 'v1', now: 0 }, { metadata: { managedFields: [{ fieldsV1: { 'f:a': {} } }] } }, { metadata: {}, ...object }, {});
+  afterUpdateBy(
+    { manager: 'm', apiVersion: 'v1', now: 0 },
+    { metadata: { managedFields: [{ fieldsV1: { 'f:a': {} } }] } },
+    { metadata: {}, ...object },
+    {},
+  );
 const release = (manifest) =>
   readRelease({ data: { release: btoa(gzipSync(JSON.stringify({ manifest })).toString('base64')) } });
 const overrideYaml = (file) =>
@@ -105,6 +110,12 @@ test.each([
     () => yaml(`a0: &a0 {}\n${doubling((alias) => `{<<: [${alias}, ${alias}]}`)}`),
     'used more than 10000 times',
   ],
+  ...['[', '{', '- ', '? '].map((opening) => [
+    `YAML of endless ${opening}`,
+    () => yaml(opening.repeat(100_000)),
+    'file:1: it is nested more than 200',
+  ]),
+  ['endless nesting in a file that is overridden', () => overrideYaml('['.repeat(100_000)), 'not one YAML document'],
   ['an alias inside its anchor', () => yaml('a: &a [*a]'), 'add more than 3 MiB'],
   ['the same in a file that is overridden', () => overrideYaml('b: &b [*b]'), 'add more than 3 MiB'],
   ['a key twice in a file that is overridden', () => overrideYaml('b: 1\nb: 2'), 'DUPLICATE_KEY at character 5'],

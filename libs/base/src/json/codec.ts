@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { FlotillaError, messageOf } from '../errors.ts';
 
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
 // With the digits first and spelt out, the search skips ahead, and is many times faster.
 const MAY_HOLD_LONG_INTEGER = new RegExp(String.raw`${'\\d'.repeat(16)}(?<=(?:^|[:,[])\s*-?\d{16})`);
 // A string with no end matches too, or the search would begin again at each escaped quote in it.

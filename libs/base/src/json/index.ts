@@ -22,4 +22,5 @@ export {
 } from './values.ts';
 export { formatYaml, parseYamlDocuments, type YamlDocument } from './yaml.ts';
 export { expandAliases } from './yaml-aliases.ts';
+export { composeYaml } from './yaml-syntax.ts';
 export { deepFreeze, frozenCopy } from './frozen.ts';

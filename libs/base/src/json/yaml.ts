@@ -7,7 +7,6 @@ import {
   isScalar,
   isSeq,
   LineCounter,
-  parseAllDocuments,
   type ScalarTag,
   stringify,
   type Tags,
@@ -16,6 +15,7 @@ import {
 import { FlotillaError, messageOf } from '../errors.ts';
 import { checkJsonLimits } from './codec.ts';
 import { expandAliases } from './yaml-aliases.ts';
+import { composeYaml } from './yaml-syntax.ts';
 
 export interface YamlDocument {
   readonly value: unknown;
@@ -93,7 +93,7 @@ export function parseYamlDocuments(file: string, saved: string): YamlDocument[] 
   const lineCounter = new LineCounter();
   const placeAt = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
 
-  return parseAllDocuments(text, { ...OPTIONS, lineCounter, prettyErrors: false, logLevel: 'error' }).flatMap((document) => {
+  return composeYaml(text, { ...OPTIONS, lineCounter }).flatMap((document) => {
     const { contents } = document;
     const fault = faultIn(document);
     if (fault) throw new FlotillaError('BadRequest', `${placeAt(fault.offset)}: ${fault.message}`);

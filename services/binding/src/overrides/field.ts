@@ -1,5 +1,6 @@
 // Edits inside a JSON or YAML file that an object holds as text.
 import {
+  composeYaml,
   type Edit,
   expandAliases,
   indexIn,
@@ -10,7 +11,7 @@ import {
 } from '@flotilla/base/json';
 import type { Overrider } from '@flotilla/kinds/override-policy';
 import type { KubeObject } from '@flotilla/kube';
-import { type Document, isCollection, isScalar, isSeq, parseDocument, stringify, visit } from 'yaml';
+import { type Document, isCollection, isScalar, isSeq, stringify, visit } from 'yaml';
 import { at, editAt, editOf, readAt, tokensOf } from './pointer.ts';
 
 type SubEdits = NonNullable<Overrider<'fieldOverrider'>['json']>;
@@ -22,7 +23,6 @@ const YAML_OPTIONS = {
   stringKeys: true,
   // The library would compare each key with all before it.
   uniqueKeys: false,
-  prettyErrors: false,
   lineWidth: 0,
 } as const;
 
@@ -60,10 +60,11 @@ function checkKeysAreUnique(document: Document): void {
 
 /** Comments, order and spelling stay, unless an edit meets an alias, which has to be written out. */
 function editYaml(text: string, edits: SubEdits): string {
-  const document = parseDocument(text, YAML_OPTIONS);
+  const [document, another] = composeYaml(text, YAML_OPTIONS);
   const [error] = document.errors;
   // Its own message may quote the text, which may be a secret.
   if (error) throw new Error(`it is not one YAML document (${error.code} at character ${error.pos[0]})`);
+  if (another) throw new Error(`it is not one YAML document (MULTIPLE_DOCS at character ${another.range[0]})`);
   checkKeysAreUnique(document);
   const wanted = applied(expandAliases(document) ?? {}, edits);
   const asJson = (value: unknown) => parseJson(stringifyJson(value));
