@@ -1,6 +1,6 @@
 import type { BackupFacts, Facts } from '../facts.ts';
 import { failed, type Finding, passed } from '../finding.ts';
-import { sizeOf, spanOf } from '../words.ts';
+import { spanOf } from '../words.ts';
 import { NEEDS_REDIS } from './redis.ts';
 
 /** Besides one more interval, for a backup that is slow. */
@@ -8,7 +8,7 @@ const GRACE_MS = 5 * 60_000;
 
 function checkSchedule({ directory, intervalMs, startedAt, newest, failure }: BackupFacts, now: number): Finding {
   const held = newest
-    ? `The newest backup in ${directory} is ${spanOf(now - newest.takenAt)} old, and has ${sizeOf(newest.bytes)}.`
+    ? `The newest backup in ${directory} is ${spanOf(now - newest.takenAt)} old.`
     : `${directory} has no backup of this control plane yet.`;
   if (failure !== undefined) {
     const advice =
