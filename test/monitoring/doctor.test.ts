@@ -59,6 +59,7 @@ test('each way in which Redis can lose or refuse writes is found, and shows in t
   await expectFound(plane).toEqual([
     'redis Failed WritesRefused',
     'redis-memory Failed MemoryFull',
+    'backups Unknown NeedsRedis',
     'services Unknown NeedsRedis',
     'clocks Unknown ClockNotRead',
   ]);
