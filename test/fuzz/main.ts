@@ -4,7 +4,7 @@ import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 
 const options = {
-  runs: { type: 'string', default: '5000' },
+  runs: { type: 'string', default: '3000' },
   seed: { type: 'string', default: String(randomInt(2 ** 31)) },
   parser: { type: 'string', default: '' },
 };

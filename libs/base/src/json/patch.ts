@@ -128,20 +128,21 @@ export function edited(root: unknown, path: readonly string[], edit: Edit): unkn
 function applyOne(draft: Draft, operation: unknown): void {
   const type = stringAt(operation, 'op');
   const path = pointerAt(operation, 'path');
-  if (type === 'remove') return draft.edit(path, { type });
-  if (type === 'move' || type === 'copy') {
+  if (type === 'remove') {
+    draft.edit(path, { type });
+  } else if (type === 'move' || type === 'copy') {
     const from = pointerAt(operation, 'from');
     const value = type === 'copy' ? draft.copyOf(from) : draft.read(from);
     if (type === 'move') draft.edit(from, { type: 'remove' });
-    return draft.edit(path, { type: 'add', value });
-  }
-  if (type !== 'add' && type !== 'replace' && type !== 'test') {
+    draft.edit(path, { type: 'add', value });
+  } else if (type === 'add' || type === 'replace' || type === 'test') {
+    const value = valueAt(operation, 'value');
+    if (value === undefined) throw new Error('"value" is required');
+    if (type !== 'test') draft.edit(path, { type, value });
+    else if (!jsonEqual(draft.read(path), value)) throw new Error('the test does not hold');
+  } else {
     throw new Error('"op" must be add, remove, replace, move, copy or test');
   }
-  const value = valueAt(operation, 'value');
-  if (value === undefined) throw new Error('"value" is required');
-  if (type !== 'test') return draft.edit(path, { type, value });
-  if (!jsonEqual(draft.read(path), value)) throw new Error('the test does not hold');
 }
 
 export function jsonPatch(original: unknown, patch: unknown): unknown {

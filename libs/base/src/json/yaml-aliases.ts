@@ -25,7 +25,10 @@ export function expandAliases(document: Document): unknown {
   }
 
   function measure(node: unknown): void {
-    if (isAlias(node)) return use(node.source);
+    if (isAlias(node)) {
+      use(node.source);
+      return;
+    }
     const anchor = isNode(node) ? node.anchor : undefined;
     const [before, endless] = [
       { uses, length },
