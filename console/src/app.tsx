@@ -38,6 +38,12 @@ function SignedIn({ route, outage, onToken }: Props & { outage: Outage | undefin
       <Header page={route.page} session={session.data} isConnected={!outage} onSignOut={() => onToken(null)} />
       <main>
         {outage && <OutageBanner outage={outage} />}
+        {!outage &&
+          session.data?.warnings.map((warning) => (
+            <p key={warning} class="banner" role="status">
+              {warning}.
+            </p>
+          ))}
         {session.data ? <Page route={route} session={session.data} /> : !outage && <Loaded answer={session} />}
       </main>
     </>

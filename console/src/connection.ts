@@ -14,6 +14,8 @@ const MAX_INTERVAL_MS = 10_000;
 export interface Outage {
   /** The part that does not answer. */
   readonly of: 'server' | 'store';
+  /** What the server has said of it. */
+  readonly cause?: string;
   /** When the page was last known to be up to date, if it ever was. */
   readonly lastContact?: number;
 }
@@ -55,7 +57,9 @@ async function follow(report: (state: ConnectionState) => void, signal: AbortSig
     } catch (error) {
       after = 0;
       if (isOutage(error as ApiError)) {
-        outage = { of: isStoreInDoubt ? 'store' : 'server', lastContact };
+        const { code, message } = error as ApiError;
+        const cause = isStoreInDoubt && code === 503 ? message : undefined;
+        outage = { of: isStoreInDoubt ? 'store' : 'server', cause, lastContact };
         report({ refreshes, outage });
       } else {
         // The token is refused, which each query will find out for itself.

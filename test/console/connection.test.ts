@@ -1,6 +1,9 @@
 // An open page, while its control plane is suspended, loses its store and is restarted.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { PrivateRedis } from '@flotilla/store';
+import { connect } from '@flotilla/store/testing';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import * as make from '../support/objects.ts';
@@ -51,6 +54,17 @@ test.each([
     process.kill(pidOf(), 'SIGCONT');
   }
   await followsChanges(page);
+});
+
+test('every page warns of a full store, until it has room again', async () => {
+  const page = await openWorkloads();
+  const redis = await connect((await PrivateRedis.find(join(directory.path, 'redis'))).url);
+  onTestFinished(() => redis.disconnect());
+  await redis.config('SET', 'maxmemory', 1);
+  await page.reads(page.getByRole('main')).toMatch(/^Redis has reached its maxmemory .* web Deployment/);
+  await page.passesAxe();
+  await redis.config('SET', 'maxmemory', 0);
+  await page.reads(page.getByRole('main')).not.toContain('maxmemory');
 });
 
 test('a restart keeps the address and an open tab carries on, unless the port has been taken', async () => {

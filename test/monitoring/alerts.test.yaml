@@ -164,6 +164,21 @@ tests:
               summary: 'Redis answers, and takes no writes.'
               runbook_url: docs/monitoring.md#flotillaredisrefuseswrites
 
+  - name: FlotillaRedisSlow
+    interval: 1m
+    input_series:
+      - series: 'flotilla_redis_round_trip_seconds{job="flotilla"}'
+        values: '0.5x5 3x5'
+    alert_rule_test:
+      - { alertname: FlotillaRedisSlow, eval_time: 5m }
+      - alertname: FlotillaRedisSlow
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: { job: flotilla, severity: critical }
+            exp_annotations:
+              summary: 'A round trip to Redis takes 3s.'
+              runbook_url: docs/monitoring.md#flotillaredisslow
+
   - name: FlotillaRedisMemoryLow
     interval: 1m
     input_series:

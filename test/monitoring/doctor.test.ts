@@ -56,13 +56,7 @@ test('each way in which Redis can lose or refuse writes is found, and shows in t
   expect(await gauges()).toEqual({ up: 1, writable: 1, durable: 0 });
 
   await set('appendfsync', 'always', 'maxmemory', '1');
-  await expectFound(plane).toEqual([
-    'redis Failed WritesRefused',
-    'redis-memory Failed MemoryFull',
-    'backups Unknown NeedsRedis',
-    'services Unknown NeedsRedis',
-    'clocks Unknown ClockNotRead',
-  ]);
+  await expectFound(plane).toEqual(['redis Failed WritesRefused', 'redis-memory Failed MemoryFull']);
   expect(await gauges()).toMatchObject({ up: 1, writable: 0 });
 
   await set('maxmemory', '1gb');

@@ -126,11 +126,14 @@ test('a failure to connect names its cause', async () => {
     expect(fault).not.toContain('hunter2');
   }
   await refused({ tls: undefined }, 'self-signed certificate');
-  await refused({ password: 'wrong' }, `${sentinels[0].port}: WRONGPASS`);
-  await refused({ sentinelPassword: 'wrong' }, `sentinel 127.0.0.1:${sentinels[0].port} because WRONGPASS`);
-  await refused({ url: access.url.replace('/main', '/other') }, 'No such master');
+  await refused({ password: 'wrong' }, `${sentinels[0].port}: Redis refuses the user name or the password`);
+  await refused(
+    { sentinelPassword: 'wrong' },
+    `Sentinel at 127.0.0.1:${sentinels[0].port} cannot be used: it refuses the user name`,
+  );
+  await refused({ url: access.url.replace('/main', '/other') }, 'knows no such primary');
   await refused({ url: sentinels[0].url }, 'this is a Sentinel, whose URL is redis+sentinel://');
   await refused({ url: `${servers[0].url}/99` }, 'DB index is out of range');
   await sentinels[0].kill();
-  await refused({}, `ECONNREFUSED 127.0.0.1:${sentinels[0].port}`);
+  await refused({}, `Sentinel at 127.0.0.1:${sentinels[0].port} cannot be used: it refuses connections`);
 });

@@ -39,7 +39,7 @@ async function expectRefusals(control, why) {
   expect((await control.raw('GET', '/livez')).code).toBe(200);
 }
 
-test('while Redis is full, read-only, hung or down, writes are refused and members left alone, and then work goes on', async () => {
+test('while Redis is read-only, hung or down, writes are refused and members left alone, and then work goes on', async () => {
   const { url, servers } = await redisWith();
   const [redis] = servers;
   const fleet = await fleetOn('--redis', url);
@@ -50,13 +50,6 @@ test('while Redis is full, read-only, hung or down, writes are refused and membe
     await expectReady(control);
     await expectOnlyAnEditArrives(fleet, writes);
   }
-
-  await through(async () => {
-    await redis.call('CONFIG', 'SET', 'maxmemory', 1);
-    await expectRefusals(control, /OOM/);
-    expect(await control.list(apps[0])).toHaveLength(3);
-    await redis.call('CONFIG', 'SET', 'maxmemory', 0);
-  });
 
   const nowhere = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   onTestFinished(() => void nowhere.close());

@@ -1,3 +1,4 @@
+import { documentedAcl } from '@flotilla/store/testing';
 import { expect, onTestFinished } from 'vitest';
 import { temporaryDirectory, up } from '../support/flotilla.ts';
 import { simulatedMember } from '../support/members.ts';
@@ -9,6 +10,12 @@ export async function redisWith(options) {
   const redis = await startSentinels({ replicas: 0, sentinels: 0, ...options });
   onTestFinished(redis.dispose);
   return redis;
+}
+
+/** Makes a user with the documented ACL and no more, and gives its URL. */
+export async function leastUserOn(server) {
+  await server.call('ACL', 'SETUSER', 'flotilla', ...documentedAcl('secret'));
+  return `redis://flotilla:secret@127.0.0.1:${server.port}`;
 }
 
 export function scratchDirectory() {

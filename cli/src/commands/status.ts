@@ -79,7 +79,10 @@ async function allClusters(api: Api, from?: string): Promise<ClusterItem[]> {
 /** Shows what the caller may see. Without the right to every namespace, that is the kubeconfig's. */
 async function status(options: WorkloadOptions & OutputOptions & { readonly allNamespaces?: boolean }): Promise<void> {
   const api = await Api.open(options);
-  const { seesClusters, seesEverywhere, namespaces } = await api.ask('session', {});
+  const session = await api.ask('session', {});
+  const { seesClusters, seesEverywhere, namespaces } = session;
+  // The api of an earlier release sends none.
+  const { warnings = [] }: Partial<typeof session> = session;
   const home = namespaces.length === 1 ? namespaces[0] : api.namespace;
   const namespace = options.allNamespaces ? undefined : (options.namespace ?? (seesEverywhere ? undefined : home));
   const [clusters, workloads, services] = await Promise.all([
@@ -94,9 +97,15 @@ async function status(options: WorkloadOptions & OutputOptions & { readonly allN
   const unlisted = workloads.total - (workloads.counts.Healthy ?? 0) - troubles.length;
 
   print(
-    { clusters, workloads: { namespace, total: workloads.total, counts: workloads.counts, troubles }, servicesDown },
+    {
+      clusters,
+      workloads: { namespace, total: workloads.total, counts: workloads.counts, troubles },
+      servicesDown,
+      warnings,
+    },
     options,
     () => [
+      ...warnings.map((warning) => paint('red', `${printable(warning)}.`)),
       servicesDown.length > 0 && paint('red', `Not running: the ${servicesDown.join(', ')} service.`),
       clusters &&
         (clusters.length > 0

@@ -28,7 +28,7 @@ export const noRedisProgram = (): FlotillaError =>
 /** With no `options.redis`, the URL is the private Redis's, to which the other flags do not apply. */
 export async function redisAccess(url: string, options: StoreOptions & { redis?: string }): Promise<RedisStoreOptions> {
   const prefix = options.redisPrefix;
-  if (!options.redis) return { url, prefix };
+  if (!options.redis) return { url, prefix, directory: privateRedisDirectory(options.dataDir) };
   together('--redis-cert-file and --redis-key-file', options.redisCertFile, options.redisKeyFile);
   const [password, sentinelPassword, ca, cert, key] = await Promise.all(
     [
@@ -56,6 +56,7 @@ export async function openRedisStore(
   await upgradeStore(sealed, () => log.info('upgrading the store: earlier releases can no longer use it'));
   const store = await RedisStore.open(sealed);
   defer(() => store.close());
+  await store.requirePermissions();
   await sealWithCurrentKey(store, keys);
   const risks = await store.durabilityRisks();
   if (risks.length > 0) log.warn({ risks }, 'this Redis can lose acknowledged writes');
@@ -76,7 +77,8 @@ export async function runPrivateRedis(
       await pause(systemEnvironment.clock, LIVENESS_INTERVAL_MS, scope.signal);
       if (scope.ended()) return;
       try {
-        if (await redis.restartIfStopped()) log.warn('Redis had stopped, and was started again');
+        const endOfLog = await redis.restartIfStopped();
+        if (endOfLog) log.warn({ endOfLog }, 'Redis had stopped, and was started again');
       } catch (err) {
         log.error({ err }, 'cannot start Redis');
       }

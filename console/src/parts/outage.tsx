@@ -7,11 +7,12 @@ const CAUSES = {
 };
 
 /** The age is outside the alert, or a screen reader would announce it every second. */
-export const OutageBanner = ({ outage: { of, lastContact } }: { outage: Outage }) => (
+export const OutageBanner = ({ outage: { of, cause, lastContact } }: { outage: Outage }) => (
   <p class="banner outage">
     <span role="alert">
       <strong>Not connected.</strong> {CAUSES[of]}
     </span>{' '}
+    {cause && `${cause}. `}
     {lastContact && (
       <>
         This page is from <Time at={lastContact} />.{' '}

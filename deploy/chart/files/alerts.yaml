@@ -74,6 +74,13 @@ groups:
         annotations:
           summary: Redis answers, and takes no writes.
           runbook_url: docs/monitoring.md#flotillaredisrefuseswrites
+      - alert: FlotillaRedisSlow
+        expr: max by (job) (flotilla_redis_round_trip_seconds) > 1
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A round trip to Redis takes {{ $value | humanizeDuration }}.
+          runbook_url: docs/monitoring.md#flotillaredisslow
       - alert: FlotillaRedisMemoryLow
         expr: max by (job) (flotilla_redis_memory_used_bytes / flotilla_redis_memory_limit_bytes) >= 0.8
         for: 5m
@@ -109,7 +116,7 @@ groups:
         # No contact is recorded while Redis takes no writes.
         expr: |
           time() - max by (job, cluster) (flotilla_agent_last_contact_timestamp_seconds) > 180
-          unless on (job) (flotilla_redis_up == 0 or flotilla_redis_writable == 0)
+          unless on (job) (flotilla_redis_up == 0 or flotilla_redis_writable == 0 or flotilla_redis_round_trip_seconds > 1)
         for: 2m
         labels: { severity: warning }
         annotations:

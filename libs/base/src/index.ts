@@ -28,6 +28,6 @@ export { retryingRaces } from './retry.ts';
 export { Scope, unlessAborted, withTimeout } from './scope.ts';
 export { sharingRuns } from './sharing.ts';
 export { Tasks } from './tasks.ts';
-export { firstFew } from './text.ts';
+export { describeBytes, firstFew } from './text.ts';
 export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';
 export { INTERNAL_NAME, MAX_HEADER_BYTES, trusting } from './trust.ts';

@@ -3,3 +3,8 @@ export function firstFew(items: readonly string[], most: number, separator = ', 
   const more = items.length - most;
   return items.slice(0, most).join(separator) + (more > 0 ? ` and ${more} more` : '');
 }
+
+export function describeBytes(bytes: number): string {
+  const [unit, size] = bytes >= 2 ** 30 ? ['GiB', 2 ** 30] : ['MiB', 2 ** 20];
+  return `${(bytes / size).toFixed(1)} ${unit}`;
+}

@@ -50,6 +50,7 @@ test.each([
   ['Failed BackupOverdue', daily({ newest: { takenAt: now - 3 * DAY, bytes: 1 } })],
   ['Failed BackupOverdue', daily({ startedAt: now - 3 * DAY })],
   ['Failed DiskWriteFailed', redis({ aof_last_write_status: 'err' })],
+  ['Warning DiskLow', redis({}, { diskWarning: 'The disk has 9 MiB left' })],
   ['Warning EvictionPolicy', redis({ maxmemory_policy: 'volatile-lru' })],
   ['Unknown SettingsHidden', redis({ maxmemory_policy: undefined })],
   ['Failed TooFewReplicas', redis({ slave0: 'state=wait_bgsave' }, { leastReplicas: 1 })],

@@ -3,6 +3,8 @@
 /** Why some facts could not be had. */
 export interface Fault {
   readonly fault: string;
+  /** It does answer, but too late. */
+  readonly isSlow?: boolean;
 }
 
 export interface RedisFacts {
@@ -12,8 +14,10 @@ export interface RedisFacts {
   readonly appendfsync?: string;
   /** `--redis-wait-replicas`. */
   readonly leastReplicas: number;
-  /** Why a write would be refused now. */
+  /** Why every write would be refused now. */
   readonly refusal?: string;
+  /** Only of a Redis in the data directory. */
+  readonly diskWarning?: string;
   readonly clockOffsetMs?: number;
 }
 

@@ -6,9 +6,9 @@
 export { unanswered } from './checks/api.ts';
 export { checkBackups } from './checks/backups.ts';
 export { checkRedisDurability } from './checks/redis-durability.ts';
-export { redisMemoryIn } from './checks/redis-memory.ts';
 export { leastOffsetMs } from './clock-offset.ts';
 export { addLocalFacts, type Check, CHECK_NAMES, diagnose } from './diagnose.ts';
 export { certificateFacts } from './expiry.ts';
 export type * from './facts.ts';
 export { CHECK_STATES, type CheckState, type Finding, gravest } from './finding.ts';
+export { isRedisFull, redisMemoryIn } from './redis-figures.ts';

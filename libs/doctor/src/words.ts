@@ -12,8 +12,3 @@ export function spanOf(milliseconds: number): string {
   const [unit, size] = UNITS.find(([, size]) => length >= 2 * size) ?? ['second', 1000];
   return counted(Math.round(length / size), unit);
 }
-
-export function sizeOf(bytes: number): string {
-  const [unit, size] = bytes >= 2 ** 30 ? ['GiB', 2 ** 30] : ['MiB', 2 ** 20];
-  return `${(bytes / size).toFixed(1)} ${unit}`;
-}

@@ -26,6 +26,11 @@ export class Managers {
     return this.#managers.flatMap(({ controllers }) => [...controllers]);
   }
 
+  /** The services that do no work here, because their last renewal of leases is too old. */
+  get lapsed(): string[] {
+    return this.#managers.flatMap(({ sharding }) => (sharding.isCurrent ? [] : sharding.service));
+  }
+
   /** Joins the service's replicas, and takes a share of its keys. */
   async start(service: string, options: ShardingOptions): Promise<Manager> {
     const sharding = new Sharding(this.#ports, service, { ...options, ...this.identity });

@@ -33,8 +33,13 @@ export class Runtime {
 
   readonly whyNotReady = async (): Promise<string | undefined> => {
     if (this.tasks.signal.aborted) return 'shutting down';
+    const { store } = this.objects;
+    // The causes come before what they lead to.
+    const fault = store.health?.tooSlow ?? (await store.commit([]).then(() => undefined, messageOf));
+    if (fault !== undefined) return fault;
     if (!this.cache.isFilled) return 'the cache is being filled';
-    return this.objects.store.commit([]).then(() => undefined, messageOf);
+    const { lapsed } = this.controllers;
+    return lapsed.length > 0 ? `the leases of ${lapsed.join(', ')} were not renewed in time` : undefined;
   };
 
   /** Waits until its controllers have nothing left to do but what is due later. For a process that has the store to itself. */

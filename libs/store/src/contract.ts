@@ -16,6 +16,8 @@ export type Step = {
   readonly expected: number;
   /** It is one of many that a single cause has led to. Followers may put off what they do about it. */
   readonly isBulk?: boolean;
+  /** A store that is full takes less from users than from services. */
+  readonly isByUser?: boolean;
 } &
   /** With `previous`, the value at the expected revision, only what differs from that need be written. */
   (
@@ -90,11 +92,24 @@ export interface Lease extends Fence {
   readonly resumes?: string;
 }
 
+/** How the store was a moment ago. The texts are for users. */
+export interface StoreHealth {
+  readonly roundTripMs?: number;
+  /** Why it takes no writes. */
+  readonly fault?: string;
+  /** It answers, but too late for the services to work. */
+  readonly tooSlow?: string;
+  /** It works, and is running out of room. */
+  readonly warnings: readonly string[];
+}
+
 /**
  * Revisions only grow, and are never reused. Reading from a revision that the log no longer covers, or from before the
  * store was restarted, failed over or restored, throws `Expired`: list again.
  */
 export interface Store {
+  /** A store in memory has none. */
+  readonly health?: StoreHealth;
   revision(): Promise<number>;
   get(collection: string, key: string): Promise<Entry | undefined>;
   /** Entries in key order as they were at one revision, by default the current one. */

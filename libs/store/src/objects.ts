@@ -189,7 +189,9 @@ export class Objects {
     planned: readonly Planned[],
     { fence, isBulk, dryRun, onWritten, author }: CommitOptions,
   ): Promise<number | undefined> {
-    const steps = planned.map(({ step }): Step => (dryRun ? asDryRun(step) : isBulk ? { ...step, isBulk } : step));
+    const isByUser = author && 'user' in author;
+    const marked = (step: Step): Step => (isBulk || isByUser ? { ...step, isBulk, isByUser } : step);
+    const steps = planned.map(({ step }) => (dryRun ? asDryRun(step) : marked(step)));
     const result = await this.store.commit(steps, fence);
     if (result.outcome === 'conflict') {
       const { operation, name } = planned[result.index] as Planned;

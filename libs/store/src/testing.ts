@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,7 +15,14 @@ export async function startTestRedis() {
   const server = await PrivateRedis.open(program, directory);
   const dispose = async () => {
     await server.stop('SIGKILL');
-    await rm(directory, { recursive: true });
+    await rm(directory, { recursive: true, force: true });
   };
   return { server, program, directory, dispose };
+}
+
+/** The rules of the least ACL, as the manual gives them. */
+export function documentedAcl(password: string): string[] {
+  const page = readFileSync(new URL('../../../docs/redis.md', import.meta.url), 'utf8');
+  const [, rules = ''] = /^ACL SETUSER flotilla (.*)$/m.exec(page) ?? [];
+  return rules.replace('PASSWORD', password).split(' ');
 }

@@ -48,7 +48,7 @@ function findingFor(server: string, error: unknown): Finding {
 /** What can be told from the error that came in place of the api's checks. */
 export function unanswered(server: string, error: unknown): Check[] {
   // Any credential but the admin's is looked up in Redis.
-  const isRedisDown = messageOf(error).startsWith('Redis ');
+  const isRedisDown = /^Redis\b/.test(messageOf(error));
   const finding = isRedisDown ? redisUnreachable(messageOf(error)) : findingFor(server, error);
   return [{ name: isRedisDown ? 'redis' : 'api', state: finding.state, findings: [finding] }];
 }

@@ -32,9 +32,10 @@ function checkEviction({ info: { maxmemory, maxmemory_policy: policy } }: RedisF
     : warning('EvictionPolicy', `maxmemory-policy is ${policy}, and only noeviction is safe for a store.`, advice);
 }
 
-function checkDisk({ info }: RedisFacts): (Finding | false)[] {
+function checkDisk({ info, diskWarning }: RedisFacts): (Finding | false)[] {
   const advice = "Read Redis's log. Usually its disk is full or read-only, or it lacks the memory to fork.";
   return [
+    diskWarning !== undefined && warning('DiskLow', `${diskWarning}.`, 'Free some space there.'),
     info.aof_last_write_status === 'err' &&
       failed('DiskWriteFailed', 'The last write to the append-only file failed.', advice),
     info.aof_last_bgrewrite_status === 'err' &&

@@ -1,11 +1,12 @@
 import type { Facts } from '../facts.ts';
 import { failed, type Finding, passed, unknown, warning } from '../finding.ts';
+import { isRedisFull } from '../redis-figures.ts';
 
 export const redisUnreachable = (cause: string): Finding =>
   failed(
     'RedisUnreachable',
     `The api cannot use Redis: ${cause}.`,
-    'Start Redis, or mend the way to it. Members keep running, and Flotilla goes on by itself once it is back.',
+    'Mend that. Members keep running, and Flotilla goes on by itself once it is back.',
   );
 
 export const NEEDS_REDIS = unknown('NeedsRedis', 'This cannot be checked until Redis works.', 'Mend Redis first.');
@@ -19,8 +20,15 @@ export function checkRedis({ redis }: Pick<Facts, 'redis'>): Finding[] {
     const advice = 'Install `redis-server` or `valkey-server`, or pass `--redis URL`.';
     return [warning('InMemory', 'There is no Redis, so nothing is kept when this process stops.', advice)];
   }
-  if ('fault' in redis) return [redisUnreachable(redis.fault)];
+  if ('fault' in redis) {
+    const advice = "Look at the network between them, at Redis's CPU and disk, and at `redis-cli SLOWLOG GET`.";
+    return [redis.isSlow ? failed('RedisSlow', `${redis.fault}.`, advice) : redisUnreachable(redis.fault)];
+  }
   const { info, refusal } = redis;
+  if (refusal === undefined && isRedisFull(redis)) {
+    const advice = 'Delete something, or raise its maxmemory. Deletions still go through, and reach the members.';
+    return [failed('WritesRefused', 'Redis answers, and is so full that nothing can be added.', advice)];
+  }
   if (refusal === undefined) return [passed(`Redis ${info.redis_version ?? ''} answers, and takes writes.`)];
   const advice =
     info.role === 'master'

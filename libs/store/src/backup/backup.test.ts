@@ -145,7 +145,7 @@ test('nothing can read a restore that was cut off, and another replaces all of i
   const used = Number(/used_memory:(\d+)/.exec(await raw.info('memory'))[1]);
   onTestFinished(() => raw.config('SET', 'maxmemory', 0));
   await raw.config('SET', 'maxmemory', used + 20_000_000);
-  await expect(restoreBackup(under('cut'), large, nothingIsDisposable)).rejects.toThrow(/restore again: OOM/);
+  await expect(restoreBackup(under('cut'), large, nothingIsDisposable)).rejects.toThrow(/restore again: Redis is full/);
   await raw.config('SET', 'maxmemory', 0);
   expect(await raw.hlen('{cut}:data:big')).toBeGreaterThan(0);
 

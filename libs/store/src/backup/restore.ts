@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { FlotillaError, messageOf } from '@flotilla/base';
-import { connect, keysUnder } from '../redis/connection.ts';
+import { FlotillaError } from '@flotilla/base';
+import { connect, failing, keysUnder } from '../redis/connection.ts';
 import { MARKER } from '../redis/encryption.ts';
 import { unopened } from '../redis/envelope.ts';
 import { FORMAT, keyPrefixOf, RESTORING } from '../redis/format.ts';
@@ -55,9 +55,7 @@ export async function restoreBackup(
 ): Promise<void> {
   const [prefix, token] = [keyPrefixOf(options.prefix), randomUUID()];
   const redis = await connect(options);
-  const failed = (cause: unknown) => {
-    throw new FlotillaError('ServiceUnavailable', `Redis failed, so restore again: ${messageOf(cause)}`, { cause });
-  };
+  const failed = failing(redis, 'Redis failed, so restore again: ');
   const attempt = async (step: string, args: Arguments) =>
     (await redis.eval(LOADING + script, 1, prefix, step, token, ...args).catch(failed)) === 'ok';
   async function run(step: string, args: Arguments): Promise<void> {

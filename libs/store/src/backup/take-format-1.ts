@@ -1,5 +1,5 @@
 import { FlotillaError, timestamp } from '@flotilla/base';
-import { connect } from '../redis/connection.ts';
+import { connect, failing } from '../redis/connection.ts';
 import { entriesOfFormat1 } from '../redis/format-1.ts';
 import { keyPrefixOf } from '../redis/format.ts';
 import type { RedisStoreOptions } from '../redis/redis-store.ts';
@@ -29,6 +29,8 @@ export async function backupOfFormat1(options: RedisStoreOptions): Promise<Backu
       'Conflict',
       'an earlier release is writing to the store: stop it, or run this with its own command',
     );
+  } catch (cause) {
+    return failing(redis)(cause);
   } finally {
     redis.disconnect();
   }

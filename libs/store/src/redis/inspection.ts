@@ -1,6 +1,6 @@
 // What Redis says of itself. Nothing here writes.
-import { FlotillaError, messageOf } from '@flotilla/base';
 import type { Redis } from 'ioredis';
+import { failing } from './connection.ts';
 
 export interface RedisReport {
   /** The fields of INFO. */
@@ -9,20 +9,29 @@ export interface RedisReport {
   readonly appendfsync?: string;
   /** How many replicas must confirm a write. */
   readonly leastReplicas: number;
+  readonly diskWarning?: string;
 }
 
-export async function settingOf(redis: Redis, name: string): Promise<string | undefined> {
+async function settingOf(redis: Redis, name: string): Promise<string | undefined> {
   const [, value] = (await redis.config('GET', name).catch(() => [])) as (string | undefined)[];
   return value;
 }
 
 export async function inspect(redis: Redis, leastReplicas: number): Promise<RedisReport> {
-  if (redis.status !== 'ready') throw new FlotillaError('ServiceUnavailable', 'Redis is not reachable');
-  const [text, appendfsync] = await Promise.all([redis.info(), settingOf(redis, 'appendfsync')]).catch(
-    (cause: unknown) => {
-      throw new FlotillaError('ServiceUnavailable', `Redis failed: ${messageOf(cause)}`, { cause });
-    },
-  );
+  if (redis.status !== 'ready') failing(redis)();
+  const [text, appendfsync] = await Promise.all([redis.info(), settingOf(redis, 'appendfsync')]).catch(failing(redis));
   const fields = [...text.matchAll(/^(\w+):(.*)$/gm)].map(([, name = '', value = '']) => [name, value] as const);
   return { info: Object.fromEntries(fields), appendfsync, leastReplicas };
+}
+
+/** The settings under which this Redis could lose an acknowledged write. */
+export function durabilityRisks({ info, appendfsync }: RedisReport): string[] {
+  const settings = [
+    ['appendonly', info.aof_enabled && (info.aof_enabled === '1' ? 'yes' : 'no'), 'yes'],
+    ['appendfsync', appendfsync, 'always'],
+    ['maxmemory-policy', info.maxmemory_policy, 'noeviction'],
+  ] as const;
+  return settings.flatMap(([name, actual = 'unknown', wanted]) =>
+    actual === wanted ? [] : `${name} is ${actual}, not ${wanted}`,
+  );
 }

@@ -17,6 +17,8 @@ export interface RedisAccess {
   readonly sentinelPassword?: string;
   /** PEM. Without `ca`, the system's authorities are trusted. */
   readonly tls?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
+  /** Where it keeps its files, if that is on this machine. A full disk can then be foreseen, and named. */
+  readonly directory?: string;
 }
 
 export interface Location {

@@ -6,9 +6,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FlotillaError, ignoring } from '@flotilla/base';
 import { connect } from './connection.ts';
+import { diskIsFull, isDiskFull } from './disk.ts';
 import { reservePort } from './ports.ts';
 
 const POLL_INTERVAL_MS = 20;
+const LOG_LINES_SHOWN = 3;
 
 export const findRedisProgram = (): string | undefined =>
   ['redis-server', 'valkey-server'].find((program) => spawnSync(program, ['--version']).status === 0);
@@ -16,13 +18,20 @@ export const findRedisProgram = (): string | undefined =>
 /** How many others are connected, or nothing if no server answers. */
 async function otherClients(url: string): Promise<number | undefined> {
   const redis = await connect(url).catch(ignoring('ServiceUnavailable'));
-  const info = await redis?.info('clients').finally(() => redis.disconnect());
+  const info = await redis
+    ?.info('clients')
+    .catch(() => undefined)
+    .finally(() => redis.disconnect());
   return info === undefined ? undefined : Number(/connected_clients:(\d+)/.exec(info)?.[1]) - 1;
 }
 
 function urlIn(config: string): string {
   const [, port, password] = /^port (\d+)\nrequirepass (\w+)$/m.exec(config) ?? [];
   return port && password ? `redis://:${password}@127.0.0.1:${port}` : '';
+}
+
+function requireSpace(directory: string): void {
+  if (isDiskFull(directory)) throw new FlotillaError('ServiceUnavailable', diskIsFull(directory));
 }
 
 /** A durable Redis on loopback, with its files and its password in one directory. */
@@ -61,6 +70,7 @@ export class PrivateRedis {
       'set-proc-title no',
     ].join('\n');
     await mkdir(directory, { recursive: true, mode: 0o700 });
+    requireSpace(directory);
     await writeFile(join(directory, 'redis.conf'), `${config}\n`, { mode: 0o600 });
     const redis = new PrivateRedis(program, directory, urlIn(config));
     await redis.start();
@@ -68,6 +78,7 @@ export class PrivateRedis {
   }
 
   async start(): Promise<void> {
+    requireSpace(this.directory);
     const child = spawn(this.program, [join(this.directory, 'redis.conf')], { cwd: this.directory, stdio: 'ignore' });
     await once(child, 'spawn');
     this.#child = child;
@@ -80,11 +91,12 @@ export class PrivateRedis {
     }
   }
 
-  /** Starts the server again if it has died, and says whether it had. */
-  async restartIfStopped(): Promise<boolean> {
-    const running = this.#child ? this.#childRuns() : (await otherClients(this.url)) !== undefined;
-    if (!running) await this.start();
-    return !running;
+  /** Starts the server again if it has died, and then returns the end of its log, which may say why. */
+  async restartIfStopped(): Promise<string[] | undefined> {
+    if (this.#child ? this.#childRuns() : (await otherClients(this.url)) !== undefined) return undefined;
+    const log = await readFile(join(this.directory, 'redis.log'), 'utf8').catch(() => '');
+    await this.start();
+    return log.trimEnd().split('\n').slice(-LOG_LINES_SHOWN);
   }
 
   async stop(signal: 'SIGTERM' | 'SIGKILL' = 'SIGTERM'): Promise<void> {

@@ -147,8 +147,7 @@ test('a commit whose reply is lost has an unknown outcome, and is not sent again
     const server = dial(Number(port), '127.0.0.1');
     let doomed = false;
     client.on('data', (data) => {
-      doomed = data.includes('doomed');
-      if (doomed) sent++;
+      if (data.includes('doomed')) [doomed, sent] = [true, sent + 1];
       server.write(data);
     });
     server.on('data', (data) => (doomed ? client.destroy() : client.write(data)));
@@ -167,7 +166,7 @@ test('a commit whose reply is lost has an unknown outcome, and is not sent again
 test('a failure to connect names the cause and not the password', async () => {
   const port = await reservePort();
   await expect(RedisStore.open({ url: `redis://:hunter2@127.0.0.1:${port}` })).rejects.toThrow(
-    `cannot use Redis at 127.0.0.1:${port}: connect ECONNREFUSED 127.0.0.1:${port}`,
+    `cannot use Redis at 127.0.0.1:${port}: it refuses connections (ECONNREFUSED)`,
   );
   const wrongPassword = redis.server.url.replace(/:\w+@/, ':wrong@');
   await expect(RedisStore.open({ url: wrongPassword })).rejects.toThrow('WRONGPASS');

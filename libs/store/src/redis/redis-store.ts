@@ -1,6 +1,18 @@
 import { ignoring, pause, Scope, systemEnvironment } from '@flotilla/base';
 import type { Redis } from 'ioredis';
-import type { Batch, CommitResult, Entry, Fence, Follower, Holder, KeyRange, Lease, Page, Step } from '../contract.ts';
+import type {
+  Batch,
+  CommitResult,
+  Entry,
+  Fence,
+  Follower,
+  Holder,
+  KeyRange,
+  Lease,
+  Page,
+  Step,
+  StoreHealth,
+} from '../contract.ts';
 import {
   DEFAULT_RETENTION,
   expired,
@@ -9,12 +21,14 @@ import {
   type Retention,
 } from '../logged-store.ts';
 import { Codec } from './codec.ts';
-import { connect, durabilityRisks, requireSupportedVersion } from './connection.ts';
+import { connect, failing, requireSupportedVersion } from './connection.ts';
+import { diskWarning } from './disk.ts';
 import { type Envelope, noEnvelope } from './envelope.ts';
 import { keyPrefixOf } from './format.ts';
-import { inspect, type RedisReport } from './inspection.ts';
+import { durabilityRisks, inspect, type RedisReport } from './inspection.ts';
 import type { RedisAccess } from './location.ts';
 import { type LoggedWrite, writesIn } from './log-lines.ts';
+import { Monitor } from './monitor.ts';
 import { READ_BYTES, Reader } from './reader.ts';
 import { Replication } from './replication.ts';
 import { defineScripts, rowsOf, type RunScript } from './scripts.ts';
@@ -46,6 +60,7 @@ export class RedisStore extends LoggedStore {
   private readonly replication: Replication;
   readonly #reader: Reader;
   readonly #writer: Writer;
+  readonly #monitor: Monitor;
   /** The last commits that the listener has heard of, with none missing between them. */
   #recent: Commit[] = [];
   /** Who held which lease at the last renewal. That seldom changes, and is then not sent again. */
@@ -62,6 +77,7 @@ export class RedisStore extends LoggedStore {
     envelope: Envelope,
     retention: Retention,
     replicas: number,
+    private readonly directory: string | undefined,
   ) {
     super();
     this.#run = defineScripts(redis, prefix, () => this.head.revision);
@@ -69,6 +85,7 @@ export class RedisStore extends LoggedStore {
     const codec = new Codec(envelope);
     this.#reader = new Reader(this.#run, codec);
     this.#writer = new Writer(this.#run, codec, this.#reader, this.replication, retention);
+    this.#monitor = new Monitor(this.#run, systemEnvironment.clock, directory);
   }
 
   static async open(options: RedisStoreOptions): Promise<RedisStore> {
@@ -79,9 +96,11 @@ export class RedisStore extends LoggedStore {
     try {
       await requireSupportedVersion(redis);
       listener = await connect(options);
-      const store = new RedisStore(redis, listener, prefix, envelope, retention, replicas);
+      const store = new RedisStore(redis, listener, prefix, envelope, retention, replicas, options.directory);
       store.head.advance(undefined, await store.revision());
-      store.#following = [store.#tail(), store.replication.keepCount(store.#scope.signal)];
+      await store.#monitor.sample();
+      const { signal } = store.#scope;
+      store.#following = [store.#tail(), store.replication.keepCount(signal), store.#monitor.keepSampling(signal)];
       return store;
     } catch (error) {
       redis.disconnect();
@@ -90,17 +109,27 @@ export class RedisStore extends LoggedStore {
     }
   }
 
-  durabilityRisks(): Promise<string[]> {
-    return durabilityRisks(this.redis);
+  get health(): StoreHealth {
+    return this.#monitor.health;
   }
 
-  inspect(): Promise<RedisReport> {
-    return inspect(this.redis, this.replication.least);
+  async durabilityRisks(): Promise<string[]> {
+    return durabilityRisks(await this.inspect());
+  }
+
+  /** Throws unless the user's ACL has all that a service needs. */
+  async requirePermissions(): Promise<void> {
+    await this.#run('checkPermissions', [this.replication.least]);
+  }
+
+  async inspect(): Promise<RedisReport> {
+    const report = await inspect(this.redis, this.replication.least);
+    return { ...report, diskWarning: this.directory && diskWarning(this.directory) };
   }
 
   /** Every collection that has been written to. */
   async collections(): Promise<string[]> {
-    return (await this.redis.smembers(`${this.prefix}collections`)).sort();
+    return (await this.redis.smembers(`${this.prefix}collections`).catch(failing(this.redis))).sort();
   }
 
   async revision(): Promise<number> {

@@ -1,5 +1,4 @@
-import { FlotillaError, messageOf } from '@flotilla/base';
-import { connect, keysUnder } from './connection.ts';
+import { connect, failing, keysUnder } from './connection.ts';
 import { MARKER } from './encryption.ts';
 import { entriesOfFormat1, entryIn } from './format-1.ts';
 import { keyPrefixOf } from './format.ts';
@@ -15,6 +14,7 @@ import { loadSteps } from './whole-entries.ts';
 export async function upgradeStore(options: RedisStoreOptions, onBegin: () => void): Promise<void> {
   const [prefix, redis] = [keyPrefixOf(options.prefix), await connect(options)];
   const run = (step: string, args: Arguments = []) => redis.eval(LOADING + script, 1, prefix, step, ...args);
+  let hasBegun = false;
   try {
     const [format, upgrading] = await redis.hmget(`${prefix}meta`, 'format', 'upgrading');
     if (format !== '1' && !upgrading) return;
@@ -23,14 +23,14 @@ export async function upgradeStore(options: RedisStoreOptions, onBegin: () => vo
     if (marker) options.envelope?.open(marker.value, MARKER.collection, MARKER.key);
 
     onBegin();
+    hasBegun = true;
     await run('begin');
     for await (const [collection, entries] of entriesOfFormat1(redis, prefix)) {
       for (const args of loadSteps(collection, entries)) await run('convert', args);
     }
     await run('finish', await keysUnder(redis, `${prefix}log:`));
   } catch (cause) {
-    if (cause instanceof FlotillaError) throw cause;
-    throw new FlotillaError('ServiceUnavailable', `Redis failed, so start again: ${messageOf(cause)}`, { cause });
+    failing(redis, hasBegun ? 'the upgrade was cut off, so start again: ' : '')(cause);
   } finally {
     redis.disconnect();
   }

@@ -5,15 +5,20 @@ import { type CommitResult, type Fence, isWrite, type Step } from '../contract.t
 import { fenced, type Retention } from '../logged-store.ts';
 import type { Body } from './bodies.ts';
 import { bodyArguments, type Codec, hashesIn, type Parts } from './codec.ts';
+import { classify } from './failures.ts';
 import { READ_BYTES, type Reader } from './reader.ts';
 import type { Replication } from './replication.ts';
 import { rowsOf, type RunScript } from './scripts.ts';
+import { isAllowedWhenFull } from './when-full.ts';
 
 /** With READ_BYTES, it bounds how long one commit holds Redis up. A transaction is never split. */
 const STEPS_PER_COMMIT = 500;
 const NO_PARTS: Parts = { spec: '', status: '', bodies: [] };
 
+type Script = 'commit' | 'commitWhenFull';
+
 interface Group {
+  readonly script: Script;
   readonly transactions: (string | number)[][];
   readonly bodies: Body[];
   readonly verdicts: Promise<string[][]>;
@@ -24,8 +29,10 @@ interface Group {
 const sizeOf = ({ spec, status, bodies }: Parts) =>
   bodies.reduce((sum, { length }) => sum + length, spec.length + status.length);
 
+const isForLackOfMemory = (error: unknown) => error instanceof Error && classify(error.cause).reason === 'MemoryFull';
+
 export class Writer {
-  #open?: Group;
+  readonly #open = new Map<Script, Group>();
 
   constructor(
     private readonly run: RunScript,
@@ -41,13 +48,13 @@ export class Writer {
       step.action === 'put' ? codec.encode(step.collection, step.key, step.value, step.previous) : NO_PARTS,
     );
     const bodies = parts.flatMap((one) => one.bodies);
-    let [verdict, result] = await this.#send(
-      steps,
-      parts,
-      fence,
-      bodies.filter(({ hash }) => !codec.bodies.get(hash)),
-    );
-    if (verdict === 'lacking') [verdict, result] = await this.#send(steps, parts, fence, bodies);
+    const send = (sent: readonly Body[]) =>
+      this.#send('commit', steps, parts, fence, sent).catch((error: unknown) => {
+        if (!isForLackOfMemory(error) || !isAllowedWhenFull(steps)) throw error;
+        return this.#send('commitWhenFull', steps, parts, fence, sent);
+      });
+    let [verdict, result] = await send(bodies.filter(({ hash }) => !codec.bodies.get(hash)));
+    if (verdict === 'lacking') [verdict, result] = await send(bodies);
     if (verdict === 'fenced') throw fenced(fence);
     if (verdict !== 'committed') return { outcome: 'conflict', index: Number(result) };
 
@@ -61,13 +68,14 @@ export class Writer {
   }
 
   async #send(
+    script: Script,
     steps: readonly Step[],
     parts: readonly Parts[],
     fence: Fence | undefined,
     bodies: readonly Body[],
   ): Promise<string[]> {
-    const hasRoom = this.#open && this.#open.steps < STEPS_PER_COMMIT && this.#open.bytes < READ_BYTES;
-    const group = (this.#open = (hasRoom && this.#open) || this.#newGroup());
+    const open = this.#open.get(script);
+    const group = open && open.steps < STEPS_PER_COMMIT && open.bytes < READ_BYTES ? open : this.#openGroup(script);
     const flat = steps.flatMap(({ action, collection, key, expected, isBulk }, index) => {
       const one = parts[index] ?? NO_PARTS;
       group.bytes += sizeOf(one);
@@ -79,22 +87,24 @@ export class Writer {
     return (await group.verdicts)[index] ?? [];
   }
 
-  #newGroup(): Group {
+  #openGroup(script: Script): Group {
     const group: Group = {
+      script,
       transactions: [],
       bodies: [],
       steps: 0,
       bytes: 0,
       verdicts: nextTurn().then(() => this.#flush(group)),
     };
+    this.#open.set(script, group);
     return group;
   }
 
   async #flush(group: Group): Promise<string[][]> {
-    if (this.#open === group) this.#open = undefined;
+    if (this.#open.get(group.script) === group) this.#open.delete(group.script);
     const [{ commits, bytes }, { needed }] = [this.retention, this.replication];
     const replicated = this.replication.begin();
-    const [verdict, ...results] = await this.run('commit', [
+    const [verdict, ...results] = await this.run(group.script, [
       commits,
       bytes,
       needed,

@@ -36,6 +36,8 @@ export interface QueryContext extends Listers {
   readonly revisionAfter: (revision: number, timeoutMs: number) => Promise<number>;
   readonly table: WorkloadTable;
   readonly forEachInSlices: <T>(items: Iterable<T>, action: (item: T) => void, sliceMs?: number) => Promise<void>;
+  /** What is wrong with the store, or about to be. */
+  readonly storeWarnings: () => string[];
 }
 
 /** The part that does not depend on who asks. */

@@ -57,6 +57,10 @@ export function openQueryContexts(
     askSearch,
     table: new WorkloadTable(listers),
     forEachInSlices: (...rest) => forEachInSlices(clock, shutdown, ...rest),
+    storeWarnings() {
+      const { fault, tooSlow, warnings = [] } = objects.store.health ?? {};
+      return [fault ?? [], tooSlow ?? [], warnings].flat();
+    },
     async call(service, method, request) {
       for (const { address = '' } of (await liveReplicas())(service)) {
         const answer = await within(RPC_TIMEOUT_MS, (signal) => rpc.call(address, method, request, { signal })).catch(

@@ -20,8 +20,9 @@ export const sessionQuery = adminQuery({
     seesClusters: Type.Boolean(),
     seesEverywhere: Type.Boolean({ description: 'They may list bindings and policies with no namespace' }),
     namespaces: Type.Array(Type.String(), { description: 'Those in which they may list bindings' }),
+    warnings: Type.Array(Type.String(), { description: 'What is wrong with the store, or about to be' }),
   }),
-  answer: (_query, { caller, allows, objectsOf }) => ({
+  answer: (_query, { caller, allows, objectsOf, storeWarnings }) => ({
     user: caller.name,
     seesClusters: listing(Cluster)({}).every(allows),
     seesEverywhere: listing(...BINDING_KINDS, ...POLICY_KINDS)({}).every(allows),
@@ -31,6 +32,7 @@ export const sessionQuery = adminQuery({
         (namespace) => !isExecutionNamespace(namespace) && allows(actionOn('list', ResourceBinding, { namespace })),
       )
       .sort(compareText),
+    warnings: storeWarnings(),
   }),
 });
 

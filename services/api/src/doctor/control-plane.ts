@@ -38,6 +38,8 @@ export async function readRedis(
 ): Promise<Facts['redis']> {
   if (!inspectRedis) return undefined;
   const { clock, objects } = ports;
+  const tooSlow = objects.store.health?.tooSlow;
+  if (tooSlow) return { fault: tooSlow, isSlow: true };
   return fromRedis(ports, async (): Promise<RedisFacts> => {
     const askedAt = clock.now();
     const report = await inspectRedis();

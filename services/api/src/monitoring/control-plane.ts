@@ -5,6 +5,7 @@ import {
   checkBackups,
   checkRedisDurability,
   gravest,
+  isRedisFull,
   type RedisFacts,
   redisMemoryIn,
   type ServiceFacts,
@@ -39,9 +40,13 @@ function measureRedis(ports: MeasuringPorts, sources: ControlPlaneSources): void
     });
   ports.metrics.measureAtScrape('redis_up', '1 if Redis answers', [], async () => {
     const redis = await read();
-    return sample(redis && !('fault' in redis));
+    return sample(redis && (!('fault' in redis) || redis.isSlow === true));
   });
-  measure('writable', '1 if Redis takes writes', ({ refusal }) => refusal === undefined);
+  ports.metrics.measureAtScrape('redis_round_trip_seconds', 'The shorter of the last two round trips', [], () => {
+    const roundTripMs = ports.objects.store.health?.roundTripMs;
+    return sample(roundTripMs && roundTripMs / 1000);
+  });
+  measure('writable', '1 if Redis takes writes', (redis) => redis.refusal === undefined && !isRedisFull(redis));
   measure('durable', "1 if Redis passes the doctor's check of durability. Absent if it hides its settings.", isDurable);
   measure('memory_used_bytes', 'The memory that counts against its limit', (redis) => redisMemoryIn(redis).usedBytes);
   measure('memory_limit_bytes', "Its maxmemory, or its machine's memory", (redis) => redisMemoryIn(redis).limitBytes);

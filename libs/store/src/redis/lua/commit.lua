@@ -14,6 +14,7 @@
 local STEP_LENGTH = 8
 
 local needed = tonumber(ARGV[3])
+requirePermissions(needed > 0)
 local online = needed > 0 and #onlineReplicas(replication) or 0
 if online < needed then
   return { 'unreplicated', digits(online) }

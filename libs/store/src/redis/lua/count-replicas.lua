@@ -8,8 +8,8 @@
 
 local now, stored = microseconds() / 1000, redis.call('HGET', meta, 'replicas') or ''
 
--- A replica that is promoted inherits a record that names itself. Only a promotion leaves a second replication id.
-local isInherited = string.match(stored, '^%x+') ~= epoch and not string.match(replication, 'master_replid2:0+%s')
+-- A replica that is promoted inherits a record that names itself.
+local isInherited = string.match(stored, '^%x+') ~= epoch and hasSecondId
 
 local missedAt = {}
 for address, since in string.gmatch(isInherited and '' or stored, '(%S+)=(%d+)') do
@@ -27,6 +27,6 @@ end
 table.sort(replicas)
 local record = epoch .. ' ' .. table.concat(replicas, ' ')
 if record ~= stored then
-  redis.call('HSET', meta, 'replicas', record)
+  setMeta('replicas', record)
 end
 return { 'ok', digits(#replicas) }

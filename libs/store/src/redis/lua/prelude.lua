@@ -1,7 +1,7 @@
--- Runs ahead of every script. It refuses another format, and begins a new epoch when Redis's identity has changed.
+-- Runs ahead of every script. It refuses another format, and begins a new epoch when writes may have been lost.
 --
 -- KEYS[1]  the key prefix, with the hash tag that all of these share:
---   meta               hash: format, epoch, revision, floor, log-bytes, replicas, and upgrading while that lasts
+--   meta               hash: format, epoch, server, revision, floor, log-bytes, replicas, and upgrading while that lasts
 --   collections        set of every collection that has had an object
 --   data:<collection>  hash: key -> "<revision> <age of its spec> <age of its status, or -> <hashes of its bodies>"
 --   keys:<collection>  sorted set of the keys, for ranges
@@ -16,7 +16,7 @@
 -- change, and one that has been replaced is deleted when the commit that replaced it leaves the log.
 --
 -- ARGV     last of all, the newest revision that the caller has heard of
--- FORMAT   and names.lua are put in front by scripts.ts
+-- FORMAT   and names.lua and permissions.lua are put in front by scripts.ts
 --
 -- Result when the format is another: { "format", <the stored format> }
 
@@ -32,20 +32,50 @@ local function revisionOf(text)
   return tonumber(string.match(text, '^%d+'))
 end
 
-local state = redis.call('HMGET', meta, 'format', 'epoch', 'revision', 'floor', 'log-bytes', 'upgrading')
+local function fieldOf(info, name)
+  return string.match(info, '\n' .. name .. ':(%S+)')
+end
+
+local state = redis.call('HMGET', meta, 'format', 'epoch', 'revision', 'floor', 'log-bytes', 'upgrading', 'server')
 if state[6] or (state[1] and state[1] ~= FORMAT) then
   return { 'format', state[6] and 'upgrading' or state[1] }
 end
 -- The log covers every change after `floor`.
 local revision, floor, logBytes = tonumber(state[3] or 0), tonumber(state[4] or 0), tonumber(state[5] or 0)
 
--- Redis takes a new replication id when it restarts or is promoted, which is when writes may have been lost.
+-- With no previous revision, it begins an epoch.
+local function logEmptyCommit(previous)
+  redis.call('XADD', commits, digits(revision) .. '-0', 'previous', previous, 'kept', 0, 'written', 0, 'unused', '', 'changes', '')
+end
+
+-- A full Redis lets a script with no flags go on writing if its first write is a deletion.
+local function setMeta(field, value)
+  redis.call('HDEL', meta, field)
+  redis.call('HSET', meta, field, value)
+end
+
+-- Writes may have been lost if Redis has restarted, has been promoted, or has taken another server's data. Each of those
+-- changes its replication id, but so do the first sync that it serves, as for `redis-cli --rdb`, and the expiry of its backlog.
 local replication = redis.call('INFO', 'replication')
-local epoch = string.match(replication, 'master_replid:(%x+)')
+local epoch = fieldOf(replication, 'master_replid')
+-- Only a promotion or a restart leaves a second id.
+local hasSecondId = not string.match(fieldOf(replication, 'master_replid2') or '', '^0+$')
+
 if state[2] ~= epoch or lastSeen > revision then
-  revision = math.max(revision + 1, lastSeen + 1, microseconds())
-  floor = revision
-  redis.call('XADD', commits, digits(revision) .. '-0', 'previous', '', 'kept', 0, 'written', 0, 'unused', '', 'changes', '')
-  redis.call('HSET', meta, 'format', FORMAT, 'epoch', epoch, 'revision', digits(revision), 'floor', digits(floor))
-  redis.call('DEL', leases)
+  requirePermissions()
+  -- This stays the same only while it is the same process, and has received nothing from a primary.
+  local info = redis.call('INFO', 'server', 'stats')
+  local run, received = fieldOf(info, 'run_id'), fieldOf(info, 'total_net_repl_input_bytes')
+  local server = run and received and run .. ' ' .. received
+  if state[2] and server and server == state[7] and not hasSecondId and lastSeen <= revision then
+    setMeta('epoch', epoch)
+  else
+    -- First, for the same reason as in setMeta.
+    redis.call('DEL', leases)
+    revision = math.max(revision + 1, lastSeen + 1, microseconds())
+    floor = revision
+    logEmptyCommit('')
+    redis.call('HSET', meta, 'format', FORMAT, 'epoch', epoch, 'server', server or '', 'revision', digits(revision),
+      'floor', digits(floor))
+  end
 end
