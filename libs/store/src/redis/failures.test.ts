@@ -2,6 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { appendFile, rm } from 'node:fs/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { restoreBackup } from '../backup/restore.ts';
+import { takeBackup } from '../backup/take.ts';
 import { ABSENT } from '../contract.ts';
 import { connect, documentedAcl, startTestRedis } from '../testing.ts';
 import { classify } from './failures.ts';
@@ -11,13 +13,14 @@ async function setUp() {
   const redis = await startTestRedis();
   const raw = await connect(redis.server.url);
   await raw.acl('SETUSER', 'flotilla', ...documentedAcl('secret'));
-  const store = await RedisStore.open({ url: `redis://flotilla:secret@127.0.0.1:${new URL(redis.server.url).port}` });
+  const url = `redis://flotilla:secret@127.0.0.1:${new URL(redis.server.url).port}`;
+  const store = await RedisStore.open({ url });
   onTestFinished(async () => {
     raw.disconnect();
     await store.close();
     await redis.dispose();
   });
-  return { ...redis, raw, store };
+  return { ...redis, raw, store, url };
 }
 
 const faultOf = (attempt) =>
@@ -103,6 +106,17 @@ test('each command of the documented ACL is needed, and its lack is named and st
     .flatMap((name) => [...readFileSync(new URL(name, lua), 'utf8').matchAll(/redis\.call\('(\w+)'/g)])
     .map(([, name]) => `+${name.toLowerCase()}`);
   expect(new Set([...called, '+eval', '+evalsha', '+xread'])).toEqual(new Set(commands));
+});
+
+test('a backup and a restore name what they lack, and work with it', async () => {
+  const { raw, store, url } = await setUp();
+  await write(store);
+  await expect(takeBackup({ url })).rejects.toThrow('lacks +smembers');
+  await raw.acl('SETUSER', 'flotilla', '+smembers', '+scan', '+unlink');
+  const backup = await takeBackup({ url });
+  await raw.flushall();
+  await restoreBackup({ url }, backup, () => false);
+  expect(await store.get('a', 'x')).toBeDefined();
 });
 
 test('a script that fails part of the way is not called a refusal', async () => {
