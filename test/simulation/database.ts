@@ -79,6 +79,7 @@ export class Database {
     return {
       ...Object.fromEntries(relayed),
       commit: (steps, fence) => call(() => this.commit(steps, fence), 'OutcomeUnknown'),
+      onLeaseReleased: (listener, signal) => this.store.onLeaseReleased(() => clock.after(1, listener), signal),
       follow: (...args) => network.stream(clock, this.store.follow(...args)),
     };
   }

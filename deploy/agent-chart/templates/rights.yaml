@@ -23,7 +23,7 @@ rules:
   {{- else }}
   # For its credentials, its saved Works and its election.
   - { apiGroups: [''], resources: [secrets], verbs: [get, list, create, update, delete] }
-  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update] }
+  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch, create, update] }
   {{- end }}
   {{- if not $home }}
   - { nonResourceURLs: ['*'], verbs: [get] }

@@ -1,3 +1,6 @@
+import type { Clock } from './environment.ts';
+import { withTimeout } from './scope.ts';
+
 /** Lets tasks wait for a condition on state that another task changes. */
 export class Notifier {
   readonly #waiters = new Set<() => void>();
@@ -21,5 +24,10 @@ export class Notifier {
       signal.addEventListener('abort', check);
     });
     signal.throwIfAborted();
+  }
+
+  /** A pause that also ends once the condition holds. */
+  async pauseUntil(condition: () => boolean, clock: Clock, milliseconds: number, signal: AbortSignal): Promise<void> {
+    await withTimeout(clock, milliseconds, signal, (waiting) => this.until(condition, waiting)).catch(() => undefined);
   }
 }

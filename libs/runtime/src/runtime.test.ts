@@ -11,7 +11,7 @@ import { namesOnly } from './cache/selection.ts';
 import { fairShare } from './fair-share.ts';
 import { createLogger } from './log.ts';
 import { Runtime } from './runtime.ts';
-import { LEASE_RENEWAL_MS, LEASE_TTL_MS } from './sharding.ts';
+import { HANDOVER_GRACE_MS, LEASE_RENEWAL_MS, LEASE_TTL_MS } from './sharding.ts';
 
 const { ConfigMap, Secret } = builtIn;
 const named = (name, labels, kind = 'ConfigMap') => ({
@@ -448,7 +448,34 @@ describe('sharding', () => {
     await ticking(LEASE_RENEWAL_MS, () => heldBy(second).length).toBeGreaterThan(0);
     expect(heldBy(first)).toEqual(keys.filter((key) => !second.fenceFor(key)));
     await leaver.stop();
-    expect((await store.leases()).length).toBe(1 + 4);
-    await ticking(LEASE_RENEWAL_MS, () => heldBy(second)).toEqual(keys);
+    await expect.poll(() => heldBy(second)).toEqual(keys);
+  });
+
+  test.each([
+    [1, 2],
+    [16, 2],
+    [16, 3],
+    [16, 5],
+  ])('%i partitions of a replica that stops go to %i others while the clock stands still', async (count, others) => {
+    const leaver = newRuntime();
+    await shardingOf(leaver, count);
+    const stayers = await Promise.all(Array.from({ length: others }, () => shardingOf(newRuntime(), count)));
+    await leaver.stop();
+    await expect.poll(() => stayers.flatMap(heldBy).sort()).toEqual(keys.toSorted());
+  });
+
+  test('a request that lingers holds the handover up for no more than the grace', async () => {
+    const leaver = newRuntime();
+    const [first, second] = [await shardingOf(leaver, 1), await shardingOf(newRuntime(), 1)];
+    let answer;
+    leaver.tasks.closeOnStop(() => new Promise((resolve) => (answer = resolve)));
+    const stopped = leaver.stop();
+    environment.clock.advance(HANDOVER_GRACE_MS - 1);
+    await nextTurn();
+    expect([heldBy(first), heldBy(second)]).toEqual([keys, []]);
+    environment.clock.advance(1);
+    await expect.poll(() => [heldBy(first), heldBy(second)]).toEqual([[], keys]);
+    answer();
+    await stopped;
   });
 });

@@ -1,4 +1,4 @@
-import { fnv1a, Notifier, pause } from '@flotilla/base';
+import { fnv1a, Notifier, pause, Scope } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
 import type { Lease } from '@flotilla/store';
@@ -8,6 +8,10 @@ import { encodeReport, partitionLease, presenceLease, type ProcessIdentity, repl
 
 export const LEASE_TTL_MS = 8000;
 export const LEASE_RENEWAL_MS = 2000;
+/** How long a replica that is stopping keeps its leases for the requests that it has taken. */
+export const HANDOVER_GRACE_MS = 300;
+/** In one renewal. Each lost race costs a round, and the next renewal makes up for any more. */
+const MOST_ROUNDS = 8;
 
 export interface ShardingOptions {
   /** Every replica of a service, of any release, must give the same number. */
@@ -45,6 +49,9 @@ export class Sharding {
   readonly #id: string;
   readonly #partitions: readonly string[];
   readonly #renewed = new Notifier();
+  readonly #released = new Notifier();
+  /** Some lease has been given up since the last renewal began. */
+  #isRenewalDue = false;
   #asked: readonly string[] = [];
   #held: readonly string[] = [];
   #leases = new Map<string, HeldLease>();
@@ -60,11 +67,20 @@ export class Sharding {
   }
 
   async start(): Promise<void> {
-    const { cache, tasks } = this.ports;
+    const { cache, clock, objects, tasks } = this.ports;
+    const serving = new Scope(tasks.signal);
+    tasks.closeOnStop(() => {
+      tasks.spawn(pause(clock, HANDOVER_GRACE_MS, tasks.signal).then(serving.end));
+      return Promise.resolve();
+    });
+    objects.store.onLeaseReleased(() => {
+      this.#isRenewalDue = true;
+      this.#released.notify();
+    }, serving.signal);
     // The first fill can take longer than a lease lasts.
     await cache.sync(tasks.signal);
     await this.#renew();
-    tasks.spawn(this.#keep());
+    tasks.spawn(this.#keep(serving.signal));
   }
 
   /** Whether the last renewal is recent enough to act on. */
@@ -108,17 +124,18 @@ export class Sharding {
     return this.#leases.get(partitionOf(shard, this.#partitions));
   }
 
-  async #keep(): Promise<void> {
-    const { clock, log, objects, tasks } = this.ports;
-    const { signal } = tasks;
+  async #keep(signal: AbortSignal): Promise<void> {
+    const { clock, log, objects } = this.ports;
     for (;;) {
-      await pause(clock, LEASE_RENEWAL_MS, signal);
+      await this.#released.pauseUntil(() => this.#isRenewalDue, clock, LEASE_RENEWAL_MS, signal);
       if (signal.aborted) break;
       await this.#renew().catch((err: unknown) => {
         if (!signal.aborted) log.warn({ service: this.service, err }, 'cannot renew leases');
       });
     }
-    await objects.store.holdLeases({ id: this.#id, note: '' }, [], LEASE_TTL_MS);
+    this.#validUntil = 0;
+    // If the store is down, they run out by themselves.
+    await objects.store.holdLeases({ id: this.#id, note: '' }, [], LEASE_TTL_MS).catch(() => undefined);
   }
 
   async #report(): Promise<string> {
@@ -131,14 +148,17 @@ export class Sharding {
 
   async #renew(): Promise<void> {
     const { clock, cache, objects, tasks, metrics } = this.ports;
+    this.#isRenewalDue = false;
     const validUntil = clock.now() + LEASE_TTL_MS;
     const holder = { id: this.#id, note: await this.#report() };
     const hold = () =>
       objects.store.holdLeases(holder, [presenceLease(this.service, this.#id), ...this.#asked], LEASE_TTL_MS);
 
     let live = await hold();
-    const share = fairShare(this.#partitions, live, this.#id, replicasOf(this.service, live).length);
-    if (!jsonEqual(share, this.#asked)) {
+    // Replicas that hear of the same release ask for the same partitions, and the loser then asks for the others.
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const share = fairShare(this.#partitions, live, this.#id, replicasOf(this.service, live).length).sort();
+      if (jsonEqual(share, this.#asked)) break;
       this.#asked = share;
       live = await hold();
     }

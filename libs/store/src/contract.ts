@@ -121,5 +121,7 @@ export interface Store {
   /** Renews or takes those of `names` that it can, gives up the holder's others, and returns every live lease. */
   holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]>;
   leases(): Promise<Lease[]>;
+  /** Calls back soon after any holder has given a lease up. It is a hint, which may be missed or repeated. */
+  onLeaseReleased(listener: () => void, signal: AbortSignal): void;
   close(): Promise<void>;
 }

@@ -39,6 +39,7 @@ export const fenced = (fence?: Fence) => new FlotillaError('Fenced', `lease ${fe
 /** Builds consistent lists and followers from two short reads: a scan of the present, and a stretch of the log. */
 export abstract class LoggedStore implements Store {
   protected readonly head = new Head();
+  readonly #releaseListeners = new Set<() => void>();
 
   abstract revision(): Promise<number>;
   abstract get(collection: string, key: string): Promise<Entry | undefined>;
@@ -57,6 +58,15 @@ export abstract class LoggedStore implements Store {
 
   leases(): Promise<Lease[]> {
     return this.holdLeases({ id: '', note: '' }, [], 0);
+  }
+
+  onLeaseReleased(listener: () => void, signal: AbortSignal): void {
+    this.#releaseListeners.add(listener);
+    signal.addEventListener('abort', () => this.#releaseListeners.delete(listener));
+  }
+
+  protected announceRelease(): void {
+    for (const listener of this.#releaseListeners) listener();
   }
 
   async commit(steps: readonly Step[], fence?: Fence): Promise<CommitResult> {

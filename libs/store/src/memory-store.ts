@@ -91,9 +91,12 @@ export class MemoryStore extends LoggedStore {
   holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]> {
     const now = this.clock.now();
     const [live, lapsed] = [new Map<string, Lease>(), new Map<string, string>()];
+    let hasReleased = false;
     for (const [name, { lease, expiresAt }] of this.#leases) {
       const isOwn = lease.holder.id === holder.id;
-      if (expiresAt + EXPIRED_LEASE_RETENTION_MS <= now || (isOwn && !names.includes(name))) this.#leases.delete(name);
+      const isReleased = isOwn && !names.includes(name);
+      hasReleased ||= isReleased;
+      if (isReleased || expiresAt + EXPIRED_LEASE_RETENTION_MS <= now) this.#leases.delete(name);
       else if (expiresAt > now) live.set(name, lease);
       else if (isOwn) lapsed.set(name, lease.token);
     }
@@ -104,6 +107,7 @@ export class MemoryStore extends LoggedStore {
       this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMs });
       live.set(name, { ...lease, holder, resumes: lapsed.get(name) });
     }
+    if (hasReleased) this.announceRelease();
     return Promise.resolve([...live.values()]);
   }
 

@@ -337,6 +337,19 @@ describe.each(Object.entries(implementations))('the store contract on %s', (_, {
       expect([await resumed(), await resumed()]).toEqual([[kept.token], []]);
     });
 
+    test('are announced each time that one is given up', async () => {
+      const [store, scope] = [await newStore(), new AbortController()];
+      let announced = 0;
+      store.onLeaseReleased(() => announced++, scope.signal);
+      await store.holdLeases(ann, ['a', 'b'], 60_000);
+      await store.holdLeases(ann, ['a'], 60_000);
+      await expect.poll(() => announced).toBe(1);
+      await store.holdLeases(ann, ['a'], 60_000);
+      await store.holdLeases(ann, [], 60_000);
+      await expect.poll(() => announced).toBe(2);
+      scope.abort();
+    });
+
     test('pass on at once when given up', async () => {
       const store = await newStore();
       const [given] = await store.holdLeases(ann, ['job'], 60_000);

@@ -1,11 +1,11 @@
 // Replicas elect on the member, so that being cut off from the control plane changes nothing.
-import { FlotillaError, hasCode, ignoring, microTimestamp, pause, Scope, withTimeout } from '@flotilla/base';
+import { FlotillaError, hasCode, ignoring, microTimestamp, Notifier, pause, retryingRaces, Scope, withTimeout } from '@flotilla/base';
 import { stringAt } from '@flotilla/base/json';
 import { AGENT_LABEL } from '@flotilla/kinds/cluster';
 import type { KubeObject } from '@flotilla/kube';
 import { builtIn, newNamespace } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
-import { pathOf } from '@flotilla/kube-client';
+import { Informer, pathOf } from '@flotilla/kube-client';
 import type { Agent } from './ports.ts';
 
 const LEASE_MS = 12_000;
@@ -40,18 +40,9 @@ export class Election {
   }
 
   async win(): Promise<Term> {
-    const { clock, tasks, log, metrics } = this.agent;
-    for (let lastFault; ;) {
-      tasks.signal.throwIfAborted();
-      const outcome = await this.#attempt().catch((error: unknown) => error as Error);
-      if (outcome === 'held') break;
-      if (!this.#seen && hasCode(outcome, 'Unauthorized', 'Forbidden')) {
-        throw new FlotillaError(outcome.code, `the member refuses the agent: ${outcome.message}`);
-      }
-      const fault = outcome === 'taken' ? `${holderOf(this.#seen?.lease) ?? ''} holds it` : outcome.message;
-      if (fault !== lastFault) log.info({ cause: (lastFault = fault) }, 'waiting for the Lease on the member');
-      await pause(clock, POLL_MS, tasks.signal);
-    }
+    const { clock, tasks, metrics } = this.agent;
+    const waiting = new Scope(tasks.signal);
+    await this.#acquire(waiting.signal).finally(waiting.end);
     const scope = new Scope(tasks.signal);
     metrics.isLeader.set(1);
     tasks.spawn(this.#keep(scope.signal).finally(scope.end));
@@ -60,12 +51,54 @@ export class Election {
 
   /** So that the next replica need not wait. */
   async resign(): Promise<void> {
-    const { lease } = this.#seen ?? {};
-    if (!lease || holderOf(lease) !== this.agent.instance) return;
+    const { clock, instance } = this.agent;
+    if (holderOf(this.#seen?.lease) !== instance) return;
     this.#validUntil = 0;
-    await withTimeout(this.agent.clock, RESIGN_TIMEOUT_MS, new Scope().signal, (signal) =>
-      this.#write(lease, '', signal),
+    await withTimeout(clock, RESIGN_TIMEOUT_MS, new Scope().signal, (signal) =>
+      // It is read again, since a renewal that the stop cut short may have been stored.
+      retryingRaces(async () => {
+        const lease = await this.#read(signal);
+        if (holderOf(lease) === instance) await this.#write(lease, '', signal);
+      }),
     ).catch(() => undefined);
+  }
+
+  async #acquire(signal: AbortSignal): Promise<void> {
+    const { clock, log } = this.agent;
+    const released = new Notifier();
+    let isReleased = false;
+    const onRelease = () => {
+      isReleased = true;
+      released.notify();
+    };
+    for (let lastFault, isWatching = false; ;) {
+      signal.throwIfAborted();
+      isReleased = false;
+      const outcome = await this.#attempt().catch((error: unknown) => error as Error);
+      if (outcome === 'held') return;
+      if (!this.#seen && hasCode(outcome, 'Unauthorized', 'Forbidden')) {
+        throw new FlotillaError(outcome.code, `the member refuses the agent: ${outcome.message}`);
+      }
+      const fault = outcome === 'taken' ? `${holderOf(this.#seen?.lease) ?? ''} holds it` : outcome.message;
+      if (fault !== lastFault) log.info({ cause: (lastFault = fault) }, 'waiting for the Lease on the member');
+      if (!isWatching) this.#watch(onRelease, signal);
+      isWatching = true;
+      await released.pauseUntil(() => isReleased, clock, POLL_MS, signal);
+    }
+  }
+
+  /** It only saves the wait for the next poll, so an agent that may not watch Leases does without. */
+  #watch(onRelease: () => void, signal: AbortSignal): void {
+    const { client, clock, tasks, namespace } = this.agent;
+    const informer = new Informer(client, clock, {
+      path: pathOf(builtIn.Lease, { namespace }),
+      selectors: { fieldSelector: `metadata.name=${this.#name.name}` },
+      reduce: (lease) => holderOf(lease) ?? '',
+      onChange(_, holder) {
+        if (!holder) onRelease();
+      },
+    });
+    tasks.spawn(informer.run(signal));
   }
 
   async #keep(signal: AbortSignal): Promise<void> {
@@ -81,7 +114,7 @@ export class Election {
   }
 
   #attempt(): Promise<'held' | 'taken'> {
-    const { clock, tasks, client, instance } = this.agent;
+    const { clock, tasks, instance } = this.agent;
     return withTimeout(clock, RENEWAL_MS, tasks.signal, async (signal) => {
       const startedAt = clock.now();
       const known = this.#seen?.lease;
@@ -89,9 +122,7 @@ export class Election {
         holderOf(known) === instance &&
         (await this.#write(known, instance, signal).catch(ignoring('Conflict', 'NotFound')));
       if (!renewed) {
-        const path = pathOf(builtIn.Lease, this.#name);
-        const lease = (await client.request('GET', path, { signal }).catch(ignoring('NotFound'))) as
-          KubeObject | undefined;
+        const lease = await this.#read(signal);
         if (lease && this.#isOthers(lease)) return 'taken';
         await this.#write(lease, instance, signal);
         if (holderOf(lease) !== instance || this.#heldSince === 0) this.#heldSince = clock.now();
@@ -109,6 +140,11 @@ export class Election {
     const holder = holderOf(lease);
     // A term ends even if its successor has gone again, since what is saved on the member has changed.
     return holder !== this.agent.instance && (this.#validUntil > 0 || (Boolean(holder) && now < since + LEASE_MS));
+  }
+
+  #read(signal: AbortSignal): Promise<KubeObject | undefined> {
+    const reading = this.agent.client.request('GET', pathOf(builtIn.Lease, this.#name), { signal });
+    return reading.catch(ignoring('NotFound')) as Promise<KubeObject | undefined>;
   }
 
   async #write(stored: KubeObject | undefined, holderIdentity: string, signal: AbortSignal): Promise<KubeObject> {

@@ -1,4 +1,4 @@
-import { digestOf, Notifier, pause, withTimeout } from '@flotilla/base';
+import { digestOf, Notifier, pause } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import {
   DEFAULT_PROBE_SETTINGS,
@@ -67,9 +67,7 @@ export class Monitor {
       this.#isDue = false;
       await this.#examine(signal);
       await pause(clock, Math.min(SHORTEST_INTERVAL_MS, this.state.heartbeatIntervalMs), signal);
-      await withTimeout(clock, dueAt - clock.now(), signal, (waiting) =>
-        this.#changed.until(() => this.#isDue, waiting),
-      ).catch(() => undefined);
+      await this.#changed.pauseUntil(() => this.#isDue, clock, dueAt - clock.now(), signal);
     }
   }
 

@@ -28,7 +28,7 @@ export const agentLabelsOf = (cluster: string) => ({
 const EVERYTHING = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
 const OWN_STATE = [
   { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'list', 'create', 'update', 'delete'] },
-  { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update'] },
+  { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'list', 'watch', 'create', 'update'] },
 ];
 
 function podOf({ cluster, bootstrap, image, namespace, namespaces, proxyUrl }: AgentInstall) {

@@ -231,15 +231,18 @@ export class RedisStore extends LoggedStore {
     );
   }
 
-  /** Keeps the head up with every writer's commits. */
+  /** Keeps the head up with every writer's commits, and hears of leases that are given up. */
   async #tail(): Promise<void> {
-    for (let stored = 0; !this.#scope.ended();) {
+    const [commits, releases] = [`${this.prefix}commits`, `${this.prefix}releases`];
+    for (let stored = 0, lastRelease = '0'; !this.#scope.ended();) {
       try {
-        const from = [`${this.prefix}commits`, `${this.head.revision}-0`];
+        const from = [commits, releases, `${this.head.revision}-0`, lastRelease];
         const reply = await this.listener.xread('COUNT', READ_COMMITS, 'BLOCK', TAIL_BLOCK_MS, 'STREAMS', ...from);
-        for (const [id, fields] of reply?.[0]?.[1] ?? []) {
+        const entries = new Map(reply);
+        for (const [id, fields] of entries.get(commits) ?? []) {
           this.#hear(parseInt(id), fields[1] ? Number(fields[1]) : undefined, fields.at(-1) ?? '');
         }
+        for ([lastRelease] of entries.get(releases) ?? []) this.announceRelease();
         if (reply) continue;
         // The listener has missed a commit, so it is on a server that the other connection has left.
         if (stored > this.head.revision) this.listener.disconnect(true);

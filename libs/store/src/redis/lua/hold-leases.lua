@@ -12,17 +12,21 @@ for index = 6, #ARGV do
   wanted[ARGV[index]] = true
 end
 
-local live, lapsed, stored = {}, {}, redis.call('HGETALL', leases)
+local live, lapsed, stored, hasReleased = {}, {}, redis.call('HGETALL', leases), false
 for index = 1, #stored, 2 do
   local name = stored[index]
   local expiresAt, token, id, note = string.match(stored[index + 1], '^(%d+) (%S+) (%S+) (.*)$')
   if expiresAt + ARGV[4] <= now / 1000 or (id == holder and not wanted[name]) then
     redis.call('HDEL', leases, name)
+    hasReleased = hasReleased or id == holder
   elseif tonumber(expiresAt) > now / 1000 then
     live[name] = { token, id, note }
   elseif id == holder then
     lapsed[name] = token
   end
+end
+if hasReleased then
+  redis.call('XADD', prefix .. 'releases', 'MAXLEN', 1, '*', 'holder', holder)
 end
 
 for name in pairs(wanted) do

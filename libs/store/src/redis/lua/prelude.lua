@@ -11,6 +11,7 @@
 --   commits            stream: <last revision>-0 -> previous revision, bytes kept, bytes written, unused bodies, and a
 --                      line for each write: "<collection> <b if bulk, or u> <ages of spec and status before> <and after> <key as JSON>"
 --   leases             hash: name -> "<expiry in ms> <token> <holder id> <holder note>"
+--   releases           stream of one entry, which is replaced when a holder gives a lease up. It wakes the other holders.
 --
 -- A spec is all of an object but its status. An age is the distance back to the revision that names a part. Parts never
 -- change, and one that has been replaced is deleted when the commit that replaced it leaves the log.
