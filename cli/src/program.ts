@@ -25,6 +25,7 @@ import { tokenCommand } from './commands/token.ts';
 import { backupCommand, restoreCommand } from './server/backup.ts';
 import { demoCommand } from './server/demo/command.ts';
 import { initCommand } from './server/init.ts';
+import { rotateCommand } from './server/rotate/command.ts';
 import { scheduleBackupsCommand } from './server/scheduled-backups.ts';
 import { serveCommand } from './server/serve.ts';
 import { upCommand } from './server/up.ts';
@@ -56,6 +57,7 @@ export const COMMANDS: CommandGroups = {
     backupCommand,
     scheduleBackupsCommand,
     restoreCommand,
+    rotateCommand,
     tokenCommand,
   ],
 };

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { newKeyPair } from '@flotilla/agent';
-import { agentAuthority } from '@flotilla/auth';
+import { agentAuthority, Authorities } from '@flotilla/auth';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
@@ -292,7 +292,7 @@ test('its certificate ends with its Cluster, and a later version or another auth
     enrollment: status.agent.enrollment,
     expiresAt: Date.now() + 600_000,
   };
-  const cert = await agentAuthority(foreign).issue(identity, rogue.publicKey, Date.now());
+  const cert = await agentAuthority(Authorities.of(foreign)).issue(identity, rogue.publicKey, Date.now());
   const forged = { ...rogue.access, clientCertificate: { ...rogue.access.clientCertificate, cert } };
   expect(await rogue.open({ version }, forged).ended).toMatch(/^UNAUTHENTICATED/);
 

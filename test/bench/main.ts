@@ -13,6 +13,7 @@ import { decisions } from './decisions.ts';
 import { delivery } from './delivery.ts';
 import { endpoints } from './endpoints.ts';
 import { fairness } from './fairness.ts';
+import { handover } from './handover.ts';
 import { plotOf } from './plot.ts';
 import { recordProfiles } from './profile.ts';
 import { quotas } from './quotas.ts';
@@ -29,6 +30,7 @@ const SUITES = {
   endpoints,
   fairness,
   replicas,
+  handover,
   agents,
   autoscalers,
   quotas,

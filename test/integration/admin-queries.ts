@@ -104,7 +104,7 @@ export function adminQueries(currentStack) {
   test('the OpenAPI document describes each query, its filters and its reply', async () => {
     const { paths } = await admin('openapi.json');
     expect(Object.keys(paths).sort()).toEqual(
-      'actions affected all-policies bindings changes clusters console-link doctor explain explain-override explain-policy explain-rollout gateway multi-cluster-services pod pod-log pods policies preview quotas registries release revision revision-diff rollouts search services session shared-services storage summary timeline workloads'
+      'actions affected all-policies bindings changes clusters console-link doctor explain explain-override explain-policy explain-rollout gateway multi-cluster-services pod pod-log pods policies preview quotas registries release revision revision-diff rollouts rotation search services session shared-services storage summary timeline workloads'
         .split(' ')
         .map((name) => `/admin/v1/${name}`),
     );

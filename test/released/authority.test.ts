@@ -4,7 +4,7 @@ import { createPublicKey } from 'node:crypto';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { agentAuthority, createAuthority, issueServerCertificate, renewAuthority } from '@flotilla/auth';
+import { agentAuthority, Authorities, createAuthority, issueServerCertificate, renewAuthority } from '@flotilla/auth';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { temporaryDirectory } from '../support/flotilla.ts';
 import { fixtureOf } from './fixtures.ts';
@@ -23,6 +23,8 @@ beforeEach(() => {
   return directory.remove;
 });
 
+const renewed = async () => (await renewAuthority(credentials, THEN)).current;
+
 function verify(cert, ca, now, ...flags) {
   writeFileSync(join(directory.path, 'trusted.crt'), ca);
   const args = ['verify', '-attime', String(Math.floor(now / 1000)), '-CAfile', 'trusted.crt', ...flags];
@@ -34,7 +36,7 @@ async function issuedBy(authority, now) {
   const server = await issueServerCertificate(authority, [], now);
   const publicKey = createPublicKey(server.key).export({ type: 'spki', format: 'pem' });
   const identity = { cluster: 'a', uid: 'b', enrollment: 'c', expiresAt: now + 86_400_000 };
-  return [server.cert, await agentAuthority(authority).issue(identity, publicKey, now)];
+  return [server.cert, await agentAuthority(Authorities.of(authority)).issue(identity, publicKey, now)];
 }
 
 test("a new authority's certificates pass strict verification", async () => {
@@ -45,9 +47,9 @@ test("a new authority's certificates pass strict verification", async () => {
 });
 
 test('it is mended once, and the old certificate verifies what it then signs, though not strictly', async () => {
-  const mended = await renewAuthority(credentials, THEN);
+  const mended = await renewed();
   expect(readFileSync(join(credentials, 'ca.crt'), 'utf8')).toBe(mended.cert);
-  expect(await renewAuthority(credentials, THEN)).toEqual(mended);
+  expect(await renewed()).toEqual(mended);
   for (const cert of await issuedBy(mended, THEN)) {
     expect([verify(cert, mended.cert, THEN, '-x509_strict'), verify(cert, old, THEN)]).toEqual([
       'stdin: OK',
@@ -62,14 +64,14 @@ test('a client certificate that names the old one by its serial number is still 
   writeFileSync(join(credentials, 'extensions'), 'authorityKeyIdentifier=issuer:always\n');
   const request = openssl('req -new -key ca.key -subj /CN=ann');
   const cert = openssl('x509 -req -CA ca.crt -CAkey ca.key -set_serial 7 -extfile extensions', request);
-  const mended = await renewAuthority(credentials, THEN);
+  const mended = await renewed();
   writeFileSync(join(directory.path, 'trusted.crt'), mended.cert);
   expect(String(openssl('verify -no_check_time -CAfile ../trusted.crt', cert))).toBe('stdin: OK\n');
 });
 
 test("a directory that is read-only, as the chart's is, is mended in memory", async () => {
   vi.mocked(writeFile).mockRejectedValueOnce(Object.assign(new Error('read-only'), { code: 'EROFS' }));
-  const mended = await renewAuthority(credentials, THEN);
+  const mended = await renewed();
   expect(readFileSync(join(credentials, 'ca.crt'), 'utf8')).toBe(old);
   const [cert] = await issuedBy(mended, THEN);
   expect(verify(cert, mended.cert, THEN, '-x509_strict')).toBe('stdin: OK');

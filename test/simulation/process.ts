@@ -43,6 +43,7 @@ const GATEWAY = {
   audit: () => undefined,
   authority: {
     certificate: 'authority',
+    previous: [],
     checkKey: () => undefined,
     issue: async (identity) => JSON.stringify(identity),
     identify: JSON.parse,

@@ -1,5 +1,5 @@
 import type { Replies } from '@flotilla/api';
-import { exactTimestamp, FlotillaError } from '@flotilla/base';
+import { certificatesIn, exactTimestamp, FlotillaError } from '@flotilla/base';
 import { listAt } from '@flotilla/base/json';
 import {
   addLocalFacts,
@@ -29,9 +29,9 @@ const OUTCOMES: Record<CheckState, { exitCode: number; style: Style; count: stri
   Passed: { exitCode: 0, style: 'green', count: 'passed' },
 };
 
-function certificatesIn({ ca, clientCertificate }: Endpoint): CertificateFacts[] {
+function certificatesOf({ ca, clientCertificate }: Endpoint): CertificateFacts[] {
   const read = (role: CertificateFacts['role'], pem = '') =>
-    (pem.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? []).map((one) => {
+    certificatesIn(pem).map((one) => {
       try {
         return certificateFacts(role, one);
       } catch (cause) {
@@ -95,7 +95,7 @@ function summarize(checks: readonly Check[]): string {
 
 async function doctor(options: KubeconfigChoice & OutputOptions): Promise<void> {
   const api = await Api.open(options);
-  const certificates = certificatesIn(api.endpoint);
+  const certificates = certificatesOf(api.endpoint);
   const { checks: theirs, clockOffsetMs } = await askControlPlane(api).finally(() => api.close());
   const checks = addLocalFacts(theirs, { now: Date.now(), certificates, clockOffsetMs });
   const state = gravest(checks);

@@ -2,7 +2,7 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { loadEncryptionKeys } from '@flotilla/auth';
-import { FlotillaError, messageOf } from '@flotilla/base';
+import { acceptedIn, FlotillaError, messageOf } from '@flotilla/base';
 import { BUNDLED_DEFINITIONS } from '@flotilla/kinds';
 import { SYSTEM_NAMESPACES } from '@flotilla/kinds/template';
 import { TimelinePage } from '@flotilla/kinds/timeline';
@@ -10,9 +10,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { collectionOf } from '@flotilla/kube/kind';
 import {
   type Backup,
-  encryptingEnvelope,
   findRedisProgram,
-  isSealed,
   parseBackup,
   PrivateRedis,
   type RedisStoreOptions,
@@ -20,6 +18,7 @@ import {
   saveWhole,
   sizeOf,
   takeBackup,
+  withKeysInUse,
   writeBackup,
 } from '@flotilla/store';
 import type { CommandSpec } from '../command-line/command.ts';
@@ -84,17 +83,16 @@ async function backup(file: string, options: BackupOptions): Promise<void> {
   console.error(`Saved ${sizeOf(taken)} objects. A restore also needs ${keyFileOf(options)}, which is not among them.`);
 }
 
-async function requireKeysTo({ collections }: Backup, keyFile: string): Promise<void> {
+async function openedWith(read: Backup, keyFile: string): Promise<Backup> {
   const advice =
     'copy the credentials directory of the control plane that it was taken from, or pass --encryption-key-file';
   if (!existsSync(keyFile)) {
     throw new FlotillaError('BadRequest', `the backup needs its key, and there is no ${keyFile}: ${advice}`);
   }
-  const envelope = encryptingEnvelope(await loadEncryptionKeys(keyFile, { make: false }));
+  const keys = await loadEncryptionKeys(keyFile, { make: false });
+  const retired = keys.retired.map(({ key }) => key);
   try {
-    for (const [collection, entries] of collections) {
-      for (const { key, value } of entries.filter(isSealed)) envelope.open(value, collection, key);
-    }
+    return withKeysInUse(read, acceptedIn(keys), retired);
   } catch (cause) {
     throw new FlotillaError('BadRequest', `${keyFile} does not open the backup (${messageOf(cause)}): ${advice}`);
   }
@@ -102,8 +100,8 @@ async function requireKeysTo({ collections }: Backup, keyFile: string): Promise<
 
 async function restore(file: string, options: BackupOptions): Promise<void> {
   const read = parseBackup(await readBytes(file), file === '-' ? 'the input' : file);
-  await requireKeysTo(read, keyFileOf(options));
-  await withRedis(options, (access) => restoreBackup(access, read, isDisposable));
+  const usable = await openedWith(read, keyFileOf(options));
+  await withRedis(options, (access) => restoreBackup(access, usable, isDisposable));
   console.log(`Restored ${sizeOf(read)} objects, as they were at ${read.takenAt}.`);
 }
 

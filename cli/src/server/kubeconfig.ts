@@ -1,8 +1,10 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Endpoint } from '@flotilla/kube-client';
 import { type Address, formatAddress, isWildcard } from '@flotilla/runtime';
 import { formatKubeconfig } from '../client/format-kubeconfig.ts';
+
+export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
 
 /** How a client on this machine reaches a server that listens at this address. */
 export const localUrl = (address: Address): string =>

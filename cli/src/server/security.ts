@@ -1,18 +1,24 @@
 // What a process needs to know who is calling, to prove who it is, and to keep a record.
 import { join } from 'node:path';
 import {
-  type Credentials,
+  Authorities,
   loadCredentials,
   loadEncryptionKeys,
   oidcAuthenticator,
   openAudit,
   openAuth,
+  readAuthorities,
   renewAuthority,
   ServerTls,
+  type Tokens,
 } from '@flotilla/auth';
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, mapRotation } from '@flotilla/base';
+import { jsonEqual } from '@flotilla/base/json';
+import type { Logger } from '@flotilla/runtime';
 import type { Runtime } from '@flotilla/runtime/process';
 import { readText } from '../files/read.ts';
+import type { Lifetime } from '../process/lifetime.ts';
+import { keepReloading } from './reloading.ts';
 
 export interface SecurityOptions {
   readonly dataDir: string;
@@ -31,13 +37,34 @@ export interface SecurityOptions {
   readonly oidcGroupsPrefix?: string;
 }
 
-const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
+interface Credentials {
+  readonly authorities: Authorities;
+  readonly tokens: Tokens;
+}
+
+export const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
 
 export const defaultKeyFile = (dataDir: string): string => join(credentialsDirectory(dataDir), 'encryption.keys');
 
 export async function openCredentials(dataDir: string): Promise<Credentials> {
   const directory = credentialsDirectory(dataDir);
-  return { ...(await loadCredentials(directory)), authority: await renewAuthority(directory, Date.now()) };
+  const { tokens } = await loadCredentials(directory);
+  return { tokens, authorities: new Authorities(await renewAuthority(directory, Date.now())) };
+}
+
+/** The authorities follow their files from then on. */
+export async function followCredentials(lifetime: Lifetime, log: Logger, dataDir: string): Promise<Credentials> {
+  const [directory, credentials] = [credentialsDirectory(dataDir), await openCredentials(dataDir)];
+  const { authorities } = credentials;
+  let known = mapRotation(authorities.rotation, ({ cert, key }) => ({ cert, key }));
+  keepReloading(lifetime, log, 'ca.crt and ca.key', async () => {
+    const stored = await readAuthorities(directory);
+    if (jsonEqual(stored, known)) return;
+    authorities.replace(await renewAuthority(directory, Date.now()));
+    known = stored;
+    log.info(authorities.ids, 'the authorities have changed');
+  });
+  return credentials;
 }
 
 export async function encryptionKeysFor({
@@ -79,7 +106,7 @@ export async function startSecurity(runtime: Runtime, credentials: Credentials, 
   const [cert, key] = together('--tls-cert and --tls-key', options.tlsCert, options.tlsKey) ?? [];
   return {
     tls: await ServerTls.start(runtime, {
-      authority: credentials.authority,
+      authorities: credentials.authorities,
       names: [host, ...tlsNames],
       files: cert && key ? { cert, key } : undefined,
       clientCa: clientCa && (await readText(clientCa)),

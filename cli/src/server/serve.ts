@@ -11,8 +11,8 @@ import { openRedisStore } from './stores.ts';
 function serve(service: Service, options: ServiceOptions & { readonly redis: string }): Promise<void> {
   const log = createLogger(options.logLevel).child({ service });
   return runUntilStopped(async (lifetime) => {
-    const store = await openRedisStore(lifetime, log, options.redis, options);
-    const started = await startServices(lifetime, log, store, [service], options);
+    const opened = await openRedisStore(lifetime, log, options.redis, options);
+    const started = await startServices(lifetime, log, opened, [service], options);
     await started.announce();
     log.info({ api: started.server, grpc: started.grpcAddress }, 'ready');
   });

@@ -1,12 +1,12 @@
 // The only place where the services are wired together.
 import { hostname } from 'node:os';
-import { join } from 'node:path';
 import { startApi } from '@flotilla/api';
 import { agentAuthority, newConsoleToken } from '@flotilla/auth';
 import { type HpaSettings, type MemberAutoscalerSettings, startAutoscaler } from '@flotilla/autoscaler';
-import { INTERNAL_NAME, systemEnvironment } from '@flotilla/base';
+import { INTERNAL_NAME, phaseOf, systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
+import type { RotationFacts } from '@flotilla/doctor';
 import { startExecutor } from '@flotilla/executor';
 import { type GatewayOptions, type GatewaySettings, startGateway } from '@flotilla/gateway';
 import { startInterpreter } from '@flotilla/interpreter';
@@ -27,17 +27,18 @@ import {
 import { Runtime } from '@flotilla/runtime/process';
 import { type MoveSettings, startScheduler } from '@flotilla/scheduler';
 import { startSearch } from '@flotilla/search';
-import { RedisStore, type Store } from '@flotilla/store';
+import { RedisStore } from '@flotilla/store';
 import { version } from '../../../package.json';
 import { linkToConsole } from '../client/console-link.ts';
 import { CONSOLE_FILES } from './console-files.ts';
 import { type CommonOptions, GRPC_PORTS } from './flags.ts';
 import { tuneV8 } from './v8-flags.ts';
-import { localUrl, writeKubeconfig } from './kubeconfig.ts';
+import { kubeconfigPath, localUrl, writeKubeconfig } from './kubeconfig.ts';
 import type { Lifetime } from '../process/lifetime.ts';
 import { newScriptPool } from '../process/script-pool.ts';
 import { plannerInChildProcess } from './planner.ts';
-import { openCredentials, type SecurityOptions, startSecurity } from './security.ts';
+import { followCredentials, type SecurityOptions, startSecurity } from './security.ts';
+import type { OpenStore } from './stores.ts';
 
 export interface ServiceOptions
   extends
@@ -71,27 +72,35 @@ const GRPC_SERVICES = {
   search: 'flotilla.v1.Search',
 } satisfies Record<keyof typeof GRPC_PORTS, ServiceName>;
 
-export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
-
 /** Starts some of the services in this process. They share its cache and one gRPC port, and otherwise act as they do apart. */
 export async function startServices(
-  { defer }: Lifetime,
+  lifetime: Lifetime,
   log: Logger,
-  store: Store,
+  { store, encryption }: OpenStore,
   services: readonly Service[],
   options: ServiceOptions,
 ) {
   tuneV8();
+  const { defer } = lifetime;
   const { host, dataDir, metricsPort, advertise, enforceQuotas } = options;
   const runs = (service: Service) => services.includes(service);
-  const credentials = await openCredentials(dataDir);
-  const { authority, tokens } = credentials;
+  const credentials = await followCredentials(lifetime, log, dataDir);
+  const { authorities, tokens } = credentials;
 
-  const rpc = new GrpcClient(authority.cert, tokens.service);
+  const rpc = new GrpcClient(authorities.bundle, tokens.service);
+  authorities.onChange(() => rpc.trust(authorities.bundle));
   defer(() => rpc.close());
   const scripts = newScriptPool();
   defer(() => scripts.close());
-  const runtime = new Runtime(store, systemEnvironment, log, { instance: `${hostname()}/${process.pid}`, version });
+  const runtime = new Runtime(store, systemEnvironment, log, {
+    instance: `${hostname()}/${process.pid}`,
+    version,
+    reportCredentials: () => ({
+      authorities: authorities.ids,
+      encryptionKeys: encryption?.ids,
+      lastUseOfPrevious: authorities.lastUseOfPrevious,
+    }),
+  });
   defer(() => runtime.stop());
   runtime.metrics.includeProcess();
   recordTimelines(runtime);
@@ -124,7 +133,8 @@ export async function startServices(
     ...security,
     scripts,
     rpc,
-    ca: authority.cert,
+    authorities,
+    encryption,
     exclusions,
     replicasSyncer: options.replicasSyncer,
     enforceQuotas,
@@ -137,6 +147,10 @@ export async function startServices(
       tls: security.tls,
       agents: options,
       expectsBackups: options.expectBackups,
+      rotations: (): RotationFacts[] => [
+        { subject: 'ca', phase: phaseOf(authorities.ids) },
+        { subject: 'encryption-key', phase: encryption ? phaseOf(encryption.ids) : 'Idle' },
+      ],
       inspectRedis: store instanceof RedisStore ? () => store.inspect() : undefined,
     },
     planner: plannerInChildProcess(log),
@@ -144,6 +158,7 @@ export async function startServices(
   const { port, consolePort } = runs('api')
     ? await startApi(runtime, { ...api, address: { host, port: options.port } })
     : { port: undefined, consolePort: undefined };
+  if (runs('api')) encryption?.keepReencrypting(runtime);
   if (grpc && runs('interpreter')) await startInterpreter(runtime, grpc, scripts);
   if (grpc && runs('scheduler')) await startScheduler(runtime, grpc, rpc, options);
   if (grpc && runs('detector')) await startDetector(runtime, grpc, interpreterFor(), { exclusions, enforceQuotas });
@@ -155,7 +170,7 @@ export async function startServices(
   if (grpc && runs('gateway')) {
     const gateway: GatewayOptions = {
       version,
-      authority: agentAuthority(authority),
+      authority: agentAuthority(authorities),
       audit: security.audit,
       publicAddress: options.gatewayAddress ?? grpc.address,
       interpret: (request, signal) =>
@@ -172,15 +187,21 @@ export async function startServices(
   await runtime.cache.sync(runtime.tasks.signal);
 
   const server = port === undefined ? undefined : localUrl({ host, port });
-  /** Tells the outside that the process is ready. */
-  async function announce(): Promise<void> {
+  async function saveKubeconfig(): Promise<void> {
     const access = server && {
       server,
-      ca: authority.cert,
+      ca: authorities.bundle,
       token: tokens.admin,
       serverName: options.tlsCert && INTERNAL_NAME,
     };
     if (access) await writeKubeconfig(kubeconfigPath(dataDir), { flotilla: access });
+  }
+  /** Tells the outside that the process is ready. */
+  async function announce(): Promise<void> {
+    authorities.onChange(() =>
+      runtime.tasks.spawn(saveKubeconfig().catch((err: unknown) => log.warn({ err }, 'cannot write the kubeconfig'))),
+    );
+    await saveKubeconfig();
     if (metricsPort !== undefined) await serveProbes(runtime, { host, port: metricsPort });
   }
   const consoleLink =

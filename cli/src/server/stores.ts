@@ -1,19 +1,14 @@
 import { resolve } from 'node:path';
+import { loadEncryptionKeys } from '@flotilla/auth';
 import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/base';
 import type { Logger } from '@flotilla/runtime';
-import {
-  encryptingEnvelope,
-  PrivateRedis,
-  RedisStore,
-  type RedisStoreOptions,
-  sealWithCurrentKey,
-  type Store,
-  upgradeStore,
-} from '@flotilla/store';
+import { PrivateRedis, RedisStore, type RedisStoreOptions, type Store, upgradeStore } from '@flotilla/store';
 import { readText } from '../files/read.ts';
+import { Encryption } from './encryption.ts';
 import type { StoreOptions } from './flags.ts';
 import type { Lifetime } from '../process/lifetime.ts';
-import { encryptionKeysFor, together } from './security.ts';
+import { keepReloading } from './reloading.ts';
+import { defaultKeyFile, encryptionKeysFor, together } from './security.ts';
 
 const LIVENESS_INTERVAL_MS = 2000;
 
@@ -42,25 +37,38 @@ export async function redisAccess(url: string, options: StoreOptions & { redis?:
   return { url, prefix, password, sentinelPassword, tls: { ca, cert, key }, replicas: options.redisWaitReplicas };
 }
 
+export interface OpenStore {
+  readonly store: Store;
+  /** A store in memory has none. */
+  readonly encryption?: Encryption;
+}
+
 export async function openRedisStore(
-  { defer }: Lifetime,
+  lifetime: Lifetime,
   log: Logger,
   url: string,
   options: StoreOptions & { redis?: string },
-): Promise<Store> {
+): Promise<OpenStore> {
   if (options.redisWaitReplicas && !options.redis) {
     throw new FlotillaError('BadRequest', '--redis-wait-replicas needs --redis: the private Redis has no replicas');
   }
   const [access, keys] = [await redisAccess(url, options), await encryptionKeysFor(options)];
-  const sealed = { ...access, envelope: encryptingEnvelope(keys) };
+  const [encryption, keyFile] = [
+    new Encryption(keys, access),
+    options.encryptionKeyFile ?? defaultKeyFile(options.dataDir),
+  ];
+  keepReloading(lifetime, log, keyFile, async () =>
+    encryption.replace(await loadEncryptionKeys(keyFile, { make: false })),
+  );
+  const sealed = { ...access, envelope: encryption.envelope };
   await upgradeStore(sealed, () => log.info('upgrading the store: earlier releases can no longer use it'));
   const store = await RedisStore.open(sealed);
-  defer(() => store.close());
+  lifetime.defer(() => store.close());
   await store.requirePermissions();
-  await sealWithCurrentKey(store, keys);
+  await encryption.reencryptIfDue(store, lifetime.signal);
   const risks = await store.durabilityRisks();
   if (risks.length > 0) log.warn({ risks }, 'this Redis can lose acknowledged writes');
-  return store;
+  return { store, encryption };
 }
 
 /** Runs a Redis in the data directory, starts it again if it dies, and returns its URL. */

@@ -15,7 +15,8 @@ import { startTour, TOUR_MEMBERS } from './demo/tour/index.ts';
 import { apiPortFlag, GRPC_PORTS, serviceFlags } from './flags.ts';
 import { type Lifetime, runUntilStopped } from '../process/lifetime.ts';
 import { backupDirFlag, scheduleFlags, type ScheduleOptions, startBackups } from './scheduled-backups.ts';
-import { kubeconfigPath, type ServiceOptions, startServices } from './services.ts';
+import { kubeconfigPath } from './kubeconfig.ts';
+import { type ServiceOptions, startServices } from './services.ts';
 import { noRedisProgram, openRedisStore, runPrivateRedis } from './stores.ts';
 
 interface UpOptions extends Omit<ServiceOptions, 'host'>, ScheduleOptions {
@@ -60,10 +61,12 @@ function up(options: UpOptions): Promise<void> {
   const kubeconfig = kubeconfigPath(options.dataDir);
   return runUntilStopped(async (lifetime) => {
     const url = await findRedis(lifetime, log, options);
-    const store = url ? await openRedisStore(lifetime, log, url, options) : new MemoryStore(systemEnvironment.clock);
+    const opened = url
+      ? await openRedisStore(lifetime, log, url, options)
+      : { store: new MemoryStore(systemEnvironment.clock) };
     await rm(kubeconfig, { force: true });
     const lastPort = options.consolePort ? undefined : await lastConsolePort(options.dataDir);
-    const started = await startServices(lifetime, log, store, SERVICES, {
+    const started = await startServices(lifetime, log, opened, SERVICES, {
       auditLog: join(options.dataDir, 'audit.log'),
       ...options,
       host: '127.0.0.1',

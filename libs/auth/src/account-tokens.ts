@@ -1,7 +1,8 @@
 // ServiceAccount tokens. They are JWTs with Kubernetes' claims, since tools read those, and only the control plane verifies them.
 import { createHmac, createPrivateKey, hkdfSync, timingSafeEqual } from 'node:crypto';
-import { INTERNAL_NAME } from '@flotilla/base';
+import { acceptedIn, INTERNAL_NAME, mapRotation } from '@flotilla/base';
 import { listAt, numberAt, objectAt, parseUntrustedJson, stringAt } from '@flotilla/base/json';
+import type { Authorities } from './authorities.ts';
 import { serviceAccountUser } from './caller.ts';
 import type { KeyPair } from './certificates.ts';
 
@@ -29,6 +30,12 @@ export interface AccountTokens {
   sign(claims: AccountClaims): string;
   /** Nothing unless this control plane signed it. Whether it still holds is not looked at. */
   read(token: string): AccountClaims | undefined;
+}
+
+/** Signed by the current authority, and read by any that is trusted. */
+export interface RotatingTokens extends AccountTokens {
+  /** The id of the authority that has signed it. */
+  issuerOf(token: string): string | undefined;
 }
 
 const encode = (value: object) => Buffer.from(JSON.stringify(value)).toString('base64url');
@@ -86,5 +93,16 @@ export function accountTokens(authority: KeyPair): AccountTokens {
       if (given.length !== expected.length || !timingSafeEqual(given, expected)) return undefined;
       return claimsIn(parseUntrustedJson(Buffer.from(payload, 'base64url').toString()));
     },
+  };
+}
+
+export function rotatingTokens(authorities: Authorities): RotatingTokens {
+  const derive = () => mapRotation(authorities.rotation, (one) => ({ id: one.id, tokens: accountTokens(one) }));
+  let issuers = derive();
+  authorities.onChange(() => (issuers = derive()));
+  return {
+    sign: (claims) => issuers.current.tokens.sign(claims),
+    read: (token) => acceptedIn(issuers).flatMap(({ tokens }) => tokens.read(token) ?? [])[0],
+    issuerOf: (token) => acceptedIn(issuers).find(({ tokens }) => tokens.read(token))?.id,
   };
 }

@@ -3,7 +3,8 @@ import { FlotillaError, timestamp } from '@flotilla/base';
 import { isTerminating, keyOf, type KubeObject, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Ports, View } from '@flotilla/runtime';
-import type { AccountClaims, AccountTokens } from './account-tokens.ts';
+import { type AccountClaims, rotatingTokens } from './account-tokens.ts';
+import type { Authorities } from './authorities.ts';
 import { authenticated, type Caller, serviceAccountGroups, serviceAccountUser } from './caller.ts';
 
 const identityOnly = {
@@ -18,7 +19,8 @@ const identityOnly = {
   }),
 };
 
-export function openAccounts({ cache, clock, tasks }: Ports<'cache' | 'clock' | 'tasks'>, tokens: AccountTokens) {
+export function openAccounts({ cache, clock, tasks }: Ports<'cache' | 'clock' | 'tasks'>, authorities: Authorities) {
+  const tokens = rotatingTokens(authorities);
   /** Opened at the first token, so that a service that sees none holds nothing of Secrets. */
   let views: { accounts: View<KubeObject>; secrets: View<KubeObject> } | undefined;
 
@@ -37,8 +39,8 @@ export function openAccounts({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
 
     /** Nothing for a token of another sort. It throws for one that has ended, or is for none of these audiences. */
     async holderOf(token: string, wanted: readonly string[]) {
-      const claims = tokens.read(token);
-      if (!claims) return undefined;
+      const [claims, issuer] = [tokens.read(token), tokens.issuerOf(token)];
+      if (!claims || !issuer) return undefined;
       const audiences = wanted.filter((one) => claims.audiences.includes(one));
       if (audiences.length === 0) throw new FlotillaError('Unauthorized', 'the token is for another audience');
       views ??= {
@@ -50,8 +52,9 @@ export function openAccounts({ cache, clock, tasks }: Ports<'cache' | 'clock' | 
       if (why) throw new FlotillaError('Unauthorized', why);
       const { namespace, account } = claims;
       const user = serviceAccountUser(namespace, account.name);
+      authorities.noteUse(issuer, user, clock.now());
       const caller: Caller = {
-        ...authenticated(user, serviceAccountGroups(namespace), () => !whyEnded(claims)),
+        ...authenticated(user, serviceAccountGroups(namespace), () => authorities.trusts(issuer) && !whyEnded(claims)),
         uid: account.uid,
       };
       return { caller, audiences };

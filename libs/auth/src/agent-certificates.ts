@@ -1,9 +1,9 @@
-import { createPublicKey, type KeyObject, X509Certificate } from 'node:crypto';
+import { createPublicKey, type KeyObject } from 'node:crypto';
 import type { PeerCertificate } from 'node:tls';
 import { FlotillaError } from '@flotilla/base';
 import * as x509 from '@peculiar/x509';
+import type { Authorities } from './authorities.ts';
 import type { AgentIdentity } from './caller.ts';
-import type { KeyPair } from './certificates.ts';
 import { sign } from './signing.ts';
 
 /** For a replica whose clock is a little behind that of the one which signed. */
@@ -14,6 +14,8 @@ const AGENT_URI = /^URI:flotilla:\/\/agent\/([^/]+)\/([^/]+)\/([^/,]+)$/;
 export interface AgentAuthority {
   /** Its own certificate, in PEM. */
   readonly certificate: string;
+  /** The ids of the authorities that it has replaced, whose certificates it still takes. */
+  readonly previous: readonly string[];
   /** Throws unless it would sign this public key. */
   checkKey(publicKey: string): void;
   issue(identity: AgentIdentity, publicKey: string, now: number): Promise<string>;
@@ -32,10 +34,14 @@ function checkedKey(pem: string): KeyObject {
 }
 
 /** A certificate has no common name, so it is no user's, and nothing but the gateway takes it. */
-export function agentAuthority({ cert, key }: KeyPair): AgentAuthority {
-  const { publicKey: ownKey } = new X509Certificate(cert);
+export function agentAuthority(authorities: Authorities): AgentAuthority {
   return {
-    certificate: cert,
+    get certificate() {
+      return authorities.rotation.current.cert;
+    },
+    get previous() {
+      return authorities.ids.previous;
+    },
     checkKey: checkedKey,
 
     async issue({ cluster, uid, enrollment, expiresAt }, publicKey, now) {
@@ -53,14 +59,16 @@ export function agentAuthority({ cert, key }: KeyPair): AgentAuthority {
           ]),
         ],
       };
-      return sign(draft, { cert, key });
+      return sign(draft, authorities.rotation.current);
     },
 
     identify({ raw, subjectaltname = '', valid_to: end = '' }) {
       const [, cluster, uid, enrollment] = AGENT_URI.exec(subjectaltname) ?? [];
+      if (!raw || !cluster || !uid || !enrollment) return undefined;
       // TLS has also accepted those of `--client-ca`.
-      const isOurs = raw && cluster && uid && enrollment && new X509Certificate(raw).verify(ownKey);
-      return isOurs ? { cluster, uid, enrollment, expiresAt: Date.parse(end) } : undefined;
+      const issuer = authorities.issuerOf(raw);
+      const isOurs = issuer && authorities.trusts(issuer);
+      return isOurs ? { cluster, uid, enrollment, issuer, expiresAt: Date.parse(end) } : undefined;
     },
   };
 }

@@ -5,6 +5,7 @@ import { digestOfToken, nameInToken } from '@flotilla/kinds/access-token';
 import { API_AUDIENCE } from './account-tokens.ts';
 import type { Accounts } from './accounts.ts';
 import type { ResourceAction } from './action.ts';
+import type { Authorities } from './authorities.ts';
 import { type Authorizer, impersonating } from './authorizer.ts';
 import { ADMINS, authenticated, type Caller, serviceAccountGroups } from './caller.ts';
 import { holderOfConsoleToken } from './console-token.ts';
@@ -38,6 +39,7 @@ export class Authenticator {
   constructor(
     private readonly authorizer: Authorizer,
     private readonly tokens: Tokens,
+    private readonly authorities: Authorities,
     private readonly accounts: Accounts,
     private readonly external?: TokenAuthenticator,
   ) {
@@ -119,11 +121,15 @@ export class Authenticator {
   }
 
   /** As in Kubernetes, the common name is the user and each organization a group. */
-  #subjectOf({ subject, valid_to: end = '' }: RequestCredentials['certificate'] = {}): Caller | undefined {
+  #subjectOf({ raw, subject, valid_to: end = '' }: RequestCredentials['certificate'] = {}): Caller | undefined {
     const [name] = [subject?.CN ?? []].flat();
-    return name
-      ? authenticated(name, [subject?.O ?? []].flat(), () => this.directory.now() < Date.parse(end))
-      : undefined;
+    if (!name) return undefined;
+    const { authorities, directory } = this;
+    const issuer = raw && authorities.issuerOf(raw);
+    const isTrusted = () => !issuer || authorities.trusts(issuer);
+    if (!isTrusted()) return undefined;
+    authorities.noteUse(issuer, name, directory.now());
+    return authenticated(name, [subject?.O ?? []].flat(), () => isTrusted() && directory.now() < Date.parse(end));
   }
 
   #actingAs(impersonator: Caller, user: string, asked: readonly string[]): Caller {

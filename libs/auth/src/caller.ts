@@ -5,6 +5,8 @@ export interface AgentIdentity {
   readonly uid: string;
   readonly enrollment: string;
   readonly expiresAt: number;
+  /** The id of the authority that has signed it. */
+  readonly issuer?: string;
 }
 
 export interface Caller {

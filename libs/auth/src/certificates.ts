@@ -1,6 +1,6 @@
 import { createPublicKey, generateKeyPairSync, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
-import { INTERNAL_NAME } from '@flotilla/base';
+import { FlotillaError, INTERNAL_NAME } from '@flotilla/base';
 import * as x509 from '@peculiar/x509';
 import { keyIdentifierIn, sign } from './signing.ts';
 
@@ -32,11 +32,17 @@ const validity = (now: number, lifetimeMs: number) => ({
   notAfter: new Date(now + lifetimeMs),
 });
 
+/** Each rotation adds one. It is in the name, by which verifiers tell two authorities apart. An operator's own has none. */
+export function generationOf(cert: string): number | undefined {
+  const found = new RegExp(`^${AUTHORITY_NAME}(?: (\\d+))?$`).exec(new X509Certificate(cert).subject);
+  return found ? Number(found[1] ?? 1) : undefined;
+}
+
 /** With the key of an earlier one, it is the same authority to those who trust either certificate. */
-export async function createAuthority(now = Date.now(), key = newKey()): Promise<KeyPair> {
+export async function createAuthority(now = Date.now(), key = newKey(), generation = 1): Promise<KeyPair> {
   const draft = {
     ...validity(now, AUTHORITY_LIFETIME_MS),
-    subject: AUTHORITY_NAME,
+    subject: generation === 1 ? AUTHORITY_NAME : `${AUTHORITY_NAME} ${generation}`,
     publicKey: createPublicKey(key),
     extensions: [
       new x509.BasicConstraintsExtension(true, undefined, true),
@@ -44,6 +50,24 @@ export async function createAuthority(now = Date.now(), key = newKey()): Promise
     ],
   };
   return { key, cert: await sign(draft, { key }) };
+}
+
+export function createSuccessor({ cert }: KeyPair): Promise<KeyPair> {
+  const generation = generationOf(cert);
+  if (!generation) throw new FlotillaError('BadRequest', 'only an authority that Flotilla has made can be rotated');
+  return createAuthority(Date.now(), newKey(), generation + 1);
+}
+
+/** With this in a server's chain, a client that trusts only `signer` accepts what `authority` has signed. */
+export function crossSign(authority: KeyPair, signer: KeyPair, now: number): Promise<string> {
+  const { subjectName: subject, extensions } = new x509.X509Certificate(authority.cert);
+  const draft = {
+    ...validity(now, SERVER_LIFETIME_MS),
+    subject,
+    publicKey: createPublicKey(authority.key),
+    extensions: extensions.filter(({ critical }) => critical),
+  };
+  return sign(draft, signer);
 }
 
 /**

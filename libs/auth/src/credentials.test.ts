@@ -7,8 +7,11 @@ import { createLogger } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { MemoryStore } from '@flotilla/store';
 import { expect, onTestFinished, test } from 'vitest';
+import { Authorities } from './authorities.ts';
+import { renewAuthority } from './authority-files.ts';
 import { createAuthority, issueServerCertificate } from './certificates.ts';
-import { loadCredentials, loadEncryptionKeys, renewAuthority } from './credentials.ts';
+import { loadCredentials } from './credentials.ts';
+import { loadEncryptionKeys } from './key-file.ts';
 import { ServerTls } from './server-tls.ts';
 
 async function temporaryHome() {
@@ -44,7 +47,7 @@ test("a server's certificate is renewed while it runs", async () => {
   const environment = manualEnvironment();
   const runtime = new Runtime(new MemoryStore(environment.clock), environment, createLogger('silent'));
   onTestFinished(() => runtime.stop());
-  const tls = await ServerTls.start(runtime, { authority: await createAuthority(), names: [] });
+  const tls = await ServerTls.start(runtime, { authorities: Authorities.of(await createAuthority()), names: [] });
   const daysLeft = [];
   tls.onChange(({ cert }) =>
     daysLeft.push((Date.parse(new X509Certificate(cert).validTo) - environment.clock.now()) / 86_400_000),
@@ -58,5 +61,5 @@ test("a server's certificate is renewed while it runs", async () => {
 test('services that start together get the same encryption key', async () => {
   const path = join(await temporaryHome(), 'keys');
   const [first, ...others] = await Promise.all([1, 2, 3].map(() => loadEncryptionKeys(path, { make: true })));
-  expect([first.length, ...others]).toEqual([1, first, first]);
+  expect([first.current.length, ...others]).toEqual([32, first, first]);
 });

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { link, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FlotillaError } from '@flotilla/base';
-import { stringAt } from '@flotilla/base/json';
-import { createAuthority, isHalfSpent, type KeyPair, withKeyIdentifier } from './certificates.ts';
+import { readAuthorities } from './authority-files.ts';
+import { createAuthority, type KeyPair } from './certificates.ts';
 
 export interface Tokens {
   readonly admin: string;
@@ -50,44 +50,7 @@ export async function loadCredentials(directory: string): Promise<Credentials> {
     return text;
   };
   return {
-    authority: { cert: `${await read('ca.crt')}\n`, key: await read('ca.key') },
+    authority: (await readAuthorities(directory)).current,
     tokens: { admin: await read('admin.token'), service: await read('service.token') },
   };
-}
-
-/**
- * Renews the authority's certificate if it is due, and gives it a key identifier if it has none. A service whose
- * directory is read-only has the result in memory.
- */
-export async function renewAuthority(directory: string, now: number): Promise<KeyPair> {
-  const { authority } = await loadCredentials(directory);
-  const { key, cert } = isHalfSpent(authority.cert, now)
-    ? await createAuthority(now, authority.key)
-    : await withKeyIdentifier(authority);
-  if (cert === authority.cert) return authority;
-  const path = join(directory, 'ca.crt');
-  try {
-    await writeFile(`${path}.${process.pid}`, `${cert.trim()}\n`, { mode: 0o600, flush: true });
-    await rename(`${path}.${process.pid}`, path);
-  } catch (error) {
-    if (!['EROFS', 'EACCES'].includes(stringAt(error, 'code') ?? '')) throw error;
-  }
-  return { key, cert };
-}
-
-/** The keys in a file, one to a line in hexadecimal. With `make`, a file that is missing is made. */
-export async function loadEncryptionKeys(path: string, { make }: { make: boolean }): Promise<Buffer[]> {
-  if (make && !existsSync(path)) {
-    const draft = `${path}.${randomBytes(8).toString('hex')}`;
-    await writeFile(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flush: true });
-    // Unlike a rename, this cannot replace a key that another service has just made.
-    await link(draft, path)
-      .catch((error: unknown) => (existsSync(path) ? undefined : Promise.reject(error as Error)))
-      .finally(() => rm(draft));
-  }
-  const lines = (await readFile(path, 'utf8')).split(/\s+/).filter(Boolean);
-  if (lines.length === 0 || lines.some((line) => !/^[0-9a-f]{64}$/i.test(line))) {
-    throw new FlotillaError('BadRequest', `${path} must hold keys of 64 hexadecimal digits, one to a line`);
-  }
-  return lines.map((line) => Buffer.from(line, 'hex'));
 }

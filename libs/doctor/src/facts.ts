@@ -1,4 +1,5 @@
 // What the checks go by. Times are in milliseconds since 1970, and a clock's offset is from the clock of the api that answers.
+import type { RotationPhase } from '@flotilla/base';
 
 /** Why some facts could not be had. */
 export interface Fault {
@@ -51,6 +52,12 @@ export interface Lifetime {
 
 export interface CertificateFacts extends Lifetime {
   readonly role: 'authority' | 'serving' | 'client-authority' | 'kubeconfig-authority' | 'kubeconfig-user';
+}
+
+export interface RotationFacts {
+  /** As `flotilla rotate` names it. */
+  readonly subject: string;
+  readonly phase: RotationPhase;
 }
 
 /** Something that Flotilla does on a member. */
@@ -107,6 +114,7 @@ export interface Facts {
   readonly backups: { readonly areExpected: boolean; readonly schedules: readonly BackupFacts[] } | Fault;
   readonly services: readonly ServiceFacts[] | Fault;
   readonly certificates: readonly CertificateFacts[];
+  readonly rotations?: readonly RotationFacts[];
   readonly clusters: readonly ClusterFacts[];
 }
 

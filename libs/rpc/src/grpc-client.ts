@@ -14,10 +14,12 @@ const CHANNEL_OPTIONS = {
 /** Calls other services, with the services' own token. */
 export class GrpcClient implements RpcClient, StreamClient {
   readonly #channels = new Map<string, GrpcChannel>();
+  /** They are kept for the calls that are under way, and grpc-js disconnects them once they are idle. */
+  readonly #replaced: GrpcChannel[] = [];
   readonly #headers: Record<string, string>;
 
   constructor(
-    private readonly ca: string,
+    private ca: string,
     token: string,
   ) {
     this.#headers = { authorization: `Bearer ${token}` };
@@ -46,8 +48,15 @@ export class GrpcClient implements RpcClient, StreamClient {
     return this.#channel(address).stream(method, requests, { signal, headers: this.#headers });
   }
 
+  /** For the calls from now on. */
+  trust(ca: string): void {
+    this.ca = ca;
+    this.#replaced.push(...this.#channels.values());
+    this.#channels.clear();
+  }
+
   close(): void {
-    for (const channel of this.#channels.values()) channel.close();
+    for (const channel of [...this.#channels.values(), ...this.#replaced]) channel.close();
   }
 
   #channel(address: string): GrpcChannel {

@@ -26,7 +26,7 @@ export { createLogger, LOG_LEVELS, type Logger, type LogLevel } from './log.ts';
 export { type Effect, Manager, type ReconcileContext, type StoreController } from './manager.ts';
 export type { Ports } from './ports.ts';
 export { probesOf, serveProbes } from './probes.ts';
-export { inRotation, type Replica, replicasOf } from './replicas.ts';
+export { inRotation, type Replica, replicasOf, reportOf } from './replicas.ts';
 export { type Service, SERVICES } from './services.ts';
 export { LEASE_RENEWAL_MS, LEASE_TTL_MS, Sharding } from './sharding.ts';
 export { STORAGE_MEASURES, type StorageAmount } from './storage/amount.ts';

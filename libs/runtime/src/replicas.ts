@@ -1,17 +1,26 @@
 // What the leases say of who is running.
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, type Rotation } from '@flotilla/base';
 import { parseJson, stringifyJson } from '@flotilla/base/json';
 import type { Lease } from '@flotilla/store';
+
+/** The ids of what a process trusts and encrypts with, by which a rotation knows that it has taken a step. */
+export interface CredentialsReport {
+  readonly authorities?: Rotation<string>;
+  readonly encryptionKeys?: Rotation<string>;
+  readonly lastUseOfPrevious?: { readonly user: string; readonly time: number };
+}
 
 /** Tells a process from other replicas, for people. */
 export interface ProcessIdentity {
   /** Its host and process. */
   readonly instance: string;
   readonly version?: string;
+  readonly reportCredentials?: () => CredentialsReport;
 }
 
 /** What a replica says of itself each time that it renews its leases. */
-export interface ReplicaReport extends ProcessIdentity {
+export interface ReplicaReport extends Omit<ProcessIdentity, 'reportCredentials'> {
+  readonly credentials?: CredentialsReport;
   /** By its own clock. Earlier releases report neither this nor their version. */
   readonly time?: number;
   /** Where its RPCs are served, for a service that offers some. */
@@ -35,8 +44,31 @@ export interface Replica extends ReplicaReport {
 export const presenceLease = (service: string, replica: string): string => `${service}/replica/${replica}`;
 export const partitionLease = (service: string, index: number): string => `${service}/partition/${index}`;
 
-export const encodeReport = (report: ReplicaReport): string => stringifyJson(report);
-export const reportOf = ({ holder }: Lease): ReplicaReport => parseJson(holder.note) as ReplicaReport;
+/** Every renewal is sent every holder's note, so a rotation is kept short there, as `CURRENT[,NEXT[,PREVIOUS...]]`. */
+interface Note extends Omit<ReplicaReport, 'credentials'> {
+  readonly ca?: string;
+  readonly keys?: string;
+  readonly lastUseOfPrevious?: CredentialsReport['lastUseOfPrevious'];
+}
+
+const formatIds = (ids?: Rotation<string>) => ids && [ids.current, ids.next, ...ids.previous].join().replace(/,$/, '');
+
+function parseIds(text?: string): Rotation<string> | undefined {
+  const [current, next, ...previous] = text?.split(',') ?? [];
+  return current ? { current, next: next || undefined, previous } : undefined;
+}
+
+export function encodeReport({ credentials = {}, ...report }: ReplicaReport): string {
+  const { authorities, encryptionKeys, lastUseOfPrevious } = credentials;
+  const note: Note = { ...report, ca: formatIds(authorities), keys: formatIds(encryptionKeys), lastUseOfPrevious };
+  return stringifyJson(note);
+}
+
+export function reportOf({ holder }: Lease): ReplicaReport {
+  const { ca, keys, lastUseOfPrevious, ...report } = parseJson(holder.note) as Note;
+  if (!ca) return report;
+  return { ...report, credentials: { authorities: parseIds(ca), encryptionKeys: parseIds(keys), lastUseOfPrevious } };
+}
 
 export function replicasOf(service: string, live: readonly Lease[]): Replica[] {
   const isPresence = ({ name, holder }: Lease) => name === presenceLease(service, holder.id);

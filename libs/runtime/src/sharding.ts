@@ -142,8 +142,8 @@ export class Sharding {
     const { cache, clock, objects } = this.ports;
     const { instance, version, address, publicAddress, partitions } = this.options;
     const lag = Math.max((await objects.store.revision()) - cache.revision, 0);
-    const [time, queued] = [clock.now(), this.countQueued()];
-    return encodeReport({ instance, version, time, address, publicAddress, partitions, lag, queued });
+    const [time, queued, credentials] = [clock.now(), this.countQueued(), this.options.reportCredentials?.()];
+    return encodeReport({ instance, version, time, address, publicAddress, partitions, lag, queued, credentials });
   }
 
   async #renew(): Promise<void> {

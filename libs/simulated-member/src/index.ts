@@ -1,5 +1,5 @@
 // A member cluster in memory, for the demo, the tests and the benchmarks.
-import { createCredentials, type Credentials, openAuth, ServerTls } from '@flotilla/auth';
+import { Authorities, createCredentials, type Credentials, openAuth, ServerTls } from '@flotilla/auth';
 import type { Environment } from '@flotilla/base';
 import type { KubeObject } from '@flotilla/kube';
 import { cleanupControllers, ensureNamespaces, serveKubernetes } from '@flotilla/kube-server';
@@ -71,12 +71,13 @@ export async function startSimulatedMember(
   for (const controller of controllers) manager.add(controller);
 
   const { authority, tokens } = credentials ?? (await createCredentials());
-  const tls = await ServerTls.start(runtime, { authority, names: [hostname, ...tlsNames] });
+  const authorities = Authorities.of(authority);
+  const tls = await ServerTls.start(runtime, { authorities, names: [hostname, ...tlsNames] });
   const running = rollouts ? runningWorkloads(runtime, kinds) : undefined;
   const port = await serveKubernetes(runtime, {
     address,
     tls,
-    auth: openAuth(runtime, { authority, tokens }),
+    auth: openAuth(runtime, { authorities, tokens }),
     audit: () => undefined,
     kinds,
     extensions: [...metricsApis(runtime, kinds), ...(running ? [running.onePod] : [])],

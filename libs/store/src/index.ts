@@ -2,6 +2,7 @@
 export * from './backup/backup.ts';
 export * from './backup/directory.ts';
 export * from './backup/file.ts';
+export * from './backup/keys.ts';
 export * from './backup/restore.ts';
 export { saveWhole } from './backup/save.ts';
 export * from './backup/take.ts';
@@ -17,6 +18,7 @@ export type { RedisReport } from './redis/inspection.ts';
 export * from './redis/ports.ts';
 export * from './redis/private-redis.ts';
 export * from './redis/redis-store.ts';
-export { encryptingEnvelope, sealWithCurrentKey } from './redis/encryption.ts';
+export { encryptingEnvelope, keyIdOf } from './redis/encryption.ts';
+export type { Envelope } from './redis/envelope.ts';
+export * from './redis/reencryption.ts';
 export { upgradeStore } from './redis/upgrade.ts';
-export { isSealed } from './redis/whole-entries.ts';

@@ -1,5 +1,15 @@
 // Replicas elect on the member, so that being cut off from the control plane changes nothing.
-import { FlotillaError, hasCode, ignoring, microTimestamp, Notifier, pause, retryingRaces, Scope, withTimeout } from '@flotilla/base';
+import {
+  FlotillaError,
+  hasCode,
+  ignoring,
+  microTimestamp,
+  Notifier,
+  pause,
+  retryingRaces,
+  Scope,
+  withTimeout,
+} from '@flotilla/base';
 import { stringAt } from '@flotilla/base/json';
 import { AGENT_LABEL } from '@flotilla/kinds/cluster';
 import type { KubeObject } from '@flotilla/kube';

@@ -19,6 +19,7 @@ export async function startApiControllers(
   issuer: TokenIssuer,
 ): Promise<void> {
   const { cache, objects, clock } = ports;
+  const accountTokens = accountTokensController(cache, issuer);
   const controllers = [
     ...cleanupControllers(cache, SERVED_KINDS, isProtected),
     systemNamespacesController(cache),
@@ -27,11 +28,14 @@ export async function startApiControllers(
     timelinesController(cache),
     jobTtlController(cache, clock),
     clusterProfilesController(cache, clock),
-    accountTokensController(cache, issuer),
+    accountTokens,
     impersonatorsController(cache),
   ];
   await ensureNamespaces(objects, SYSTEM_NAMESPACES);
   await installBundledDefinitions(objects);
   const manager = await ports.controllers.start('api', { partitions: 1 });
-  for (const controller of controllers) manager.add(controller);
+  for (const spec of controllers) {
+    const controller = manager.add(spec);
+    if (spec === accountTokens) issuer.onChange?.(() => controller.sweep());
+  }
 }

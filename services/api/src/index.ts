@@ -1,5 +1,5 @@
 // The api service: Kubernetes' REST protocol, the admin queries, the console, the cluster proxy and the fleet view.
-import { checkEscalation } from '@flotilla/auth';
+import { type Authorities, checkEscalation } from '@flotilla/auth';
 import { ignoring } from '@flotilla/base';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { isBundledDefinition } from '@flotilla/kinds/bundled-definition';
@@ -14,6 +14,7 @@ import { actionRoutes } from './actions/routes.ts';
 import { openQueryContexts } from './admin/open-contexts.ts';
 import { doctorQuery } from './admin/doctor.ts';
 import { fleetSearchQuery } from './admin/fleet-search.ts';
+import { type EncryptionSource, rotationQuery } from './admin/rotation.ts';
 import { adminRoutes } from './admin/routes.ts';
 import { autoscalerWarnings } from './autoscaler-warnings.ts';
 import { clusterProxy } from './cluster-proxy.ts';
@@ -51,8 +52,9 @@ export type { StateHeader, StateLine } from './admin/state.ts';
 export interface ApiOptions extends Pick<KubeServerOptions, 'address' | 'tls' | 'auth' | 'audit'> {
   readonly scripts: ScriptPool;
   readonly rpc: RpcClient & StreamClient;
-  /** The certificate of the control plane's authority, for agents to trust. */
-  readonly ca: string;
+  readonly authorities: Authorities;
+  /** A store in memory has none. */
+  readonly encryption?: EncryptionSource;
   /** The detector's, which a plan must know. */
   readonly exclusions: Exclusions;
   /** Whether the autoscaler's syncer is turned on, which an explanation must know. */
@@ -75,9 +77,15 @@ export async function startApi(
   ports: ServerPorts & Ports<'controllers'>,
   options: ApiOptions,
 ): Promise<{ port: number; consolePort?: number }> {
-  const { scripts, auth, rpc, consoleFiles, doctor } = options;
+  const { scripts, auth, authorities, rpc, consoleFiles, doctor } = options;
   let { consolePort } = options;
-  await startApiControllers(ports, { tokens: auth.accountTokens, ca: options.ca });
+  await startApiControllers(ports, {
+    tokens: auth.accountTokens,
+    get ca() {
+      return authorities.bundle;
+    },
+    onChange: (listener) => authorities.onChange(listener),
+  });
   const members = memberProxy(ports, rpc);
   const [proxy, checkScripts] = [clusterProxy(ports, members), admitScripts(ports, scripts)];
   const view = fleetView(ports, auth.authorizer, members, proxy.upgrade);
@@ -134,6 +142,7 @@ export async function startApi(
         queries,
         [
           fleetSearchQuery(ports, auth.authorizer, members),
+          rotationQuery(auth, options.encryption),
           ...(doctor ? [doctorQuery(openDoctor(ports, queries.fleet, rpc, doctor))] : []),
         ],
         actionRoutes(ports, queries, { ...options, consolePort: () => consolePort }),

@@ -10,9 +10,13 @@ export async function issueCertificates(
 ): Promise<wire.Certificates> {
   const now = ports.clock.now();
   const identity = { ...agent, expiresAt: now + settings.agentCertificateLifetime };
-  return { agent: await authority.issue(identity, publicKey, now), authority: authority.certificate };
+  // Read first, since a rotation may switch to another while this one signs.
+  return { authority: authority.certificate, agent: await authority.issue(identity, publicKey, now) };
 }
 
 /** What is left of a certificate's life is the longest that its agent can be cut off, so this is early. */
-export const isRenewalDue = ({ settings, ports }: Gateway, { expiresAt }: AgentIdentity): boolean =>
-  expiresAt - ports.clock.now() < (settings.agentCertificateLifetime * 2) / 3;
+export const isRenewalDue = (
+  { authority, settings, ports }: Gateway,
+  { expiresAt, issuer = '' }: AgentIdentity,
+): boolean =>
+  authority.previous.includes(issuer) || expiresAt - ports.clock.now() < (settings.agentCertificateLifetime * 2) / 3;

@@ -1,6 +1,6 @@
 // A new join token, and the bootstrap file that carries it.
 import { writeFile } from 'node:fs/promises';
-import { FlotillaError } from '@flotilla/base';
+import { authorityIdOf, certificatesIn, FlotillaError } from '@flotilla/base';
 import { formatYaml } from '@flotilla/base/json';
 import { type Cluster, parseMaxCapacity } from '@flotilla/kinds/cluster';
 import {
@@ -63,12 +63,13 @@ export const joinTokensIn = async (control: Api): Promise<KubeObject[]> =>
 /** One for a single Cluster goes with it. */
 export async function storeJoinToken(
   control: Api,
-  { token }: Bootstrap,
+  { token, ca }: Bootstrap,
   terms: JoinTerms,
   owner?: Cluster,
 ): Promise<void> {
   const ownerReferences = owner && [{ ...controllerReference(owner), blockOwnerDeletion: undefined }];
-  await control.create(builtIn.Secret, withMetadata(joinTokenSecret(token, terms), { ownerReferences }));
+  const secret = joinTokenSecret(token, { ...terms, authorities: certificatesIn(ca).map(authorityIdOf) });
+  await control.create(builtIn.Secret, withMetadata(secret, { ownerReferences }));
 }
 
 export const formatBootstrap = (bootstrap: Bootstrap): string => formatYaml(bootstrap);

@@ -15,7 +15,8 @@ function demo(options: MembersOptions & CommonOptions & { readonly redis: string
   const { host, metricsPort } = options;
   const log = createLogger(options.logLevel).child({ service: 'demo' });
   return runUntilStopped(async (lifetime) => {
-    const runtime = new Runtime(await openRedisStore(lifetime, log, options.redis, options), systemEnvironment, log);
+    const { store } = await openRedisStore(lifetime, log, options.redis, options);
+    const runtime = new Runtime(store, systemEnvironment, log);
     lifetime.defer(() => runtime.stop());
     const members = await startMembers(lifetime, runtime, options);
     console.log((await runExample(runtime, members)).join('\n'));

@@ -1,6 +1,6 @@
 // The real services on the memory store, with nothing behind them.
 import { startApi, type StateHeader } from '@flotilla/api';
-import { createCredentials, openAuth, ServerTls } from '@flotilla/auth';
+import { Authorities, createCredentials, openAuth, ServerTls } from '@flotilla/auth';
 import { systemEnvironment } from '@flotilla/base';
 import { startBinding } from '@flotilla/binding';
 import { startDetector } from '@flotilla/detector';
@@ -52,15 +52,16 @@ export async function withServices<T>(
   const [rpc, scripts] = [new InProcessRpc(), newScriptPool()];
   try {
     const { authority, tokens } = await createCredentials();
+    const authorities = Authorities.of(authority);
     const { port } = await startApi(runtime, {
       address: { host: '127.0.0.1', port: 0 },
-      tls: await ServerTls.start(runtime, { authority, names: [] }),
-      auth: openAuth(runtime, { authority, tokens }),
+      tls: await ServerTls.start(runtime, { authorities, names: [] }),
+      auth: openAuth(runtime, { authorities, tokens }),
       audit: () => undefined,
       consoleFiles: CONSOLE_FILES,
       scripts,
       rpc,
-      ca: authority.cert,
+      authorities,
       exclusions,
       enforceQuotas,
       storage,

@@ -1,12 +1,12 @@
 import { checkExpiry } from '../expiry.ts';
-import type { CertificateFacts, ClusterFacts, Facts } from '../facts.ts';
+import type { CertificateFacts, ClusterFacts, Facts, RotationFacts } from '../facts.ts';
 import { byCluster, failed, type Finding, orPassed, warning } from '../finding.ts';
 import { spanOf } from '../words.ts';
 
 const ROLES: Record<CertificateFacts['role'], readonly [subject: string, advice: string]> = {
   authority: [
     "The control plane's authority",
-    'Run `flotilla init` on the directory with the credentials, restart the services, and give clients the new `ca.crt`.',
+    'Run `flotilla init` on the directory with the credentials, update any Secret that is made from it, and give clients the new `ca.crt`.',
   ],
   serving: [
     "The api's certificate",
@@ -36,12 +36,19 @@ function checkToken({ tokenWarning }: ClusterFacts): Finding | undefined {
     : warning('TokenExpiring', message, advice);
 }
 
-export function checkCertificates(facts: Pick<Facts, 'now' | 'certificates' | 'clusters'>): Finding[] {
-  const { now, certificates, clusters } = facts;
+function checkRotation({ subject, phase }: RotationFacts): Finding | false {
+  const advice = 'Run `flotilla rotate status` for its next step, and for what that waits for.';
+  const message = `The rotation of the ${subject} is not finished, so the old one is still accepted.`;
+  return phase !== 'Idle' && warning('RotationUnfinished', message, advice);
+}
+
+export function checkCertificates(facts: Pick<Facts, 'now' | 'certificates' | 'rotations' | 'clusters'>): Finding[] {
+  const { now, certificates, rotations = [], clusters } = facts;
   const first = Math.min(...certificates.map(({ expiresAt }) => expiresAt));
   return orPassed(
     [
       ...certificates.map((one) => checkCertificate(one, now)),
+      ...rotations.map(checkRotation),
       ...byCluster(clusters, (cluster) => [checkAgentCertificate(cluster, now), checkToken(cluster)]),
     ],
     `No certificate or member's token needs renewing. The control plane's first expires in ${spanOf(first - now)}.`,

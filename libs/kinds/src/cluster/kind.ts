@@ -174,6 +174,7 @@ const agent = struct(
   {
     version: described("The agent's version of Flotilla.", text),
     expirationTime: described('When its certificate expires.', time),
+    authority: described('The id of the authority that signed the certificate that it last connected with.', text),
     lastContactTime: described('Up to five minutes old while it is connected. Its Lease has the exact time.', time),
     namespaces: described(
       'The only namespaces that it delivers to, if it has no rights to the whole cluster.',

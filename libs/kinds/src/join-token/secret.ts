@@ -13,6 +13,7 @@ const LIFETIME_IF_UNSET_MS = 24 * 3_600_000;
 const Annotation = {
   cluster: 'flotilla.dev/cluster',
   usesLeft: 'flotilla.dev/uses-left',
+  authorities: 'flotilla.dev/authorities',
   needsApproval: 'flotilla.dev/needs-approval',
   labels: 'flotilla.dev/cluster-labels',
 } as const;
@@ -20,6 +21,8 @@ const Annotation = {
 export interface JoinTerms {
   readonly expiresAt: number;
   readonly usesLeft: number;
+  /** The ids of the authorities in its bootstrap file. */
+  readonly authorities?: readonly string[];
   /** The one Cluster, which exists, that it is for. Without that, it creates Clusters under names that are free. */
   readonly cluster?: string;
   /** The rest is for the Clusters that it creates. */
@@ -59,6 +62,7 @@ export function joinTermsOf(stored: KubeObject): JoinTerms {
   return {
     expiresAt: (expiration ? Date.parse(expiration) : Date.parse(creationTimestamp) + LIFETIME_IF_UNSET_MS) || 0,
     usesLeft: Number(own(annotations, Annotation.usesLeft) ?? 1) || 0,
+    authorities: own(annotations, Annotation.authorities)?.split(','),
     cluster: own(annotations, Annotation.cluster),
     needsApproval: (own(annotations, Annotation.needsApproval) ?? 'false') !== 'false',
     labels: unlessEmpty(Object.fromEntries(labels.map((pair) => pair.split('=') as [string, string]))),
@@ -71,9 +75,10 @@ export const withOneUseLess = (stored: KubeObject): KubeObject =>
 
 export function joinTokenSecret(token: string, terms: JoinTerms): KubeObject {
   const [id = '', secret = ''] = token.split('.');
-  const { expiresAt, usesLeft, cluster, needsApproval, labels, maxCapacity } = terms;
+  const { expiresAt, usesLeft, authorities, cluster, needsApproval, labels, maxCapacity } = terms;
   const annotations = {
     [Annotation.usesLeft]: String(usesLeft),
+    ...(authorities && { [Annotation.authorities]: authorities.join() }),
     ...(cluster && { [Annotation.cluster]: cluster }),
     ...(needsApproval && { [Annotation.needsApproval]: 'true' }),
     ...(labels && {

@@ -4,7 +4,6 @@ import { type JsonObject, parseJson, stringAt } from '@flotilla/base/json';
 import { STORED_KINDS } from '@flotilla/kinds';
 import type { KubeObject } from '@flotilla/kube';
 import { collectionOf } from '@flotilla/kube/kind';
-import { ABSENT, type Store } from '../contract.ts';
 import { type Envelope, unknownEnvelope } from './envelope.ts';
 
 const ENCRYPTED = 'e';
@@ -14,7 +13,7 @@ const [ID_LENGTH, NONCE_BYTES, TAG_BYTES] = [8, 12, 16];
 /** One entry, which says with which key everything is sealed. Being sealed itself, it also shows up a wrong key at once. */
 export const MARKER = { collection: 'encryption.flotilla.dev', key: 'key' };
 
-const ENCRYPTED_COLLECTIONS = new Map(
+export const ENCRYPTED_COLLECTIONS = new Map(
   STORED_KINDS.flatMap((kind) => (kind.encrypted ? [[collectionOf(kind), kind.encrypted] as const] : [])),
 );
 
@@ -25,20 +24,31 @@ function holdsSecret(value: unknown): boolean {
   return false;
 }
 
-function isSensitive(object: KubeObject, collection: string): boolean {
+export function isSensitive(object: KubeObject, collection: string): boolean {
   const when = collection === MARKER.collection ? 'always' : ENCRYPTED_COLLECTIONS.get(collection);
   return when === 'always' || (when === 'if it holds a Secret' && holdsSecret(object));
 }
 
 /** What is sealed of it is the id alone. */
-const markerOf = (id: string): KubeObject => ({ apiVersion: '', kind: '', metadata: { name: id } });
+export const markerOf = (id: string): KubeObject => ({ apiVersion: '', kind: '', metadata: { name: id } });
 
-const idOf = (key: Buffer) => createHash('sha256').update(key).digest('hex').slice(0, ID_LENGTH);
+export const keyIdOf = (key: Buffer): string => createHash('sha256').update(key).digest('hex').slice(0, ID_LENGTH);
+
+export const keyIdIn = (sealed: string): string => sealed.slice(1, 1 + ID_LENGTH);
+
+export class MissingKeyError extends FlotillaError {
+  constructor(id: string) {
+    super(
+      'InternalError',
+      `this store is encrypted with a key that is not in the encryption key file: its id is ${id}`,
+    );
+  }
+}
 
 /** `e<key id><base64 of nonce, tag and ciphertext>`, bound to its place in the store. The first key seals, and all open. */
 export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
   const [current] = keys as [Buffer];
-  const [currentId, byId] = [idOf(current), new Map(keys.map((key) => [idOf(key), key]))];
+  const [currentId, byId] = [keyIdOf(current), new Map(keys.map((key) => [keyIdOf(key), key]))];
   const placeOf = (collection: string, key: string) => Buffer.from(`${collection} ${key}`);
   return {
     covers: isSensitive,
@@ -53,13 +63,8 @@ export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
 
     open(sealed, collection, key) {
       if (!sealed.startsWith(ENCRYPTED)) throw unknownEnvelope(collection, key);
-      const secret = byId.get(sealed.slice(1, 1 + ID_LENGTH));
-      if (!secret) {
-        throw new FlotillaError(
-          'InternalError',
-          'this store is encrypted with a key that is not in the encryption key file',
-        );
-      }
+      const secret = byId.get(keyIdIn(sealed));
+      if (!secret) throw new MissingKeyError(keyIdIn(sealed));
       const bytes = Buffer.from(sealed.slice(1 + ID_LENGTH), 'base64');
       const decipher = createDecipheriv(CIPHER, secret, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
       try {
@@ -74,20 +79,4 @@ export function encryptingEnvelope(keys: readonly Buffer[]): Envelope {
       }
     },
   };
-}
-
-/** Seals again, with the first key, what was stored in the clear or under another. It throws if that other is missing. */
-export async function sealWithCurrentKey(store: Store, [current]: readonly Buffer[]): Promise<void> {
-  const [marker, id] = [await store.get(MARKER.collection, MARKER.key), idOf(current as Buffer)];
-  if (marker?.value.metadata.name === id) return;
-  for (const collection of ENCRYPTED_COLLECTIONS.keys()) {
-    const entries = (await store.list(collection)).entries.filter(({ value }) => isSensitive(value, collection));
-    // One that someone else has written in the meantime is sealed already.
-    await Promise.all(
-      entries.map(({ key, value, revision }) =>
-        store.commit([{ action: 'put', collection, key, value, expected: revision }]),
-      ),
-    );
-  }
-  await store.commit([{ action: 'put', ...MARKER, value: markerOf(id), expected: marker?.revision ?? ABSENT }]);
 }

@@ -23,6 +23,7 @@ import {
 import { Codec } from './codec.ts';
 import { connect, failing, requireSupportedVersion } from './connection.ts';
 import { diskWarning } from './disk.ts';
+import { MissingKeyError } from './encryption.ts';
 import { type Envelope, noEnvelope } from './envelope.ts';
 import { keyPrefixOf } from './format.ts';
 import { durabilityRisks, inspect, type RedisReport } from './inspection.ts';
@@ -208,7 +209,11 @@ export class RedisStore extends LoggedStore {
   ): Promise<Batch> {
     const isWanted = ({ collection, key, revision }: LoggedWrite) =>
       revision > after && collections.includes(collection) && follower.wants?.(collection, key) !== false;
-    return { revision: upTo, changes: await this.#reader.changes(writes.filter(isWanted), after, follower) };
+    const changes = await this.#reader.changes(writes.filter(isWanted), after, follower).catch((error: unknown) => {
+      // The log keeps values from before a key was retired.
+      throw error instanceof MissingKeyError ? expired(after) : error;
+    });
+    return { revision: upTo, changes };
   }
 
   /** Like reads share one command until the next tick. Nothing from outside is heard before then, so none is stale. */

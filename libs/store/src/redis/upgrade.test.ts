@@ -4,7 +4,8 @@ import { restoreBackup } from '../backup/restore.ts';
 import { takeBackup } from '../backup/take.ts';
 import { startTestRedis } from '../testing.ts';
 import { connect } from './connection.ts';
-import { encryptingEnvelope, MARKER, sealWithCurrentKey } from './encryption.ts';
+import { encryptingEnvelope, keyIdOf, MARKER } from './encryption.ts';
+import { lastReencryption } from './reencryption.ts';
 import { RedisStore } from './redis-store.ts';
 import { upgradeStore } from './upgrade.ts';
 
@@ -55,7 +56,7 @@ async function storeOfFormat1(prefix) {
 async function expectWhole(options) {
   const store = await RedisStore.open(options);
   onTestFinished(() => store.close());
-  await sealWithCurrentKey(store, keys);
+  expect(await lastReencryption(store)).toBe(keyIdOf(keys[0]));
   const at = (object, revision) => ({ ...object, metadata: { ...object.metadata, resourceVersion: String(revision) } });
   expect((await store.list('configmaps')).entries.map(({ value }) => value)).toEqual(
     maps.map((map, index) => at(map, 100 + index)),

@@ -1,4 +1,5 @@
 import { type AccountTokens, API_AUDIENCE, looksLikeAccountToken } from '@flotilla/auth';
+import { certificatesIn } from '@flotilla/base';
 import { filterKeys, objectAt, unlessEmpty } from '@flotilla/base/json';
 import { ACCOUNT_UID, TOKEN_FIELDS } from '@flotilla/kinds/account-token';
 import { isTerminating, type KubeObject, uidOf, withMarks, withoutMarks } from '@flotilla/kube';
@@ -7,8 +8,10 @@ import { secretField } from '@flotilla/kube-client';
 
 export interface TokenIssuer {
   readonly tokens: AccountTokens;
-  /** The certificate of the control plane's authority. */
+  /** The certificates of the control plane's authorities. */
   readonly ca: string;
+  /** Calls back when a rotation has changed either. */
+  onChange?(listener: () => void): void;
 }
 
 const named = (object: KubeObject) => ({ name: object.metadata.name, uid: uidOf(object) });
@@ -31,7 +34,8 @@ export function withCurrentToken(
   const { namespace = '' } = secret.metadata;
   const token = tokens.sign({ namespace, account: named(account), secret: named(secret), audiences: [API_AUDIENCE] });
   // Replicas that mended a read-only authority each have a certificate of their own, and must not take turns.
-  const keepsCa = token === held && secretField(secret, 'ca.crt') !== '';
+  const heldCa = secretField(secret, 'ca.crt');
+  const keepsCa = token === held && heldCa !== '' && certificatesIn(heldCa).length === certificatesIn(ca).length;
   const filled = withStringDataFolded({
     ...secret,
     stringData: { token, namespace, ...(!keepsCa && { 'ca.crt': ca }) },

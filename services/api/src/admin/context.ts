@@ -1,4 +1,4 @@
-import type { Action, Caller } from '@flotilla/auth';
+import type { Action, Authorities, Caller } from '@flotilla/auth';
 import type { Exclusions } from '@flotilla/kinds/template';
 import type { RequestAccess } from '@flotilla/kube-server';
 import type { Method } from '@flotilla/rpc';
@@ -16,8 +16,7 @@ export interface QueryContext extends Listers {
   readonly replicasSyncer?: boolean;
   readonly enforceQuotas: boolean;
   readonly storageCaps: StorageCaps;
-  /** The certificate of the control plane's authority. */
-  readonly ca: string;
+  readonly authorities: Authorities;
   readonly now: () => number;
   /** Throws unless the caller may also do this. */
   readonly require: (action: Action) => void;

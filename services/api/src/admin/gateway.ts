@@ -10,10 +10,10 @@ export const gatewayQuery = adminQuery({
   needs: () => [actionOn('create', Cluster)],
   reply: Type.Object({
     address: Type.Optional(Type.String({ description: 'HOST:PORT. Absent while no gateway is running' })),
-    ca: Type.String({ description: 'The authority to trust, in PEM' }),
+    ca: Type.String({ description: 'The authority to trust, in PEM. During a rotation there are two' }),
   }),
-  answer: async (_query, { liveReplicas, ca }) => ({
+  answer: async (_query, { liveReplicas, authorities }) => ({
     address: (await liveReplicas())('gateway')[0]?.publicAddress,
-    ca,
+    ca: authorities.bundle,
   }),
 });

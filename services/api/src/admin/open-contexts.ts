@@ -24,10 +24,13 @@ export function openQueryContexts(
     exclusions,
     replicasSyncer,
     enforceQuotas,
-    ca,
+    authorities,
     storageCaps,
     askSearch,
-  }: Pick<QueryContext, 'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'ca' | 'storageCaps' | 'askSearch'>,
+  }: Pick<
+    QueryContext,
+    'exclusions' | 'replicasSyncer' | 'enforceQuotas' | 'authorities' | 'storageCaps' | 'askSearch'
+  >,
 ): QueryContexts {
   const shutdown = tasks.signal;
   async function liveReplicas() {
@@ -50,7 +53,7 @@ export function openQueryContexts(
     exclusions,
     replicasSyncer,
     enforceQuotas,
-    ca,
+    authorities,
     storageCaps,
     now: () => clock.now(),
     liveReplicas,

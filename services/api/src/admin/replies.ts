@@ -17,6 +17,7 @@ import type { registriesQuery } from './registries.ts';
 import type { revisionDiffQuery } from './revision-diff.ts';
 import type { revisionQuery } from './revision.ts';
 import type { releaseQuery, rolloutsQuery } from './rollouts.ts';
+import type { rotationQuery } from './rotation.ts';
 import type { servicesQuery } from './services.ts';
 import type { changesQuery, sessionQuery } from './session.ts';
 import type { sharedServicesQuery } from './shared-services.ts';
@@ -42,6 +43,7 @@ export interface Replies {
   release: ReplyOf<typeof releaseQuery>;
   revision: ReplyOf<typeof revisionQuery>;
   rollouts: ReplyOf<typeof rolloutsQuery>;
+  rotation: ReplyOf<ReturnType<typeof rotationQuery>>;
   search: ReplyOf<ReturnType<typeof fleetSearchQuery>>;
   services: ReplyOf<typeof servicesQuery>;
   session: ReplyOf<typeof sessionQuery>;

@@ -8,6 +8,7 @@ import {
   type Fault,
   leastOffsetMs,
   type RedisFacts,
+  type RotationFacts,
 } from '@flotilla/doctor';
 import { backupReportsIn, LEASE_TTL_MS, type Ports } from '@flotilla/runtime';
 import type { RedisReport } from '@flotilla/store';
@@ -19,6 +20,8 @@ const REDIS_TIMEOUT_MS = 3000;
 
 export interface ControlPlaneSources {
   readonly tls: ServerTls;
+  /** As this replica has them. */
+  readonly rotations: () => RotationFacts[];
   /** Nothing if the store is in memory. */
   readonly inspectRedis?: () => Promise<RedisReport>;
   readonly expectsBackups?: boolean;

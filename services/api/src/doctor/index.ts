@@ -37,7 +37,7 @@ export function openDoctor(
     ]);
     // Before the members are asked, whose slowness would otherwise count as their agents' silence.
     const now = ports.clock.now();
-    const [certificates, clusters] = [readCertificates(options), await readClusters()];
-    return diagnose({ now, version: options.version, redis, backups, services, certificates, clusters });
+    const [certificates, rotations, clusters] = [readCertificates(options), options.rotations(), await readClusters()];
+    return diagnose({ now, version: options.version, redis, backups, services, certificates, rotations, clusters });
   });
 }

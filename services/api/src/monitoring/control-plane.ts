@@ -90,6 +90,9 @@ export function measureControlPlane(ports: MeasuringPorts, fleet: FleetContext, 
   measureRedis(ports, sources);
   measureBackups(ports, sources);
   measureServices(ports, fleet);
+  ports.metrics.measureAtScrape('rotation_unfinished', '1 from the start of a rotation until its finish', ['of'], () =>
+    sources.rotations().map(({ subject, phase }) => ({ labels: { of: subject }, value: Number(phase !== 'Idle') })),
+  );
   const help = "When one of the api's certificates expires";
   ports.metrics.measureAtScrape('certificate_expiration_timestamp_seconds', help, ['certificate'], () =>
     readCertificates(sources).map(({ role, expiresAt }) => ({

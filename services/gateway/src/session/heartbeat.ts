@@ -28,6 +28,7 @@ export interface Contact {
   readonly agent: {
     readonly version: string;
     readonly expirationTime: string;
+    readonly authority?: string;
     readonly namespaces?: readonly string[];
   };
 }

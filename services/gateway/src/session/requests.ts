@@ -88,6 +88,7 @@ export class Requests {
       agent: {
         version: hello.version ?? '',
         expirationTime: timestamp(agent.expiresAt),
+        authority: agent.issuer,
         namespaces: unlessEmpty(hello.namespaces),
       },
     };

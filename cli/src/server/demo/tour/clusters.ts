@@ -28,7 +28,7 @@ export interface AgentSettings {
 /** Runs the agent of the Pull cluster in this process. It joins anew at each start, since its member starts empty. */
 export async function runEdgeAgent(lifetime: Lifetime, runtime: Runtime, { dataDir, gateway }: AgentSettings) {
   const { objects, clock, log } = runtime;
-  const [token, { authority }] = [newJoinToken(), await openCredentials(dataDir)];
+  const [token, { authorities }] = [newJoinToken(), await openCredentials(dataDir)];
   const cluster = (await objects.get(Cluster, { name: EDGE })) as Cluster;
   const secret = joinTokenSecret(token, { cluster: EDGE, usesLeft: 1, expiresAt: clock.now() + JOIN_TIMEOUT_MS });
   await objects.write(
@@ -37,7 +37,7 @@ export async function runEdgeAgent(lifetime: Lifetime, runtime: Runtime, { dataD
   await runAgentIn(
     lifetime,
     log.child({ agent: EDGE }),
-    { cluster: EDGE, bootstrap: { gateway, token, ca: authority.cert } },
+    { cluster: EDGE, bootstrap: { gateway, token, ca: authorities.bundle } },
     { clusterKubeconfig: membersConfigPath(dataDir), clusterContext: EDGE, agentNamespace: AGENT_NAMESPACE },
   );
 }
