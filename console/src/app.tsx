@@ -39,7 +39,7 @@ function SignedIn({ route, outage, onToken }: Props & { outage: Outage | undefin
       <main>
         {outage && <OutageBanner outage={outage} />}
         {!outage &&
-          session.data?.warnings.map((warning) => (
+          session.data?.warnings?.map((warning) => (
             <p key={warning} class="banner" role="status">
               {warning}.
             </p>

@@ -79,10 +79,7 @@ async function allClusters(api: Api, from?: string): Promise<ClusterItem[]> {
 /** Shows what the caller may see. Without the right to every namespace, that is the kubeconfig's. */
 async function status(options: WorkloadOptions & OutputOptions & { readonly allNamespaces?: boolean }): Promise<void> {
   const api = await Api.open(options);
-  const session = await api.ask('session', {});
-  const { seesClusters, seesEverywhere, namespaces } = session;
-  // The api of an earlier release sends none.
-  const { warnings = [] }: Partial<typeof session> = session;
+  const { seesClusters, seesEverywhere, namespaces, warnings = [] } = await api.ask('session', {});
   const home = namespaces.length === 1 ? namespaces[0] : api.namespace;
   const namespace = options.allNamespaces ? undefined : (options.namespace ?? (seesEverywhere ? undefined : home));
   const [clusters, workloads, services] = await Promise.all([

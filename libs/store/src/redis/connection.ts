@@ -42,8 +42,9 @@ function recordOutages(redis: Redis, link: Link): void {
     if (messageOf(error).startsWith('All sentinels')) link.outage ??= unreachable('no Sentinel names a primary');
     else if (!failure.message.endsWith(CLOSED)) link.outage = failure;
     // Redis does say that it has too many clients, but hangs up before ioredis has read that.
-    else if (redis.status === 'connect')
+    else if (redis.status === 'connect') {
       link.outage ??= unreachable('it closes new connections, as it does at maxclients');
+    }
   });
   // ioredis waits for a Redis that is loading, and does not say so.
   redis.on('connect', () => {

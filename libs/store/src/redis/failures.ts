@@ -95,8 +95,9 @@ export const unreachable = (why: string, hasNotRun = true): Failure => ({
 });
 
 function ofSentinel(address: string, cause: string | undefined): Failure {
-  if (!cause || cause.includes('No such master'))
+  if (!cause || cause.includes('No such master')) {
     return unreachable(`the Sentinel at ${address} knows no such primary`);
+  }
   const why = replyIn(cause)
     ?.message.replace(/^Redis/, 'it')
     .replace(/^it's/, 'its');

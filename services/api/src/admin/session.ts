@@ -20,7 +20,7 @@ export const sessionQuery = adminQuery({
     seesClusters: Type.Boolean(),
     seesEverywhere: Type.Boolean({ description: 'They may list bindings and policies with no namespace' }),
     namespaces: Type.Array(Type.String(), { description: 'Those in which they may list bindings' }),
-    warnings: Type.Array(Type.String(), { description: 'What is wrong with the store, or about to be' }),
+    warnings: Type.Optional(Type.Array(Type.String(), { description: 'What is wrong with the store, or about to be' })),
   }),
   answer: (_query, { caller, allows, objectsOf, storeWarnings }) => ({
     user: caller.name,
