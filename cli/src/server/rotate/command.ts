@@ -86,8 +86,9 @@ async function waitUntilSafe(
     const { files, isTaken } = await readForStep(step, subject, options);
     obstacles = isTaken ? [] : obstaclesTo(subject, localOf(files, api, options), await api.ask('rotation', {}));
     const reasons = obstacles.map(({ reason }) => reason).join();
-    if (reasons && reasons !== shown && options.wait > 0)
+    if (reasons && reasons !== shown && options.wait > 0) {
       console.error(['Waiting:', ...bulleted(obstacles)].join('\n'));
+    }
     shown = reasons;
     return obstacles.length === 0;
   }

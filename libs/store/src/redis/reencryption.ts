@@ -49,8 +49,9 @@ export async function reencrypt(
   async function rewrite(place: { collection: string; key: string }): Promise<void> {
     const entry = await store.get(place.collection, place.key);
     // If this loses a race, the winner has sealed it.
-    if (entry)
+    if (entry) {
       await store.commit([{ action: 'put', ...place, value: entry.value, expected: entry.revision, isBulk: true }]);
+    }
   }
   const marker = await store.get(MARKER.collection, MARKER.key);
   for await (const page of pagesNotSealedWith(keyId, access, ENCRYPTED_COLLECTIONS.keys())) {
