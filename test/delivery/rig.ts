@@ -15,7 +15,11 @@ export async function deliveryOf(manifest) {
   const server = await simulatedMember(1, { rollouts: false });
   const real = systemEnvironment.clock;
   const rig = { server, events: [], skippedMs: 0, interpreterError: undefined, sinkError: undefined };
-  const clock = { now: () => real.now() + rig.skippedMs, after: (...args) => real.after(...args) };
+  const clock = {
+    now: () => real.now() + rig.skippedMs,
+    monotonic: () => real.monotonic() + rig.skippedMs,
+    after: (...args) => real.after(...args),
+  };
   const tasks = new Tasks(clock);
   onTestFinished(() => tasks.stop().then(server.stop));
   const windowed = [];

@@ -38,7 +38,7 @@ export function issuerKeys(issuer: string, ca: string | undefined, clock: Clock)
   async function load(): Promise<JWTVerifyGetKey> {
     try {
       keysUrl ??= await discover();
-      known = { keys: createLocalJWKSet((await get(keysUrl)) as JSONWebKeySet), at: clock.now() };
+      known = { keys: createLocalJWKSet((await get(keysUrl)) as JSONWebKeySet), at: clock.monotonic() };
       return known.keys;
     } catch (cause) {
       keysUrl = undefined;
@@ -47,7 +47,7 @@ export function issuerKeys(issuer: string, ca: string | undefined, clock: Clock)
   }
 
   return {
-    known: () => (known && clock.now() < known.at + MAX_AGE_MS ? known.keys : undefined),
+    known: () => (known && clock.monotonic() < known.at + MAX_AGE_MS ? known.keys : undefined),
 
     /** The keys as the issuer has them at some time after this call. */
     fetch: () =>

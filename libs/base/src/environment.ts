@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 
 export interface Clock {
-  /** Milliseconds since 1970. */
+  /** Milliseconds since 1970. It jumps when the machine's clock is set, so it is for times that are stored or shown. */
   now(): number;
+  /** Milliseconds since some moment long ago. Like `after`, it never jumps, so it is for lengths of time. */
+  monotonic(): number;
   /** Calls back once after the delay, unless the returned function is called first. */
   after(milliseconds: number, callback: () => void): () => void;
 }
@@ -19,6 +21,7 @@ export const systemEnvironment: Environment = {
   newUid: randomUUID,
   clock: {
     now: Date.now,
+    monotonic: () => performance.timeOrigin + performance.now(),
     after(milliseconds, callback) {
       let timer: NodeJS.Timeout;
       // A longer delay than Node's timers take would end at once.
@@ -49,6 +52,32 @@ export const exactTimestamp = (milliseconds: number): string => new Date(millise
 
 /** For a Lease, whose readers insist on six digits. */
 export const microTimestamp = (milliseconds: number): string => exactTimestamp(milliseconds).replace('Z', '000Z');
+
+/** What `now` will say when `monotonic` says this, unless the clock is set meanwhile. */
+export const wallTimeOf = (clock: Clock, monotonic: number): number =>
+  clock.now() + Math.ceil(monotonic - clock.monotonic());
+
+/**
+ * A test of whether less than this has passed, for a lease. Both clocks must say so: the wall clock can be set back, and
+ * the monotonic one stands still while the machine is suspended.
+ */
+export function validFor(clock: Clock, milliseconds: number): () => boolean {
+  const [wallEnd, monotonicEnd] = [clock.now() + milliseconds, clock.monotonic() + milliseconds];
+  return () => clock.now() < wallEnd && clock.monotonic() < monotonicEnd;
+}
+
+const LEAST_JUMP_MS = 1000;
+
+/** A test of whether the wall clock has been set since the test last said so. */
+export function jumpDetector(clock: Clock): () => boolean {
+  const offset = () => clock.now() - clock.monotonic();
+  let known = offset();
+  return () => {
+    const hasJumped = Math.abs(offset() - known) >= LEAST_JUMP_MS;
+    if (hasJumped) known = offset();
+    return hasJumped;
+  };
+}
 
 /** Resolves after the delay, or as soon as the signal aborts. */
 export function pause(clock: Clock, milliseconds: number, signal: AbortSignal): Promise<void> {

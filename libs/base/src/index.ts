@@ -5,10 +5,13 @@ export {
   type Clock,
   type Environment,
   exactTimestamp,
+  jumpDetector,
   microTimestamp,
   pause,
   systemEnvironment,
   timestamp,
+  validFor,
+  wallTimeOf,
 } from './environment.ts';
 export {
   describeFields,

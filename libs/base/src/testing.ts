@@ -3,10 +3,20 @@ import type { Clock, Environment } from './environment.ts';
 /** A clock that moves only when told to. */
 export class ManualClock implements Clock {
   #now = Date.UTC(2026, 0, 1);
+  #jumpedMs = 0;
   readonly #timers = new Set<{ at: number; callback: () => void }>();
 
   now(): number {
+    return this.#now + this.#jumpedMs;
+  }
+
+  monotonic(): number {
     return this.#now;
+  }
+
+  /** Sets the wall clock forward or back. No time passes. */
+  jump(milliseconds: number): void {
+    this.#jumpedMs += milliseconds;
   }
 
   after(milliseconds: number, callback: () => void): () => void {

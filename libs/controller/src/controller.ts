@@ -74,6 +74,11 @@ export class Controller<Context = unknown> {
     this.#wake();
   }
 
+  /** Has the keys reconciled that wait for a time. Their timers are wrong once the wall clock has been set. */
+  recheckWaiting(): void {
+    this.#queue.addAllNow();
+  }
+
   #trigger(key: string, lane: Lane, goesFirst?: boolean): void {
     const delayMs = this.spec.debounceMs?.(key);
     if (!delayMs) this.enqueue(key, lane, goesFirst);

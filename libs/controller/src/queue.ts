@@ -88,13 +88,13 @@ export class Queue {
       this.#timers.delete(key);
       this.add(key, lane);
     });
-    this.#timers.set(key, { at: this.clock.now() + milliseconds, lane, cancel });
+    this.#timers.set(key, { at: this.clock.monotonic() + milliseconds, lane, cancel });
   }
 
   /** Adds the key later, unless it is already due to be by then. */
   addWithin(key: string, milliseconds: number, lane: Lane = 'urgent'): void {
     const timer = this.#timers.get(key);
-    const leftMs = (timer?.at ?? Infinity) - this.clock.now();
+    const leftMs = (timer?.at ?? Infinity) - this.clock.monotonic();
     if (this.#waiting.has(key)) this.add(key, lane);
     else if (leftMs > milliseconds || (lane === 'urgent' && timer?.lane !== lane)) {
       this.addAfter(key, Math.min(leftMs, milliseconds), lane);
@@ -129,6 +129,11 @@ export class Queue {
     this.#out.delete(key);
     this.#countOut(out.group, -1);
     if (out.lane) this.add(key, out.lane, out.goesFirst);
+  }
+
+  /** Adds at once every key that was to be added later. */
+  addAllNow(): void {
+    for (const key of this.#timers.keys()) this.add(key, 'backlog');
   }
 
   cancelTimers(): void {

@@ -12,9 +12,8 @@ export class RateLimit {
 
   /** Counts a reconcile of the key, and gives the milliseconds for which it must wait first. */
   reserve(key: string): number {
-    const now = this.clock.now();
-    // A clock that is set back must not make the window longer.
-    if (now >= this.#windowEndsAt || now < this.#windowEndsAt - WINDOW_MS) {
+    const now = this.clock.monotonic();
+    if (now >= this.#windowEndsAt) {
       this.#counts.clear();
       this.#windowEndsAt = now + WINDOW_MS;
     }

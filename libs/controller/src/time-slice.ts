@@ -43,8 +43,8 @@ export class TimeSlice {
   #open(): void {
     if (this.#isOpen) return;
     this.#isOpen = true;
-    const openedAt = this.clock.now();
-    setImmediate(() => this.#close(this.clock.now() - openedAt));
+    const openedAt = this.clock.monotonic();
+    setImmediate(() => this.#close(this.clock.monotonic() - openedAt));
   }
 
   #close(tookMs: number): void {

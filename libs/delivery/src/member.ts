@@ -22,6 +22,7 @@ import { workKeyOf } from './work/copy.ts';
 import { RemovedRuns } from './work/removed-runs.ts';
 import { Repairs } from './work/repairs.ts';
 import { VerifiedCopies } from './work/verified.ts';
+import { createdAt } from './work/withdrawal.ts';
 
 const isServedDefinition = (copy: KubeObject | undefined) =>
   copy?.kind === 'CustomResourceDefinition' && isConditionTrue(copy as Definition, 'Established');
@@ -101,8 +102,9 @@ export class Member {
     });
   }
 
-  noteDoubt(): void {
-    this.doubtAt = this.clock.now();
+  /** Never earlier than the Work, whatever the clock that dated that. */
+  noteDoubt(work?: Work): void {
+    this.doubtAt = Math.max(this.doubtAt, this.clock.now(), (work && createdAt(work)) || 0);
   }
 
   /** Leaves the connections that there are, since a NAT or a load balancer may have forgotten them all. */

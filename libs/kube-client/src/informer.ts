@@ -109,7 +109,7 @@ export class Informer<T> {
     let version: string | undefined;
     this.#markFresh();
     for (let failures = 0; !signal.aborted;) {
-      const startedAt = this.clock.now();
+      const startedAt = this.clock.monotonic();
       const subscription = this.#broadcast ? undefined : this.shared?.subscribe(this.spec.path);
       try {
         // A subscription has only what changes from now on, so the list must come after it.
@@ -125,7 +125,7 @@ export class Informer<T> {
       }
       subscription?.close();
       // A watch that ends early backs off even if it ends cleanly, or a broken proxy would make this spin.
-      if (this.clock.now() - startedAt > MAX_BACKOFF_MS) failures = 0;
+      if (this.clock.monotonic() - startedAt > MAX_BACKOFF_MS) failures = 0;
       await pause(this.clock, backoff(++failures, MAX_BACKOFF_MS), signal);
     }
     this.#endBroadcast(signal);
@@ -192,7 +192,7 @@ export class Informer<T> {
     if (!labelSelector && !fieldSelector && isNumber(resourceVersion)) {
       this.#broadcast ??= this.shared?.broadcast(this.spec.path);
     }
-    const startedAt = this.clock.now();
+    const startedAt = this.clock.monotonic();
     let isEmpty = true;
     for await (const line of this.client.stream(url, SILENCE_TIMEOUT_MS, signal)) {
       const event = line as WatchEvent;
@@ -206,7 +206,7 @@ export class Informer<T> {
       this.#broadcast?.send(event);
       yield object.metadata.resourceVersion ?? resourceVersion;
     }
-    if (isEmpty && this.clock.now() - startedAt < SHORTEST_WATCH_MS) {
+    if (isEmpty && this.clock.monotonic() - startedAt < SHORTEST_WATCH_MS) {
       throw new FlotillaError('ServiceUnavailable', 'the watch ended as soon as it began');
     }
     this.#markFresh();

@@ -15,12 +15,12 @@ export async function forEachInSlices<T>(
   action: (item: T) => void,
   sliceMs = SLICE_MS,
 ): Promise<void> {
-  let startedAt = clock.now();
+  let startedAt = clock.monotonic();
   for (const item of items) {
-    if (clock.now() - startedAt >= sliceMs) {
+    if (clock.monotonic() - startedAt >= sliceMs) {
       await (lastInQueue = lastInQueue.then(() => nextTurn()));
       signal.throwIfAborted();
-      startedAt = clock.now();
+      startedAt = clock.monotonic();
     }
     action(item);
   }

@@ -56,7 +56,7 @@ export class UserLimits {
   }
 
   #hasCompany(user: string): boolean {
-    const at = this.clock.now();
+    const at = this.clock.monotonic();
     const other = this.#recent.find((one) => one.user !== user);
     this.#recent = other ? [{ user, at }, other] : [{ user, at }];
     return other !== undefined && at < other.at + COMPANY_LASTS_MS;

@@ -48,7 +48,7 @@ export class ScriptPool {
   async withWaitLimit<T>(limitMs: number, parent: AbortSignal, task: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const scope = new Scope(parent);
     const check = () => {
-      const leftMs = this.#starting.size > 0 ? limitMs : this.#lastStartedAt + limitMs - this.clock.now();
+      const leftMs = this.#starting.size > 0 ? limitMs : this.#lastStartedAt + limitMs - this.clock.monotonic();
       if (leftMs > 0) cancel = this.clock.after(leftMs, check);
       else scope.end();
     };
@@ -68,7 +68,7 @@ export class ScriptPool {
   async #run(job: Job, signal: AbortSignal): Promise<readonly unknown[]> {
     signal.throwIfAborted();
     for (const [key, { until }] of this.#cachedFailures) {
-      if (until <= this.clock.now()) this.#cachedFailures.delete(key);
+      if (until <= this.clock.monotonic()) this.#cachedFailures.delete(key);
     }
     const known = this.#cachedFailures.size > 0 ? this.#cachedFailures.get(fingerprintOf(job)) : undefined;
     if (known) throw new FlotillaError('Invalid', known.fault);
@@ -78,7 +78,7 @@ export class ScriptPool {
     if ('results' in outcome) return outcome.results;
     const { fault, exhausted } = outcome;
     if (exhausted) {
-      this.#cachedFailures.set(fingerprintOf(job), { fault, until: this.clock.now() + FAILURE_CACHE_TTL_MS });
+      this.#cachedFailures.set(fingerprintOf(job), { fault, until: this.clock.monotonic() + FAILURE_CACHE_TTL_MS });
     }
     // One that ran out of time may do better on a machine that is less busy.
     throw new FlotillaError('Invalid', fault, { final: !exhausted });
@@ -105,7 +105,7 @@ export class ScriptPool {
     try {
       if (this.#starting.has(thread)) {
         await once(thread, 'message').finally(() => this.#starting.delete(thread));
-        this.#lastStartedAt = this.clock.now();
+        this.#lastStartedAt = this.clock.monotonic();
       }
       thread.postMessage(job);
       const [outcome] = (await once(thread, 'message')) as [Outcome];

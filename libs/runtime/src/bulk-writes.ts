@@ -14,7 +14,7 @@ export class BulkWrites {
 
   /** Counts a write, and says whether it is bulk. */
   count(user: string, namespace = ''): boolean {
-    const [key, now, gapMs] = [`${namespace}/${user}`, this.clock.now(), 1000 / SUSTAINED_PER_SECOND];
+    const [key, now, gapMs] = [`${namespace}/${user}`, this.clock.monotonic(), 1000 / SUSTAINED_PER_SECOND];
     const aheadMs = Math.max((this.#dueAt.get(key) ?? now) - now, 0);
     if (this.#dueAt.size >= MOST_WRITERS) this.#dueAt.clear();
     this.#dueAt.set(key, now + Math.min(aheadMs + gapMs, 2 * BURST * gapMs));

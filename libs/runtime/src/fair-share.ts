@@ -10,7 +10,8 @@ export function fairShare(
   self: string,
   replicas: number,
 ): string[] {
-  const holders = new Map(live.map(({ name, holder }) => [name, holder.id]));
+  const asked = new Set(partitions);
+  const holders = new Map(live.filter(({ name }) => asked.has(name)).map(({ name, holder }) => [name, holder.id]));
   const heldBy = (id: string | undefined) => partitions.filter((name) => holders.get(name) === id);
   const least = Math.floor(partitions.length / Math.max(replicas, 1));
   const largerShares = partitions.length % Math.max(replicas, 1);

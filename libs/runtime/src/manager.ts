@@ -1,5 +1,5 @@
 // Runs controllers over the store: each reconcile gets a lease to commit under.
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, jumpDetector } from '@flotilla/base';
 import {
   Controller,
   type ControllerHost,
@@ -53,6 +53,8 @@ export class Manager {
     readonly sharding: Sharding,
   ) {
     sharding.changes.subscribe(({ hasGained }) => hasGained && this.controllers.forEach((one) => one.sweep()));
+    const hasClockJumped = jumpDetector(ports.clock);
+    sharding.changes.subscribe(() => hasClockJumped() && this.controllers.forEach((one) => one.recheckWaiting()));
     sharding.countQueued = () => [...this.controllers].reduce((sum, { queued }) => sum + queued, 0);
   }
 

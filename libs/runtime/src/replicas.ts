@@ -71,7 +71,8 @@ export function reportOf({ holder }: Lease): ReplicaReport {
 }
 
 export function replicasOf(service: string, live: readonly Lease[]): Replica[] {
-  const isPresence = ({ name, holder }: Lease) => name === presenceLease(service, holder.id);
+  const isPresence = ({ name, holder }: Lease) =>
+    name.endsWith(holder.id) && name === presenceLease(service, holder.id);
   return live.filter(isPresence).map((presence) => {
     const { id } = presence.holder;
     const leases = live.filter((lease) => lease.holder.id === id && lease !== presence).map(({ name }) => name);

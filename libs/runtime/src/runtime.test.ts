@@ -296,6 +296,18 @@ describe('the reconcile loop', () => {
     await expect.poll(() => times.map((time) => time - times[0])).toEqual([0, 1500]);
   });
 
+  test('comes back at the time asked for, though the clock is set forward meanwhile', async () => {
+    const { clock } = environment;
+    const [againAt, setAt] = [clock.now() + 3_600_000, clock.monotonic()];
+    const times = [];
+    await start(async () => (times.push(clock.now()) === 1 ? { againAt } : 'done'));
+    await expect.poll(() => times.length).toBe(1);
+    clock.jump(3_600_000);
+    clock.advance(LEASE_RENEWAL_MS);
+    await expect.poll(() => times.length).toBe(2);
+    expect(clock.monotonic() - setAt).toBe(LEASE_RENEWAL_MS);
+  });
+
   test('goes round again at once, and quietly, after losing a race', async () => {
     const runtime = newRuntime();
     const maps = runtime.cache.view(ConfigMap);
@@ -439,6 +451,17 @@ describe('sharding', () => {
     store.holdLeases = holdLeases;
     await store.holdLeases({ id: 'successor', note: '{}' }, ['test/partition/0'], 1000 * LEASE_TTL_MS);
     await ticking(LEASE_RENEWAL_MS, () => sharding.hasGivenUp('key')).toBe(true);
+  });
+
+  test.each([
+    ['its clock is set back', (clock) => (clock.jump(-3_600_000), clock.advance(LEASE_TTL_MS))],
+    ['its machine was suspended, which only the wall clock shows', (clock) => clock.jump(LEASE_TTL_MS)],
+  ])('a lease that is not renewed runs out when %s', async (_, pass) => {
+    const sharding = await shardingOf(newRuntime(), 1);
+    vi.spyOn(store, 'revision').mockRejectedValue(new Error('no answer'));
+    expect(sharding.fenceFor('key')).toBeDefined();
+    pass(environment.clock);
+    expect(sharding.fenceFor('key')).toBeUndefined();
   });
 
   test('replicas share the keys, and take over those of one that stops', async () => {

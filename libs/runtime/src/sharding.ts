@@ -1,4 +1,4 @@
-import { fnv1a, Notifier, pause, Scope } from '@flotilla/base';
+import { fnv1a, Notifier, pause, Scope, validFor } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
 import type { Lease } from '@flotilla/store';
@@ -35,6 +35,8 @@ interface Renewal {
   readonly hasGained: boolean;
 }
 
+const heldSince = ({ name, token, holder }: Lease, since: number): HeldLease => ({ name, token, holder, since });
+
 const partitionOf = (shard: string, partitions: readonly string[]) =>
   partitions[fnv1a(shard) % partitions.length] ?? '';
 
@@ -48,6 +50,7 @@ export class Sharding {
   countQueued = (): number => 0;
   readonly #id: string;
   readonly #partitions: readonly string[];
+  readonly #partitionNames: ReadonlySet<string>;
   readonly #renewed = new Notifier();
   readonly #released = new Notifier();
   /** Some lease has been given up since the last renewal began. */
@@ -55,7 +58,7 @@ export class Sharding {
   #asked: readonly string[] = [];
   #held: readonly string[] = [];
   #leases = new Map<string, HeldLease>();
-  #validUntil = 0;
+  #isValid = (): boolean => false;
 
   constructor(
     private readonly ports: CorePorts,
@@ -64,6 +67,7 @@ export class Sharding {
   ) {
     this.#id = ports.newUid();
     this.#partitions = Array.from({ length: options.partitions }, (_, index) => partitionLease(service, index));
+    this.#partitionNames = new Set(this.#partitions);
   }
 
   async start(): Promise<void> {
@@ -85,7 +89,7 @@ export class Sharding {
 
   /** Whether the last renewal is recent enough to act on. */
   get isCurrent(): boolean {
-    return this.ports.clock.now() < this.#validUntil;
+    return this.#isValid();
   }
 
   /** Where the replica that holds the shard serves its RPCs. */
@@ -133,7 +137,7 @@ export class Sharding {
         if (!signal.aborted) log.warn({ service: this.service, err }, 'cannot renew leases');
       });
     }
-    this.#validUntil = 0;
+    this.#isValid = () => false;
     // If the store is down, they run out by themselves.
     await objects.store.holdLeases({ id: this.#id, note: '' }, [], LEASE_TTL_MS).catch(() => undefined);
   }
@@ -149,7 +153,7 @@ export class Sharding {
   async #renew(): Promise<void> {
     const { clock, cache, objects, tasks, metrics } = this.ports;
     this.#isRenewalDue = false;
-    const validUntil = clock.now() + LEASE_TTL_MS;
+    const isValid = validFor(clock, LEASE_TTL_MS);
     const holder = { id: this.#id, note: await this.#report() };
     const hold = () =>
       objects.store.holdLeases(holder, [presenceLease(this.service, this.#id), ...this.#asked], LEASE_TTL_MS);
@@ -163,7 +167,8 @@ export class Sharding {
       live = await hold();
     }
 
-    const held = live.filter(({ name, holder }) => holder.id === this.#id && this.#partitions.includes(name));
+    const partitions = live.filter(({ name }) => this.#partitionNames.has(name));
+    const held = partitions.filter(({ holder }) => holder.id === this.#id);
     // A lease that merely ran out is no gain, since its keys were queued meanwhile. Checking them all again would be
     // just the load to make it run out once more.
     const hasGained = held.some(({ name, token, resumes }) => this.#leases.get(name)?.token !== (resumes ?? token));
@@ -171,8 +176,8 @@ export class Sharding {
     if (hasGained || !this.isCurrent) await cache.sync(tasks.signal);
     const sinceOf = ({ name, token }: Lease) =>
       this.#leases.get(name)?.token === token ? this.#leases.get(name)?.since : undefined;
-    this.#leases = new Map(live.map((lease) => [lease.name, { ...lease, since: sinceOf(lease) ?? clock.now() }]));
-    this.#validUntil = validUntil;
+    this.#leases = new Map(partitions.map((lease) => [lease.name, heldSince(lease, sinceOf(lease) ?? clock.now())]));
+    this.#isValid = isValid;
     metrics.partitionsHeld.set({ service: this.service }, held.length);
     const names = held.map(({ name }) => name).sort();
     const hasMoved = !jsonEqual(names, this.#held);

@@ -104,8 +104,9 @@ export class MemoryStore extends LoggedStore {
       // With the time in it, as Redis's has, a token of a store that was lost is not given out again by its successor.
       const lease = live.get(name) ?? { name, holder, token: `${now}-${++this.#terms}` };
       if (lease.holder.id !== holder.id) continue;
-      this.#leases.set(name, { lease: { ...lease, holder }, expiresAt: now + ttlMs });
-      live.set(name, { ...lease, holder, resumes: lapsed.get(name) });
+      const { token } = lease;
+      this.#leases.set(name, { lease: { name, holder, token }, expiresAt: now + ttlMs });
+      live.set(name, { name, holder, token, resumes: lapsed.get(name) });
     }
     if (hasReleased) this.announceRelease();
     return Promise.resolve([...live.values()]);

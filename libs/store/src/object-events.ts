@@ -35,12 +35,12 @@ export async function* watchEvents(
   after: number,
   signal: AbortSignal,
 ): AsyncIterable<WatchEvent> {
-  let bookmarkedAt = clock.now();
+  let bookmarkedAt = clock.monotonic();
   const wants = (_: string, key: string) => key.startsWith(selection.prefix);
   for await (const { revision, changes } of store.follow(kinds.map(collectionOf), after, signal, { wants })) {
     for (const change of changes) yield* seenThrough(selection, change);
-    if (clock.now() - bookmarkedAt < BOOKMARK_INTERVAL_MS) continue;
-    bookmarkedAt = clock.now();
+    if (clock.monotonic() - bookmarkedAt < BOOKMARK_INTERVAL_MS) continue;
+    bookmarkedAt = clock.monotonic();
     yield { type: 'BOOKMARK', revision };
   }
 }

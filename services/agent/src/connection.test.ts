@@ -10,7 +10,7 @@ import { State } from './works/state.ts';
 /** Its gateway sends these changes, and then nothing more. */
 function connectionTo(changes) {
   vi.useFakeTimers();
-  const clock = { ...systemEnvironment.clock, now: () => Date.now() };
+  const clock = { ...systemEnvironment.clock, now: () => Date.now(), monotonic: () => Date.now() };
   const [tasks, requests] = [new Tasks(clock), []];
   onTestFinished(() => tasks.stop().then(() => vi.useRealTimers()));
   async function* sync(incoming) {

@@ -8,6 +8,7 @@ import {
   pause,
   retryingRaces,
   Scope,
+  validFor,
   withTimeout,
 } from '@flotilla/base';
 import { stringAt } from '@flotilla/base/json';
@@ -42,7 +43,8 @@ export class Election {
   readonly #name: { namespace: string; name: string };
   /** The Lease as last seen, and since when it has been so. Its own times are of another clock. */
   #seen?: { readonly lease: KubeObject; readonly since: number };
-  #validUntil = 0;
+  /** Set during a term. */
+  #isValid?: () => boolean;
   #heldSince = 0;
 
   constructor(private readonly agent: Agent) {
@@ -56,14 +58,14 @@ export class Election {
     const scope = new Scope(tasks.signal);
     metrics.isLeader.set(1);
     tasks.spawn(this.#keep(scope.signal).finally(scope.end));
-    return { signal: scope.signal, isCurrent: () => clock.now() < this.#validUntil, heldSince: () => this.#heldSince };
+    return { signal: scope.signal, isCurrent: () => this.#isValid?.() === true, heldSince: () => this.#heldSince };
   }
 
   /** So that the next replica need not wait. */
   async resign(): Promise<void> {
     const { clock, instance } = this.agent;
     if (holderOf(this.#seen?.lease) !== instance) return;
-    this.#validUntil = 0;
+    this.#isValid = undefined;
     await withTimeout(clock, RESIGN_TIMEOUT_MS, new Scope().signal, (signal) =>
       // It is read again, since a renewal that the stop cut short may have been stored.
       retryingRaces(async () => {
@@ -118,7 +120,7 @@ export class Election {
       if (signal.aborted) return;
       outcome = await this.#attempt().catch(() => 'failed');
     }
-    this.#validUntil = 0;
+    this.#isValid = undefined;
     this.agent.metrics.isLeader.set(0);
     log.warn('another replica has taken the Lease');
   }
@@ -126,7 +128,8 @@ export class Election {
   #attempt(): Promise<'held' | 'taken'> {
     const { clock, tasks, instance } = this.agent;
     return withTimeout(clock, RENEWAL_MS, tasks.signal, async (signal) => {
-      const startedAt = clock.now();
+      // Less than it asks the others to wait, for a write that is still on its way.
+      const isValid = validFor(clock, LEASE_MS - RENEWAL_MS);
       const known = this.#seen?.lease;
       const renewed =
         holderOf(known) === instance &&
@@ -137,19 +140,20 @@ export class Election {
         await this.#write(lease, instance, signal);
         if (holderOf(lease) !== instance || this.#heldSince === 0) this.#heldSince = clock.now();
       }
-      // Less than it asks the others to wait, for a write that is still on its way.
-      this.#validUntil = startedAt + LEASE_MS - RENEWAL_MS;
+      this.#isValid = isValid;
       return 'held';
     });
   }
 
   #isOthers(lease: KubeObject): boolean {
-    const now = this.agent.clock.now();
+    const now = this.agent.clock.monotonic();
     const isSame = lease.metadata.resourceVersion === this.#seen?.lease.metadata.resourceVersion;
     const { since } = (this.#seen = { lease, since: isSame ? (this.#seen?.since ?? now) : now });
     const holder = holderOf(lease);
     // A term ends even if its successor has gone again, since what is saved on the member has changed.
-    return holder !== this.agent.instance && (this.#validUntil > 0 || (Boolean(holder) && now < since + LEASE_MS));
+    return (
+      holder !== this.agent.instance && (this.#isValid !== undefined || (Boolean(holder) && now < since + LEASE_MS))
+    );
   }
 
   #read(signal: AbortSignal): Promise<KubeObject | undefined> {
@@ -175,7 +179,7 @@ export class Election {
       await client.request('POST', pathOf(builtIn.Namespace), { body: newNamespace(namespace), signal });
       return send();
     })) as KubeObject;
-    this.#seen = { lease, since: clock.now() };
+    this.#seen = { lease, since: clock.monotonic() };
     return lease;
   }
 }

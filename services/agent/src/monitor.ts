@@ -63,11 +63,11 @@ export class Monitor {
     const { clock, tasks } = this.agent;
     tasks.spawn(this.#beatWhileSlow(signal));
     while (!signal.aborted) {
-      const dueAt = clock.now() + this.state.heartbeatIntervalMs;
+      const dueAt = clock.monotonic() + this.state.heartbeatIntervalMs;
       this.#isDue = false;
       await this.#examine(signal);
       await pause(clock, Math.min(SHORTEST_INTERVAL_MS, this.state.heartbeatIntervalMs), signal);
-      await this.#changed.pauseUntil(() => this.#isDue, clock, dueAt - clock.now(), signal);
+      await this.#changed.pauseUntil(() => this.#isDue, clock, dueAt - clock.monotonic(), signal);
     }
   }
 

@@ -48,7 +48,7 @@ export function proxyIdentities({ cache, clock, tasks }: Ports<'cache' | 'clock'
   /** Release 0.1.0 let the impersonator be anyone, and its members may grant rights to any group. Only the member can tell. */
   function hasNarrowImpersonator(route: MemberRoute): Promise<boolean> {
     const last = reviews.get(route.dispatcher);
-    if (last && clock.now() < last.at + REVIEW_LIFETIME_MS) return last.isNarrow;
+    if (last && clock.monotonic() < last.at + REVIEW_LIFETIME_MS) return last.isNarrow;
     const isNarrow = withTimeout(clock, REVIEW_TIMEOUT_MS, tasks.signal, (signal) =>
       mayImpersonateAnyone(route, signal),
     )
@@ -57,7 +57,7 @@ export function proxyIdentities({ cache, clock, tasks }: Ports<'cache' | 'clock'
         if (allowed === undefined) reviews.delete(route.dispatcher);
         return allowed === false;
       });
-    reviews.set(route.dispatcher, { at: clock.now(), isNarrow });
+    reviews.set(route.dispatcher, { at: clock.monotonic(), isNarrow });
     return isNarrow;
   }
 

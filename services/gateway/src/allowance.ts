@@ -23,9 +23,9 @@ export class Allowance {
 
   /** Throws, and takes nothing, if that much is not left. */
   spend(limit: Limit, amount = 1): void {
-    const [{ perSecond, burst }, now] = [AGENT_LIMITS.rates[limit], this.clock.now()];
+    const [{ perSecond, burst }, now] = [AGENT_LIMITS.rates[limit], this.clock.monotonic()];
     const { left, at } = this.#buckets.get(limit) ?? { left: burst, at: now };
-    const available = Math.min(left + (Math.max(now - at, 0) * perSecond) / 1000, burst);
+    const available = Math.min(left + ((now - at) * perSecond) / 1000, burst);
     if (amount > available) {
       throw new FlotillaError('TooManyRequests', `too many ${limit}: the limit is ${perSecond} a second`);
     }

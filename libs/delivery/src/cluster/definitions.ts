@@ -27,7 +27,7 @@ export class Definitions {
     const { group } = splitApiVersion(apiVersion);
     // The group of a custom resource must have a dot.
     if (!group.includes('.')) return Promise.resolve({ since: -Infinity });
-    const [name, now] = [`${plural}.${group}`, this.clock.now()];
+    const [name, now] = [`${plural}.${group}`, this.clock.monotonic()];
     const last = this.#byName.get(name);
     if (last && now < last.askedAt + DEFINITION_POLL_MS) return last.revision;
     const revision = this.#read(name, last?.revision);
@@ -42,6 +42,6 @@ export class Definitions {
       .request('GET', path, { accept: METADATA_ONLY, signal: this.signal })
       .catch(ignoring('NotFound', 'Forbidden'))) as KubeObject | undefined;
     const id = definition && `${uidOf(definition)}/${generationOf(definition)}`;
-    return before && before.id === id ? before : { id, since: this.clock.now() };
+    return before && before.id === id ? before : { id, since: this.clock.monotonic() };
   }
 }

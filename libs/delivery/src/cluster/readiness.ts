@@ -1,3 +1,4 @@
+import { timestamp } from '@flotilla/base';
 import { unlessEmpty } from '@flotilla/base/json';
 import { type Cluster, NOT_READY_TAINT, type Taint, UNREACHABLE_TAINT } from '@flotilla/kinds/cluster';
 import { conditionOf, conditionsWith, type ConditionUpdate, type KubeEvent, normalEvent } from '@flotilla/kube';
@@ -25,6 +26,9 @@ const THRESHOLDS = {
   False: 'clusterFailureThreshold',
   Unknown: 'clusterMonitorGracePeriod',
 } as const;
+
+/** The gateway and the executor may be on different machines. */
+const CLOCK_SKEW_MS = 5000;
 
 const HEALTH_TAINTS = { True: undefined, False: NOT_READY_TAINT, Unknown: UNREACHABLE_TAINT };
 
@@ -56,6 +60,16 @@ function verdictOf(probe: Probe, { status }: Cluster): Omit<ConditionUpdate, 'ty
   }
 }
 
+/** A time from a clock that was ahead would hold `Ready` as it is, and so delivery, until that time came. */
+function withNoFutureTimes({ status }: Cluster, now: number) {
+  const conditions = status?.conditions?.map((one) =>
+    Date.parse(one.lastTransitionTime ?? '') > now + CLOCK_SKEW_MS
+      ? { ...one, lastTransitionTime: timestamp(now) }
+      : one,
+  );
+  return { status: { conditions } };
+}
+
 /** `Responding` is the last probe and its cause. Its transition time is the stored clock by which `Ready` follows it. */
 export function withProbe(cluster: Cluster, probe: Probe, now: number, settings = DEFAULT_PROBE_SETTINGS): Cluster {
   const verdict = verdictOf(probe, cluster);
@@ -65,7 +79,9 @@ export function withProbe(cluster: Cluster, probe: Probe, now: number, settings 
     type: 'Responding',
   };
   const silentMs = 'cause' in probe ? (probe.silentMs ?? 0) : 0;
-  const probed = { status: { conditions: conditionsWith(cluster, now - silentMs, responding) } };
+  const probed = {
+    status: { conditions: conditionsWith(withNoFutureTimes(cluster, now), now - silentMs, responding) },
+  };
 
   const since = Date.parse(conditionOf(probed, 'Responding')?.lastTransitionTime ?? '');
   const ready = conditionOf(cluster, 'Ready');

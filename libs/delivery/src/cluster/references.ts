@@ -89,14 +89,14 @@ export class References {
       entry.dueAt = 0;
       return false;
     }
-    if (this.clock.now() < entry.dueAt) return entry.isMissing;
+    if (this.clock.monotonic() < entry.dueAt) return entry.isMissing;
     const path = pathOf(builtIn[reference.kind], reference);
     const isMissing = await this.client.request('GET', path, { accept: METADATA_ONLY, signal }).then(
       () => false,
       // Any other failure tells nothing.
       (error: unknown) => hasCode(error, 'NotFound') || entry.isMissing,
     );
-    entry.dueAt = this.clock.now() + (isMissing ? MISSING_INTERVAL_MS : PRESENT_INTERVAL_MS);
+    entry.dueAt = this.clock.monotonic() + (isMissing ? MISSING_INTERVAL_MS : PRESENT_INTERVAL_MS);
     return isMissing;
   }
 

@@ -16,6 +16,11 @@ function readiness(cluster, probes) {
   return { cluster, history: letters.join('') };
 }
 
+test('a probe that was dated by a clock that was ahead does not hold Ready up', () => {
+  const datedAhead = withProbe(readiness(known, [down]).cluster, up, 3_600_000);
+  expect(readiness(datedAhead, [up, up, up, up]).history).toBe('FFFT');
+});
+
 test('Ready follows the probes after 30 unbroken seconds, and the taint follows Ready', () => {
   expect(readiness(known, [up, down, down, down, up, down, down, down]).history).toBe('TTTTTTTT');
   const { cluster, history } = readiness(known, [up, down, down, down, down]);

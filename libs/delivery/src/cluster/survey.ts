@@ -104,7 +104,7 @@ export class Surveyor {
 
   async #kubernetesVersion(): Promise<string | undefined> {
     const { client, clock, signal } = this.member;
-    const at = clock.now();
+    const at = clock.monotonic();
     if (!this.#version || at >= this.#version.at + VERSION_INTERVAL_MS) {
       this.#version = { name: stringAt(await client.request('GET', '/version', { signal }), 'gitVersion'), at };
     }

@@ -12,7 +12,7 @@ const SCHEMA_SETTLES_MS = 5000;
 /** The revision of the member's schema for this kind, once a write would be judged by it. */
 export async function settledSchemaOf({ member, cluster, type }: Delivery): Promise<string | undefined> {
   const { id, since } = await member.definitions.revisionOf(type);
-  const isSettled = member.clock.now() >= since + SCHEMA_SETTLES_MS;
+  const isSettled = member.clock.monotonic() >= since + SCHEMA_SETTLES_MS;
   return isSettled ? (id ?? cluster.status?.kubernetesVersion ?? '') : undefined;
 }
 

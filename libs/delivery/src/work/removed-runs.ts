@@ -14,7 +14,7 @@ export class RemovedRuns {
   /** If only a list has shown that it is gone, it may have got further than `copy` says. */
   note(copy: KubeObject, listed: boolean): void {
     if (!runsToCompletion(copy) || (listed && !hasFinished(copy))) return;
-    this.#byUid.set(uidOf(copy), { copy, removedAt: this.clock.now() });
+    this.#byUid.set(uidOf(copy), { copy, removedAt: this.clock.monotonic() });
   }
 
   get(uid: string): KubeObject | undefined {
@@ -23,7 +23,7 @@ export class RemovedRuns {
 
   forgetOld(): void {
     for (const [uid, { removedAt }] of this.#byUid) {
-      if (this.clock.now() >= removedAt + KEPT_MS) this.#byUid.delete(uid);
+      if (this.clock.monotonic() >= removedAt + KEPT_MS) this.#byUid.delete(uid);
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { Clock } from '@flotilla/base';
+import { type Clock, wallTimeOf } from '@flotilla/base';
 import type { ContestedField } from '@flotilla/kinds/work';
 import type { Drift } from '../ownership/merge.ts';
 
@@ -25,7 +25,7 @@ export class Repairs {
   /** When this copy may next be repaired, unless that is now. */
   postponedUntil(key: string): number | undefined {
     const { notBefore = 0 } = this.#byKey.get(key) ?? {};
-    return notBefore > this.clock.now() ? notBefore : undefined;
+    return notBefore > this.clock.monotonic() ? wallTimeOf(this.clock, notBefore) : undefined;
   }
 
   /** The fields that have been put back so often that it is of no use to do so again. */
@@ -38,7 +38,7 @@ export class Repairs {
   }
 
   count(key: string, drift: readonly Drift[] = []): void {
-    const now = this.clock.now();
+    const now = this.clock.monotonic();
     for (const id of drift.flatMap((one) => contestIn(one) ?? []).map((one) => idOf(key, one))) {
       this.#timesByContest.set(id, [...this.#recentTimes(id), now]);
     }
@@ -50,7 +50,7 @@ export class Repairs {
 
   forgetCalm(): void {
     for (const [key, { notBefore }] of this.#byKey) {
-      if (this.clock.now() >= notBefore + CALM_MS) this.#byKey.delete(key);
+      if (this.clock.monotonic() >= notBefore + CALM_MS) this.#byKey.delete(key);
     }
     for (const id of this.#timesByContest.keys()) {
       if (this.#recentTimes(id).length === 0) this.#timesByContest.delete(id);
@@ -58,6 +58,6 @@ export class Repairs {
   }
 
   #recentTimes(id: string): number[] {
-    return this.#timesByContest.get(id)?.filter((time) => this.clock.now() < time + CONTEST_WINDOW_MS) ?? [];
+    return this.#timesByContest.get(id)?.filter((time) => this.clock.monotonic() < time + CONTEST_WINDOW_MS) ?? [];
   }
 }

@@ -54,7 +54,7 @@ export interface ApplyResult {
 }
 
 async function send(
-  { member, manifest, lease, deadline: { signal } }: WorkManifest,
+  { member, work, manifest, lease, deadline: { signal } }: WorkManifest,
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
   path: string,
   body?: object,
@@ -64,7 +64,7 @@ async function send(
   try {
     return (await member.client.request(method, path, { body, contentType, signal })) as KubeObject;
   } catch (error) {
-    if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt();
+    if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt(work);
     throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
   }
 }

@@ -11,7 +11,7 @@ const LIFETIME_MS = 60 * 60_000;
 /** A Work's age comes from another machine's clock. */
 const CLOCK_SKEW_MS = 5000;
 
-const createdAt = ({ metadata }: Work) => Date.parse(metadata.creationTimestamp ?? '');
+export const createdAt = ({ metadata }: Work): number => Date.parse(metadata.creationTimestamp ?? '');
 
 export const expiryOf = (withdrawal: Work): number => createdAt(withdrawal) + LIFETIME_MS;
 

@@ -77,12 +77,12 @@ export function recordTimelines({
 
   /** So that a burst of work is followed by one commit, and not interleaved with several. */
   async function quiet(): Promise<void> {
-    const deadline = clock.now() + LONGEST_DELAY_MS;
+    const deadline = clock.monotonic() + LONGEST_DELAY_MS;
     let seen;
     do {
       seen = commits;
       await pause(clock, QUIET_MS, tasks.signal);
-    } while (commits !== seen && total < ENOUGH_BYTES && clock.now() + QUIET_MS <= deadline);
+    } while (commits !== seen && total < ENOUGH_BYTES && clock.monotonic() + QUIET_MS <= deadline);
   }
 
   async function drain(): Promise<void> {

@@ -55,7 +55,7 @@ export function viewServer(ports: Ports<'clock' | 'log' | 'metrics'>, proxy: Mem
     const body = Buffer.isBuffer(reply.request.body) ? reply.request.body : undefined;
     const contentType = headers['content-type'];
     const operation = operationOf(method, route);
-    const startedAt = clock.now();
+    const startedAt = clock.monotonic();
 
     /** Names the missing clusters, and counts them. */
     function beforeHeaders(fromMember: readonly string[] = []): void {
@@ -66,7 +66,7 @@ export function viewServer(ports: Ports<'clock' | 'log' | 'metrics'>, proxy: Mem
       }
       const warnings = [...warningHeaders(gapWarnings(missing)), ...fromMember.slice(0, MOST_WARNINGS_OF_MEMBER)];
       if (warnings.length > 0) reply.raw.setHeader('warning', warnings);
-      metrics.duration.observe({ operation }, (clock.now() - startedAt) / 1000);
+      metrics.duration.observe({ operation }, (clock.monotonic() - startedAt) / 1000);
     }
 
     /** Nothing if it has been sent as a stream. */

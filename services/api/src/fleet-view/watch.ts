@@ -94,12 +94,12 @@ async function run(request: ViewRequest, asked: URLSearchParams, sink: Sink, spa
   const annotations = wantsAll ? { 'k8s.io/initial-events-end': 'true' } : undefined;
   await admit(others, startsNow ? { ...first, rows: [], next: undefined } : first, annotations);
 
-  const askedAt = new Map(others.filter(({ isReady }) => isReady).map(({ key }) => [key, clock.now()]));
+  const askedAt = new Map(others.filter(({ isReady }) => isReady).map(({ key }) => [key, clock.monotonic()]));
   await everyCheck(async () => {
     const isDue = ({ key, isReady }: Source) =>
-      isReady && clock.now() >= (askedAt.get(key) ?? -Infinity) + RETRY_INTERVAL_MS;
+      isReady && clock.monotonic() >= (askedAt.get(key) ?? -Infinity) + RETRY_INTERVAL_MS;
     const due = unlisted().filter(isDue);
-    for (const { key } of due) askedAt.set(key, clock.now());
+    for (const { key } of due) askedAt.set(key, clock.monotonic());
     if (due.length > 0) await admit(due, await readPage(request, due, PAGE_SIZE));
   });
 }

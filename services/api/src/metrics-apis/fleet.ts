@@ -55,7 +55,7 @@ export function openFleet(ports: Ports<'cache' | 'clock' | 'log' | 'metrics'>, c
         .sort(compareText);
       const isReady = (name: string) => isUp(clusters.get(name));
       const down = names.filter((name) => !isReady(name)).map((cluster): Gap => ({ cluster, reason: 'not_ready' }));
-      const startedAt = clock.now();
+      const startedAt = clock.monotonic();
       const { answers, gaps } = await fanOut(
         clock,
         names.filter(isReady),
@@ -64,7 +64,7 @@ export function openFleet(ports: Ports<'cache' | 'clock' | 'log' | 'metrics'>, c
       );
       // A client that has gone says nothing about the members.
       if (signal.aborted) return answers;
-      duration.observe({ api: apiVersion }, (clock.now() - startedAt) / 1000);
+      duration.observe({ api: apiVersion }, (clock.monotonic() - startedAt) / 1000);
       report(request, [...down, ...gaps]);
       return answers;
     },

@@ -67,7 +67,7 @@ export function followMetricNames(
   async function run(): Promise<void> {
     while (!tasks.signal.aborted) {
       await wakeUp.until(() => isDue, tasks.signal);
-      [readAt, isDue] = [clock.now(), false];
+      [readAt, isDue] = [clock.monotonic(), false];
       await read();
       await pause(clock, PAUSE_MS, tasks.signal);
     }
@@ -81,7 +81,7 @@ export function followMetricNames(
 
   return {
     known() {
-      if (clock.now() >= readAt + FRESH_FOR_MS) readSoon();
+      if (clock.monotonic() >= readAt + FRESH_FOR_MS) readSoon();
       return names.map(({ name, namespaced }) => ({ name, namespaced }));
     },
   };

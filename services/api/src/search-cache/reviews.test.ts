@@ -8,7 +8,7 @@ const listing = { verb: 'list', group: '', resource: 'pods', namespace: 'shop' }
 
 function reviewing(statusCode, text) {
   const seen = { now: 0, requests: 0 };
-  const ports = { clock: { now: () => seen.now, after: () => () => undefined }, tasks: new Scope() };
+  const ports = { clock: { monotonic: () => seen.now, after: () => () => undefined }, tasks: new Scope() };
   const request = async () => (seen.requests++, { statusCode, body: Readable.from([text]) });
   return { seen, review: accessReviews(ports, { request }) };
 }

@@ -43,17 +43,17 @@ export function accessReviews({ clock, tasks }: Ports<'clock' | 'tasks'>, proxy:
 
   return (cluster, caller, action) => {
     for (const [key, { until }] of remembered) {
-      if (until > clock.now() && remembered.size < MAX_REMEMBERED) break;
+      if (until > clock.monotonic() && remembered.size < MAX_REMEMBERED) break;
       remembered.delete(key);
     }
     const key = digestOf(stringifyJson([uidOf(cluster), caller.name, caller.groups, action]));
     const known = remembered.get(key);
-    if (known && known.until > clock.now()) return known.isAllowed;
+    if (known && known.until > clock.monotonic()) return known.isAllowed;
     // Others may come to wait for it, so it does not end with this request.
     const isAllowed = withTimeout(clock, CLUSTER_TIMEOUT_MS, tasks.signal, (signal) =>
       ask(cluster.metadata.name, caller, action, signal),
     );
-    remembered.set(key, { until: clock.now() + REVIEW_LIFETIME_MS, isAllowed });
+    remembered.set(key, { until: clock.monotonic() + REVIEW_LIFETIME_MS, isAllowed });
     return isAllowed;
   };
 }

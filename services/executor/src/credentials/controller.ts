@@ -1,4 +1,4 @@
-import { messageOf, timestamp } from '@flotilla/base';
+import { messageOf, timestamp, wallTimeOf } from '@flotilla/base';
 import { generationChanged, keysOf, watch } from '@flotilla/controller';
 import { type Cluster, expiryReasonOf } from '@flotilla/kinds/cluster';
 import { keyOf, type KubeObject, normalEvent, uidOf } from '@flotilla/kube';
@@ -69,13 +69,13 @@ export function credentialsController(
     if ('obstacle' in renewal || clock.now() < dueAt) return undefined;
     const held = secretField(secret, 'token');
     const last = attemptsOn.get(cluster.metadata.name)?.find(({ token }) => token === held);
-    if (last && clock.now() < last.retryAt) return last;
+    if (last && clock.monotonic() < last.retryAt) return last;
     const outcome = await request(cluster, renewal, signal).then(
       (token) => ({ token }),
       (error: unknown) => ({ token: held, failure: messageOf(error) }),
     );
     signal.throwIfAborted();
-    return { ...outcome, retryAt: clock.now() + RETRY_INTERVAL_MS };
+    return { ...outcome, retryAt: clock.monotonic() + RETRY_INTERVAL_MS };
   }
 
   function outcomeOf(
@@ -124,7 +124,8 @@ export function credentialsController(
       await commit([...outcomes.flatMap((outcome) => outcome.effects), ...effects]);
       measure(updated);
       if (held.length === 0) return 'done';
-      return { againAt: Math.min(againAt, clock.now() + LONGEST_WAIT_MS, ...made.map(({ retryAt }) => retryAt)) };
+      const retries = made.map(({ retryAt }) => wallTimeOf(clock, retryAt));
+      return { againAt: Math.min(againAt, clock.now() + LONGEST_WAIT_MS, ...retries) };
     },
   };
 }

@@ -33,7 +33,7 @@ export class Session {
     parent: AbortSignal,
   ) {
     this.id = gateway.ports.newUid();
-    this.#heardAt = gateway.ports.clock.now();
+    this.#heardAt = gateway.ports.clock.monotonic();
     this.#scope = new Scope(parent);
     this.#outbox = new Outbox(this.signal);
   }
@@ -56,10 +56,10 @@ export class Session {
   /** Ends it unless the agent may still have it. */
   review(): void {
     const { caches, ports, settings } = this.gateway;
-    const now = ports.clock.now();
-    const objection = objectionTo(this.agent, caches.clusters.get(this.agent.cluster), now);
+    const objection = objectionTo(this.agent, caches.clusters.get(this.agent.cluster), ports.clock.now());
     if (objection) this.end(objection);
-    if (now - this.#heardAt > settings.clusterMonitorGracePeriod + 3 * settings.clusterStatusUpdateFrequency) {
+    const silentMs = ports.clock.monotonic() - this.#heardAt;
+    if (silentMs > settings.clusterMonitorGracePeriod + 3 * settings.clusterStatusUpdateFrequency) {
       this.end({ refusal: new FlotillaError('ServiceUnavailable', 'the agent has been silent for too long') });
     }
     this.#areSettingsDue = true;
@@ -142,18 +142,18 @@ export class Session {
     let pausedUntil = 0;
     const answer = async (request: wire.SyncRequest) => {
       const reply = await this.#replyTo(request, answers);
-      if (reply.errorCode) pausedUntil = clock.now() + PAUSE_AFTER_REFUSAL_MS;
+      if (reply.errorCode) pausedUntil = clock.monotonic() + PAUSE_AFTER_REFUSAL_MS;
       this.#outbox.send({ reply: { id: request.id, ...reply } });
       this.#changed.notify();
     };
     for await (const request of requests) {
       this.signal.throwIfAborted();
-      this.#heardAt = clock.now();
+      this.#heardAt = clock.monotonic();
       // A webhook can be slow. All else is answered in order.
       if (request.question) tasks.spawn(answer(request));
       else await answer(request);
       await this.#outbox.drained();
-      if (pausedUntil > clock.now()) await pause(clock, pausedUntil - clock.now(), this.signal);
+      if (pausedUntil > clock.monotonic()) await pause(clock, pausedUntil - clock.monotonic(), this.signal);
     }
   }
 

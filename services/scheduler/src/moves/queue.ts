@@ -24,14 +24,14 @@ export class MoveQueue {
   ask(key: string, canWait = false): boolean {
     (canWait ? this.#urgent : this.#patient).delete(key);
     (canWait ? this.#patient : this.#urgent).add(key);
-    if (this.#first() === key && this.clock.now() >= this.#nextAt) return true;
+    if (this.#first() === key && this.clock.monotonic() >= this.#nextAt) return true;
     this.#callNext();
     return false;
   }
 
   /** The key has had its turn. */
   went(key: string): void {
-    this.#nextAt = Math.max(this.clock.now(), this.#nextAt) + 1000 / this.perSecond;
+    this.#nextAt = Math.max(this.clock.monotonic(), this.#nextAt) + 1000 / this.perSecond;
     this.leave(key);
   }
 
@@ -50,7 +50,7 @@ export class MoveQueue {
 
   #callNext(): void {
     this.#cancel?.();
-    const [first, delay] = [this.#first(), this.#nextAt - this.clock.now()];
+    const [first, delay] = [this.#first(), this.#nextAt - this.clock.monotonic()];
     if (first === undefined || delay === Infinity) return;
     if (delay <= 0) this.turns.emit({ key: first });
     else this.#cancel = this.clock.after(delay, () => this.turns.emit({ key: first }));

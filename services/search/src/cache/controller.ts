@@ -1,4 +1,4 @@
-import { Scope, unlessAborted, withTimeout } from '@flotilla/base';
+import { Scope, unlessAborted, withTimeout, wallTimeOf } from '@flotilla/base';
 import { createdOrDeleted, generationChanged, keysOf, watch } from '@flotilla/controller';
 import type { Ports, Sharding, StoreController } from '@flotilla/runtime';
 import { collectionChanged, type Listers } from '../listers.ts';
@@ -54,11 +54,12 @@ export function cachesController(
       if (!cluster || registries.size === 0) return 'done';
       await withTurn(own, async (turn) => {
         for (const cache of own) {
-          const isDue = cache.startAt <= clock.now() && caches.get(name, cache.target.kind) === cache;
+          const isDue = cache.startAt <= clock.monotonic() && caches.get(name, cache.target.kind) === cache;
           if (isDue) await unlessAborted(cache.start(), turn);
         }
       });
-      return { againAt: Math.min(clock.now() + RECHECK_MS, ...own.map(({ startAt }) => startAt)) };
+      const dueAt = Math.min(clock.monotonic() + RECHECK_MS, ...own.map(({ startAt }) => startAt));
+      return { againAt: wallTimeOf(clock, dueAt) };
     },
   };
 }

@@ -102,7 +102,7 @@ export class KindCache {
   #drop(fault: Health, { first, longest }: { first: number; longest: number }): void {
     this.close();
     this.#fault = fault;
-    this.startAt = this.host.clock.now() + Math.min(first * 2 ** this.#failures++, longest);
+    this.startAt = this.host.clock.monotonic() + Math.min(first * 2 ** this.#failures++, longest);
     this.host.onHealthChange(this);
   }
 }
