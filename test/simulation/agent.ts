@@ -20,7 +20,11 @@ async function* encoded(messages, serialize, deserialize, check) {
 /** A connection to whichever gateway a load balancer picks. */
 function link(world, agent, clock, { cert }) {
   const { network, chance, processes } = world;
-  const { clock: remote, offers } = chance.pick(processes.filter(({ services }) => services.includes('gateway')));
+  const {
+    name: to,
+    clock: remote,
+    offers,
+  } = chance.pick(processes.filter(({ services }) => services.includes('gateway')));
   function check() {
     if (agent.isCutOff() || remote.isDead || clock.isDead) {
       throw new FlotillaError('ServiceUnavailable', 'the connection broke');
@@ -36,18 +40,33 @@ function link(world, agent, clock, { cert }) {
   }
   return {
     enroll: (token, request, signal) =>
-      network.call(clock, async () => (await arrive(Enroll, token, signal))(request), { timeout: TIMEOUT_MS, signal }),
+      network.call(clock, async () => (await arrive(Enroll, token, signal))(request), {
+        to,
+        timeout: TIMEOUT_MS,
+        signal,
+      }),
     async *sync(requests, signal) {
-      const scope = new Scope(signal);
+      const [scope, served] = [new Scope(signal), new Scope()];
+      // The gateway may never hear that the agent has hung up.
+      scope.signal.addEventListener('abort', () => network.send(agent.name, to, () => remote.deliver(served.end)));
       // The agent hears of a broken connection when it next writes.
       const checkOrEnd = () => (agent.isCutOff() || remote.isDead ? scope.end() : undefined);
       try {
-        const serve = await network.call(clock, () => arrive(Sync, '', scope.signal), { timeout: TIMEOUT_MS, signal });
+        const serve = await network.call(clock, () => arrive(Sync, '', served.signal), {
+          to,
+          timeout: TIMEOUT_MS,
+          signal,
+        });
         const up = network.stream(
           remote,
           encoded(requests, Sync.requestSerialize, Sync.requestDeserialize, checkOrEnd),
+          { from: agent.name },
         );
-        const down = network.stream(clock, encoded(serve(up), Sync.responseSerialize, Sync.responseDeserialize, check));
+        const down = network.stream(
+          clock,
+          encoded(serve(up), Sync.responseSerialize, Sync.responseDeserialize, check),
+          { from: to },
+        );
         for (let next; !(next = await unlessAborted(down.next(), scope.signal))?.done;) {
           if (!next) throw new FlotillaError('ServiceUnavailable', 'the connection broke');
           yield next.value;
@@ -74,6 +93,14 @@ export class AgentProcess extends Killable {
     return this.member.isCutOff;
   }
 
+  /** Any replica may write in the agents' own namespace, where the Lease is, and may create that. */
+  #checkLeads(method, url) {
+    const holder = this.member.list('leases')[0]?.spec.holderIdentity;
+    if (method === 'GET' || holder === this.name || url.includes(`/${AGENT_NAMESPACE}/`) || url.endsWith('/namespaces'))
+      return;
+    this.world.fail(`a stale holder wrote to a member: ${this.name} sent ${method} ${url} while ${holder} led`);
+  }
+
   run(clock, log, tasks) {
     const { world, member, token, name } = this;
     const { chance, network } = world;
@@ -83,7 +110,7 @@ export class AgentProcess extends Killable {
       tasks,
       newUid: chance.uid,
       registry: new Registry(),
-      connect: () => member.connect(network, clock),
+      connect: () => member.connect(network, clock, (method, url) => this.#checkLeads(method, url)),
       link: (access) => link(world, this, clock, access),
       credentialsIn: (client) => credentialsInSecret(client, AGENT_NAMESPACE, member.name),
       newKeyPair: () => ({ privateKey: 'private', publicKey: chance.uid() }),

@@ -33,10 +33,10 @@ async function move({ chance, apply }) {
   return `divide web over ${clusters}`;
 }
 
-function hideMetrics({ chance, time, members }) {
+function hideMetrics({ chance, healAfter, members }) {
   const [member, length] = [chance.pick(members), chance.between(1000, 60_000)];
   member.hidesMetrics = true;
-  time.after(length, () => (member.hidesMetrics = false));
+  healAfter(length, () => (member.hidesMetrics = false));
   return `hide the metrics of ${member.name} for ${length / 1000} s`;
 }
 
@@ -55,6 +55,7 @@ function watchScaleDowns(world) {
 }
 
 export const autoscalerStory = {
+  name: 'autoscaler',
   edits: [setLoad, move, hideMetrics],
   pauses: [1000, 10_000, 40_000],
   async open(world) {
@@ -80,6 +81,4 @@ export const autoscalerStory = {
       return running === need ? [] : [`web runs ${running} replicas, and needs ${need}`];
     };
   },
-  /** The last hidden metrics come back. */
-  close: (world) => world.time.pass(60_000),
 };

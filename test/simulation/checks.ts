@@ -4,6 +4,7 @@ import { manifestsOf, Mark } from '@flotilla/kinds/work';
 import { identify, identityOf, isTerminating } from '@flotilla/kube';
 import * as make from '../support/objects.ts';
 import { ANCHORS } from './events.ts';
+import { untruthsAtRest } from './truth.ts';
 
 const placeOf = (cluster, identity) => `${identity} on ${cluster}`;
 const workIdOf = ({ metadata }) => metadata.labels[Mark.workId];
@@ -27,7 +28,7 @@ function wantedPlaces({ list, get }) {
  * A copy may be deleted only if, at some time since its Work was made, no binding wanted it there. It returns the ids of
  * the Works that the store has lost, whose copies nothing knows of any more.
  */
-export function watchDeletions(world) {
+export function watchDeletions(world, afterEachWrite) {
   const [unwanted, lost] = [new Set(), new Set()];
   let known = [];
   world.database.onWrite = ({ isLoss }) => {
@@ -38,6 +39,7 @@ export function watchDeletions(world) {
     }
     if (isLoss) for (const id of known) if (!works.map(workIdOf).includes(id)) lost.add(id);
     known = [...new Set([...known, ...works.map(workIdOf)])];
+    afterEachWrite();
   };
   for (const member of world.members) {
     member.onDelete = (copy) => {
@@ -80,7 +82,10 @@ function* copyFaults(world, lostWorks) {
       if (!jsonEqual(is, shouldBe)) yield `${place} is ${JSON.stringify(is)}, not ${JSON.stringify(shouldBe)}`;
     }
     for (const [identity, copy] of copies) {
-      if (!lostWorks.has(workIdOf(copy))) yield `${placeOf(member.name, identity)} is wanted by no binding`;
+      // Whether a Work leaves a withdrawal after a takeover depends on the clocks of two machines.
+      const isExcused = world.latestShown !== undefined && member.lateCopies.has(copy.metadata.uid);
+      if (!lostWorks.has(workIdOf(copy)) && !isExcused)
+        yield `${placeOf(member.name, identity)} is wanted by no binding`;
     }
   }
 }
@@ -112,4 +117,8 @@ function* statusFaults({ list, get }) {
 }
 
 /** For a world that has settled. */
-export const faultsIn = (world, lostWorks) => [...copyFaults(world, lostWorks), ...statusFaults(world)];
+export const faultsIn = (world, lostWorks) => [
+  ...copyFaults(world, lostWorks),
+  ...statusFaults(world),
+  ...untruthsAtRest(world),
+];

@@ -1,7 +1,10 @@
 import { FlotillaError } from '@flotilla/base';
 import { jsonEqual, withValueAt } from '@flotilla/base/json';
 import { entryOf, isWrite, MemoryStore } from '@flotilla/store';
+import { LeaseRecord } from './leases.ts';
 
+/** Its host. */
+export const STORE = 'store';
 /** Short, so that a paused follower falls behind it. */
 export const RETENTION = { commits: 60, bytes: Infinity };
 const TIMEOUT_MS = 5000;
@@ -25,16 +28,18 @@ export class Database {
 
   constructor(private readonly time) {
     this.store = new MemoryStore(time, RETENTION);
+    this.leases = new LeaseRecord(time);
   }
 
   get(collection, key) {
     return this.store.get(collection, key);
   }
 
-  async commit(steps, fence) {
+  async commit(steps, fence, onStored) {
     const result = await this.store.commit(steps, fence);
     const writes = result.outcome === 'committed' ? steps.filter(isWrite) : [];
     if (writes.length === 0) return result;
+    onStored?.(writes);
     this.#undo.push(writes.map(({ collection, key }) => [collection, key, this.contents.get(collection)?.get(key)]));
     for (const [index, { collection, key, value }] of writes.entries()) {
       this.#set(collection, key, value && entryOf(key, result.revision - writes.length + index + 1, value));
@@ -59,6 +64,7 @@ export class Database {
     const lost = this.#undo.reverse().slice(0, most);
     for (const write of lost.flat()) this.#set(...write);
     this.secure();
+    this.leases.endAll();
     const former = this.store;
     this.store = new MemoryStore(this.time, RETENTION);
     for (const [collection, entries] of this.contents) this.store.load(collection, [...entries.values()]);
@@ -68,20 +74,32 @@ export class Database {
     return lost.length;
   }
 
-  /** The store as one process has it. */
+  /** The store as one process has it. A commit calls the `onStored` that the client had when it was sent. */
   connect(network, clock) {
-    const call = (serve, failure) =>
-      network.call(clock, () => (this.isDown ? Promise.reject(down()) : serve()), { timeout: TIMEOUT_MS, failure });
-    const relayed = ['revision', 'get', 'list', 'holdLeases', 'leases'].map((method) => [
+    const options = { to: STORE, from: STORE, timeout: TIMEOUT_MS };
+    const call = (serve, more) =>
+      network.call(clock, () => (this.isDown ? Promise.reject(down()) : serve()), { ...options, ...more });
+    const relayed = ['revision', 'get', 'list', 'leases'].map((method) => [
       method,
       (...args) => call(() => this.store[method](...args)),
     ]);
-    return {
+    const client = {
       ...Object.fromEntries(relayed),
-      commit: (steps, fence) => call(() => this.commit(steps, fence), 'OutcomeUnknown'),
+      onStored: undefined,
+      holdLeases: (holder, names, ttlMs) =>
+        call(async () => {
+          const live = await this.store.holdLeases(holder, names, ttlMs);
+          this.leases.note(client, holder, ttlMs, live);
+          return live;
+        }),
+      commit: (steps, fence) => {
+        const { onStored } = client;
+        return call(() => this.commit(steps, fence, onStored), { failure: 'OutcomeUnknown' });
+      },
+      follow: (...args) => network.stream(clock, this.store.follow(...args), options),
       onLeaseReleased: (listener, signal) => this.store.onLeaseReleased(() => clock.after(1, listener), signal),
-      follow: (...args) => network.stream(clock, this.store.follow(...args)),
     };
+    return client;
   }
 
   #set(collection, key, entry) {

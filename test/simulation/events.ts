@@ -1,4 +1,4 @@
-// What can happen in a run. Each event returns its line in the story.
+// The edits of a run about placement. Each returns its line in the story.
 import * as make from '../support/objects.ts';
 import { CLUSTERS } from './world.ts';
 
@@ -24,7 +24,6 @@ export const OPENING = [
   workload('web', 3, 'app:1', 'shared'),
 ];
 
-const seconds = (milliseconds) => `${milliseconds / 1000} s`;
 const anyWorkload = (chance) => workload(chance.pick(WORKLOADS), 1, '', '');
 
 async function applyWorkload({ chance, apply }) {
@@ -32,6 +31,17 @@ async function applyWorkload({ chance, apply }) {
   const settings = chance.pick(['shared', name]);
   await apply(workload(name, replicas, image, settings));
   return `apply ${name}: ${replicas} of ${image}, with ${settings}-settings`;
+}
+
+/** Its create reaches a member after the executor has given up on it, and after its Work has gone. */
+async function applyAndRegret({ chance, time, members, apply, remove }) {
+  const [member, brief] = [chance.pick(members), workload('brief', 3, 'app:1', 'shared')];
+  member.createsLateByMs = chance.between(31_000, 40_000);
+  await apply(brief);
+  await time.pass(500);
+  member.createsLateByMs = 0;
+  await remove(brief);
+  return `apply brief, whose create is slow to reach ${member.name}, and delete it`;
 }
 
 async function editAnchor({ chance, apply }) {
@@ -118,47 +128,26 @@ function injectField({ chance, members }) {
   return `have a controller on ${member.name} fill in a field of ${copy.metadata.name}`;
 }
 
-function silenceWatch({ chance, time, members }) {
-  const [member, length] = [chance.pick(members), chance.between(1000, 60_000)];
-  member.unwatchable.add('deployments');
-  time.after(length, () => member.unwatchable.clear());
-  return `hide the Deployments of ${member.name} from lists and watches for ${seconds(length)}`;
-}
-
-function killProcess({ chance, processes, agents }) {
-  const [process, length] = [chance.pick([...processes, ...agents]), chance.between(0, 15_000)];
-  process.kill(length);
-  return `kill ${process.name} for ${seconds(length)}`;
-}
-
-function pauseProcess({ chance, processes, agents }) {
-  const [process, length] = [chance.pick([...processes, ...agents]), chance.between(1000, 25_000)];
-  process.pause(length);
-  return `pause ${process.name} for ${seconds(length)}`;
-}
-
-function takeDown({ chance, time, database, members }) {
-  const [victim, length] = [chance.pick([database, ...members]), chance.between(100, 30_000)];
-  victim.isDown = true;
-  time.after(length, () => (victim.isDown = false));
-  return `take ${victim.name ?? 'the store'} down for ${seconds(length)}`;
-}
-
-function cutOff({ chance, time, agents }) {
-  const [{ member }, length] = [chance.pick(agents), chance.between(1000, 70_000)];
-  member.isCutOff = true;
-  time.after(length, () => (member.isCutOff = false));
-  return `cut the agents of ${member.name} off for ${seconds(length)}`;
-}
-
-function restartStore({ chance, database }) {
-  const lost = chance.oneIn(2) ? database.restart(chance.between(1, 20)) : database.restart(0);
-  return `restart the store, which loses ${lost} commits`;
+function crashOrRecover({ chance, members }) {
+  const member = chance.pick(members);
+  const copies = member.list('deployments').filter(({ status }) => status);
+  if (copies.length === 0) return `find no pods on ${member.name}`;
+  const copy = chance.pick(copies);
+  const ready = copy.status.readyReplicas > 0 ? 0 : copy.status.replicas;
+  member.setReady(copy, ready);
+  return `have the pods of ${copy.metadata.name} on ${member.name} ${ready ? 'recover' : 'crash'}`;
 }
 
 export const EDITS = [
   ...[applyWorkload, applyWorkload, applyWorkload, applyPolicy, applyPolicy, removeSomething, removeSomething],
-  ...[editAnchor, applySettings, applyOverride, changeCluster, meddleWithCopy, injectField],
+  ...[
+    editAnchor,
+    applySettings,
+    applyOverride,
+    changeCluster,
+    meddleWithCopy,
+    injectField,
+    crashOrRecover,
+    applyAndRegret,
+  ],
 ];
-export const FAULTS = [killProcess, killProcess, pauseProcess, pauseProcess, takeDown, restartStore, silenceWatch];
-export const AGENT_FAULTS = [cutOff, cutOff];

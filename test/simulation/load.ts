@@ -72,7 +72,8 @@ export const memberReaders = (world, clock) => (cluster) => {
   const member = world.members.find(({ name }) => name === cluster);
   return {
     request: (_method, url, { signal }) =>
-      world.network.call(clock, () => serve(world, member, url), { timeout: TIMEOUT_MS, signal }),
-    stream: (url, _silence, signal) => world.network.stream(clock, watch(world, member, url, signal)),
+      world.network.call(clock, () => serve(world, member, url), { to: cluster, timeout: TIMEOUT_MS, signal }),
+    stream: (url, timeout, signal) =>
+      world.network.stream(clock, watch(world, member, url, signal), { from: cluster, timeout }),
   };
 };

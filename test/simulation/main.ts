@@ -1,5 +1,8 @@
-// npm run simulate -- [--seeds COUNT] [--from FIRST], or --seed N to tell the story of one run, or --watches.
+// npm run simulate -- [--seeds COUNT] [--from FIRST] [--jobs THREADS], or --seed N to tell the story of one run, or --watches.
+import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
+import { isMainThread } from 'node:worker_threads';
+import { runOnThread, serveSeeds } from './runner.ts';
 import { reportOf, simulate } from './simulate.ts';
 import { playAllScenes, playWithout } from './watches.ts';
 
@@ -7,26 +10,43 @@ const options = {
   seed: { type: 'string' },
   seeds: { type: 'string', default: '300' },
   from: { type: 'string', default: '1' },
+  jobs: { type: 'string', default: String(availableParallelism()) },
   watches: { type: 'boolean' },
 };
 const { values } = parseArgs({ options });
 
-async function runSeeds() {
-  const [first, count] = (values.seed ? [values.seed, 1] : [values.from, values.seeds]).map(Number);
-  if (![first, count].every(Number.isSafeInteger)) throw new Error('--seed, --seeds and --from take whole numbers');
+function wholeNumber(flag, least) {
+  const number = Number(values[flag]);
+  if (Number.isSafeInteger(number) && number >= least) return number;
+  throw new Error(`--${flag} takes a whole number, at least ${least}`);
+}
 
-  let [failed, commits, milliseconds] = [0, 0, 0];
-  for (let seed = first; seed < first + count; seed++) {
-    const world = await simulate(seed);
-    for (const line of values.seed ? world.story : reportOf(seed, world)) console.log(line);
-    failed += Number(world.violations.length > 0);
-    commits += world.database.writes;
-    milliseconds += world.time.now() - world.time.start;
-    if (process.stderr.isTTY) process.stderr.write(`${seed - first + 1} of ${count}\r`);
+async function tellStory() {
+  const { story, violations } = await simulate(wholeNumber('seed', 0));
+  console.log(story.join('\n'));
+  return violations.length;
+}
+
+async function runSeeds() {
+  const [first, count, jobs] = [wholeNumber('from', 0), wholeNumber('seeds', 1), wholeNumber('jobs', 1)];
+  const seeds = Array.from({ length: count }, (_, index) => first + index).values();
+  const total = { done: 0, failed: 0, commits: 0, hours: 0, writes: 0, deliveries: 0 };
+  async function runSome() {
+    for await (const { seed, crash, commits = 0, simulatedMs = 0, ...outcome } of runOnThread(process.argv[1], seeds)) {
+      const violations = crash ? [`the run crashed: ${crash.stack}`] : outcome.violations;
+      for (const line of reportOf(seed, { violations })) console.log(line);
+      total.done++;
+      total.failed += Number(violations.length > 0);
+      total.commits += commits;
+      total.hours += simulatedMs / 3_600_000;
+      for (const [what, ms] of Object.entries(outcome.recoveryMs ?? {})) total[what] = Math.max(total[what], ms / 1000);
+      if (process.stderr.isTTY) process.stderr.write(`${total.done} of ${count}\r`);
+    }
   }
-  console.log(
-    `${failed} of ${count} seeds failed, in ${commits} commits and ${(milliseconds / 3_600_000).toFixed(1)} simulated hours.`,
-  );
+  await Promise.all(Array.from({ length: Math.min(jobs, count) }, runSome));
+  const { failed, commits, hours, writes, deliveries } = total;
+  console.log(`${failed} of ${count} seeds failed, in ${commits} commits and ${hours.toFixed(1)} simulated hours.`);
+  console.log(`Once the faults had healed, writes resumed within ${writes} s, and deliveries within ${deliveries} s.`);
   return failed;
 }
 
@@ -44,4 +64,7 @@ async function takeOutEachWatch() {
   return unnoticed;
 }
 
-process.exitCode = Number((await (values.watches ? takeOutEachWatch() : runSeeds())) > 0);
+if (isMainThread) {
+  const run = values.watches ? takeOutEachWatch : values.seed ? tellStory : runSeeds;
+  process.exitCode = Number((await run()) > 0);
+} else serveSeeds();

@@ -6,6 +6,7 @@ import { Mark } from '@flotilla/kinds/work';
 import { keyOf, withMetadata } from '@flotilla/kube';
 
 const TIMEOUT_MS = 30_000;
+const MOMENT_MS = 1000;
 const KINDS = {
   namespaces: ['v1', 'Namespace'],
   configmaps: ['v1', 'ConfigMap'],
@@ -19,6 +20,8 @@ const KINDS = {
   serviceimports: ['multicluster.x-k8s.io/v1alpha1', 'ServiceImport'],
   deployments: ['apps/v1', 'Deployment'],
   horizontalpodautoscalers: ['autoscaling/v2', 'HorizontalPodAutoscaler'],
+  jobs: ['batch/v1', 'Job'],
+  clusterroles: ['rbac.authorization.k8s.io/v1', 'ClusterRole'],
   leases: ['coordination.k8s.io/v1', 'Lease'],
 };
 const PATH = /^\/apis?(?:\/[a-z][-.\w]+)??\/v\d\w*(?:\/namespaces\/([^/]+)(?=\/))?\/(\w+)(?:\/([^/]+))?$/;
@@ -37,6 +40,8 @@ const FIXED = {
   '/apis': discoveryOf(
     groupOf('apps', 'v1'),
     groupOf('autoscaling', 'v2'),
+    groupOf('batch', 'v1'),
+    groupOf('rbac.authorization.k8s.io', 'v1'),
     groupOf('discovery.k8s.io', 'v1'),
     groupOf('multicluster.x-k8s.io', 'v1alpha1'),
   ),
@@ -59,6 +64,10 @@ export class Member {
   readonly unwatchable = new Set();
   /** Its metrics APIs fail, though it is Ready. */
   hidesMetrics = false;
+  /** How long a create takes to reach it. */
+  createsLateByMs = 0;
+  /** The uids of the objects whose creates took more than a moment. */
+  readonly lateCopies = new Set();
   /** The URLs that the autoscaler has asked for. */
   readonly reads = [];
   /** For each resource, how many watches have been opened. */
@@ -108,11 +117,26 @@ export class Member {
     this.#record(plural, 'DELETED', withMetadata(object, { resourceVersion: String(this.log.length + 1) }));
   }
 
-  connect(network, clock) {
+  setReady(copy, count) {
+    this.put('deployments', { ...copy, status: { ...copy.status, readyReplicas: count, availableReplicas: count } });
+  }
+
+  /** `onSend` is told of each request as it leaves the client. */
+  connect(network, clock, onSend) {
+    const request = (method, url, { body, signal }) => {
+      onSend?.(method, url);
+      const [sentAt, isCreate] = [this.time.now(), method === 'POST'];
+      const serve = () => {
+        const result = this.serve(method, url, body);
+        if (isCreate && this.time.now() > sentAt + MOMENT_MS) this.lateCopies.add(result.metadata.uid);
+        return result;
+      };
+      const lateByMs = isCreate ? this.createsLateByMs : 0;
+      return network.call(clock, serve, { to: this.name, timeout: TIMEOUT_MS, signal, lateByMs });
+    };
     return {
-      request: (method, url, { body, signal }) =>
-        network.call(clock, () => this.serve(method, url, body), { timeout: TIMEOUT_MS, signal }),
-      stream: (url, _silence, signal) => network.stream(clock, this.watch(url, signal)),
+      request,
+      stream: (url, timeout, signal) => network.stream(clock, this.watch(url, signal), { from: this.name, timeout }),
       useToken: () => undefined,
       reconnect: async () => undefined,
       close: async () => undefined,

@@ -16,11 +16,13 @@ import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
 import { startSearch } from '@flotilla/search';
 import { TOKEN_ISSUER } from '../support/token-issuer.ts';
+import { leaseOn } from './leases.ts';
 import { memberReaders } from './load.ts';
 import { scriptPool } from './scripts.ts';
 import { ProcessClock } from './time.ts';
 
 const RPC_TIMEOUT_MS = 8000;
+const EXECUTOR_PARTITIONS = 16;
 const RESTART_DELAY_MS = 1000;
 // Short, so that a run gets past them.
 const SETTINGS = {
@@ -64,25 +66,50 @@ class WatchedTasks extends Tasks {
   }
 }
 
-/** Passes each controller through `adapt` on its way to the loop. */
+/** Passes each controller through `adapt` on its way to the loop, with its service's name and options. */
 function adaptControllers({ controllers }, adapt) {
   const start = controllers.start.bind(controllers);
-  controllers.start = async (...options) => {
-    const manager = await start(...options);
+  controllers.start = async (...service) => {
+    const manager = await start(...service);
     const add = manager.add.bind(manager);
-    return Object.assign(manager, { add: (spec) => add(adapt(spec)) });
+    return Object.assign(manager, { add: (spec) => add(adapt(spec, ...service)) });
   };
 }
 
+/** What a reconcile commits may be stored only while its process holds the lease, as it has since the reconcile began. */
+const checkingLeases =
+  ({ database, time, fail }, name, store) =>
+  (spec, service, { partitions }) => ({
+    ...spec,
+    reconcile(key, context) {
+      const beganAt = time.now();
+      function onStored([{ collection, key: written }]) {
+        const lease = leaseOn(spec.shardOf?.(key) ?? key, service, partitions);
+        if (database.leases.hasHeld(store, lease, beganAt)) return;
+        fail(`a stale holder wrote to the store: ${name} wrote ${collection} ${written} without ${lease}`);
+      }
+      function commit(effects) {
+        store.onStored = onStored;
+        const committing = context.commit(effects);
+        store.onStored = undefined;
+        return committing;
+      }
+      return spec.reconcile(key, { ...context, commit });
+    },
+  });
+
 /** A subclass has `run`, which starts it. */
 export class Killable {
+  /** How far its machine's wall clock is ahead. */
+  clockOffsetMs = 0;
+
   constructor(
     readonly world,
     readonly name,
   ) {}
 
   start() {
-    const clock = (this.clock = new ProcessClock(this.world.time));
+    const clock = (this.clock = new ProcessClock(this.world.time, this));
     const log = createLogger('error', { write: (line) => this.world.fail(`${this.name} logged ${line}`) });
     this.run(clock, log, new WatchedTasks(clock, log)).catch((error) => {
       if (!(error instanceof FlotillaError)) this.world.fail(`${this.name} did not start: ${error.stack}`);
@@ -129,11 +156,13 @@ export class Process extends Killable {
       { instance: this.name },
       tasks,
     ));
+    adaptControllers(runtime, checkingLeases(this.world, this.name, store));
     if (adapt) adaptControllers(runtime, adapt);
     const host = (this.handlers = new InProcessRpc()).host(this.name);
     const rpc = {
       call: (address, method, request, options) =>
         network.call(clock, () => processes.find(({ name }) => name === address).#answer(method, request, options), {
+          to: address,
           timeout: RPC_TIMEOUT_MS,
           signal: options.signal,
         }),
@@ -143,7 +172,14 @@ export class Process extends Killable {
       rpc,
       inRotation('interpreter', () => runtime.controllers.leases),
     );
-    const connect = ({ server }) => members.find(({ name }) => server === `https://${name}`).connect(network, clock);
+    const connect = ({ server }) => {
+      const member = members.find(({ name }) => server === `https://${name}`);
+      return member.connect(network, clock, (method, url) => {
+        if (method === 'GET') return this.onRead?.(url);
+        if (database.leases.mayHold(store, leaseOn(member.name, 'executor', EXECUTOR_PARTITIONS))) return;
+        this.world.fail(`a stale holder wrote to a member: ${this.name} sent ${member.name} ${method} ${url}`);
+      });
+    };
     const watches = new SharedWatches();
     const follow = memberWatches(runtime, (name) => connect({ server: `https://${name}` }), watches);
     const starts = {

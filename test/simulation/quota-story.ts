@@ -142,6 +142,7 @@ async function taintCluster({ chance, get, apply }) {
 }
 
 export const quotaStory = {
+  name: 'quota',
   edits: [
     applyWorkloads,
     applyWorkloads,

@@ -130,6 +130,7 @@ function* faultsAtEnd(world, hasLostCommits) {
 }
 
 export const releaseStory = {
+  name: 'release',
   edits: [shipNew, shipNew, shipAgain, undo, resume, taintB],
   /** Long enough for a stage to pass, or to halt. */
   pauses: [10, 1000, 6000, 30_000],

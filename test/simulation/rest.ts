@@ -2,6 +2,7 @@
 import { keyOf } from '@flotilla/kube';
 
 const MOST_ROUNDS = 10;
+const STEPS = 10;
 /** Enough for a reconcile to ask the interpreter and a member, and to commit. */
 const SWEEP_MS = 500;
 
@@ -24,8 +25,21 @@ export async function staysQuiet(world, milliseconds) {
 
 /** Whether a time comes after which nothing is written for this long. */
 export async function settles(world, milliseconds) {
-  for (let rounds = 0; rounds < MOST_ROUNDS; rounds++) if (await staysQuiet(world, milliseconds)) return true;
-  return false;
+  const [stepMs, giveUpAt] = [milliseconds / STEPS, world.time.now() + MOST_ROUNDS * milliseconds];
+  for (let quietSteps = 0; quietSteps < STEPS;) {
+    if (world.time.now() >= giveUpAt) return false;
+    quietSteps = (await staysQuiet(world, stepMs)) ? quietSteps + 1 : 0;
+  }
+  return true;
+}
+
+/** A restart also forgets all that was in memory, and so finds whatever depended on that. */
+export async function checkRestart(world, milliseconds) {
+  const writes = noteWrites(world);
+  for (const process of [...world.processes, ...world.agents]) process.kill(0);
+  await world.time.pass(milliseconds);
+  const [first] = writes();
+  if (first) world.fail(`a restart found something to write: ${first}`);
 }
 
 /** Has every controller reconcile every key. At rest that changes nothing, unless a watch is missing. */

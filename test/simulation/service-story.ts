@@ -85,6 +85,7 @@ function* faultsIn(world, lost) {
 }
 
 export const serviceStory = {
+  name: 'service',
   edits: [changeSlice, changeSlice, changeRoles, changeTaint],
   pauses: [10, 100, 1000, 6000],
   async open(world) {

@@ -1,39 +1,40 @@
 import { autoscalerStory } from './autoscaler-story.ts';
 import { faultsIn, watchDeletions } from './checks.ts';
-import { AGENT_FAULTS, EDITS, FAULTS, OPENING } from './events.ts';
+import { EDITS, OPENING } from './events.ts';
+import { faultsOf } from './faults.ts';
+import { jobStory } from './job-story.ts';
 import { quotaStory } from './quota-story.ts';
+import { awaitHealing, checkRecovery } from './recovery.ts';
 import { releaseStory } from './release-story.ts';
-import { checkSweep, settles, staysQuiet } from './rest.ts';
+import { checkRestart, checkSweep, settles } from './rest.ts';
 import { serviceStory } from './service-story.ts';
 import { cacheFaults, WORKLOADS } from './search.ts';
+import { checkDoubt, watchRollouts } from './truth.ts';
 import { worldFrom } from './world.ts';
 
-const EVENTS = 30;
+const EVENTS = 34;
 /** Longer than any backoff, and than any message is late. */
 const QUIET_MS = 45_000;
 
 const placementStory = {
+  name: 'placement',
   edits: EDITS,
   /** Often so short that the last event is still on its way through the services. */
   pauses: [10, 100, 1000, 6000],
   async open(world) {
-    const lostWorks = watchDeletions(world);
+    const lostWorks = watchDeletions(world, watchRollouts(world));
     for (const object of OPENING) await world.apply(object);
     return () => faultsIn(world, lostWorks);
   },
+  close: (world) => world.chance.oneIn(3) && checkDoubt(world),
 };
 
-function storyFor(seed) {
+export function storyFor(seed) {
   if (seed % 11 === 10) return autoscalerStory;
   if (seed % 13 === 12) return serviceStory;
   if (seed % 7 === 6) return quotaStory;
+  if (seed % 8 === 3) return jobStory;
   return seed % 5 < 3 ? placementStory : releaseStory;
-}
-
-/** A restart also forgets all that was in memory, and so finds whatever depended on that. */
-function restartsQuietly(world) {
-  for (const process of [...world.processes, ...world.agents]) process.kill(0);
-  return staysQuiet(world, QUIET_MS);
 }
 
 async function checkRest(world, isSearched) {
@@ -41,7 +42,7 @@ async function checkRest(world, isSearched) {
   // Before the restart, which would fill the caches anew.
   if (isSearched) (await cacheFaults(world)).forEach(world.fail);
   await checkSweep(world);
-  if (!(await restartsQuietly(world))) world.fail('a restart found something to write');
+  await checkRestart(world, QUIET_MS);
 }
 
 /** One run: edits among faults, and then a calm in which all must come right. `meddle` is for testing the checks. */
@@ -55,15 +56,18 @@ export async function simulate(seed, meddle) {
   database.secure();
   await time.pass(chance.between(0, 3000));
 
-  const faults = world.agents.length > 0 ? [...FAULTS, ...AGENT_FAULTS] : FAULTS;
+  const faults = faultsOf(world);
   network.isRough = true;
   for (let count = 0; count < EVENTS; count++) {
-    log(await chance.pick(chance.oneIn(4) ? faults : story.edits)(world));
+    log(await chance.pick(chance.oneIn(3) ? faults : story.edits)(world));
     await time.pass(chance.between(0, chance.pick(story.pauses)));
   }
   network.isRough = false;
-  for (const member of world.members) member.isCutOff = false;
-  log('the faults end');
+  await awaitHealing(world);
+  log('the faults have healed');
+  await checkRecovery(world);
+  // A wait that began by a clock that was ahead ends that much later.
+  await time.pass(Math.max((world.latestShown ?? 0) - time.now(), 0));
 
   await story.close?.(world, () => settles(world, QUIET_MS));
   await checkRest(world, isSearched);

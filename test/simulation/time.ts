@@ -1,31 +1,58 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
+function placeOf(time, descending) {
+  let [low, high] = [0, descending.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (descending[middle] > time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** A clock that jumps from one timer to the next, as soon as nothing is left to do before it. */
 export class VirtualTime {
   #now = Date.UTC(2026, 0, 1);
   readonly start = this.#now;
-  /** The latest first. */
-  readonly #timers = [];
+  /** By the time that they are due. */
+  readonly #timers = new Map();
+  /** Those times, the latest first. */
+  readonly #times = [];
 
   now() {
     return this.#now;
   }
 
+  monotonic() {
+    return this.#now;
+  }
+
   after(milliseconds, callback) {
-    const timer = { at: this.#now + Math.max(Math.ceil(milliseconds), 0), callback };
-    this.#timers.splice(this.#timers.findLastIndex(({ at }) => at > timer.at) + 1, 0, timer);
-    return () => void (timer.callback = undefined);
+    const [at, timer] = [this.#now + Math.max(Math.ceil(milliseconds), 0), { callback }];
+    let timers = this.#timers.get(at);
+    if (!timers) {
+      this.#timers.set(at, (timers = new Set()));
+      this.#times.splice(placeOf(at, this.#times), 0, at);
+    }
+    timers.add(timer);
+    return () => void timers.delete(timer);
   }
 
   async pass(milliseconds) {
     const end = this.#now + milliseconds;
+    await nextTurn();
     for (;;) {
-      do await nextTurn();
-      while (process.getActiveResourcesInfo().includes('Immediate'));
-      while (this.#timers.length > 0 && !this.#timers.at(-1).callback) this.#timers.pop();
-      this.#now = Math.min(this.#timers.at(-1)?.at ?? end, end);
-      if (this.#timers.at(-1)?.at !== this.#now) return;
-      while (this.#timers.at(-1)?.at === this.#now) this.#timers.pop().callback?.();
+      // A tick comes after every promise that can settle, and costs far less than a turn of the event loop.
+      await new Promise(process.nextTick);
+      while (process.getActiveResourcesInfo().includes('Immediate')) await nextTurn();
+      while (this.#timers.get(this.#times.at(-1))?.size === 0) this.#timers.delete(this.#times.pop());
+      this.#now = Math.min(this.#times.at(-1) ?? end, end);
+      const due = this.#timers.get(this.#now);
+      if (!due) return;
+      for (const timer of due) {
+        due.delete(timer);
+        timer.callback();
+      }
     }
   }
 }
@@ -35,9 +62,21 @@ export class ProcessClock {
   isDead = false;
   #held;
 
-  constructor(private readonly time) {}
+  /** The machine outlasts the process. */
+  constructor(
+    private readonly time,
+    private readonly machine = { name: 'client', clockOffsetMs: 0 },
+  ) {}
+
+  get host() {
+    return this.machine.name;
+  }
 
   now() {
+    return this.time.now() + this.machine.clockOffsetMs;
+  }
+
+  monotonic() {
     return this.time.now();
   }
 

@@ -54,6 +54,13 @@ export function emptyWorld(seed) {
     agents: [],
     load: {},
     objects,
+    healsAt: 0,
+    /** Notes that a fault lasts this long, and ends it then. */
+    healAfter(milliseconds, heal) {
+      world.healsAt = Math.max(world.healsAt, time.now() + milliseconds);
+      if (heal) time.after(milliseconds, heal);
+    },
+    recoveryMs: {},
     story: [],
     violations: [],
     log: (event) => world.story.push(`${((time.now() - time.start) / 1000).toFixed(3).padStart(8)} ${event}`),
@@ -71,7 +78,9 @@ export function emptyWorld(seed) {
     async apply(object) {
       const [kind, stored] = [kindNamed(object.kind), world.get(object)];
       const { metadata, ...content } = admit(kind, object).object;
-      await objects.write(put(kind, stored, { ...stored, ...content, metadata: { ...stored?.metadata, ...metadata } }));
+      return objects.write(
+        put(kind, stored, { ...stored, ...content, metadata: { ...stored?.metadata, ...metadata } }),
+      );
     },
     async remove(object, ...finalizers) {
       const stored = world.get(object);
