@@ -1,6 +1,6 @@
 // What went wrong with Redis, in words for a user. Every failure goes through here, so ioredis's own words reach no client.
 
-export type FailureReason =
+type FailureReason =
   | 'Unreachable'
   | 'Loading'
   | 'Busy'
