@@ -1,11 +1,9 @@
 // The flags that several clients take.
 import type { Option } from 'commander';
+import { kubeconfigFlags } from '../command-line/client-flags.ts';
 import { flag, repeatedFlag } from '../command-line/flag.ts';
 
-export const kubeconfigFlags = [
-  flag('--kubeconfig <file>', "the control plane's kubeconfig (default: $KUBECONFIG or ~/.kube/config)"),
-  flag('--context <name>', 'the context to use in it'),
-];
+export { kubeconfigFlags, outputFlag } from '../command-line/client-flags.ts';
 
 export const workloadFlags = [
   flag('-n, --namespace <name>', "the workload's namespace (default: the kubeconfig's)"),
@@ -18,9 +16,6 @@ export const defaultNamespaceFlag = flag(
   '-n, --namespace <name>',
   "for objects that name none (default: the kubeconfig's)",
 );
-
-export const outputFlag = (...moreForms: string[]): Option =>
-  flag('-o, --output <form>', 'print it in this form').choices(['json', 'yaml', ...moreForms]);
 
 export const fileFlags = (what: string, { required = false } = {}): Option[] => [
   repeatedFlag(

@@ -4,7 +4,7 @@ import { parseJson, stringifyJson } from '@flotilla/base/json';
 import type { Lease } from '@flotilla/store';
 
 /** The ids of what a process trusts and encrypts with, by which a rotation knows that it has taken a step. */
-export interface CredentialsReport {
+interface CredentialsReport {
   readonly authorities?: Rotation<string>;
   readonly encryptionKeys?: Rotation<string>;
   readonly lastUseOfPrevious?: { readonly user: string; readonly time: number };

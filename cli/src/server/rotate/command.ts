@@ -3,9 +3,9 @@ import { authorityIdOf, certificatesIn, FlotillaError, phaseOf, type Rotation } 
 import { Argument } from 'commander';
 import { Api, poll } from '../../client/api.ts';
 import type { KubeconfigChoice } from '../../client/kubeconfig.ts';
+import { kubeconfigFlags, outputFlag } from '../../command-line/client-flags.ts';
 import type { CommandSpec } from '../../command-line/command.ts';
 import { durationFlag, flag } from '../../command-line/flag.ts';
-import { kubeconfigFlags, outputFlag } from '../../commands/flags.ts';
 import { type OutputOptions, print, printable } from '../../terminal/output.ts';
 import { secretFlags } from '../flags.ts';
 import { kubeconfigPath } from '../kubeconfig.ts';
