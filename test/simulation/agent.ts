@@ -96,8 +96,14 @@ export class AgentProcess extends Killable {
   /** Any replica may write in the agents' own namespace, where the Lease is, and may create that. */
   #checkLeads(method, url) {
     const holder = this.member.list('leases')[0]?.spec.holderIdentity;
-    if (method === 'GET' || holder === this.name || url.includes(`/${AGENT_NAMESPACE}/`) || url.endsWith('/namespaces'))
+    if (
+      method === 'GET' ||
+      holder === this.name ||
+      url.includes(`/${AGENT_NAMESPACE}/`) ||
+      url.endsWith('/namespaces')
+    ) {
       return;
+    }
     this.world.fail(`a stale holder wrote to a member: ${this.name} sent ${method} ${url} while ${holder} led`);
   }
 

@@ -84,8 +84,9 @@ function* copyFaults(world, lostWorks) {
     for (const [identity, copy] of copies) {
       // Whether a Work leaves a withdrawal after a takeover depends on the clocks of two machines.
       const isExcused = world.latestShown !== undefined && member.lateCopies.has(copy.metadata.uid);
-      if (!lostWorks.has(workIdOf(copy)) && !isExcused)
+      if (!lostWorks.has(workIdOf(copy)) && !isExcused) {
         yield `${placeOf(member.name, identity)} is wanted by no binding`;
+      }
     }
   }
 }

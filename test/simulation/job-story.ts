@@ -73,8 +73,9 @@ function checkRunsOnce(world, job, cluster) {
       .filter((run) => job.isDivided || (run.cluster === cluster && run.succeeded === job.completions))
       .map((run) => run.succeeded),
   );
-  if (succeeded > job.completions)
+  if (succeeded > job.completions) {
     world.fail(`a Job ran twice: ${succeeded} pods of ${job.name} for ${job.completions}`);
+  }
 }
 
 /** A member's Job controller: one pod after another succeeds, for as long as the copy is there. */

@@ -2,7 +2,7 @@
 import * as make from '../support/objects.ts';
 
 /** Until a new template has a binding that is scheduled, and until every member has its copy. */
-export const RECOVERY_LIMITS_MS = { writes: 30_000, deliveries: 75_000 };
+const RECOVERY_LIMITS_MS = { writes: 30_000, deliveries: 75_000 };
 const STEP_MS = 500;
 
 /** Of a kind that no story has, and wanted on every member whatever its taints. */

@@ -52,7 +52,7 @@ export class Election {
   }
 
   async win(): Promise<Term> {
-    const { clock, tasks, metrics } = this.agent;
+    const { tasks, metrics } = this.agent;
     const waiting = new Scope(tasks.signal);
     await this.#acquire(waiting.signal).finally(waiting.end);
     const scope = new Scope(tasks.signal);

@@ -63,9 +63,7 @@ function verdictOf(probe: Probe, { status }: Cluster): Omit<ConditionUpdate, 'ty
 /** A time from a clock that was ahead would hold `Ready` as it is, and so delivery, until that time came. */
 function withNoFutureTimes({ status }: Cluster, now: number) {
   const conditions = status?.conditions?.map((one) =>
-    Date.parse(one.lastTransitionTime ?? '') > now + CLOCK_SKEW_MS
-      ? { ...one, lastTransitionTime: timestamp(now) }
-      : one,
+    Date.parse(one.lastTransitionTime) > now + CLOCK_SKEW_MS ? { ...one, lastTransitionTime: timestamp(now) } : one,
   );
   return { status: { conditions } };
 }

@@ -50,8 +50,9 @@ export function memberSchemas(ports: Ports<'cache' | 'clock' | 'tasks' | 'log'>,
 
   async function schemaOf({ metadata: { name }, status }: Cluster, kind: Kind): Promise<Schema | undefined> {
     const [source, last] = [`${name} ${status?.kubernetesVersion ?? ''}`, asked.get(kind)];
-    if (last?.source === source && (clock.monotonic() - last.at < RETRY_AFTER_MS || (await last.schema)))
+    if (last?.source === source && (clock.monotonic() - last.at < RETRY_AFTER_MS || (await last.schema))) {
       return last.schema;
+    }
     const schema = withTimeout(clock, TIMEOUT_MS, tasks.signal, (signal) => fetchSchema(name, kind, signal)).catch(
       (err: unknown) => {
         log.warn({ cluster: name, kind: kind.kind, err }, "a member's schema could not be read");
