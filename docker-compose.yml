@@ -30,11 +30,16 @@ x-service: &service
   depends_on:
     redis: { condition: service_healthy }
   healthcheck:
+    # The image has no curl, and starting Node for each check would cost more than an idle service does.
     test:
       - CMD
-      - node
-      - -e
-      - "http.get('http://127.0.0.1:9090/readyz', (reply) => process.exit(reply.statusCode === 200 ? 0 : 1))"
+      - bash
+      - -ec
+      - |
+        exec 3<>/dev/tcp/127.0.0.1/9090
+        printf 'GET /readyz HTTP/1.0\r\n\r\n' >&3
+        read -r _ status _ <&3
+        test "$$status" = 200
     interval: 5s
     timeout: 5s
     # A large store takes a while to read into the caches.
