@@ -60,13 +60,15 @@ const STATUS = {
 /** Each kind of request, and the schema and the value that the gateway would store for it. */
 function stored({ hello, heartbeat, quotas, reports }) {
   if (hello) return checkVersion(hello.version ?? '', '1.0.0');
-  if (quotas)
+  if (quotas) {
     return quotaUpdatesIn(quotas).map((one) => [QuotaReport.schema, newQuotaReport('edge', one.namespace, one.quotas)]);
-  if (reports)
+  }
+  if (reports) {
     return reports.works?.map(({ status }) => [
       workStatusSchema,
       checkedJson('a status', status, workStatusSchema, AGENT_LIMITS.statusBytes),
     ]);
+  }
   if (!heartbeat) return undefined;
   const contact = {
     probe: probeIn(heartbeat),

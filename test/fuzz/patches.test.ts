@@ -17,8 +17,9 @@ const model = {
   entriesOf: (parent) => (typeof parent === 'object' ? Object.entries(parent) : null).slice(),
   edit(parent, [step, ...rest], op, value) {
     if (step === undefined) return op === 'remove' ? null : value;
-    if (rest.length > 0)
+    if (rest.length > 0) {
       return model.edit(parent, [step], 'replace', model.edit(model.read(parent, [step]), rest, op, value));
+    }
     const [entries, isList] = [model.entriesOf(parent), Array.isArray(parent)];
     const found = entries.findIndex(([name]) => name === step);
     const mayAppend = isList ? op === 'add' && ['-', `${entries.length}`].includes(step) : op !== 'remove';

@@ -80,8 +80,9 @@ fuzz('variables: text with none stays as it is, and so does text that is escaped
   parse: fill,
   check(filled, text) {
     if (!text.includes('${cluster.')) expect(filled).toBe(text);
-    else if (!/\$\$|\$\{cluster\.[^}]*\$/.test(text))
+    else if (!/\$\$|\$\{cluster\.[^}]*\$/.test(text)) {
       expect(fill(text.replaceAll('${cluster.', '$$${cluster.'))).toBe(text);
+    }
   },
 });
 

@@ -24,8 +24,9 @@ const embeddedJson = ({ text }: JsonObject) =>
 function instant({ seconds, nanos = 0 }: JsonObject): string | undefined {
   if (seconds === undefined) return undefined;
   const [whole, part] = [Number(seconds), Number(nanos)];
-  if (whole < LEAST_SECONDS || whole > MOST_SECONDS || part < 0 || part >= 1e9)
+  if (whole < LEAST_SECONDS || whole > MOST_SECONDS || part < 0 || part >= 1e9) {
     throw new Error('a time is out of range');
+  }
   return timestamp(whole * 1000);
 }
 
@@ -97,9 +98,9 @@ function readMessage(bytes: Uint8Array, message: Message): JsonObject {
     const [name = '', type = '', shape] = own(message, String(tag >>> 3)) ?? [];
     if (shape === undefined) skipField(reader, tag & 7);
     else if (!fitsWireType(type, shape, tag & 7)) throw new Error(`"${name}" has the wrong wire type`);
-    else if (shape === 'list')
+    else if (shape === 'list') {
       for (const item of readItems(reader, type, tag & 7)) listAt(lists, name).push(item ?? null);
-    else if (shape === 'map') {
+    } else if (shape === 'map') {
       const entry = readMessage(reader.bytes(), { 1: field('key', 'string'), 2: field('value', type) });
       listAt(maps, name).push([stringAt(entry, 'key') ?? '', entry.value ?? '']);
     } else if (shape === 'inline') {

@@ -112,8 +112,9 @@ class Draft {
     const isAdded = edit.type === 'add';
     const index = isAdded && token === '-' ? list.length : indexIn(token, list.length + Number(isAdded));
     this.#shiftedItems += list.length - index;
-    if (this.#shiftedItems > MAX_SHIFTED_ITEMS)
+    if (this.#shiftedItems > MAX_SHIFTED_ITEMS) {
       throw new Error('the patch shifts more than 100 million items of lists');
+    }
     if (edit.type === 'remove') list.splice(index, 1);
     else list.splice(index, 0, edit.value);
   }

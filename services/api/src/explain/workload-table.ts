@@ -50,6 +50,16 @@ const policyChanged = changed((policy: Policy) => [policy.spec, isTerminating(po
 const isHeld = ({ workload, binding, policy }: WorkloadInputs): boolean =>
   !!binding && !!policy && keyOf(policy.metadata) === policyKeyOf(binding) && !isNamespace(workload);
 
+/** Nothing if more has changed than the states of some clusters. */
+function changedClusters(before: Fleet, after: Fleet): string[] | undefined {
+  const changed = [...after.clusters].filter(([name, cluster]) => !jsonEqual(cluster, before.clusters.get(name)));
+  const isSameFleet =
+    jsonEqual(after.servicesDown, before.servicesDown) &&
+    after.clusters.size === before.clusters.size &&
+    changed.every(([name, { isPull }]) => before.clusters.has(name) && before.clusters.get(name)?.isPull === isPull);
+  return isSameFleet ? changed.map(([name]) => name) : undefined;
+}
+
 function rowOf(inputs: WorkloadInputs): WorkloadRow {
   const [{ workload, binding }, { state }] = [inputs, assessWorkload(inputs)];
   return {
@@ -102,15 +112,12 @@ export class WorkloadTable {
   adopt(fleet: Fleet): void {
     const before = this.#fleet;
     this.#fleet = fleet;
-    if (!before) return this.#outdateAll();
-    const changed = [...fleet.clusters].filter(([name, cluster]) => !jsonEqual(cluster, before.clusters.get(name)));
-    const isSameFleet =
-      jsonEqual(fleet.servicesDown, before.servicesDown) &&
-      fleet.clusters.size === before.clusters.size &&
-      changed.every(([name, { isPull }]) => before.clusters.has(name) && before.clusters.get(name)?.isPull === isPull);
-    if (!isSameFleet) return this.#outdateAll();
-    for (const [name] of changed) this.#outdate([...bindingsOn(name, this.listers).keys()]);
-    if (changed.length > 0) this.#outdateUnheld();
+    const changed = before && changedClusters(before, fleet);
+    if (!changed) this.#outdateAll();
+    else if (changed.length > 0) {
+      for (const name of changed) this.#outdate([...bindingsOn(name, this.listers).keys()]);
+      this.#outdateUnheld();
+    }
   }
 
   rowsOf(identity: string, inputsOf: InputsOf): readonly WorkloadRow[] {
