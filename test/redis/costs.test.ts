@@ -51,6 +51,23 @@ async function bytesAppended(redis) {
   return readFileSync(join(directory, file), 'latin1').replace(LEASE_RENEWAL, '').length;
 }
 
+/** Each start gives a function for the traffic since then, without the meter's own. Only leases are read with HGETALL. */
+function trafficMeter(redis) {
+  let ownBytes = 0;
+  async function read() {
+    const info = await redis.info('stats', 'commandstats');
+    const valueOf = (field) => Number(new RegExp(`^${field}(\\d+)`, 'm').exec(info)[1]);
+    const bytes = valueOf('total_net_input_bytes:') + valueOf('total_net_output_bytes:') - ownBytes;
+    ownBytes += info.length;
+    return { bytes, leaseCalls: valueOf('cmdstat_hgetall:calls=') };
+  }
+  return async () => {
+    const start = await read();
+    return () =>
+      read().then((now) => ({ bytes: now.bytes - start.bytes, leaseCalls: now.leaseCalls - start.leaseCalls }));
+  };
+}
+
 /** The first object of this kind, after that revision, that passes the test. A poll would itself read from Redis. */
 async function seen(control, like, { metadata: { resourceVersion } }, test) {
   const events = control.stream(`${collectionPath(like)}?watch=true&resourceVersion=${resourceVersion}`);
@@ -77,21 +94,27 @@ async function recordsAreStored(control, { metadata: { namespace, name } }) {
 }
 
 test('a Deployment on three members takes 8 commits until it is ready, and 35 KB in all', async () => {
-  const { control, redis, sumOf } = await demo(...NO_SURVEYS);
-  const traffic = () => sumOf('total_net_input_bytes', 'total_net_output_bytes');
-  const ofOneReading = -(await traffic()) + (await traffic());
-  const [commits, bytes] = [[], []];
+  const { control, redis } = await demo(...NO_SURVEYS);
+  const meter = trafficMeter(redis);
+  const [commits, samples] = [[], []];
   for (const index of upTo(SAMPLES)) {
-    const before = await traffic();
+    const sinceStart = await meter();
     const [first, last] = await deliver(control, index);
-    bytes.push((await traffic()) - before - ofOneReading);
+    samples.push(await sinceStart());
     const logged = await redis.xrange('{flotilla}:commits', first, last);
     const changes = logged.map(([, fields]) => fields[fields.indexOf('changes') + 1].split('\n'));
     commits.push(changes.filter((ofCommit) => !ofCommit.every(isDeferred)).length);
   }
   expect(median(commits)).toBeLessThanOrEqual(8);
-  // Leases and health checks add to a sample for as long as it takes, which on a busy machine is long.
-  expect(Math.min(...bytes)).toBeLessThanOrEqual(35 * KB);
+
+  // Leases are renewed whatever else happens, and a busy machine has more of that in each sample.
+  await recordsAreStored(control, app(SAMPLES));
+  const sinceRest = await meter();
+  await expect.poll(async () => (await sinceRest()).leaseCalls, { interval: 2000 }).toBeGreaterThanOrEqual(20);
+  const rest = await sinceRest();
+  const bytes = samples.map((one) => one.bytes - (one.leaseCalls * rest.bytes) / rest.leaseCalls);
+  expect(Math.min(...bytes)).toBeGreaterThan(0);
+  expect(median(bytes)).toBeLessThanOrEqual(35 * KB);
 });
 
 test("one member's change of status adds 6 KB to Redis's file, which has all that is stored and logged", async () => {
