@@ -15,6 +15,10 @@ const TESTS = '\\.(test|bench)\\.ts$';
 const libs = (...names) => `^libs/(${names.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
+const PURE_LAYERS = libs('base', 'kube', 'kinds', 'rules', 'assess', 'doctor');
+/** An entry of its own, which the store and the agent share although the agent may not reach the store. */
+const DIRECTORIES = '^libs/base/src/directories\\.ts$';
+
 const CLI_CLIENT = '^cli/src/(commands|client|terminal|files|command-line)/';
 const CLI_SERVER =
   '^(cli/src/(server|agent|process)|services/(?!api/)[^/]+|libs/(store|controller|delivery|runtime|rpc|auth|lua|kube-server|members|simulated-member))/';
@@ -77,9 +81,10 @@ module.exports = {
     ),
     forbid(
       'pure-layers-do-no-io',
-      { path: libs('base', 'kube', 'kinds', 'rules', 'assess', 'doctor'), pathNot: TESTS },
+      { path: PURE_LAYERS, pathNot: [TESTS, DIRECTORIES] },
       { dependencyTypes: ['core'], pathNot: '^(crypto|events)$' },
     ),
+    forbid('pure-layers-sync-no-directory', { path: PURE_LAYERS }, { path: DIRECTORIES }),
     forbid('agent-knows-no-store', { path: '^(services|cli/src)/agent/' }, { path: libs('store'), reachable: true }),
     forbid('delivery-knows-no-store', { path: libs('delivery') }, { path: libs('store'), reachable: true }),
     forbid(

@@ -868,9 +868,6 @@ importers:
       '@flotilla/store':
         specifier: workspace:*
         version: link:../../libs/store
-      prom-client:
-        specifier: ^15.1.3
-        version: 15.1.3
 
   services/scheduler:
     dependencies:

@@ -11,7 +11,7 @@ import { renewCommand } from './commands/clusters/renew.ts';
 import { unjoinCommand } from './commands/clusters/unjoin.ts';
 import { consoleCommand } from './commands/console.ts';
 import { doctorCommand } from './commands/doctor.ts';
-import { explainCommand } from './commands/explain.ts';
+import { explainCommand } from './commands/explain/command.ts';
 import { getCommand } from './commands/get/command.ts';
 import { interpretCommand } from './commands/interpret/command.ts';
 import { kubeconfigCommand } from './commands/kubeconfig.ts';

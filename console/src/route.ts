@@ -55,12 +55,7 @@ export const kindInLink = ({ apiVersion, kind }: Reference): string =>
 export const linkToWorkload = (workload: Reference): string =>
   linkTo('workload', { kind: kindInLink(workload), namespace: workload.namespace, name: workload.name });
 
-/** For a policy of any kind. With no kind, it is a propagation policy. */
-export function linkToPolicy({
-  kind = '',
-  namespace,
-  name,
-}: Pick<Reference, 'namespace' | 'name'> & { kind?: string }) {
+export function linkToPolicy({ kind, namespace, name }: Pick<Reference, 'kind' | 'namespace' | 'name'>): string {
   const page = kind.endsWith('OverridePolicy')
     ? 'override'
     : kind.endsWith('RolloutPolicy')

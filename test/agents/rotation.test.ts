@@ -1,5 +1,5 @@
 // Both rotations at once, on one Redis. `near` and an executor share the operator's directory, as under `up` and Compose.
-// `far` has a copy, which changes later, as a pod's Secret does.
+// `far` has a copy, which changes later, as a pod's Secret does. `near` also takes backups, whose lease has no key.
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -68,7 +68,7 @@ test('the authority and the encryption key are replaced under load, and no one i
   const [dataDir, farDir] = [join(home, 'near'), join(home, 'far')];
   const file = (name) => join(dataDir, 'credentials', name);
   const flags = ['--redis', redis.url, '--cluster-status-update-frequency', '1s', '--cluster-success-threshold', '0s'];
-  const near = await started(dataDir, flags);
+  const near = await started(dataDir, [...flags, '--backup-dir', join(home, 'backups')]);
   cpSync(file(''), join(farDir, 'credentials'), { recursive: true });
   const executor = background(['serve', 'executor', '--data-dir', dataDir, ...flags]);
   const [far] = await Promise.all([started(farDir, flags), executor.printed(/"ready"/)]);

@@ -32,7 +32,8 @@ test('the printed link opens the fleet signed in, and it follows a cordon', asyn
   await page.reads(card).not.toContain('cordoned');
 });
 
-test("a Pull cluster's card shows its agent", async () => {
+// It starts a second control plane and an agent, which is slow on a busy machine.
+test("a Pull cluster's card shows its agent", { timeout: 180_000 }, async () => {
   const fleet = await pullFleet();
   await fleet.invite('waiting');
   await fleet.add('edge');

@@ -8,7 +8,7 @@ const settings = { numRuns: Number(process.env.FUZZ_RUNS ?? 200), seed: Number(p
 const timeout = isLong ? 0 : undefined;
 
 /** What is linear takes a small part of this for a stretched input, and what is quadratic many times as much. */
-const MOST_CPU_SECONDS = 5;
+const MAX_CPU_SECONDS = 5;
 const RUNS_FOR_EACH_STRETCHED = 100;
 
 const CLIENTS_FAULTS = ['BadRequest', 'Invalid', 'RequestEntityTooLarge', 'Conflict', 'Forbidden'];
@@ -68,7 +68,7 @@ export function fuzz(name, { inputs, stretched, parse, check, isRefusal }) {
   test(`${name}: takes time in proportion to the input`, { timeout }, () => {
     const property = fc.property(stretched, ({ make }) => {
       const input = make();
-      expect(cpuSecondsOf(() => attempt(input))).toBeLessThan(MOST_CPU_SECONDS);
+      expect(cpuSecondsOf(() => attempt(input))).toBeLessThan(MAX_CPU_SECONDS);
     });
     fc.assert(property, {
       ...settings,

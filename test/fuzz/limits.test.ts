@@ -1,7 +1,7 @@
 // Inputs that are made to be slow. Each would take minutes or fill the memory if it were handled plainly, so none is timed.
 import { deflateRawSync, gzipSync } from 'node:zlib';
 import { parseDuration } from '@flotilla/base';
-import { compileJsonPath, jsonPatch, parseJson, parseYamlDocuments } from '@flotilla/base/json';
+import { compileJsonPath, differencesOf, jsonPatch, parseJson, parseYamlDocuments } from '@flotilla/base/json';
 import { appliedOverridesOf } from '@flotilla/kinds/work';
 import { labelSelectorTerms, parseFieldSelector, parseLabelSelector } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -13,6 +13,7 @@ import { strategicPatch } from '../../libs/kube-server/src/patch/strategic-patch
 import { failureStatus } from '../../libs/kube-server/src/status.ts';
 import { decompress } from '../../libs/store/src/redis/compression.ts';
 import { readRelease } from '../../services/api/src/helm/release.ts';
+import { Budget } from '../../services/binding/src/overrides/budget.ts';
 import { overrideField } from '../../services/binding/src/overrides/field.ts';
 import { editAt } from '../../services/binding/src/overrides/pointer.ts';
 
@@ -31,7 +32,7 @@ const owned = (object) =>
 const release = (manifest) =>
   readRelease({ data: { release: btoa(gzipSync(JSON.stringify({ manifest })).toString('base64')) } });
 const overrideYaml = (file) =>
-  overrideField({ file }, { fieldPath: '/file', yaml: [{ subPath: '/a', operator: 'add', value: 1 }] });
+  overrideField({ file }, { fieldPath: '/file', yaml: [{ subPath: '/a', operator: 'add', value: 1 }] }, new Budget());
 const doubling = (level) => times(40, (index) => `a${index + 1}: &a${index + 1} ${level(`*a${index}`)}`).join('\n');
 
 test.each([
@@ -79,7 +80,7 @@ test.each([
   ],
   [
     'an override that nests a value',
-    () => editAt(nested(150), '/a'.repeat(150), { type: 'replace', value: nested(150) }),
+    () => editAt(nested(150), '/a'.repeat(150), { type: 'replace', value: nested(150) }, new Budget()),
     'nested more than 200',
   ],
   [
@@ -153,6 +154,12 @@ test('a strategic patch keeps and deletes many values, and merges a variable tha
     spec: { containers: [{ name: 'a', env: values.map((value) => ({ name: 'A', value })) }] },
   });
   expect(patchPod({}, withEnv('1', '2'))).toEqual(withEnv('2'));
+});
+
+test('two long lists are compared, with few items in common', () => {
+  const names = (prefix, count) => times(count, (index) => ({ name: `${prefix}${index}` }));
+  const found = differencesOf([...names('a', 50_000), 'same', 'same'], [...names('b', 50_000), 'new', 'same', 'same']);
+  expect([found.length, found.at(-1)]).toEqual([50_001, { path: '[50000]', before: undefined, after: 'new' }]);
 });
 
 test('a refusal names a hundred faults, however many there are and however long their paths', () => {

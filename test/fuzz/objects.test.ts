@@ -7,6 +7,7 @@ import { admit, afterCreate, afterUpdate } from '@flotilla/kube/kind';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { afterApply, afterUpdateBy } from '../../libs/kube-server/src/ownership/owners.ts';
+import { Budget } from '../../services/binding/src/overrides/budget.ts';
 import { overrideField } from '../../services/binding/src/overrides/field.ts';
 import { samplesIn } from '../live-members/samples.ts';
 import { fuzz } from './fuzz.ts';
@@ -62,7 +63,11 @@ fuzz('object: applying it twice does what applying it once does', {
 fuzz('override of a file: the new value is in it', {
   ...textLike(['# note\nlevel: info\nbase: &x {a: [1, yes]}\ncopy: *x\n'], '*x', '&x ', '<<: ', '- '),
   parse: (file) =>
-    overrideField({ file }, { fieldPath: '/file', yaml: [{ subPath: '/level', operator: 'add', value: 'debug' }] }),
+    overrideField(
+      { file },
+      { fieldPath: '/file', yaml: [{ subPath: '/level', operator: 'add', value: 'debug' }] },
+      new Budget(),
+    ),
   isRefusal: ({ message }) => message.startsWith('/file: '),
   check: ({ file }) => expect(file).toContain('debug'),
 });

@@ -154,6 +154,19 @@ test('discovery lists each metric once, in both forms', async () => {
   });
 });
 
+test.each([
+  ['metrics.k8s.io/v1beta1', 'namespaces/{namespace}/pods/{name}', 'get', 'containers'],
+  ['metrics.k8s.io/v1beta1', 'nodes/{name}', 'get', 'usage'],
+  ['authorization.k8s.io/v1', 'selfsubjectaccessreviews', 'post', 'spec'],
+])('OpenAPI leads kubectl explain from %s/%s to its fields', async (apiVersion, resource, method, field) => {
+  const { paths, components } = await get((await get('/openapi/v3')).paths[`apis/${apiVersion}`].serverRelativeURL);
+  const { kind } = paths[`/apis/${apiVersion}/${resource}`][method]['x-kubernetes-group-version-kind'];
+  const schema = Object.values(components.schemas).find(
+    (one) => one['x-kubernetes-group-version-kind']?.[0].kind === kind,
+  );
+  expect(schema.properties).toHaveProperty(field);
+});
+
 test("view shows the pods of the fleet's namespaces, and neither nodes nor the members' own namespaces", async () => {
   const nodes = { ...make.clusterRole('nodes'), rules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['list'] }] };
   const [ann, bob] = await Promise.all([

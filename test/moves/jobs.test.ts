@@ -126,6 +126,15 @@ describe('a divided Job', () => {
     expect(await rig.progress()).toEqual(['Complete', 8]);
   });
 
+  test('runs just what was left on a cluster that it returns to while it is being stopped there', async () => {
+    const rig = await running({ completions: 8, parallelism: 4 }, { ...on('a'), ...evenly });
+    await rig.reportJobs('a', { succeeded: 3 });
+    await rig.stall('Job');
+    for (const cluster of ['b', 'a']) await rig.place({ ...on(cluster), ...evenly });
+    await rig.stall();
+    expect(await rig.parts()).toEqual({ a: ['5 by 4'] });
+  });
+
   test('is not Complete when the cluster that remains has finished its own share', async () => {
     const rig = await divided();
     await rig.reportJobs('b', complete(4));

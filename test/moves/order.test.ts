@@ -59,6 +59,17 @@ test('a copy that is evicted while it waits for its configuration still serves u
   expect(await app.state()).toBe('b1 | b1');
 });
 
+test('configuration can be deleted and made again while a failover waits for its replacement', async () => {
+  const app = await startApp();
+  await app.report('b', false);
+  await app.create(make.policy('web', web(1), make.inOrder('a', 'b'), { propagateDeps: true }), settings(1), web(1));
+  await app.taint('a', outage);
+  await app.remove(settings(1));
+  await app.pass(2);
+  await app.create(settings(2));
+  expect(await app.state()).toBe('a1 b1 | a2 b2');
+});
+
 test('configuration that is missing, suspended or sent elsewhere holds nothing up', async () => {
   const app = await startApp();
   await app.stall('ConfigMap');

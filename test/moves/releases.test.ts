@@ -1,3 +1,5 @@
+import { releaseHistoryKindOf } from '@flotilla/kinds/rollout-history';
+import { put } from '@flotilla/store';
 import { describe, expect, test } from 'vitest';
 import * as make from '../support/objects.ts';
 import { canary, everything, finished, labelled, migration, release, settings, startApp, web } from './app.ts';
@@ -54,6 +56,26 @@ test('changes that come together are one revision, which passes only if all of i
   });
   await app.ship(web(3));
   expect([await app.state(), await isComplete(app)]).toEqual(['a3 b3 c3 | a2 b2 c2', 'True']);
+});
+
+test('a copy is not sent a revision that the release has left meanwhile', async () => {
+  const app = await released();
+  const { store } = app.objects;
+  const [commit, outcomes] = [store.commit.bind(store), []];
+  store.commit = async (steps, ...rest) => {
+    if (!steps.some(({ value }) => value?.kind === 'Work' && JSON.stringify(value).includes('app:2'))) {
+      return commit(steps, ...rest);
+    }
+    store.commit = commit;
+    const kind = releaseHistoryKindOf({ namespace: 'shop' });
+    const [history] = await app.objects.list(kind);
+    await app.objects.write(put(kind, history, { ...history, clusters: { a: 1 } }));
+    const result = await commit(steps, ...rest);
+    outcomes.push(result.outcome);
+    return result;
+  };
+  await app.ship(web(2));
+  expect(outcomes).toEqual(['conflict']);
 });
 
 test('edits that never stop still become a revision', async () => {

@@ -135,6 +135,7 @@ export async function startRig(settings = {}, names = ['a', 'b', 'c']) {
 
   const rig = {
     clock,
+    objects,
     get,
     edit,
     /** Changes with any write to a binding, a Work or a history. */

@@ -55,9 +55,32 @@ test('nor can it when the old primary has restarted', async () => {
   await expectNoMoreWrites(await open(old));
 });
 
-test('a replica that stays away is given up on', async () => {
+test("a replica that stays away is given up on, even if Redis's clock is set back meanwhile", async () => {
   const { servers, store } = await inStep();
   await servers[1].kill();
   await expect.poll(() => answerOf(store)).toBe(REFUSAL);
+  const [record, missedAt] = [() => servers[0].call('HGET', '{flotilla}:meta', 'replicas'), /=\d\d+/];
+  await expect.poll(record).toMatch(missedAt);
+  const inAnHour = (await record()).replace(missedAt, `=${Date.now() + 3600_000}`);
+  await servers[0].call('HSET', '{flotilla}:meta', 'replicas', inAnHour);
   await expect.poll(() => answerOf(store), { interval: 200 }).toBe('committed');
+});
+
+test('a read is confirmed only while every replica follows the primary, and while its fence holds', async () => {
+  const { servers, store } = await inStep();
+  const [lease] = await store.holdLeases({ id: 'ann', note: '' }, ['job'], 600_000);
+  await store.beginRead()(lease);
+  await expect(store.beginRead()({ ...lease, token: 'earlier' })).rejects.toMatchObject({ code: 'Fenced' });
+
+  const confirm = store.beginRead();
+  await servers[1].call('REPLICAOF', 'NO', 'ONE');
+  await expect(confirm()).rejects.toMatchObject({ code: 'ServiceUnavailable' });
+});
+
+test('a read is not confirmed over another connection, which may lead to another primary', async () => {
+  const { servers, store } = await inStep();
+  const confirm = store.beginRead();
+  await servers[0].call('CLIENT', 'KILL', 'TYPE', 'normal');
+  await expect.poll(() => answerOf(store)).toBe('committed');
+  await expect(confirm()).rejects.toThrow('did not confirm that it is the primary');
 });

@@ -1,6 +1,9 @@
 // A run in which the load on a divided workload rises and falls, while its clusters and their metrics come and go.
+import { clusterOf, manifestsOf } from '@flotilla/kinds/work';
+import { isConditionTrue, isTerminating } from '@flotilla/kube';
 import { federatedHpa, utilization } from '../support/autoscalers.ts';
 import * as make from '../support/objects.ts';
+import { trackLostWorks, workIdOf } from './checks.ts';
 import { CLUSTERS } from './world.ts';
 
 const web = make.deployment('shop', 'web', 4, { cpu: '1' });
@@ -40,18 +43,40 @@ function hideMetrics({ chance, healAfter, members }) {
   return `hide the metrics of ${member.name} for ${length / 1000} s`;
 }
 
-/** Whatever fails, the count is never lowered to less than some recent load needs. */
+const isWeb = ({ metadata }) => metadata.name === web.metadata.name;
+
+/** A copy that cannot be deleted while its cluster is not Ready is not waited for, though it has some of the load. */
+const hasStrandedCopy = ({ list, get, members }) =>
+  list('Work')
+    .filter((work) => isTerminating(work) && manifestsOf(work).some(isWeb))
+    .map((work) => members.find(({ name }) => name === clusterOf(work)))
+    .some(
+      (member) => !isConditionTrue(get(make.cluster(member.name)), 'Ready') && member.list('deployments').some(isWeb),
+    );
+
+const copiesOfWeb = ({ members }) => members.flatMap((one) => one.list('deployments')).filter(isWeb);
+
+/**
+ * Whatever else fails, the count is never lowered to less than some recent load needs. It returns whether a copy whose
+ * Work the store has lost is running, and so takes some of the load.
+ */
 function watchScaleDowns(world) {
-  let replicas = web.spec.replicas;
+  const { lost, note } = trackLostWorks(world);
+  const hasLostCopy = () => copiesOfWeb(world).some((copy) => lost.has(workIdOf(copy)));
+  let [replicas, isStranded, strandedAt] = [web.spec.replicas, false, -Infinity];
   world.database.onWrite = ({ isLoss }) => {
     const [before, now] = [replicas, world.time.now()];
     replicas = world.get(web).spec.replicas;
+    if (isStranded) strandedAt = now;
+    note({ isLoss });
+    isStranded = hasStrandedCopy(world) || hasLostCopy();
     const recent = world.loads.filter((_, index, all) => !(all[index + 1]?.since < now - WINDOW_MS - STALENESS_MS));
     const need = Math.min(...recent.map(({ load }) => needOf(load)));
-    if (!isLoss && replicas < Math.min(before, need)) {
+    if (!isLoss && strandedAt < now - STALENESS_MS && replicas < Math.min(before, need)) {
       world.fail(`web went from ${before} to ${replicas}, and needs ${need}`);
     }
   };
+  return hasLostCopy;
 }
 
 export const autoscalerStory = {
@@ -71,14 +96,11 @@ export const autoscalerStory = {
     ]) {
       await world.apply(object);
     }
-    watchScaleDowns(world);
+    const hasLostCopy = watchScaleDowns(world);
     return () => {
-      const running = world.members
-        .flatMap((one) => one.list('deployments'))
-        .filter(({ metadata }) => metadata.name === 'web')
-        .reduce((sum, { spec }) => sum + spec.replicas, 0);
+      const running = copiesOfWeb(world).reduce((sum, { spec }) => sum + spec.replicas, 0);
       const need = needOf(world.load.web);
-      return running === need ? [] : [`web runs ${running} replicas, and needs ${need}`];
+      return running === need || hasLostCopy() ? [] : [`web runs ${running} replicas, and needs ${need}`];
     };
   },
 };

@@ -7,7 +7,7 @@ import { ANCHORS } from './events.ts';
 import { untruthsAtRest } from './truth.ts';
 
 const placeOf = (cluster, identity) => `${identity} on ${cluster}`;
-const workIdOf = ({ metadata }) => metadata.labels[Mark.workId];
+export const workIdOf = ({ metadata }) => metadata.labels[Mark.workId];
 const namesIn = (targets = []) => targets.map(({ name }) => name);
 const isAnchor = (object) => ANCHORS.map(identify).includes(identify(object));
 
@@ -24,21 +24,27 @@ function wantedPlaces({ list, get }) {
   );
 }
 
-/**
- * A copy may be deleted only if, at some time since its Work was made, no binding wanted it there. It returns the ids of
- * the Works that the store has lost, whose copies nothing knows of any more.
- */
+/** `lost` has the ids of the Works that the store has lost, whose copies nothing knows of any more. Call `note` on each write. */
+export function trackLostWorks({ list }) {
+  const [known, lost] = [new Set(), new Set()];
+  function note({ isLoss }) {
+    const stored = new Set(list('Work').map(workIdOf));
+    if (isLoss) for (const id of known) if (!stored.has(id)) lost.add(id);
+    for (const id of stored) known.add(id);
+  }
+  return { lost, note };
+}
+
+/** A copy may be deleted only if, at some time since its Work was made, no binding wanted it there. It returns the lost Works. */
 export function watchDeletions(world, afterEachWrite) {
-  const [unwanted, lost] = [new Set(), new Set()];
-  let known = [];
-  world.database.onWrite = ({ isLoss }) => {
+  const [unwanted, { lost, note }] = [new Set(), trackLostWorks(world)];
+  world.database.onWrite = (write) => {
     const [wanted, works] = [wantedPlaces(world), world.list('Work')];
     for (const work of works) {
       const cluster = work.metadata.namespace.replace('karmada-es-', '');
       if (!wanted.has(placeOf(cluster, identify(manifestsOf(work)[0])))) unwanted.add(workIdOf(work));
     }
-    if (isLoss) for (const id of known) if (!works.map(workIdOf).includes(id)) lost.add(id);
-    known = [...new Set([...known, ...works.map(workIdOf)])];
+    note(write);
     afterEachWrite();
   };
   for (const member of world.members) {
@@ -71,7 +77,8 @@ function* copyFaults(world, lostWorks) {
     const copies = new Map(
       ['deployments', 'configmaps'].flatMap((one) => member.list(one)).map((one) => [identify(one), one]),
     );
-    for (const binding of bindings) {
+    // One that is still being deleted is reported as that.
+    for (const binding of bindings.filter((one) => !isTerminating(one))) {
       const identity = identityOf(binding.spec.resource);
       const [copy, place] = [copies.get(identity), placeOf(member.name, identity)];
       if (evictingFrom(binding).includes(member.name)) copies.delete(identity);

@@ -46,6 +46,8 @@ async function runSeeds() {
   await Promise.all(Array.from({ length: Math.min(jobs, count) }, runSome));
   const { failed, commits, hours, writes, deliveries } = total;
   console.log(`${failed} of ${count} seeds failed, in ${commits} commits and ${hours.toFixed(1)} simulated hours.`);
+  const { user, system } = process.cpuUsage();
+  console.log(`A seed took ${((user + system) / 1e6 / count).toFixed(2)} s of CPU.`);
   console.log(`Once the faults had healed, writes resumed within ${writes} s, and deliveries within ${deliveries} s.`);
   return failed;
 }

@@ -1,4 +1,4 @@
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, onAbort } from '@flotilla/base';
 
 /** A connection that has been idle for longer is not used again. */
 const KEEP_ALIVE_MS = 30_000;
@@ -46,13 +46,13 @@ export class Network {
         settle(reject, new FlotillaError(failure, 'no reply came'));
       };
       const cancel = caller.after(timeout, giveUp);
+      const stopListening = signal && onAbort(signal, giveUp);
       function settle(end, outcome) {
         cancel();
-        signal?.removeEventListener('abort', giveUp);
+        stopListening?.();
         end(outcome);
       }
       if (signal?.aborted) return giveUp();
-      signal?.addEventListener('abort', giveUp);
       if (silence?.isInUse && this.time.now() < silence.at + KEEP_ALIVE_MS) return;
       const reply = (end, outcome) => this.send(to, caller.host, () => caller.deliver(() => settle(end, outcome)));
       const answer = async () => {

@@ -11,7 +11,7 @@ import { SharedWatches } from '@flotilla/kube-client';
 import { memberWatches } from '@flotilla/members';
 import { startNetwork } from '@flotilla/network';
 import { InProcessRpc, openInterpreter } from '@flotilla/rpc';
-import { createLogger, inRotation } from '@flotilla/runtime';
+import { createLogger, PARTITIONS, roundRobin } from '@flotilla/runtime';
 import { Runtime } from '@flotilla/runtime/process';
 import { DEFAULT_MOVE_SETTINGS, startScheduler } from '@flotilla/scheduler';
 import { startSearch } from '@flotilla/search';
@@ -22,7 +22,6 @@ import { scriptPool } from './scripts.ts';
 import { ProcessClock } from './time.ts';
 
 const RPC_TIMEOUT_MS = 8000;
-const EXECUTOR_PARTITIONS = 16;
 const RESTART_DELAY_MS = 1000;
 // Short, so that a run gets past them.
 const SETTINGS = {
@@ -170,13 +169,13 @@ export class Process extends Killable {
     const interpreter = openInterpreter(
       runtime,
       rpc,
-      inRotation('interpreter', () => runtime.controllers.leases),
+      roundRobin('interpreter', () => runtime.controllers.leases),
     );
     const connect = ({ server }) => {
       const member = members.find(({ name }) => server === `https://${name}`);
       return member.connect(network, clock, (method, url) => {
         if (method === 'GET') return this.onRead?.(url);
-        if (database.leases.mayHold(store, leaseOn(member.name, 'executor', EXECUTOR_PARTITIONS))) return;
+        if (database.leases.mayHold(store, leaseOn(member.name, 'executor', PARTITIONS))) return;
         this.world.fail(`a stale holder wrote to a member: ${this.name} sent ${member.name} ${method} ${url}`);
       });
     };

@@ -1,7 +1,7 @@
 // What it means for a world to be at rest, and the check that no controller has been left asleep.
 import { keyOf } from '@flotilla/kube';
 
-const MOST_ROUNDS = 10;
+const MAX_ROUNDS = 10;
 const STEPS = 10;
 /** Enough for a reconcile to ask the interpreter and a member, and to commit. */
 const SWEEP_MS = 500;
@@ -25,7 +25,7 @@ export async function staysQuiet(world, milliseconds) {
 
 /** Whether a time comes after which nothing is written for this long. */
 export async function settles(world, milliseconds) {
-  const [stepMs, giveUpAt] = [milliseconds / STEPS, world.time.now() + MOST_ROUNDS * milliseconds];
+  const [stepMs, giveUpAt] = [milliseconds / STEPS, world.time.now() + MAX_ROUNDS * milliseconds];
   for (let quietSteps = 0; quietSteps < STEPS;) {
     if (world.time.now() >= giveUpAt) return false;
     quietSteps = (await staysQuiet(world, stepMs)) ? quietSteps + 1 : 0;

@@ -12,48 +12,56 @@ function placeOf(time, descending) {
 
 /** A clock that jumps from one timer to the next, as soon as nothing is left to do before it. */
 export class VirtualTime {
-  #now = Date.UTC(2026, 0, 1);
-  readonly start = this.#now;
-  /** By the time that they are due. */
+  readonly start = Date.UTC(2026, 0, 1);
+  /** Since the start. Small integers are far cheaper as keys. */
+  #elapsed = 0;
+  /** By the time that they are due. One that is cancelled leaves a hole. */
   readonly #timers = new Map();
   /** Those times, the latest first. */
   readonly #times = [];
 
   now() {
-    return this.#now;
+    return this.start + this.#elapsed;
   }
 
   monotonic() {
-    return this.#now;
+    return this.now();
   }
 
   after(milliseconds, callback) {
-    const [at, timer] = [this.#now + Math.max(Math.ceil(milliseconds), 0), { callback }];
+    const at = this.#elapsed + Math.max(Math.ceil(milliseconds), 0);
     let timers = this.#timers.get(at);
     if (!timers) {
-      this.#timers.set(at, (timers = new Set()));
+      this.#timers.set(at, (timers = []));
       this.#times.splice(placeOf(at, this.#times), 0, at);
     }
-    timers.add(timer);
-    return () => void timers.delete(timer);
+    const index = timers.push(callback) - 1;
+    return () => void (timers[index] = undefined);
   }
 
   async pass(milliseconds) {
-    const end = this.#now + milliseconds;
+    const end = this.#elapsed + milliseconds;
     await nextTurn();
     for (;;) {
       // A tick comes after every promise that can settle, and costs far less than a turn of the event loop.
       await new Promise(process.nextTick);
       while (process.getActiveResourcesInfo().includes('Immediate')) await nextTurn();
-      while (this.#timers.get(this.#times.at(-1))?.size === 0) this.#timers.delete(this.#times.pop());
-      this.#now = Math.min(this.#times.at(-1) ?? end, end);
-      const due = this.#timers.get(this.#now);
+      const due = this.#skipToNext(end);
       if (!due) return;
-      for (const timer of due) {
-        due.delete(timer);
-        timer.callback();
-      }
+      for (const callback of due) callback?.();
+      this.#timers.delete(this.#times.pop());
     }
+  }
+
+  /** Sets the clock to the next timers and gives them, or to `end` if that comes first. */
+  #skipToNext(end) {
+    while (this.#times.at(-1) <= end) {
+      const timers = this.#timers.get((this.#elapsed = this.#times.at(-1)));
+      if (timers.some(Boolean)) return timers;
+      this.#timers.delete(this.#times.pop());
+    }
+    this.#elapsed = end;
+    return undefined;
   }
 }
 

@@ -1,5 +1,4 @@
 // Runs the built `flotilla` command.
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { apisIn } from './api.ts';
 import { grpcClient } from './grpc.ts';
+import { localhost } from './localhost.ts';
 
 export const COMMAND = fileURLToPath(new URL('../../dist/flotilla.mjs', import.meta.url));
 
@@ -15,8 +15,8 @@ export function temporaryDirectory() {
   return { path, remove: () => rmSync(path, { recursive: true, force: true }) };
 }
 
-export function flotilla(args, env, nodeFlags = [], command = COMMAND) {
-  const child = spawn(process.execPath, [...nodeFlags, command, ...args.map(String)], {
+export function flotilla(args, env, nodeFlags = [], command = COMMAND, host = localhost) {
+  const child = host.spawn(process.execPath, [...nodeFlags, command, ...args.map(String)], {
     env: { ...process.env, ...env },
   });
   const exit = once(child, 'close').then(([code]) => code);

@@ -11,12 +11,12 @@ const services = loadPackageDefinition(
 
 const describe = (error) => new Error(`${status[error.code]}: ${error.details}`);
 
-/** A client made from proto/ as a user would make one. A failed call rejects with `CODE: details`. */
+/** A client made from proto/ as a user would make one, for a local port or for `HOST:PORT`. A failed call rejects with `CODE: details`. */
 export function grpcClient(service, port, { ca, token, clientCertificate: pair }, headers = {}) {
   // A connection of its own, so that it does not inherit the backoff of an earlier client.
-  const options = { 'grpc.use_local_subchannel_pool': 1 };
+  const options = { 'grpc.use_local_subchannel_pool': 1, 'grpc.ssl_target_name_override': 'localhost' };
   const client = new services[service](
-    `localhost:${port}`,
+    String(port).includes(':') ? port : `localhost:${port}`,
     credentials.createSsl(...[ca, pair?.key, pair?.cert].map((pem) => pem && Buffer.from(pem))),
     options,
   );

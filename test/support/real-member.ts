@@ -1,5 +1,5 @@
 // A real API server, with its own etcd, that may be stopped and started again.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { createCredentials, issueServerCertificate } from '@flotilla/auth';
 import { reservePort } from '@flotilla/store';
 import { apiAt } from './api.ts';
 import { temporaryDirectory } from './flotilla.ts';
+import { localhost } from './localhost.ts';
 import { until } from './until.ts';
 
 export function requireMemberPrograms() {
@@ -18,17 +19,17 @@ export function requireMemberPrograms() {
 }
 
 /** `defer` is given what to undo, the last of it first. `flags` are more for kube-apiserver. */
-export async function realMember(defer, flags = {}) {
+export async function realMember(defer, flags = {}, host = localhost) {
   requireMemberPrograms();
   const { authority, tokens } = await createCredentials();
-  const { cert, key } = await issueServerCertificate(authority);
+  const { cert, key } = await issueServerCertificate(authority, [host.address]);
   const [port, ...etcdPorts] = await Promise.all([reservePort(), reservePort(), reservePort()]);
 
   const directory = temporaryDirectory();
   defer(directory.remove);
   function run(program, flags) {
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    const child = spawn(program, args, { cwd: directory.path, stdio: 'ignore' });
+    const child = host.spawn(program, args, { cwd: directory.path, stdio: 'ignore' });
     const exit = once(child, 'exit');
     const kill = () => (child.kill('SIGKILL'), exit);
     defer(kill);
@@ -38,22 +39,27 @@ export async function realMember(defer, flags = {}) {
   const files = { cert, key, tokens: `${tokens.admin},admin,admin,system:masters` };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(directory.path, name), content);
   const [store, peer] = etcdPorts.map((one) => `http://127.0.0.1:${one}`);
-  run('etcd', {
-    'listen-client-urls': store,
-    'advertise-client-urls': store,
-    'listen-peer-urls': peer,
-    // It would otherwise name a default port, which may be someone else's.
-    'initial-advertise-peer-urls': peer,
-    'initial-cluster': `default=${peer}`,
-  });
 
   const member = {
-    ...apiAt({ server: `https://127.0.0.1:${port}`, ca: authority.cert, token: tokens.admin }),
+    ...apiAt({ server: `https://${host.address}:${port}`, ca: authority.cert, token: tokens.admin }),
+    /** Starts etcd too. */
+    async boot() {
+      run('etcd', {
+        'data-dir': join(host.directory ?? directory.path, 'etcd'),
+        'listen-client-urls': store,
+        'advertise-client-urls': store,
+        'listen-peer-urls': peer,
+        // It would otherwise name a default port, which may be someone else's.
+        'initial-advertise-peer-urls': peer,
+        'initial-cluster': `default=${peer}`,
+      });
+      await member.start();
+    },
     async start() {
       member.kill = run('kube-apiserver', {
         'etcd-servers': store,
-        'bind-address': '127.0.0.1',
-        'advertise-address': '127.0.0.1',
+        'bind-address': host.address,
+        'advertise-address': host.address,
         'endpoint-reconciler-type': 'none',
         'secure-port': port,
         'tls-cert-file': 'cert',
@@ -67,6 +73,6 @@ export async function realMember(defer, flags = {}) {
       await until('kube-apiserver is ready', async () => (await member.call('GET', '/readyz')) === 'ok');
     },
   };
-  await member.start();
+  await member.boot();
   return member;
 }

@@ -1,27 +1,24 @@
-// A durable Redis primary with replicas and Sentinels, on loopback. It does not need vitest.
-import { spawn } from 'node:child_process';
+// A durable Redis primary with replicas and Sentinels. It does not need vitest.
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { createAuthority, issueServerCertificate } from '@flotilla/auth';
 import { findRedisProgram, reservePort } from '@flotilla/store';
 import { connect } from '@flotilla/store/testing';
+import { localhost } from './localhost.ts';
+import { until as poll } from './until.ts';
 
 const NAME = 'main';
-const [POLL_INTERVAL_MS, TIMEOUT_MS] = [25, 60_000];
-const DURABLE = ['appendonly yes', 'appendfsync always', 'maxmemory-policy noeviction', 'save ""'];
+const RECOMMENDED = [
+  'appendonly yes',
+  'appendfsync always',
+  'maxmemory-policy noeviction',
+  'repl-timeout 15',
+  'save ""',
+];
 
-/** The first truthy result. */
-async function until(what, attempt) {
-  let cause;
-  for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await sleep(POLL_INTERVAL_MS)) {
-    const result = await attempt().catch((error) => void (cause = error));
-    if (result) return result;
-  }
-  throw new Error(`gave up waiting until ${what}`, { cause });
-}
+const until = (what, attempt) => poll(what, attempt, { timeoutMs: 60_000, intervalMs: 25 });
 
 async function certificatesIn(directory, authority) {
   const { cert, key } = await issueServerCertificate(authority);
@@ -32,10 +29,13 @@ async function certificatesIn(directory, authority) {
 }
 
 /** One process. It keeps its files when it is killed, with whatever role the Sentinels last wrote there. */
-function redisProcess(directory, port, access, config, args = []) {
+function redisProcess(root, { host, port }, access, config, args = []) {
+  const [directory, log] = [join(host.directory ?? root, String(port)), join(root, `${port}.log`)];
   const file = join(directory, 'redis.conf');
   mkdirSync(directory);
-  writeFileSync(file, ['bind 127.0.0.1', 'logfile redis.log', `dir ${directory}`, ...config, ''].join('\n'));
+  writeFileSync(file, [`bind ${host.address}`, `logfile ${log}`, `dir ${directory}`, ...config, ''].join('\n'), {
+    flush: true,
+  });
   let child;
   let isPaused = false;
   const isAlive = () => child?.exitCode === null && child.signalCode === null;
@@ -46,16 +46,18 @@ function redisProcess(directory, port, access, config, args = []) {
     return redis.call(...command).finally(() => redis.disconnect());
   }
   return {
+    host,
     port,
+    log,
     url: access.url,
     call,
     pid: () => child.pid,
     answers: () => isAlive() && !isPaused,
     async start() {
       if (isAlive()) return;
-      [child, isPaused] = [spawn(findRedisProgram(), [file, ...args], { stdio: 'ignore' }), false];
+      [child, isPaused] = [host.spawn(findRedisProgram(), [file, ...args], { stdio: 'ignore' }), false];
       await until(`port ${port} answers`, async () => !isAlive() || call('PING'));
-      if (!isAlive()) throw new Error(`Redis stopped:\n${readFileSync(join(directory, 'redis.log'), 'utf8')}`);
+      if (!isAlive()) throw new Error(`Redis stopped:\n${readFileSync(log, 'utf8')}`);
     },
     /** Waits for it to end, unless the signal only pauses or resumes it. */
     async kill(signal = 'SIGKILL') {
@@ -67,7 +69,7 @@ function redisProcess(directory, port, access, config, args = []) {
   };
 }
 
-/** With no Sentinels, `url` is the first server's. With `tls`, pass `caFile` as `--redis-ca-file`. */
+/** With no Sentinels, `url` is the first server's. With `tls`, pass `caFile` as `--redis-ca-file`. `hosts` are the servers', and then the Sentinels'. */
 export async function startSentinels({
   replicas = 2,
   sentinels: sentinelCount = 3,
@@ -75,46 +77,51 @@ export async function startSentinels({
   authority,
   password = '',
   downAfterMilliseconds = 1000,
+  settings = [],
+  hosts = Array(1 + replicas + sentinelCount).fill(localhost),
 } = {}) {
   const directory = mkdtempSync(join(tmpdir(), 'flotilla-sentinels-'));
   const certificates = tls ? await certificatesIn(directory, authority ?? (await createAuthority())) : undefined;
-  const ports = await Promise.all(Array.from({ length: 1 + replicas + sentinelCount }, () => reservePort()));
-  const [serverPorts, sentinelPorts] = [ports.slice(0, 1 + replicas), ports.slice(1 + replicas)];
+  const places = await Promise.all(hosts.map(async (host) => ({ host, port: await reservePort() })));
+  const [serverPlaces, sentinelPlaces] = [places.slice(0, 1 + replicas), places.slice(1 + replicas)];
+  const at = ({ host, port }, separator = ' ') => host.address + separator + port;
   const [scheme, escaped, quoted] = [tls ? 'rediss' : 'redis', encodeURIComponent(password), JSON.stringify(password)];
   const start = `://${password && `:${escaped}@`}`;
   const trust = { ca: certificates?.authority.cert };
 
-  function processOn(port, config, args) {
+  function processOn(place, config, args) {
+    const { port } = place;
     const listening = tls
       ? ['port 0', `tls-port ${port}`, 'tls-replication yes', 'tls-auth-clients no', ...certificates.settings]
       : [`port ${port}`];
-    const access = { url: `${scheme}${start}127.0.0.1:${port}`, tls: trust };
+    const access = { url: `${scheme}${start}${at(place, ':')}`, tls: trust };
     const all = [...listening, ...(password ? [`requirepass ${quoted}`] : []), ...config];
-    return redisProcess(join(directory, String(port)), port, access, all, args);
+    return redisProcess(directory, place, access, all, args);
   }
-  const servers = serverPorts.map((port, index) =>
-    processOn(port, [
-      ...DURABLE,
+  const servers = serverPlaces.map((place, index) =>
+    processOn(place, [
+      ...RECOMMENDED,
+      ...settings,
       'repl-diskless-sync-delay 0',
       ...(password ? [`masterauth ${quoted}`] : []),
-      ...(index > 0 ? [`replicaof 127.0.0.1 ${serverPorts[0]}`] : []),
+      ...(index > 0 ? [`replicaof ${at(serverPlaces[0])}`] : []),
     ]),
   );
-  const idOf = (port) => String(port).padStart(40, '0');
-  const sentinels = sentinelPorts.map((port) =>
+  const idOf = ({ port }) => String(port).padStart(40, '0');
+  const sentinels = sentinelPlaces.map((place) =>
     processOn(
-      port,
+      place,
       [
-        `sentinel myid ${idOf(port)}`,
-        `sentinel monitor ${NAME} 127.0.0.1 ${serverPorts[0]} ${Math.floor(sentinelCount / 2) + 1}`,
+        `sentinel myid ${idOf(place)}`,
+        `sentinel monitor ${NAME} ${at(serverPlaces[0])} ${Math.floor(sentinelCount / 2) + 1}`,
         `sentinel down-after-milliseconds ${NAME} ${downAfterMilliseconds}`,
         // After a split vote they wait for twice this.
         `sentinel failover-timeout ${NAME} ${Math.max(3000, 2 * downAfterMilliseconds)}`,
         ...(password ? [`sentinel auth-pass ${NAME} ${quoted}`] : []),
         // They would take seconds to find each other.
-        ...sentinelPorts
-          .filter((other) => other !== port)
-          .map((other) => `sentinel known-sentinel ${NAME} 127.0.0.1 ${other} ${idOf(other)}`),
+        ...sentinelPlaces
+          .filter((other) => other !== place)
+          .map((other) => `sentinel known-sentinel ${NAME} ${at(other)} ${idOf(other)}`),
       ],
       ['--sentinel'],
     ),
@@ -165,9 +172,9 @@ export async function startSentinels({
     await dispose();
     throw error;
   }
-  const hosts = sentinelPorts.map((port) => `127.0.0.1:${port}`).join(',');
+  const addresses = sentinelPlaces.map((place) => at(place, ':')).join(',');
   const query = password && `?sentinelPassword=${escaped}`;
-  const url = sentinelCount > 0 ? `${scheme}+sentinel${start}${hosts}/${NAME}${query}` : servers[0].url;
+  const url = sentinelCount > 0 ? `${scheme}+sentinel${start}${addresses}/${NAME}${query}` : servers[0].url;
   return {
     url,
     /** What `RedisStore.open` takes. */

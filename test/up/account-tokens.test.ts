@@ -143,3 +143,10 @@ test("rights in a namespace give its accounts' tokens, unless those reach beyond
   await expect(request({}, ann)).rejects.toThrow('not currently held');
   await expect(ann.create(tokenSecret(ns, 'robot'))).rejects.toThrow('not currently held');
 });
+
+test('discovery lists the subresource, with its one verb', async () => {
+  const { resources } = await control.call('GET', '/api/v1');
+  expect(resources.filter(({ name }) => name.endsWith('/token'))).toMatchObject([
+    { name: 'serviceaccounts/token', group: 'authentication.k8s.io', kind: 'TokenRequest', verbs: ['create'] },
+  ]);
+});

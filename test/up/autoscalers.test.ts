@@ -119,3 +119,12 @@ test('explain, plan and a warning tell of an autoscaler and of a cron that fight
     expect.stringContaining('will undo the replicas'),
   ]);
 });
+
+test('explaining an autoscaler that targets itself ends with an error', async () => {
+  const itself = { apiVersion: 'autoscaling.karmada.io/v1alpha1', kind: 'FederatedHPA' };
+  await demo.control.create(federatedHpa({ ...itself, metadata: { namespace: demo.ns, name: 'loop' } }));
+  expect(await demo.run('explain', 'fhpa/loop', '-n', demo.ns)).toEqual([
+    1,
+    expect.stringContaining('never propagated'),
+  ]);
+});

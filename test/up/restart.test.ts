@@ -46,10 +46,15 @@ const stateOf = async ({ control }) => byId(await everythingIn(control));
 /** `GET /path?watch=true` is `WATCH /path`. */
 const withoutQuery = (line) => (line.includes('watch=true') ? line.replace('GET', 'WATCH') : line).split('?')[0];
 
-function expectOnlyReadsOnce(requests, probes) {
+/** The first, one when the nodes have been listed, and one in each interval. */
+const probesDueIn = (connectedMs) => 2 + connectedMs / PROBE_INTERVAL_MS;
+
+function expectOnlyReadsOnce(requests, probes, connectedMs) {
   const { 'GET /readyz': health, 'GET /api': core, 'GET /apis': groups, ...others } = tally(requests.map(withoutQuery));
   // One more probe may be under way.
-  expect(Math.max(health, core, groups)).toBeLessThanOrEqual(probes + 1);
+  expect(Math.max(core, groups)).toBeLessThanOrEqual(probes + 1);
+  // Health is also asked for in each interval of a slow survey, and those count as one probe.
+  expect(health).toBeLessThanOrEqual(probesDueIn(connectedMs) + 1);
   const followed = [
     '/api/v1/namespaces',
     '/api/v1/nodes',
@@ -61,8 +66,7 @@ function expectOnlyReadsOnce(requests, probes) {
 }
 
 function expectOneSweep({ clusters: probes, 'works/member': deliveries, ...others }, connectedMs) {
-  // The first, and one when the nodes have been listed.
-  expect(probes).toBeLessThanOrEqual(2 + connectedMs / PROBE_INTERVAL_MS);
+  expect(probes).toBeLessThanOrEqual(probesDueIn(connectedMs));
   // Each app's Work and the namespace's: in the sweep, and when the member's copies have been listed.
   expect(deliveries).toBeLessThanOrEqual(2 * (APPS + 1));
   expect(Object.entries(others).filter(([, count]) => count > APPS + OTHER_OBJECTS)).toEqual([]);
@@ -85,8 +89,9 @@ test.each([
   await atRest(restarted.control);
   const requests = [...front.requests];
   const reconciles = await reconcilesOf(restarted.control);
-  expectOneSweep(reconciles, Date.now() - connectedAt);
-  expectOnlyReadsOnce(requests, reconciles.clusters);
+  const connectedMs = Date.now() - connectedAt;
+  expectOneSweep(reconciles, connectedMs);
+  expectOnlyReadsOnce(requests, reconciles.clusters, connectedMs);
   expect(await stateOf(restarted)).toEqual(state);
   // This covers what the API does not serve. The revision jumps when Redis restarts.
   if (redisStays) expect(await revisionOf(restarted.control)).toBe(revision);

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Credentials, CredentialStore } from '@flotilla/agent';
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { parseUntrustedJson } from '@flotilla/base/json';
 import { readText } from '../files/read.ts';
+import { writeWhole } from '../files/write.ts';
 
 /** For an agent outside a pod. */
 export function credentialsInDirectory(directory: string): CredentialStore {
@@ -18,9 +19,6 @@ export function credentialsInDirectory(directory: string): CredentialStore {
         throw new FlotillaError('BadRequest', `cannot use ${path}: ${messageOf(cause)}`, { final: true });
       }
     },
-    async save(credentials) {
-      await writeFile(`${path}.new`, JSON.stringify(credentials), { mode: 0o600, flush: true });
-      await rename(`${path}.new`, path);
-    },
+    save: (credentials) => writeWhole(path, JSON.stringify(credentials), 0o600),
   };
 }

@@ -6,6 +6,7 @@ import type { KubeObject, ObjectName, ObjectType } from '@flotilla/kube';
 import { connectTo, type Endpoint, pathOf, type ReadOptions, type ResourceType } from '@flotilla/kube-client';
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { type KubeconfigChoice, loadKubeconfig } from './kubeconfig.ts';
+import { type Query, withQuery } from './query.ts';
 
 const POLL_INTERVAL_MS = 200;
 
@@ -72,16 +73,8 @@ export class Api {
   }
 
   /** One of the admin queries. */
-  ask<Path extends keyof Replies>(
-    path: Path,
-    query: Readonly<Record<string, string | number | boolean | undefined>>,
-  ): Promise<Replies[Path]> {
-    const given = Object.entries(query).flatMap(([key, value]): [string, string][] =>
-      value === undefined ? [] : [[key, String(value)]],
-    );
-    const asking = this.#client.request('GET', `/admin/v1/${path}?${new URLSearchParams(given).toString()}`, {
-      signal: this.#signal,
-    });
+  ask<Path extends keyof Replies>(path: Path, query: Query): Promise<Replies[Path]> {
+    const asking = this.#client.request('GET', withQuery(`/admin/v1/${path}`, query), { signal: this.#signal });
     // These are answers about what was asked, and have nothing to do with which server gave them.
     return asking.catch((error: unknown) =>
       hasCode(error, 'NotFound', 'BadRequest') ? Promise.reject(error) : this.#failNamingServer(error),

@@ -9,10 +9,10 @@ const withoutBrackets = (host: string) => host.replace(/^\[(.*)\]$/, '$1');
 
 function isInRange(host: string, range: string): boolean {
   const [network = '', bits] = range.split('/');
-  const mostBits = isIP(network) === 6 ? 128 : 32;
-  if (!isIP(host) || !/^\d+$/.test(bits ?? '0') || Number(bits) > mostBits) return false;
+  const maxBits = isIP(network) === 6 ? 128 : 32;
+  if (!isIP(host) || !/^\d+$/.test(bits ?? '0') || Number(bits) > maxBits) return false;
   const addresses = new BlockList();
-  addresses.addSubnet(network, Number(bits ?? mostBits), familyOf(network));
+  addresses.addSubnet(network, Number(bits ?? maxBits), familyOf(network));
   return addresses.check(host, familyOf(host));
 }
 

@@ -4,17 +4,8 @@ import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { FlotillaError, messageOf } from '@flotilla/base';
-import { type JsonObject, listAt, stringAt } from '@flotilla/base/json';
+import { type JsonObject, listAt, objectAt, stringAt, tryParseJson } from '@flotilla/base/json';
 import type { Endpoint } from '@flotilla/kube-client';
-
-function statusIn(output: string): (field: string) => string | undefined {
-  try {
-    const credential: unknown = JSON.parse(output);
-    return (field) => stringAt(credential, 'status', field);
-  } catch {
-    return () => undefined;
-  }
-}
 
 /** Runs a kubeconfig's credential plugin, which may talk to the user on the terminal. */
 export async function runExecPlugin(
@@ -47,7 +38,10 @@ export async function runExecPlugin(
   });
   if (plugin.exitCode !== 0) throw refuse(`failed (${plugin.signalCode ?? `exit code ${String(plugin.exitCode)}`})`);
 
-  const [token, cert, key] = ['token', 'clientCertificateData', 'clientKeyData'].map(statusIn(output));
+  const status = objectAt(tryParseJson(output), 'status');
+  const [token, cert, key] = ['token', 'clientCertificateData', 'clientKeyData'].map((field) =>
+    stringAt(status, field),
+  );
   const clientCertificate = cert && key ? { cert, key } : undefined;
   if (!token && !clientCertificate) throw refuse('printed no ExecCredential with a token or a certificate');
   return { token, clientCertificate };

@@ -5,6 +5,7 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import type { KubeObject, ObjectType } from '@flotilla/kube';
 import { pathOf, type ResourceType } from '@flotilla/kube-client';
 import type { Api } from './api.ts';
+import { withQuery } from './query.ts';
 
 const READ_TIMEOUT_MS = 15_000;
 const PAGE_SIZE = 500;
@@ -36,8 +37,7 @@ export async function listOn(
   const found: KubeObject[] = [];
   let next: string | undefined;
   do {
-    const query = new URLSearchParams({ limit: String(PAGE_SIZE), ...(next && { continue: next }) });
-    const page = await member.read(`${pathOf(type, { namespace })}?${query.toString()}`);
+    const page = await member.read(withQuery(pathOf(type, { namespace }), { limit: PAGE_SIZE, continue: next }));
     // The items of a built-in kind's list do not say what they are.
     found.push(
       ...listAt(page, 'items')

@@ -1,8 +1,7 @@
 // Reads many objects of known names from a member, in few requests.
-import { FlotillaError } from '@flotilla/base';
-import { identify, identityOf, type KubeObject, type ObjectName } from '@flotilla/kube';
+import { FlotillaError, groupBy } from '@flotilla/base';
+import { identify, identityOf, type KubeObject, type ObjectName, typeKeyOf } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
-import { groupBy } from './group-by.ts';
 import { inParallel } from './in-parallel.ts';
 import { listOn, type Member, type ServedType } from './member.ts';
 
@@ -29,7 +28,7 @@ const byNamespace = (all: readonly Wanted[]) =>
   );
 
 const batchesOf = (all: readonly Wanted[]) =>
-  [...groupBy(all, ({ apiVersion, kind }) => `${apiVersion}/${kind}`).values()].flatMap((wanted): Batch[] =>
+  [...groupBy(all, typeKeyOf).values()].flatMap((wanted): Batch[] =>
     new Set(wanted.map(({ namespace }) => namespace)).size > MAX_NAMESPACES_LISTED
       ? [{ scope: 'cluster', wanted }]
       : byNamespace(wanted),

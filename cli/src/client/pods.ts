@@ -10,6 +10,7 @@ import { JOB_NAME, podSelectorOf } from '@flotilla/rules/pods';
 import { describeObject, printable } from '../terminal/output.ts';
 import { Api } from './api.ts';
 import { throughProxy } from './member.ts';
+import { withQuery } from './query.ts';
 import { findWorkload, pathToTemplate, type WorkloadOptions } from './workload.ts';
 
 export interface PodOptions extends WorkloadOptions {
@@ -77,10 +78,11 @@ export async function findPods(
   options: PodOptions,
 ): Promise<{ api: Api; pods: MemberPod[] }> {
   const { api, clusters, labels, namespace } = await whereToLook(words, options);
-  const query = new URLSearchParams({ labelSelector: [...labels, options.selector].filter(Boolean).join() }).toString();
+  const labelSelector = [...labels, options.selector].filter(Boolean).join();
+  const path = withQuery(pathOf(builtIn.Pod, { namespace }), { labelSelector });
   const lists = clusters.toSorted(compareText).map(async (cluster) => {
     const list = await api
-      .request('GET', throughProxy(cluster, `${pathOf(builtIn.Pod, { namespace })}?${query}`))
+      .request('GET', throughProxy(cluster, path))
       .catch((error: unknown) => reportFailure(cluster, error));
     return listAt(list, 'items').map((pod) => ({ cluster, pod: pod as KubeObject }));
   });

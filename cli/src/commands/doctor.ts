@@ -7,7 +7,7 @@ import {
   certificateFacts,
   type Check,
   type CheckState,
-  gravest,
+  mostSevere,
   leastOffsetMs,
   unanswered,
 } from '@flotilla/doctor';
@@ -20,7 +20,7 @@ import { kubeconfigFlags, outputFlag } from './flags.ts';
 
 /** The api takes at most 3 s for Redis, and 15 s for the members. */
 const TIMEOUT_MS = 25_000;
-const NARROWEST_TEXT = 40;
+const MIN_TEXT_WIDTH = 40;
 
 const OUTCOMES: Record<CheckState, { exitCode: number; style: Style; count: string }> = {
   Failed: { exitCode: 3, style: 'red', count: 'failed' },
@@ -71,7 +71,7 @@ function describeChecks(checks: readonly Check[]): string {
   const lines = checks.flatMap(({ name, findings }) =>
     findings.flatMap(({ state, message, advice }) => {
       const start = `${state.padEnd(7)}  ${name.padEnd(nameWidth)}  `;
-      const width = process.stdout.isTTY ? Math.max(process.stdout.columns - start.length, NARROWEST_TEXT) : Infinity;
+      const width = process.stdout.isTTY ? Math.max(process.stdout.columns - start.length, MIN_TEXT_WIDTH) : Infinity;
       const texts = [
         ...wrap(printable(message), width),
         ...wrap(advice ?? '', width).map((line) => paint('dim', line)),
@@ -98,7 +98,7 @@ async function doctor(options: KubeconfigChoice & OutputOptions): Promise<void> 
   const certificates = certificatesOf(api.endpoint);
   const { checks: theirs, clockOffsetMs } = await askControlPlane(api).finally(() => api.close());
   const checks = addLocalFacts(theirs, { now: Date.now(), certificates, clockOffsetMs });
-  const state = gravest(checks);
+  const state = mostSevere(checks);
   print({ state, time: exactTimestamp(Date.now()), checks }, options, () => [
     describeChecks(checks),
     summarize(checks),

@@ -5,6 +5,7 @@ import { pathOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
 import { throughProxy } from '../client/member.ts';
 import { findPods, type MemberPod, type PodOptions, reportFailure } from '../client/pods.ts';
+import { withQuery } from '../client/query.ts';
 import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
 import { parseCount, parseInterval } from '../command-line/parsers.ts';
@@ -30,7 +31,7 @@ function pathToLog(
   { container, follow, previous, timestamps, tail, since }: LogOptions,
 ): string {
   const sinceSeconds = since && Math.ceil(since / 1000);
-  const asked = {
+  const query = {
     container: container ?? defaultContainerOf(pod),
     follow,
     previous,
@@ -38,10 +39,7 @@ function pathToLog(
     tailLines: tail === Infinity ? undefined : tail,
     sinceSeconds,
   };
-  const query = Object.entries(asked).flatMap(([key, value]): [string, string][] =>
-    value === undefined ? [] : [[key, String(value)]],
-  );
-  return throughProxy(cluster, `${pathOf(builtIn.Pod, pod.metadata)}/log?${new URLSearchParams(query).toString()}`);
+  return throughProxy(cluster, withQuery(`${pathOf(builtIn.Pod, pod.metadata)}/log`, query));
 }
 
 /** Each line is headed by its cluster and pod. Logs are printed one after another, or with `follow` as they come. */

@@ -1,5 +1,5 @@
 import type { Replies } from '@flotilla/api';
-import { ignoring } from '@flotilla/base';
+import { counted, ignoring } from '@flotilla/base';
 import { describeTaint } from '@flotilla/kinds/cluster';
 import { ageOf } from '@flotilla/kube/kind';
 import { parseQuantity } from '@flotilla/kube/resources';
@@ -7,7 +7,7 @@ import { Api } from '../client/api.ts';
 import type { WorkloadOptions } from '../client/workload.ts';
 import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
-import { counted, describeObject, type OutputOptions, paint, print, printable, styleOf } from '../terminal/output.ts';
+import { describeObject, type OutputOptions, paint, print, printable, styleOf } from '../terminal/output.ts';
 import { type Cell, formatTable } from '../terminal/table.ts';
 import { allNamespacesFlag, kubeconfigFlags, outputFlag } from './flags.ts';
 
@@ -102,7 +102,7 @@ async function status(options: WorkloadOptions & OutputOptions & { readonly allN
     },
     options,
     () => [
-      ...warnings.map((warning) => paint('red', `${printable(warning)}.`)),
+      ...warnings.map((warning) => paint('red', `${warning}.`)),
       servicesDown.length > 0 && paint('red', `Not running: the ${servicesDown.join(', ')} service.`),
       clusters &&
         (clusters.length > 0

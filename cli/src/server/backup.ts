@@ -24,15 +24,13 @@ import {
 import type { CommandSpec } from '../command-line/command.ts';
 import { flag } from '../command-line/flag.ts';
 import { readBytes, whyFileFailed } from '../files/read.ts';
+import { keyFileOf } from './credentials.ts';
 import { storeFlags, type StoreOptions } from './flags.ts';
-import { defaultKeyFile } from './security.ts';
 import { noRedisProgram, privateRedisDirectory, redisAccess } from './stores.ts';
 
 interface BackupOptions extends StoreOptions {
   readonly redis?: string;
 }
-
-const keyFileOf = ({ encryptionKeyFile, dataDir }: BackupOptions) => encryptionKeyFile ?? defaultKeyFile(dataDir);
 
 /** What running services write to an empty store by themselves. */
 const isDisposable = (collection: string, key: string) =>

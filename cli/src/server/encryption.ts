@@ -1,19 +1,26 @@
 // A process's encryption keys, which follow their file, and the work of bringing the store under the current one.
 import type { KeyFile } from '@flotilla/auth';
 import { acceptedIn, FlotillaError, mapRotation, phaseOf, type Rotation } from '@flotilla/base';
-import { type Ports, reportOf } from '@flotilla/runtime';
+import { type Ports, replicasOf, SERVICES } from '@flotilla/runtime';
 import {
   countNotSealedWith,
   encryptingEnvelope,
   type Envelope,
   keyIdOf,
   lastReencryption,
+  type Lease,
   type RedisStoreOptions,
   reencrypt,
   type Store,
 } from '@flotilla/store';
 
 const CHECK_INTERVAL_MS = 2000;
+
+/** Only the services count. Scheduled backups hold a lease too, and have no key. */
+const allUse = (keyId: string, leases: readonly Lease[]) =>
+  SERVICES.flatMap((service) => replicasOf(service, leases)).every(
+    ({ credentials }) => credentials?.encryptionKeys?.current === keyId,
+  );
 
 export class Encryption {
   #file: KeyFile;
@@ -61,9 +68,7 @@ export class Encryption {
   async reencryptIfDue(store: Store, signal: AbortSignal): Promise<void> {
     const [{ current }, last] = [this.ids, await lastReencryption(store)];
     if (last === current && !this.#hasFoundLeftovers) return;
-    const isAgreed = async () =>
-      (await store.leases()).every((lease) => reportOf(lease).credentials?.encryptionKeys?.current === current);
-    if (last !== undefined && !(await isAgreed())) return;
+    if (last !== undefined && !allUse(current, await store.leases())) return;
     this.#hasFoundLeftovers = false;
     await reencrypt(store, current, this.access, signal);
   }

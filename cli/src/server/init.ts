@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { rename, writeFile } from 'node:fs/promises';
 import type { CommandSpec } from '../command-line/command.ts';
+import { writeWhole } from '../files/write.ts';
+import { encryptionKeysFor, openCredentials } from './credentials.ts';
 import { type CommonOptions, secretFlags } from './flags.ts';
-import { encryptionKeysFor, openCredentials } from './security.ts';
 
 /** Makes the secrets that are missing, and keeps those that are there. */
 async function init(
@@ -13,10 +13,8 @@ async function init(
   await openCredentials(dataDir);
   await encryptionKeysFor(options);
   if (!redisPasswordFile || existsSync(redisPasswordFile)) return;
-  const temporary = `${redisPasswordFile}.${process.pid}`;
   // Redis runs as another user, and reads it through the group.
-  await writeFile(temporary, randomBytes(24).toString('hex'), { mode: 0o640, flush: true });
-  await rename(temporary, redisPasswordFile);
+  await writeWhole(redisPasswordFile, randomBytes(24).toString('hex'), 0o640);
 }
 
 export const initCommand: CommandSpec = {

@@ -1,8 +1,9 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Endpoint } from '@flotilla/kube-client';
 import { type Address, formatAddress, isWildcard } from '@flotilla/runtime';
 import { formatKubeconfig } from '../client/format-kubeconfig.ts';
+import { writeWhole } from '../files/write.ts';
 
 export const kubeconfigPath = (dataDir: string): string => join(dataDir, 'kubeconfig');
 
@@ -13,7 +14,5 @@ export const localUrl = (address: Address): string =>
 /** The file appears whole, because scripts take its appearing to mean "ready". */
 export async function writeKubeconfig(path: string, contexts: Record<string, Endpoint>): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const temporary = `${path}.${process.pid}`;
-  await writeFile(temporary, formatKubeconfig(contexts), { mode: 0o600 });
-  await rename(temporary, path);
+  await writeWhole(path, formatKubeconfig(contexts), 0o600);
 }

@@ -1,24 +1,9 @@
 // What a process needs to know who is calling, to prove who it is, and to keep a record.
-import { join } from 'node:path';
-import {
-  Authorities,
-  loadCredentials,
-  loadEncryptionKeys,
-  oidcAuthenticator,
-  openAudit,
-  openAuth,
-  readAuthorities,
-  renewAuthority,
-  ServerTls,
-  type Tokens,
-} from '@flotilla/auth';
-import { FlotillaError, mapRotation } from '@flotilla/base';
-import { jsonEqual } from '@flotilla/base/json';
-import type { Logger } from '@flotilla/runtime';
+import { oidcAuthenticator, openAudit, openAuth, ServerTls } from '@flotilla/auth';
+import { FlotillaError } from '@flotilla/base';
 import type { Runtime } from '@flotilla/runtime/process';
 import { readText } from '../files/read.ts';
-import type { Lifetime } from '../process/lifetime.ts';
-import { keepReloading } from './reloading.ts';
+import { type Credentials } from './credentials.ts';
 
 export interface SecurityOptions {
   readonly dataDir: string;
@@ -35,48 +20,6 @@ export interface SecurityOptions {
   readonly oidcUsernamePrefix?: string;
   readonly oidcGroupsClaim?: string;
   readonly oidcGroupsPrefix?: string;
-}
-
-interface Credentials {
-  readonly authorities: Authorities;
-  readonly tokens: Tokens;
-}
-
-export const credentialsDirectory = (dataDir: string): string => join(dataDir, 'credentials');
-
-export const defaultKeyFile = (dataDir: string): string => join(credentialsDirectory(dataDir), 'encryption.keys');
-
-export async function openCredentials(dataDir: string): Promise<Credentials> {
-  const directory = credentialsDirectory(dataDir);
-  const { tokens } = await loadCredentials(directory);
-  return { tokens, authorities: new Authorities(await renewAuthority(directory, Date.now())) };
-}
-
-/** The authorities follow their files from then on. */
-export async function followCredentials(lifetime: Lifetime, log: Logger, dataDir: string): Promise<Credentials> {
-  const [directory, credentials] = [credentialsDirectory(dataDir), await openCredentials(dataDir)];
-  const { authorities } = credentials;
-  let known = mapRotation(authorities.rotation, ({ cert, key }) => ({ cert, key }));
-  keepReloading(lifetime, log, 'ca.crt and ca.key', async () => {
-    const stored = await readAuthorities(directory);
-    if (jsonEqual(stored, known)) return;
-    authorities.replace(await renewAuthority(directory, Date.now()));
-    known = stored;
-    log.info(authorities.ids, 'the authorities have changed');
-  });
-  return credentials;
-}
-
-export async function encryptionKeysFor({
-  dataDir,
-  encryptionKeyFile,
-}: {
-  dataDir: string;
-  encryptionKeyFile?: string;
-}) {
-  if (encryptionKeyFile) return loadEncryptionKeys(encryptionKeyFile, { make: false });
-  await loadCredentials(credentialsDirectory(dataDir));
-  return loadEncryptionKeys(defaultKeyFile(dataDir), { make: true });
 }
 
 export function together<T>(flags: string, a: T | undefined, b: T | undefined): [T, T] | undefined {

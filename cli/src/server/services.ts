@@ -17,7 +17,7 @@ import { startNetwork } from '@flotilla/network';
 import { type Call, GrpcClient, Interpret, openInterpreter, serveGrpc, type ServiceName } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import {
-  inRotation,
+  roundRobin,
   type Logger,
   recordTimelines,
   serveProbes,
@@ -31,13 +31,14 @@ import { RedisStore } from '@flotilla/store';
 import { version } from '../../../package.json';
 import { linkToConsole } from '../client/console-link.ts';
 import { CONSOLE_FILES } from './console-files.ts';
+import { followCredentials } from './credentials.ts';
 import { type CommonOptions, GRPC_PORTS } from './flags.ts';
 import { tuneV8 } from './v8-flags.ts';
 import { kubeconfigPath, localUrl, writeKubeconfig } from './kubeconfig.ts';
 import type { Lifetime } from '../process/lifetime.ts';
 import { newScriptPool } from '../process/script-pool.ts';
 import { plannerInChildProcess } from './planner.ts';
-import { followCredentials, type SecurityOptions, startSecurity } from './security.ts';
+import { type SecurityOptions, startSecurity } from './security.ts';
 import type { OpenStore } from './stores.ts';
 
 export interface ServiceOptions
@@ -119,7 +120,7 @@ export async function startServices(
     }));
   const interpreter =
     options.interpreter ??
-    (grpc && runs('interpreter') ? grpc.address : inRotation('interpreter', () => runtime.controllers.leases));
+    (grpc && runs('interpreter') ? grpc.address : roundRobin('interpreter', () => runtime.controllers.leases));
   // The controllers share one, so that their questions share calls.
   const shared = openInterpreter(runtime, rpc, interpreter);
   const interpreterFor = (call?: Call) => (call ? openInterpreter(runtime, rpc, interpreter, call) : shared);

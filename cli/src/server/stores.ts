@@ -4,11 +4,12 @@ import { FlotillaError, pause, Scope, systemEnvironment } from '@flotilla/base';
 import type { Logger } from '@flotilla/runtime';
 import { PrivateRedis, RedisStore, type RedisStoreOptions, type Store, upgradeStore } from '@flotilla/store';
 import { readText } from '../files/read.ts';
+import { encryptionKeysFor, keyFileOf } from './credentials.ts';
 import { Encryption } from './encryption.ts';
 import type { StoreOptions } from './flags.ts';
 import type { Lifetime } from '../process/lifetime.ts';
 import { keepReloading } from './reloading.ts';
-import { defaultKeyFile, encryptionKeysFor, together } from './security.ts';
+import { together } from './security.ts';
 
 const LIVENESS_INTERVAL_MS = 2000;
 
@@ -53,10 +54,7 @@ export async function openRedisStore(
     throw new FlotillaError('BadRequest', '--redis-wait-replicas needs --redis: the private Redis has no replicas');
   }
   const [access, keys] = [await redisAccess(url, options), await encryptionKeysFor(options)];
-  const [encryption, keyFile] = [
-    new Encryption(keys, access),
-    options.encryptionKeyFile ?? defaultKeyFile(options.dataDir),
-  ];
+  const [encryption, keyFile] = [new Encryption(keys, access), keyFileOf(options)];
   keepReloading(lifetime, log, keyFile, async () =>
     encryption.replace(await loadEncryptionKeys(keyFile, { make: false })),
   );

@@ -42,8 +42,6 @@ export const describeObject = ({ apiVersion, kind, name }: ObjectReference): str
 export const withNamespace = (reference: ObjectReference): string =>
   describeObject(reference) + (reference.namespace ? ` in ${printable(reference.namespace)}` : '');
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** Sections that are empty are left out, and the rest are set apart by a blank line. */
 export function print<T>(
   value: T,

@@ -5,11 +5,11 @@ import { DrainProgress } from '../parts/cluster/drain.tsx';
 import { AgentFacts, holdingsInWords, Tags } from '../parts/cluster/facts.tsx';
 import { Problems } from '../parts/cluster/problems.tsx';
 import { Room } from '../parts/cluster/room.tsx';
-import { type ListProps, Pager, Search } from '../parts/controls.tsx';
+import { type ListProps, Pager, Search, StateChips } from '../parts/controls.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { filterBy, linkTo, linkToCluster } from '../route.ts';
 
-const CLUSTERS_ON_A_PAGE = 60;
+const CLUSTERS_PER_PAGE = 60;
 
 function ClusterCard({ cluster }: OfCluster) {
   const { name, statuses, mode, kubernetesVersion, provider, region, zones } = cluster;
@@ -32,7 +32,7 @@ function ClusterCard({ cluster }: OfCluster) {
   );
 }
 
-function Filters({ query, counts = {} }: Pick<ListProps, 'query'> & { counts: Record<string, number> | undefined }) {
+function Filters({ query, counts }: Pick<ListProps, 'query'> & { counts: Record<string, number> | undefined }) {
   return (
     <div class="filters">
       <Search value={query.search} />
@@ -45,19 +45,7 @@ function Filters({ query, counts = {} }: Pick<ListProps, 'query'> & { counts: Re
         <option value="Push">Push</option>
         <option value="Pull">Pull, with an agent</option>
       </select>
-      {Object.entries(counts)
-        .filter(([status, count]) => count > 0 || status === query.status)
-        .map(([status, count]) => (
-          <button
-            key={status}
-            type="button"
-            class={`chip ${toneOf(status)}`}
-            aria-pressed={status === query.status}
-            onClick={() => filterBy({ status: status === query.status ? undefined : status })}
-          >
-            {inWords(status)} <strong class="number">{count.toLocaleString()}</strong>
-          </button>
-        ))}
+      <StateChips query={query} filter="status" counts={counts} />
     </div>
   );
 }
@@ -92,7 +80,7 @@ function Overview() {
 
 export function FleetPage({ session, query }: ListProps) {
   const { search, mode, status } = query;
-  const answer = useQuery('clusters', { search, mode, status, limit: CLUSTERS_ON_A_PAGE, continue: query.continue });
+  const answer = useQuery('clusters', { search, mode, status, limit: CLUSTERS_PER_PAGE, continue: query.continue });
   return (
     <>
       <Title text="Fleet" />

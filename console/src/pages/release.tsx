@@ -3,6 +3,7 @@ import { useQuery } from '../live.ts';
 import { Actions } from '../parts/actions/index.tsx';
 import { Badge } from '../parts/badge.tsx';
 import { Message } from '../parts/message.tsx';
+import { kindAndNamespace } from '../parts/object-heading.tsx';
 import { Revisions } from '../parts/revisions.tsx';
 import { RolloutProgress } from '../parts/rollout.tsx';
 import { Loaded, Title } from '../parts/states.tsx';
@@ -19,7 +20,7 @@ const Objects = ({ release: { objects, objectCount } }: { release: Replies['rele
             <a href={linkToWorkload(workload)}>{workload.name}</a>
             <Badge state={state} />
           </div>
-          <small>{[workload.kind, workload.namespace].filter(Boolean).join(' · ')}</small>
+          <small>{kindAndNamespace(workload)}</small>
         </li>
       ))}
     </ul>

@@ -4,6 +4,7 @@ import { Badge } from '../parts/badge.tsx';
 import { type ListProps, PAGE_SIZE } from '../parts/controls.tsx';
 import { EntryList } from '../parts/entry-list.tsx';
 import { Message } from '../parts/message.tsx';
+import { kindAndNamespace } from '../parts/object-heading.tsx';
 import { toneOfStage } from '../parts/stages.tsx';
 import { Empty, Title } from '../parts/states.tsx';
 import { Time } from '../parts/time.tsx';
@@ -15,7 +16,7 @@ function Row({ rollout }: { rollout: Replies['rollouts']['items'][number] }) {
     <li>
       <div>
         <a href={isRelease ? linkToRelease(subject) : linkToWorkload(subject)}>{subject.name}</a>
-        <small>{[isRelease ? 'Release' : subject.kind, subject.namespace].filter(Boolean).join(' · ')}</small>
+        <small>{kindAndNamespace(isRelease ? { ...subject, kind: 'Release' } : subject)}</small>
       </div>
       <div>
         <Message text={message} />

@@ -1,6 +1,5 @@
 import { useQuery } from '../live.ts';
-import { inWords, toneOf } from '../parts/badge.tsx';
-import { type ListProps, NamespacePicker, PAGE_SIZE, Pager, Search } from '../parts/controls.tsx';
+import { type ListProps, NamespacePicker, PAGE_SIZE, Pager, Search, StateChips } from '../parts/controls.tsx';
 import { Matrix, MAX_COLUMNS } from '../parts/matrix.tsx';
 import { Empty, Loaded, Title } from '../parts/states.tsx';
 import { filterBy } from '../route.ts';
@@ -16,7 +15,6 @@ export function WorkloadsPage({ session, query }: ListProps) {
     limit: PAGE_SIZE,
     clusterLimit: MAX_COLUMNS,
   });
-  const counts = Object.entries(answer.data?.counts ?? {}).filter(([name, count]) => count > 0 || name === state);
   return (
     <>
       <Title text="Workloads" />
@@ -28,17 +26,7 @@ export function WorkloadsPage({ session, query }: ListProps) {
             On {cluster} ×
           </button>
         )}
-        {counts.map(([name, count]) => (
-          <button
-            key={name}
-            type="button"
-            class={`chip ${toneOf(name)}`}
-            aria-pressed={name === state}
-            onClick={() => filterBy({ state: name === state ? undefined : name })}
-          >
-            {inWords(name)} <strong class="number">{count.toLocaleString()}</strong>
-          </button>
-        ))}
+        <StateChips query={query} filter="state" counts={answer.data?.counts} />
       </div>
       <Loaded answer={answer}>
         {(page) => (

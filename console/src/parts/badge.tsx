@@ -1,4 +1,4 @@
-/** The gravest last. */
+/** The most severe last. */
 const TONES: Readonly<Record<string, readonly string[]>> = {
   good: ['Healthy', 'Ready', 'Complete', 'Passed', 'Active'],
   busy: ['Progressing', 'Pending', 'Soaking', 'AwaitingWindow', 'Current', 'Leaving', 'Recovering', 'Draining'],
@@ -31,7 +31,7 @@ export const sentence = (verdict: string): string => verdict.charAt(0).toUpperCa
 /** Each tone has its own shape too, for those who cannot tell the colours apart. */
 export const Badge = ({ state }: { state: string }) => <span class={`badge ${toneOf(state)}`}>{inWords(state)}</span>;
 
-/** Such as "Ready, cordoned", in the tone of the gravest. */
+/** Such as "Ready, cordoned", in the tone of the most severe. */
 export function StatusBadge({ statuses }: { statuses: readonly string[] }) {
   const tone = Object.keys(TONES).findLast((one) => statuses.some((status) => toneOf(status) === one)) ?? 'plain';
   return <span class={`badge ${tone}`}>{sentence(statuses.map(inWords).join(', ').toLowerCase())}</span>;

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { Replies } from '../api.ts';
 import { filterBy, linkTo, type Route } from '../route.ts';
+import { inWords, toneOf } from './badge.tsx';
 
 export interface ListProps {
   readonly session: Replies['session'];
@@ -47,6 +48,32 @@ export function Search({ value = '' }: { value: string | undefined }) {
     />
   );
 }
+
+interface ChipsProps {
+  readonly query: Route['query'];
+  /** The parameter that they set. */
+  readonly filter: string;
+  readonly counts: Readonly<Record<string, number>> | undefined;
+}
+
+/** A chip for each state that something is in. Pressing the chosen one again takes the filter off. */
+export const StateChips = ({ query, filter, counts = {} }: ChipsProps) => (
+  <>
+    {Object.entries(counts)
+      .filter(([state, count]) => count > 0 || state === query[filter])
+      .map(([state, count]) => (
+        <button
+          key={state}
+          type="button"
+          class={`chip ${toneOf(state)}`}
+          aria-pressed={state === query[filter]}
+          onClick={() => filterBy({ [filter]: state === query[filter] ? undefined : state })}
+        >
+          {inWords(state)} <strong class="number">{count.toLocaleString()}</strong>
+        </button>
+      ))}
+  </>
+);
 
 export function Pager({
   page,

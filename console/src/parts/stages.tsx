@@ -17,7 +17,7 @@ export const toneOfStage = ({ phase }: Pick<Stage, 'phase'>, ofRollout: string):
 /** The order in which a person wants to see them. */
 const rankOf = ({ healthy }: Cluster) => [false, true, undefined].indexOf(healthy);
 
-function standingOf({ phase, awaitsApproval }: Stage, waitsFor: string | undefined): string {
+function stateInWords({ phase, awaitsApproval }: Stage, waitsFor: string | undefined): string {
   if (phase === 'Passed') return 'Passed';
   if (phase === 'Empty') return 'Skipped, since it has no cluster';
   if (phase === 'Current') return awaitsApproval ? 'Waits for approval' : 'Under way';
@@ -89,7 +89,7 @@ export function Stages({ rollout: { phase, stages, gates } }: { rollout: Rollout
           <li key={stage.name} class={toneOfStage(stage, phase)}>
             <div>
               <h3>{stage.name}</h3>
-              <small class="said">{standingOf(stage, before?.name)}</small>
+              <small class="said">{stateInWords(stage, before?.name)}</small>
               {stage.approvedBy && <small class="said">Approved by {stage.approvedBy}</small>}
               {own && <small>{gatesInWords({ ...own, requiresApproval: false })}</small>}
             </div>

@@ -22,7 +22,7 @@ rules:
   - { apiGroups: ['*'], resources: ['*'], verbs: ['*'] }
   {{- else }}
   # For its credentials, its saved Works and its election.
-  - { apiGroups: [''], resources: [secrets], verbs: [get, list, create, update, delete] }
+  - { apiGroups: [''], resources: [secrets], verbs: [get, list, watch, create, update, delete] }
   - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch, create, update] }
   {{- end }}
   {{- if not $home }}

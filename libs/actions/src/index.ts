@@ -7,12 +7,4 @@ export { type Action, perform, requestFor } from './action.ts';
 export type { Client } from './client.ts';
 export { CLUSTER_VERBS, type ClusterVerb, clusterVerbsFor, DRAINING, retaint } from './cluster.ts';
 export { holderKindOf, mayApproveByAnnotation } from './steer.ts';
-export {
-  isPaused,
-  ROLLOUT_VERBS,
-  type RolloutSubject,
-  type RolloutVerb,
-  rolloutStepsFor,
-  type Step,
-  stepFor,
-} from './steps.ts';
+export { isPaused, ROLLOUT_VERBS, type RolloutSubject, rolloutStepsFor, type Step, stepFor } from './steps.ts';

@@ -22,9 +22,27 @@ async function annotate(client: Client, subject: RolloutSubject, annotations: Re
   await client.request('PATCH', pathOf(holderKindOf(subject), subject.holder.metadata), { metadata: { annotations } });
 }
 
+/** The annotation is a list, to which someone else may be adding. */
+function approveByAnnotation(client: Client, subject: RolloutSubject, stage: string): Promise<void> {
+  const path = pathOf(holderKindOf(subject), subject.holder.metadata);
+  return retryingRaces(
+    async (isFirst) => {
+      const holder = isFirst ? subject.holder : ((await client.request('GET', path)) as KubeObject);
+      const { resourceVersion, annotations } = holder.metadata;
+      const approved = [own(annotations, Steering.approved), `${subject.rollout.revision}/${stage}`]
+        .filter(Boolean)
+        .join();
+      await client.request('PATCH', path, {
+        metadata: { resourceVersion, annotations: { [Steering.approved]: approved } },
+      });
+    },
+    (error) => hasCode(error, 'Conflict'),
+  );
+}
+
 async function approve(client: Client, subject: RolloutSubject, stage: string): Promise<void> {
   const { holder, rollout, isRelease } = subject;
-  const [kind, { namespace, name, annotations }] = [approvalKindOf(holder.metadata), holder.metadata];
+  const [kind, { namespace, name }] = [approvalKindOf(holder.metadata), holder.metadata];
   try {
     await client.request('POST', pathOf(kind, { namespace }), {
       ...typeOf(kind),
@@ -33,8 +51,7 @@ async function approve(client: Client, subject: RolloutSubject, stage: string): 
     });
   } catch (refusal) {
     if (!hasCode(refusal, 'Forbidden') || !mayApproveByAnnotation(subject)) throw refusal;
-    const approved = [own(annotations, Steering.approved), `${rollout.revision}/${stage}`];
-    await annotate(client, subject, { [Steering.approved]: approved.filter(Boolean).join() });
+    await approveByAnnotation(client, subject, stage);
   }
 }
 

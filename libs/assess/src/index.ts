@@ -1,10 +1,11 @@
 // The state of a workload or a cluster, and why: the one source for the admin API, the commands and the console.
 // It is pure, and makes no text. A reason is a code with its data, and whoever shows it puts it into words. Only what
-// it says of services across clusters, and of what holds up a drain, has words, since several callers share them.
+// it says of services across clusters, registries, rival autoscalers and what holds up a drain has words, since several
+// callers share them.
 //
 //   const { state, reasons } = assessWorkload({ workload, template, policy, binding, snapshot, works, ... });
 //   // 'Blocked', [{ state: 'Blocked', code: 'AlreadyOnMember', clusters: ['east'], ... }]
-export { rivalOf, type Scalers } from './autoscaling.ts';
+export { rivalOf } from './autoscaling.ts';
 export {
   assessCluster,
   CLUSTER_STATUSES,

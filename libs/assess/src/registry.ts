@@ -32,7 +32,7 @@ export interface RegistryAssessment {
   readonly caches: readonly KindOnCluster[];
   readonly objects: number;
   readonly bytes: number;
-  /** `Cached`, or the gravest reason why not. */
+  /** `Cached`, or the most severe reason why not. */
   readonly reason: 'Cached' | 'UnknownKind' | 'NoCluster' | KindOnCluster['state'];
   readonly message: string;
 }

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, renameSync, writeSync } from 'node:fs';
+import { exactTimestamp } from '@flotilla/base';
 import type { Ports } from '@flotilla/runtime';
 import type { ResourceAction } from './action.ts';
 import type { Caller } from './caller.ts';
@@ -27,7 +28,7 @@ function eventOf({ caller, action, uri, source, isDryRun, outcome }: AuditRecord
     kind: 'Event',
     level: 'Metadata',
     stage: 'ResponseComplete',
-    stageTimestamp: new Date(now).toISOString(),
+    stageTimestamp: exactTimestamp(now),
     requestURI: uri,
     verb: action.verb,
     user: userOf(caller.impersonator ?? caller),

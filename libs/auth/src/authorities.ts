@@ -2,7 +2,7 @@ import { type KeyObject, X509Certificate } from 'node:crypto';
 import { acceptedIn, authorityIdOf, mapRotation, type Rotation } from '@flotilla/base';
 import type { KeyPair } from './certificates.ts';
 
-const LONGEST_USER_NAME = 100;
+const MAX_USER_NAME_LENGTH = 100;
 
 export interface Authority extends KeyPair {
   /** By its key, so a renewal of its certificate keeps it. */
@@ -66,7 +66,7 @@ export class Authorities {
   }
 
   noteUse(id: string | undefined, user: string, time: number): void {
-    if (this.isPrevious(id)) this.lastUseOfPrevious = { user: user.slice(0, LONGEST_USER_NAME), time };
+    if (this.isPrevious(id)) this.lastUseOfPrevious = { user: user.slice(0, MAX_USER_NAME_LENGTH), time };
   }
 
   #learn(rotation: Rotation<KeyPair>): Rotation<Authority> {

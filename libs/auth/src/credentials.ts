@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FlotillaError } from '@flotilla/base';
+import { syncDirectory } from '@flotilla/base/directories';
 import { readAuthorities } from './authority-files.ts';
 import { createAuthority, type KeyPair } from './certificates.ts';
 
@@ -35,10 +36,12 @@ async function save(directory: string, { authority, tokens }: Credentials): Prom
   for (const [name, text] of Object.entries(files)) {
     await writeFile(join(draft, name), `${text.trim()}\n`, { mode: 0o600, flush: true });
   }
+  await syncDirectory(draft);
   await rename(draft, directory).catch(async (error: unknown) => {
     await rm(draft, { recursive: true });
     if (!existsSync(directory)) throw error;
   });
+  await syncDirectory(dirname(directory));
 }
 
 /** Reads the credentials in a directory, which is made on first use. */

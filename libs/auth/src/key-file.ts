@@ -2,7 +2,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { FlotillaError, type Rotation } from '@flotilla/base';
+import { syncDirectory } from '@flotilla/base/directories';
 import { replaceFile } from './replace-file.ts';
 
 const ENTRY = /(?<!\S)([0-9a-f]{64})(?: +(next)| +retired +(\S+))?(?!\S)/gi;
@@ -23,6 +25,7 @@ export async function loadEncryptionKeys(path: string, { make }: { make: boolean
     await link(draft, path)
       .catch((error: unknown) => (existsSync(path) ? undefined : Promise.reject(error as Error)))
       .finally(() => rm(draft));
+    await syncDirectory(dirname(path));
   }
   const text = await readFile(path, 'utf8');
   const entries = [...text.matchAll(ENTRY)].map(([, hex = '', next, time]) => ({

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { open, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { syncDirectory } from '@flotilla/base/directories';
 
 /** A reader finds the old text or the new. Once this returns, the new one outlasts a power cut. */
 export async function replaceFile(link: string, text: string): Promise<void> {
@@ -8,6 +9,5 @@ export async function replaceFile(link: string, text: string): Promise<void> {
   const draft = `${path}.${randomBytes(8).toString('hex')}`;
   await writeFile(draft, text, { mode: (await stat(path)).mode, flush: true });
   await rename(draft, path);
-  const directory = await open(dirname(path));
-  await directory.sync().finally(() => directory.close());
+  await syncDirectory(dirname(path));
 }

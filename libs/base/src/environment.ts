@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { onAbort } from './abort.ts';
 
 export interface Clock {
   /** Milliseconds since 1970. It jumps when the machine's clock is set, so it is for times that are stored or shown. */
@@ -15,7 +16,7 @@ export interface Environment {
   readonly newUid: () => string;
 }
 
-const LONGEST_TIMER = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const systemEnvironment: Environment = {
   newUid: randomUUID,
@@ -27,8 +28,8 @@ export const systemEnvironment: Environment = {
       // A longer delay than Node's timers take would end at once.
       const wait = (left: number) => {
         timer = setTimeout(
-          left > LONGEST_TIMER ? () => wait(left - LONGEST_TIMER) : callback,
-          Math.min(left, LONGEST_TIMER),
+          left > MAX_TIMER_MS ? () => wait(left - MAX_TIMER_MS) : callback,
+          Math.min(left, MAX_TIMER_MS),
         );
       };
       wait(milliseconds);
@@ -66,14 +67,14 @@ export function validFor(clock: Clock, milliseconds: number): () => boolean {
   return () => clock.now() < wallEnd && clock.monotonic() < monotonicEnd;
 }
 
-const LEAST_JUMP_MS = 1000;
+const MIN_JUMP_MS = 1000;
 
 /** A test of whether the wall clock has been set since the test last said so. */
 export function jumpDetector(clock: Clock): () => boolean {
   const offset = () => clock.now() - clock.monotonic();
   let known = offset();
   return () => {
-    const hasJumped = Math.abs(offset() - known) >= LEAST_JUMP_MS;
+    const hasJumped = Math.abs(offset() - known) >= MIN_JUMP_MS;
     if (hasJumped) known = offset();
     return hasJumped;
   };
@@ -85,11 +86,11 @@ export function pause(clock: Clock, milliseconds: number, signal: AbortSignal): 
   return new Promise((resolve) => {
     const finish = () => {
       cancel();
-      signal.removeEventListener('abort', finish);
+      stopListening();
       resolve();
     };
     const cancel = clock.after(milliseconds, finish);
-    signal.addEventListener('abort', finish);
+    const stopListening = onAbort(signal, finish);
   });
 }
 

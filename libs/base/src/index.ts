@@ -25,13 +25,15 @@ export {
   messageOf,
   namedFaults,
 } from './errors.ts';
+export { groupBy } from './group-by.ts';
 export { digestOf, fnv1a } from './hash.ts';
+export { onAbort } from './abort.ts';
 export { Notifier } from './notifier.ts';
-export { retryingRaces } from './retry.ts';
+export { isLostRace, retryingRaces } from './retry.ts';
 export { acceptedIn, mapRotation, phaseOf, type Rotation, type RotationPhase } from './rotation.ts';
 export { Scope, unlessAborted, withTimeout } from './scope.ts';
 export { sharingRuns } from './sharing.ts';
 export { Tasks } from './tasks.ts';
-export { describeBytes, firstFew } from './text.ts';
+export { counted, describeBytes, firstFew, shortened } from './text.ts';
 export { type Shares, tiesDescendFor, webster, type Weighted } from './webster.ts';
 export { authorityIdOf, certificatesIn, INTERNAL_NAME, MAX_HEADER_BYTES, trusting } from './trust.ts';

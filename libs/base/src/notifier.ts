@@ -1,5 +1,5 @@
+import { onAbort } from './abort.ts';
 import type { Clock } from './environment.ts';
-import { withTimeout } from './scope.ts';
 
 /** Lets tasks wait for a condition on state that another task changes. */
 export class Notifier {
@@ -13,21 +13,29 @@ export class Notifier {
   async until(condition: () => boolean, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     if (condition()) return;
-    await new Promise<void>((resolve) => {
-      const check = () => {
-        if (!signal.aborted && !condition()) return;
-        this.#waiters.delete(check);
-        signal.removeEventListener('abort', check);
-        resolve();
-      };
-      this.#waiters.add(check);
-      signal.addEventListener('abort', check);
-    });
+    await this.#wait(condition, signal);
     signal.throwIfAborted();
   }
 
   /** A pause that also ends once the condition holds. */
   async pauseUntil(condition: () => boolean, clock: Clock, milliseconds: number, signal: AbortSignal): Promise<void> {
-    await withTimeout(clock, milliseconds, signal, (waiting) => this.until(condition, waiting)).catch(() => undefined);
+    if (!signal.aborted && !condition()) await this.#wait(condition, signal, (end) => clock.after(milliseconds, end));
+  }
+
+  #wait(condition: () => boolean, signal: AbortSignal, setTimer?: (end: () => void) => () => void): Promise<void> {
+    return new Promise((resolve) => {
+      const end = () => {
+        this.#waiters.delete(check);
+        stopListening();
+        cancelTimer?.();
+        resolve();
+      };
+      const check = () => {
+        if (condition()) end();
+      };
+      this.#waiters.add(check);
+      const stopListening = onAbort(signal, end);
+      const cancelTimer = setTimer?.(end);
+    });
   }
 }

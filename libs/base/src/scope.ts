@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { onAbort } from './abort.ts';
 import type { Clock } from './environment.ts';
 
 /** Node would otherwise make one, with its stack, for each scope that ends. */
@@ -11,15 +12,16 @@ const ENDED = new DOMException('This operation was aborted', 'AbortError');
 export class Scope {
   readonly #controller = new AbortController();
   readonly signal = this.#controller.signal;
+  readonly #leaveParent?: () => void;
 
-  constructor(private readonly parent?: AbortSignal) {
+  constructor(parent?: AbortSignal) {
     setMaxListeners(0, this.signal);
     if (parent?.aborted) this.end();
-    else parent?.addEventListener('abort', this.end);
+    else if (parent) this.#leaveParent = onAbort(parent, this.end);
   }
 
   readonly end = (): void => {
-    this.parent?.removeEventListener('abort', this.end);
+    this.#leaveParent?.();
     this.#controller.abort(ENDED);
   };
 
@@ -50,7 +52,6 @@ export function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Prom
   return new Promise((resolve, reject) => {
     const giveUp = () => resolve(undefined);
     if (signal.aborted) giveUp();
-    signal.addEventListener('abort', giveUp);
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+    void promise.then(resolve, reject).finally(onAbort(signal, giveUp));
   });
 }

@@ -1,4 +1,4 @@
-import { backoff, hasCode, isFinal, Scope } from '@flotilla/base';
+import { backoff, isFinal, isLostRace, Scope } from '@flotilla/base';
 import type { Logger } from 'pino';
 import { Deadline } from './deadline.ts';
 import { type Lane, Queue } from './queue.ts';
@@ -7,7 +7,7 @@ import type { ControllerHost, ControllerSpec } from './spec.ts';
 import type { Triggered } from './watch.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
-const LONGEST_BACKOFF_MS = 30_000;
+const MAX_BACKOFF_MS = 30_000;
 /** Losing a race is ordinary. Losing this many in a row is not. */
 const QUIET_RACES = 5;
 /** So is failing for a moment, as a copy does that reaches a member just ahead of its namespace. */
@@ -174,13 +174,13 @@ export class Controller<Context = unknown> {
     }
     const failures = (this.#failures.get(key) ?? 0) + 1;
     this.#failures.set(key, failures);
-    if (hasCode(err, 'Conflict', 'AlreadyExists') && failures <= QUIET_RACES) {
+    if (isLostRace(err) && failures <= QUIET_RACES) {
       // If the store cannot be reached, the next reconcile will say so.
       await this.host.catchUp(this.signal).catch(() => undefined);
       this.#queue.add(key, this.#queue.laneOf(key));
       return 'conflict';
     }
-    const retryInMs = backoff(failures, LONGEST_BACKOFF_MS);
+    const retryInMs = backoff(failures, MAX_BACKOFF_MS);
     this.#log[failures <= QUIET_FAILURES ? 'debug' : 'warn']({ key, err, failures, retryInMs }, 'reconcile failed');
     this.#queue.addAfter(key, retryInMs, this.#queue.laneOf(key));
     return 'error';

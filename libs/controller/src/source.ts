@@ -1,3 +1,4 @@
+import { onAbort } from '@flotilla/base';
 import type { KubeObject } from '@flotilla/kube';
 
 /** Something that a controller can watch. */
@@ -40,7 +41,7 @@ export class Channel<Event> implements Source<Event> {
 
   subscribe(listener: (event: Event) => void, signal?: AbortSignal): void {
     this.#listeners.add(listener);
-    signal?.addEventListener('abort', () => this.#listeners.delete(listener), { once: true });
+    if (signal) onAbort(signal, () => this.#listeners.delete(listener));
   }
 
   emit(event: Event): void {

@@ -4,7 +4,7 @@ import type { Lane } from './queue.ts';
 /** An edit takes a dozen turns to reach its members. With shorter turns, few commits would share a round trip. */
 const TURN_MS = 4;
 const URGENT_KEYS_PER_TURN = 16;
-const [LEAST_BACKLOG_KEYS_PER_TURN, MOST_BACKLOG_KEYS_PER_TURN] = [2, 64];
+const [MIN_BACKLOG_KEYS_PER_TURN, MAX_BACKLOG_KEYS_PER_TURN] = [2, 64];
 
 interface Allowance {
   left: number;
@@ -49,8 +49,8 @@ export class TimeSlice {
 
   #close(tookMs: number): void {
     const [{ urgent, backlog }, keys] = [this.#lanes, this.#backlogKeysPerTurn];
-    if (tookMs > TURN_MS) this.#backlogKeysPerTurn = Math.max(Math.floor(keys * 0.75), LEAST_BACKLOG_KEYS_PER_TURN);
-    else if (backlog.left === 0) this.#backlogKeysPerTurn = Math.min(keys + 1, MOST_BACKLOG_KEYS_PER_TURN);
+    if (tookMs > TURN_MS) this.#backlogKeysPerTurn = Math.max(Math.floor(keys * 0.75), MIN_BACKLOG_KEYS_PER_TURN);
+    else if (backlog.left === 0) this.#backlogKeysPerTurn = Math.min(keys + 1, MAX_BACKLOG_KEYS_PER_TURN);
     [urgent.left, backlog.left, this.#isOpen] = [URGENT_KEYS_PER_TURN, this.#backlogKeysPerTurn, false];
 
     for (const allowance of [urgent, backlog]) {

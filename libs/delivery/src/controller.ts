@@ -2,7 +2,7 @@ import { own } from '@flotilla/base/json';
 import { changed, type ControllerSpec, keysOf, type Source, watch } from '@flotilla/controller';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { AWAIT_EXIT, isToStop, manifestsOf, type Work } from '@flotilla/kinds/work';
-import { LONGEST_REQUEST_MS } from '@flotilla/kube-client';
+import { MAX_REQUEST_MS } from '@flotilla/kube-client';
 import { generationOf, groupKindOf, isConditionTrue, isTerminating, keyOf, type ObjectType } from '@flotilla/kube';
 import type { Interpreter, RuleChange } from '@flotilla/rules';
 import type { Member } from './member.ts';
@@ -15,7 +15,7 @@ import { withdrawnWork } from './work/withdrawal.ts';
 /** For each kind. */
 const WORKS_AT_ONCE = 16;
 /** A busy member's refusal must still be reported. */
-const TIMEOUT_MS = 2 * LONGEST_REQUEST_MS;
+const TIMEOUT_MS = 2 * MAX_REQUEST_MS;
 
 const namespaceIn = (work: Work | undefined) => (work && manifestsOf(work)[0]?.metadata.namespace) ?? '';
 

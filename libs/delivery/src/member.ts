@@ -2,7 +2,15 @@ import { type Clock, Scope, type Tasks } from '@flotilla/base';
 import { Channel, type Lister, type Urgency } from '@flotilla/controller';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import { manifestsOf, type ManifestStatus, Mark, type Work } from '@flotilla/kinds/work';
-import { Compactor, isConditionTrue, type KubeObject, type ObjectType, parseKey, withMetadata } from '@flotilla/kube';
+import {
+  Compactor,
+  isConditionTrue,
+  type KubeObject,
+  type ObjectType,
+  parseKey,
+  typeKeyOf,
+  withMetadata,
+} from '@flotilla/kube';
 import type { Definition } from '@flotilla/kube/built-in';
 import {
   Informer,
@@ -139,7 +147,7 @@ export class Member {
 
   /** The managed objects of a manifest's kind, by key, in its namespace at least. A kind is followed from when it is first asked for. */
   copiesOf(type: ResourceType, { kind, metadata }: KubeObject): Promise<ReadonlyMap<string, KubeObject>> {
-    const key = `${type.apiVersion}/${kind}`;
+    const key = typeKeyOf({ apiVersion: type.apiVersion, kind });
     const followed = this.#copies.get(key) ?? this.#followCopies(type, kind);
     this.#copies.set(key, followed);
     return followed.copies.read(metadata.namespace, followed.scope.signal);
@@ -147,7 +155,7 @@ export class Member {
 
   /** Set while what `copiesOf` gives for this manifest cannot be trusted. */
   stalenessOf({ apiVersion, kind, metadata }: KubeObject): Staleness | undefined {
-    return this.#copies.get(`${apiVersion}/${kind}`)?.copies.stalenessIn(metadata.namespace);
+    return this.#copies.get(typeKeyOf({ apiVersion, kind }))?.copies.stalenessIn(metadata.namespace);
   }
 
   /** Lets go of what is no longer needed. `isInUse` is asked about each `apiVersion/Kind` that is being followed. */

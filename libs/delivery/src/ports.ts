@@ -29,6 +29,8 @@ interface StatusSink {
 interface DeliveryLease {
   /** Throws if it has run out. Nothing fences a write to a member, so each comes right after this. */
   readonly check: () => void;
+  /** Throws if a failover of the store could still take back the lease or a Work. */
+  readonly confirm?: () => Promise<void>;
   /** Before this time, another process may have been writing. */
   readonly heldSince: number;
 }

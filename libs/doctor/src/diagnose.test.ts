@@ -6,7 +6,7 @@ const [now, DAY] = [Date.parse('2030-01-01T00:00:00Z'), 86_400_000];
 const replica = { instance: 'a/1', lag: 0, version: '1.9.0', clockOffsetMs: 0 };
 const member = { denied: [], unasked: 0, clockOffsetMs: 0, agentClockOffsetMs: 0 };
 const life = (daysLeft, days = 90) => ({ expiresAt: now + daysLeft * DAY, lifetimeMs: days * DAY });
-const agent = { version: '1.9.0', lastContactAt: now - 9000, mostSilenceMs: 40_000, certificate: life(60) };
+const agent = { version: '1.9.0', lastContactAt: now - 9000, maxSilenceMs: 40_000, certificate: life(60) };
 const info = { role: 'master', aof_enabled: '1', maxmemory_policy: 'noeviction', used_memory: '79', maxmemory: '100' };
 const healthy = {
   now,
@@ -38,7 +38,8 @@ test.each([
   ['nothing wrong', {}],
   ['a first backup that is under way', daily()],
   ['a backup that is a little late', daily({ newest: { takenAt: now - 2 * DAY, bytes: 1 } })],
-  ['a spare replica', redis({ slave0: ONLINE, slave1: ONLINE }, { leastReplicas: 1 })],
+  ['a spare replica', redis({ slave0: ONLINE, slave1: ONLINE }, { leastReplicas: 1, replTimeoutSeconds: 15 })],
+  ["Redis's own repl-timeout, if no write waits for a replica", redis({}, { replTimeoutSeconds: 60 })],
   ["replicas' buffers, which Redis does not count", redis({ used_memory: '99', mem_not_counted_for_evict: '30' })],
   ['a certificate of one day, half spent', serving(0.5, 1)],
   ['a clock that is 5 s off', withMember({ clockOffsetMs: -5000 })],
@@ -55,6 +56,7 @@ test.each([
   ['Unknown SettingsHidden', redis({ maxmemory_policy: undefined })],
   ['Failed TooFewReplicas', redis({ slave0: 'state=wait_bgsave' }, { leastReplicas: 1 })],
   ['Warning NoSpareReplica', redis({ slave0: ONLINE }, { leastReplicas: 1 })],
+  ['Warning ReplTimeoutLong', redis({ slave0: ONLINE, slave1: ONLINE }, { leastReplicas: 1, replTimeoutSeconds: 60 })],
   ['Warning MemoryLow', redis({ used_memory: '80' })],
   ['Failed MemoryFull', redis({ maxmemory: '0', total_system_memory: '80' })],
   ['Unknown LimitHidden', redis({ maxmemory: '0' })],

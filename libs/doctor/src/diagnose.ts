@@ -1,3 +1,4 @@
+import { counted } from '@flotilla/base';
 import { checkAgents } from './checks/agents.ts';
 import { checkBackups } from './checks/backups.ts';
 import { checkCertificate, checkCertificates } from './checks/certificates.ts';
@@ -9,11 +10,10 @@ import { checkRedisMemory } from './checks/redis-memory.ts';
 import { checkRedis } from './checks/redis.ts';
 import { checkServices } from './checks/services.ts';
 import type { Facts, LocalFacts } from './facts.ts';
-import { CHECK_STATES, type CheckState, type Finding, gravest, passed } from './finding.ts';
-import { counted } from './words.ts';
+import { CHECK_STATES, type CheckState, type Finding, mostSevere, passed } from './finding.ts';
 
 /** For each check. */
-const MOST_FINDINGS = 20;
+const MAX_FINDINGS = 20;
 
 /** In the order in which one thing depends on another. */
 const CHECKS = {
@@ -35,16 +35,16 @@ export const CHECK_NAMES = Object.keys(CHECKS) as (keyof typeof CHECKS)[];
 export interface Check {
   readonly name: (typeof CHECK_NAMES)[number];
   readonly state: CheckState;
-  /** The gravest first. */
+  /** The most severe first. */
   readonly findings: Finding[];
 }
 
 function bounded(findings: readonly Finding[]): Finding[] {
   const sorted = findings.toSorted((a, b) => CHECK_STATES.indexOf(a.state) - CHECK_STATES.indexOf(b.state));
-  if (sorted.length <= MOST_FINDINGS) return sorted;
-  const rest = sorted.splice(MOST_FINDINGS - 1);
+  if (sorted.length <= MAX_FINDINGS) return sorted;
+  const rest = sorted.splice(MAX_FINDINGS - 1);
   const more = {
-    state: gravest(rest),
+    state: mostSevere(rest),
     reason: 'MoreFindings',
     message: `And ${counted(rest.length, 'more finding')}.`,
     advice: 'Deal with those above, and check again.',
@@ -55,7 +55,7 @@ function bounded(findings: readonly Finding[]): Finding[] {
 
 const checkOf = (name: Check['name'], findings: Finding[]): Check => ({
   name,
-  state: gravest(findings),
+  state: mostSevere(findings),
   findings: bounded(findings),
 });
 

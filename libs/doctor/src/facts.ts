@@ -13,6 +13,8 @@ export interface RedisFacts {
   readonly info: Readonly<Record<string, string>>;
   /** INFO lacks it, and a managed Redis may refuse CONFIG. */
   readonly appendfsync?: string;
+  /** Likewise. */
+  readonly replTimeoutSeconds?: number;
   /** `--redis-wait-replicas`. */
   readonly leastReplicas: number;
   /** Why every write would be refused now. */
@@ -78,7 +80,7 @@ export interface NeededRight extends Right {
 /** What a member has just answered. */
 export interface MemberFacts {
   readonly denied: readonly NeededRight[];
-  /** How many rights there was no time to ask about. */
+  /** How many rights were left when the limit on access reviews was reached. */
   readonly unasked: number;
   readonly clockOffsetMs?: number;
   readonly agentClockOffsetMs?: number;
@@ -89,7 +91,7 @@ export interface AgentFacts {
   readonly version?: string;
   readonly lastContactAt?: number;
   /** The grace period, after which its cluster is no longer Ready. */
-  readonly mostSilenceMs: number;
+  readonly maxSilenceMs: number;
   readonly certificate?: Lifetime;
 }
 

@@ -1,6 +1,6 @@
 import { firstFew } from '@flotilla/base';
 
-/** The gravest first. Unknown means that it could not be checked, which is never taken for Passed. */
+/** The most severe first. Unknown means that it could not be checked, which is never taken for Passed. */
 export const CHECK_STATES = ['Failed', 'Warning', 'Unknown', 'Passed'] as const;
 export type CheckState = (typeof CHECK_STATES)[number];
 
@@ -15,7 +15,7 @@ export interface Finding {
   readonly clusters?: string[];
 }
 
-const NAMES_SHOWN = 5;
+const MAX_NAMES_SHOWN = 5;
 
 const finding =
   (state: CheckState) =>
@@ -26,7 +26,7 @@ export const warning = finding('Warning');
 export const unknown = finding('Unknown');
 export const passed = (message: string): Finding => ({ state: 'Passed', reason: 'Passed', message });
 
-export const gravest = (items: readonly { readonly state: CheckState }[]): CheckState =>
+export const mostSevere = (items: readonly { readonly state: CheckState }[]): CheckState =>
   CHECK_STATES.find((state) => items.some((item) => item.state === state)) ?? 'Passed';
 
 /** What was found, or else that all is well. */
@@ -51,7 +51,7 @@ export function byCluster<Cluster extends { readonly name: string }>(
   }
   return [...groups.values()].map(({ found, names }) => ({
     ...found,
-    message: `${firstFew(names, NAMES_SHOWN)}: ${found.message}`,
+    message: `${firstFew(names, MAX_NAMES_SHOWN)}: ${found.message}`,
     advice: names.length === 1 ? found.advice?.replaceAll('NAME', names.join()) : found.advice,
     clusters: names,
   }));

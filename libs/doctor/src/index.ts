@@ -10,5 +10,5 @@ export { leastOffsetMs } from './clock-offset.ts';
 export { addLocalFacts, type Check, CHECK_NAMES, diagnose } from './diagnose.ts';
 export { certificateFacts } from './expiry.ts';
 export type * from './facts.ts';
-export { CHECK_STATES, type CheckState, type Finding, gravest } from './finding.ts';
+export { CHECK_STATES, type CheckState, type Finding, mostSevere } from './finding.ts';
 export { isRedisFull, redisMemoryIn } from './redis-figures.ts';

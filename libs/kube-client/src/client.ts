@@ -8,7 +8,7 @@ const REPLY_TIMEOUT_MS = 30_000;
 const MAX_ATTEMPTS = 3;
 const MAX_RETRY_AFTER_MS = 5 * 60_000;
 /** How long a request can take if a busy server makes it wait each time. */
-export const LONGEST_REQUEST_MS = MAX_ATTEMPTS * (2 * REPLY_TIMEOUT_MS + MAX_RETRY_AFTER_MS);
+export const MAX_REQUEST_MS = MAX_ATTEMPTS * (2 * REPLY_TIMEOUT_MS + MAX_RETRY_AFTER_MS);
 const CODES = new Map<number, ErrorCode>([
   [400, 'BadRequest'],
   [401, 'Unauthorized'],
@@ -33,6 +33,9 @@ export interface RequestOptions {
   /** Is given the text of each Warning header, also of a refusal. */
   readonly onWarning?: (text: string) => void;
 }
+
+/** As `accept`, it asks for an object without its content. */
+export const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
 
 export type ReadOptions = Pick<RequestOptions, 'accept' | 'onWarning'>;
 

@@ -24,7 +24,7 @@ const SILENCE_TIMEOUT_MS = 30_000;
 /** Leaves time to list again after a silence, so that one lost connection makes nothing stale. */
 const STALE_AFTER_MS = 40_000;
 /** A watch that ends sooner than this, with nothing said, was never really open. */
-const SHORTEST_WATCH_MS = 1000;
+const MIN_WATCH_MS = 1000;
 const MAX_BACKOFF_MS = 10_000;
 const HEARTBEAT: WatchEvent = { type: 'BOOKMARK', object: { apiVersion: '', kind: '', metadata: { name: '' } } };
 
@@ -206,7 +206,7 @@ export class Informer<T> {
       this.#broadcast?.send(event);
       yield object.metadata.resourceVersion ?? resourceVersion;
     }
-    if (isEmpty && this.clock.monotonic() - startedAt < SHORTEST_WATCH_MS) {
+    if (isEmpty && this.clock.monotonic() - startedAt < MIN_WATCH_MS) {
       throw new FlotillaError('ServiceUnavailable', 'the watch ended as soon as it began');
     }
     this.#markFresh();

@@ -1,6 +1,6 @@
 // ServiceAccount tokens: what one says of itself, and how another is asked for.
 import { FlotillaError } from '@flotilla/base';
-import { numberAt, parseUntrustedJson, stringAt } from '@flotilla/base/json';
+import { numberAt, stringAt, tryParseJson } from '@flotilla/base/json';
 import type { ObjectName } from '@flotilla/kube';
 import { pathOf } from './client.ts';
 
@@ -14,13 +14,7 @@ export interface TokenClaims {
 /** The start of the year 10000, which no Kubernetes time can name. */
 const END_OF_TIME_SECONDS = 253_402_300_800;
 
-function payloadOf(token: string): unknown {
-  try {
-    return parseUntrustedJson(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString());
-  } catch {
-    return undefined;
-  }
-}
+const payloadOf = (token: string) => tryParseJson(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString());
 
 /** Nothing is verified: that is for the member to do. A token that is no JWT has no claims. */
 export function claimsOf(token: string): TokenClaims {

@@ -3,6 +3,7 @@ import { checkJsonLimits, parseUntrustedJson, parseYamlDocuments } from '@flotil
 import type { KubeObject } from '@flotilla/kube';
 import { admit, invalid, withoutShownFields } from '@flotilla/kube/kind';
 import { conform, type Schema, withFieldsOf } from '@flotilla/kube/schema';
+import type { FastifyRequest } from 'fastify';
 import { decodeProtobuf, takesProtobuf } from './protobuf.ts';
 import type { ResourceRequest } from './request.ts';
 import { withBudget } from './validation/cel/budget.ts';
@@ -27,6 +28,14 @@ export function decodeYaml(body: Buffer): unknown {
   if (documents.length !== 1) throw new FlotillaError('BadRequest', 'the body must be one YAML document');
   return documents[0]?.value;
 }
+
+export const bodyOf = ({
+  headers,
+  body,
+}: Pick<FastifyRequest, 'headers' | 'body'>): Pick<ResourceRequest, 'contentType' | 'body'> => ({
+  contentType: headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '',
+  body: Buffer.isBuffer(body) ? body : Buffer.alloc(0),
+});
 
 export function decodeBody(
   { contentType, body }: Pick<ResourceRequest, 'contentType' | 'body'>,

@@ -1,8 +1,9 @@
 import { splitApiVersion } from '@flotilla/kube';
-import type { Catalog } from '@flotilla/kube/built-in';
+import { builtIn, type Catalog } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { KUBERNETES_VERSION } from '@flotilla/kube/schema';
 import type { ExtensionApi } from './extension.ts';
+import { SCALE_TYPE } from './scale-type.ts';
 
 export const AGGREGATED_DISCOVERY = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 
@@ -38,14 +39,17 @@ function groupsOf({ served }: Catalog, extensions: Extensions): Map<string, stri
   return groups;
 }
 
-export const kindsIn = ({ served }: Catalog, apiVersion: string): Kind[] =>
+const kindsIn = ({ served }: Catalog, apiVersion: string): Kind[] =>
   served.filter((kind) => kind.apiVersion === apiVersion);
 export const groupVersionKind = ({ apiVersion, kind }: Kind) => ({ ...splitApiVersion(apiVersion), kind });
 const singularOf = (kind: Kind) => kind.singular ?? kind.kind.toLowerCase();
 
+const TOKEN_REQUEST = { group: 'authentication.k8s.io', version: 'v1', kind: 'TokenRequest' };
+
 const subresourcesOf = (kind: Kind) => [
-  ...(kind.hasStatus ? [{ name: 'status', type: groupVersionKind(kind) }] : []),
-  ...(kind.scale ? [{ name: 'scale', type: { group: 'autoscaling', version: 'v1', kind: 'Scale' } }] : []),
+  ...(kind.hasStatus ? [{ name: 'status', type: groupVersionKind(kind), verbs: SUBRESOURCE_VERBS }] : []),
+  ...(kind.scale ? [{ name: 'scale', type: SCALE_TYPE, verbs: SUBRESOURCE_VERBS }] : []),
+  ...(kind === builtIn.ServiceAccount ? [{ name: 'token', type: TOKEN_REQUEST, verbs: ['create'] }] : []),
 ];
 
 const extensionResourcesIn = (extensions: Extensions, apiVersion: string) =>
@@ -75,10 +79,10 @@ function aggregated(catalog: Catalog, extensions: Extensions, isCore: boolean) {
     verbs: verbsOf(kind),
     shortNames: kind.shortNames,
     categories: kind.categories,
-    subresources: subresourcesOf(kind).map(({ name, type }) => ({
+    subresources: subresourcesOf(kind).map(({ name, type, verbs }) => ({
       subresource: name,
       responseKind: type,
-      verbs: SUBRESOURCE_VERBS,
+      verbs,
     })),
   });
   const versionOf = (apiVersion: string) => ({
@@ -104,12 +108,12 @@ function resourceList(catalog: Catalog, extensions: Extensions, groupVersion: st
         shortNames,
         categories,
       },
-      ...subresourcesOf(kind).map(({ name, type }) => ({
+      ...subresourcesOf(kind).map(({ name, type, verbs }) => ({
         name: `${plural}/${name}`,
         singularName: '',
         namespaced,
         ...type,
-        verbs: SUBRESOURCE_VERBS,
+        verbs,
       })),
     ];
   });

@@ -1,5 +1,6 @@
 // Read-only APIs whose answers are worked out and not stored, such as metrics. Kubernetes has extension servers for these.
 import { FlotillaError, Scope } from '@flotilla/base';
+import type { Kind } from '@flotilla/kube/kind';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { ResourceRequest } from './request.ts';
 import { type ResourcePath, verbOf } from './route.ts';
@@ -24,6 +25,8 @@ export interface ExtensionRequest
 
 export interface ExtensionApi {
   readonly apiVersion: string;
+  /** Those that OpenAPI is to describe, for `kubectl explain`. */
+  readonly kinds?: readonly Kind[];
   /** Which requests to its version are its own. By default they are those for no stored kind. */
   readonly takes?: (resource: ResourcePath, command: string) => boolean;
   /** Discovery cannot wait for it. While there are none, the list of groups leaves this version out. */

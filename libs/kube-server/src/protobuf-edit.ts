@@ -1,7 +1,7 @@
 // Changes a few fields of a protobuf body, and keeps the bytes of all the others, whether or not they are known here.
 import { FlotillaError, messageOf } from '@flotilla/base';
 import protobuf from 'protobufjs/minimal.js';
-import { LENGTH_DELIMITED, MAGIC, skipField } from './protobuf.ts';
+import { envelopeIn, LENGTH_DELIMITED, MAGIC, skipField } from './protobuf.ts';
 
 /** By field number: the edits inside a message, or what replaces a field. A field that is replaced by nothing goes. */
 export interface FieldEdits {
@@ -34,8 +34,7 @@ export function protobufText(message: Buffer, number: number): string | undefine
 /** `edits` are those of the object inside Kubernetes' envelope. */
 export function editProtobuf(body: Buffer, edits: FieldEdits): Buffer {
   try {
-    if (!body.subarray(0, MAGIC.length).equals(MAGIC)) throw new Error('it does not start with "k8s\\0"');
-    return Buffer.concat([MAGIC, edited(body.subarray(MAGIC.length), { 2: edits })]);
+    return Buffer.concat([MAGIC, edited(envelopeIn(body), { 2: edits })]);
   } catch (cause) {
     if (cause instanceof FlotillaError) throw cause;
     throw new FlotillaError('BadRequest', `malformed protobuf: ${messageOf(cause)}`, { cause });

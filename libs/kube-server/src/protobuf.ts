@@ -13,7 +13,7 @@ export const MAGIC = Buffer.from('k8s\0');
 const VARINT = 0;
 export const LENGTH_DELIMITED = 2;
 /** Those of the years 0 to 9999, which RFC 3339 can write. */
-const [LEAST_SECONDS, MOST_SECONDS] = [-62_167_219_200, 253_402_300_799];
+const [MIN_SECONDS, MAX_SECONDS] = [-62_167_219_200, 253_402_300_799];
 
 const field = (name: string, type: string) => [name, type, 'one'];
 const TEXT = { 1: field('text', 'string') };
@@ -24,7 +24,7 @@ const embeddedJson = ({ text }: JsonObject) =>
 function instant({ seconds, nanos = 0 }: JsonObject): string | undefined {
   if (seconds === undefined) return undefined;
   const [whole, part] = [Number(seconds), Number(nanos)];
-  if (whole < LEAST_SECONDS || whole > MOST_SECONDS || part < 0 || part >= 1e9) {
+  if (whole < MIN_SECONDS || whole > MAX_SECONDS || part < 0 || part >= 1e9) {
     throw new Error('a time is out of range');
   }
   return timestamp(whole * 1000);
@@ -82,7 +82,7 @@ function readItems(reader: Reader, type: string, wireType: number): unknown[] {
   return items;
 }
 
-function listAt<T>(all: Map<string, T[]>, name: string): T[] {
+function itemsFor<T>(all: Map<string, T[]>, name: string): T[] {
   const items = all.get(name) ?? [];
   all.set(name, items);
   return items;
@@ -99,10 +99,10 @@ function readMessage(bytes: Uint8Array, message: Message): JsonObject {
     if (shape === undefined) skipField(reader, tag & 7);
     else if (!fitsWireType(type, shape, tag & 7)) throw new Error(`"${name}" has the wrong wire type`);
     else if (shape === 'list') {
-      for (const item of readItems(reader, type, tag & 7)) listAt(lists, name).push(item ?? null);
+      for (const item of readItems(reader, type, tag & 7)) itemsFor(lists, name).push(item ?? null);
     } else if (shape === 'map') {
       const entry = readMessage(reader.bytes(), { 1: field('key', 'string'), 2: field('value', type) });
-      listAt(maps, name).push([stringAt(entry, 'key') ?? '', entry.value ?? '']);
+      itemsFor(maps, name).push([stringAt(entry, 'key') ?? '', entry.value ?? '']);
     } else if (shape === 'inline') {
       for (const [key, value] of Object.entries(readValue(reader, type) as JsonObject)) fields.set(key, value);
     } else {
@@ -118,10 +118,14 @@ function readMessage(bytes: Uint8Array, message: Message): JsonObject {
 export const takesProtobuf = (schemaName: string | undefined): schemaName is string =>
   own(messages, schemaName ?? '') !== undefined;
 
+export function envelopeIn(body: Buffer): Buffer {
+  if (!body.subarray(0, MAGIC.length).equals(MAGIC)) throw new Error('it does not start with "k8s\\0"');
+  return body.subarray(MAGIC.length);
+}
+
 export function decodeProtobuf(body: Buffer, schemaName: string): JsonObject {
   try {
-    if (!body.subarray(0, MAGIC.length).equals(MAGIC)) throw new Error('it does not start with "k8s\\0"');
-    const envelope = readMessage(body.subarray(MAGIC.length), {
+    const envelope = readMessage(envelopeIn(body), {
       1: field('type', 'buffer'),
       2: field('raw', 'buffer'),
     });

@@ -7,6 +7,8 @@ import type { Kind } from '@flotilla/kube/kind';
 import { BulkWrites, followCatalog, probesOf } from '@flotilla/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { apply, APPLY_PATCH } from './apply.ts';
+import { bodyOf } from './body.ts';
+import { confirmingReads } from './confirmed-reads.ts';
 import { deleteCollection, deleteOne } from './delete.ts';
 import { AGGREGATED_DISCOVERY, aggregatedDiscovery, discovery, verbsOf } from './discovery.ts';
 import { commandOf, type ExtensionApi, readExtension } from './extension.ts';
@@ -68,7 +70,7 @@ export function resourceHandler(
     if (path === '/openapi/v2') return sendOpenApiV2(catalog(), reply.request.headers, reply);
     const whole = accept.includes(AGGREGATED_DISCOVERY) && aggregatedDiscovery(catalog(), extensions, path);
     if (whole) return sendJson(reply, { code: 200, body: whole }, AGGREGATED_DISCOVERY);
-    const body = openApiV3(catalog(), path) ?? discovery(catalog(), extensions, path);
+    const body = openApiV3(catalog(), extensions, path) ?? discovery(catalog(), extensions, path);
     if (!body) throw nothingAt(path);
     return sendJson(reply, { code: 200, body });
   }
@@ -118,14 +120,16 @@ export function resourceHandler(
       kind,
       query,
       accept,
-      contentType: headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '',
-      body: Buffer.isBuffer(body) ? body : Buffer.alloc(0),
+      ...bodyOf({ headers, body }),
       warnings: new Set(),
     };
     const handler = own(HANDLERS, verb);
     const currentKind = () => catalog().byResource(kind.apiVersion, kind.plural) ?? kind;
     if (!handler) return watch(request, currentKind)(reply.hijack().raw, closing);
-    const result = await (REVIEWS.includes(kind) ? review(request, auth) : handler(throughView(request)));
-    return sendJson(reply.header('warning', warningHeaders(request.warnings)), result);
+    const answer = () => (REVIEWS.includes(kind) ? review(request, auth) : handler(throughView(request)));
+    const result = await confirmingReads(request, verb, answer).finally(
+      () => void reply.header('warning', warningHeaders(request.warnings)),
+    );
+    return sendJson(reply, result);
   };
 }

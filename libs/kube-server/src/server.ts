@@ -16,7 +16,7 @@ import { failureStatus } from './status.ts';
 import { tokenRequests } from './token-request.ts';
 import { UserLimits } from './user-limits.ts';
 
-const BODY_LIMIT = 3 << 20;
+const MAX_BODY_BYTES = 3 << 20;
 /** For a request to arrive whole. */
 const RECEIVING_TIMEOUT_MS = 60_000;
 const SHUTDOWN_GRACE_MS = 2000;
@@ -110,7 +110,7 @@ export async function serveKubernetes(ports: ServerPorts, options: KubeServerOpt
 
   const server = fastify({
     https: { ...tls.options, ...tls.context, maxHeaderSize: MAX_HEADER_BYTES },
-    bodyLimit: BODY_LIMIT,
+    bodyLimit: MAX_BODY_BYTES,
     requestTimeout: RECEIVING_TIMEOUT_MS,
     exposeHeadRoutes: false,
     frameworkErrors: sendError,

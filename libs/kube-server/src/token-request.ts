@@ -7,13 +7,13 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { admit, invalid, type Kind, notFound } from '@flotilla/kube/kind';
 import { freeForm, int64, list, struct, text, withObjectHeader } from '@flotilla/kube/schema';
 import type { FastifyPluginAsync } from 'fastify';
-import { decodeBody, isDryRun } from './body.ts';
+import { bodyOf, decodeBody, isDryRun } from './body.ts';
 import type { ServerPorts } from './request.ts';
 import { sendJson } from './resources.ts';
 import { parseRoute } from './route.ts';
 import { TOKEN_REQUEST } from './token-request-type.ts';
 
-const [SHORTEST_SECONDS, USUAL_SECONDS, LONGEST_SECONDS] = [600, 3600, 2 ** 32];
+const [MIN_SECONDS, USUAL_SECONDS, MAX_SECONDS] = [600, 3600, 2 ** 32];
 
 const boundObjectRef = struct({}, { kind: text, apiVersion: text, name: text, uid: text });
 const specSchema = struct({}, { audiences: list(text), expirationSeconds: int64, boundObjectRef });
@@ -32,8 +32,8 @@ function specIn(sent: unknown, name: string) {
   const refuse = (field: string, message: string) => invalid(TokenRequest, name, [{ field: `spec.${field}`, message }]);
   const isDefaulted = objectAt(spec)?.expirationSeconds === undefined;
   const expirationSeconds = isDefaulted ? USUAL_SECONDS : (numberAt(spec, 'expirationSeconds') ?? Infinity);
-  if (expirationSeconds < SHORTEST_SECONDS || expirationSeconds > LONGEST_SECONDS) {
-    throw refuse('expirationSeconds', `must be from ${SHORTEST_SECONDS} to ${LONGEST_SECONDS}`);
+  if (expirationSeconds < MIN_SECONDS || expirationSeconds > MAX_SECONDS) {
+    throw refuse('expirationSeconds', `must be from ${MIN_SECONDS} to ${MAX_SECONDS}`);
   }
   const bound = objectAt(spec, 'boundObjectRef');
   if (bound && (bound.kind !== 'Secret' || !bound.name)) {
@@ -60,9 +60,7 @@ export function tokenRequests(
     server.post<{ Params: Required<ObjectName> }>(
       '/api/v1/namespaces/:namespace/serviceaccounts/:name/token',
       async ({ params: { namespace, name }, url, headers, body, access }, reply) => {
-        const contentType = headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
-        const sent = { contentType, body: Buffer.isBuffer(body) ? body : Buffer.alloc(0) };
-        const spec = specIn(decodeBody(sent, TOKEN_REQUEST), name);
+        const spec = specIn(decodeBody(bodyOf({ headers, body }), TOKEN_REQUEST), name);
         const isDry = isDryRun(parseRoute(url).query.getAll('dryRun'));
         if (isDry) access.noteDryRun();
 

@@ -1,12 +1,13 @@
 // How much of a replica one user may take, so that a flood from one does not shut the others out.
 import { type Clock, FlotillaError } from '@flotilla/base';
 
-const MOST_OPEN = 1000;
+const MAX_OPEN = 1000;
 /** Each further request waits for one of these to end. */
-const SERVED_AT_ONCE = 32;
-/** In place of MOST_OPEN, while the replica has other users. */
-const MOST_REQUESTS_IN_COMPANY = 128;
-const COMPANY_LASTS_MS = 5000;
+const MAX_SERVED_AT_ONCE = 32;
+/** In place of MAX_OPEN, while the replica has other users. */
+const MAX_REQUESTS_WHEN_SHARED = 128;
+/** A user counts as active for this long after a request. */
+const ACTIVE_FOR_MS = 5000;
 
 export type Limit = 'requests' | 'watches';
 
@@ -33,14 +34,14 @@ export class UserLimits {
   enter(user: string, limit: Limit): Ticket {
     const key = `${limit} ${user}`;
     const open = this.#open.get(key) ?? { served: 0, waiting: new Set() };
-    const most = limit === 'requests' && this.#hasCompany(user) ? MOST_REQUESTS_IN_COMPANY : MOST_OPEN;
+    const most = limit === 'requests' && this.#hasOtherUsers(user) ? MAX_REQUESTS_WHEN_SHARED : MAX_OPEN;
     if (open.served + open.waiting.size >= most) {
       throw new FlotillaError('TooManyRequests', `a user may have ${most} ${limit} open at once`);
     }
     this.#open.set(key, open);
 
     let serve: () => void = () => undefined;
-    const isServed = limit === 'watches' || open.served < SERVED_AT_ONCE;
+    const isServed = limit === 'watches' || open.served < MAX_SERVED_AT_ONCE;
     const turn = isServed ? undefined : new Promise<void>((resolve) => open.waiting.add((serve = resolve)));
     if (isServed) open.served++;
     const leave = () => {
@@ -55,10 +56,10 @@ export class UserLimits {
     return { turn, leave };
   }
 
-  #hasCompany(user: string): boolean {
+  #hasOtherUsers(user: string): boolean {
     const at = this.clock.monotonic();
     const other = this.#recent.find((one) => one.user !== user);
     this.#recent = other ? [{ user, at }, other] : [{ user, at }];
-    return other !== undefined && at < other.at + COMPANY_LASTS_MS;
+    return other !== undefined && at < other.at + ACTIVE_FOR_MS;
   }
 }

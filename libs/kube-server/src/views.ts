@@ -95,7 +95,7 @@ class ViewedObjects extends Objects {
   }
 }
 
-/** The store, and the server that embeds this one, see only the stored kind. */
+/** The store and `admitWrite` see only the stored kind. The other hooks are given the view. */
 export function throughView(request: ResourceRequest): ResourceRequest {
   const { kind, ports, customization } = request;
   const { view } = kind;

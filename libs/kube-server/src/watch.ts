@@ -14,7 +14,7 @@ import { bookmarkTypeOf, present } from './table.ts';
 import { inVersion } from './versions.ts';
 import { storedKindOf } from './views.ts';
 
-const LONGEST_WATCH_SECONDS = 3600;
+const MAX_WATCH_SECONDS = 3600;
 
 interface WatchEvent {
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
@@ -61,7 +61,7 @@ export function watch(
   const { ports, kind, namespace, name, query } = request;
   const selection = selectionOf(kind, namespace, name, query);
   const from = wholeNumber(query, 'resourceVersion');
-  const seconds = Math.min(wholeNumber(query, 'timeoutSeconds') || Infinity, LONGEST_WATCH_SECONDS);
+  const seconds = Math.min(wholeNumber(query, 'timeoutSeconds') || Infinity, MAX_WATCH_SECONDS);
 
   return async (response, closing) => {
     const scope = new Scope(closing);

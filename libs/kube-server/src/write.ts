@@ -11,10 +11,9 @@ import { afterUpdateBy, type Writer } from './ownership/owners.ts';
 import { patcher } from './patch/patcher.ts';
 import { readStored } from './read.ts';
 import type { CompletedWrite, Reply, ResourceRequest } from './request.ts';
+import { SCALE_SCHEMA } from './scale-type.ts';
 import { checkNamesAreFree } from './validation/definition-names.ts';
 import { checkConvertible, inVersion } from './versions.ts';
-
-const SCALE = 'io.k8s.api.autoscaling.v1.Scale';
 
 /** The condition under which a custom object may be created: that its definition is not being deleted. */
 function openDefinition({ ports, kind }: ResourceRequest): Operation[] {
@@ -146,7 +145,7 @@ function change(
 }
 
 /** As in Kubernetes, a definition and its objects are never replaced blindly. */
-function checkNamesVersion({ kind, name, subresource }: ResourceRequest, sent: unknown): void {
+function checkHasResourceVersion({ kind, name, subresource }: ResourceRequest, sent: unknown): void {
   const isNeeded =
     subresource !== 'scale' && (kind.storedAs !== undefined || kind === builtIn.CustomResourceDefinition);
   if (isNeeded && isObject(sent) && !stringAt(sent, 'metadata', 'resourceVersion')) {
@@ -155,9 +154,9 @@ function checkNamesVersion({ kind, name, subresource }: ResourceRequest, sent: u
 }
 
 export function update(request: ResourceRequest): Promise<Reply> {
-  const sent = decodeBody(request, request.subresource === 'scale' ? SCALE : request.kind.builtInSchemaName);
+  const sent = decodeBody(request, request.subresource === 'scale' ? SCALE_SCHEMA : request.kind.builtInSchemaName);
   const edit = () => {
-    checkNamesVersion(request, sent);
+    checkHasResourceVersion(request, sent);
     return sent;
   };
   return change(request, edit, { isWhole: request.subresource === undefined });

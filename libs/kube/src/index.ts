@@ -50,6 +50,7 @@ export {
   revisionOf,
   splitApiVersion,
   type StringMap,
+  typeKeyOf,
   uidOf,
   UNDO_MANAGER,
   withFinalizer,

@@ -93,6 +93,9 @@ export const referenceTo = ({ apiVersion, kind, metadata: { namespace, name } }:
 /** Names a kind, whatever its version. */
 export const groupKindOf = ({ apiVersion, kind }: ObjectType): string => `${kind}.${splitApiVersion(apiVersion).group}`;
 
+/** Unlike `groupKindOf`, it tells versions apart. */
+export const typeKeyOf = ({ apiVersion, kind }: ObjectType): string => `${apiVersion}/${kind}`;
+
 /** Names an object among those of every kind. */
 export const identityOf = (reference: ObjectReference): string => `${groupKindOf(reference)}/${keyOf(reference)}`;
 

@@ -2,7 +2,7 @@ import { objectAt } from '@flotilla/base/json';
 import { groupKindOf, type KubeObject } from './object.ts';
 
 /** Anything shorter would match all over a message. */
-const SHORTEST_SECRET = 4;
+const MIN_SECRET_LENGTH = 4;
 
 /** A message from a member, a script or a webhook, less any of the object's secrets that it quotes. */
 export function redacted(message: string, object: KubeObject): string {
@@ -13,7 +13,7 @@ export function redacted(message: string, object: KubeObject): string {
     ...Object.values(objectAt(object, 'stringData') ?? {}).map(String),
   ];
   return [...encoded, ...plain.flatMap((one) => [one.trim(), JSON.stringify(one).slice(1, -1)])]
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
     .sort((a, b) => b.length - a.length)
     .reduce((text, secret) => text.replaceAll(secret, '[redacted]'), message);
 }

@@ -7,9 +7,9 @@ import { HOST_FUNCTIONS } from './host.ts';
 import prelude from './prelude.lua?raw';
 import { Values } from './values.ts';
 
-const TIME_LIMIT_MS = 1000;
-const MEMORY_LIMIT_BYTES = 64 << 20;
-const OUT_OF_MEMORY = `the script asked for more than ${MEMORY_LIMIT_BYTES >> 20} MiB of memory`;
+const MAX_RUN_MS = 1000;
+const MAX_MEMORY_BYTES = 64 << 20;
+const OUT_OF_MEMORY = `the script asked for more than ${MAX_MEMORY_BYTES >> 20} MiB of memory`;
 const MAX_PRINTED_LINES = 1000;
 const MAX_MESSAGE_LENGTH = 1000;
 
@@ -55,15 +55,13 @@ export class Engine {
     const exhausted = (fault: string) => ({ printed, fault, exhausted: true });
     try {
       const run = () => this.#run(job, printed);
-      const outcome = timed.runInContext(Object.assign(this.#context, { run }), { timeout: TIME_LIMIT_MS }) as Outcome;
+      const outcome = timed.runInContext(Object.assign(this.#context, { run }), { timeout: MAX_RUN_MS }) as Outcome;
       return this.#memory.wasRefused ? exhausted(OUT_OF_MEMORY) : outcome;
     } catch (error) {
       if (this.#memory.wasRefused) return exhausted(OUT_OF_MEMORY);
       const isTimeout = stringAt(error, 'code') === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
       return exhausted(
-        isTimeout
-          ? `the script ran for more than ${TIME_LIMIT_MS / 1000} s`
-          : `the script crashed: ${messageOf(error)}`,
+        isTimeout ? `the script ran for more than ${MAX_RUN_MS / 1000} s` : `the script crashed: ${messageOf(error)}`,
       );
     }
   }
@@ -92,7 +90,7 @@ export class Engine {
     for (const value of call.input) values.push(value, []);
 
     // The limit holds only inside the protected call, where running out is an error and not a panic.
-    this.#memory.limit = this.#memory.used + MEMORY_LIMIT_BYTES;
+    this.#memory.limit = this.#memory.used + MAX_MEMORY_BYTES;
     const hasFailed = c._lua_pcall(state, 4 + call.input.length, 3, 0) !== 0;
     this.#memory.limit = Infinity;
     if (hasFailed || !c._lua_toboolean(state, 1)) return outcome({ fault: this.#faultAt(state, hasFailed ? 1 : 2) });

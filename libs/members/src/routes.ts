@@ -48,7 +48,7 @@ export function memberRoutes(
   clusters.subscribe((change) => addressChanged(change) && close(change.key));
   tasks.signal.addEventListener('abort', () => [...open.keys()].forEach(close));
 
-  /** The agent's Lease says which gateway has its session, so any replica of the api finds it. */
+  /** The agent's Lease says which gateway has its session, so any replica of any service finds it. */
   const gatewayOf = (cluster: string) =>
     own(leases.get(keyOf(agentLeaseName(cluster)))?.metadata.annotations, LeaseMark.gateway);
 

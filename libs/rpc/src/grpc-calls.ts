@@ -38,6 +38,9 @@ interface Answering {
 type Incoming = ServerUnaryCall<object, object> | ServerDuplexStream<object, object>;
 type Failure = ReturnType<typeof toGrpcStatus>;
 
+/** The caller's address without its port, for the audit log. */
+export const sourceOf = (call: { getPeer(): string }): string => call.getPeer().replace(/:\d+$/, '');
+
 function interruptionOf(incoming: Incoming): Failure {
   if (Number(incoming.getDeadline()) <= Date.now()) {
     return { code: status.DEADLINE_EXCEEDED, details: 'the deadline has passed' };
@@ -63,8 +66,7 @@ async function supervise(
   const [id, method, startedAt] = [given ?? ports.newUid(), incoming.getPath(), ports.clock.now()];
   const caller = callers.get(metadata) as Caller;
   const log = ports.log.child({ callId: id, method, caller: caller.name });
-  const source = incoming.getPeer().replace(/:\d+$/, '');
-  const access = new CallAccess(answering, caller, method, source, authenticate !== undefined);
+  const access = new CallAccess(answering, caller, method, sourceOf(incoming), authenticate !== undefined);
   const scope = new Scope(until);
   // grpc-js says 'cancelled' however a call closes.
   const closed = new Promise<void>((resolve) => incoming.once('cancelled', resolve));

@@ -6,7 +6,7 @@ import { type Address, formatAddress, isWildcard, listening } from '@flotilla/ru
 import * as grpc from '@grpc/grpc-js';
 import { ReflectionService } from '@grpc/reflection';
 import { HealthImplementation } from 'grpc-health-check';
-import { answerStream, answerUnary, type GrpcPorts, type Offer } from './grpc-calls.ts';
+import { answerStream, answerUnary, type GrpcPorts, type Offer, sourceOf } from './grpc-calls.ts';
 import { SHARED_OPTIONS, toGrpcStatus } from './grpc-wire.ts';
 import { methodsOf, reflectedFiles, type ServiceName } from './methods.ts';
 import type { Authenticate, RpcHost } from './transport.ts';
@@ -33,7 +33,7 @@ const HEALTH = '/grpc.health.v1.Health/';
 function identify(
   { auth, audit }: Pick<GrpcOptions, 'auth' | 'audit'>,
   offer: Offer | undefined,
-  { path, peer }: { path: string; peer: string },
+  { path, source }: { path: string; source: string },
   credentials: RequestCredentials,
 ): Promise<Caller> {
   if (path.startsWith(HEALTH)) return Promise.resolve(ANONYMOUS);
@@ -43,7 +43,7 @@ function identify(
   return (
     offer?.authenticate?.(credentials) ??
     auth.authenticator.authenticate(credentials, (caller, action) =>
-      audit({ caller, action, uri: path, source: peer, outcome: 'PERMISSION_DENIED' }),
+      audit({ caller, action, uri: path, source, outcome: 'PERMISSION_DENIED' }),
     )
   );
 }
@@ -64,7 +64,7 @@ const guard =
               header: (name: string) => metadata.get(name).map(String),
               certificate: call.getAuthContext().sslPeerCertificate,
             };
-            identify(options, offers.get(path), { path, peer: call.getPeer() }, credentials).then(
+            identify(options, offers.get(path), { path, source: sourceOf(call) }, credentials).then(
               (caller) => {
                 callers.set(metadata, caller);
                 proceed(metadata);

@@ -27,7 +27,7 @@ export class InProcessRpc implements RpcClient, StreamClient {
     );
   }
 
-  /** Only the cluster proxy streams, and nothing that runs in one process has members to reach. */
+  /** Only the tunnels to agents stream, and nothing that uses this opens one. */
   stream(address: string): never {
     throw new FlotillaError('ServiceUnavailable', `nothing serves a stream at ${address}`);
   }

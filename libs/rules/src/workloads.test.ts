@@ -58,6 +58,13 @@ describe.each([
     ];
     expect(others.map(observedWith)).toEqual([2, 1, 1, 1]);
   });
+
+  test('is no longer observed if its first copy is of an earlier revision', () => {
+    const unplaced = make({ status: ask('AggregateStatus', make(), []) });
+    const earlier = { generation: 1, observedGeneration: 1, resourceTemplateGeneration: 1 };
+    const observedWith = (status) => ask('AggregateStatus', unplaced, [{ status }]).observedGeneration;
+    expect([undefined, earlier].map(observedWith)).toEqual([2, 1]);
+  });
 });
 
 test("a CloneSet's status is reflected and summed, with its labelSelector", () => {

@@ -11,10 +11,10 @@ import { LEASE_RENEWAL_MS, LEASE_TTL_MS } from './sharding.ts';
 
 const SERVICE = 'backups';
 /** Also the wait after a failure, if the interval is longer. */
-const LONGEST_PAUSE_MS = 60_000;
+const MAX_PAUSE_MS = 60_000;
 const TIMEOUT_MINUTES = 30;
 /** Every process reads the lease. */
-const LONGEST_FAILURE = 300;
+const MAX_FAILURE_LENGTH = 300;
 
 export interface BackupSchedule {
   readonly directory: string;
@@ -88,10 +88,10 @@ export function scheduleBackups(
         report = { ...report, failure: undefined };
       } catch (error) {
         tasks.signal.throwIfAborted();
-        report = { ...report, failure: messageOf(error).slice(0, LONGEST_FAILURE) };
+        report = { ...report, failure: messageOf(error).slice(0, MAX_FAILURE_LENGTH) };
         log.error({ directory, cause: messageOf(error) }, 'the scheduled backup failed');
       }
-      await pause(clock, Math.min(waitMs, LONGEST_PAUSE_MS), tasks.signal);
+      await pause(clock, Math.min(waitMs, MAX_PAUSE_MS), tasks.signal);
     }
   }
 

@@ -1,4 +1,4 @@
-import { pause, retryingRaces, timestamp } from '@flotilla/base';
+import { pause, retryingRaces, shortened, timestamp } from '@flotilla/base';
 import { numberAt, stringAt } from '@flotilla/base/json';
 import { type KubeEvent, type KubeObject, referenceTo, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -20,9 +20,6 @@ interface Entry {
   readonly component: string;
   readonly count: number;
 }
-
-const shortened = (message: string) =>
-  message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}...` : message;
 
 function folded(stored: KubeObject | undefined, namespace: string, entry: Entry, now: number): KubeObject {
   const { about, related, type, reason, message } = entry.event;
@@ -55,7 +52,7 @@ export class EventRecorder {
 
   record(event: KubeEvent, component: string): void {
     const { key, message } = this.#similar.classify(
-      { ...event, message: shortened(event.message) },
+      { ...event, message: shortened(event.message, MAX_MESSAGE_LENGTH) },
       this.ports.clock.now(),
     );
     const waiting = this.#waiting[event.type];

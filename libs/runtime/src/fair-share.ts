@@ -10,13 +10,12 @@ export function fairShare(
   self: string,
   replicas: number,
 ): string[] {
-  const asked = new Set(partitions);
-  const holders = new Map(live.filter(({ name }) => asked.has(name)).map(({ name, holder }) => [name, holder.id]));
-  const heldBy = (id: string | undefined) => partitions.filter((name) => holders.get(name) === id);
+  const holders = partitions.map((partition) => live.find(({ name }) => name === partition)?.holder.id);
+  const heldBy = (id: string | undefined) => partitions.filter((_, index) => holders[index] === id);
   const least = Math.floor(partitions.length / Math.max(replicas, 1));
   const largerShares = partitions.length % Math.max(replicas, 1);
 
   const hasMore = (id: string) => heldBy(id).length > least;
-  const ahead = [...new Set(holders.values())].filter((id) => hasMore(id) && (id < self || !hasMore(self)));
+  const ahead = [...new Set(holders)].filter((id) => id !== undefined && hasMore(id) && (id < self || !hasMore(self)));
   return [...heldBy(self), ...heldBy(undefined)].slice(0, least + Number(ahead.length < largerShares));
 }

@@ -7,8 +7,9 @@ export { BulkWrites } from './bulk-writes.ts';
 export { Cache } from './cache/cache.ts';
 export { DynamicView, followCatalog } from './cache/dynamic-view.ts';
 export { type QuotaUse, quotaUseIn } from './cache/quota-use.ts';
+export { referencedView } from './cache/referenced.ts';
 export { customRulesIn, ruleChangesIn } from './cache/rule-changes.ts';
-export { commonPrefix, keysUnder, namesOnly } from './cache/selection.ts';
+export { keysUnder, namesOnly } from './cache/selection.ts';
 export {
   indexBindingsByTemplate,
   indexCollectedSlices,
@@ -26,9 +27,9 @@ export { createLogger, LOG_LEVELS, type Logger, type LogLevel } from './log.ts';
 export { type Effect, Manager, type ReconcileContext, type StoreController } from './manager.ts';
 export type { Ports } from './ports.ts';
 export { probesOf, serveProbes } from './probes.ts';
-export { inRotation, type Replica, replicasOf, reportOf } from './replicas.ts';
+export { roundRobin, type Replica, replicasOf, reportOf } from './replicas.ts';
 export { type Service, SERVICES } from './services.ts';
-export { LEASE_RENEWAL_MS, LEASE_TTL_MS, Sharding } from './sharding.ts';
+export { LEASE_RENEWAL_MS, LEASE_TTL_MS, PARTITIONS, Sharding } from './sharding.ts';
 export { STORAGE_MEASURES, type StorageAmount } from './storage/amount.ts';
 export { CAP_ANNOTATIONS, faultsInCap, mayBeCapped, parseCap, type StorageSettings } from './storage/cap.ts';
 export { openStorageCaps, type StorageCaps } from './storage/storage-caps.ts';

@@ -27,6 +27,11 @@ export interface ReconcileContext {
   readonly recordEvent: (event: KubeEvent) => void;
   /** Throws if the lease or the time has run out. A write outside the store, which nothing fences, comes right after it. */
   readonly checkLease: () => void;
+  /**
+   * Only where Redis has replicas. Throws unless they confirm the lease and all that is cached, which a failover could otherwise
+   * take back after it has been acted on.
+   */
+  readonly confirmLease?: () => Promise<void>;
   /** Before this time, another replica may have had the key. */
   readonly heldSince: number;
   /** The key came from the backlog, and so does all that its writes lead to. */
@@ -103,7 +108,7 @@ export class Manager {
       contextFor(key, deadline, lane) {
         const fence = sharding.fenceFor(shardOf(key));
         if (!fence) return undefined;
-        const isBulk = lane === 'backlog';
+        const [isBulk, { beginRead }] = [lane === 'backlog', objects.store];
         return {
           deadline,
           isBulk,
@@ -113,6 +118,7 @@ export class Manager {
             deadline.check();
             await commit(effects, fence, isBulk);
           },
+          confirmLease: beginRead && (() => beginRead()(fence)),
           checkLease() {
             deadline.check();
             if (sharding.fenceFor(shardOf(key))?.token !== fence.token) throw fenced(fence);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { encodeReport, inRotation, presenceLease } from './replicas.ts';
+import { encodeReport, roundRobin, presenceLease } from './replicas.ts';
 
 const at = (...addresses) =>
   addresses.map((address) => ({
@@ -9,7 +9,7 @@ const at = (...addresses) =>
 
 test('a rotation follows the leases, and outlasts a moment with none', () => {
   let leases = at('a:1', 'b:1');
-  const next = inRotation('interpreter', () => leases);
+  const next = roundRobin('interpreter', () => leases);
   const two = () => [next(), next()].sort();
   expect(two()).toEqual(['a:1', 'b:1']);
   leases = [];
@@ -19,5 +19,5 @@ test('a rotation follows the leases, and outlasts a moment with none', () => {
 });
 
 test('a rotation that has never known a replica says so', () => {
-  expect(inRotation('interpreter', () => [])).toThrow('no interpreter is running');
+  expect(roundRobin('interpreter', () => [])).toThrow('no interpreter is running');
 });

@@ -58,7 +58,9 @@ function parseIds(text?: string): Rotation<string> | undefined {
   return current ? { current, next: next || undefined, previous } : undefined;
 }
 
-export function encodeReport({ credentials = {}, ...report }: ReplicaReport): string {
+export function encodeReport(whole: ReplicaReport): string {
+  if (!whole.credentials) return stringifyJson(whole);
+  const { credentials, ...report } = whole;
   const { authorities, encryptionKeys, lastUseOfPrevious } = credentials;
   const note: Note = { ...report, ca: formatIds(authorities), keys: formatIds(encryptionKeys), lastUseOfPrevious };
   return stringifyJson(note);
@@ -70,10 +72,16 @@ export function reportOf({ holder }: Lease): ReplicaReport {
   return { ...report, credentials: { authorities: parseIds(ca), encryptionKeys: parseIds(keys), lastUseOfPrevious } };
 }
 
+/** One for each live replica. Every renewal asks this of every lease, so the cheapest test comes first. */
+export function presencesOf(service: string, live: readonly Lease[]): Lease[] {
+  const { length } = presenceLease(service, '');
+  return live.filter(
+    ({ name, holder: { id } }) => name.length === length + id.length && name === presenceLease(service, id),
+  );
+}
+
 export function replicasOf(service: string, live: readonly Lease[]): Replica[] {
-  const isPresence = ({ name, holder }: Lease) =>
-    name.endsWith(holder.id) && name === presenceLease(service, holder.id);
-  return live.filter(isPresence).map((presence) => {
+  return presencesOf(service, live).map((presence) => {
     const { id } = presence.holder;
     const leases = live.filter((lease) => lease.holder.id === id && lease !== presence).map(({ name }) => name);
     return { id, ...reportOf(presence), leases };
@@ -84,12 +92,12 @@ export function replicasOf(service: string, live: readonly Lease[]): Replica[] {
  * Gives the addresses of a service's live replicas in turn. A new epoch ends every lease and no process, so while there
  * is none it keeps to those that it last knew.
  */
-export function inRotation(service: string, leases: () => readonly Lease[]): () => string {
+export function roundRobin(service: string, leases: () => readonly Lease[]): () => string {
   let [known, addresses, turns]: [readonly Lease[], string[], number] = [[], [], 0];
   return () => {
     if (known !== leases()) {
       known = leases();
-      const live = replicasOf(service, known).flatMap(({ address }) => address ?? []);
+      const live = presencesOf(service, known).flatMap((presence) => reportOf(presence).address ?? []);
       if (live.length > 0) addresses = live;
     }
     const address = addresses[turns++ % addresses.length];

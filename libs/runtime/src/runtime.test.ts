@@ -7,6 +7,7 @@ import { withMarks } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { create, MemoryStore, Objects, put, remove } from '@flotilla/store';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { referencedView } from './cache/referenced.ts';
 import { namesOnly } from './cache/selection.ts';
 import { fairShare } from './fair-share.ts';
 import { createLogger } from './log.ts';
@@ -185,6 +186,46 @@ describe('a partial view', () => {
     expect([cache.isFilled, maps.keys()]).toEqual([true, ['n/a2']]);
     await cache.sync(tasks.signal);
     expect(list.mock.calls).toEqual([['configmaps', expect.objectContaining({ prefix: 'n/a' })]]);
+  });
+
+  describe('of what others refer to', () => {
+    const referrer = (name, to) => named(name, { to }, 'Secret');
+    function follow({ cache }) {
+      const of = vi.fn(({ metadata }) => [`n/${metadata.labels.to}`]);
+      return { of, maps: referencedView(cache, ConfigMap, { from: cache.view(Secret), of }) };
+    }
+
+    test('keeps an object until its last referrer goes, and does not know a new one until it is listed', async () => {
+      const runtime = newRuntime();
+      const { maps } = follow(runtime);
+      async function keysAfter(...operations) {
+        await objects.commit(operations);
+        await runtime.cache.sync(runtime.tasks.signal);
+        return maps.keys();
+      }
+      const removal = async (name) => remove(Secret, await objects.get(Secret, { namespace: 'n', name }));
+      let early;
+      runtime.cache.view(Secret).subscribe(({ key }) => {
+        if (key === 'n/z') early = new Promise((resolve) => resolve(maps.get('n/b1'))).catch(({ message }) => message);
+      });
+      expect(await keysAfter(create(Secret, referrer('x', 'a1')), create(Secret, referrer('y', 'a1')))).toEqual([
+        'n/a1',
+      ]);
+      expect(await keysAfter(await removal('x'))).toEqual(['n/a1']);
+      expect(await keysAfter(await removal('y'), create(Secret, referrer('z', 'b1')))).toEqual(['n/b1']);
+      expect(() => maps.get('n/a1')).toThrow('has not been read yet');
+      expect(await early).toContain('has not been read yet');
+    });
+
+    test('looks at each referrer twice, however many there are', async () => {
+      await objects.commit(
+        Array.from({ length: 200 }, (_, index) => create(Secret, referrer(`s${index}`, `a${index}`))),
+      );
+      const runtime = newRuntime();
+      const { of, maps } = follow(runtime);
+      await runtime.cache.sync(runtime.tasks.signal);
+      expect([maps.keys(), of.mock.calls.length]).toEqual([['n/a1', 'n/a2'], 400]);
+    });
   });
 
   test('holds a part of each object, until another view needs the whole', async () => {

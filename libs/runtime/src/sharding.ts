@@ -4,14 +4,21 @@ import { Channel } from '@flotilla/controller';
 import type { Lease } from '@flotilla/store';
 import type { CorePorts } from './core-ports.ts';
 import { fairShare } from './fair-share.ts';
-import { encodeReport, partitionLease, presenceLease, type ProcessIdentity, replicasOf, reportOf } from './replicas.ts';
+import {
+  encodeReport,
+  partitionLease,
+  presenceLease,
+  presencesOf,
+  type ProcessIdentity,
+  reportOf,
+} from './replicas.ts';
 
 export const LEASE_TTL_MS = 8000;
 export const LEASE_RENEWAL_MS = 2000;
 /** How long a replica that is stopping keeps its leases for the requests that it has taken. */
 export const HANDOVER_GRACE_MS = 300;
 /** In one renewal. Each lost race costs a round, and the next renewal makes up for any more. */
-const MOST_ROUNDS = 8;
+const MAX_ROUNDS = 8;
 
 export interface ShardingOptions {
   /** Every replica of a service, of any release, must give the same number. */
@@ -36,6 +43,9 @@ interface Renewal {
 }
 
 const heldSince = ({ name, token, holder }: Lease, since: number): HeldLease => ({ name, token, holder, since });
+
+/** For a service whose replicas share its keys. It is also how many of them can have work. */
+export const PARTITIONS = 16;
 
 const partitionOf = (shard: string, partitions: readonly string[]) =>
   partitions[fnv1a(shard) % partitions.length] ?? '';
@@ -120,6 +130,10 @@ export class Sharding {
     return this.#renewed.until(condition, signal);
   }
 
+  #partitionsAmong(leases: readonly Lease[]): Lease[] {
+    return leases.filter(({ name }) => this.#partitionNames.has(name));
+  }
+
   #leaseFor(shard: string): HeldLease | undefined {
     return this.isCurrent ? this.#lastKnown(shard) : undefined;
   }
@@ -159,24 +173,28 @@ export class Sharding {
       objects.store.holdLeases(holder, [presenceLease(this.service, this.#id), ...this.#asked], LEASE_TTL_MS);
 
     let live = await hold();
+    let partitions = this.#partitionsAmong(live);
     // Replicas that hear of the same release ask for the same partitions, and the loser then asks for the others.
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      const share = fairShare(this.#partitions, live, this.#id, replicasOf(this.service, live).length).sort();
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const share = fairShare(this.#partitions, partitions, this.#id, presencesOf(this.service, live).length).sort();
       if (jsonEqual(share, this.#asked)) break;
       this.#asked = share;
       live = await hold();
+      partitions = this.#partitionsAmong(live);
     }
 
-    const partitions = live.filter(({ name }) => this.#partitionNames.has(name));
     const held = partitions.filter(({ holder }) => holder.id === this.#id);
     // A lease that merely ran out is no gain, since its keys were queued meanwhile. Checking them all again would be
     // just the load to make it run out once more.
     const hasGained = held.some(({ name, token, resumes }) => this.#leases.get(name)?.token !== (resumes ?? token));
     // The last holder's writes must be in the cache before anything is decided here.
     if (hasGained || !this.isCurrent) await cache.sync(tasks.signal);
-    const sinceOf = ({ name, token }: Lease) =>
-      this.#leases.get(name)?.token === token ? this.#leases.get(name)?.since : undefined;
-    this.#leases = new Map(partitions.map((lease) => [lease.name, heldSince(lease, sinceOf(lease) ?? clock.now())]));
+    const known = this.#leases;
+    this.#leases = new Map();
+    for (const lease of partitions) {
+      const last = known.get(lease.name);
+      this.#leases.set(lease.name, last?.token === lease.token ? last : heldSince(lease, clock.now()));
+    }
     this.#isValid = isValid;
     metrics.partitionsHeld.set({ service: this.service }, held.length);
     const names = held.map(({ name }) => name).sort();

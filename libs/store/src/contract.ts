@@ -110,6 +110,11 @@ export interface StoreHealth {
 export interface Store {
   /** A store in memory has none. */
   readonly health?: StoreHealth;
+  /**
+   * Only a store that waits for replicas has it. Call it before reading, and what it returns afterwards. That throws unless what
+   * was read was current and will outlast a failover, and unless the fence, if one is given, still holds.
+   */
+  readonly beginRead?: () => (fence?: Fence) => Promise<void>;
   revision(): Promise<number>;
   get(collection: string, key: string): Promise<Entry | undefined>;
   /** Entries in key order as they were at one revision, by default the current one. */

@@ -1,5 +1,5 @@
 import type { Clock } from '@flotilla/base';
-import { jsonEqual } from '@flotilla/base/json';
+import { differOnlyInStatus } from '@flotilla/kube';
 import {
   ABSENT,
   type Batch,
@@ -14,7 +14,7 @@ import {
   type Page,
   type Step,
 } from './contract.ts';
-import { entryOf, specPartOf, storableJson } from './entries.ts';
+import { entryOf, storableJson } from './entries.ts';
 import {
   compareKeys,
   DEFAULT_RETENTION,
@@ -90,26 +90,17 @@ export class MemoryStore extends LoggedStore {
 
   holdLeases(holder: Holder, names: readonly string[], ttlMs: number): Promise<Lease[]> {
     const now = this.clock.now();
-    const [live, lapsed] = [new Map<string, Lease>(), new Map<string, string>()];
+    const live = names.flatMap((name) => this.#grant(name, holder, now, ttlMs) ?? []);
     let hasReleased = false;
-    for (const [name, { lease, expiresAt }] of this.#leases) {
+    for (const { lease, expiresAt } of this.#leases.values()) {
       const isOwn = lease.holder.id === holder.id;
-      const isReleased = isOwn && !names.includes(name);
+      const isReleased = isOwn && !names.includes(lease.name);
       hasReleased ||= isReleased;
-      if (isReleased || expiresAt + EXPIRED_LEASE_RETENTION_MS <= now) this.#leases.delete(name);
-      else if (expiresAt > now) live.set(name, lease);
-      else if (isOwn) lapsed.set(name, lease.token);
-    }
-    for (const name of names) {
-      // With the time in it, as Redis's has, a token of a store that was lost is not given out again by its successor.
-      const lease = live.get(name) ?? { name, holder, token: `${now}-${++this.#terms}` };
-      if (lease.holder.id !== holder.id) continue;
-      const { token } = lease;
-      this.#leases.set(name, { lease: { name, holder, token }, expiresAt: now + ttlMs });
-      live.set(name, { name, holder, token, resumes: lapsed.get(name) });
+      if (isReleased || expiresAt + EXPIRED_LEASE_RETENTION_MS <= now) this.#leases.delete(lease.name);
+      else if (!isOwn && expiresAt > now) live.push(lease);
     }
     if (hasReleased) this.announceRelease();
-    return Promise.resolve([...live.values()]);
+    return Promise.resolve(live);
   }
 
   close(): Promise<void> {
@@ -153,9 +144,23 @@ export class MemoryStore extends LoggedStore {
   }
 
   #entries(collection: string): Map<string, Stored> {
-    const entries = this.#collections.get(collection) ?? new Map<string, Stored>();
-    this.#collections.set(collection, entries);
+    let entries = this.#collections.get(collection);
+    if (!entries) this.#collections.set(collection, (entries = new Map<string, Stored>()));
     return entries;
+  }
+
+  /** Nothing if another has it. */
+  #grant(name: string, holder: Holder, now: number, ttlMs: number): Lease | undefined {
+    const last = this.#leases.get(name);
+    const isOwn = last?.lease.holder.id === holder.id;
+    const isLive = last !== undefined && last.expiresAt > now;
+    if (isLive && !isOwn) return undefined;
+    // With the time in it, as Redis's has, a token of a store that was lost is not given out again by its successor.
+    const token = isLive ? last.lease.token : `${now}-${++this.#terms}`;
+    const lease = { name, holder, token };
+    this.#leases.set(name, { lease, expiresAt: now + ttlMs });
+    const isResumed = isOwn && !isLive && last.expiresAt + EXPIRED_LEASE_RETENTION_MS > now;
+    return isResumed ? { ...lease, resumes: last.lease.token } : lease;
   }
 
   #holds({ name, token }: Fence): boolean {
@@ -168,7 +173,7 @@ export class MemoryStore extends LoggedStore {
     const entries = this.#entries(collection);
     const before = entries.get(key);
     const after = step.action === 'put' ? entryOf(key, revision, step.value) : undefined;
-    const keepsSpec = before && after && jsonEqual(specPartOf(before.entry.value), specPartOf(after.value));
+    const keepsSpec = before && after && differOnlyInStatus(before.entry.value, after.value);
     if (after) entries.set(key, { entry: after, specRevision: keepsSpec ? before.specRevision : revision, bytes });
     else entries.delete(key);
     return { collection, key, revision, isBulk, before: before?.entry, after };

@@ -7,7 +7,7 @@ import type { Agent } from './ports.ts';
 import { Session } from './session.ts';
 import type { State } from './works/state.ts';
 
-const LONGEST_BACKOFF_MS = 8000;
+const MAX_BACKOFF_MS = 8000;
 /** A firewall that drops packets would otherwise hold up repairs for a whole timeout. */
 const FIRST_ATTEMPT_MS = 3000;
 
@@ -58,7 +58,7 @@ export class Connection {
       }
       // Spread out, so that a fleet does not come back all at once.
       const part = 0.5 + (fnv1a(newUid()) % 500) / 1000;
-      await pause(clock, part * backoff(++failures + 1, LONGEST_BACKOFF_MS), signal);
+      await pause(clock, part * backoff(++failures + 1, MAX_BACKOFF_MS), signal);
     }
   }
 

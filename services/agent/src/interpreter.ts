@@ -1,7 +1,7 @@
 import { jsonEqual } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
 import { customizes } from '@flotilla/kinds/customization';
-import type { ObjectType } from '@flotilla/kube';
+import { type ObjectType, typeKeyOf } from '@flotilla/kube';
 import { askingInterpreter, eitherInterpreter } from '@flotilla/rpc/agent';
 import { completed, type Interpreter, interpreterOf, type RuleChange } from '@flotilla/rules';
 import type { Connection } from './connection.ts';
@@ -9,8 +9,8 @@ import type { Agent } from './ports.ts';
 import type { Settings } from './works/settings.ts';
 import type { State } from './works/state.ts';
 
-const hasWebhook = (settings: Settings | undefined, { apiVersion, kind }: ObjectType) =>
-  settings?.webhookTypes.includes(`${apiVersion}/${kind}`) ?? false;
+const hasWebhook = (settings: Settings | undefined, type: ObjectType) =>
+  settings?.webhookTypes.includes(typeKeyOf(type)) ?? false;
 
 const customRulesIn = (settings: Settings | undefined, type: ObjectType) => [
   settings?.customizations.filter((one) => customizes(one, type)) ?? [],

@@ -3,7 +3,7 @@ import { backoff, isFinal, pause } from '@flotilla/base';
 import { Controller, type ControllerHost, type ControllerSpec, keysOf, TimeSlice, watch } from '@flotilla/controller';
 import { deliveryController, Member, Surveyor } from '@flotilla/delivery';
 import { isToStop, manifestsOf } from '@flotilla/kinds/work';
-import { isTerminating } from '@flotilla/kube';
+import { isTerminating, typeKeyOf } from '@flotilla/kube';
 import { Connection } from './connection.ts';
 import { deletingOnlyInSession, deliveryContexts, workSourceOf } from './delivery-ports.ts';
 import type { Term } from './election.ts';
@@ -13,13 +13,13 @@ import { Monitor } from './monitor.ts';
 import type { Agent } from './ports.ts';
 import { QuotaReporter } from './quota-reporter.ts';
 import { Reporter } from './reporter.ts';
-import { savingController, withdrawalsController } from './works/controllers.ts';
+import { savingController, straysController, withdrawalsController } from './works/controllers.ts';
 import { Saved } from './works/saved.ts';
 import { State } from './works/state.ts';
 
 const TIDY_INTERVAL_MS = 2000;
 const LEASE_POLL_MS = 200;
-const LONGEST_BACKOFF_MS = 10_000;
+const MAX_BACKOFF_MS = 10_000;
 
 async function load({ clock, log }: Agent, { signal }: Term, identity: Identity, saved: Saved): Promise<void> {
   for (let failures = 1; ; failures++) {
@@ -30,7 +30,7 @@ async function load({ clock, log }: Agent, { signal }: Term, identity: Identity,
     } catch (err) {
       if (isFinal(err) || signal.aborted) throw err;
       log.warn({ err }, 'cannot read what the agent has saved');
-      await pause(clock, backoff(failures, LONGEST_BACKOFF_MS), signal);
+      await pause(clock, backoff(failures, MAX_BACKOFF_MS), signal);
     }
   }
 }
@@ -54,7 +54,7 @@ function controllerStarter(agent: Agent, term: Term) {
 async function tidy({ clock, metrics }: Agent, member: Member, { works, withdrawals }: State): Promise<void> {
   while (!member.signal.aborted) {
     const manifests = [...works.values(), ...withdrawals.values()].flatMap(manifestsOf);
-    member.tidy((type) => manifests.some(({ apiVersion, kind }) => `${apiVersion}/${kind}` === type));
+    member.tidy((type) => manifests.some((one) => typeKeyOf(one) === type));
     metrics.works.set(works.size);
     await pause(clock, TIDY_INTERVAL_MS, member.signal);
   }
@@ -71,6 +71,7 @@ export async function lead(agent: Agent, term: Term, identity: Identity): Promis
   const client = deletingOnlyInSession(agent.connect(), connection);
   const member = new Member(cluster, client, clock, tasks, { works: state.works, namespaces });
   term.signal.addEventListener('abort', () => member.close());
+  saved.doubts.subscribe((work) => member.noteDoubt(work));
   const reporter = new Reporter(agent, state, connection);
   const surveyor = new Surveyor(member);
   const quotaReporter = new QuotaReporter(agent, connection, surveyor.quotas);
@@ -86,11 +87,13 @@ export async function lead(agent: Agent, term: Term, identity: Identity): Promis
   );
   start(savingController(state, saved, monitor.clusters), () => ({}));
   start(withdrawalsController(state, saved, clock), () => ({}));
+  start(straysController(saved), () => ({}));
 
   // Delivery begins with the first probe. If the gateway answers, the saved Works have been brought up to date by then.
   tasks.spawn(connection.tried().then(() => monitor.run(term.signal)));
   tasks.spawn(reporter.run(term.signal));
   tasks.spawn(quotaReporter.run(term.signal));
+  tasks.spawn(saved.watchForStrays());
   tasks.spawn(tidy(agent, member, state));
   await connection.run();
 }

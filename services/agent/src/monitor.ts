@@ -26,7 +26,7 @@ import type { State } from './works/state.ts';
 /** Thresholds are the control plane's. The agent delivers whenever its member answers. */
 const AT_ONCE = { ...DEFAULT_PROBE_SETTINGS, clusterFailureThreshold: 0, clusterSuccessThreshold: 0 };
 /** However often nodes change. It keeps within the gateway's limit on surveys. */
-const SHORTEST_INTERVAL_MS = 1000;
+const MIN_INTERVAL_MS = 1000;
 
 /** Probes and surveys the member. It tells delivery, and the control plane by heartbeats. */
 export class Monitor {
@@ -66,7 +66,7 @@ export class Monitor {
       const dueAt = clock.monotonic() + this.state.heartbeatIntervalMs;
       this.#isDue = false;
       await this.#examine(signal);
-      await pause(clock, Math.min(SHORTEST_INTERVAL_MS, this.state.heartbeatIntervalMs), signal);
+      await pause(clock, Math.min(MIN_INTERVAL_MS, this.state.heartbeatIntervalMs), signal);
       await this.#changed.pauseUntil(() => this.#isDue, clock, dueAt - clock.monotonic(), signal);
     }
   }

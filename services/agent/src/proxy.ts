@@ -51,7 +51,7 @@ export function memberProxy({ clock, endpoint, isLimited }: ProxyOptions) {
     return {
       origin,
       path: pathname.replace(/\/$/, '') + url,
-      method: method,
+      method,
       headers,
       signal: scope.signal,
     };

@@ -1,15 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { digestOf, hasCode, Notifier, pause } from '@flotilla/base';
 import { type Work, WORK_FINALIZER } from '@flotilla/kinds/work';
-import { hasFinalizer, type KubeEvent, parseKey, uidOf } from '@flotilla/kube';
+import { hasFinalizer, isTerminating, type KubeEvent, parseKey, uidOf } from '@flotilla/kube';
 import { AGENT_LIMITS, toJsonBytes, type wire } from '@flotilla/rpc/agent';
 import type { Connection } from './connection.ts';
 import type { Agent } from './ports.ts';
 import type { State } from './works/state.ts';
 
-const BYTES_IN_MESSAGE = 512 << 10;
-const MOST_WAITING_EVENTS = 500;
-const LONGEST_MESSAGE = 1024;
+const MAX_BYTES_IN_MESSAGE = 512 << 10;
+const MAX_WAITING_EVENTS = 500;
+const MAX_MESSAGE_LENGTH = 1024;
 /** Events go along with a report, or after this long. */
 const EVENT_DELAY_MS = 250;
 const RETRY_MS = 1000;
@@ -38,6 +38,8 @@ export class Reporter {
     private readonly connection: Connection,
   ) {
     state.works.subscribe(({ key, after, isBulk }) => {
+      // The control plane may have lost its deletion.
+      if (after && !isTerminating(after)) this.#released.delete(key);
       if (after) this.#note(key, isBulk);
       else for (const map of [this.#stored, this.#released]) map.delete(key);
     });
@@ -56,9 +58,9 @@ export class Reporter {
 
   /** Nothing may depend on an event, so what does not fit is dropped. */
   recordEvent(key: string, { about, type, reason, message }: KubeEvent): void {
-    if (this.#events.length === MOST_WAITING_EVENTS) return;
+    if (this.#events.length === MAX_WAITING_EVENTS) return;
     const event = { work: parseKey(key).name, subjectUid: uidOf(about), warning: type === 'Warning', reason };
-    if (this.#events.push({ ...event, message: message.slice(0, LONGEST_MESSAGE) }) > 1) return;
+    if (this.#events.push({ ...event, message: message.slice(0, MAX_MESSAGE_LENGTH) }) > 1) return;
     this.agent.clock.after(EVENT_DELAY_MS, () => {
       this.#areEventsDue = true;
       this.#changed.notify();
@@ -99,7 +101,7 @@ export class Reporter {
     let bytes = 0;
     for (const lane of [this.#urgent, this.#backlog]) {
       for (const key of lane) {
-        if (reports.length === AGENT_LIMITS.reportsInMessage || bytes > BYTES_IN_MESSAGE) return reports;
+        if (reports.length === AGENT_LIMITS.reportsInMessage || bytes > MAX_BYTES_IN_MESSAGE) return reports;
         lane.delete(key);
         const report = this.#reportOf(key);
         if (report) reports.push({ ...report, bulk: lane === this.#backlog });

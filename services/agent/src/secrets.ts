@@ -1,11 +1,11 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { digestOf, hasCode, ignoring } from '@flotilla/base';
+import { type Clock, digestOf, hasCode, ignoring, Scope } from '@flotilla/base';
 import { listAt, parseJson, stringAt, stringifyJson } from '@flotilla/base/json';
 import { AGENT_LABEL } from '@flotilla/kinds/cluster';
 import type { KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
-import { type KubeClient, pathOf } from '@flotilla/kube-client';
+import { Informer, type KubeClient, pathOf } from '@flotilla/kube-client';
 
 const TYPE = 'flotilla.dev/agent-state';
 const FIELD = 'state.json.gz';
@@ -22,7 +22,7 @@ function valueIn(secret: KubeObject): unknown {
 
 /** Values that an agent keeps on its member, each in a Secret. So they are protected exactly as the member's own are. */
 export class Secrets {
-  /** By name. Every write names the version that it replaces, so one that arrives late changes nothing. */
+  /** By name. An update or a delete names the version that it is for, so one that arrives late changes nothing. */
   readonly #versions = new Map<string, string | undefined>();
 
   constructor(
@@ -31,12 +31,12 @@ export class Secrets {
     private readonly cluster: string,
   ) {}
 
-  nameOf(kind: string, key?: string): string {
+  nameOf(kind: 'credentials' | 'settings' | 'work' | 'withdrawal', key?: string): string {
     return [this.cluster, kind, key && digestOf(key)].filter(Boolean).join('.');
   }
 
   async *list(signal: AbortSignal): AsyncIterable<[name: string, value: unknown]> {
-    const [{ client, namespace }, labelSelector] = [this, `${AGENT_LABEL}=${this.cluster}`];
+    const [{ client, namespace }, labelSelector] = [this, this.#labelSelector];
     let next: string | undefined = '';
     do {
       const query = new URLSearchParams({ labelSelector, limit: PAGE_LENGTH, continue: next }).toString();
@@ -51,6 +51,27 @@ export class Secrets {
     } while (next);
   }
 
+  /** Tells of each one that is there, and of each that is written. If it may not watch them, it only lists them. */
+  watch(onSeen: (name: string) => void, clock: Clock, signal: AbortSignal): Promise<void> {
+    const scope = new Scope(signal);
+    const informer: Informer<string> = new Informer(this.client, clock, {
+      path: this.#pathTo(undefined),
+      selectors: { labelSelector: this.#labelSelector },
+      reduce: ({ metadata }) => metadata.name,
+      onChange(_, name) {
+        if (name) onSeen(name);
+      },
+      onListed() {
+        if (hasCode(informer.failure, 'Forbidden')) scope.end();
+      },
+    });
+    return informer.run(scope.signal);
+  }
+
+  knows(name: string): boolean {
+    return this.#versions.has(name);
+  }
+
   async read(name: string, signal: AbortSignal): Promise<unknown> {
     const secret = (await this.client.request('GET', this.#pathTo(name), { signal }).catch(ignoring('NotFound'))) as
       KubeObject | undefined;
@@ -59,28 +80,38 @@ export class Secrets {
     return secret && valueIn(secret);
   }
 
-  /** After a lost race it fails, and knows the version for the next attempt. */
   async write(name: string, value: unknown, signal: AbortSignal): Promise<void> {
-    const [{ client, namespace, cluster }, resourceVersion] = [this, this.#versions.get(name)];
+    const [{ namespace, cluster }, resourceVersion] = [this, this.#versions.get(name)];
     const body = {
       ...typeOf(builtIn.Secret),
       metadata: { namespace, name, resourceVersion, labels: { [AGENT_LABEL]: cluster } },
       type: TYPE,
       data: { [FIELD]: gzipSync(stringifyJson(value), { level: 1, memLevel: 4 }).toString('base64') },
     };
-    const path = this.#pathTo(resourceVersion && name);
-    const stored = await client
-      .request(resourceVersion ? 'PUT' : 'POST', path, { body, signal })
-      .catch(async (error: unknown) => {
-        if (hasCode(error, 'Conflict', 'AlreadyExists', 'NotFound')) await this.read(name, signal);
-        throw error;
-      });
+    const stored = await this.#send(resourceVersion ? 'PUT' : 'POST', name, body, signal);
     this.#versions.set(name, stringAt(stored, 'metadata', 'resourceVersion'));
   }
 
+  /** Only as it was last read or written. */
   async remove(name: string, signal: AbortSignal): Promise<void> {
-    await this.client.request('DELETE', this.#pathTo(name), { signal }).catch(ignoring('NotFound'));
+    if (!this.knows(name)) return;
+    const preconditions = { resourceVersion: this.#versions.get(name) };
+    await this.#send('DELETE', name, { preconditions }, signal).catch(ignoring('NotFound'));
     this.#versions.delete(name);
+  }
+
+  /** After a lost race it fails, and knows the version for the next attempt. */
+  async #send(method: 'POST' | 'PUT' | 'DELETE', name: string, body: object, signal: AbortSignal): Promise<unknown> {
+    try {
+      return await this.client.request(method, this.#pathTo(method === 'POST' ? undefined : name), { body, signal });
+    } catch (error) {
+      if (hasCode(error, 'Conflict', 'AlreadyExists', 'NotFound')) await this.read(name, signal);
+      throw error;
+    }
+  }
+
+  get #labelSelector(): string {
+    return `${AGENT_LABEL}=${this.cluster}`;
   }
 
   #pathTo(name: string | undefined): string {

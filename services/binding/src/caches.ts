@@ -12,6 +12,7 @@ import type { Exclusions } from '@flotilla/kinds/template';
 import { bindingKeyOf, clusterOf, destinationOf, manifestsOf, Mark, newWorkName, Work } from '@flotilla/kinds/work';
 import {
   identityOf,
+  isConditionTrue,
   isTerminating,
   keyOf,
   type KubeObject,
@@ -120,6 +121,7 @@ export function openCaches(
 
     /** Whether the cluster exists, and is not leaving. */
     isOpen,
+    isReady: (name: string) => isConditionTrue(clusters.get(name) ?? {}, 'Ready'),
     targetsOf,
     /** Its targets, and the clusters that it is evicted from and has nothing to replace. */
     servedOn: (binding: Binding) => [

@@ -2,7 +2,7 @@
 import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
 import type { Call, RpcHost } from '@flotilla/rpc';
 import type { Interpreter } from '@flotilla/rules';
-import type { Ports } from '@flotilla/runtime';
+import { PARTITIONS, type Ports } from '@flotilla/runtime';
 import { type BindingOptions, openCaches } from './caches.ts';
 import { extraChargesController } from './extra-charges/controller.ts';
 import { countRollouts } from './metrics.ts';
@@ -13,8 +13,6 @@ import { releasesController } from './releases/controller.ts';
 import { serveBindings } from './rpc/service.ts';
 import { statusController } from './status/controller.ts';
 import { worksController } from './works/controller.ts';
-
-const PARTITIONS = 16;
 
 /** `interpreterFor` gives the interpreter to ask on behalf of a call, or with none on behalf of the controllers. */
 export async function startBinding(

@@ -2,7 +2,7 @@
 import { DEFAULT_EXCLUSIONS } from '@flotilla/kinds/template';
 import type { RpcHost } from '@flotilla/rpc';
 import type { Interpreter } from '@flotilla/rules';
-import type { Ports } from '@flotilla/runtime';
+import { PARTITIONS, type Ports } from '@flotilla/runtime';
 import { openCaches } from './caches.ts';
 import { claimsController } from './claims/controller.ts';
 import { dependenciesController } from './dependencies/controller.ts';
@@ -11,8 +11,6 @@ import { policyFinalizersController } from './policy-finalizers/controller.ts';
 import { policyStatusController } from './policy-status/controller.ts';
 import { serveMatch } from './rpc/match.ts';
 import { snapshotsController } from './snapshots/controller.ts';
-
-const PARTITIONS = 16;
 
 export async function startDetector(
   ports: Ports<'cache' | 'controllers' | 'clock' | 'newUid'>,

@@ -118,7 +118,7 @@ async function run(edits, delays) {
   }
   const slowStore = new Proxy(store, {
     get: (target, name) =>
-      name === 'commit' ? (...all) => dawdle().then(() => target.commit(...all)) : target[name].bind(target),
+      name === 'commit' ? (...all) => dawdle().then(() => target.commit(...all)) : target[name]?.bind(target),
   });
   async function startReplica() {
     const runtime = new Runtime(slowStore, environment, createLogger('silent'));

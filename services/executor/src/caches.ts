@@ -3,7 +3,7 @@ import { Cluster, clusterOfNamespace, credentialKeysOf } from '@flotilla/kinds/c
 import { QuotaReport } from '@flotilla/kinds/quota-report';
 import { Withdrawal } from '@flotilla/kinds/withdrawal';
 import { clusterOf, destinationOf, manifestsOf, Work } from '@flotilla/kinds/work';
-import { keyOf, parseKey } from '@flotilla/kube';
+import { keyOf, parseKey, typeKeyOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { agentLeasesIn, credentialsIn } from '@flotilla/members';
 import { type Cache, ruleChangesIn, type Sharding } from '@flotilla/runtime';
@@ -28,9 +28,7 @@ export function openCaches(cache: Cache, sharding: Sharding) {
   const withdrawals = cache.view(Withdrawal);
   const quotaReports = cache.view(QuotaReport);
   const typeIndexes = [works, withdrawals].map((view) =>
-    view.indexBySpec((work) =>
-      manifestsOf(work).map(({ apiVersion, kind }) => `${destinationOf(work)} ${apiVersion}/${kind}`),
-    ),
+    view.indexBySpec((work) => manifestsOf(work).map((one) => `${destinationOf(work)} ${typeKeyOf(one)}`)),
   );
   return {
     clusters,

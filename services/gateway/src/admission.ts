@@ -33,12 +33,12 @@ export function objectionTo(agent: AgentIdentity, cluster: Cluster | undefined, 
   return awaitsApproval(cluster) ? refuse(`${subject} waits for: flotilla accept ${agent.cluster}`) : undefined;
 }
 
-const RELEASE = /^(\d{1,4})\.(\d{1,4})\.\d{1,4}(-[\w.]{1,32})?$/;
+const VERSION = /^(\d{1,4})\.(\d{1,4})\.\d{1,4}(-[\w.]{1,32})?$/;
 
 /** An agent of a later minor version may report what this one cannot store. Any earlier one is served. */
 export function checkVersion(agent: string, own: string): void {
   const [theirs = NaN, ours = NaN] = [agent, own].map((version) => {
-    const [, major, minor] = RELEASE.exec(version) ?? [];
+    const [, major, minor] = VERSION.exec(version) ?? [];
     return Number(major) * 10_000 + Number(minor);
   });
   if (Number.isNaN(theirs)) throw new FlotillaError('BadRequest', 'the version must be such as 1.2.3');

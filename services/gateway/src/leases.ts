@@ -1,5 +1,5 @@
 // Each agent's Lease says when it was last heard from, and which replica has its session.
-import { hasCode, ignoring, microTimestamp, pause, retryingRaces } from '@flotilla/base';
+import { ignoring, isLostRace, microTimestamp, pause, retryingRaces } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
 import type { ProbeSettings } from '@flotilla/delivery';
 import { agentLeaseName, type Cluster, LeaseMark } from '@flotilla/kinds/cluster';
@@ -46,10 +46,7 @@ export class Leases {
       );
       return objects.commit([put(builtIn.Lease, stored, draft)]);
     };
-    await cache.reached(
-      (await retryingRaces(claiming, (error) => hasCode(error, 'Conflict', 'AlreadyExists'))) ?? 0,
-      signal,
-    );
+    await cache.reached((await retryingRaces(claiming, isLostRace)) ?? 0, signal);
   }
 
   /** Renews it in a moment. */

@@ -2,7 +2,7 @@
 import { hasCode, isFinal, messageOf } from '@flotilla/base';
 import { ResourceInterpreterCustomization } from '@flotilla/kinds/customization';
 import { ResourceInterpreterWebhookConfiguration } from '@flotilla/kinds/webhook-configuration';
-import type { ObjectType } from '@flotilla/kube';
+import { type ObjectType, typeKeyOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { ScriptPool } from '@flotilla/lua';
 import { Interpret, type RpcHost, toJsonBytes, type wire } from '@flotilla/rpc';
@@ -18,9 +18,7 @@ export { offlineRulesFor } from './offline.ts';
 export type { ScriptHost } from './sources/scripts.ts';
 
 /** How long a question waits for its turn at a script. The answers that there are must go back, and a mended script take over. */
-const SCRIPT_WAIT_MS = 2000;
-
-const typeKey = ({ apiVersion, kind }: ObjectType) => `${apiVersion}/${kind}`;
+const MAX_SCRIPT_WAIT_MS = 2000;
 
 export async function startInterpreter(
   ports: Ports<'cache' | 'controllers' | 'objects' | 'tasks' | 'clock' | 'newUid'>,
@@ -30,13 +28,13 @@ export async function startInterpreter(
   const { cache, clock, objects, tasks, newUid } = ports;
   const customizations = cache.view(ResourceInterpreterCustomization);
   const configurations = cache.view(ResourceInterpreterWebhookConfiguration);
-  const customizationsByType = customizations.index(({ spec }) => [typeKey(spec.target)]);
+  const customizationsByType = customizations.index(({ spec }) => [typeKeyOf(spec.target)]);
   const client = new WebhookClient((name) => objects.get(builtIn.Service, name));
   configurations.subscribe(() => tasks.spawn(client.reset()));
   tasks.signal.addEventListener('abort', () => void client.reset());
 
   function rulesFor(type: ObjectType, signal: AbortSignal) {
-    const [scripts, webhooks] = [customizationsByType.get(typeKey(type)), configurations.values()];
+    const [scripts, webhooks] = [customizationsByType.get(typeKeyOf(type)), configurations.values()];
     return completed(
       combined(
         scripts.length > 0 ? scriptedRules(scripts, { pool, clock, signal }) : undefined,
@@ -65,7 +63,7 @@ export async function startInterpreter(
   host.handle(Interpret, async ({ questions = [], leastRevision = 0 }, { signal }) => {
     await cache.reached(leastRevision, signal);
     const rulesRevision = cache.revision;
-    const answers = await pool.withWaitLimit(SCRIPT_WAIT_MS, signal, (waiting) =>
+    const answers = await pool.withWaitLimit(MAX_SCRIPT_WAIT_MS, signal, (waiting) =>
       Promise.all(questions.map((question) => answer(question, waiting))),
     );
     return { answers, rulesRevision };

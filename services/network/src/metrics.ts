@@ -1,30 +1,21 @@
-import { metricsIn } from '@flotilla/controller';
 import { ServiceExport } from '@flotilla/kinds/service-export';
 import { ServiceImport } from '@flotilla/kinds/service-import';
 import { conditionOf } from '@flotilla/kube';
 import { type Index, indexImportedSlices, type Ports } from '@flotilla/runtime';
-import { Gauge } from 'prom-client';
 import type { Caches } from './multi-cluster-services/caches.ts';
 import type { MemberSlices } from './slices/member-slices.ts';
 
 /** Each is read when it is asked for. Only the leader has watches, and the rest is the same on every replica. */
 export function measureNetwork(
-  { cache, metrics: { registry } }: Ports<'cache' | 'metrics'>,
+  { cache, metrics }: Ports<'cache' | 'metrics'>,
   caches: Caches,
   memberSlices: MemberSlices,
 ): void {
-  const about = metricsIn(registry, 'network_');
-  function gauge(name: string, help: string, read: () => number): void {
-    new Gauge({
-      ...about(name, help),
-      collect() {
-        this.set(read());
-      },
-    });
-  }
-  const { all, collected, dispatched } = caches;
+  const gauge = (name: string, help: string, read: () => number) =>
+    metrics.measureAtScrape(`network_${name}`, help, [], () => [{ labels: {}, value: read() }]);
+  const { multiClusterServices, collected, dispatched } = caches;
   const sizeOf = (index: Index<unknown>) => [...index.values()].reduce((sum, key) => sum + index.count(key), 0);
-  const providers = () => all.values().flatMap(({ status }) => status?.providers ?? []);
+  const providers = () => multiClusterServices.values().flatMap(({ status }) => status?.providers ?? []);
   gauge('member_watches', "Open watches of members' EndpointSlices", () => memberSlices.size);
   gauge('collected_slices', "Providers' EndpointSlices that are recorded", () => sizeOf(collected));
   gauge('dispatched_slices', "Copies of them for MultiClusterServices' consumers", () => sizeOf(dispatched));
@@ -36,13 +27,15 @@ export function measureNetwork(
   gauge(
     'services_without_endpoints',
     'MultiClusterServices with no ready endpoint',
-    () => all.values().filter(({ status }) => status?.readyEndpoints === 0).length,
+    () => multiClusterServices.values().filter(({ status }) => status?.readyEndpoints === 0).length,
   );
   gauge(
     'services_failing',
     'MultiClusterServices with a condition that has failed',
     () =>
-      all.values().filter(({ status }) => status?.conditions?.some(({ reason }) => reason.endsWith('Failed'))).length,
+      multiClusterServices
+        .values()
+        .filter(({ status }) => status?.conditions?.some(({ reason }) => reason.endsWith('Failed'))).length,
   );
 
   const [exports, imports, imported] = [

@@ -11,7 +11,7 @@ import type { Filter } from './cache/sorted-entries.ts';
 import { covers } from './cache/usage.ts';
 
 /** A page ends with the item that passes this. It keeps a turn of the event loop short, too. */
-const PAGE_BYTES = 8 << 20;
+const MAX_PAGE_BYTES = 8 << 20;
 
 type Test = Filter['test'];
 
@@ -66,7 +66,7 @@ export function listCached(all: Caches, request: wire.SearchListRequest): wire.S
     if (!contents || cluster < after.cluster) continue;
     filter ??= filterFor(cache.target.kind, request);
     for (const entry of contents.entries.matching(filter, namespaces, cluster === after.cluster ? after : undefined)) {
-      if (items.length >= limit || bytes >= PAGE_BYTES) return { items, caches, more: true };
+      if (items.length >= limit || bytes >= MAX_PAGE_BYTES) return { items, caches, more: true };
       const object = contents.packer.unpack(entry.packed);
       items.push({ position: { cluster, namespace: entry.namespace, name: entry.name }, object });
       bytes += object.length;

@@ -15,8 +15,8 @@ export const openListers = (cache: Cache) => ({
 
 export type Listers = ReturnType<typeof openListers>;
 
-/** Whether the change can alter what is collected from the cluster. */
-export const collectionChanged = changed((cluster: Cluster) => [
+/** Whether the change can alter what is cached from the cluster. */
+export const cacheInputsChanged = changed((cluster: Cluster) => [
   cluster.metadata.labels,
   cluster.spec,
   cluster.status?.apiEnablements,

@@ -12,7 +12,7 @@ import { CHECKS, MUTATIONS } from './list.ts';
 const { bundle } = await import(pathOf('scripts/bundle.mjs'));
 
 /** No seed is recorded, since any change to the product changes what a seed does. This is far more than any has needed. */
-const MOST_SEEDS = 1000;
+const MAX_SEEDS = 1000;
 
 const { values, positionals } = parseArgs({
   options: { jobs: { type: 'string', default: String(availableParallelism()) } },
@@ -20,7 +20,7 @@ const { values, positionals } = parseArgs({
 });
 
 function* seedsOf(story) {
-  for (let [seed, count] = [1, 0]; count < MOST_SEEDS; seed++) {
+  for (let [seed, count] = [1, 0]; count < MAX_SEEDS; seed++) {
     if (story && storyFor(seed).name !== story) continue;
     count++;
     yield seed;

@@ -1,10 +1,10 @@
 // Reads the members, previews with a plan, and then writes templates and policies.
-import { FlotillaError, messageOf } from '@flotilla/base';
+import { counted, FlotillaError, messageOf } from '@flotilla/base';
 import { formatJson, formatYaml } from '@flotilla/base/json';
 import { groupKindOf, type KubeObject, referenceTo } from '@flotilla/kube';
 import type { Api } from '../../client/api.ts';
 import { memberOf } from '../../client/member.ts';
-import { counted, describeObject, paint } from '../../terminal/output.ts';
+import { describeObject, paint } from '../../terminal/output.ts';
 import type { Manifest } from '../apply/manifest.ts';
 import { sendManifest } from '../apply/send.ts';
 import { sectionsOf } from '../plan/print.ts';

@@ -1,5 +1,5 @@
 // From one object, as each of its clusters has it, to a template and the policies that give each cluster the same.
-import { digestOf } from '@flotilla/base';
+import { digestOf, groupBy } from '@flotilla/base';
 import { numberAt, own, withValueAt } from '@flotilla/base/json';
 import { OverridePolicy, type OverrideRule } from '@flotilla/kinds/override-policy';
 import type { Placement } from '@flotilla/kinds/placement';
@@ -9,7 +9,6 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { hashedName, isLegalName } from '@flotilla/kube/schema';
 import { bundledRulesFor } from '@flotilla/rules';
-import { groupBy } from '../../client/group-by.ts';
 import { overridersBetween } from './overriders.ts';
 
 /** On the policies that `adopt` makes. It is how a second run, and `--undo`, know them. */

@@ -1,14 +1,13 @@
 // What the control plane already has in the namespace.
-import { ignoring } from '@flotilla/base';
+import { groupBy, ignoring } from '@flotilla/base';
 import { listAt } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { OverridePolicy } from '@flotilla/kinds/override-policy';
 import { type Policy, PropagationPolicy } from '@flotilla/kinds/propagation-policy';
-import { identify, type KubeObject, type ObjectType } from '@flotilla/kube';
+import { identify, type KubeObject, type ObjectType, typeKeyOf } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Api } from '../../client/api.ts';
-import { groupBy } from '../../client/group-by.ts';
 
 export interface OnControlPlane {
   readonly clusters: readonly Cluster[];
@@ -20,8 +19,6 @@ export interface OnControlPlane {
   readonly policies: readonly Policy[];
   readonly overrides: readonly OverridePolicy[];
 }
-
-export const typeKeyOf = ({ apiVersion, kind }: ObjectType): string => `${apiVersion}/${kind}`;
 
 export async function templatesOf(api: Api, namespace: string, types: readonly ObjectType[]) {
   const [unserved, templates] = [new Set<string>(), new Map<string, KubeObject>()];

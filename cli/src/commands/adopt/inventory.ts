@@ -1,10 +1,9 @@
 // Everything in one namespace of a member, of every kind that it serves.
-import { FlotillaError, ignoring } from '@flotilla/base';
+import { FlotillaError, groupBy, ignoring } from '@flotilla/base';
 import { listAt, stringAt, valueAt } from '@flotilla/base/json';
 import { groupKindOf, type KubeObject } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
 import { builtIn } from '@flotilla/kube/built-in';
-import { groupBy } from '../../client/group-by.ts';
 import { inParallel } from '../../client/in-parallel.ts';
 import { listOn, type Member, type ServedType } from '../../client/member.ts';
 

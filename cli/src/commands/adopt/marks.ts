@@ -1,10 +1,9 @@
 // Waits for the members themselves to show that objects have changed hands.
-import { FlotillaError } from '@flotilla/base';
+import { FlotillaError, groupBy } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
 import { Mark } from '@flotilla/kinds/work';
 import { identityOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { type Api, poll } from '../../client/api.ts';
-import { groupBy } from '../../client/group-by.ts';
 import { memberOf } from '../../client/member.ts';
 import { readNamed, type Wanted } from '../../client/named-objects.ts';
 import { describeObject } from '../../terminal/output.ts';

@@ -1,8 +1,8 @@
 // What is said of an adoption, beside its plan.
+import { firstFew, groupBy } from '@flotilla/base';
 import { numberAt, own } from '@flotilla/base/json';
 import type { Overriders } from '@flotilla/kinds/override-policy';
 import { type KubeObject, referenceTo } from '@flotilla/kube';
-import { groupBy } from '../../client/group-by.ts';
 import { describeObject, paint } from '../../terminal/output.ts';
 import type { Adoption } from './adoption.ts';
 import { type LeftOut, MANAGED, OWNED } from './left-out.ts';
@@ -19,9 +19,8 @@ const describe = (object: KubeObject) => describeObject(referenceTo(object));
 export function leftOutSection(leftOut: readonly LeftOut[]): string | false {
   const lines = [...groupBy(leftOut, ({ reason }) => reason)].map(([reason, group]) => {
     const names = [...new Set(group.map(({ object }) => describeObject(object)))];
-    const shown = [OWNED, MANAGED].includes(reason) ? names.slice(0, MAX_ROUTINE_NAMES_SHOWN) : names;
-    const more = names.length > shown.length ? ` and ${names.length - shown.length} more` : '';
-    return paint(undefined, `  ${shown.join(', ')}${more}: ${reason}`);
+    const shown = firstFew(names, [OWNED, MANAGED].includes(reason) ? MAX_ROUTINE_NAMES_SHOWN : Infinity);
+    return paint(undefined, `  ${shown}: ${reason}`);
   });
   return lines.length > 0 && [paint('bold', 'Left out'), ...lines].join('\n');
 }

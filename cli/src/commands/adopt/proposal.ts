@@ -1,10 +1,18 @@
 // Decides what is to be adopted, and as what.
+import { groupBy } from '@flotilla/base';
 import { compareText, jsonEqual, unlessEmpty } from '@flotilla/base/json';
 import type { Policy } from '@flotilla/kinds/propagation-policy';
 import { rankOf } from '@flotilla/kinds/template';
-import { groupKindOf, identify, type KubeObject, type LabelSelector, matchesLabels, referenceTo } from '@flotilla/kube';
+import {
+  groupKindOf,
+  identify,
+  type KubeObject,
+  type LabelSelector,
+  matchesLabels,
+  referenceTo,
+  typeKeyOf,
+} from '@flotilla/kube';
 import { newNamespace } from '@flotilla/kube/built-in';
-import { groupBy } from '../../client/group-by.ts';
 import {
   type Adoption,
   adoptionOf,
@@ -14,7 +22,7 @@ import {
   policyNameFor,
   replicasOf,
 } from './adoption.ts';
-import { type OnControlPlane, typeKeyOf } from './control-plane.ts';
+import { type OnControlPlane } from './control-plane.ts';
 import type { Inventory } from './inventory.ts';
 import { type LeftOut, whyLeftOut } from './left-out.ts';
 import { portable } from './portable.ts';

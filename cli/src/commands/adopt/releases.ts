@@ -1,9 +1,9 @@
 // Decides which adoptions `--undo` takes back.
+import { groupBy } from '@flotilla/base';
 import { type Binding, destinationsOf } from '@flotilla/kinds/binding';
 import type { OverridePolicy } from '@flotilla/kinds/override-policy';
 import { claimantKeyOf, type Policy } from '@flotilla/kinds/propagation-policy';
 import { identityOf, keyOf, type KubeObject, matchesLabels, type ObjectReference, referenceTo } from '@flotilla/kube';
-import { groupBy } from '../../client/group-by.ts';
 import { policyNameFor } from './adoption.ts';
 import type { LeftOut } from './left-out.ts';
 import type { AdoptOptions } from './options.ts';

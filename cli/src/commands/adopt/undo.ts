@@ -1,5 +1,5 @@
 // Hands adopted objects back to their members. It can be stopped after any step, and run again.
-import { FlotillaError, ignoring } from '@flotilla/base';
+import { counted, FlotillaError, ignoring } from '@flotilla/base';
 import { type Binding, ResourceBinding } from '@flotilla/kinds/binding';
 import { OverridePolicy } from '@flotilla/kinds/override-policy';
 import { PropagationPolicy } from '@flotilla/kinds/propagation-policy';
@@ -7,7 +7,7 @@ import { identityOf } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
 import { type Api, poll } from '../../client/api.ts';
 import { inParallel } from '../../client/in-parallel.ts';
-import { counted, describeObject, paint } from '../../terminal/output.ts';
+import { describeObject, paint } from '../../terminal/output.ts';
 import { isOfAdoption } from './adoption.ts';
 import { confirm } from './confirm.ts';
 import { templatesOf } from './control-plane.ts';

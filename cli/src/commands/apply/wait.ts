@@ -3,14 +3,14 @@ import { isWaitingFutile, type ReasonCode } from '@flotilla/assess';
 import { FlotillaError, ignoring } from '@flotilla/base';
 import { groupKindOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { type Api, poll } from '../../client/api.ts';
+import { inParallel } from '../../client/in-parallel.ts';
 import { explainPolicy } from '../../client/policies.ts';
 import { describeObject, paint, styleOf } from '../../terminal/output.ts';
-import { readinessOf } from '../explain.ts';
+import { readinessOf } from '../explain/workload.ts';
 import { type Awaited, awaitedFor, isUsableUnpropagated } from './awaited.ts';
 
 type Explanation = Replies['explain'];
 
-const MAX_CONCURRENT_QUERIES = 8;
 /** The line of each copy already says as much. */
 const SHOWN_BY_COPIES: readonly ReasonCode[] = ['InProgress', 'NotHealthy', 'RefusedByMember'];
 
@@ -75,9 +75,7 @@ export async function waitFor(
   // Each outcome must be seen twice in a row, since an edit that has only just been made may not show yet.
   await poll(timeout, async () => {
     const open = watches.filter(({ healthyRounds }) => healthyRounds < 2);
-    for (let start = 0; start < open.length; start += MAX_CONCURRENT_QUERIES) {
-      await Promise.all(open.slice(start, start + MAX_CONCURRENT_QUERIES).map((watch) => lookAt(api, watch)));
-    }
+    await inParallel(open, (watch) => lookAt(api, watch));
     rounds = unready().every(isHopeless) ? rounds + 1 : 0;
     return rounds > 1;
   });

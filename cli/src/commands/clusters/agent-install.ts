@@ -7,10 +7,11 @@ import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { pathOf } from '@flotilla/kube-client';
 import { type Api, poll } from '../../client/api.ts';
+import { withQuery } from '../../client/query.ts';
 import { type AgentInstall, agentLabelsOf, agentObjects } from './agent-objects.ts';
 
 const STOP_TIMEOUT_MS = 60_000;
-const HOPELESS = [
+const PERMANENT_FAILURES = [
   'ErrImagePull',
   'ImagePullBackOff',
   'ErrImageNeverPull',
@@ -19,8 +20,8 @@ const HOPELESS = [
 ];
 
 async function labelled(member: Api, kind: Kind, matchLabels: StringMap): Promise<readonly KubeObject[]> {
-  const query = new URLSearchParams({ labelSelector: formatLabelSelector({ matchLabels }) }).toString();
-  return listAt(await member.request('GET', `${pathOf(kind)}?${query}`), 'items') as KubeObject[];
+  const path = withQuery(pathOf(kind), { labelSelector: formatLabelSelector({ matchLabels }) });
+  return listAt(await member.request('GET', path), 'items') as KubeObject[];
 }
 
 async function removeLabelled(member: Api, kinds: readonly Kind[], labels: StringMap): Promise<void> {
@@ -77,12 +78,12 @@ export async function agentFailure(member: Api, cluster: string, since: number):
   const [reason = '', message = ''] = ['reason', 'message'].map((field) =>
     stringAt(container, 'state', 'waiting', field),
   );
-  if (HOPELESS.includes(reason)) return `its pod cannot start: ${reason}: ${message}`;
-  const farewell = stringAt(container, 'lastState', 'terminated', 'message');
-  return farewell && `its agent has stopped: ${lastLineOf(farewell)}`;
+  if (PERMANENT_FAILURES.includes(reason)) return `its pod cannot start: ${reason}: ${message}`;
+  const terminationMessage = stringAt(container, 'lastState', 'terminated', 'message');
+  return terminationMessage && `its agent has stopped: ${lastLineOf(terminationMessage)}`;
 }
 
-export async function lastWordOfAgent(member: Api, cluster: string): Promise<string> {
+export async function describeAgentPod(member: Api, cluster: string): Promise<string> {
   const pod = await newestPodOf(member, cluster);
   if (!pod) return 'the agent has no pod';
   const log = await member

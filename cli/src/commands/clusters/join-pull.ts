@@ -1,11 +1,11 @@
 import { FlotillaError } from '@flotilla/base';
 import { formatYaml } from '@flotilla/base/json';
-import { agentOf, CAPACITY_REFUSED, Cluster, isPull, MAX_CAPACITY } from '@flotilla/kinds/cluster';
+import { agentOf, CAPACITY_REFUSED, Cluster, isPull, MAX_CAPACITY_ANNOTATION } from '@flotilla/kinds/cluster';
 import type { Bootstrap } from '@flotilla/kinds/join-token';
 import { conditionOf, isConditionTrue } from '@flotilla/kube';
 import { Api, poll } from '../../client/api.ts';
 import { shellPath } from '../../terminal/shell.ts';
-import { agentFailure, installAgent, lastWordOfAgent } from './agent-install.ts';
+import { agentFailure, installAgent, describeAgentPod } from './agent-install.ts';
 import { type AgentInstall, agentObjects } from './agent-objects.ts';
 import {
   type BootstrapOptions,
@@ -59,7 +59,7 @@ async function awaitAgent(control: Api, member: Api, before: Cluster, waitMs: nu
     if (failure) throw notReady(failure);
     return undefined;
   });
-  if (!ready) throw notReady(await lastWordOfAgent(member, name));
+  if (!ready) throw notReady(await describeAgentPod(member, name));
   const capacity = conditionOf(ready, 'CapacityKnown');
   if (capacity?.reason === CAPACITY_REFUSED) console.error(`warning: ${capacity.message}`);
 }
@@ -78,7 +78,7 @@ export async function joinForPull(name: string, options: PullOptions): Promise<v
 
   const { metadata, spec } = describedBy(name, options);
   const draft = {
-    metadata: { ...metadata, annotations: maxCapacity ? { [MAX_CAPACITY]: maxCapacity } : undefined },
+    metadata: { ...metadata, annotations: maxCapacity ? { [MAX_CAPACITY_ANNOTATION]: maxCapacity } : undefined },
     spec: { ...spec, id },
   };
   const asNew = { ...draft, spec: { ...draft.spec, syncMode: 'Pull' } };

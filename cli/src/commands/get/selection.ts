@@ -4,10 +4,11 @@ import { nameSelector } from '@flotilla/kube';
 import { errorFromStatus, pathOf } from '@flotilla/kube-client';
 import type { Api } from '../../client/api.ts';
 import { ALL_CLUSTERS_PATH, FLEET_PATH } from '../../client/fleet-paths.ts';
+import { type Query, withQuery } from '../../client/query.ts';
 import { findResource } from './kinds.ts';
 import { type Form, type Row, rowsIn } from './print.ts';
 
-const PAGE_SIZE = '500';
+const PAGE_SIZE = 500;
 const TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
 
 export interface Asked {
@@ -21,15 +22,9 @@ export interface Asked {
   readonly form: Form;
 }
 
-type Query = Readonly<Record<string, string | undefined>>;
-
-function withQuery(path: string, query: Query): string {
-  const given = Object.entries(query).filter((pair): pair is [string, string] => Boolean(pair[1]));
-  return `${path}?${new URLSearchParams(given).toString()}`;
-}
-
 export async function select(api: Api, asked: Asked, onWarning: (text: string) => void) {
-  const { kind, name, clusters, labelSelector, form } = asked;
+  const { kind, name, labelSelector, form } = asked;
+  const clusters = asked.clusters || undefined;
   const discover = (path: string, accept?: string) =>
     api.fetch(withQuery(FLEET_PATH + path, { clusters }), { accept, onWarning });
   const resource = await findResource(discover, kind);
@@ -39,7 +34,7 @@ export async function select(api: Api, asked: Asked, onWarning: (text: string) =
   const selection = {
     clusters,
     labelSelector,
-    fieldSelector: [byName, asked.fieldSelector].filter(Boolean).join(),
+    fieldSelector: [byName, asked.fieldSelector].filter(Boolean).join() || undefined,
     includeObject: form === 'json' || form === 'yaml' ? 'Object' : undefined,
   };
   const pathWith = (query: Query) =>

@@ -3,7 +3,7 @@ import { type Action, type ClusterVerb, holderKindOf, perform, type RolloutSubje
 import type { ActionPlan } from '@flotilla/api';
 import { describeObstacle, holdingOn, isAwaitedByDrain, obstacleToDrain } from '@flotilla/assess';
 import { compareText, stringifyJson } from '@flotilla/base/json';
-import { type Binding, EVICTING, type RolloutStatus } from '@flotilla/kinds/binding';
+import { type Binding, EVICTING, type RolloutStatus, stagedBy } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { conditionOf, identityOf, keyOf } from '@flotilla/kube';
 import { type InitialState, type Sandbox, withSandbox } from '../../server/sandbox/index.ts';
@@ -101,9 +101,8 @@ async function planMoves(sandbox: Sandbox, start: FleetState, cluster: string, v
 function isPartOf({ holder, isRelease }: RolloutSubject, binding: Binding): boolean {
   const { metadata, spec, status } = binding;
   if (!isRelease) return [metadata, ...(spec.requiredBy ?? [])].some((one) => keyOf(one) === keyOf(holder.metadata));
-  const { together, clusterWide, policy: name = '' } = status?.rollout ?? {};
-  const policy = keyOf({ namespace: clusterWide ? undefined : metadata.namespace, name });
-  return together === true && policy === keyOf(holder.metadata);
+  const rollout = status?.rollout;
+  return rollout?.together === true && keyOf(stagedBy(metadata, rollout)) === keyOf(holder.metadata);
 }
 
 const revisionOn = ({ clusters, revision }: RolloutStatus, cluster: string) =>

@@ -1,11 +1,11 @@
 // `--dry-run` of an action. The server makes the plan, since a rollout's history does not leave it.
 import { type Action, requestFor } from '@flotilla/actions';
 import type { Replies } from '@flotilla/api';
-import { FlotillaError } from '@flotilla/base';
+import { counted, FlotillaError } from '@flotilla/base';
 import { parseJson } from '@flotilla/base/json';
 import type { Api } from '../../client/api.ts';
 import { flag } from '../../command-line/flag.ts';
-import { counted, paint, print, printable } from '../../terminal/output.ts';
+import { paint, print, printable } from '../../terminal/output.ts';
 import { formatTable } from '../../terminal/table.ts';
 import { EXIT_UNPLACEABLE, section } from './print.ts';
 

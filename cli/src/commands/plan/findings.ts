@@ -1,5 +1,5 @@
 // Why some of what the files ask for would not be delivered, from `explain`.
-import { ignoring } from '@flotilla/base';
+import { firstFew, groupBy, ignoring } from '@flotilla/base';
 import { own } from '@flotilla/base/json';
 import { clustersKeeping, originOf } from '@flotilla/kinds/binding';
 import { AWAITING_EDIT, NOT_PROPAGATED } from '@flotilla/kinds/template';
@@ -37,14 +37,9 @@ interface Findings {
 
 /** One note for all the subjects that have the same message. */
 function formatNotes(notes: readonly Note[]): string[] {
-  const subjects = new Map<string, string[]>();
-  for (const { subject, message } of notes) {
-    if (!subjects.has(message)) subjects.set(message, []);
-    subjects.get(message)?.push(withNamespace(subject));
-  }
-  return [...subjects].map(([message, names]) => {
-    const more = names.length > MAX_SUBJECTS_SHOWN ? ` and ${names.length - MAX_SUBJECTS_SHOWN} more` : '';
-    return `${names.slice(0, MAX_SUBJECTS_SHOWN).join(', ')}${more}: ${message}`;
+  return [...groupBy(notes, ({ message }) => message)].map(([message, group]) => {
+    const subjects = group.map(({ subject }) => withNamespace(subject));
+    return `${firstFew(subjects, MAX_SUBJECTS_SHOWN)}: ${message}`;
   });
 }
 

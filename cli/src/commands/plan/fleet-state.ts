@@ -1,4 +1,5 @@
 // Where everything is, at one moment.
+import { groupBy } from '@flotilla/base';
 import { type Binding, BINDING_KINDS, destinationsOf } from '@flotilla/kinds/binding';
 import { SNAPSHOT_KINDS } from '@flotilla/kinds/snapshot';
 import { bindingKeyOf, clusterOf, manifestsOf, type ManifestStatus, reportIn, Work } from '@flotilla/kinds/work';
@@ -69,11 +70,10 @@ const stays = (work: Work, binding: Binding) =>
 
 /** A copy that is being evicted counts as gone, as on a cluster that has failed, unless `withEvicted`. */
 export function fleetStateOf(sandbox: Pick<Sandbox, 'list'>, { withEvicted = false } = {}): FleetState {
-  const works = new Map<string, Work[]>();
-  for (const work of sandbox.list(Work).filter((work) => clusterOf(work) && !isTerminating(work))) {
-    const key = bindingKeyOf(work) ?? manifestsOf(work).map(identify).join();
-    works.set(key, [...(works.get(key) ?? []), work]);
-  }
+  const works = groupBy(
+    sandbox.list(Work).filter((work) => clusterOf(work) && !isTerminating(work)),
+    (work) => bindingKeyOf(work) ?? manifestsOf(work).map(identify).join(),
+  );
   const snapshots = new Map(sandbox.list(...SNAPSHOT_KINDS).map((one) => [keyOf(one.metadata), one]));
   const bound = sandbox
     .list(...BINDING_KINDS)

@@ -1,11 +1,9 @@
 // A plan by someone who has rights in only some namespaces.
 import { FlotillaError } from '@flotilla/base';
-import { groupKindOf, type KubeObject, referenceTo } from '@flotilla/kube';
-import { builtIn } from '@flotilla/kube/built-in';
+import { isNamespace } from '@flotilla/kinds/template';
+import { type KubeObject, referenceTo } from '@flotilla/kube';
 import { describeObject } from '../../terminal/output.ts';
 import type { Manifest } from '../apply/manifest.ts';
-
-const isNamespace = (object: KubeObject) => groupKindOf(object) === groupKindOf(builtIn.Namespace);
 
 export const namespacesOf = (manifests: readonly Manifest[], otherwise: string): string[] => [
   ...new Set(

@@ -1,6 +1,7 @@
+import { counted } from '@flotilla/base';
 import { compareText, stringifyJson } from '@flotilla/base/json';
 import { differenceLine } from '../../terminal/difference.ts';
-import { counted, paint, withNamespace } from '../../terminal/output.ts';
+import { paint, withNamespace } from '../../terminal/output.ts';
 import type { ClusterChange, WorkloadChange } from './diff.ts';
 import type { Existing } from './takeover/outcome.ts';
 

@@ -1,7 +1,7 @@
 // The rollout that a command's words name: a release's, or that of one workload by itself.
 import type { RolloutSubject } from '@flotilla/actions';
 import { FlotillaError, ignoring } from '@flotilla/base';
-import { type Binding, bindingKindOf } from '@flotilla/kinds/binding';
+import { type Binding, bindingKindOf, stagedBy } from '@flotilla/kinds/binding';
 import { ClusterRolloutPolicy, ROLLOUT_KINDS, rolloutKindOf, RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { generationOf, keyOf, type KubeObject, type ObjectName } from '@flotilla/kube';
 import { aliasesOf, parseWrittenKind } from '@flotilla/kube/kind';
@@ -66,10 +66,7 @@ async function rolloutOf(api: Api, known: Binding): Promise<FoundRollout> {
     );
   }
   if (!rollout.together) return { api, holder, rollout, subject, isRelease: false };
-  return releaseNamed(api, {
-    namespace: rollout.clusterWide ? undefined : holder.metadata.namespace,
-    name: rollout.policy,
-  });
+  return releaseNamed(api, stagedBy(holder.metadata, rollout));
 }
 
 export const refreshed = (found: FoundRollout): Promise<FoundRollout> =>

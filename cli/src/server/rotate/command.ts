@@ -7,9 +7,10 @@ import { kubeconfigFlags, outputFlag } from '../../command-line/client-flags.ts'
 import type { CommandSpec } from '../../command-line/command.ts';
 import { durationFlag, flag } from '../../command-line/flag.ts';
 import { type OutputOptions, print, printable } from '../../terminal/output.ts';
+import { type CredentialFiles } from '../credentials.ts';
 import { secretFlags } from '../flags.ts';
 import { kubeconfigPath } from '../kubeconfig.ts';
-import { type FileOptions, readRotationFiles, type RotationFiles } from './files.ts';
+import { readRotationFiles, type RotationFiles } from './files.ts';
 import {
   type Local,
   NEXT_STEP,
@@ -23,7 +24,7 @@ import {
 
 const POLL_INTERVAL_MS = 1000;
 
-interface Options extends FileOptions, KubeconfigChoice {
+interface Options extends CredentialFiles, KubeconfigChoice {
   /** In milliseconds. */
   readonly unusedFor?: number;
 }

@@ -10,13 +10,8 @@ import {
 } from '@flotilla/auth';
 import { authorityIdOf, mapRotation, type Rotation, timestamp } from '@flotilla/base';
 import { keyIdOf } from '@flotilla/store';
-import { credentialsDirectory, defaultKeyFile } from '../security.ts';
+import { type CredentialFiles, credentialsDirectory, keyFileOf } from '../credentials.ts';
 import type { Step, Subject } from './plan.ts';
-
-export interface FileOptions {
-  readonly dataDir: string;
-  readonly encryptionKeyFile?: string;
-}
 
 export interface RotationFiles {
   /** The file that says how far the rotation is. */
@@ -34,7 +29,7 @@ async function after<T>(step: Step, rotation: Rotation<T>, create: () => T | Pro
   return next ? { current: next, previous: [current, ...previous] } : rotation;
 }
 
-async function authorityFiles({ dataDir }: FileOptions): Promise<RotationFiles> {
+async function authorityFiles({ dataDir }: CredentialFiles): Promise<RotationFiles> {
   const directory = credentialsDirectory(dataDir);
   const stored = await readAuthorities(directory);
   return {
@@ -45,10 +40,8 @@ async function authorityFiles({ dataDir }: FileOptions): Promise<RotationFiles> 
   };
 }
 
-async function keyFile({
-  dataDir,
-  encryptionKeyFile: path = defaultKeyFile(dataDir),
-}: FileOptions): Promise<RotationFiles> {
+async function keyFile(files: CredentialFiles): Promise<RotationFiles> {
+  const path = keyFileOf(files);
   const stored = await loadEncryptionKeys(path, { make: false });
   return {
     path,
@@ -62,5 +55,5 @@ async function keyFile({
   };
 }
 
-export const readRotationFiles = (subject: Subject, options: FileOptions): Promise<RotationFiles> =>
+export const readRotationFiles = (subject: Subject, options: CredentialFiles): Promise<RotationFiles> =>
   subject === 'ca' ? authorityFiles(options) : keyFile(options);

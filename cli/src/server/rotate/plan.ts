@@ -1,8 +1,7 @@
 // Which step of a rotation is next, and what it has to wait for.
 import type { Replies } from '@flotilla/api';
-import { phaseOf, type Rotation, type RotationPhase } from '@flotilla/base';
+import { counted, phaseOf, type Rotation, type RotationPhase } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
-import { counted } from '../../terminal/output.ts';
 
 export const SUBJECTS = ['ca', 'encryption-key'] as const;
 export type Subject = (typeof SUBJECTS)[number];
@@ -11,7 +10,7 @@ export type Step = 'start' | 'switch' | 'finish';
 export const NEXT_STEP: Record<RotationPhase, Step> = { Idle: 'start', Started: 'switch', Switched: 'finish' };
 export const PHASE_AFTER: Record<Step, RotationPhase> = { start: 'Started', switch: 'Switched', finish: 'Idle' };
 
-const NAMES_SHOWN = 5;
+const MAX_NAMES_SHOWN = 5;
 
 type Facts = Replies['rotation'];
 
@@ -38,7 +37,8 @@ interface Some {
 
 function about(reason: string, { total, names }: Some, describe: (names: string) => string): Obstacle[] {
   const shown =
-    names.slice(0, NAMES_SHOWN).join(', ') + (total > NAMES_SHOWN ? ` and ${total - NAMES_SHOWN} more` : '');
+    names.slice(0, MAX_NAMES_SHOWN).join(', ') +
+    (total > MAX_NAMES_SHOWN ? ` and ${total - MAX_NAMES_SHOWN} more` : '');
   return total > 0 ? [{ reason, message: describe(shown) }] : [];
 }
 

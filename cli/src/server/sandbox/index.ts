@@ -1,28 +1,19 @@
 // A control plane in memory, for `flotilla plan`. It is all that a client sees of the services, the runtime and the store.
-import type { StateHeader, StateLine } from '@flotilla/api';
+import type { StateLine } from '@flotilla/api';
 import { retryingRaces, systemEnvironment } from '@flotilla/base';
 import { SERVED_KINDS } from '@flotilla/kinds';
-import type { Reservation } from '@flotilla/kinds/binding';
 import { Cluster, type ClusterStatus } from '@flotilla/kinds/cluster';
 import type { MaintenanceWindow } from '@flotilla/kinds/maintenance-window';
 import { ROLLOUT_KINDS, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
-import type { Exclusions } from '@flotilla/kinds/template';
 import { keyOf, type KubeObject, revisionOf } from '@flotilla/kube';
 import { collectionOf, isTemplateKind, type Kind, notFound } from '@flotilla/kube/kind';
 import { DynamicView } from '@flotilla/runtime';
 import { type Entry, entryOf, MemoryStore, put, type Store } from '@flotilla/store';
 import type { Api } from '../../client/api.ts';
-import { type SandboxServices, withServices } from './sandbox.ts';
+import { type SandboxServices, type SandboxSettings, withServices } from './services.ts';
 
-export interface InitialState {
+export interface InitialState extends SandboxSettings {
   readonly objects: AsyncIterable<StateLine> | Iterable<StateLine>;
-  readonly exclusions?: Exclusions;
-  readonly enforceQuotas?: boolean;
-  /** The room that is taken by what `objects` leaves out. */
-  readonly reserved?: readonly Reservation[];
-  readonly storage?: StateHeader['storage'];
-  /** Rollouts go on from their histories until they need a person. Otherwise each is taken to its end. */
-  readonly keepsRollouts?: boolean;
   /** Is called when the API serves, and no service has yet acted on the objects. */
   readonly beforeServices?: (sandbox: Pick<Sandbox, 'api' | 'list'>) => Promise<void>;
 }

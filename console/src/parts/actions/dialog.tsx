@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type ApiError, ask, type Replies } from '../../api.ts';
+import { type ApiError, ask, isOutage, type Replies } from '../../api.ts';
 import { act } from './act.ts';
 import { NoPreview, PlanPreview } from './preview.tsx';
 import { type Offer, wordsFor } from './words.ts';
@@ -29,8 +29,8 @@ function usePreview({ request }: Offer) {
   return { preview, skip };
 }
 
-const describeFailure = ({ code, message }: ApiError) =>
-  code === 0 || code >= 500 ? `It is not known whether this was done: ${message}.` : `This was refused: ${message}.`;
+const describeFailure = (failure: ApiError) =>
+  `${isOutage(failure) ? 'It is not known whether this was done' : 'This was refused'}: ${failure.message}.`;
 
 /** Shows what an action would change, and carries it out once that is confirmed. */
 export function ActionDialog({ offer, onClose }: { offer: Offer; onClose: (isDone: boolean) => void }) {

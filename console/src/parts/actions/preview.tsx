@@ -1,6 +1,8 @@
 // What an action would change.
 import type { Replies } from '../../api.ts';
 import { Badge, sentence } from '../badge.tsx';
+import { counted } from '../counted.ts';
+import { kindAndNamespace } from '../object-heading.tsx';
 
 type Plan = NonNullable<Replies['preview']['plan']>;
 type Workload = Plan['workloads'][number];
@@ -8,7 +10,6 @@ type Change = Workload['clusters'][number];
 
 const CLUSTERS_SHOWN = 30;
 
-const counted = (count: number, noun: string) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
 const revisionName = (revision: number) => (revision ? `revision ${revision}` : 'nothing');
 
 /** If there is no room for all, those that change. */
@@ -78,8 +79,7 @@ function Fields({ clusters }: Pick<Workload, 'clusters'>) {
 
 const WorkloadChange = ({ change: { workload, problem, clusters, moreClusters, hidden } }: { change: Workload }) => (
   <li>
-    <strong>{workload.name}</strong>{' '}
-    <span class="muted">{[workload.kind, workload.namespace].filter(Boolean).join(' · ')}</span>
+    <strong>{workload.name}</strong> <span class="muted">{kindAndNamespace(workload)}</span>
     {problem && <p class="fault">{problem.message}</p>}
     <ul class="moves">
       {clusters.map((one) => (

@@ -4,9 +4,10 @@ import { Badge } from '../badge.tsx';
 import { type ListProps, Pager } from '../controls.tsx';
 import { CopyCell } from '../copy-cell.tsx';
 import { Message } from '../message.tsx';
+import { ObjectHeading } from '../object-heading.tsx';
 import { Empty, Loaded } from '../states.tsx';
 
-const WORKLOADS_ON_A_PAGE = 20;
+const WORKLOADS_PER_PAGE = 20;
 
 export function ClusterWorkloads({ session, query }: ListProps) {
   const namespace = session.seesEverywhere ? undefined : session.namespaces[0];
@@ -14,7 +15,7 @@ export function ClusterWorkloads({ session, query }: ListProps) {
     cluster: query.name,
     namespace,
     continue: query.continue,
-    limit: WORKLOADS_ON_A_PAGE,
+    limit: WORKLOADS_PER_PAGE,
     clusterLimit: 1,
   });
   return (
@@ -36,10 +37,7 @@ export function ClusterWorkloads({ session, query }: ListProps) {
               <tbody>
                 {page.items.map(({ workload, state, message, clusters }) => (
                   <tr key={linkToWorkload(workload)}>
-                    <th scope="row">
-                      <a href={linkToWorkload(workload)}>{workload.name}</a>
-                      <small>{[workload.kind, workload.namespace].filter(Boolean).join(' · ')}</small>
-                    </th>
+                    <ObjectHeading object={workload} href={linkToWorkload(workload)} />
                     <CopyCell copy={clusters.find(({ name }) => name === query.name)} />
                     <td>
                       <Badge state={state} />

@@ -1,15 +1,14 @@
 // The pods under a copy. Nothing is asked of the member while this is closed.
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Query, Reference, Replies } from '../../api.ts';
+import type { Query, Reference } from '../../api.ts';
 import { useMemberQuery } from '../../poll.ts';
 import { kindInLink, linkTo } from '../../route.ts';
+import { counted } from '../counted.ts';
 import { Message } from '../message.tsx';
 import { Answered } from './answered.tsx';
 import { Log } from './log.tsx';
-import { MemberEvents, PodBadge, restartsInWords } from './pod.tsx';
-
-type Pod = Replies['pod']['pod'];
+import { MemberEvents, type Pod, PodBadge } from './pod.tsx';
 
 function Disclosure({ summary, children }: { summary: ComponentChildren; children: ComponentChildren }) {
   const [isOpen, setOpen] = useState(false);
@@ -39,7 +38,7 @@ function PodSummary({ pod }: { pod: Pod }) {
   return (
     <>
       <strong>{pod.name}</strong> <PodBadge pod={pod} />
-      {restarts > 0 && <span class="muted restarts"> {restartsInWords(restarts)}</span>}
+      {restarts > 0 && <span class="muted restarts"> {counted(restarts, 'restart')}</span>}
       {pod.message && (
         <small class="said">
           <Message text={pod.message} />

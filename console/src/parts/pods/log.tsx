@@ -2,12 +2,12 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type ApiError, ask, type Query, type Replies } from '../../api.ts';
 import { poll } from '../../poll.ts';
 import { Message } from '../message.tsx';
+import type { Pod } from './pod.tsx';
 
-type Pod = Replies['pod']['pod'];
 type Line = Replies['pod-log']['lines'][number] & { readonly isGap?: boolean };
 
 const INTERVAL_MS = 1500;
-const MOST_LINES = 2000;
+const MAX_LINES = 2000;
 const GAP: Line = { text: '(earlier lines are left out)', isGap: true };
 
 function useLog(source: Query, isPaused: boolean) {
@@ -19,7 +19,7 @@ function useLog(source: Query, isPaused: boolean) {
     if (signal.aborted) return;
     const fresh = [...(skipped ? [GAP] : []), ...lines].map((line, index) => ({ ...line, number: count + index }));
     read.current = { count: count + fresh.length, after: lines.findLast(({ at }) => at)?.at ?? after };
-    setLog((last) => ({ lines: [...(after ? (last.lines ?? []) : []), ...fresh].slice(-MOST_LINES) }));
+    setLog((last) => ({ lines: [...(after ? (last.lines ?? []) : []), ...fresh].slice(-MAX_LINES) }));
   }
   useEffect(
     () => (isPaused ? undefined : poll(INTERVAL_MS, step, (failure) => setLog((last) => ({ ...last, failure })))),

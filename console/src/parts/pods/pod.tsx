@@ -1,17 +1,16 @@
 // The parts of a pod that are shown both under its copy and on its own page.
 import type { Replies } from '../../api.ts';
 import { inWords, toneOf } from '../badge.tsx';
+import { counted } from '../counted.ts';
 import { Message } from '../message.tsx';
 import { Time } from '../time.tsx';
 
-type Pod = Replies['pod']['pod'];
+export type Pod = Replies['pod']['pod'];
 
 /** It keeps Kubernetes' spelling, which is what people search for. */
 export const PodBadge = ({ pod: { state, reason } }: { pod: Pod }) => (
   <span class={`badge ${toneOf(state)}`}>{state === 'Unhealthy' ? 'Not ready' : reason}</span>
 );
-
-export const restartsInWords = (count: number): string => `${count.toLocaleString()} restart${count === 1 ? '' : 's'}`;
 
 export const Containers = ({ pod }: { pod: Pod }) => (
   <ul class="pod-rows">
@@ -20,7 +19,7 @@ export const Containers = ({ pod }: { pod: Pod }) => (
         <strong>{name}</strong> {init && <span class="muted">init container · </span>}
         {reason ?? inWords(phase)}
         {phase === 'Running' && (ready ? ', ready' : ', not ready')}
-        {restarts > 0 && `, ${restartsInWords(restarts)}`}
+        {restarts > 0 && `, ${counted(restarts, 'restart')}`}
         <small>{image}</small>
         {exit && (
           <small>

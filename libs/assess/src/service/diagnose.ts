@@ -105,7 +105,7 @@ function* withdrawalFindings(providers: ServiceInputs['providers']): Iterable<Se
   }
 }
 
-/** The gravest first. Flotilla carries no traffic, so it cannot tell whether the network routes it. */
+/** The most severe first. Flotilla carries no traffic, so it cannot tell whether the network routes it. */
 export function diagnoseService({ service, providers, consumers }: ServiceInputs): ServiceFinding[] {
   const serving = providers.filter(({ slices, isWithdrawn }) => !isWithdrawn && countEndpoints(slices).total > 0);
   const findings = [

@@ -1,4 +1,5 @@
 // The clusters that do not have what a MultiClusterService gives them, by their own reports.
+import { groupBy } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import type { Binding } from '@flotilla/kinds/binding';
 import type { Provider, ProviderState } from '@flotilla/kinds/endpoint-slice';
@@ -13,16 +14,15 @@ export interface Lag {
   readonly failure?: string;
 }
 
-const LONGEST_REFUSAL = 200;
+const MAX_REFUSAL_LENGTH = 200;
 
 function refusalIn(works: readonly Work[]): string | undefined {
   const refusal = works.map((work) => conditionOf(work, 'Applied')).find((one) => one?.status === 'False');
-  return refusal?.message.slice(0, LONGEST_REFUSAL);
+  return refusal?.message.slice(0, MAX_REFUSAL_LENGTH);
 }
 
 function byCluster(works: readonly Work[]): (cluster: string) => Work[] {
-  const grouped = new Map(works.map((work): [string, Work[]] => [clusterOf(work), []]));
-  for (const work of works) grouped.get(clusterOf(work))?.push(work);
+  const grouped = groupBy(works, clusterOf);
   return (cluster) => grouped.get(cluster) ?? [];
 }
 

@@ -20,7 +20,7 @@ import { waitingClustersOf, waitingReasons } from './waiting.ts';
 
 export interface WorkloadAssessment {
   readonly state: State;
-  /** The gravest first, and otherwise in the order of the workload's way. The first gives the state. */
+  /** The most severe first, and otherwise in the order of the workload's way. The first gives the state. */
   readonly reasons: readonly [Reason, ...Reason[]];
   /** The clusters that are to have a copy, by name. */
   readonly destinations: readonly string[];

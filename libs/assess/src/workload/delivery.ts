@@ -1,4 +1,5 @@
 // From the clusters to what runs there.
+import { groupBy } from '@flotilla/base';
 import { stringifyJson } from '@flotilla/base/json';
 import { startsPodsLater } from '@flotilla/rules/pods';
 import { awaiting } from './awaiting.ts';
@@ -64,14 +65,11 @@ function reasonsFor({ state, problem }: Copy, clusters: readonly string[], input
 
 /** Copies in the same state, with the same problem, share their reasons. */
 export function copyReasons(copies: readonly Copy[], inputs: WorkloadInputs): Reason[] {
-  const groups = new Map<string, { first: Copy; clusters: string[] }>();
-  for (const copy of copies) {
-    const key = copy.problem ? copy.state + stringifyJson(copy.problem) : copy.state;
-    const group = groups.get(key);
-    if (group) group.clusters.push(copy.cluster);
-    else groups.set(key, { first: copy, clusters: [copy.cluster] });
-  }
-  const reasons = [...groups.values()].flatMap(({ first, clusters }) => reasonsFor(first, clusters, inputs));
+  const groups = groupBy(copies, ({ state, problem }) => (problem ? state + stringifyJson(problem) : state));
+  const reasons = [...groups.values()].flatMap((group) => {
+    const clusters = group.map(({ cluster }) => cluster);
+    return reasonsFor(group[0], clusters, inputs);
+  });
   return [...reasons, ...differenceReasons(copies)];
 }
 

@@ -59,3 +59,12 @@ export function parseUntrustedJson(text: string): unknown {
   checkJsonLimits(value);
   return MAY_HOLD_LONG_INTEGER.test(text) ? parseJson(text) : value;
 }
+
+/** The same, for text that need not be JSON. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return parseUntrustedJson(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,3 +1,5 @@
+import { groupBy } from '../group-by.ts';
+import { digestOf } from '../hash.ts';
 import { isList, isObject, jsonEqual, own, stringAt } from './values.ts';
 
 export interface Difference {
@@ -10,8 +12,10 @@ export interface Difference {
 type Pair = readonly [before: number | undefined, after: number | undefined];
 
 /** Containers, variables, ports and volumes go by their names. Anything else is known by its content. */
-const isSameItem = (a: unknown, b: unknown) =>
-  stringAt(a, 'name') === undefined ? jsonEqual(a, b) : stringAt(a, 'name') === stringAt(b, 'name');
+function identityOf(item: unknown): string {
+  const name = stringAt(item, 'name');
+  return name === undefined ? digestOf([item]) : `name ${name}`;
+}
 
 /** Which item has become which, by index. Between two that have stayed, the rest are paired in order. */
 function pairsOf(before: readonly unknown[], after: readonly unknown[]): Pair[] {
@@ -23,9 +27,12 @@ function pairsOf(before: readonly unknown[], after: readonly unknown[]): Pair[] 
       pairs.push([from < fromEnd ? from++ : undefined, to < toEnd ? to++ : undefined]);
     }
   }
+  const lastFirst = groupBy([...after.keys()].reverse(), (index) => identityOf(after[index]));
   for (const [index, item] of before.entries()) {
-    const found = after.findIndex((other, at) => at >= to && isSameItem(item, other));
-    if (found < 0) continue;
+    const candidates = lastFirst.get(identityOf(item));
+    let found = candidates?.pop();
+    while (found !== undefined && found < to) found = candidates?.pop();
+    if (found === undefined) continue;
     pairUpTo(index, found);
     pairUpTo(index + 1, found + 1);
   }

@@ -1,5 +1,5 @@
 // JSON values, and the ways to read, write, compare and patch them.
-export { checkJsonLimits, formatJson, parseJson, parseUntrustedJson, stringifyJson } from './codec.ts';
+export { checkJsonLimits, formatJson, parseJson, parseUntrustedJson, stringifyJson, tryParseJson } from './codec.ts';
 export { type Difference, differencesOf } from './differences.ts';
 export { childOf, type Edit, edited, indexIn, jsonPatch, parsePointer } from './patch.ts';
 export { compileJsonPath, compileJsonTemplate } from './path.ts';

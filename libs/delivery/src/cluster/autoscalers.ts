@@ -1,16 +1,9 @@
 import { ignoring } from '@flotilla/base';
-import { stringAt } from '@flotilla/base/json';
-import { identify, identityOf, type KubeObject } from '@flotilla/kube';
+import { targetIdentityOf } from '@flotilla/kinds/federated-hpa';
+import { identify, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { InformerSpec, ResourceType } from '@flotilla/kube-client';
 import type { Followed } from './followed.ts';
-
-function targetOf({ metadata: { namespace }, spec }: KubeObject): string {
-  const [apiVersion = '', kind = '', name = ''] = ['apiVersion', 'kind', 'name'].map((field) =>
-    stringAt(spec, 'scaleTargetRef', field),
-  );
-  return identityOf({ apiVersion, kind, namespace, name });
-}
 
 /** Which copies have a HorizontalPodAutoscaler on the member, whoever made it. They are followed from the first question. */
 export class Autoscalers {
@@ -24,9 +17,9 @@ export class Autoscalers {
     private readonly onRelease: (workKey: string) => void,
   ) {}
 
-  async scale(copy: KubeObject, workKey: string, signal: AbortSignal): Promise<boolean> {
+  async isScaling(copy: KubeObject, workKey: string, signal: AbortSignal): Promise<boolean> {
     this.#followed ??= this.follow(builtIn.HorizontalPodAutoscaler, {
-      reduce: targetOf,
+      reduce: targetIdentityOf,
       onChange: (before, after) => {
         if (after !== undefined) this.#count(after, 1);
         if (before !== undefined) this.#count(before, -1);

@@ -1,10 +1,9 @@
 import { type Clock, ignoring } from '@flotilla/base';
 import { generationOf, type KubeObject, splitApiVersion, uidOf } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
-import { type KubeClient, pathOf, type ResourceType } from '@flotilla/kube-client';
+import { type KubeClient, METADATA_ONLY, pathOf, type ResourceType } from '@flotilla/kube-client';
 
 export const DEFINITION_POLL_MS = 10_000;
-const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
 
 interface Revision {
   /** Absent if no CustomResourceDefinition defines the kind. */

@@ -1,5 +1,5 @@
 // Free room node by node, in a form that stays small for a cluster of thousands.
-import { digestOf } from '@flotilla/base';
+import { digestOf, groupBy } from '@flotilla/base';
 import { compareText, filterKeys, own, unlessEmpty } from '@flotilla/base/json';
 import type { NodeRoom, Taint } from '@flotilla/kinds/cluster';
 import type { StringMap } from '@flotilla/kube';
@@ -7,7 +7,7 @@ import { type Amounts, formatAmounts, MILLI, UNIT } from '@flotilla/kube/resourc
 
 /** Up to this many nodes, even the labels that tell one node from another are reported. */
 const FEW_NODES = 8;
-const MOST_SHAPES = 500;
+const MAX_SHAPES = 500;
 /** Amounts are rounded down to so many significant bits: the first of these that leaves few enough shapes. */
 const PRECISIONS = [Infinity, 6, 4, 3, 2];
 
@@ -18,14 +18,8 @@ interface FreeNode {
 }
 
 /** In order of key, so that the same nodes always give the same report. */
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups].sort(([a], [b]) => compareText(a, b)).map(([, group]) => group);
-}
+const sortedGroups = <T>(items: readonly T[], keyOf: (item: T) => string) =>
+  [...groupBy(items, keyOf)].sort(([a], [b]) => compareText(a, b)).map(([, group]) => group);
 
 function perNodeLabelsOf(nodes: readonly FreeNode[]): string[] {
   const keys = new Set(nodes.flatMap(({ labels }) => Object.keys(labels)));
@@ -56,10 +50,10 @@ export function nodeRoomOf(nodes: readonly FreeNode[]): NodeRoom {
     },
     free,
   }));
-  const grouped = groupBy(described, ({ pool }) => digestOf(pool));
+  const grouped = sortedGroups(described, ({ pool }) => digestOf(pool));
   const poolsAt = (bits: number) =>
     grouped.map((members) => {
-      const shapes = groupBy(
+      const shapes = sortedGroups(
         members.map(({ free }) => formatAmounts(roundedDown(free, bits))),
         (free) => JSON.stringify(free),
       );
@@ -69,7 +63,7 @@ export function nodeRoomOf(nodes: readonly FreeNode[]): NodeRoom {
   let pools: ReturnType<typeof poolsAt> = [];
   for (const bits of PRECISIONS) {
     pools = poolsAt(bits);
-    if (pools.flatMap((pool) => pool.nodes).length <= MOST_SHAPES) break;
+    if (pools.flatMap((pool) => pool.nodes).length <= MAX_SHAPES) break;
   }
   return { pools: unlessEmpty(pools), perNodeLabels: unlessEmpty(perNodeLabels) };
 }

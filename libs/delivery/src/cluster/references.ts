@@ -1,15 +1,13 @@
 import { type Clock, hasCode, pause } from '@flotilla/base';
 import { Channel } from '@flotilla/controller';
 import { builtIn } from '@flotilla/kube/built-in';
-import { type KubeClient, pathOf } from '@flotilla/kube-client';
+import { type KubeClient, METADATA_ONLY, pathOf } from '@flotilla/kube-client';
 import type { ConfigurationReference } from '@flotilla/rules/pods';
 
 /** Also gives an object that is on its way time to arrive. */
 const PASS_INTERVAL_MS = 2000;
 const PRESENT_INTERVAL_MS = 30_000;
 const MISSING_INTERVAL_MS = 5000;
-/** The content of a member's own Secret is none of our business. */
-const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
 
 interface Entry {
   readonly reference: ConfigurationReference;
@@ -91,6 +89,7 @@ export class References {
     }
     if (this.clock.monotonic() < entry.dueAt) return entry.isMissing;
     const path = pathOf(builtIn[reference.kind], reference);
+    // The content of a member's own Secret is none of our business.
     const isMissing = await this.client.request('GET', path, { accept: METADATA_ONLY, signal }).then(
       () => false,
       // Any other failure tells nothing.

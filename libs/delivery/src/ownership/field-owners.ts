@@ -1,8 +1,10 @@
-import { isObject, type JsonObject, jsonEqual, objectAt, own, parseJson, valueAt } from '@flotilla/base/json';
+import { groupBy } from '@flotilla/base';
+import { isObject, type JsonObject, objectAt, own, parseJson } from '@flotilla/base/json';
 import type { KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import { fieldSchema, resolve, type Schema } from '@flotilla/kube/schema';
+import { indexItems, keysSetIn } from './item-index.ts';
 import { type Manager, managerOf, type Role } from './managers.ts';
 
 /** One manager's part of a value, in the FieldsV1 format. It has no tree if the value is all that manager's. */
@@ -27,11 +29,38 @@ function hasSeparateFields(schema: Schema | undefined): boolean {
 const itemStepsIn = ({ tree = {} }: Claim) => Object.keys(tree).filter((step) => /^[kv]:/.test(step));
 const identityIn = (step: string) => parseJson(step.slice(2));
 
-function leadsTo(step: string, item: unknown): boolean {
-  const identity = identityIn(step);
-  return step.startsWith('k:') && isObject(identity)
-    ? Object.entries(identity).every(([key, value]) => jsonEqual(valueAt(item, key) ?? value, value))
-    : jsonEqual(identity, item);
+type StepFinder = (item: unknown) => string | undefined;
+const finders = new WeakMap<JsonObject, StepFinder>();
+
+/** Steps are grouped by the fields that they name, which in one list are almost always the same. */
+function stepFinderFor(claim: Claim): StepFinder {
+  const all = itemStepsIn(claim).map((step, order) => {
+    const identity = identityIn(step);
+    return {
+      step,
+      order,
+      identity,
+      keys: step.startsWith('k:') && isObject(identity) ? Object.keys(identity) : undefined,
+    };
+  });
+  const groups = [...groupBy(all, ({ keys }) => keys?.join()).values()].map((steps) => ({
+    steps,
+    matching: indexItems(steps.map(({ identity }) => identity)),
+  }));
+  return (item) =>
+    groups
+      .flatMap(({ steps, matching }) => {
+        const [{ keys }] = steps;
+        return steps[matching(item, keys && keysSetIn(item, keys)).at(-1) ?? -1] ?? [];
+      })
+      .sort((a, b) => a.order - b.order)[0]?.step;
+}
+
+function stepTo(item: unknown, claim: Claim): string | undefined {
+  if (!claim.tree) return undefined;
+  const find = finders.get(claim.tree) ?? stepFinderFor(claim);
+  finders.set(claim.tree, find);
+  return find(item);
 }
 
 /** Who has set one value of a copy, and the values inside it. What admission has added is nobody's. */
@@ -61,7 +90,7 @@ export class FieldOwners {
   /** `item` is the copy's own, with its defaults. */
   item(item: unknown): FieldOwners {
     return new FieldOwners(
-      this.#claimsAt((claim) => itemStepsIn(claim).find((step) => leadsTo(step, item)), true),
+      this.#claimsAt((claim) => stepTo(item, claim), true),
       this.schema && resolve(this.schema).items,
     );
   }

@@ -143,3 +143,14 @@ test('the later of two restarts stands', () => {
     [merged({}, late, owned), merged(early, late, owned), merged(late, early, owned)].map(({ content }) => content),
   ).toEqual([late, late, late]);
 });
+
+test("a long list is merged, with each item found among its owner's", () => {
+  const items = Array.from({ length: 10_000 }, (_, index) => ({ name: `n${index}` }));
+  const owning = (some) => ({
+    'f:list': Object.fromEntries(some.map((one) => [`k:${JSON.stringify(one)}`, { '.': {} }])),
+  });
+  const [injected, added] = [{ name: 'injected' }, { name: 'added' }];
+  const owned = { flotilla: owning(items), injector: owning([injected]), 'kubectl-edit': owning([added]) };
+  const result = merged({ list: items }, { list: [injected, added, ...items.toReversed()] }, owned);
+  expect([result.content, result.drift.length]).toEqual([{ list: [injected, ...items] }, 1]);
+});

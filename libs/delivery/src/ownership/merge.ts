@@ -100,11 +100,12 @@ class Merger {
       const counterpart = live[partners[index] ?? -1];
       return [this.#value(item, counterpart, this.#atItem(place, index, counterpart ?? item))];
     });
+    const partnersOfLive = new Map(partners.map((partner, index) => [partner, index]));
     const leading: unknown[] = [];
     let run = leading;
     for (const [index, item] of live.entries()) {
-      const partner = partners.indexOf(index);
-      if (partner >= 0) run = merged[partner] ?? run;
+      const partner = partnersOfLive.get(index);
+      if (partner !== undefined) run = merged[partner] ?? run;
       else run.push(this.#added(item, this.#atItem(place, index, item)));
     }
     return [...leading, ...merged.flat()].filter((item) => item !== undefined);

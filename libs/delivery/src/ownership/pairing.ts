@@ -1,30 +1,33 @@
 // Which item of a manifest's list has become which item of the copy's.
-import { jsonEqual, stringAt, valueAt } from '@flotilla/base/json';
+import { stringAt } from '@flotilla/base/json';
+import { indexItems, keysSetIn } from './item-index.ts';
 
-type IsSame = (ours: unknown, theirs: unknown) => boolean;
+type KeysOf = (ours: unknown) => readonly string[] | undefined;
 
-/** For each of `desired`, its index in `live` or -1. Each test gets what the earlier ones left, and equals go in order. */
-function pairedBy(desired: readonly unknown[], live: readonly unknown[], ...tests: IsSame[]): number[] {
-  const [partners, taken] = [desired.map(() => -1), new Set<number>()];
-  for (const isSame of tests) {
+/** For each of `desired`, its index in `live` or -1. Each round gets what the earlier ones left, and equals go in order. */
+function pairedBy(desired: readonly unknown[], live: readonly unknown[], ...rounds: KeysOf[]): number[] {
+  const [partners, taken, matching] = [desired.map(() => -1), new Set<number>(), indexItems(live)];
+  for (const keysOf of rounds) {
     for (const [index, item] of desired.entries()) {
       if (partners[index] !== -1) continue;
-      const partner = live.findIndex((other, at) => !taken.has(at) && isSame(item, other));
-      partners[index] = partner;
-      taken.add(partner);
+      const candidates = matching(item, keysOf(item));
+      let partner = candidates.pop();
+      while (partner !== undefined && taken.has(partner)) partner = candidates.pop();
+      partners[index] = partner ?? -1;
+      taken.add(partner ?? -1);
     }
   }
   return partners;
 }
 
-/** With no keys, the list is a set. A key that the manifest leaves out, such as a port's protocol, has been defaulted. */
+/** With no keys, the list is a set. */
 export function pairByKeys(desired: readonly unknown[], live: readonly unknown[], keys: readonly string[]): number[] {
-  if (keys.length === 0) return pairedBy(desired, live, jsonEqual);
+  if (keys.length === 0) return pairedBy(desired, live, () => undefined);
   return pairedBy(
     desired,
     live,
-    (ours, theirs) => keys.every((key) => valueAt(ours, key) === valueAt(theirs, key)),
-    (ours, theirs) => keys.every((key) => (valueAt(ours, key) ?? valueAt(theirs, key)) === valueAt(theirs, key)),
+    () => keys,
+    (ours) => keysSetIn(ours, keys),
   );
 }
 

@@ -4,7 +4,7 @@ import type { Drift } from '../ownership/merge.ts';
 
 const QUICK_REPAIRS = 5;
 const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 5 * 60_000;
+const MAX_PAUSE_MS = 5 * 60_000;
 const CALM_MS = 10_000;
 const CONTEST_WINDOW_MS = 10 * 60_000;
 /** A field that is changed back after so many repairs is contested. A writer with no name may be a person. */
@@ -44,7 +44,7 @@ export class Repairs {
     }
     const last = this.#byKey.get(key);
     const count = (last && now < last.notBefore + CALM_MS ? last.count : 0) + 1;
-    const pause = count < QUICK_REPAIRS ? 0 : Math.min(FIRST_PAUSE_MS * 2 ** (count - QUICK_REPAIRS), LONGEST_PAUSE_MS);
+    const pause = count < QUICK_REPAIRS ? 0 : Math.min(FIRST_PAUSE_MS * 2 ** (count - QUICK_REPAIRS), MAX_PAUSE_MS);
     this.#byKey.set(key, { count, notBefore: now + pause });
   }
 

@@ -26,7 +26,7 @@ function replicasPathOf({ metadata }: KubeObject): string[] {
 async function isAutoscaled({ member, cluster, work, deadline }: Delivery, live: KubeObject): Promise<boolean> {
   const { apiVersion } = builtIn.HorizontalPodAutoscaler;
   const isServed = cluster.status?.apiEnablements?.some(({ groupVersion }) => groupVersion === apiVersion);
-  return isServed === true && member.autoscalers.scale(live, keyOf(work.metadata), deadline.signal);
+  return isServed === true && member.autoscalers.isScaling(live, keyOf(work.metadata), deadline.signal);
 }
 
 /** For a kind that keeps its count in a place that only its rules know. */

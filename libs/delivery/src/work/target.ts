@@ -59,6 +59,7 @@ async function send(
   path: string,
   body?: object,
 ): Promise<KubeObject> {
+  if (lease.confirm && method !== 'GET') await lease.confirm();
   lease.check();
   const contentType = method === 'PATCH' ? 'application/merge-patch+json' : undefined;
   try {

@@ -1,9 +1,10 @@
+import { counted } from '@flotilla/base';
 import type { AgentFacts, Facts } from '../facts.ts';
 import { byCluster, failed, type Finding, orPassed, passed, warning } from '../finding.ts';
-import { counted, spanOf } from '../words.ts';
+import { spanOf } from '../span.ts';
 import { isStoreStopped, NEEDS_REDIS } from './redis.ts';
 
-function checkContact({ awaitsApproval, lastContactAt, mostSilenceMs }: AgentFacts, now: number): Finding | false {
+function checkContact({ awaitsApproval, lastContactAt, maxSilenceMs }: AgentFacts, now: number): Finding | false {
   if (awaitsApproval) {
     const advice = 'Run `flotilla accept NAME`, or turn it down with `flotilla unjoin NAME`.';
     return warning('AgentAwaitsApproval', 'the agent waits for approval.', advice);
@@ -13,7 +14,7 @@ function checkContact({ awaitsApproval, lastContactAt, mostSilenceMs }: AgentFac
   if (lastContactAt === undefined) return warning('AgentNeverConnected', 'the agent has never connected.', advice);
   const silenceMs = now - lastContactAt;
   return (
-    silenceMs > mostSilenceMs && failed('AgentSilent', `the agent has been silent for ${spanOf(silenceMs)}.`, advice)
+    silenceMs > maxSilenceMs && failed('AgentSilent', `the agent has been silent for ${spanOf(silenceMs)}.`, advice)
   );
 }
 

@@ -1,6 +1,6 @@
 import type { BackupFacts, Facts } from '../facts.ts';
 import { failed, type Finding, passed } from '../finding.ts';
-import { spanOf } from '../words.ts';
+import { spanOf } from '../span.ts';
 import { NEEDS_REDIS } from './redis.ts';
 
 /** Besides one more interval, for a backup that is slow. */

@@ -1,7 +1,7 @@
 import { checkExpiry } from '../expiry.ts';
 import type { CertificateFacts, ClusterFacts, Facts, RotationFacts } from '../facts.ts';
 import { byCluster, failed, type Finding, orPassed, warning } from '../finding.ts';
-import { spanOf } from '../words.ts';
+import { spanOf } from '../span.ts';
 
 const ROLES: Record<CertificateFacts['role'], readonly [subject: string, advice: string]> = {
   authority: [

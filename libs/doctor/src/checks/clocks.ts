@@ -1,6 +1,7 @@
+import { counted } from '@flotilla/base';
 import type { ClusterFacts, Facts, Fault, RedisFacts } from '../facts.ts';
 import { byCluster, failed, type Finding, orPassed, unknown, warning } from '../finding.ts';
-import { counted, spanOf } from '../words.ts';
+import { spanOf } from '../span.ts';
 
 const WARNING_OFFSET_MS = 5000;
 /** Half the life of the shortest token. */
@@ -17,7 +18,7 @@ export function checkClock(subject: string, offsetMs = 0): Finding | undefined {
 const notRead = (whose: string, advice: string) => unknown('ClockNotRead', `${whose} clock could not be read.`, advice);
 
 function checkRedis(redis: RedisFacts | Fault): Finding | undefined {
-  if ('fault' in redis) return notRead("Redis's", 'Mend Redis first.');
+  if ('fault' in redis) return notRead("Redis's", 'Fix Redis first.');
   return redis.clockOffsetMs === undefined
     ? notRead("Redis's", 'Its INFO lacks the time. Compare `redis-cli TIME` with `date +%s`.')
     : checkClock("Redis's clock", redis.clockOffsetMs);
@@ -43,7 +44,7 @@ export function checkClocks({ redis, services, clusters }: Pick<Facts, 'redis' |
   return orPassed(
     [
       redis && checkRedis(redis),
-      'fault' in services && notRead("Each other service's", 'Mend Redis first.'),
+      'fault' in services && notRead("Each other service's", 'Fix Redis first.'),
       ...[...processes].map(([instance, offsetMs]) =>
         offsetMs === undefined
           ? notRead(`${instance}'s`, 'Upgrade that service.')

@@ -1,9 +1,8 @@
-import { firstFew } from '@flotilla/base';
+import { counted, firstFew } from '@flotilla/base';
 import type { ClusterFacts, Facts, NeededRight, Right } from '../facts.ts';
 import { byCluster, failed, type Finding, orPassed, unknown, warning } from '../finding.ts';
-import { counted } from '../words.ts';
 
-const RESOURCES_SHOWN = 5;
+const MAX_RESOURCES_SHOWN = 5;
 
 const CONSEQUENCES: Record<NeededRight['purpose'], string> = {
   delivery: 'it cannot keep its copies there',
@@ -22,7 +21,7 @@ function describeRights(rights: readonly Right[]): string {
     verbsOn.set(target.join(''), (verbsOn.get(target.join('')) ?? new Set<string>()).add(verb));
   }
   const phrases = [...verbsOn].map(([target, verbs]) => `${[...verbs].join(', ')} ${target}`);
-  return firstFew(phrases, RESOURCES_SHOWN, '; ');
+  return firstFew(phrases, MAX_RESOURCES_SHOWN, '; ');
 }
 
 function checkCluster({ member, agent }: ClusterFacts): (Finding | false)[] {
@@ -43,7 +42,7 @@ function checkCluster({ member, agent }: ClusterFacts): (Finding | false)[] {
     member.unasked > 0 &&
       unknown(
         'TooManyRights',
-        `${counted(member.unasked, 'right')} were not checked, since each has to be asked for by itself.`,
+        `${counted(member.unasked, 'right')} could not be checked, since each has to be asked for by itself.`,
         'Grant rights for whole namespaces or whole resources, or use `kubectl auth can-i --list` on the member.',
       ),
   ];

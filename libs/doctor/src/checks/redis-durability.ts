@@ -1,6 +1,6 @@
+import { counted } from '@flotilla/base';
 import type { Facts, RedisFacts } from '../facts.ts';
 import { failed, type Finding, orPassed, unknown, warning } from '../finding.ts';
-import { counted } from '../words.ts';
 import { NEEDS_REDIS } from './redis.ts';
 
 const setting = (line: string) => `Run \`redis-cli CONFIG SET ${line}\`, and put \`${line}\` in its configuration.`;

@@ -1,9 +1,9 @@
+import { counted } from '@flotilla/base';
 import type { Facts, ServiceFacts } from '../facts.ts';
 import { failed, type Finding, orPassed, warning } from '../finding.ts';
-import { counted } from '../words.ts';
 import { NEEDS_REDIS } from './redis.ts';
 
-const MOST_LAG_REVISIONS = 1000;
+const MAX_LAG_REVISIONS = 1000;
 
 function checkService({ name, available, replicas }: ServiceFacts): (Finding | false)[] {
   if (replicas.length === 0) {
@@ -19,7 +19,7 @@ function checkService({ name, available, replicas }: ServiceFacts): (Finding | f
       ),
     ...replicas.map(
       ({ instance, lag }) =>
-        lag > MOST_LAG_REVISIONS &&
+        lag > MAX_LAG_REVISIONS &&
         warning(
           'ServiceLagging',
           `The ${name} service on ${instance} is ${lag} revisions behind the store.`,

@@ -47,6 +47,7 @@ export {
   type ClusterProgress,
   type RolloutStatus,
   rolloutStatusSchema,
+  stagedBy,
   type StageProgress,
   Steering,
 } from './rollout.ts';

@@ -18,7 +18,7 @@ type BindingKind = MarkingKind<Binding>;
 /** Who keeps the binding's spec: a policy, nobody since its policy let go, another workload, or a client. */
 export type Origin = 'policy' | 'released' | 'dependency' | 'submitted';
 const ORIGINS: readonly Origin[] = ['policy', 'released', 'dependency', 'submitted'];
-const ALLOWED_CLOCK_SKEW_MS = 5 * 60_000;
+const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 const ORIGIN = 'flotilla.dev/origin';
 
 export const originOf = ({ metadata }: Binding): Origin =>
@@ -43,7 +43,7 @@ function withBindingDefaults(binding: Binding): Binding {
 function* checkBinding({ metadata, spec }: Binding, stored: Binding | undefined, { clock }: Environment): Faults {
   // The next decision's time is set past the trigger, and one far ahead would hide every trigger until then.
   const { rescheduleTriggeredAt: trigger = '' } = spec;
-  if (trigger !== stored?.spec.rescheduleTriggeredAt && Date.parse(trigger) > clock.now() + ALLOWED_CLOCK_SKEW_MS) {
+  if (trigger !== stored?.spec.rescheduleTriggeredAt && Date.parse(trigger) > clock.now() + MAX_CLOCK_SKEW_MS) {
     yield { field: 'spec.rescheduleTriggeredAt', message: 'must not be in the future' };
   }
   for (const key of ['apiVersion', 'kind', 'name'] as const) {

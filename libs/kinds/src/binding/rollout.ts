@@ -1,4 +1,5 @@
 // A rollout as its binding or its release shows it, and how people steer it.
+import type { ObjectName } from '@flotilla/kube';
 import { count, described, flag, int64, list, oneOf, struct, text, time } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
 
@@ -89,3 +90,9 @@ export const Steering = {
   /** `FROM/TO`, two revisions. On a binding it takes effect once the template is as it was in `TO`. */
   undo: 'flotilla.dev/rollout-undo',
 } as const;
+
+/** The policy that stages the binding of this name. */
+export const stagedBy = ({ namespace }: ObjectName, { policy, clusterWide }: RolloutStatus): ObjectName => ({
+  namespace: clusterWide ? undefined : namespace,
+  name: policy,
+});

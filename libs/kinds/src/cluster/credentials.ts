@@ -10,7 +10,7 @@ export const DEFAULT_TOKEN_LIFETIME_MS = 7 * 24 * 3_600_000;
 export const MIN_TOKEN_LIFETIME_MS = 10 * 60_000;
 
 export const CREDENTIALS_EXPIRING = 'CredentialsExpiring';
-/** The reasons for which that condition is true, the gravest first. */
+/** The reasons for which that condition is true, the most severe first. */
 export const EXPIRY_REASONS = ['Expired', 'RenewalFailed', 'NotRenewable'] as const;
 export type ExpiryReason = (typeof EXPIRY_REASONS)[number];
 

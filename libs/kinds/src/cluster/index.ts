@@ -42,6 +42,6 @@ export {
   type Taint,
   UNREACHABLE_TAINT,
 } from './kind.ts';
-export { CAPACITY_REFUSED, MAX_CAPACITY, maxCapacityIn, parseMaxCapacity } from './max-capacity.ts';
+export { CAPACITY_REFUSED, MAX_CAPACITY_ANNOTATION, maxCapacityIn, parseMaxCapacity } from './max-capacity.ts';
 export { countByGrade } from './resource-models.ts';
 export { CORDONED_TAINT, describeTaint, DRAINING_TAINT, firstExpiry, untoleratedTaint } from './taints.ts';

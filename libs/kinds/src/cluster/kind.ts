@@ -15,6 +15,7 @@ import {
   labelValue,
   list,
   mapOf,
+  noLongerThan,
   oneOf,
   qualifiedName,
   quantity,
@@ -164,7 +165,6 @@ export const surveySchema = struct(
 );
 
 const agent = struct(
-  /** Names the agent that last used a join token for this cluster. No other agent's certificate is valid. */
   {
     enrollment: described(
       "Names the agent that last used a join token for this cluster. No other agent's certificate is valid.",
@@ -316,8 +316,7 @@ export const Cluster: Kind<Cluster> = {
     wide(column('Token-Expires', 'status.credentials.expirationTime')),
     wide({ name: 'Agent', cell: (cluster) => agentOf(cluster as Cluster)?.version ?? '' }),
   ],
-  nameRule: (name) =>
-    name.length > MAX_NAME_LENGTH ? `must be no more than ${MAX_NAME_LENGTH} characters` : dnsLabel(name),
+  nameRule: (name) => noLongerThan(MAX_NAME_LENGTH)(name) ?? dnsLabel(name),
   onCreate({ spec, ...cluster }) {
     const resourceModels = spec.resourceModels?.length ? spec.resourceModels : DEFAULT_RESOURCE_MODELS;
     return withFinalizer({ ...cluster, spec: { ...spec, resourceModels } }, CLUSTER_FINALIZER);

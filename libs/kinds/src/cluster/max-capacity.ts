@@ -6,7 +6,7 @@ import { type Amounts, parseAmounts } from '@flotilla/kube/resources';
 import type { Faults } from '@flotilla/kube/schema';
 
 /** On a Cluster, such as `cpu=64,memory=256Gi`. For a resource that it does not name, the gateway's default holds. */
-export const MAX_CAPACITY = 'flotilla.dev/max-capacity';
+export const MAX_CAPACITY_ANNOTATION = 'flotilla.dev/max-capacity';
 
 export function parseMaxCapacity(text: string): Amounts {
   const pairs = text.split(',').map((item) => item.split('=').map((part) => part.trim()));
@@ -17,7 +17,7 @@ export function parseMaxCapacity(text: string): Amounts {
 }
 
 export function maxCapacityIn(annotations: StringMap | undefined): Amounts {
-  const text = own(annotations, MAX_CAPACITY);
+  const text = own(annotations, MAX_CAPACITY_ANNOTATION);
   return text === undefined ? new Map() : parseMaxCapacity(text);
 }
 
@@ -25,7 +25,7 @@ export function* checkMaxCapacity(annotations: StringMap | undefined): Faults {
   try {
     maxCapacityIn(annotations);
   } catch (error) {
-    yield { field: `metadata.annotations[${MAX_CAPACITY}]`, message: messageOf(error) };
+    yield { field: `metadata.annotations[${MAX_CAPACITY_ANNOTATION}]`, message: messageOf(error) };
   }
 }
 

@@ -11,7 +11,7 @@ export const SLICE_MANAGERS: Readonly<Record<CollectedFor, string>> = {
 };
 
 const HASH_LENGTH = 16;
-const LONGEST_STEM = 200;
+const MAX_STEM_LENGTH = 200;
 const PREFIXES: Readonly<Record<CollectedFor, string>> = { ServiceExport: 'imported-', MultiClusterService: '' };
 
 /**
@@ -21,7 +21,7 @@ const PREFIXES: Readonly<Record<CollectedFor, string>> = { ServiceExport: 'impor
 export function copyName(kind: CollectedFor, provider: string, slice: string, clusters: readonly string[]): string {
   const usual = `${PREFIXES[kind]}${provider}-${slice}`;
   if (isLegalName(usual) && !clusters.some((other) => provider.startsWith(`${other}-`))) return usual;
-  return `${digestOf([provider, slice]).slice(0, HASH_LENGTH)}.${usual.slice(0, LONGEST_STEM).replace(/[-.]+$/, '')}`;
+  return `${digestOf([provider, slice]).slice(0, HASH_LENGTH)}.${usual.slice(0, MAX_STEM_LENGTH).replace(/[-.]+$/, '')}`;
 }
 
 interface CopyOptions {

@@ -2,6 +2,7 @@
 // plane that cannot reach it.
 import { conditionOf, isTerminating } from '@flotilla/kube';
 import { type Cluster, describeTaint, DRAINING_TAINT, isUp, type Taint } from '../cluster/index.ts';
+import { TRAFFIC_CONTROL } from '../remedy/index.ts';
 import { countEndpoints, type EndpointSlice } from './slice.ts';
 
 /** Clusters that are cut off together are not all found out at once. */
@@ -40,7 +41,7 @@ export function withdrawalCauses(fleet: readonly Cluster[]): ReadonlyMap<string,
   const doubtedFrom = outageSince(fleet) - OUTAGE_SPREAD_MS;
   function causeOn(cluster: Cluster): string | undefined {
     if (isTerminating(cluster)) return 'it is leaving the fleet';
-    if (cluster.status?.remedyActions?.includes('TrafficControl')) return 'a Remedy has given it TrafficControl';
+    if (cluster.status?.remedyActions?.includes(TRAFFIC_CONTROL)) return 'a Remedy has given it TrafficControl';
     const isDoubted = ({ key, timeAdded = '' }: Taint) =>
       key !== DRAINING_TAINT && !isUp(cluster) && Date.parse(timeAdded) >= doubtedFrom;
     const taint = evictingTaints(cluster).find((one) => !isDoubted(one));

@@ -3,7 +3,7 @@ import { randomInt } from 'node:crypto';
 import { timestamp } from '@flotilla/base';
 import { mapValues, own, stringAt, unlessEmpty } from '@flotilla/base/json';
 import { type KubeObject, type ObjectName, type StringMap, withMarks } from '@flotilla/kube';
-import { MAX_CAPACITY } from '../cluster/index.ts';
+import { MAX_CAPACITY_ANNOTATION } from '../cluster/index.ts';
 
 const TYPE = 'bootstrap.kubernetes.io/token';
 /** A bootstrap token of any other group is meant for something else. */
@@ -66,7 +66,7 @@ export function joinTermsOf(stored: KubeObject): JoinTerms {
     cluster: own(annotations, Annotation.cluster),
     needsApproval: (own(annotations, Annotation.needsApproval) ?? 'false') !== 'false',
     labels: unlessEmpty(Object.fromEntries(labels.map((pair) => pair.split('=') as [string, string]))),
-    maxCapacity: own(annotations, MAX_CAPACITY),
+    maxCapacity: own(annotations, MAX_CAPACITY_ANNOTATION),
   };
 }
 
@@ -86,7 +86,7 @@ export function joinTokenSecret(token: string, terms: JoinTerms): KubeObject {
         .map((pair) => pair.join('='))
         .join(),
     }),
-    ...(maxCapacity && { [MAX_CAPACITY]: maxCapacity }),
+    ...(maxCapacity && { [MAX_CAPACITY_ANNOTATION]: maxCapacity }),
   };
   const fields = {
     'token-id': id,

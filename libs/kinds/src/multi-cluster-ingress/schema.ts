@@ -62,7 +62,7 @@ const portStatus = struct(
   { error: described('What is wrong with it.', text) },
 );
 
-const entrance = struct(
+const loadBalancerIngress = struct(
   {},
   {
     ip: described('Its IP address.', text),
@@ -81,7 +81,7 @@ export const status = struct(
   {
     loadBalancer: described(
       'The load balancer that serves it.',
-      struct({}, { ingress: described('Its addresses.', list(entrance)) }),
+      struct({}, { ingress: described('Its addresses.', list(loadBalancerIngress)) }),
     ),
     trafficBlockClusters: described('The clusters to which the load balancer sends nothing.', list(text)),
     serviceLocations: described('Where each backend is.', list(location)),

@@ -6,6 +6,7 @@ import {
   checkName,
   checkRange,
   described,
+  dns1035Label,
   dnsLabel,
   dnsSubdomain,
   type Faults,
@@ -14,7 +15,7 @@ import {
 } from '@flotilla/kube/schema';
 import type { Static } from '@sinclair/typebox';
 import { Cluster } from '../cluster/index.ts';
-import { type entrance, type provider, spec, status } from './schema.ts';
+import { type loadBalancerIngress, type provider, spec, status } from './schema.ts';
 
 export const MCS_ID = 'multiclusterservice.karmada.io/permanent-id';
 export const MCS_FINALIZER = 'karmada.io/multiclusterservice-controller';
@@ -75,7 +76,7 @@ function* checkSpec(mcs: MultiClusterService, stored: MultiClusterService | unde
   }
 }
 
-function* checkEntrance(field: string, { ip, hostname }: Static<typeof entrance>): Faults {
+function* checkLoadBalancerIngress(field: string, { ip, hostname }: Static<typeof loadBalancerIngress>): Faults {
   if (ip && !familyOf(ip)) yield { field: `${field}.ip`, message: 'must be a valid IP address' };
   if (!hostname) return;
   yield* checkName(`${field}.hostname`, hostname, dnsSubdomain);
@@ -111,11 +112,11 @@ export const MultiClusterService: Kind<MultiClusterService> = {
     { ...conditionColumn(SERVICE_APPLIED), name: 'Applied' },
     { ...conditionColumn(DISPATCHED), name: 'Dispatched' },
   ],
-  nameRule: (name) => (/^\d/.test(name) ? 'must start with a letter' : dnsLabel(name)),
+  nameRule: dns1035Label,
   onWrite: (mcs, { newUid }) =>
     own(mcs.metadata.labels, MCS_ID) ? mcs : withMarks(mcs, { labels: { [MCS_ID]: newUid() } }),
   *validate(mcs, stored) {
     yield* checkSpec(mcs, stored);
-    yield* checkEach('status.loadBalancer.ingress', mcs.status?.loadBalancer?.ingress, checkEntrance);
+    yield* checkEach('status.loadBalancer.ingress', mcs.status?.loadBalancer?.ingress, checkLoadBalancerIngress);
   },
 };

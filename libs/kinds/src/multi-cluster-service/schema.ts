@@ -26,7 +26,7 @@ export const spec = struct(
   },
 );
 
-export const entrance = struct(
+export const loadBalancerIngress = struct(
   {},
   {
     ip: described('Its address.', text),
@@ -64,7 +64,7 @@ export const status = struct(
     providers: described('The providers that have endpoints, or a fault.', list(provider)),
     loadBalancer: described(
       'Only an outside controller writes it.',
-      struct({}, { ingress: described('The ways in.', list(entrance)) }),
+      struct({}, { ingress: described('The ways in.', list(loadBalancerIngress)) }),
     ),
   },
 );

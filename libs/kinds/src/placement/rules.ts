@@ -1,5 +1,5 @@
 import { checkLabelSelector } from '@flotilla/kube';
-import { checkEach, checkName, type Faults, qualifiedName } from '@flotilla/kube/schema';
+import { checkEach, checkName, type Faults, noLongerThan, qualifiedName } from '@flotilla/kube/schema';
 import {
   type AffinityTerm,
   type ClusterAffinity,
@@ -45,10 +45,10 @@ export function* checkAffinity(field: string, affinity: ClusterAffinity | undefi
 function* checkNamedAffinity(field: string, term: AffinityTerm, taken: Set<string>): Faults {
   const at = `${field}.affinityName`;
   yield* checkAffinity(field, term);
-  yield* checkName(at, term.affinityName, (name) =>
-    name.length > MAX_AFFINITY_NAME_LENGTH
-      ? `must be no more than ${MAX_AFFINITY_NAME_LENGTH} characters`
-      : qualifiedName(name),
+  yield* checkName(
+    at,
+    term.affinityName,
+    (name) => noLongerThan(MAX_AFFINITY_NAME_LENGTH)(name) ?? qualifiedName(name),
   );
   if (taken.has(term.affinityName)) {
     yield { field: at, message: 'each affinity term in a policy must have a unique name' };

@@ -1,5 +1,5 @@
 import { jsonEqual } from '@flotilla/base/json';
-import { type Binding, sizeIn } from '../binding/index.ts';
+import { awaitsSnapshot, type Binding, sizeIn } from '../binding/index.ts';
 import { chargeOf } from './charge.ts';
 import { limitsOf } from './keys.ts';
 import type { FederatedResourceQuota } from './kind.ts';
@@ -28,7 +28,10 @@ export function proposing(
   const changes = quotas.flatMap(limitsOf).map(({ resource }) => (is.get(resource) ?? 0n) - (was.get(resource) ?? 0n));
   const isLarger = changes.some((change) => change > 0n);
   const hasMoreReplicas = (spec.replicas ?? 0) > (stored.spec.replicas ?? 0);
-  if (!isLarger && !(hasMoreReplicas && (ignoresShares || changes.some((change) => change < 0n)))) return undefined;
+  const isSmallerButMore = hasMoreReplicas && changes.some((change) => change < 0n);
+  // Once made, it is the scheduler's to admit, whatever has become of the shares.
+  const isWaiting = jsonEqual(stored.spec.pendingResize, sizeIn(spec)) && !awaitsSnapshot(stored);
+  if (!isLarger && !isSmallerButMore && !(hasMoreReplicas && ignoresShares) && !isWaiting) return undefined;
   const replicas = isLarger && !ignoresShares ? replicasMeanwhile(stored.spec, spec) : stored.spec.replicas;
   return { ...spec, ...sizeIn(stored.spec), replicas, pendingResize: sizeIn(spec) };
 }

@@ -1,6 +1,6 @@
 // What the registries select. The cache and the search proxy both go by this, so they show the same objects.
 import { compareText } from '@flotilla/base/json';
-import { isConditionTrue, type ObjectType } from '@flotilla/kube';
+import { isConditionTrue, type ObjectType, typeKeyOf } from '@flotilla/kube';
 import type { Catalog } from '@flotilla/kube/built-in';
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { agentOf, type Cluster, matchesAffinity } from '../cluster/index.ts';
@@ -23,7 +23,7 @@ export const isRegistered = (registries: readonly ResourceRegistry[], type: Obje
 /** The kinds that these registries name, each once. One that the control plane does not serve cannot be collected. */
 export function selectedKindsOf(registries: readonly ResourceRegistry[], { served }: Catalog) {
   const selectors = registries.flatMap(({ spec }) => spec.resourceSelectors);
-  const types = [...new Map(selectors.map((one) => [`${one.apiVersion}/${one.kind}`, typeOf(one)])).values()];
+  const types = [...new Map(selectors.map((one) => [typeKeyOf(one), typeOf(one)])).values()];
   const find = (type: ObjectType) => served.find((one) => one.apiVersion === type.apiVersion && one.kind === type.kind);
   return { kinds: types.flatMap((type) => find(type) ?? []), unknown: types.filter((type) => !find(type)) };
 }

@@ -26,7 +26,7 @@ import { rolloutStatusSchema } from '../binding/index.ts';
 import { checkSelectors, inNamespaceOf, resourceSelectorSchema } from '../template/index.ts';
 import { checkStage, stageSchema } from './stage.ts';
 
-const MOST_REVISIONS = 20;
+const MAX_REVISIONS = 20;
 
 const spec = struct(
   {
@@ -88,8 +88,8 @@ function* checkPolicy({ metadata, spec }: RolloutPolicy, _stored: unknown, envir
   yield* checkEach('spec.stages', stages, (at, one) => checkStage(at, one, { policy: metadata, stages }, environment));
   yield* checkDuration('spec.settle', spec.settle);
   if (spec.settle !== undefined && !spec.together) yield { field: 'spec.settle', message: 'needs together: true' };
-  if ((spec.revisionHistoryLimit ?? 0) > MOST_REVISIONS) {
-    yield { field: 'spec.revisionHistoryLimit', message: `must be at most ${MOST_REVISIONS}` };
+  if ((spec.revisionHistoryLimit ?? 0) > MAX_REVISIONS) {
+    yield { field: 'spec.revisionHistoryLimit', message: `must be at most ${MAX_REVISIONS}` };
   }
 }
 

@@ -58,7 +58,7 @@ export const isSharedService = (object: KubeObject): boolean =>
 /** Why an object of a template kind stays on the control plane, if it does. */
 export function whyNotPropagated(object: KubeObject, { apis, namespaces }: Exclusions): string | undefined {
   const { apiVersion, kind, metadata } = object;
-  const namespace = groupKindOf(object) === 'Namespace.' ? metadata.name : metadata.namespace;
+  const namespace = isNamespace(object) ? metadata.name : metadata.namespace;
   if (namespace !== undefined) {
     const isOurs = ['karmada-system', CLUSTER_NAMESPACE].includes(namespace) || isExecutionNamespace(namespace);
     if (isOurs || namespaces.some((pattern) => pattern.test(namespace))) {

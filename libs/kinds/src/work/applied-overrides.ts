@@ -1,5 +1,5 @@
 // The record that a Work keeps of the overrides that went into it.
-import { listAt, objectAt, own, parseUntrustedJson, stringAt, stringifyJson } from '@flotilla/base/json';
+import { listAt, objectAt, own, stringAt, stringifyJson, tryParseJson } from '@flotilla/base/json';
 import { withMarks, withoutMarks } from '@flotilla/kube';
 import type { Overriders } from '../override-policy/index.ts';
 import type { Work } from './kind.ts';
@@ -32,11 +32,7 @@ export const withAppliedOverrides = (work: Work, overridden: AppliedOverrides): 
 function rulesIn(text = '[]'): AppliedRule[] {
   const isRule = (rule: unknown): rule is AppliedRule =>
     stringAt(rule, 'policyName') !== undefined && objectAt(rule, 'overriders') !== undefined;
-  try {
-    return listAt(parseUntrustedJson(text)).filter(isRule);
-  } catch {
-    return [];
-  }
+  return listAt(tryParseJson(text)).filter(isRule);
 }
 
 export function appliedOverridesOf({ metadata }: Work): AppliedOverrides {

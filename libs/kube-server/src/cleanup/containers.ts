@@ -13,7 +13,7 @@ import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Cache, DynamicView, StoreController } from '@flotilla/runtime';
 import { put, remove } from '@flotilla/store';
 
-const DELETIONS_PER_COMMIT = 100;
+const MAX_DELETIONS_PER_COMMIT = 100;
 
 interface Container<T extends KubeObject> {
   readonly kind: Kind<T>;
@@ -47,7 +47,7 @@ function emptyWhenDeleted<T extends KubeObject>(
       if (!container || !isTerminating(container)) return;
       const contents = spec.contentsOf(container);
       if (contents.some((object) => spec.isProtected(object) && !isTerminating(object))) return;
-      const next = contents.filter((object) => !isTerminating(object)).slice(0, DELETIONS_PER_COMMIT);
+      const next = contents.filter((object) => !isTerminating(object)).slice(0, MAX_DELETIONS_PER_COMMIT);
       if (contents.length > 0) await commit(next.map((object) => remove(allObjects.kindOf(object) as Kind, object)));
       else if (!spec.isNeeded?.(container)) {
         await commit([put(spec.kind, container, withoutFinalizer(container, spec.finalizer))]);

@@ -2,6 +2,7 @@
 import { unlessEmpty } from '@flotilla/base/json';
 import type { Kind } from '@flotilla/kube/kind';
 import { groupVersionKind, verbsOf } from '../discovery.ts';
+import { SCALE_SCHEMA, SCALE_TYPE } from '../scale-type.ts';
 import { collectionPathOf, patchContentTypesOf, schemaNameOf, WRITE_PARAMETERS } from './kinds.ts';
 import { definitionRef, type SchemaV2 } from './v2-schema.ts';
 
@@ -22,9 +23,6 @@ export interface Operation {
 
 export type Method = 'get' | 'put' | 'post' | 'delete' | 'patch';
 export type PathItem = Partial<Record<Method, Operation>> & { readonly parameters?: readonly Parameter[] };
-
-export const SCALE_SCHEMA = 'io.k8s.api.autoscaling.v1.Scale';
-export const SCALE_TYPE = { group: 'autoscaling', version: 'v1', kind: 'Scale' };
 
 const query = (type: string, ...names: string[]) => names.map((name): Parameter => ({ name, in: 'query', type }));
 const body = (schema: SchemaV2): Parameter => ({ name: 'body', in: 'body', required: true, schema });

@@ -2,8 +2,9 @@
 import type { Kind } from '@flotilla/kube/kind';
 import { builtInSchema, KUBERNETES_VERSION } from '@flotilla/kube/schema';
 import { groupVersionKind, verbsOf } from '../discovery.ts';
+import { SCALE_SCHEMA, SCALE_TYPE } from '../scale-type.ts';
 import { schemaNameOf } from './kinds.ts';
-import { type PathItem, pathsOf, SCALE_SCHEMA, SCALE_TYPE } from './v2-paths.ts';
+import { type PathItem, pathsOf } from './v2-paths.ts';
 import { definitionRef, type SchemaV2, schemaV2 } from './v2-schema.ts';
 
 export interface DocumentV2 {

@@ -29,17 +29,17 @@ export interface Difference {
 export function compare(before: unknown, after: unknown, schema: Schema): Difference {
   const difference = { changed: new Set<FieldPath>(), removed: new Set<FieldPath>() };
   const counted = pathCounter();
-  function context(was: unknown, is: unknown, shape: Schema, path: FieldPath): void {
+  function visit(was: unknown, is: unknown, shape: Schema, path: FieldPath): void {
     if (jsonEqual(was, is)) return;
     const [old, current] = [partsOf(was, shape), partsOf(is, shape)];
     if (is === undefined) difference.removed.add(counted(path));
     else if (!old || !current) difference.changed.add(counted(path));
     const [olds, currents] = [byStep(old ?? []), byStep(current ?? [])];
     for (const [step, part] of new Map([...olds, ...currents])) {
-      context(olds.get(step)?.value, currents.get(step)?.value, part.schema, below(path, step));
+      visit(olds.get(step)?.value, currents.get(step)?.value, part.schema, below(path, step));
     }
   }
-  context(before, after, schema, ROOT);
+  visit(before, after, schema, ROOT);
   return difference;
 }
 

@@ -1,7 +1,8 @@
 // Who owns which fields, and how a write changes that.
 import { FlotillaError, timestamp } from '@flotilla/base';
 import { compareText, unlessEmpty } from '@flotilla/base/json';
-import { type KubeObject, type ManagedFields, splitApiVersion, UNDO_MANAGER, withMetadata } from '@flotilla/kube';
+import { type KubeObject, type ManagedFields, UNDO_MANAGER, withMetadata } from '@flotilla/kube';
+import { errorSubjectOf } from '@flotilla/kube/kind';
 import type { Schema } from '@flotilla/kube/schema';
 import {
   describePath,
@@ -146,7 +147,7 @@ export function afterUpdateBy(
   return withOwners(draft, [...rest.filter((owner) => owner !== previous), mine]);
 }
 
-function conflictOver(contested: readonly Owner[], { apiVersion, kind, metadata }: KubeObject): FlotillaError {
+function conflictOver(contested: readonly Owner[], object: KubeObject): FlotillaError {
   const nameOf = ({ manager = '', subresource, operation, apiVersion = '' }: ManagedFields) =>
     `"${manager}"${subresource ? ` with subresource "${subresource}"` : ''}${operation === 'Update' ? ` using ${apiVersion}` : ''}`;
   const fields = contested.flatMap(({ entry, fields }) =>
@@ -164,7 +165,7 @@ function conflictOver(contested: readonly Owner[], { apiVersion, kind, metadata 
     only && fields.length === 1
       ? `1 conflict: ${only.message}: ${only.field}`
       : `${fields.length} conflicts: ${lists.join('\n')}`;
-  const subject = { group: splitApiVersion(apiVersion).group, kind, name: metadata.name };
+  const subject = errorSubjectOf(object);
   return new FlotillaError('Conflict', `Apply failed with ${message}`, { subject, fields, final: true });
 }
 

@@ -10,6 +10,7 @@ test.each([
   [{ pattern: '^\\pL+$' }, 'é', '1'],
   [{ pattern: '^(a+)+$' }, 'a', `${'a'.repeat(5000)}!`],
   [{ format: 'ipv4' }, '10.0.0.1', '10.0.0'],
+  [{ format: 'date' }, '2024-02-29', '2026-02-30'],
   [{ minimum: 0, exclusiveMinimum: true }, 1, 0],
   [{ multipleOf: 0.1 }, 0.3, 0.35],
   [{ maxItems: 1 }, [1], [1, 2]],

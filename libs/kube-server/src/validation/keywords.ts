@@ -5,6 +5,7 @@ import { isList, isObject, jsonEqual, listAt, numberAt, stringAt, valueAt } from
 import { conform, type Schema } from '@flotilla/kube/schema';
 import { RE2JS } from 're2js';
 import { keysOf, stepTo } from '../ownership/structure.ts';
+import { isDate, isUuid } from './cel/formats.ts';
 import { checkRules } from './cel/rules.ts';
 import { compiledOnce } from './compiled-once.ts';
 import { childrenOf } from './ratchet.ts';
@@ -15,8 +16,8 @@ const patternOf = compiledOnce((pattern) => RE2JS.compile(pattern));
 const FORMATS = new Map<unknown, (text: string) => boolean>([
   ['ipv4', (text) => isIP(text) === 4],
   ['ipv6', (text) => isIP(text) === 6],
-  ['date', (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !isNaN(Date.parse(text))],
-  ['uuid', (text) => /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i.test(text)],
+  ['date', isDate],
+  ['uuid', isUuid],
 ]);
 
 function* sizeFaults(size: number, schema: Schema, what: 'Length' | 'Items' | 'Properties'): Iterable<string> {

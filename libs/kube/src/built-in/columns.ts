@@ -39,7 +39,7 @@ const replicas = counts({ Desired: 'spec.replicas', Current: 'status.replicas', 
 const binding = [reference('Role', 'roleRef'), wide(column('Subjects', 'subjects[*].name'))];
 const webhooks = [sizeOf('Webhooks', 'webhooks')];
 
-const entrances = (name: string): Column => ({
+const loadBalancerAddresses = (name: string): Column => ({
   name,
   cell: (object) =>
     listAt(object, 'status', 'loadBalancer', 'ingress')
@@ -111,14 +111,14 @@ export const builtInColumns: Readonly<Record<string, readonly Column[]>> = {
   Service: [
     column('Type', 'spec.type'),
     column('Cluster-IP', 'spec.clusterIP', NONE),
-    entrances('External-IP'),
+    loadBalancerAddresses('External-IP'),
     ports,
     wide(selector('Selector', (service) => ({ matchLabels: objectAt(service, 'spec', 'selector') }))),
   ],
   Ingress: [
     column('Class', 'spec.ingressClassName', NONE),
     column('Hosts', 'spec.rules[*].host', '*'),
-    entrances('Address'),
+    loadBalancerAddresses('Address'),
     { name: 'Ports', cell: (ingress) => (listAt(ingress, 'spec', 'tls').length > 0 ? '80, 443' : '80') },
   ],
   IngressClass: [column('Controller', 'spec.controller')],

@@ -6,7 +6,7 @@ import { dnsSubdomain } from '../schema/names.ts';
 import { checkMetadata } from '../schema/validation.ts';
 import { invalid, type Kind } from './kind.ts';
 
-const GENERATED_STEM_LENGTH = 58;
+const MAX_GENERATED_STEM_LENGTH = 58;
 
 const hasGeneration = (kind: Kind) => !kind.builtInSchemaName || own(kind.schema.properties, 'spec') !== undefined;
 
@@ -74,7 +74,7 @@ export function afterCreate<T extends KubeObject>(kind: Kind<T>, draft: T, envir
   const { name, generateName } = draft.metadata;
   const named =
     !name && generateName
-      ? withMetadata(draft, { name: generateName.slice(0, GENERATED_STEM_LENGTH) + environment.newUid().slice(-5) })
+      ? withMetadata(draft, { name: generateName.slice(0, MAX_GENERATED_STEM_LENGTH) + environment.newUid().slice(-5) })
       : draft;
   return complete(kind, undefined, kind.onCreate?.(named, environment) ?? named, environment);
 }

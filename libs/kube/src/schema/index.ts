@@ -18,7 +18,17 @@ export {
   time,
 } from './builders.ts';
 export { conform } from './conform.ts';
-export { dnsLabel, dnsSubdomain, hashedName, isLegalName, labelValue, pathSegment, qualifiedName } from './names.ts';
+export {
+  dns1035Label,
+  dnsLabel,
+  dnsSubdomain,
+  hashedName,
+  isLegalName,
+  labelValue,
+  noLongerThan,
+  pathSegment,
+  qualifiedName,
+} from './names.ts';
 export {
   builtInSchema,
   fieldSchema,

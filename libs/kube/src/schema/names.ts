@@ -6,12 +6,15 @@ export type NameRule = (name: string) => string | undefined;
 const LABEL = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
 const MAX_NAME_LENGTH = 253;
 
+export const noLongerThan =
+  (maxLength: number): NameRule =>
+  (name) =>
+    name.length > maxLength ? `must be no more than ${maxLength} characters` : undefined;
+
 function matching(pattern: string, maxLength: number, shape: string): NameRule {
   const whole = new RegExp(`^(?:${pattern})$`);
-  return (name) => {
-    if (name.length > maxLength) return `must be no more than ${maxLength} characters`;
-    return whole.test(name) ? undefined : `must consist of ${shape}`;
-  };
+  const length = noLongerThan(maxLength);
+  return (name) => length(name) ?? (whole.test(name) ? undefined : `must consist of ${shape}`);
 }
 
 const ENDS = 'and start and end with a letter or digit';
@@ -22,6 +25,10 @@ export const dnsSubdomain = matching(
   `lower case letters, digits, '-' or '.', ${ENDS}`,
 );
 const token = matching('[A-Za-z0-9](?:[-\\w.]*[A-Za-z0-9])?', 63, `letters, digits, '-', '_' or '.', ${ENDS}`);
+
+export const startsWithLetter: NameRule = (name) => (/^\d/.test(name) ? 'must start with a letter' : undefined);
+
+export const dns1035Label: NameRule = (name) => startsWithLetter(name) ?? dnsLabel(name);
 
 export const pathSegment: NameRule = (name) =>
   /^\.\.?$|[/%\p{Surrogate}]/u.test(name) ? "may not be '.' or '..', or contain '/' or '%'" : undefined;

@@ -51,10 +51,10 @@ export function* checkMetadata(metadata: ObjectMeta, nameRule: NameRule): Faults
 }
 
 /** A year. Any time that far ahead can still be written as a date. */
-const LONGEST_DURATION_MS = 365 * 24 * 3_600_000;
+const MAX_DURATION_MS = 365 * 24 * 3_600_000;
 
 export function* checkDuration(field: string, text: string | undefined): Faults {
-  if (text !== undefined && !((parseDuration(text) ?? NaN) <= LONGEST_DURATION_MS)) {
+  if (text !== undefined && !((parseDuration(text) ?? NaN) <= MAX_DURATION_MS)) {
     yield { field, message: 'must be a duration such as 45s, 5m or 1h30m, of at most a year' };
   }
 }

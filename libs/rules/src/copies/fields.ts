@@ -2,18 +2,13 @@
 import { objectAt, own } from '@flotilla/base/json';
 import { groupKindOf, type ObjectType } from '@flotilla/kube';
 import { at, itemsAt, setAt, textAt } from '../shared/paths.ts';
-import { keep, keepIf, type Retain } from '../shared/retain.ts';
+import { keep, keepIf, keepInContainers, type Retain } from '../shared/retain.ts';
 
 /** The default depends on the image, which may change while the policy may not. */
-const keepPullPolicies: Retain = (desired, observed) =>
-  ['spec.containers', 'spec.initContainers'].reduce((result, path) => {
-    const containers = itemsAt(desired, path).map((container) => {
-      const counterpart = itemsAt(observed, path).find((one) => textAt(one, 'name') === textAt(container, 'name'));
-      const imagePullPolicy = at(container, 'imagePullPolicy') || at(counterpart, 'imagePullPolicy');
-      return { ...(container as object), imagePullPolicy };
-    });
-    return containers.length > 0 ? setAt(result, path, containers) : result;
-  }, desired);
+const keepPullPolicies = keepInContainers((container, counterpart) => ({
+  ...(container as object),
+  imagePullPolicy: at(container, 'imagePullPolicy') || at(counterpart, 'imagePullPolicy'),
+}));
 
 const isSameToleration = (a: unknown, b: unknown) =>
   ['key', 'value', 'effect'].every((field) => textAt(a, field) === textAt(b, field));

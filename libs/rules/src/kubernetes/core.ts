@@ -6,7 +6,7 @@ import { each, type Fold } from '../shared/folds.ts';
 import { healthyWhen } from '../shared/health.ts';
 import { at, countAt, itemsAt, setAt, textAt } from '../shared/paths.ts';
 import { onePod } from '../shared/replicas.ts';
-import { keep, keepIf, type Retain } from '../shared/retain.ts';
+import { keep, keepIf, keepInContainers, type Retain } from '../shared/retain.ts';
 import { builtInStatusOf, sums, zeros } from '../shared/status.ts';
 
 const nameOf = (item: unknown) => textAt(item, 'name');
@@ -21,18 +21,13 @@ const keepAdded =
       return theirs.length > 0 ? setAt(result, path, [...ours, ...theirs]) : result;
     }, desired);
 
+const keepMounts = keepInContainers((container, counterpart) =>
+  counterpart ? { ...(container as object), volumeMounts: at(counterpart, 'volumeMounts') } : container,
+);
+
 /** A member binds a pod to a node and mounts a token into it, and neither can be changed afterwards. */
 const keepPodBinding: Retain = (desired, observed) =>
-  ['spec.containers', 'spec.initContainers'].reduce(
-    (result, path) => {
-      const containers = itemsAt(desired, path).map((container) => {
-        const counterpart = itemsAt(observed, path).find((one) => nameOf(one) === nameOf(container));
-        return counterpart ? { ...(container as object), volumeMounts: at(counterpart, 'volumeMounts') } : container;
-      });
-      return containers.length > 0 ? setAt(result, path, containers) : result;
-    },
-    keep('spec.nodeName', 'spec.serviceAccountName', 'spec.volumes')(desired, observed),
-  );
+  keepMounts(keep('spec.nodeName', 'spec.serviceAccountName', 'spec.volumes')(desired, observed), observed);
 
 /** A member gives a claim its volume and, if it names none, the default class. Neither can be changed afterwards. */
 const keepClaimBinding: Retain = (desired, observed) => {

@@ -45,7 +45,7 @@ function availability(tally: Tally): JsonObject {
 function progress(tally: Tally): JsonObject {
   const { reports, template } = tally;
   const progressOf = ({ status }: ClusterReport) => conditionIn(status, 'Progressing');
-  // A deadline that the last revision missed condition nothing of this one.
+  // A deadline that the last revision missed says nothing of this one.
   const stuck = reports.filter((report) => isCaughtUp(report, template) && progressOf(report)?.status === 'False');
   if (stuck[0]) {
     const messages = stuck.map((report) => `${report.clusterName}: ${textAt(progressOf(report), 'message')}`);

@@ -1,4 +1,7 @@
+import { groupBy } from '@flotilla/base';
 import { compareText, isObject, unlessEmpty } from '@flotilla/base/json';
+import { SERVICE_NAME } from '@flotilla/kinds/endpoint-slice';
+import { derivedNameOf } from '@flotilla/kinds/service-import';
 import type { KubeObject } from '@flotilla/kube';
 import type { RuleSet } from '../rule-set.ts';
 import { needingNamed } from '../shared/dependencies.ts';
@@ -8,7 +11,7 @@ import { at, countAt, itemsAt, textAt } from '../shared/paths.ts';
 import { keep } from '../shared/retain.ts';
 import { builtInStatusOf } from '../shared/status.ts';
 
-const entrancesIn = (loadBalancer: unknown) => itemsAt(loadBalancer, 'ingress').filter(isObject);
+const ingressPointsIn = (loadBalancer: unknown) => itemsAt(loadBalancer, 'ingress').filter(isObject);
 
 const byPort = (a: unknown, b: unknown) =>
   countAt(a, 'port') - countAt(b, 'port') || compareText(textAt(a, 'protocol'), textAt(b, 'protocol'));
@@ -19,15 +22,14 @@ const byAddress = (a: unknown, b: unknown) =>
   compareText(textAt(a, 'hostname'), textAt(b, 'hostname')) ||
   compareText(textAt(a, 'ip'), textAt(b, 'ip'));
 
-const distinctBy = <T>(items: readonly T[], ...fields: string[]): T[][] => {
-  const keyOf = (item: T) => JSON.stringify(fields.map((field) => at(item, field)));
-  return [...new Set(items.map(keyOf))].map((key) => items.filter((item) => keyOf(item) === key));
-};
+const groupedBy = <T>(items: readonly T[], ...fields: string[]): T[][] => [
+  ...groupBy(items, (item) => JSON.stringify(fields.map((field) => at(item, field)))).values(),
+];
 
-/** Every cluster's entrances, each once, with all its ports. */
+/** Every cluster's ingress points, each once, with all its ports. */
 const loadBalancer: Fold = (values) => {
-  const ingress = distinctBy(values.flatMap(entrancesIn), 'hostname', 'ip', 'ipMode').map((alike) => {
-    const ports = distinctBy(
+  const ingress = groupedBy(values.flatMap(ingressPointsIn), 'hostname', 'ip', 'ipMode').map((alike) => {
+    const ports = groupedBy(
       alike.flatMap((one) => itemsAt(one, 'ports')),
       'port',
       'protocol',
@@ -44,8 +46,8 @@ const BALANCED = {
   foldsNothing: true,
   omits: (value: unknown) => value === undefined,
 };
-const hasEntrance = (status: unknown) =>
-  entrancesIn(at(status, 'loadBalancer')).some(({ ip, hostname }) => ip || hostname);
+const hasAddress = (status: unknown) =>
+  ingressPointsIn(at(status, 'loadBalancer')).some(({ ip, hostname }) => ip || hostname);
 
 const serviceStatus = builtInStatusOf(BALANCED);
 const isBalanced = (service: KubeObject) => at(service, 'spec.type') === 'LoadBalancer';
@@ -55,19 +57,20 @@ export const NETWORK_RULES: RuleSet = {
     InterpretStatus: (service) => (isBalanced(service) ? serviceStatus.InterpretStatus(service) : undefined),
     AggregateStatus: (service, ...rest) =>
       isBalanced(service) ? serviceStatus.AggregateStatus(service, ...rest) : service,
-    InterpretHealth: (service) => !isBalanced(service) || hasEntrance(service.status),
+    InterpretHealth: (service) => !isBalanced(service) || hasAddress(service.status),
     Retain: keep('spec.clusterIP', 'spec.healthCheckNodePort'),
   },
   'networking.k8s.io/v1/Ingress': {
     ...needingNamed({ Secret: ['spec.tls.secretName'] }),
     ...builtInStatusOf({ ...BALANCED, reflects: 'whole' }),
-    ...healthyWhen(hasEntrance),
+    ...healthyWhen(hasAddress),
   },
   'multicluster.x-k8s.io/v1alpha1/ServiceImport': {
-    InterpretDependency({ metadata: { namespace, name } }) {
-      const labelSelector = { matchLabels: { 'kubernetes.io/service-name': `derived-${name}` } };
+    InterpretDependency({ metadata }) {
+      const { namespace, name } = derivedNameOf(metadata);
+      const labelSelector = { matchLabels: { [SERVICE_NAME]: name } };
       return [
-        { apiVersion: 'v1', kind: 'Service', namespace, name: `derived-${name}` },
+        { apiVersion: 'v1', kind: 'Service', namespace, name },
         { apiVersion: 'discovery.k8s.io/v1', kind: 'EndpointSlice', namespace, labelSelector },
       ];
     },

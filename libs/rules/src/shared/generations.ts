@@ -1,5 +1,5 @@
 // How a template comes to count as observed. Each copy carries the template's generation, and reports it back.
-import { type JsonObject, own } from '@flotilla/base/json';
+import { type JsonObject, numberAt, own } from '@flotilla/base/json';
 import type { ClusterReport } from '@flotilla/kinds/binding';
 import { Mark } from '@flotilla/kinds/work';
 import { generationOf, type KubeObject } from '@flotilla/kube';
@@ -27,10 +27,12 @@ export const isCaughtUp = ({ status }: ClusterReport, template: KubeObject, reac
   reaches(countAt(status, 'observedGeneration'), countAt(status, 'generation')) &&
   reaches(countAt(status, 'resourceTemplateGeneration'), generationOf(template));
 
-export const observedGenerationOf = ({ template, reports }: Tally, reaches: Reach): number =>
-  reports.every((report) => isCaughtUp(report, template, reaches))
-    ? generationOf(template)
-    : countAt(template, 'status.observedGeneration');
+export function observedGenerationOf({ template, reports }: Tally, reaches: Reach): number {
+  if (reports.every((report) => isCaughtUp(report, template, reaches))) return generationOf(template);
+  // A template that was on no cluster counted as observed, and its first copies can be of an earlier generation.
+  const running = reports.flatMap(({ status }) => numberAt(status, 'resourceTemplateGeneration') ?? []);
+  return Math.min(countAt(template, 'status.observedGeneration'), ...running);
+}
 
 export const isObserved = (copy: KubeObject): boolean =>
   countAt(copy, 'status.observedGeneration') === generationOf(copy);

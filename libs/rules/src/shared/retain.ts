@@ -1,5 +1,5 @@
 import type { KubeObject } from '@flotilla/kube';
-import { at, setAt } from './paths.ts';
+import { at, itemsAt, setAt, textAt } from './paths.ts';
 
 export type Retain = (desired: KubeObject, observed: KubeObject) => KubeObject;
 
@@ -10,6 +10,18 @@ export const keep =
     paths.reduce((result, path) => {
       const value = at(observed, path);
       return value === undefined ? result : setAt(result, path, value);
+    }, desired);
+
+/** Changes each of a Pod's containers, given the member's container of the same name if there is one. */
+export const keepInContainers =
+  (change: (container: unknown, counterpart: unknown) => unknown): Retain =>
+  (desired, observed) =>
+    ['spec.containers', 'spec.initContainers'].reduce((result, path) => {
+      const containers = itemsAt(desired, path).map((container) => {
+        const counterpart = itemsAt(observed, path).find((one) => textAt(one, 'name') === textAt(container, 'name'));
+        return change(container, counterpart);
+      });
+      return containers.length > 0 ? setAt(result, path, containers) : result;
     }, desired);
 
 export const keepIf =

@@ -8,7 +8,7 @@ import { type CacheSelection, commonPrefix } from './selection.ts';
 import { Table } from './table.ts';
 import { View } from './view.ts';
 
-const LONGEST_RETRY_MS = 2000;
+const MAX_RETRY_MS = 2000;
 
 export interface PartialView<T extends KubeObject> extends View<T> {
   /** Changes the keys that it needs. All that are new to it start with `gained`. Without that, none is new. */
@@ -105,7 +105,7 @@ export class Cache {
         if (hasCode(err, 'Expired')) this.#stale = true;
         else if (!following.ended()) {
           this.log.warn({ err }, 'cannot follow the store');
-          await pause(this.clock, backoff(++failures, LONGEST_RETRY_MS), signal);
+          await pause(this.clock, backoff(++failures, MAX_RETRY_MS), signal);
         }
       } finally {
         following.end();

@@ -1,10 +1,20 @@
 import { groupKindOf, type KubeObject, parseIdentity } from '@flotilla/kube';
-import { builtIn, Catalog } from '@flotilla/kube/built-in';
+import { builtIn, Catalog, type Definition } from '@flotilla/kube/built-in';
 import { collectionOf, type Kind } from '@flotilla/kube/kind';
 import type { Cache } from './cache.ts';
 import type { CacheSelection } from './selection.ts';
 import type { Table } from './table.ts';
 import { View } from './view.ts';
+
+/** A process has many views of the same fixed kinds, and they all start with no definitions. */
+const plainCatalogs = new WeakMap<readonly Kind[], Catalog>();
+
+function catalogOf(fixed: readonly Kind[], definitions: readonly Definition[]): Catalog {
+  if (definitions.length > 0) return new Catalog(fixed, definitions);
+  const catalog = plainCatalogs.get(fixed) ?? new Catalog(fixed);
+  plainCatalogs.set(fixed, catalog);
+  return catalog;
+}
 
 /** The fixed kinds and those of the CustomResourceDefinitions in the cache, as they are at each call. */
 export function followCatalog(
@@ -13,10 +23,10 @@ export function followCatalog(
   onChange?: (catalog: Catalog) => void,
 ): () => Catalog {
   const definitions = cache.view(builtIn.CustomResourceDefinition);
-  let catalog = new Catalog(fixed, definitions.values());
+  let catalog = catalogOf(fixed, definitions.values());
   onChange?.(catalog);
   definitions.subscribe(() => {
-    catalog = new Catalog(fixed, definitions.values());
+    catalog = catalogOf(fixed, definitions.values());
     onChange?.(catalog);
   });
   return () => catalog;

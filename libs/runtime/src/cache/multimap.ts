@@ -1,5 +1,5 @@
 /** A Set takes several times the memory of a short list. */
-const LONGEST_LIST = 8;
+const MAX_LIST_LENGTH = 8;
 
 /** Distinct keys, by value. Most values have one key, or a few. */
 export class Multimap {
@@ -42,6 +42,6 @@ export class Multimap {
   #replace(value: string, keys: readonly string[]): void {
     const [first] = keys;
     if (first === undefined) this.#groups.delete(value);
-    else this.#groups.set(value, keys.length === 1 ? first : keys.length > LONGEST_LIST ? new Set(keys) : keys);
+    else this.#groups.set(value, keys.length === 1 ? first : keys.length > MAX_LIST_LENGTH ? new Set(keys) : keys);
   }
 }

@@ -1,3 +1,4 @@
+import { onAbort } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import { type Change, Channel, type Lister } from '@flotilla/controller';
 import type { KubeObject } from '@flotilla/kube';
@@ -59,7 +60,7 @@ export class View<T extends KubeObject> implements Lister<T> {
   subscribe(listener: Listener<T>, signal?: AbortSignal): void {
     this.#onEachTable((table) => {
       table.listeners.add(listener as Listener);
-      signal?.addEventListener('abort', () => table.listeners.delete(listener as Listener), { once: true });
+      if (signal) onAbort(signal, () => table.listeners.delete(listener as Listener));
     });
   }
 

@@ -1,7 +1,7 @@
 // What a change of a Cluster says of its taints and its readiness.
 import { type Cluster, CORDONED_TAINT, describeTaint, DRAINING_TAINT } from '@flotilla/kinds/cluster';
 import { conditionOf } from '@flotilla/kube';
-import { lackingIn, MOST_NAMED, type Remark } from './remark.ts';
+import { lackingIn, MAX_NAMED, type Remark } from './remark.ts';
 
 function* taintRemarks(before: Cluster, after: Cluster): Iterable<Remark> {
   const added = lackingIn(after.spec.taints, before.spec.taints, describeTaint);
@@ -15,7 +15,7 @@ function* taintRemarks(before: Cluster, after: Cluster): Iterable<Remark> {
   const others = (taints: typeof added) =>
     taints
       .filter(({ key }) => key !== DRAINING_TAINT && key !== CORDONED_TAINT)
-      .slice(0, MOST_NAMED)
+      .slice(0, MAX_NAMED)
       .map(describeTaint);
   for (const taint of others(removed)) yield { type: 'Untainted', message: `Lost the taint ${taint}` };
   for (const taint of others(added)) yield { type: 'Tainted', message: `Got the taint ${taint}` };

@@ -5,9 +5,9 @@ import { Steering } from '@flotilla/kinds/binding';
 import { isTerminating, type KubeObject, LAST_APPLIED } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
-import { MOST_NAMED, type Remark } from './remark.ts';
+import { MAX_NAMED, type Remark } from './remark.ts';
 
-const MOST_COMPARED = 100;
+const MAX_COMPARED = 100;
 const IMAGE = /[cC]ontainers\[\d+\]\.image$/;
 
 /** These are bookkeeping, or have entries of their own. */
@@ -49,13 +49,13 @@ export function* editRemarks(kind: Kind, before?: KubeObject, after?: KubeObject
   }
   const fields: string[] = [];
   for (const field of changedFields(before, after, '')) {
-    if (field !== kind.scale?.specReplicas.join('.') && fields.push(field) === MOST_COMPARED) break;
+    if (field !== kind.scale?.specReplicas.join('.') && fields.push(field) === MAX_COMPARED) break;
   }
   if (fields.length === 0) return;
   // Timelines are not encrypted, and even a Secret's keys can be telling.
   yield {
     type: 'Edited',
     message: 'Edited',
-    fields: kind === builtIn.Secret ? undefined : firstFew(fields, MOST_NAMED),
+    fields: kind === builtIn.Secret ? undefined : firstFew(fields, MAX_NAMED),
   };
 }

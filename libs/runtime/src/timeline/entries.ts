@@ -1,4 +1,5 @@
 // From a committed transaction to the entries that it adds to timelines.
+import { exactTimestamp, shortened } from '@flotilla/base';
 import { type Binding, BINDING_KINDS } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { AUTOSCALER_KINDS } from '@flotilla/kinds/cron-federated-hpa';
@@ -18,12 +19,11 @@ import { placementRemarks } from './placement.ts';
 import type { Remark } from './remark.ts';
 import { approvalOf, progressRemarks, steeringRemarks } from './rollout.ts';
 
-const LONGEST_TEXT = 400;
-const MOST_REBALANCED = 200;
+const MAX_TEXT_LENGTH = 400;
+const MAX_REBALANCED = 200;
 const POLICIES: readonly Kind[] = [...POLICY_KINDS, ...OVERRIDE_KINDS, ...ROLLOUT_KINDS];
 
 const isOneOf = (kinds: readonly Kind[], kind: Kind) => kinds.includes(kind);
-const shortened = (text: string) => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}...` : text);
 const plain = ({ apiVersion, kind, namespace, name }: ObjectReference) => ({ apiVersion, kind, namespace, name });
 
 function* about(subject: ObjectReference, ...remarks: Iterable<Remark>[]): Iterable<Remark> {
@@ -58,7 +58,7 @@ function* ofUser({ kind, before, after }: Committed, object: KubeObject): Iterab
     }
   }
   if (kind === WorkloadRebalancer && !before) {
-    for (const workload of (object as WorkloadRebalancer).spec.workloads.slice(0, MOST_REBALANCED)) {
+    for (const workload of (object as WorkloadRebalancer).spec.workloads.slice(0, MAX_REBALANCED)) {
       yield* about(workload, [{ type: 'RebalanceRequested', message: 'A rebalance was asked for' }]);
     }
   }
@@ -92,11 +92,11 @@ export function entriesOf(changes: readonly Committed[], author: Author, now: nu
       entries.push({
         ...remark,
         ...author,
-        at: new Date(now).toISOString(),
+        at: exactTimestamp(now),
         revision: change.revision,
         subject: subject ?? referenceTo(object),
-        message: shortened(message),
-        fields: fields && shortened(fields),
+        message: shortened(message, MAX_TEXT_LENGTH),
+        fields: fields && shortened(fields, MAX_TEXT_LENGTH),
         onBehalfOf: byUser ? undefined : scaler ? `${scaler.kind} ${scaler.metadata.name}` : onBehalfOf,
       });
     }

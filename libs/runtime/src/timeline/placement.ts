@@ -11,9 +11,9 @@ import {
 } from '@flotilla/kinds/binding';
 import { claimantKeyOf } from '@flotilla/kinds/propagation-policy';
 import { conditionOf, isTerminating } from '@flotilla/kube';
-import { lackingIn, MOST_NAMED, type Remark } from './remark.ts';
+import { lackingIn, MAX_NAMED, type Remark } from './remark.ts';
 
-const named = (names: readonly string[]) => firstFew(names, MOST_NAMED);
+const named = (names: readonly string[]) => firstFew(names, MAX_NAMED);
 const sourceOf = ({ fromCluster }: EvictionTask) => fromCluster;
 const sharesOf = (binding: Binding | undefined) =>
   new Map(binding?.spec.clusters?.map(({ name, replicas = 0 }) => [name, replicas]));

@@ -8,15 +8,15 @@ import type { Ports } from '../ports.ts';
 import { entriesOf } from './entries.ts';
 
 const QUIET_MS = 400;
-const LONGEST_DELAY_MS = 3000;
+const MAX_DELAY_MS = 3000;
 /** With so much waiting, a flush does not wait for quiet. */
 const ENOUGH_BYTES = 32 << 10;
 const RETRY_INTERVAL_MS = 2000;
 /** A store that does not answer must not keep the process from stopping. */
 const COMMIT_TIMEOUT_MS = 2000;
 /** Of one flush. */
-const MOST_BYTES_OF_SCOPE = 256 << 10;
-const MOST_BYTES = 1 << 20;
+const MAX_SCOPE_BYTES = 256 << 10;
+const MAX_BYTES = 1 << 20;
 /** About what a page takes besides its entries. */
 const BYTES_OF_PAGE = 300;
 const [CLUSTERS, CLUSTER_SCOPED] = ['/clusters', '/'];
@@ -42,7 +42,7 @@ export function recordTimelines({
     const [scope, bytes] = [scopeOf(entry), JSON.stringify(entry).length];
     const page = waiting.get(scope) ?? { bytes: BYTES_OF_PAGE, entries: [] };
     // What happens to a cluster is the cause of a flood, and must not be lost in it.
-    if (page.bytes + bytes > MOST_BYTES_OF_SCOPE || (total + bytes > MOST_BYTES && scope !== CLUSTERS)) {
+    if (page.bytes + bytes > MAX_SCOPE_BYTES || (total + bytes > MAX_BYTES && scope !== CLUSTERS)) {
       dropped += 1;
       return;
     }
@@ -77,7 +77,7 @@ export function recordTimelines({
 
   /** So that a burst of work is followed by one commit, and not interleaved with several. */
   async function quiet(): Promise<void> {
-    const deadline = clock.monotonic() + LONGEST_DELAY_MS;
+    const deadline = clock.monotonic() + MAX_DELAY_MS;
     let seen;
     do {
       seen = commits;

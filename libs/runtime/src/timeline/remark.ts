@@ -5,7 +5,7 @@ export type Remark = Pick<TimelineEntry, 'type' | 'message' | 'fields' | 'cluste
   Partial<Pick<TimelineEntry, 'subject'>>;
 
 /** How many clusters or fields a message names. */
-export const MOST_NAMED = 6;
+export const MAX_NAMED = 6;
 
 /** Those of `items` whose key none of `others` has. */
 export function lackingIn<T>(items: readonly T[] = [], others: readonly T[] = [], keyOf: (item: T) => string): T[] {

@@ -12,7 +12,7 @@ const MADE_FROM = 'flotilla.dev/simulated-from';
 /** An autoscaler distrusts the samples of a pod that has just started. */
 const AGE_MS = 3_600_000;
 /** They are held in memory. */
-const MOST_PODS_OF_A_WORKLOAD = 10_000;
+const MAX_PODS_PER_WORKLOAD = 10_000;
 
 const madeFrom = (pod: KubeObject) => own(pod.metadata.annotations, MADE_FROM);
 
@@ -44,7 +44,7 @@ function podsOf(workload: KubeObject, nodes: readonly string[], now: number): Ku
     restartCount: 0,
     state: { running: { startedAt: since } },
   }));
-  return Array.from({ length: Math.min(replicas, MOST_PODS_OF_A_WORKLOAD) }, (_, index) => ({
+  return Array.from({ length: Math.min(replicas, MAX_PODS_PER_WORKLOAD) }, (_, index) => ({
     ...typeOf(builtIn.Pod),
     metadata: { ...metadata, name: `${name}-${index}` },
     spec: { ...objectAt(template, 'spec'), nodeName: nodes[(fnv1a(name) + index) % nodes.length] },

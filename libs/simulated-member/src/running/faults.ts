@@ -22,7 +22,7 @@ export const FORBIDDEN_BECAUSE =
 export const lackOfRoom = (nodes: number): string => `0/${nodes} nodes are available: ${nodes} Insufficient memory.`;
 
 const FIRST_BACKOFF_S = 10;
-const LONGEST_BACKOFF_S = 300;
+const MAX_BACKOFF_S = 300;
 /** How long a broken container runs. */
 export const RUN_MS = 1000;
 
@@ -30,10 +30,10 @@ export const RUN_MS = 1000;
 export function crashesOf(since: number, now: number) {
   let [restarts, startedAt, backoffSeconds] = [1, since - RUN_MS, FIRST_BACKOFF_S];
   const periodMs = () => RUN_MS + backoffSeconds * 1000;
-  while (backoffSeconds < LONGEST_BACKOFF_S && startedAt + periodMs() + RUN_MS <= now) {
+  while (backoffSeconds < MAX_BACKOFF_S && startedAt + periodMs() + RUN_MS <= now) {
     startedAt += periodMs();
     restarts += 1;
-    backoffSeconds = Math.min(2 * backoffSeconds, LONGEST_BACKOFF_S);
+    backoffSeconds = Math.min(2 * backoffSeconds, MAX_BACKOFF_S);
   }
   const more = Math.max(0, Math.floor((now - RUN_MS - startedAt) / periodMs()));
   return { restarts: restarts + more, startedAt: startedAt + more * periodMs(), backoffSeconds };

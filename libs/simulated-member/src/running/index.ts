@@ -1,6 +1,6 @@
 // Pods, their events and their logs. They are worked out from the workloads when someone asks, and so cost nothing until then.
 import { Readable } from 'node:stream';
-import { pause, Scope } from '@flotilla/base';
+import { exactTimestamp, pause, Scope } from '@flotilla/base';
 import { listAt, objectAt, stringAt } from '@flotilla/base/json';
 import { keyOf, type KubeObject, matchesLabels, type ObjectName, type StringMap } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -92,7 +92,7 @@ export function runningWorkloads(ports: Ports<'cache' | 'clock' | 'tasks'>, kind
       const all = linesOf(pod);
       const tail = query.has('tailLines') ? all.slice(Math.max(all.length - wholeNumber(query, 'tailLines'), 0)) : all;
       const textOf = (lines: typeof all) =>
-        lines.map(({ at, text }) => `${isSet(query, 'timestamps') ? `${new Date(at).toISOString()} ` : ''}${text}\n`);
+        lines.map(({ at, text }) => `${isSet(query, 'timestamps') ? `${exactTimestamp(at)} ` : ''}${text}\n`);
 
       const { signal, end } = new Scope(tasks.signal);
       reply.raw.once('close', end);

@@ -5,7 +5,7 @@ import type { KubeObject } from '@flotilla/kube';
 
 export const LINE_INTERVAL_MS = 1000;
 /** Older lines count as rotated away. */
-const MOST_LINES = 1000;
+const MAX_LINES = 1000;
 
 const PATHS = ['/', '/healthz', '/api/items', '/api/items/42', '/api/cart'];
 const STARTING = ['INFO starting (simulated)', 'INFO reading the configuration from /etc/app/config.yaml'];
@@ -43,8 +43,8 @@ export function logOf(pod: KubeObject, container: string, isPrevious: boolean, n
     throw refuse(`container "${container}" in pod "${name}" is waiting to start: trying and failing to pull image`);
   }
   const count = 1 + Math.floor((now - started) / LINE_INTERVAL_MS);
-  return Array.from({ length: Math.min(count, MOST_LINES) }, (_, offset) => {
-    const index = Math.max(count - MOST_LINES, 0) + offset;
+  return Array.from({ length: Math.min(count, MAX_LINES) }, (_, offset) => {
+    const index = Math.max(count - MAX_LINES, 0) + offset;
     return { at: started + index * LINE_INTERVAL_MS, text: servingLine(`${name}/${container}`, index) };
   });
 }

@@ -6,7 +6,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { crashesOf, faultOf, faultOfContainer, lackOfRoom, RUN_MS } from './faults.ts';
 
-const MOST_PODS_OF_A_WORKLOAD = 250;
+const MAX_PODS_PER_WORKLOAD = 250;
 
 /** When its pod template was last written, as far as its managers say. */
 export function startOf({ metadata }: KubeObject): number {
@@ -68,7 +68,7 @@ function statusOf(workload: KubeObject, pod: string, nodes: number, now: number)
 export function podsOf(workload: KubeObject, nodes: readonly string[], now: number): KubeObject[] {
   const [template, owner, fault] = [objectAt(workload, 'spec', 'template'), ownerOfPods(workload), faultOf(workload)];
   if (isTerminating(workload) || fault === 'FailedCreate') return [];
-  const length = Math.min(numberAt(workload, 'spec', 'replicas') ?? 0, MOST_PODS_OF_A_WORKLOAD);
+  const length = Math.min(numberAt(workload, 'spec', 'replicas') ?? 0, MAX_PODS_PER_WORKLOAD);
   return Array.from({ length }, (_, index) => {
     const uid = digestOf([uidOf(owner), index]);
     const name = `${owner.metadata.name}-${owner === workload ? index : uid.slice(0, 5)}`;

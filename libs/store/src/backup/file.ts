@@ -25,7 +25,7 @@ function* entryLines({ collections }: Backup): Iterable<string> {
 }
 
 /** gzip's own checksum is lost if something unpacks the file on its way. */
-function digestOf(backup: Backup): string {
+function checksumOf(backup: Backup): string {
   const hash = createHash('sha256').update(`${backup.revision}\n`);
   for (const line of entryLines(backup)) hash.update(line);
   return hash.digest('hex');
@@ -33,7 +33,7 @@ function digestOf(backup: Backup): string {
 
 export function writeBackup(backup: Backup, output: Writable): Promise<void> {
   const { revision, takenAt } = backup;
-  const header = { kind: KIND, format: FORMAT, revision, takenAt, entries: sizeOf(backup), sha256: digestOf(backup) };
+  const header = { kind: KIND, format: FORMAT, revision, takenAt, entries: sizeOf(backup), sha256: checksumOf(backup) };
   function* lines() {
     yield `${JSON.stringify(header)}\n`;
     yield* entryLines(backup);
@@ -106,6 +106,6 @@ export function parseBackup(bytes: Buffer, name: string): Backup {
   };
   const expected = numberAt(header, 'entries') ?? 0;
   if (sizeOf(backup) !== expected) throw damaged(name, `it has ${sizeOf(backup)} of ${expected} entries`);
-  if (digestOf(backup) !== stringAt(header, 'sha256')) throw damaged(name, 'its checksum does not match');
+  if (checksumOf(backup) !== stringAt(header, 'sha256')) throw damaged(name, 'its checksum does not match');
   return backup;
 }

@@ -1,24 +1,12 @@
 import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
-import { open, rename, rm } from 'node:fs/promises';
+import { rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Writable } from 'node:stream';
-import { stringAt } from '@flotilla/base/json';
+import { syncDirectory } from '@flotilla/base/directories';
 
 /** Follows the name of a file until it is whole. */
 export const UNFINISHED_SUFFIX = /\.\d+\.partial$/;
-
-/** What systems and mounts say that cannot sync a directory. */
-const CANNOT_SYNC = ['EINVAL', 'ENOTSUP', 'EISDIR', 'EACCES', 'EPERM'];
-
-async function syncDirectory(path: string): Promise<void> {
-  try {
-    const directory = await open(path);
-    await directory.sync().finally(() => directory.close());
-  } catch (error) {
-    if (!CANNOT_SYNC.includes(stringAt(error, 'code') ?? '')) throw error;
-  }
-}
 
 /** The file appears whole and synced, or stays as it was. `write` must pipe into the stream, and wait for its end. */
 export async function saveWhole(path: string, write: (output: Writable) => Promise<void>): Promise<void> {

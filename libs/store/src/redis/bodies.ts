@@ -6,7 +6,7 @@ import type { KubeObject } from '@flotilla/kube';
 import { collectionOf } from '@flotilla/kube/kind';
 
 /** A shorter one would cost more to count than it saves. */
-const LEAST_BODY_LENGTH = 1024;
+const MIN_BODY_LENGTH = 1024;
 const HASH_LENGTH = 32;
 
 export type Path = readonly string[];
@@ -50,7 +50,7 @@ export class Bodies {
       const known = typeof value === 'object' && value !== null ? this.#digests.get(value) : undefined;
       if (known) return { path, value, ...known };
       const json = value === undefined ? '' : stringifyJson(value);
-      if (json.length < LEAST_BODY_LENGTH) return [];
+      if (json.length < MIN_BODY_LENGTH) return [];
       const hash = createHash('sha256').update(json).digest('base64url').slice(0, HASH_LENGTH);
       return { path, value, hash, length: json.length };
     });

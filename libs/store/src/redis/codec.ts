@@ -10,7 +10,7 @@ import type { Envelope } from './envelope.ts';
 export const PLAIN = 'p';
 const WITH_BODIES = 'b';
 /** A shorter spec is stored in one piece. */
-const LEAST_SPLIT_LENGTH = 4096;
+const MIN_SPLIT_LENGTH = 4096;
 const [KEPT, NONE] = ['', '-'];
 
 export interface Parts {
@@ -80,7 +80,7 @@ export class Codec {
 
   #encodeSpec(collection: string, spec: KubeObject): Omit<Parts, 'status'> {
     const json = storableJson(spec, spec);
-    const bodies = json.length < LEAST_SPLIT_LENGTH ? [] : this.bodies.of(spec, collection);
+    const bodies = json.length < MIN_SPLIT_LENGTH ? [] : this.bodies.of(spec, collection);
     if (bodies.length === 0) return { spec: compress(PLAIN + json), bodies };
     const references = bodies.map(({ path, hash, length }): Reference => [path, hash, length]);
     const rest = bodies.reduce<unknown>((object, { path }) => withValue(object, path, null), spec);

@@ -4,7 +4,7 @@ import { PHRASES } from './phrases.ts';
 
 /** Neither JSON nor any kind of spec starts with it. */
 const DEFLATED = 'z';
-const LEAST_DEFLATED_LENGTH = 8192;
+const MIN_DEFLATED_LENGTH = 8192;
 /** A part has at most 4 Mi characters, of up to three bytes each. */
 const MAX_INFLATED_BYTES = 16 << 20;
 
@@ -19,7 +19,7 @@ const ANY_PHRASE = new RegExp(PHRASES.toSorted().reverse().map(escaped).join('|'
 const ANY_CODE = /[^ -\uffff]./g;
 
 export function compress(text: string): string {
-  const deflated = text.length >= LEAST_DEFLATED_LENGTH && deflateRawSync(text, { level: 1 }).toString('base64');
+  const deflated = text.length >= MIN_DEFLATED_LENGTH && deflateRawSync(text, { level: 1 }).toString('base64');
   if (deflated && deflated.length < text.length / 2) return DEFLATED + deflated;
   return text.replace(ANY_PHRASE, (phrase) => CODES.get(phrase) ?? phrase);
 }

@@ -7,7 +7,7 @@ import { locate, type Location, type RedisAccess } from './location.ts';
 const COMMAND_TIMEOUT_MS = 5000;
 const SENTINEL_TIMEOUT_MS = 2000;
 const MAX_RECONNECT_DELAY_MS = 1000;
-const OLDEST_MAJOR_VERSION = 7;
+const MIN_MAJOR_VERSION = 7;
 
 interface Link {
   readonly directory?: string;
@@ -135,8 +135,8 @@ export async function requireSupportedVersion(redis: Redis): Promise<void> {
     throw new FlotillaError('BadRequest', 'this is a Sentinel, whose URL is redis+sentinel://HOST:PORT/NAME');
   }
   const version = /^redis_version:(\S+)/m.exec(info)?.[1] ?? 'unknown';
-  if (parseInt(version) >= OLDEST_MAJOR_VERSION) return;
-  throw new FlotillaError('BadRequest', `Redis ${OLDEST_MAJOR_VERSION}.0 or later is needed, and this is ${version}`);
+  if (parseInt(version) >= MIN_MAJOR_VERSION) return;
+  throw new FlotillaError('BadRequest', `Redis ${MIN_MAJOR_VERSION}.0 or later is needed, and this is ${version}`);
 }
 
 export async function keysUnder(redis: Redis, prefix: string): Promise<string[]> {

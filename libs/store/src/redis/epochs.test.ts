@@ -100,3 +100,24 @@ test('so does a restart, even of a Redis that is then full', async () => {
   await expect.poll(() => redis.raw.config('SET', 'maxmemory', 1)).toBe('OK');
   expect(await since(before, redis)).toEqual(ENDED);
 });
+
+test('a new epoch passes the revisions that were lost, even if the last began by a clock that was ahead', async () => {
+  const [primary, replica] = await Promise.all([server(), server()]);
+  const { revision } = await begin(primary);
+  await primary.raw.hset('{flotilla}:meta', 'revision', revision + 3600e6);
+  await replica.replicate(primary);
+  await replica.promote();
+  const lost = await using(primary, (store) => store.commit([...put('a'), ...put('b'), ...put('c')]));
+  expect(await using(replica, (store) => store.revision())).toBeGreaterThan(lost.revision);
+});
+
+test("a dead holder's lease runs out in its usual time after Redis's clock has been set back", async () => {
+  const redis = await server();
+  await using(redis, async (store) => {
+    await store.holdLeases({ id: 'ann', note: '' }, ['job'], 200);
+    const stored = await redis.raw.hget('{flotilla}:leases', 'job');
+    await redis.raw.hset('{flotilla}:leases', 'job', stored.replace(/^\d+/, Date.now() + 3600_000));
+    const holder = async () => (await store.holdLeases({ id: 'bob', note: '' }, ['job'], 600_000))[0].holder.id;
+    await expect.poll(holder).toBe('bob');
+  });
+});

@@ -7,6 +7,8 @@ export interface RedisReport {
   readonly info: Readonly<Record<string, string>>;
   /** Nothing if CONFIG is withheld, as hosted services often do. */
   readonly appendfsync?: string;
+  /** Likewise. */
+  readonly replTimeoutSeconds?: number;
   /** How many replicas must confirm a write. */
   readonly leastReplicas: number;
   readonly diskWarning?: string;
@@ -19,9 +21,14 @@ async function settingOf(redis: Redis, name: string): Promise<string | undefined
 
 export async function inspect(redis: Redis, leastReplicas: number): Promise<RedisReport> {
   if (redis.status !== 'ready') failing(redis)();
-  const [text, appendfsync] = await Promise.all([redis.info(), settingOf(redis, 'appendfsync')]).catch(failing(redis));
+  const [text, appendfsync, replTimeout] = await Promise.all([
+    redis.info(),
+    settingOf(redis, 'appendfsync'),
+    settingOf(redis, 'repl-timeout'),
+  ]).catch(failing(redis));
   const fields = [...text.matchAll(/^(\w+):(.*)$/gm)].map(([, name = '', value = '']) => [name, value] as const);
-  return { info: Object.fromEntries(fields), appendfsync, leastReplicas };
+  const replTimeoutSeconds = replTimeout === undefined ? undefined : Number(replTimeout);
+  return { info: Object.fromEntries(fields), appendfsync, replTimeoutSeconds, leastReplicas };
 }
 
 /** The settings under which this Redis could lose an acknowledged write. */

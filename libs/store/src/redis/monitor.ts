@@ -6,7 +6,7 @@ import type { RunScript } from './scripts.ts';
 
 const INTERVAL_MS = 1000;
 /** A lease lasts 8 s from the start of a renewal, and must outlast that one and the next: 2 s and four round trips. */
-const LONGEST_ROUND_TRIP_MS = 1500;
+const MAX_ROUND_TRIP_MS = 1500;
 const LOW_MEMORY_RATIO = 0.8;
 
 function memoryWarning(usedBytes: number, limitBytes: number): string | undefined {
@@ -18,8 +18,8 @@ function memoryWarning(usedBytes: number, limitBytes: number): string | undefine
 }
 
 function slowness(roundTripMs = 0): string | undefined {
-  if (roundTripMs <= LONGEST_ROUND_TRIP_MS) return undefined;
-  const [actual, longest] = [roundTripMs, LONGEST_ROUND_TRIP_MS].map((ms) => (ms / 1000).toFixed(1));
+  if (roundTripMs <= MAX_ROUND_TRIP_MS) return undefined;
+  const [actual, longest] = [roundTripMs, MAX_ROUND_TRIP_MS].map((ms) => (ms / 1000).toFixed(1));
   return `Redis is too slow: a round trip takes ${actual} s, and the services keep their leases only up to ${longest} s`;
 }
 

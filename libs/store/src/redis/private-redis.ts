@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { FlotillaError, ignoring } from '@flotilla/base';
 import { connect } from './connection.ts';
 import { diskIsFull, isDiskFull } from './disk.ts';
-import { reservePort } from './ports.ts';
+import { reservePort } from './reserve-port.ts';
 
 const POLL_INTERVAL_MS = 20;
 const LOG_LINES_SHOWN = 3;

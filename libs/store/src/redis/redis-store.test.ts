@@ -8,9 +8,9 @@ import { ABSENT } from '../contract.ts';
 import { startTestRedis } from '../testing.ts';
 import { connect } from './connection.ts';
 import onlineReplicas from './lua/online-replicas.lua?raw';
-import { reservePort } from './ports.ts';
 import { PrivateRedis } from './private-redis.ts';
 import { RedisStore } from './redis-store.ts';
+import { reservePort } from './reserve-port.ts';
 
 let redis, raw;
 beforeAll(async () => {
@@ -130,6 +130,8 @@ test('a Redis that can lose acknowledged writes is named', async () => {
   expect(await store.durabilityRisks()).toEqual([]);
   await withSetting('appendfsync', 'everysec');
   expect(await store.durabilityRisks()).toEqual(['appendfsync is everysec, not always']);
+  await withSetting('repl-timeout', '45');
+  expect(await store.inspect()).toMatchObject({ appendfsync: 'everysec', replTimeoutSeconds: 45 });
 });
 
 test('a full Redis refuses a commit whole', async () => {

@@ -1,4 +1,4 @@
-import { ignoring, pause, Scope, systemEnvironment } from '@flotilla/base';
+import { FlotillaError, ignoring, pause, Scope, systemEnvironment } from '@flotilla/base';
 import type { Redis } from 'ioredis';
 import type {
   Batch,
@@ -11,6 +11,7 @@ import type {
   Lease,
   Page,
   Step,
+  Store,
   StoreHealth,
 } from '../contract.ts';
 import {
@@ -57,6 +58,7 @@ interface Commit {
 }
 
 export class RedisStore extends LoggedStore {
+  readonly beginRead: Store['beginRead'];
   readonly #run: RunScript;
   private readonly replication: Replication;
   readonly #reader: Reader;
@@ -87,6 +89,7 @@ export class RedisStore extends LoggedStore {
     this.#reader = new Reader(this.#run, codec);
     this.#writer = new Writer(this.#run, codec, this.#reader, this.replication, retention);
     this.#monitor = new Monitor(this.#run, systemEnvironment.clock, directory);
+    this.beginRead = replicas > 0 ? () => this.#beginRead() : undefined;
   }
 
   static async open(options: RedisStoreOptions): Promise<RedisStore> {
@@ -214,6 +217,16 @@ export class RedisStore extends LoggedStore {
       throw error instanceof MissingKeyError ? expired(after) : error;
     });
     return { revision: upTo, changes };
+  }
+
+  /** Replicas that confirm an empty commit have all that came before it, and follow no other primary. */
+  #beginRead(): (fence?: Fence) => Promise<void> {
+    const { stream } = this.redis;
+    return async (fence) => {
+      const isConfirmed = await this.commit([], fence).catch(ignoring('OutcomeUnknown'));
+      if (isConfirmed && this.redis.stream === stream) return;
+      throw new FlotillaError('ServiceUnavailable', "Redis's replicas did not confirm that it is the primary");
+    };
   }
 
   /** Like reads share one command until the next tick. Nothing from outside is heard before then, so none is stale. */

@@ -32,6 +32,12 @@ export const savingController = (state: State, saved: Saved, clusters: Lister<Cl
   reconcile: (key) => (key ? saved.saveWork(key) : saved.saveSettings()),
 });
 
+export const straysController = (saved: Saved): ControllerSpec<unknown> => ({
+  name: 'stray-secrets',
+  for: watch(saved.strays),
+  reconcile: (name) => saved.removeStray(name),
+});
+
 export const withdrawalsController = ({ withdrawals }: State, saved: Saved, clock: Clock): ControllerSpec<unknown> => ({
   name: 'withdrawals',
   for: watch(withdrawals).toAll(({ key }) => key),

@@ -1,5 +1,6 @@
 import { digestOf, hasCode } from '@flotilla/base';
 import { isObject } from '@flotilla/base/json';
+import { Channel } from '@flotilla/controller';
 import type { Work } from '@flotilla/kinds/work';
 import { keyOf } from '@flotilla/kube';
 import { checkTerm, type Term } from '../election.ts';
@@ -27,6 +28,10 @@ function digestOfEntry({ version, ...rest }: Entry): string {
 
 /** The state as it is saved on the member, from which an agent goes on after a restart. */
 export class Saved {
+  /** With the name of a Secret that should not be there. Nothing keeps a create from arriving late. */
+  readonly strays = new Channel<{ readonly key: string }>('strays');
+  /** With a Work whose Secret was sent, and may yet arrive. */
+  readonly doubts = new Channel<Work>('doubts');
   readonly #secrets: Secrets;
   /** By a Secret's name, the digest of its content. It is empty while that is in doubt. */
   readonly #digests = new Map<string, string>();
@@ -47,18 +52,34 @@ export class Saved {
 
   async load(): Promise<void> {
     const { state, term } = this;
+    const entries = new Map<string, Entry>();
     for await (const [name, value] of this.#secrets.list(term.signal)) {
       if (name === this.#secrets.nameOf('credentials')) continue;
       const entry: Entry = isObject(value) ? value : {};
-      if (entry.enrollment === undefined || entry.enrollment !== this.enrollment()) {
-        await this.#secrets.remove(name, term.signal);
-        continue;
-      }
+      if (entry.enrollment !== undefined && entry.enrollment === this.enrollment()) entries.set(name, entry);
+      else await this.#remove(name);
+    }
+    for (const { withdrawal } of entries.values()) {
+      if (withdrawal) state.withdrawals.set(keyOf(withdrawal.metadata), withdrawal);
+    }
+    for (const [name, entry] of entries) {
+      if (entry.version && state.isWithdrawn(entry.version.work)) continue;
       this.#digests.set(name, digestOfEntry(entry));
       if (entry.settings) state.useSettings(entry.settings);
       if (entry.version) state.hold(entry.version, true);
-      if (entry.withdrawal) state.withdrawals.set(keyOf(entry.withdrawal.metadata), entry.withdrawal);
     }
+  }
+
+  /** Ends with the term. */
+  watchForStrays(): Promise<void> {
+    const onSeen = (key: string) => this.#isStray(key) && this.strays.emit({ key });
+    return this.#secrets.watch(onSeen, this.agent.clock, this.term.signal);
+  }
+
+  removeStray(name: string): Promise<void> {
+    return this.#inTurn(name, async () => {
+      if (this.#isStray(name)) await this.#remove(name);
+    });
   }
 
   /** Saves its latest version, and then has that delivered. The rules for its kind are saved first. */
@@ -81,9 +102,17 @@ export class Saved {
     this.#savedSettings = { settings, enrollment };
   }
 
-  /** One write at a time for each Secret, of what there is when its turn comes. */
+  #isStray(name: string): boolean {
+    return !this.#digests.has(name) && name !== this.#secrets.nameOf('credentials');
+  }
+
+  /** Writes what there is when its turn comes. */
   #save(name: string, read: () => Entry | undefined): Promise<void> {
-    const write = () => this.#write(name, read());
+    return this.#inTurn(name, () => this.#write(name, read()));
+  }
+
+  /** One write at a time for each Secret. */
+  #inTurn(name: string, write: () => Promise<void>): Promise<void> {
     const writing = (this.#writing.get(name)?.then(write, write) ?? write()).finally(() => {
       if (this.#writing.get(name) === writing) this.#writing.delete(name);
     });
@@ -101,11 +130,12 @@ export class Saved {
     this.#refused.delete(name);
     try {
       if (entry) await this.#secrets.write(name, entry, term.signal);
-      else await this.#secrets.remove(name, term.signal);
+      else await this.#remove(name);
     } catch (err) {
+      if (entry?.version && hasCode(err, 'ServiceUnavailable', 'InternalError')) this.doubts.emit(entry.version.work);
       if (!digest || !hasCode(err, 'Invalid', 'RequestEntityTooLarge', 'Forbidden', 'BadRequest')) throw err;
       // With nothing saved there is nothing out of date, so delivery can go on.
-      await this.#secrets.remove(name, term.signal);
+      await this.#remove(name);
       this.#refused.set(name, digest);
       log.warn(
         { work: content.version?.work.metadata.name, err },
@@ -115,5 +145,11 @@ export class Saved {
     if (digest && !this.#refused.has(name)) this.#digests.set(name, digest);
     else this.#digests.delete(name);
     metrics.unsavedWorks.set(this.#refused.size);
+  }
+
+  async #remove(name: string): Promise<void> {
+    if (!this.#secrets.knows(name)) await this.#secrets.read(name, this.term.signal);
+    checkTerm(this.term);
+    await this.#secrets.remove(name, this.term.signal);
   }
 }

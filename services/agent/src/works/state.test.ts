@@ -1,3 +1,4 @@
+import { parseKey } from '@flotilla/kube';
 import { toJsonBytes } from '@flotilla/rpc/agent';
 import { expect, test } from 'vitest';
 import { State } from './state.ts';
@@ -36,4 +37,16 @@ test("a held Work keeps the agent's status, which says nothing of another spec w
   state.report(state.works.get(KEY), applied(2), false);
   state.receive(sending(2, 'restored', applied(2)));
   expect(state.works.get(KEY).status).toEqual(applied(undefined));
+});
+
+test('a Work whose deletion was lost is no longer withdrawn, though that ended while it waited to be saved', () => {
+  const state = new State('edge');
+  const key = state.keyOf('web');
+  const work = { metadata: { ...parseKey(key), uid: 'uid' }, spec: {} };
+  state.isSaved = () => true;
+  state.receive({ works: [{ name: 'web', digest: 'live', work: toJsonBytes(work) }] });
+  state.withdrawals.set(state.keyOf('uid'), work);
+  expect(state.isWithdrawn(work)).toBe(true);
+  state.promote(key, 'live');
+  expect(state.isWithdrawn(work)).toBe(false);
 });

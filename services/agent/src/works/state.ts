@@ -3,7 +3,7 @@ import { Channel } from '@flotilla/controller';
 import { DEFAULT_PROBE_SETTINGS } from '@flotilla/delivery';
 import { executionNamespace } from '@flotilla/kinds/cluster';
 import type { Work } from '@flotilla/kinds/work';
-import { Compactor, generationOf, keyOf, uidOf } from '@flotilla/kube';
+import { Compactor, generationOf, isTerminating, keyOf, uidOf } from '@flotilla/kube';
 import { fromJsonBytes, type wire } from '@flotilla/rpc/agent';
 import { Collection } from './collection.ts';
 import { type Settings, settingsFrom } from './settings.ts';
@@ -31,7 +31,7 @@ export class State {
   readonly arrivals = new Channel<{ readonly key: string; readonly isBulk?: boolean }>('arrivals');
   readonly settingsChanges = new Channel<{ readonly before?: Settings; readonly after: Settings }>('settings');
   settings?: Settings;
-  /** Whether an older version of this Work may be on the member's disk. */
+  /** Whether an older version of this Work may be saved on the member. */
   isSaved: (key: string) => boolean = () => false;
   readonly #digests = new Map<string, string>();
   /** A restart must never find an older Work than was applied, or it would take the edit for drift and undo it. */
@@ -65,6 +65,10 @@ export class State {
     if (this.isChecked(work) && jsonEqual(status, work.status)) return;
     this.#checked.set(keyOf(work.metadata), uidOf(work));
     this.setStatus(work, status, isBulk);
+  }
+
+  isWithdrawn(work: Work): boolean {
+    return this.withdrawals.get(this.keyOf(uidOf(work))) !== undefined;
   }
 
   isWaiting(key: string): boolean {
@@ -103,6 +107,8 @@ export class State {
     const [next, latest] = [this.#waiting.get(key), this.latest(key)];
     if (!latest || next?.digest !== digest) return;
     this.#waiting.delete(key);
+    // The control plane may have lost its deletion.
+    if (!isTerminating(latest.work)) this.withdrawals.set(this.keyOf(uidOf(latest.work)), undefined);
     this.hold(latest, next.isBulk);
   }
 

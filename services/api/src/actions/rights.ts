@@ -1,6 +1,7 @@
 // Foretells whether an action's requests would be refused. Each is still authorized when it is made.
 import { type Action, holderKindOf, mayApproveByAnnotation } from '@flotilla/actions';
 import { actionOn, type ResourceAction } from '@flotilla/auth';
+import { stagedBy } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { approvalKindOf } from '@flotilla/kinds/rollout-approval';
 import { rolloutKindOf } from '@flotilla/kinds/rollout-policy';
@@ -14,9 +15,8 @@ export function rightsFor(action: Action, { allows, allObjects }: QueryContext):
   if (step.verb === 'approve') {
     const create = actionOn('create', approvalKindOf(metadata), { namespace: metadata.namespace });
     if (mayApproveByAnnotation(subject) && allows(annotate)) return [annotate];
-    const { restricted, clusterWide, policy: name } = subject.rollout;
-    const policy = { namespace: clusterWide ? undefined : metadata.namespace, name };
-    return restricted ? [create, actionOn('approve', rolloutKindOf(policy), policy)] : [create];
+    const policy = stagedBy(metadata, subject.rollout);
+    return subject.rollout.restricted ? [create, actionOn('approve', rolloutKindOf(policy), policy)] : [create];
   }
   if (step.verb !== 'undo' || subject.isRelease) return [annotate];
   const { resource } = subject.holder.spec;

@@ -13,23 +13,20 @@ import {
 import { actionOn, type ResourceAction } from '@flotilla/auth';
 import { digestOf, FlotillaError } from '@flotilla/base';
 import { stringAt } from '@flotilla/base/json';
-import { bindingKindOf } from '@flotilla/kinds/binding';
+import { stagedBy } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { rolloutKindOf, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { keyOf, type ObjectName, uidOf } from '@flotilla/kube';
 import type { QueryContext } from '../admin/context.ts';
+import { needsOfRollout } from '../admin/rights.ts';
 import type { Intent, TargetName } from './schemas.ts';
 
 type Target = Cluster | RolloutSubject;
 
 /** To read what is named. It is asked before the query has been checked. */
 export function needsOfTarget(query: unknown): ResourceAction[] {
-  const [cluster, namespace, release, binding] = ['cluster', 'namespace', 'release', 'binding'].map((key) =>
-    stringAt(query, key),
-  );
-  if (cluster !== undefined) return [actionOn('get', Cluster, { name: cluster })];
-  const name = { namespace, name: release ?? binding ?? '' };
-  return [actionOn('get', release === undefined ? bindingKindOf(name) : rolloutKindOf(name), name)];
+  const cluster = stringAt(query, 'cluster');
+  return cluster === undefined ? needsOfRollout(query) : [actionOn('get', Cluster, { name: cluster })];
 }
 
 function releaseNamed(name: ObjectName, { objectsOf, require }: QueryContext): RolloutSubject {
@@ -47,7 +44,7 @@ function rolloutOfBinding(name: ObjectName, context: QueryContext): RolloutSubje
   const rollout = holder?.status?.rollout;
   if (!holder || !rollout) throw new FlotillaError('NotFound', `binding "${keyOf(name)}" has no rollout`);
   if (rollout.together) {
-    return releaseNamed({ namespace: rollout.clusterWide ? undefined : name.namespace, name: rollout.policy }, context);
+    return releaseNamed(stagedBy(holder.metadata, rollout), context);
   }
   const { resource } = holder.spec;
   return { holder, rollout, subject: `${resource.kind.toLowerCase()}/${resource.name}`, isRelease: false };

@@ -14,9 +14,9 @@ import { firstBy } from './first-by.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import { enumSchema, referenceSchema } from './schemas.ts';
-import { searchFor, searchTextOf } from './search.ts';
+import { searchFor, searchTextOf } from './text-filter.ts';
 
-const WORKLOADS_SHOWN = 20;
+const MAX_WORKLOADS_SHOWN = 20;
 const TYPES = ['Propagation', 'Override', 'Rollout'] as const;
 const type = enumSchema(TYPES, 'Each has a namespaced kind and a cluster-wide one');
 
@@ -28,7 +28,7 @@ const item = Type.Object({
   stages: Type.Optional(Type.Array(Type.String(), { description: 'Of a rollout policy' })),
   isRelease: Type.Optional(Type.Boolean()),
   workloadCount: Type.Integer({ description: 'How many it holds, has changed or stages' }),
-  workloads: Type.Array(referenceSchema, { description: `The first ${WORKLOADS_SHOWN} of them` }),
+  workloads: Type.Array(referenceSchema, { description: `The first ${MAX_WORKLOADS_SHOWN} of them` }),
 });
 
 interface Row extends Omit<Static<typeof item>, 'workloadCount' | 'workloads'> {
@@ -79,7 +79,7 @@ function* rowsOf(context: QueryContext): Iterable<Row> {
 
 function describe({ workloads, ...row }: Row): Static<typeof item> {
   const byIdentity = new Map(workloads().map((one) => [identityOf(one), one]));
-  const first = firstBy(([identity]) => identity, WORKLOADS_SHOWN, byIdentity);
+  const first = firstBy(([identity]) => identity, MAX_WORKLOADS_SHOWN, byIdentity);
   return { ...row, workloadCount: byIdentity.size, workloads: first.map(([, one]) => one) };
 }
 

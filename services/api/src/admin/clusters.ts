@@ -17,7 +17,7 @@ import {
   EXPIRY_REASONS,
   freeResourcesOf,
   lastContactWith,
-  MAX_CAPACITY,
+  MAX_CAPACITY_ANNOTATION,
 } from '@flotilla/kinds/cluster';
 import { conditionOf, keyOf, matchesLabels, parseLabelSelector } from '@flotilla/kube';
 import { formatAmounts, parseAmounts } from '@flotilla/kube/resources';
@@ -117,7 +117,7 @@ function describeAgent(cluster: Cluster, { leases }: QueryContext): Static<typeo
       lastContactTime: lastContact && timestamp(Date.parse(lastContact)),
       expirationTime: agent.expirationTime,
       namespaces: agent.namespaces && [...agent.namespaces],
-      maxCapacity: own(cluster.metadata.annotations, MAX_CAPACITY),
+      maxCapacity: own(cluster.metadata.annotations, MAX_CAPACITY_ANNOTATION),
       capacityWarning: capacity?.reason === CAPACITY_REFUSED ? capacity.message : undefined,
     }
   );

@@ -1,11 +1,11 @@
 import { exactTimestamp } from '@flotilla/base';
-import { type Check, CHECK_NAMES, CHECK_STATES, gravest } from '@flotilla/doctor';
+import { type Check, CHECK_NAMES, CHECK_STATES, mostSevere } from '@flotilla/doctor';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { Type } from '@sinclair/typebox';
 import { adminQuery, listing } from './query.ts';
 import { enumSchema } from './schemas.ts';
 
-const state = enumSchema(CHECK_STATES, 'The gravest that was found. Unknown: it could not be checked');
+const state = enumSchema(CHECK_STATES, 'The most severe that was found. Unknown: it could not be checked');
 
 const finding = Type.Object({
   state,
@@ -33,6 +33,6 @@ export const doctorQuery = (examine: () => Promise<Check[]>) =>
     async answer(_query, { now }) {
       const startedAt = now();
       const checks = await examine();
-      return { state: gravest(checks), time: exactTimestamp(now()), durationMs: now() - startedAt, checks };
+      return { state: mostSevere(checks), time: exactTimestamp(now()), durationMs: now() - startedAt, checks };
     },
   });

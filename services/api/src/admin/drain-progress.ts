@@ -1,12 +1,11 @@
 import { assessDrain, describeObstacle, type DrainProgress } from '@flotilla/assess';
-import { actionOn } from '@flotilla/auth';
 import { compareText } from '@flotilla/base/json';
-import { bindingKindOf } from '@flotilla/kinds/binding';
 import type { Cluster } from '@flotilla/kinds/cluster';
 import { keyOf } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
 import { holdingsOn } from './holdings.ts';
+import { listingBindingsOf } from './rights.ts';
 import { referenceSchema } from './schemas.ts';
 
 const MAX_OBSTACLES = 20;
@@ -37,9 +36,7 @@ export const describeDrain = (
   ...progress,
   stuck: stuck.length,
   obstacles: stuck
-    .filter(({ binding: { metadata } }) =>
-      allows(actionOn('list', bindingKindOf(metadata), { namespace: metadata.namespace })),
-    )
+    .filter(({ binding }) => allows(listingBindingsOf(binding.metadata)))
     .sort((a, b) => compareText(keyOf(a.binding.metadata), keyOf(b.binding.metadata)))
     .slice(0, MAX_OBSTACLES)
     .map(({ binding, obstacle }) => ({ workload: binding.spec.resource, message: describeObstacle(obstacle) })),

@@ -7,28 +7,20 @@ import { explainOverride, overrideExplanationSchema } from '../explain/override-
 import { explainPolicy } from '../explain/policy.ts';
 import { explainRolloutPolicy, rolloutPolicyExplanationSchema } from '../explain/rollout-policy.ts';
 import { explainWorkload } from '../explain/workload.ts';
-import { templateKindNamed } from './kind-names.ts';
 import { namedPolicy, policyName } from './named-policy.ts';
+import { nameWithin, templateKindNamed, workloadName } from './named-workload.ts';
 import { adminQuery } from './query.ts';
 
 export const explainQuery = adminQuery({
   path: '/explain',
   summary: 'Where a workload is and why, what it waits for, and what to do about it',
-  query: Type.Object(
-    {
-      kind: Type.String({ minLength: 1, description: 'As kubectl takes it, such as deploy or deployments.apps' }),
-      namespace: Type.Optional(Type.String()),
-      name: Type.String({ minLength: 1 }),
-    },
-    { additionalProperties: false },
-  ),
+  query: Type.Object(workloadName, { additionalProperties: false }),
   // They depend on the kind.
   needs: () => [],
   reply: explanationSchema,
   answer(query, context) {
     const kind = templateKindNamed(query.kind, context.allObjects.catalog());
-    const namespace = kind.namespaced ? query.namespace || 'default' : undefined;
-    return explainWorkload(kind, { namespace, name: query.name }, context);
+    return explainWorkload(kind, nameWithin(kind, query), context);
   },
 });
 

@@ -1,8 +1,7 @@
 // Finds objects on the members, through the fleet view. A reply has only a table's cells, and never an object.
-import { actionOn, type Authorizer } from '@flotilla/auth';
+import type { Authorizer } from '@flotilla/auth';
 import { FlotillaError, hasCode, withTimeout } from '@flotilla/base';
 import { numberAt, stringAt, stringifyJson } from '@flotilla/base/json';
-import { bindingKindOf } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { ALL_CLUSTERS } from '@flotilla/kinds/resource-registry';
 import { identityOf, type ObjectType, parseLabelSelector, referenceTo } from '@flotilla/kube';
@@ -19,15 +18,16 @@ import { cellsOf } from '../fleet-view/present.ts';
 import { missingIn } from '../fleet-view/request.ts';
 import { type ViewRoute, viewRouteOf } from '../fleet-view/route.ts';
 import { openSources } from '../fleet-view/sources.ts';
-import type { MemberProxy } from '../member-proxy.ts';
-import { GAP_PHRASES } from '../metrics-apis/gap-warnings.ts';
+import { GAP_PHRASES } from '../members/gap-warnings.ts';
+import type { MemberProxy } from '../members/proxy.ts';
 import type { QueryContext } from './context.ts';
 import { adminQuery } from './query.ts';
+import { listingBindingsOf } from './rights.ts';
 import { referenceSchema } from './schemas.ts';
 
 const TIMEOUT_MS = 30_000;
-const MOST_BYTES_OF_REQUEST = 16 << 20;
-const MOST_BYTES_OF_REPLICA = 64 << 20;
+const MAX_REQUEST_BYTES = 16 << 20;
+const MAX_REPLICA_BYTES = 64 << 20;
 const FLEET = `/apis/${Cluster.apiVersion}/${Cluster.plural}/${ALL_CLUSTERS}/proxy`;
 
 const query = Type.Object(
@@ -82,14 +82,11 @@ function describePage({ columns = [], rows, gaps, next }: Page, type: ObjectType
     columns: shown.map((column) => stringAt(column, 'name') ?? ''),
     items: rows.map((row) => {
       const object = referenceTo({ ...type, metadata: row.object.metadata });
-      const { namespace } = object;
       return {
         cluster: row.cluster,
         object,
         cells: cellsOf(row, row.object, shown).map(textOf),
-        isPropagated:
-          context.bindingsByTemplate.has(identityOf(object)) &&
-          context.allows(actionOn('list', bindingKindOf(object), { namespace })),
+        isPropagated: context.bindingsByTemplate.has(identityOf(object)) && context.allows(listingBindingsOf(object)),
       };
     }),
     missing: missingIn(gaps).map(({ cluster, reason }) => ({ cluster, reason: GAP_PHRASES[reason] })),
@@ -103,7 +100,7 @@ export function fleetSearchQuery(
   proxy: MemberProxy,
 ) {
   const sources = openSources(cache, authorizer);
-  const newBudget = replyBudgets(MOST_BYTES_OF_REQUEST, MOST_BYTES_OF_REPLICA);
+  const newBudget = replyBudgets(MAX_REQUEST_BYTES, MAX_REPLICA_BYTES);
   const routeTo = (path: string) => viewRouteOf(FLEET + path) as ViewRoute;
 
   return adminQuery({

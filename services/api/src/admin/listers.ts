@@ -1,6 +1,6 @@
 import { stringAt } from '@flotilla/base/json';
 import { SERVED_KINDS } from '@flotilla/kinds';
-import { type Binding, BINDING_KINDS, originOf } from '@flotilla/kinds/binding';
+import { type Binding, BINDING_KINDS, originOf, stagedBy } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { AUTOSCALER_KINDS } from '@flotilla/kinds/cron-federated-hpa';
 import { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
@@ -35,7 +35,6 @@ import {
   quotaUseIn,
 } from '@flotilla/runtime';
 import { overridesIn } from '../explain/override-changes.ts';
-import { stagedBy } from '../explain/rollout.ts';
 
 /** The key of the policy that holds the binding, if one does. */
 export const policyKeyOf = (binding: Binding): string | undefined =>
@@ -84,7 +83,7 @@ export function openListers(cache: Cache) {
     rolloutPolicies: cache.view(...ROLLOUT_KINDS),
     bindingsByRolloutPolicy: bindings.index((binding) => {
       const rollout = binding.status?.rollout;
-      return rollout ? [keyOf(stagedBy(binding, rollout))] : [];
+      return rollout ? [keyOf(stagedBy(binding.metadata, rollout))] : [];
     }),
     worksByOverride: works.indexBySpec((work) => overridesIn(work).map(({ policy }) => keyOf(policy))),
     histories: cache.view(...HISTORY_KINDS),

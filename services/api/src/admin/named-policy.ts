@@ -1,10 +1,11 @@
 import { actionOn } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
-import { bindingKindOf, ResourceBinding } from '@flotilla/kinds/binding';
+import { ResourceBinding } from '@flotilla/kinds/binding';
 import { keyOf, type KubeObject, type ObjectName } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
+import { listingBindingsOf } from './rights.ts';
 
 export const policyName = {
   namespace: Type.Optional(
@@ -27,7 +28,7 @@ export function namedPolicy<T extends KubeObject>(
   const { metadata = asked } = policy ?? {};
   reading(metadata).forEach(require);
   if (!policy) throw new FlotillaError('NotFound', `there is no policy "${keyOf(asked)}"`);
-  require(actionOn('list', bindingKindOf(metadata), { namespace: metadata.namespace }));
+  require(listingBindingsOf(metadata));
   if (!metadata.namespace) require(actionOn('list', ResourceBinding, {}));
   return policy;
 }

@@ -8,7 +8,7 @@ import {
   unitsInFlight,
 } from '@flotilla/kinds/binding';
 import { Cluster, isExecutionNamespace } from '@flotilla/kinds/cluster';
-import type { ResourceSelector } from '@flotilla/kinds/template';
+import { isNamespace, type ResourceSelector } from '@flotilla/kinds/template';
 import { clusterOf } from '@flotilla/kinds/work';
 import {
   groupKindOf,
@@ -23,9 +23,6 @@ import {
 import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import type { QueryContext } from './context.ts';
-
-const isNamespace = (type: Pick<KubeObject, 'apiVersion' | 'kind'>) =>
-  groupKindOf(type) === groupKindOf(builtIn.Namespace);
 
 /** Its history can name anything. */
 const bare = (object: KubeObject) => withMetadata(withoutMarks(object, [LAST_APPLIED]), { managedFields: undefined });

@@ -7,7 +7,7 @@ import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
 import { referenceSchema } from './schemas.ts';
 
-const CLAIMS_SHOWN = 20;
+const MAX_CLAIMS_SHOWN = 20;
 const kind = Type.String({ enum: POLICY_KINDS.map((one) => one.kind) });
 
 const item = Type.Object({
@@ -18,7 +18,7 @@ const item = Type.Object({
   preemption: Type.String(),
   claimCount: Type.Integer(),
   claims: Type.Array(referenceSchema, {
-    description: `The first ${CLAIMS_SHOWN} templates that it holds. /bindings?policy= has all.`,
+    description: `The first ${MAX_CLAIMS_SHOWN} templates that it holds. /bindings?policy= has all.`,
   }),
 });
 
@@ -35,7 +35,7 @@ function describe(
     priority,
     preemption,
     claimCount: claims.length,
-    claims: claims.slice(0, CLAIMS_SHOWN),
+    claims: claims.slice(0, MAX_CLAIMS_SHOWN),
   };
 }
 

@@ -1,15 +1,13 @@
-import { actionOn } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
-import { compareText, differencesOf, own, stringAt, stringifyJson } from '@flotilla/base/json';
-import { bindingKindOf } from '@flotilla/kinds/binding';
+import { compareText, differencesOf, own, stringifyJson } from '@flotilla/base/json';
 import { rulesOf } from '@flotilla/kinds/override-policy';
 import { CLAIM_MARK_KEYS } from '@flotilla/kinds/propagation-policy';
 import { type Content, idOf } from '@flotilla/kinds/rollout-history';
-import { rolloutKindOf } from '@flotilla/kinds/rollout-policy';
 import { groupKindOf, identify, keyOf, type KubeObject, LAST_APPLIED, referenceTo, withoutMarks } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
 import { adminQuery } from './query.ts';
+import { mayGet, needsOfRollout } from './rights.ts';
 import { referenceSchema } from './schemas.ts';
 
 const value = Type.Optional(Type.String({ description: 'As JSON, or "(secret)"' }));
@@ -64,8 +62,7 @@ function changeOf(
   if (!before || !after) return [{ object: referenceTo(object), change: after ? 'added' : 'deleted', differences: [] }];
   const differences = differencesOf(before, after);
   if (differences.length === 0) return [];
-  const kind = context.allObjects.kindOf(object);
-  if (!kind || !context.allows(actionOn('get', kind, object.metadata))) {
+  if (!mayGet(referenceTo(object), context)) {
     return [{ object: referenceTo(object), change: 'changed', hidden: true, differences: [] }];
   }
   function shown(path: string, one: unknown) {
@@ -100,11 +97,7 @@ export const revisionDiffQuery = adminQuery({
     },
     { additionalProperties: false },
   ),
-  needs(query) {
-    const [release, binding] = [stringAt(query, 'release'), stringAt(query, 'binding')];
-    const name = { namespace: stringAt(query, 'namespace'), name: release ?? binding ?? '' };
-    return [actionOn('get', release === undefined ? bindingKindOf(name) : rolloutKindOf(name), name)];
-  },
+  needs: needsOfRollout,
   reply: Type.Object({ changes: Type.Array(changeSchema) }),
   answer({ namespace, release, binding, from, to }, context) {
     const name = release ?? binding;

@@ -1,18 +1,19 @@
 // Releases, and the workloads that are staged by themselves.
-import { STATES } from '@flotilla/assess';
+import { compareStates } from '@flotilla/assess';
 import { actionOn } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
 import { compareText, stringAt } from '@flotilla/base/json';
-import { BINDING_KINDS, bindingKindOf, type RolloutStatus } from '@flotilla/kinds/binding';
+import { BINDING_KINDS, type RolloutStatus } from '@flotilla/kinds/binding';
 import { ROLLOUT_KINDS, rolloutKindOf, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { conditionOf, groupKindOf, identityOf, keyOf, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { notFound } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
 import { openAssessor } from '../explain/assessor.ts';
-import { describeRollout, rolloutSchema, stagedBy } from '../explain/rollout.ts';
+import { describeRollout, rolloutSchema } from '../explain/rollout.ts';
 import type { QueryContext } from './context.ts';
 import { pagedQuery, pageOf, pageSchema } from './paging.ts';
 import { adminQuery, listing, passes } from './query.ts';
+import { listingBindingsOf } from './rights.ts';
 import { referenceSchema, stateSchema } from './schemas.ts';
 
 const MAX_OBJECTS_SHOWN = 200;
@@ -92,24 +93,15 @@ export const rolloutsQuery = adminQuery({
     ),
 });
 
-/** The gravest first, and only those that the caller may list. */
+/** The most severe first, and only those that the caller may list. */
 async function objectsIn({ metadata }: RolloutPolicy, context: QueryContext) {
   const assessor = await openAssessor(context);
-  return context.bindings
-    .values()
-    .filter((binding) => {
-      const rollout = binding.status?.rollout;
-      return rollout?.together && keyOf(stagedBy(binding, rollout)) === keyOf(metadata);
-    })
-    .filter(({ metadata: name }) =>
-      context.allows(actionOn('list', bindingKindOf(name), { namespace: name.namespace })),
-    )
+  return context.bindingsByRolloutPolicy
+    .get(keyOf(metadata))
+    .filter(({ status }) => status?.rollout?.together)
+    .filter((binding) => context.allows(listingBindingsOf(binding.metadata)))
     .map((binding) => ({ workload: binding.spec.resource, state: assessor.stateOf(binding.spec.resource, binding) }))
-    .sort(
-      (a, b) =>
-        STATES.indexOf(a.state) - STATES.indexOf(b.state) ||
-        compareText(identityOf(a.workload), identityOf(b.workload)),
-    );
+    .sort((a, b) => compareStates(a.state, b.state) || compareText(identityOf(a.workload), identityOf(b.workload)));
 }
 
 export const releaseQuery = adminQuery({
@@ -132,7 +124,7 @@ export const releaseQuery = adminQuery({
     unfinished: Type.Optional(Type.String({ description: 'Why it is not complete, although every stage has passed' })),
     objectCount: Type.Integer(),
     objects: Type.Array(Type.Object({ workload: referenceSchema, state: stateSchema }), {
-      description: `Up to ${MAX_OBJECTS_SHOWN} of them, the gravest first`,
+      description: `Up to ${MAX_OBJECTS_SHOWN} of them, the most severe first`,
     }),
   }),
   async answer(name, context) {

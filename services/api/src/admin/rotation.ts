@@ -13,7 +13,7 @@ import { Type } from '@sinclair/typebox';
 import type { QueryContext } from './context.ts';
 import { adminQuery, listing } from './query.ts';
 
-const NAMES_SHOWN = 20;
+const MAX_NAMES_SHOWN = 20;
 
 /** The keys of the process that answers. */
 export interface EncryptionSource {
@@ -29,11 +29,11 @@ const ids = Type.Object({
 
 const some = (description: string) =>
   Type.Object(
-    { total: Type.Integer(), names: Type.Array(Type.String(), { description: `The first ${NAMES_SHOWN}` }) },
+    { total: Type.Integer(), names: Type.Array(Type.String(), { description: `The first ${MAX_NAMES_SHOWN}` }) },
     { description },
   );
 
-const someOf = (names: string[]) => ({ total: names.length, names: names.sort(compareText).slice(0, NAMES_SHOWN) });
+const someOf = (names: string[]) => ({ total: names.length, names: names.sort(compareText).slice(0, MAX_NAMES_SHOWN) });
 
 function authorityFacts({ authorities, clusters, objectsOf, now }: QueryContext, tokens: Auth['accountTokens']) {
   const [{ current }, secrets] = [authorities.ids, objectsOf(builtIn.Secret)];

@@ -20,7 +20,7 @@ import { referenceSchema, stateSchema } from './schemas.ts';
 const item = Type.Object({
   service: { ...referenceSchema, description: 'A MultiClusterService, a ServiceImport, or an export with no import' },
   state: stateSchema,
-  message: Type.String({ description: 'That of the gravest finding' }),
+  message: Type.String({ description: 'That of the most severe finding' }),
   providers: Type.Integer(),
   consumers: Type.Integer(),
   readyEndpoints: Type.Integer({ description: 'On all its providers' }),

@@ -21,7 +21,7 @@ import {
   referenceSchema,
   stateSchema,
 } from './schemas.ts';
-import { searchFor } from './search.ts';
+import { searchFor } from './text-filter.ts';
 
 const item = Type.Object({
   workload: referenceSchema,
@@ -98,7 +98,7 @@ function isVisibleIn(namespace: string | undefined, { allObjects, allows }: Quer
 
 export const workloadsQuery = adminQuery({
   path: '/workloads',
-  summary: 'What is propagated, and what runs pods and is not, the gravest first',
+  summary: 'What is propagated, and what runs pods and is not, the most severe first',
   query: pagedQuery({
     namespace: Type.String({ description: 'Empty for the cluster-scoped ones' }),
     search: Type.String({ description: 'Words, each part of kind/namespace/name or such as deploy/web, in any case' }),

@@ -13,20 +13,20 @@ import {
   isResponding,
   lastContactWith,
 } from '@flotilla/kinds/cluster';
-import { clusterOf, manifestsOf } from '@flotilla/kinds/work';
-import { keyOf, type KubeObject } from '@flotilla/kube';
+import { manifestsOf } from '@flotilla/kinds/work';
+import { keyOf } from '@flotilla/kube';
 import { claimsOf, secretField } from '@flotilla/kube-client';
 import { credentialsIn, memberRoutes } from '@flotilla/members';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import type { FleetContext } from '../admin/context.ts';
-import { fanOut, type Gap } from '../metrics-apis/fan-out.ts';
+import { fanOut, type Gap } from '../members/fan-out.ts';
 import { examineMember } from './member.ts';
 import { neededRights } from './needs.ts';
 
-const MOST_REPLY_BYTES = 64 << 10;
+const MAX_REPLY_BYTES = 64 << 10;
 /** A member chooses these words. */
-const LONGEST_FAULT = 300;
+const MAX_FAULT_LENGTH = 300;
 
 /** The gateway's settings, in milliseconds. */
 export interface AgentSettings {
@@ -46,19 +46,9 @@ function agentFactsOf(cluster: Cluster, fleet: FleetContext, settings: AgentSett
     version,
     awaitsApproval: awaitsApproval(cluster),
     lastContactAt: lastContactAt(cluster, fleet),
-    mostSilenceMs: settings.clusterMonitorGracePeriod,
+    maxSilenceMs: settings.clusterMonitorGracePeriod,
     certificate: expirationTime ? { expiresAt: Date.parse(expirationTime), lifetimeMs } : undefined,
   };
-}
-
-function manifestsByCluster({ works }: FleetContext): Map<string, KubeObject[]> {
-  const manifests = new Map<string, KubeObject[]>();
-  for (const work of works.values()) {
-    const list = manifests.get(clusterOf(work)) ?? [];
-    list.push(...manifestsOf(work));
-    manifests.set(clusterOf(work), list);
-  }
-  return manifests;
 }
 
 export function clusterReader(
@@ -67,7 +57,7 @@ export function clusterReader(
   fleet: FleetContext,
   settings: AgentSettings,
 ): () => Promise<ClusterFacts[]> {
-  const routes = memberRoutes(ports, rpc, { role: 'executor', maxResponseSize: MOST_REPLY_BYTES });
+  const routes = memberRoutes(ports, rpc, { role: 'executor', maxResponseSize: MAX_REPLY_BYTES });
   const secrets = credentialsIn(ports.cache);
 
   const expiringTokensOf = (cluster: Cluster) =>
@@ -79,13 +69,12 @@ export function clusterReader(
   let order: readonly string[] = [];
 
   async function askMembers(names: readonly string[]): Promise<Map<string, MemberFacts | Fault | undefined>> {
-    let manifests: Map<string, KubeObject[]> | undefined;
     const waiting = new Set(names);
     const queue = [...new Set([...order.filter((name) => waiting.has(name)), ...names])];
     async function examine(name: string, signal: AbortSignal) {
       waiting.delete(name);
       const route = routes.to(name);
-      const toDeliver = () => (manifests ??= manifestsByCluster(fleet)).get(name) ?? [];
+      const toDeliver = () => fleet.worksByCluster.get(name).flatMap(manifestsOf);
       const needs = () => neededRights(route.cluster, toDeliver(), expiringTokensOf(route.cluster));
       return [await examineMember(ports.clock, route, needs, signal)];
     }
@@ -93,7 +82,7 @@ export function clusterReader(
     order = [...waiting, ...queue.filter((name) => !waiting.has(name))];
     function faultOf({ cluster, reason, error }: Gap): string {
       if (waiting.has(cluster)) return 'the time ran out before its turn, and it goes first next time';
-      return reason === 'timeout' ? 'it did not answer in time' : messageOf(error).slice(0, LONGEST_FAULT);
+      return reason === 'timeout' ? 'it did not answer in time' : messageOf(error).slice(0, MAX_FAULT_LENGTH);
     }
     return new Map<string, MemberFacts | Fault | undefined>([
       ...answers.map(({ cluster, items: [facts] }) => [cluster, facts] as const),

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { neededRights, scopesOf } from './needs.ts';
-import { findDenied, MOST_REVIEWS } from './reviews.ts';
+import { findDenied, MAX_REVIEWS } from './reviews.ts';
 
 const apiEnablements = [{ groupVersion: 'apps/v1', resources: [{ name: 'deployments', kind: 'Deployment' }] }];
 const push = { spec: { syncMode: 'Push' }, status: { apiEnablements } };
@@ -31,6 +31,6 @@ test('rights for a whole resource settle every namespace', async () => {
 
 test('past the limit, rights are counted as not asked, and not as granted', async () => {
   const { denied, unasked, reviews } = await ask(push, manyDeployments, () => false);
-  expect([reviews, denied.length + unasked]).toEqual([MOST_REVIEWS, neededRights(push, manyDeployments, []).length]);
+  expect([reviews, denied.length + unasked]).toEqual([MAX_REVIEWS, neededRights(push, manyDeployments, []).length]);
   expect(unasked).toBeGreaterThan(0);
 });

@@ -2,7 +2,7 @@
 import type { MemberFacts, NeededRight, Right } from '@flotilla/doctor';
 
 /** For one member. */
-export const MOST_REVIEWS = 200;
+export const MAX_REVIEWS = 200;
 const REVIEWS_AT_ONCE = 4;
 
 const everythingIn = (namespace: string | undefined): Right => ({ verb: '*', group: '*', resource: '*', namespace });
@@ -32,7 +32,7 @@ export async function findDenied(
     for (const right of candidates) {
       const key = JSON.stringify(right);
       if (!answers.has(key)) {
-        if (answers.size === MOST_REVIEWS) return undefined;
+        if (answers.size === MAX_REVIEWS) return undefined;
         answers.set(key, review(right));
       }
       if (await answers.get(key)) return true;

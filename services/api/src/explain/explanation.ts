@@ -20,7 +20,7 @@ const findingSchema = <Code extends TSchema>(reason: Code) =>
     advice: Type.Optional(Type.String({ description: 'What is to be typed is between backticks' })),
   });
 
-const findings = { description: 'The gravest first. The first gives the state.' };
+const findings = { description: 'The most severe first. The first gives the state.' };
 
 const verdict = <T extends Record<string, TSchema>>(more: T) =>
   Type.Object({ ...more, holds: Type.Boolean(), reason: Type.String(), message: Type.String() });

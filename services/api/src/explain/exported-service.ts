@@ -11,7 +11,7 @@ import type { QueryContext } from '../admin/context.ts';
 import type { ServiceExplanation } from './explanation.ts';
 import { describeExportedSlices } from './exported-slices.ts';
 import { bindingOf, inputsOf } from './inputs.ts';
-import { blocked, healthy } from './policy-findings.ts';
+import { blocked, healthy } from './findings.ts';
 import { concluded, networkDown, orWell, reachable } from './reachability.ts';
 import { listed, typed, withFullStop } from './text/phrases.ts';
 import { findingOf } from './text/reasons.ts';

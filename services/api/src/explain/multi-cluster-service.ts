@@ -19,7 +19,7 @@ import { typeOf } from '@flotilla/kube/kind';
 import type { QueryContext } from '../admin/context.ts';
 import type { ServiceExplanation } from './explanation.ts';
 import { bindingOf, inputsOf } from './inputs.ts';
-import { blocked, notPropagated, progressing } from './policy-findings.ts';
+import { blocked, notPropagated, progressing } from './findings.ts';
 import { concluded, networkDown, orWell, reachable } from './reachability.ts';
 import { describeSlices } from './slices.ts';
 import { listed, typed, withFullStop } from './text/phrases.ts';

@@ -11,21 +11,16 @@ import { policyExplanationSchema } from './explanation.ts';
 import { bindingOf } from './inputs.ts';
 import { changeSchema, changesIn } from './override-changes.ts';
 import { overrideSelects, targets, verdictOnOverride } from './overrides.ts';
+import { blocked, bySeverity, type Finding, healthy, notPropagated, progressing } from './findings.ts';
 import {
-  blocked,
   forInstance,
-  gravest,
-  healthy,
   kindFindings,
   MAX_HELD,
   MAX_LOST,
-  notPropagated,
-  type PolicyFinding,
+  mostSevere,
   type PolicyOverview,
-  progressing,
   selectsNothing,
   type TemplateVerdict,
-  withFindings,
   worstOf,
 } from './policy-findings.ts';
 import { type Candidate, candidatesIn, mayRead, nearlySelected, worksCarrying } from './templates.ts';
@@ -57,20 +52,20 @@ function verdictOn(
 }
 
 /** Picks them by their states alone, since a wide policy changes thousands. */
-function gravestOf(changed: readonly Candidate[], assessor: Assessor, context: QueryContext): Candidate[] {
+function mostSevereOf(changed: readonly Candidate[], assessor: Assessor, context: QueryContext): Candidate[] {
   const ranked = changed.map((candidate) => {
     const workload = referenceTo(candidate.template);
     const binding = bindingOf(workload, context);
     return { candidate, workload, state: binding && assessor.stateOf(workload, binding) };
   });
-  return gravest(MAX_HELD, ranked).map(({ candidate }) => candidate);
+  return mostSevere(MAX_HELD, ranked).map(({ candidate }) => candidate);
 }
 
 function findingsOn(
   policy: OverridePolicy,
   { selected, held, templates, clusters }: PolicyOverview,
   context: QueryContext,
-): PolicyFinding[] {
+): Finding[] {
   const other = templates.find(({ holds }) => !holds);
   const unknown = describeUnknownClusters(
     unknownClustersIn(
@@ -119,8 +114,8 @@ export async function explainOverride(
     selected: selected.length,
     held: changed.size,
     templates: [
-      ...gravest(MAX_HELD, verdictsOn(gravestOf([...changed], assessor, context))),
-      ...gravest(MAX_LOST, verdictsOn(unchanged)),
+      ...mostSevere(MAX_HELD, verdictsOn(mostSevereOf([...changed], assessor, context))),
+      ...mostSevere(MAX_LOST, verdictsOn(unchanged)),
       ...nearlySelected(policy.spec.resourceSelectors ?? [], selected.length === 0, context),
     ],
     clusters: clusters.map((cluster) => {
@@ -132,5 +127,5 @@ export async function explainOverride(
     clusters: clusters.filter((one) => matchesAffinity(one, targetCluster)).map(({ metadata }) => metadata.name),
     changes: changesIn(overriders, true),
   }));
-  return { ...withFindings(overview, findingsOn(policy, overview, context)), rules };
+  return { ...overview, ...bySeverity(findingsOn(policy, overview, context)), rules };
 }

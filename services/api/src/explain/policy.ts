@@ -10,21 +10,15 @@ import { type Assessor, openAssessor } from './assessor.ts';
 import { matchOf } from './details.ts';
 import type { PolicyExplanation } from './explanation.ts';
 import { bindingOf } from './inputs.ts';
+import { blocked, bySeverity, type Finding, healthy, notPropagated, progressing } from './findings.ts';
 import {
-  blocked,
   forInstance,
-  gravest,
-  healthy,
+  heldVerdicts,
   kindFindings,
-  MAX_HELD,
   MAX_LOST,
-  notPropagated,
-  type PolicyFinding,
   type PolicyOverview,
-  progressing,
   selectsNothing,
   type TemplateVerdict,
-  withFindings,
   worstOf,
 } from './policy-findings.ts';
 import { type Candidate, candidatesIn, mayRead, nearlySelected } from './templates.ts';
@@ -45,20 +39,6 @@ function verdictOnCluster(
   }
   if (taint) return { name, eligible: false, verdict: `it has the untolerated taint ${describeTaint(taint)}` };
   return { name, eligible: true, verdict: term ? `it matches the affinity ${term.affinityName}` : 'it may be used' };
-}
-
-/** The gravest of them, each with its state. */
-function heldVerdicts(held: readonly Candidate[], assessor: Assessor, context: QueryContext): TemplateVerdict[] {
-  const ranked = held.map(({ template }) => {
-    const workload = referenceTo(template);
-    const binding = bindingOf(workload, context);
-    return { workload, binding, state: assessor.stateOf(workload, binding) };
-  });
-  return gravest(MAX_HELD, ranked).map(({ workload, binding }) => ({
-    workload,
-    holds: true,
-    ...summaryOf(assessor.assess(workload, binding), workload),
-  }));
 }
 
 /** The reasons for which the detector holds a template back from the policy that is entitled to it. */
@@ -87,20 +67,20 @@ async function lostVerdict(
 
 const PREEMPT = 'To take a template from another policy, name it, and set a higher priority and `preemption: Always`.';
 /** What would win a template from its holder, by the reason for which it is lost. */
-const REMEDIES: Readonly<Record<string, string>> = {
+const HOW_TO_WIN: Readonly<Record<string, string>> = {
   AlreadyClaimed: PREEMPT,
   LowerPriority: PREEMPT,
   LessParticular: PREEMPT,
   Namespaced: 'No priority changes that. Edit the PropagationPolicy, or delete it.',
 };
 
-function holdsNothing(selected: number, other: TemplateVerdict | undefined): PolicyFinding {
+function holdsNothing(selected: number, other: TemplateVerdict | undefined): Finding {
   const { reason = 'NothingHeld' } = other ?? {};
   const message = `It selects ${templatesInWords(selected)}, and holds none.${forInstance(other)}`;
-  return reason === 'NotYetApplied' ? progressing(reason, message) : notPropagated(reason, message, REMEDIES[reason]);
+  return reason === 'NotYetApplied' ? progressing(reason, message) : notPropagated(reason, message, HOW_TO_WIN[reason]);
 }
 
-function findingsOn(policy: Policy, overview: PolicyOverview, context: QueryContext): PolicyFinding[] {
+function findingsOn(policy: Policy, overview: PolicyOverview, context: QueryContext): Finding[] {
   const { selected, held, templates } = overview;
   const { resourceSelectors, placement, dependentOverrides = [] } = policy.spec;
   const missing = dependentOverrides
@@ -110,7 +90,7 @@ function findingsOn(policy: Policy, overview: PolicyOverview, context: QueryCont
   const unknown = describeUnknownClusters(
     unknownClustersIn([placement?.clusterAffinity, ...(placement?.clusterAffinities ?? [])], context.clusters.keys()),
   );
-  // A policy that waits claims and preempts nothing, and the wait is all that there is to mend.
+  // A policy that waits claims and preempts nothing, and the wait is all that there is to fix.
   const waits = missing.length > 0;
   return [
     ...kindFindings(resourceSelectors, context),
@@ -134,7 +114,10 @@ export async function explainPolicy(policy: Policy, context: QueryContext): Prom
   const { resourceSelectors: selectors } = policy.spec;
   const selected = candidatesIn(policy.metadata.namespace, context).filter((one) => rankOf(selectors, one) > 0);
   const isHeld = ({ template }: Candidate) => claimantKeyOf(template) === keyOf(policy.metadata);
-  const held = selected.filter(isHeld);
+  const held = selected.filter(isHeld).map(({ template }) => {
+    const workload = referenceTo(template);
+    return { workload, binding: bindingOf(workload, context) };
+  });
   const lost = selected.filter((one) => !isHeld(one) && mayRead(one, context)).slice(0, MAX_LOST);
   const clusters = context.clusters.values().sort((a, b) => compareText(a.metadata.name, b.metadata.name));
   const overview = {
@@ -142,11 +125,11 @@ export async function explainPolicy(policy: Policy, context: QueryContext): Prom
     selected: selected.length,
     held: held.length,
     templates: [
-      ...heldVerdicts(held, assessor, context),
+      ...heldVerdicts(held, assessor),
       ...(await Promise.all(lost.map(({ template }) => lostVerdict(template, policy, assessor, context)))),
       ...nearlySelected(selectors, selected.length === 0, context),
     ],
     clusters: clusters.map((cluster) => verdictOnCluster(cluster, policy)),
   };
-  return withFindings(overview, findingsOn(policy, overview, context));
+  return { ...overview, ...bySeverity(findingsOn(policy, overview, context)) };
 }

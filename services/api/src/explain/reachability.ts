@@ -1,9 +1,9 @@
 // What the explanations of a MultiClusterService, an export and an import have in common.
-import { compareStates, type ServiceFinding } from '@flotilla/assess';
+import type { ServiceFinding } from '@flotilla/assess';
 import { countEndpoints, type EndpointSlice, type Provider, type ProviderState } from '@flotilla/kinds/endpoint-slice';
 import { type KubeObject, referenceTo } from '@flotilla/kube';
 import type { ServiceExplanation } from './explanation.ts';
-import { blocked, healthy } from './policy-findings.ts';
+import { blocked, bySeverity, healthy } from './findings.ts';
 import { typed } from './text/phrases.ts';
 
 export function concluded(
@@ -11,8 +11,7 @@ export function concluded(
   found: readonly ServiceFinding[],
   clusters: ServiceExplanation['clusters'] = [],
 ): ServiceExplanation {
-  const findings = found.toSorted((a, b) => compareStates(a.state, b.state));
-  return { service: referenceTo(subject), state: findings[0]?.state ?? 'Healthy', findings, clusters };
+  return { service: referenceTo(subject), ...bySeverity(found), clusters };
 }
 
 /** The findings, after `well` if none of them is a fault. */

@@ -8,19 +8,10 @@ import { type Static, Type } from '@sinclair/typebox';
 import type { QueryContext } from '../admin/context.ts';
 import { openAssessor } from './assessor.ts';
 import { policyExplanationSchema } from './explanation.ts';
-import {
-  forInstance,
-  gravest,
-  healthy,
-  kindFindings,
-  MAX_HELD,
-  notPropagated,
-  withFindings,
-  worstOf,
-} from './policy-findings.ts';
+import { bySeverity, healthy, notPropagated } from './findings.ts';
+import { forInstance, heldVerdicts, kindFindings, worstOf } from './policy-findings.ts';
 import { nearlySelected } from './templates.ts';
 import { describeUnknownClusters, templatesInWords } from './text/phrases.ts';
-import { summaryOf } from './text/reasons.ts';
 
 export const rolloutPolicyExplanationSchema = Type.Object({
   ...policyExplanationSchema.properties,
@@ -46,15 +37,10 @@ export async function explainRolloutPolicy(
   const assessor = await openAssessor(context);
   const { resourceSelectors = [], stages, together = false } = policy.spec;
   const staged = context.bindingsByRolloutPolicy.get(keyOf(policy.metadata));
-  const ranked = staged.map((binding) => {
-    const workload = binding.spec.resource;
-    return { binding, workload, state: assessor.stateOf(workload, binding) };
-  });
-  const shown = gravest(MAX_HELD, ranked).map(({ workload, binding }) => ({
-    workload,
-    holds: true,
-    ...summaryOf(assessor.assess(workload, binding), workload),
-  }));
+  const shown = heldVerdicts(
+    staged.map((binding) => ({ workload: binding.spec.resource, binding })),
+    assessor,
+  );
   const missed = nearlySelected(resourceSelectors, staged.length === 0, context);
   const affinities = stages.map(({ clusterAffinity }) => clusterAffinity);
   const unknown = describeUnknownClusters(unknownClustersIn(affinities, context.clusters.keys()));
@@ -79,5 +65,5 @@ export async function explainRolloutPolicy(
           'It must select a template that is propagated, and that no other rollout policy takes first.',
         ),
   ];
-  return { ...withFindings(overview, findings), isRelease: together, stages: stages.map(({ name }) => name) };
+  return { ...overview, ...bySeverity(findings), isRelease: together, stages: stages.map(({ name }) => name) };
 }

@@ -1,8 +1,8 @@
 // A rollout's progress, stage by stage, whether it is a release's or one workload's.
 import { type Action, actionOn } from '@flotilla/auth';
-import type { Binding, RolloutStatus } from '@flotilla/kinds/binding';
+import { type Binding, type RolloutStatus, stagedBy } from '@flotilla/kinds/binding';
 import { rolloutKindOf, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
-import { keyOf, type ObjectName } from '@flotilla/kube';
+import { keyOf } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
 
 const stage = Type.Object({
@@ -53,12 +53,6 @@ export const rolloutSchema = Type.Object({
 
 export type Rollout = Static<typeof rolloutSchema>;
 
-/** The policy that stages a binding. */
-export const stagedBy = ({ metadata }: Binding, { policy, clusterWide }: RolloutStatus): ObjectName => ({
-  namespace: clusterWide ? undefined : metadata.namespace,
-  name: policy,
-});
-
 export function describeRollout(rollout: RolloutStatus, policy: RolloutPolicy | undefined): Rollout {
   const { stages = [], clusters = [], history } = rollout;
   return {
@@ -89,7 +83,7 @@ interface Reader {
 export function rolloutOf(binding: Binding, { rolloutPolicies, allows }: Reader): Rollout | undefined {
   const rollout = binding.status?.rollout;
   if (!rollout) return undefined;
-  const name = stagedBy(binding, rollout);
+  const name = stagedBy(binding.metadata, rollout);
   const mayRead = allows(actionOn('get', rolloutKindOf(name), name));
   return describeRollout(rollout, mayRead ? rolloutPolicies.get(keyOf(name)) : undefined);
 }

@@ -21,7 +21,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { isTemplateKind, type Kind, typeOf } from '@flotilla/kube/kind';
 import { bindingsOn } from '../admin/holdings.ts';
 import { type Listers, policyKeyOf } from '../admin/listers.ts';
-import { searchTextOf } from '../admin/search.ts';
+import { searchTextOf } from '../admin/text-filter.ts';
 
 /** A binding, or a template that runs pods and has none. */
 export interface WorkloadRow {

@@ -1,9 +1,9 @@
 // Bounds what the view holds: the members' replies in memory, and the connections of its watches.
 import { FlotillaError } from '@flotilla/base';
 
-const MOST_BYTES_OF_REQUEST = 64 << 20;
-const MOST_BYTES_OF_REPLICA = 192 << 20;
-const MOST_MEMBER_WATCHES = 10_000;
+const MAX_REQUEST_BYTES = 64 << 20;
+const MAX_REPLICA_BYTES = 192 << 20;
+const MAX_MEMBER_WATCHES = 10_000;
 
 export interface ReplyBudget {
   /** The whole of a reply. It counts until `release`. */
@@ -11,7 +11,7 @@ export interface ReplyBudget {
   release(): void;
 }
 
-export function replyBudgets(ofRequest = MOST_BYTES_OF_REQUEST, ofReplica = MOST_BYTES_OF_REPLICA): () => ReplyBudget {
+export function replyBudgets(ofRequest = MAX_REQUEST_BYTES, ofReplica = MAX_REPLICA_BYTES): () => ReplyBudget {
   let total = 0;
   return () => {
     let held = 0;
@@ -45,7 +45,7 @@ export function replyBudgets(ofRequest = MOST_BYTES_OF_REQUEST, ofReplica = MOST
 }
 
 /** One watch of the view has a connection to each of its sources. Reserving them gives the function that frees them. */
-export function watchBudget(most = MOST_MEMBER_WATCHES): (count: number) => () => void {
+export function watchBudget(most = MAX_MEMBER_WATCHES): (count: number) => () => void {
   let open = 0;
   return (count) => {
     if (open + count > most) {

@@ -8,7 +8,7 @@ import {
   parseLabelSelector,
   type Requirement,
 } from '@flotilla/kube';
-import { CLUSTER_LABEL } from '../metrics-apis/target.ts';
+import { CLUSTER_LABEL } from '../members/names.ts';
 
 /** `kubectl describe` and `drain` put an object's name into these. */
 const NAME_TERM = /^((?:metadata\.name|spec\.nodeName|(?:involvedObject|regarding)\.(?:name|uid))==?)(.+)$/s;

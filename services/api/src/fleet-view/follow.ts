@@ -9,7 +9,7 @@ import { acceptFor, pathOn, selectionOf, type ViewRequest } from './request.ts';
 import type { Source } from './sources.ts';
 
 const RECONNECT_PAUSE_MS = 1000;
-const MOST_FAILED_CONNECTIONS = 3;
+const MAX_FAILED_CONNECTIONS = 3;
 
 type Stream = AsyncIterable<unknown>;
 
@@ -56,7 +56,7 @@ export async function follow(request: ViewRequest, source: Source, events: Event
     if (hasCode(error, 'Forbidden', 'MethodNotAllowed')) {
       throw new FlotillaError(error.code, `${cluster}: ${messageOf(error)}`);
     }
-    if (++failures === MOST_FAILED_CONNECTIONS) throw outOfView(cluster, 'has stopped answering');
+    if (++failures === MAX_FAILED_CONNECTIONS) throw outOfView(cluster, 'has stopped answering');
   };
   for (let stream = opened; !signal.aborted; stream = undefined) {
     stream ??= await openStream(request, source, events).catch(giveUpOrRetry);

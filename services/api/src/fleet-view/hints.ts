@@ -9,7 +9,7 @@ import type { Ports } from '@flotilla/runtime';
 import { needsPod } from './commands.ts';
 
 const { Node, Pod } = builtIn;
-const MOST_SESSIONS = 1000;
+const MAX_SESSIONS = 1000;
 const KUBECONFIG = 'the kubeconfig from "flotilla kubeconfig --fleet"';
 
 export const noPodsHere = (): FlotillaError =>
@@ -41,7 +41,7 @@ export function hintAtEmptyLists({ cache }: Ports<'cache'>) {
     const isFirst = !sessions.has(session);
     if (session) sessions.add(session);
     const [oldest = ''] = sessions;
-    if (sessions.size > MOST_SESSIONS) sessions.delete(oldest);
+    if (sessions.size > MAX_SESSIONS) sessions.delete(oldest);
     if (isFirst && items.length === 0 && (kind === Pod || kind === Node) && clusters.keys().length > 0) {
       warnings.add(
         `this is the control plane: for the members' ${kind.plural}, run "flotilla get ${kind.plural}", or use ${KUBECONFIG}`,

@@ -5,10 +5,10 @@ import type { Authorizer } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
 import type { Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
-import { type MemberProxy, proxyVerbOf, type Upgrade } from '../member-proxy.ts';
-import { isAccessReview, ROUTES, type ViewRoute, viewRouteOf } from './route.ts';
+import { type MemberProxy, proxyVerbOf, type Upgrade } from '../members/proxy.ts';
 import { requestOpener } from './open.ts';
 import { pathOn } from './request.ts';
+import { isAccessReview, ROUTES, type ViewRoute, viewRouteOf } from './route.ts';
 import { isStream, viewServer } from './serve.ts';
 import { openSources } from './sources.ts';
 

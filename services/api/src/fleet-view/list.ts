@@ -1,6 +1,6 @@
 // Lists across the sources. Every page shows each source as it was at the first.
 import { FlotillaError, hasCode } from '@flotilla/base';
-import type { Gap } from '../metrics-apis/fan-out.ts';
+import type { Gap } from '../members/fan-out.ts';
 import { malformed, type Part, partOf, type Row } from './part.ts';
 import {
   type Cursor,

@@ -1,17 +1,17 @@
 // Requests to the members as one caller, whose replies are read here and not passed on as they are.
 import type { Caller } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
-import { parseUntrustedJson } from '@flotilla/base/json';
+import { tryParseJson } from '@flotilla/base/json';
 import { errorFromStatus } from '@flotilla/kube-client';
-import type { MemberPath, MemberProxy } from '../member-proxy.ts';
-import { CLUSTER_TIMEOUT_MS } from '../metrics-apis/fan-out.ts';
+import { CLUSTER_TIMEOUT_MS } from '../members/fan-out.ts';
+import type { MemberPath, MemberProxy } from '../members/proxy.ts';
 import type { ReplyBudget } from './budget.ts';
 import { malformed } from './part.ts';
 
 /** A member checks the caller's rights only when a watch opens, so each is opened again after this long. */
 export const MEMBER_WATCH_SECONDS = 300;
 const WRITE_TIMEOUT_MS = 60_000;
-const LONGEST_EVENT_BYTES = 8 << 20;
+const MAX_EVENT_BYTES = 8 << 20;
 const NEWLINE = 10;
 
 export interface Sent extends MemberPath {
@@ -32,13 +32,7 @@ export interface Members {
   release(): void;
 }
 
-function parsed(bytes: Buffer): unknown {
-  try {
-    return parseUntrustedJson(bytes.toString());
-  } catch {
-    return undefined;
-  }
-}
+const parsed = (bytes: Buffer) => tryParseJson(bytes.toString());
 
 /** One busy member is only missing. As 429, it would be taken for this server's own, which fails the whole request. */
 const refusalOf = (code: number, status: unknown) =>
@@ -54,7 +48,7 @@ export async function* eventsIn(cluster: string, body: AsyncIterable<Buffer>): A
     }
     pieces.push(chunk);
     length += chunk.length;
-    if (length > LONGEST_EVENT_BYTES) throw malformed(cluster);
+    if (length > MAX_EVENT_BYTES) throw malformed(cluster);
   }
 }
 

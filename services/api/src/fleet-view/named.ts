@@ -3,7 +3,7 @@ import { FlotillaError, hasCode } from '@flotilla/base';
 import { isObject, objectAt, stringAt, withValueAt } from '@flotilla/base/json';
 import { CLUSTER_SELECTOR_KEY } from '@flotilla/kinds/resource-registry';
 import { splitApiVersion } from '@flotilla/kube';
-import { qualifiedName } from '../metrics-apis/target.ts';
+import { qualifiedName } from '../members/names.ts';
 import { isLogs, needsPod } from './commands.ts';
 import type { Sent } from './members.ts';
 import { malformed, partOf, type Row } from './part.ts';
@@ -23,7 +23,7 @@ import {
 import { restoreBody } from './restore.ts';
 import type { Source } from './sources.ts';
 
-const MOST_NAMES = 10;
+const MAX_NAMES = 10;
 
 interface Copy {
   readonly source: Source;
@@ -35,9 +35,9 @@ type Certainty = 'any copy will do' | 'one among those that answer' | 'one among
 
 const namesOf = (clusters: readonly { cluster: string }[]) =>
   `[${clusters
-    .slice(0, MOST_NAMES)
+    .slice(0, MAX_NAMES)
     .map(({ cluster }) => cluster)
-    .join(', ')}${clusters.length > MOST_NAMES ? ', ...' : ''}]`;
+    .join(', ')}${clusters.length > MAX_NAMES ? ', ...' : ''}]`;
 
 function notFound({ apiVersion, plural, name }: ViewRequest): FlotillaError {
   const { group } = splitApiVersion(apiVersion);

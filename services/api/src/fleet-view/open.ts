@@ -5,14 +5,14 @@ import { Cluster } from '@flotilla/kinds/cluster';
 import { notFound } from '@flotilla/kube/kind';
 import { commandOf, formOf, type RequestAccess } from '@flotilla/kube-server';
 import type { Ports } from '@flotilla/runtime';
-import { clusterProxyAction, type MemberProxy } from '../member-proxy.ts';
+import { clusterProxyAction, type MemberProxy } from '../members/proxy.ts';
 import { replyBudgets } from './budget.ts';
 import { choiceOf } from './choice.ts';
 import { needsPod } from './commands.ts';
-import type { ViewRoute } from './route.ts';
 import { membersAs } from './members.ts';
 import { holderOf } from './named.ts';
 import type { ViewRequest } from './request.ts';
+import type { ViewRoute } from './route.ts';
 import type { Source, Sources } from './sources.ts';
 
 const NO_RESOURCE = { apiVersion: '', plural: '', name: '' };

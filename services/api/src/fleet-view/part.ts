@@ -5,7 +5,7 @@ import { keyOf, type KubeObject, type ObjectType } from '@flotilla/kube';
 
 /** Both go into what clients send back in a URL. */
 const VERSION = /^[\w.]{0,64}$/;
-const LONGEST_TOKEN = 4096;
+const MAX_TOKEN_LENGTH = 4096;
 
 export interface Row {
   readonly cluster: string;
@@ -40,7 +40,7 @@ export const columnsIn = (table: unknown): JsonObject[] | undefined =>
 export function partOf(cluster: string, reply: unknown, earlierColumns?: readonly JsonObject[]): Part {
   const [apiVersion, kind] = [stringAt(reply, 'apiVersion'), stringAt(reply, 'kind')];
   const token = stringAt(reply, 'metadata', 'continue') || undefined;
-  if (!apiVersion || !kind || (token?.length ?? 0) > LONGEST_TOKEN) throw malformed(cluster);
+  if (!apiVersion || !kind || (token?.length ?? 0) > MAX_TOKEN_LENGTH) throw malformed(cluster);
   const isList = kind.endsWith('List') && stringAt(reply, 'metadata', 'name') === undefined;
   const type = { apiVersion, kind: isList ? kind.replace(/List$/, '') : kind };
 

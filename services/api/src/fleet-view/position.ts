@@ -1,10 +1,10 @@
 // The view's `resourceVersion` and `continue`. They hold all of its state, so any replica can take the next request.
 import { FlotillaError } from '@flotilla/base';
-import { compareText, isObject, stringAt, valueAt } from '@flotilla/base/json';
+import { compareText, isObject, stringAt, tryParseJson, valueAt } from '@flotilla/base/json';
 import { CLUSTER_SELECTOR_KEY } from '@flotilla/kinds/resource-registry';
 
 /** Clients send it back in a URL. As base64, this leaves about 10 KiB of `MAX_HEADER_BYTES` for the rest. */
-const MOST_BYTES_OF_POSITION = 40 << 10;
+const MAX_POSITION_BYTES = 40 << 10;
 /** Besides its key: a version of ten digits, and JSON's punctuation. */
 const BYTES_OF_ENTRY = 16;
 
@@ -25,19 +25,12 @@ export interface Cursor {
 }
 
 const encoded = (json: string) => Buffer.from(json).toString('base64url');
-
-function decoded(text: string): unknown {
-  try {
-    return JSON.parse(Buffer.from(text, 'base64url').toString());
-  } catch {
-    return undefined;
-  }
-}
+const decoded = (text: string) => tryParseJson(Buffer.from(text, 'base64url').toString());
 
 /** For a list or a watch, whose position names each of its sources. */
 export function withinLimit<Source extends { key: string }>(sources: readonly Source[]): readonly Source[] {
   let bytes = 0;
-  const most = sources.findIndex(({ key }) => (bytes += key.length + BYTES_OF_ENTRY) > MOST_BYTES_OF_POSITION);
+  const most = sources.findIndex(({ key }) => (bytes += key.length + BYTES_OF_ENTRY) > MAX_POSITION_BYTES);
   if (most < 0) return sources;
   throw new FlotillaError(
     'BadRequest',

@@ -2,7 +2,7 @@
 import { type JsonObject, listAt, objectAt, stringAt, withValueAt } from '@flotilla/base/json';
 import { SOURCE_ANNOTATION } from '@flotilla/kinds/resource-registry';
 import { type KubeObject, type ObjectType, withMarks, withMetadata } from '@flotilla/kube';
-import { qualifiedName } from '../metrics-apis/target.ts';
+import { qualifiedName } from '../members/names.ts';
 import { clusterIn } from './choice.ts';
 import type { Row } from './part.ts';
 

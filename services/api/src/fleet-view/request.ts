@@ -2,8 +2,8 @@
 import { type Clock, FlotillaError, hasCode } from '@flotilla/base';
 import { pathOf } from '@flotilla/kube-client';
 import type { ResourcePath } from '@flotilla/kube-server';
-import { fanOut, type Gap } from '../metrics-apis/fan-out.ts';
-import { gapWarnings } from '../metrics-apis/gap-warnings.ts';
+import { fanOut, type Gap } from '../members/fan-out.ts';
+import { gapWarnings } from '../members/gap-warnings.ts';
 import type { Members } from './members.ts';
 import type { Presentation } from './present.ts';
 import type { Source } from './sources.ts';

@@ -14,7 +14,7 @@ import {
 } from '@flotilla/base/json';
 import { SOURCE_ANNOTATION } from '@flotilla/kinds/resource-registry';
 import { decodeYaml, editProtobuf, type FieldEdits, protobufText } from '@flotilla/kube-server';
-import { qualifiedName } from '../metrics-apis/target.ts';
+import { qualifiedName } from '../members/names.ts';
 import { OWN_VERSION, parsePosition } from './position.ts';
 
 /** Where a write is going. */

@@ -3,7 +3,7 @@ import { actionOn, type ResourceAction } from '@flotilla/auth';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { ALL_CLUSTERS, FLEET_SEGMENT, ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import { parseRoute, type Route } from '@flotilla/kube-server';
-import { clusterProxyAction, proxiedPath } from '../member-proxy.ts';
+import { clusterProxyAction, proxiedPath } from '../members/proxy.ts';
 
 const CLUSTERS = `/apis/${Cluster.apiVersion}/${Cluster.plural}/`;
 const PROXYING = `/apis/${ResourceRegistry.apiVersion}/proxying/`;

@@ -3,23 +3,23 @@ import { FlotillaError, hasCode } from '@flotilla/base';
 import { failureStatus, sendJson, verbOf, warningHeaders } from '@flotilla/kube-server';
 import type { Ports } from '@flotilla/runtime';
 import type { FastifyReply } from 'fastify';
-import type { MemberProxy } from '../member-proxy.ts';
-import { gapWarnings } from '../metrics-apis/gap-warnings.ts';
+import { gapWarnings } from '../members/gap-warnings.ts';
+import type { MemberProxy } from '../members/proxy.ts';
 import { watchBudget } from './budget.ts';
 import { discover } from './discovery.ts';
-import { isAccessReview, type ViewRoute } from './route.ts';
 import { list } from './list.ts';
 import { viewMetrics } from './metrics.ts';
 import { exchange, get } from './named.ts';
 import type { OpenRequest } from './open.ts';
 import { missingIn, pathOn } from './request.ts';
 import { review } from './review.ts';
+import { isAccessReview, type ViewRoute } from './route.ts';
 import type { Sources } from './sources.ts';
 import { streamWatch } from './stream.ts';
 
 /** A reply counts against the replica's budget until the client has it. */
 const SENDING_TIMEOUT_MS = 60_000;
-const MOST_WARNINGS_OF_MEMBER = 20;
+const MAX_MEMBER_WARNINGS = 20;
 
 /** Their bodies are not objects, and they may last for hours. */
 export const isStream = (subresource = ''): boolean =>
@@ -64,7 +64,7 @@ export function viewServer(ports: Ports<'clock' | 'log' | 'metrics'>, proxy: Mem
         metrics.missing.inc({ cluster, reason });
         if (error) log.debug({ cluster, err: error }, 'the fleet view leaves a cluster out');
       }
-      const warnings = [...warningHeaders(gapWarnings(missing)), ...fromMember.slice(0, MOST_WARNINGS_OF_MEMBER)];
+      const warnings = [...warningHeaders(gapWarnings(missing)), ...fromMember.slice(0, MAX_MEMBER_WARNINGS)];
       if (warnings.length > 0) reply.raw.setHeader('warning', warnings);
       metrics.duration.observe({ operation }, (clock.monotonic() - startedAt) / 1000);
     }

@@ -6,7 +6,7 @@ import { agentOf, Cluster, isUp } from '@flotilla/kinds/cluster';
 import { isRegistered, type Registration, registrationOf, ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import type { Kind } from '@flotilla/kube/kind';
 import { type Cache, followCatalog } from '@flotilla/runtime';
-import { clusterProxyAction } from '../member-proxy.ts';
+import { clusterProxyAction } from '../members/proxy.ts';
 import { isAccessReview, isDiscovery, type ViewRoute } from './route.ts';
 
 /** What one request to a member covers: all that was asked for, or one namespace of it. */

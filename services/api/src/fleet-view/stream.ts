@@ -8,12 +8,12 @@ import type { Sink } from './events.ts';
 import type { ViewRequest } from './request.ts';
 import { watch } from './watch.ts';
 
-const LONGEST_WATCH_SECONDS = 3600;
+const MAX_WATCH_SECONDS = 3600;
 
 /** `begin` takes over the response. An error before that is thrown, to become an ordinary reply. */
 export async function streamWatch(request: ViewRequest, begin: () => ServerResponse): Promise<void> {
   const { clock, query } = request;
-  const seconds = Math.min(wholeNumber(query, 'timeoutSeconds') || Infinity, LONGEST_WATCH_SECONDS);
+  const seconds = Math.min(wholeNumber(query, 'timeoutSeconds') || Infinity, MAX_WATCH_SECONDS);
   const scope = new Scope(request.signal);
   const cancelTimeout = clock.after(seconds * 1000, scope.end);
   let response: ServerResponse | undefined;

@@ -2,8 +2,8 @@
 import { compareText, objectAt } from '@flotilla/base/json';
 import { addQuantities } from '@flotilla/kube/resources';
 import type { CustomValue } from '@flotilla/members';
-import type { Answer } from './fan-out.ts';
-import { CLUSTER_LABEL } from './target.ts';
+import type { Answer } from '../members/fan-out.ts';
+import { CLUSTER_LABEL } from '../members/names.ts';
 
 const keyOf = ({ describedObject: { namespace = '', name = '' } }: CustomValue) => `${namespace} ${name}`;
 const sorted = (values: CustomValue[]) => values.sort((a, b) => compareText(keyOf(a), keyOf(b)));

@@ -1,14 +1,15 @@
 // Puts a request to the members, and accounts for those that are missing from the answer.
 import { ignoring } from '@flotilla/base';
 import { compareText } from '@flotilla/base/json';
+import { metricsIn } from '@flotilla/controller';
 import { Cluster, isUp, takesNamespace } from '@flotilla/kinds/cluster';
 import type { KubeReader } from '@flotilla/kube-client';
 import type { ExtensionRequest } from '@flotilla/kube-server';
 import type { MemberClients } from '@flotilla/members';
 import type { Ports } from '@flotilla/runtime';
 import { Counter, Histogram } from 'prom-client';
-import { type Answer, fanOut, type Gap } from './fan-out.ts';
-import { gapWarnings } from './gap-warnings.ts';
+import { type Answer, fanOut, type Gap } from '../members/fan-out.ts';
+import { gapWarnings } from '../members/gap-warnings.ts';
 import type { Target } from './target.ts';
 
 export interface Fleet {
@@ -22,19 +23,14 @@ export interface Fleet {
 export function openFleet(ports: Ports<'cache' | 'clock' | 'log' | 'metrics'>, clientOf: MemberClients): Fleet {
   const { cache, clock, log, metrics } = ports;
   const clusters = cache.view(Cluster);
+  const about = metricsIn(metrics.registry, 'metrics_api_');
   const duration = new Histogram({
-    name: 'flotilla_metrics_api_duration_seconds',
-    help: 'How long the members took to answer a request to a metrics API',
-    labelNames: ['api'],
+    ...about('duration_seconds', 'How long the members took to answer a request to a metrics API', 'api'),
     buckets: [0.025, 0.1, 0.25, 1, 2.5, 5, 10, 15],
-    registers: [metrics.registry],
   });
-  const missing = new Counter({
-    name: 'flotilla_metrics_api_missing_total',
-    help: 'Answers of the metrics APIs that left a cluster out',
-    labelNames: ['cluster', 'reason'],
-    registers: [metrics.registry],
-  });
+  const missing = new Counter(
+    about('missing_total', 'Answers of the metrics APIs that left a cluster out', 'cluster', 'reason'),
+  );
 
   function report({ apiVersion, warnings }: ExtensionRequest, gaps: readonly Gap[]): void {
     for (const warning of gapWarnings(gaps)) warnings.add(warning);

@@ -2,11 +2,11 @@
 import { FlotillaError } from '@flotilla/base';
 import { compareText, own } from '@flotilla/base/json';
 import { type KubeObject, type ObjectMeta, type ObjectType, withMarks } from '@flotilla/kube';
-import type { Answer } from './fan-out.ts';
-import { qualifiedName } from './target.ts';
+import type { Answer } from '../members/fan-out.ts';
+import { qualifiedName } from '../members/names.ts';
 
 const FROM_CLUSTER = 'resource.karmada.io/query-from-cluster';
-const MOST_SUGGESTIONS = 3;
+const MAX_SUGGESTIONS = 3;
 
 export const clusterOf = ({ metadata }: KubeObject): string => own(metadata.annotations, FROM_CLUSTER) ?? '';
 
@@ -31,7 +31,7 @@ export function theOnly(found: readonly KubeObject[], noun: 'pod' | 'node', name
   const [first, second] = found;
   if (!first) throw new FlotillaError('NotFound', `no cluster has metrics for the ${noun} "${name}"`);
   if (!second) return first;
-  const choices = found.slice(0, MOST_SUGGESTIONS).map((item) => qualifiedName(clusterOf(item), name));
+  const choices = found.slice(0, MAX_SUGGESTIONS).map((item) => qualifiedName(clusterOf(item), name));
   throw new FlotillaError(
     'Conflict',
     `the ${noun}(${name}) found in more than one clusters: name one, as in ${choices.join(' or ')}`,

@@ -5,7 +5,7 @@ import { changed, keysOf, versionsIn } from '@flotilla/controller';
 import { Cluster, isUp } from '@flotilla/kinds/cluster';
 import { type MemberClients, readListedMetrics } from '@flotilla/members';
 import type { Ports } from '@flotilla/runtime';
-import { fanOut } from './fan-out.ts';
+import { fanOut } from '../members/fan-out.ts';
 
 /** Older names are still served, while they are read again. */
 const FRESH_FOR_MS = 30_000;
@@ -13,7 +13,7 @@ const FRESH_FOR_MS = 30_000;
 const GRACE_MS = 600_000;
 /** Many clusters change at once after an outage. */
 const PAUSE_MS = 1000;
-const MOST_NAMES = 10_000;
+const MAX_NAMES = 10_000;
 /** `METRIC` or `RESOURCE/METRIC`. Anything else could break a client's discovery of the whole server. */
 const WELL_FORMED = /^[^/]{1,253}(\/[^/]{1,253})?$/;
 
@@ -53,7 +53,7 @@ export function followMetricNames(
       const apiVersion = servedBy(clusters.get(cluster))?.groupVersion;
       const listed = apiVersion ? await readListedMetrics(clientOf(cluster), apiVersion, signal) : [];
       for (const { name, namespaced = false } of listed) {
-        if (found.size < MOST_NAMES && WELL_FORMED.test(name)) found.set(name, { name, namespaced, seenAt: readAt });
+        if (found.size < MAX_NAMES && WELL_FORMED.test(name)) found.set(name, { name, namespaced, seenAt: readAt });
       }
       return [];
     }
@@ -61,7 +61,7 @@ export function followMetricNames(
     for (const { cluster, reason, error } of gaps) log.debug({ cluster, reason, err: error }, 'cannot list metrics');
     const isWhole = answers.length === serving.length;
     const kept = isWhole ? [] : names.filter(({ name, seenAt }) => !found.has(name) && readAt < seenAt + GRACE_MS);
-    names = [...found.values(), ...kept].slice(0, MOST_NAMES).sort((a, b) => compareText(a.name, b.name));
+    names = [...found.values(), ...kept].slice(0, MAX_NAMES).sort((a, b) => compareText(a.name, b.name));
   }
 
   async function run(): Promise<void> {

@@ -4,20 +4,18 @@ import { agentOf } from '@flotilla/kinds/cluster';
 import type { KubeObject } from '@flotilla/kube';
 import type { KubeReader } from '@flotilla/kube-client';
 import { type ExtensionApi, type ExtensionRequest, fieldFilterOf, present, presentList } from '@flotilla/kube-server';
+import { typeOf } from '@flotilla/kube/kind';
 import { type PodMetrics, readNodeMetrics, readPodMetrics, RESOURCE_METRICS } from '@flotilla/members';
 import { columnsFor } from './columns.ts';
 import { type Fleet, orNone } from './fleet.ts';
 import { joined, theOnly, withQualifiedName } from './items.ts';
+import { NODE_METRICS, POD_METRICS } from './kinds.ts';
 import { namedTargetOf } from './target.ts';
 import { isTopNode } from './top-node.ts';
 import type { Visibility } from './visibility.ts';
 
-const POD_METRICS = { apiVersion: RESOURCE_METRICS, kind: 'PodMetrics' };
-const NODE_METRICS = { apiVersion: RESOURCE_METRICS, kind: 'NodeMetrics' };
-const RESOURCES = [
-  { name: 'nodes', kind: NODE_METRICS.kind, namespaced: false, verbs: ['get', 'list'] },
-  { name: 'pods', kind: POD_METRICS.kind, namespaced: true, verbs: ['get', 'list'] },
-];
+const KINDS = [NODE_METRICS, POD_METRICS];
+const RESOURCES = KINDS.map(({ plural: name, kind, namespaced, verbs = [] }) => ({ name, kind, namespaced, verbs }));
 
 export function resourceMetrics(fleet: Fleet, visibility: Visibility, clock: Clock): ExtensionApi {
   async function pods(request: ExtensionRequest): Promise<KubeObject[]> {
@@ -35,7 +33,7 @@ export function resourceMetrics(fleet: Fleet, visibility: Visibility, clock: Clo
       for (const namespace of limits ?? [request.namespace]) lists.push(await podsIn(namespace, member, signal));
       return lists.flat().filter((item) => isVisible(item.metadata.namespace) && isSelected(item));
     });
-    return joined(POD_METRICS, answers);
+    return joined(typeOf(POD_METRICS), answers);
   }
 
   async function nodes(request: ExtensionRequest): Promise<KubeObject[]> {
@@ -45,12 +43,13 @@ export function resourceMetrics(fleet: Fleet, visibility: Visibility, clock: Clo
       const items = readNodeMetrics(member, { path: ['nodes'], name, labelSelector }, signal);
       return (await (name ? orNone(items) : items)).filter(isSelected);
     });
-    const found = joined(NODE_METRICS, answers);
+    const found = joined(typeOf(NODE_METRICS), answers);
     return isTopNode(request.command) ? found.map(withQualifiedName) : found;
   }
 
   return {
     apiVersion: RESOURCE_METRICS,
+    kinds: KINDS,
     resources: () => RESOURCES,
     async read(request) {
       const { plural, namespace, name, subresource } = request;
@@ -60,7 +59,7 @@ export function resourceMetrics(fleet: Fleet, visibility: Visibility, clock: Clo
       ];
       if (subresource || !(isOfPods || isOfNodes)) return undefined;
       const items = await (isOfPods ? pods : nodes)(request);
-      const kind = isOfPods ? POD_METRICS : NODE_METRICS;
+      const kind = typeOf(isOfPods ? POD_METRICS : NODE_METRICS);
       const form = { ...request, ports: { clock }, kind, columns: columnsFor(items) };
       return name ? present(form, theOnly(items, isOfPods ? 'pod' : 'node', name)) : presentList(form, items, {});
     },

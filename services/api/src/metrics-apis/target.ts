@@ -2,17 +2,12 @@
 import { FlotillaError } from '@flotilla/base';
 import { labelSelectorTerms, matchesLabels, parseLabelSelector } from '@flotilla/kube';
 import type { ExtensionRequest } from '@flotilla/kube-server';
-
-/** In a label selector, it chooses clusters by name. Members are not sent it. */
-export const CLUSTER_LABEL = 'flotilla.dev/cluster';
+import { CLUSTER_LABEL } from '../members/names.ts';
 
 export interface Target {
   readonly includes: (cluster: string) => boolean;
   readonly labelSelector: string;
 }
-
-/** No cluster, pod or node has a colon in its name. */
-export const qualifiedName = (cluster: string, name: string): string => `${cluster}:${name}`;
 
 const isAboutClusters = (term: string) => parseLabelSelector(term).matchExpressions?.[0]?.key === CLUSTER_LABEL;
 

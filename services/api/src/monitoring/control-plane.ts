@@ -4,7 +4,7 @@ import {
   type BackupFacts,
   checkBackups,
   checkRedisDurability,
-  gravest,
+  mostSevere,
   isRedisFull,
   type RedisFacts,
   redisMemoryIn,
@@ -27,7 +27,7 @@ const sample = (value: number | boolean | undefined) =>
   value === undefined ? [] : [{ labels: {}, value: Number(value) }];
 
 function isDurable(redis: RedisFacts): boolean | undefined {
-  const state = gravest(checkRedisDurability({ redis }));
+  const state = mostSevere(checkRedisDurability({ redis }));
   return state === 'Unknown' ? undefined : state === 'Passed';
 }
 
@@ -64,7 +64,7 @@ function measureBackups(ports: MeasuringPorts, sources: ControlPlaneSources): vo
   ports.metrics.measureAtScrape('backup_healthy', "1 if scheduled backups pass the doctor's check", [], async () => {
     const backups = await read();
     if ('fault' in backups || (!backups.areExpected && backups.schedules.length === 0)) return [];
-    return sample(gravest(checkBackups({ now: ports.clock.now(), backups })) === 'Passed');
+    return sample(mostSevere(checkBackups({ now: ports.clock.now(), backups })) === 'Passed');
   });
   measureNewest('last_success_timestamp_seconds', 'When the newest was taken', ({ takenAt }) => takenAt / 1000);
   measureNewest('size_bytes', 'The size of the newest', ({ bytes }) => bytes);

@@ -1,12 +1,13 @@
 // What is shown of a member's pods and events. Fields are chosen one by one, so no variable, argument or annotation gets out.
 import { assessPod, type ContainerAssessment, POD_STATES, type PodAssessment } from '@flotilla/assess';
+import { shortened } from '@flotilla/base';
 import { compareText, numberAt, own, stringAt } from '@flotilla/base/json';
 import type { KubeObject } from '@flotilla/kube';
 import { type Static, Type } from '@sinclair/typebox';
 import { enumSchema } from '../admin/schemas.ts';
 
-const MOST_EVENTS = 20;
-const LONGEST_MESSAGE = 1024;
+const MAX_EVENTS = 20;
+const MAX_MESSAGE_LENGTH = 1024;
 
 export const podSchema = Type.Object({
   name: Type.String(),
@@ -43,12 +44,10 @@ export const eventsSchema = Type.Array(
     lastTimestamp: Type.String(),
     count: Type.Integer(),
   }),
-  { description: `The latest ${MOST_EVENTS}, the latest first` },
+  { description: `The latest ${MAX_EVENTS}, the latest first` },
 );
 
 type DescribedPod = Static<typeof podSchema>;
-
-const shortened = (text: string) => (text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}...` : text);
 
 function causeInWords({ culprit, message, state }: PodAssessment): string | undefined {
   if (!culprit) return message;
@@ -70,7 +69,7 @@ export function describePod(pod: KubeObject): DescribedPod {
     name: pod.metadata.name,
     state,
     reason,
-    message: message && shortened(message),
+    message: message && shortened(message, MAX_MESSAGE_LENGTH),
     node: stringAt(pod, 'spec', 'nodeName'),
     createdAt: pod.metadata.creationTimestamp,
     container: chosen?.name,
@@ -95,7 +94,7 @@ export const describeEvents = (events: readonly unknown[]): Static<typeof events
     .map((event) => ({
       type: stringAt(event, 'type') ?? 'Normal',
       reason: stringAt(event, 'reason') ?? '',
-      message: shortened(stringAt(event, 'message') ?? ''),
+      message: shortened(stringAt(event, 'message') ?? '', MAX_MESSAGE_LENGTH),
       lastTimestamp:
         stringAt(event, 'series', 'lastObservedTime') ??
         stringAt(event, 'lastTimestamp') ??
@@ -106,4 +105,4 @@ export const describeEvents = (events: readonly unknown[]): Static<typeof events
     }))
     .reverse()
     .sort((a, b) => Date.parse(b.lastTimestamp) - Date.parse(a.lastTimestamp))
-    .slice(0, MOST_EVENTS);
+    .slice(0, MAX_EVENTS);

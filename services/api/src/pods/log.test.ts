@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { linesAfter, MOST_BYTES, MOST_LINES } from './log.ts';
+import { linesAfter, MAX_BYTES, MAX_LINES } from './log.ts';
 
 const at = (rest) => `2030-01-01T10:00:${rest}`;
 const textsOf = (reply, after) => linesAfter(reply, after).lines.map(({ text }) => text);
@@ -20,9 +20,6 @@ test("colours go, long lines are cut, and the kubelet's own words stay", () => {
 
 test('a reply that is full says so, and half a line waits for the next', () => {
   const lines = (count) => `${at('02Z')} a\n`.repeat(count);
-  expect([MOST_LINES - 1, MOST_LINES].map((count) => linesAfter(lines(count), at('01Z')).skipped)).toEqual([
-    false,
-    true,
-  ]);
-  expect(textsOf(`${lines(1)}${at('03Z')} `.padEnd(MOST_BYTES, 'b'))).toEqual(['a']);
+  expect([MAX_LINES - 1, MAX_LINES].map((count) => linesAfter(lines(count), at('01Z')).skipped)).toEqual([false, true]);
+  expect(textsOf(`${lines(1)}${at('03Z')} `.padEnd(MAX_BYTES, 'b'))).toEqual(['a']);
 });

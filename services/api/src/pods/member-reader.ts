@@ -1,33 +1,25 @@
 // Reads from one member for an admin query, as the caller. The member's RBAC has the last word.
 import { CONSOLE_USER } from '@flotilla/auth';
 import { FlotillaError, hasCode, withTimeout } from '@flotilla/base';
-import { parseUntrustedJson } from '@flotilla/base/json';
+import { tryParseJson } from '@flotilla/base/json';
 import { errorFromStatus } from '@flotilla/kube-client';
 import type { RequestAccess } from '@flotilla/kube-server';
 import type { Ports } from '@flotilla/runtime';
 import { replyBudgets } from '../fleet-view/budget.ts';
-import { clusterProxyAction, type MemberPath, type MemberProxy } from '../member-proxy.ts';
+import { clusterProxyAction, type MemberPath, type MemberProxy } from '../members/proxy.ts';
 
 const TIMEOUT_MS = 8000;
-const MOST_BYTES_OF_REPLY = 8 << 20;
-const MOST_BYTES_OF_REPLICA = 64 << 20;
+const MAX_REPLY_BYTES = 8 << 20;
+const MAX_REPLICA_BYTES = 64 << 20;
 
 export interface MemberReader {
   text(from: MemberPath): Promise<string>;
   json(from: MemberPath): Promise<unknown>;
 }
 
-function parsed(text: string): unknown {
-  try {
-    return parseUntrustedJson(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Any other status would be taken for this server's own: a member's 401 does not mean that the caller is signed out. */
 function refusalBy(cluster: string, code: number, text: string, { caller }: RequestAccess): FlotillaError {
-  const { code: reason, message } = errorFromStatus(code, parsed(text));
+  const { code: reason, message } = errorFromStatus(code, tryParseJson(text));
   const advice =
     code === 403 && caller.isConsoleReader
       ? `. Sign in with \`flotilla console\`, or have ${cluster} let the user ${CONSOLE_USER} read pods`
@@ -39,7 +31,7 @@ function refusalBy(cluster: string, code: number, text: string, { caller }: Requ
 }
 
 export function memberReaders({ clock, tasks }: Ports<'clock' | 'tasks'>, proxy: MemberProxy) {
-  const newBudget = replyBudgets(MOST_BYTES_OF_REPLY, MOST_BYTES_OF_REPLICA);
+  const newBudget = replyBudgets(MAX_REPLY_BYTES, MAX_REPLICA_BYTES);
 
   async function read(from: MemberPath, access: RequestAccess, signal: AbortSignal): Promise<string> {
     const budget = newBudget();
@@ -52,7 +44,7 @@ export function memberReaders({ clock, tasks }: Ports<'clock' | 'tasks'>, proxy:
     } catch (cause) {
       const failure = (what: string) => new FlotillaError('ServiceUnavailable', `${from.cluster} ${what}`, { cause });
       if (signal.aborted) throw failure(`did not answer within ${TIMEOUT_MS / 1000} s`);
-      if (hasCode(cause, 'RequestEntityTooLarge')) throw failure(`sent more than ${MOST_BYTES_OF_REPLY >> 20} MiB`);
+      if (hasCode(cause, 'RequestEntityTooLarge')) throw failure(`sent more than ${MAX_REPLY_BYTES >> 20} MiB`);
       throw cause instanceof FlotillaError ? cause : failure('broke off its answer');
     } finally {
       budget.release();
@@ -70,7 +62,7 @@ export function memberReaders({ clock, tasks }: Ports<'clock' | 'tasks'>, proxy:
     return {
       text,
       async json(from) {
-        const body = parsed(await text(from));
+        const body = tryParseJson(await text(from));
         if (body === undefined) throw new FlotillaError('ServiceUnavailable', `${from.cluster} did not answer in JSON`);
         return body;
       },

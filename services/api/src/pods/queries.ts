@@ -1,8 +1,6 @@
 // Pods, their events and their logs. Each request asks one member, as the caller, for a bounded amount.
-import { actionOn } from '@flotilla/auth';
 import { FlotillaError, messageOf } from '@flotilla/base';
 import { listAt, stringAt } from '@flotilla/base/json';
-import { bindingKindOf } from '@flotilla/kinds/binding';
 import { clusterOf, manifestsOf } from '@flotilla/kinds/work';
 import { keyOf, type KubeObject, type ObjectReference } from '@flotilla/kube';
 import { pathOf } from '@flotilla/kube-client';
@@ -10,15 +8,16 @@ import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
 import type { QueryContext } from '../admin/context.ts';
-import { templateKindNamed } from '../admin/kind-names.ts';
+import { templateKindNamed } from '../admin/named-workload.ts';
 import { adminQuery } from '../admin/query.ts';
+import { listingBindingsOf } from '../admin/rights.ts';
 import { bindingOf } from '../explain/inputs.ts';
 import { bySeriousness, describeEvents, describePod, eventsSchema, podSchema } from './describe.ts';
-import { linesAfter, MOST_BYTES, MOST_LINES, secondOf, TIMESTAMP_PATTERN } from './log.ts';
+import { linesAfter, MAX_BYTES, MAX_LINES, secondOf, TIMESTAMP_PATTERN } from './log.ts';
 import { selectorFor } from './selector.ts';
 
-const MOST_LISTED = 200;
-const MOST_SHOWN = 50;
+const MAX_LISTED = 200;
+const MAX_SHOWN = 50;
 
 /** It goes into a path or a selector on the member. */
 const name = Type.String({ maxLength: 253, pattern: '^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$' });
@@ -51,7 +50,7 @@ async function eventsOn(
   isWanted: (involved: (field: string) => string | undefined) => boolean,
   { members }: QueryContext,
 ) {
-  const path = withQuery(pathOf(builtIn.Event, { namespace }), { fieldSelector, limit: MOST_LISTED });
+  const path = withQuery(pathOf(builtIn.Event, { namespace }), { fieldSelector, limit: MAX_LISTED });
   try {
     const all = listAt(await members.json({ cluster, path }), 'items');
     return { events: describeEvents(all.filter((one) => isWanted((field) => stringAt(one, 'involvedObject', field)))) };
@@ -84,14 +83,14 @@ export const podsQuery = adminQuery({
   ),
   needs: () => [],
   reply: Type.Object({
-    items: Type.Array(podSchema, { description: `The first ${MOST_SHOWN}` }),
-    total: Type.Integer({ description: `How many were read, which is at most ${MOST_LISTED}` }),
+    items: Type.Array(podSchema, { description: `The first ${MAX_SHOWN}` }),
+    total: Type.Integer({ description: `How many were read, which is at most ${MAX_LISTED}` }),
     incomplete: Type.Boolean({ description: 'The member has more than were read' }),
     ...events,
   }),
   async answer({ kind, ...asked }, context) {
     const { cluster, namespace } = asked;
-    context.require(actionOn('list', bindingKindOf(asked), { namespace }));
+    context.require(listingBindingsOf(asked));
     const type = typeOf(templateKindNamed(kind, context.allObjects.catalog()));
     const manifests = manifestsOn(cluster, { ...type, namespace, name: asked.name }, context);
     const workload = `${type.kind} "${keyOf(asked)}"`;
@@ -99,7 +98,7 @@ export const podsQuery = adminQuery({
     const labelSelector = selectorFor(manifests);
     if (!labelSelector) throw new FlotillaError('BadRequest', `${workload} does not say which pods are its own`);
 
-    const path = withQuery(pathOf(builtIn.Pod, { namespace }), { labelSelector, limit: MOST_LISTED });
+    const path = withQuery(pathOf(builtIn.Pod, { namespace }), { labelSelector, limit: MAX_LISTED });
     const [list, refusals] = await Promise.all([
       context.members.json({ cluster, path }),
       eventsOn(
@@ -110,11 +109,11 @@ export const podsQuery = adminQuery({
       ),
     ]);
     const listed = listAt(list, 'items');
-    const pods = listed.slice(0, MOST_LISTED).map((one) => describePod(asPod(cluster, one)));
+    const pods = listed.slice(0, MAX_LISTED).map((one) => describePod(asPod(cluster, one)));
     return {
-      items: pods.sort(bySeriousness).slice(0, MOST_SHOWN),
+      items: pods.sort(bySeriousness).slice(0, MAX_SHOWN),
       total: pods.length,
-      incomplete: listed.length > MOST_LISTED || Boolean(stringAt(list, 'metadata', 'continue')),
+      incomplete: listed.length > MAX_LISTED || Boolean(stringAt(list, 'metadata', 'continue')),
       ...refusals,
     };
   },
@@ -139,7 +138,7 @@ export const podQuery = adminQuery({
 
 export const podLogQuery = adminQuery({
   path: '/pod-log',
-  summary: `The last ${MOST_LINES} lines of a container's log, or those of them that are newer than a time`,
+  summary: `The last ${MAX_LINES} lines of a container's log, or those of them that are newer than a time`,
   query: Type.Object(
     {
       ...place,
@@ -160,8 +159,8 @@ export const podLogQuery = adminQuery({
       previous,
       sinceTime: after && secondOf(after),
       timestamps: true,
-      tailLines: MOST_LINES,
-      limitBytes: MOST_BYTES,
+      tailLines: MAX_LINES,
+      limitBytes: MAX_BYTES,
     });
     return linesAfter(await members.text({ cluster: asked.cluster, path }), after);
   },

@@ -4,11 +4,11 @@ import { actionOn, type Authorizer } from '@flotilla/auth';
 import { FlotillaError, Scope } from '@flotilla/base';
 import { SERVED_KINDS } from '@flotilla/kinds';
 import { Cluster, isResponding } from '@flotilla/kinds/cluster';
-import { ResourceRegistry } from '@flotilla/kinds/resource-registry';
+import { ALL_CLUSTERS, ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import { type ExtensionApi, failureStatus, parseRoute, sendJson, warningHeaders } from '@flotilla/kube-server';
 import { followCatalog, type Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
-import type { MemberProxy } from '../member-proxy.ts';
+import type { MemberProxy } from '../members/proxy.ts';
 import { listBody } from './body.ts';
 import { cacheColumnsOf } from './columns.ts';
 import { readPages, type Recheck } from './pages.ts';
@@ -108,7 +108,7 @@ export function searchCache(
       kind,
       gaps: [...gaps, ...first.gaps],
       stale,
-      reachesSome: ['*', ...clusters.keys()].some(reaches),
+      reachesSome: [ALL_CLUSTERS, ...clusters.keys()].some(reaches),
     };
     const presentation = {
       ports,

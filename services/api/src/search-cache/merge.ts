@@ -2,7 +2,7 @@
 import type { CacheState } from '@flotilla/assess';
 import { compareText } from '@flotilla/base/json';
 import type { wire } from '@flotilla/rpc';
-import type { Gap, GapReason } from '../metrics-apis/fan-out.ts';
+import type { Gap, GapReason } from '../members/fan-out.ts';
 import type { Position } from './query.ts';
 
 export interface Page {

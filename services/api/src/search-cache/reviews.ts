@@ -9,14 +9,14 @@ import { reviews } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { pathOf } from '@flotilla/kube-client';
 import type { Ports } from '@flotilla/runtime';
-import type { MemberProxy } from '../member-proxy.ts';
-import { CLUSTER_TIMEOUT_MS } from '../metrics-apis/fan-out.ts';
+import { CLUSTER_TIMEOUT_MS } from '../members/fan-out.ts';
+import type { MemberProxy } from '../members/proxy.ts';
 
 /** So long after it is taken away on a member, a right may still be used here. */
 const REVIEW_LIFETIME_MS = 5000;
 const MAX_REMEMBERED = 20_000;
 /** It is read into memory, and a member could make it endless. */
-const MOST_CHUNKS_OF_REVIEW = 16;
+const MAX_REVIEW_CHUNKS = 16;
 
 /** It throws if the member does not say. */
 export type Review = (cluster: Cluster, caller: Caller, action: ResourceAction) => Promise<boolean>;
@@ -34,7 +34,7 @@ export function accessReviews({ clock, tasks }: Ports<'clock' | 'tasks'>, proxy:
       body: stringifyJson({ ...typeOf(SelfSubjectAccessReview), spec: { resourceAttributes } }),
       signal,
     });
-    const reply: unknown = await json(body.take(MOST_CHUNKS_OF_REVIEW));
+    const reply: unknown = await json(body.take(MAX_REVIEW_CHUNKS));
     // The member does not let its impersonator act as this caller.
     if (statusCode === 403) return false;
     if (statusCode >= 300) throw new FlotillaError('ServiceUnavailable', `the access review got ${statusCode}`);

@@ -5,8 +5,8 @@ import { Cluster, isUp } from '@flotilla/kinds/cluster';
 import { ALL_CLUSTERS, registrationOf, ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import { isConditionTrue } from '@flotilla/kube';
 import type { Ports } from '@flotilla/runtime';
-import { clusterProxyAction } from '../member-proxy.ts';
-import { fanOut, type Gap } from '../metrics-apis/fan-out.ts';
+import { fanOut, type Gap } from '../members/fan-out.ts';
+import { clusterProxyAction } from '../members/proxy.ts';
 import type { CacheQuery } from './query.ts';
 import type { Review } from './reviews.ts';
 

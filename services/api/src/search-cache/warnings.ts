@@ -2,8 +2,8 @@ import { actionOn, type Authorizer, type Caller } from '@flotilla/auth';
 import { isRegistered, ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import { groupKindOf } from '@flotilla/kube';
 import type { Kind } from '@flotilla/kube/kind';
-import type { Gap } from '../metrics-apis/fan-out.ts';
-import { abridged, gapWarnings } from '../metrics-apis/gap-warnings.ts';
+import type { Gap } from '../members/fan-out.ts';
+import { abridged, gapWarnings } from '../members/gap-warnings.ts';
 
 export interface Shortfall {
   readonly kind: Kind;

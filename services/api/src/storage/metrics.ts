@@ -1,7 +1,7 @@
 import { type Ports, STORAGE_MEASURES, type StorageCaps } from '@flotilla/runtime';
 
 /** For each measure. It bounds the series, however many namespaces there are. */
-const FULLEST_SHOWN = 20;
+const MAX_NAMESPACES_SHOWN = 20;
 
 export function measureStorage({ metrics }: Ports<'metrics'>, caps: StorageCaps): void {
   const help = 'The part of its storage cap that a namespace uses, for the fullest namespaces';
@@ -15,7 +15,7 @@ export function measureStorage({ metrics }: Ports<'metrics'>, caps: StorageCaps)
           return { labels: { namespace, measure }, value: cap > 0 ? caps.useOf(namespace)[measure] / cap : 1 };
         })
         .sort((a, b) => b.value - a.value)
-        .slice(0, FULLEST_SHOWN),
+        .slice(0, MAX_NAMESPACES_SHOWN),
     );
   });
 }

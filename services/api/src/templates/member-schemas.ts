@@ -9,6 +9,7 @@ import type { Write } from '@flotilla/kube-server';
 import { memberRoutes } from '@flotilla/members';
 import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
+import { addressOn } from '../members/address.ts';
 import { leadOf, mayBeNewField } from './newer-fields.ts';
 import { publishedSchema } from './published-schema.ts';
 
@@ -32,10 +33,14 @@ export function memberSchemas(ports: Ports<'cache' | 'clock' | 'tasks' | 'log'>,
 
   async function fetchSchema(cluster: string, kind: Kind, signal: AbortSignal): Promise<Schema> {
     const { dispatcher, server, token } = routes.to(cluster);
-    const { origin, pathname } = new URL(server);
-    const path = `${pathname.replace(/\/$/, '')}/openapi/v3/${kind.apiVersion.includes('/') ? 'apis' : 'api'}/${kind.apiVersion}`;
+    const path = `/openapi/v3/${kind.apiVersion.includes('/') ? 'apis' : 'api'}/${kind.apiVersion}`;
     const headers = { accept: 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
-    const { statusCode, body } = await dispatcher.request({ origin, path, method: 'GET', headers, signal });
+    const { statusCode, body } = await dispatcher.request({
+      ...addressOn(server, path),
+      method: 'GET',
+      headers,
+      signal,
+    });
     const chunks: Buffer[] = [];
     let bytes = 0;
     for await (const chunk of body as AsyncIterable<Buffer>) {

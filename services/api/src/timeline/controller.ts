@@ -2,7 +2,7 @@ import { watch } from '@flotilla/controller';
 import { TimelinePage } from '@flotilla/kinds/timeline';
 import type { Cache, StoreController } from '@flotilla/runtime';
 import { remove } from '@flotilla/store';
-import { MOST_BYTES, surplusOf } from './plan.ts';
+import { MAX_BYTES, surplusOf } from './plan.ts';
 
 const DELETIONS_PER_COMMIT = 200;
 const ALL = 'all';
@@ -15,6 +15,6 @@ export function timelinesController(cache: Cache): StoreController {
     keys: () => [ALL],
     watches: [watch(pages).to(() => ALL)],
     reconcile: (_, { commit }) =>
-      commit(surplusOf(pages.values(), MOST_BYTES, DELETIONS_PER_COMMIT).map((page) => remove(TimelinePage, page))),
+      commit(surplusOf(pages.values(), MAX_BYTES, DELETIONS_PER_COMMIT).map((page) => remove(TimelinePage, page))),
   };
 }

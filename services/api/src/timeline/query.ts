@@ -1,23 +1,24 @@
 import { actionOn } from '@flotilla/auth';
 import { FlotillaError } from '@flotilla/base';
-import { type Binding, bindingKindOf } from '@flotilla/kinds/binding';
+import { type Binding, bindingKindOf, stagedBy } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { claimantKeyOf } from '@flotilla/kinds/propagation-policy';
 import { rolloutKindOf } from '@flotilla/kinds/rollout-policy';
-import { rankOf } from '@flotilla/kinds/template';
 import { ENTRY_TYPES, type TimelineEntry } from '@flotilla/kinds/timeline';
 import { identityOf, type KubeObject, type ObjectReference, referenceTo } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { type Kind, typeOf } from '@flotilla/kube/kind';
 import { Type } from '@sinclair/typebox';
 import type { QueryContext } from '../admin/context.ts';
-import { templateKindNamed } from '../admin/kind-names.ts';
+import { nameWithin, templateKindNamed, workloadName } from '../admin/named-workload.ts';
 import { adminQuery } from '../admin/query.ts';
+import { listingBindingsOf, mayGet } from '../admin/rights.ts';
 import { enumSchema, referenceSchema } from '../admin/schemas.ts';
 import { bindingOf, subjectOf } from '../explain/inputs.ts';
+import { overrideSelects } from '../explain/overrides.ts';
 
 const DEFAULT_LIMIT = 50;
-const MOST_ENTRIES = 1000;
+const MAX_ENTRIES = 1000;
 
 const clusterNamed = (name: string) => ({ ...typeOf(Cluster), name });
 
@@ -28,11 +29,6 @@ function entriesAbout(subject: ObjectReference, { timelinesBySubject }: QueryCon
     .flatMap(({ entries }) =>
       entries.filter((one) => one.subject.name === subject.name && identityOf(one.subject) === identity),
     );
-}
-
-function mayRead(subject: ObjectReference, { allObjects, allows }: QueryContext): boolean {
-  const kind = allObjects.kindOf(subject);
-  return kind !== undefined && allows(actionOn('get', kind, subject));
 }
 
 /** The time from which the caller may see a namespace's entries. An earlier namespace of that name was someone else's. */
@@ -50,21 +46,18 @@ function policiesOf(template: KubeObject | undefined, binding: Binding | undefin
   const overrides = context.overrides
     .values()
     .filter(({ metadata }) => [undefined, template?.metadata.namespace].includes(metadata.namespace))
-    .filter(({ spec: { resourceSelectors: all = [] } }) => subject && (all.length === 0 || rankOf(all, subject) > 0));
+    .filter((policy) => subject && overrideSelects(policy, subject));
   const holder = binding && context.policies.get(claimantKeyOf(binding) ?? '');
-  const stager = rollout && {
-    namespace: rollout.clusterWide ? undefined : binding?.metadata.namespace,
-    name: rollout.policy,
-  };
+  const stagingPolicy = binding && rollout && stagedBy(binding.metadata, rollout);
   return [
     ...[...overrides, ...(holder ? [holder] : [])].map(referenceTo),
-    ...(stager ? [{ ...typeOf(rolloutKindOf(stager)), ...stager }] : []),
+    ...(stagingPolicy ? [{ ...typeOf(rolloutKindOf(stagingPolicy)), ...stagingPolicy }] : []),
   ];
 }
 
 /** Its own entries, and from their start those of its policies and its clusters, which say who caused a move. */
 function ofWorkload(kind: Kind, workload: ObjectReference, context: QueryContext): TimelineEntry[] {
-  context.require(actionOn('list', bindingKindOf(workload), { namespace: workload.namespace }));
+  context.require(listingBindingsOf(workload));
   const [template, binding] = [context.allObjects.find(identityOf(workload))?.object, bindingOf(workload, context)];
   // As for `explain`: without a binding, nothing else would tell the caller that it exists.
   if (!binding) context.require(actionOn('get', kind, workload));
@@ -81,7 +74,7 @@ function ofWorkload(kind: Kind, workload: ObjectReference, context: QueryContext
     ...(binding?.spec.clusters ?? []).map(({ name }) => name),
   ]);
   const related = [...policiesOf(template, binding, context), ...[...clusters].map(clusterNamed)]
-    .filter((one) => mayRead(one, context))
+    .filter((one) => mayGet(one, context))
     .flatMap((one) => entriesAbout(one, context))
     .filter(({ at }) => Date.parse(at) >= start);
   return [...own, ...related];
@@ -109,11 +102,10 @@ export const timelineQuery = adminQuery({
   summary: 'What has happened to a workload or a cluster, when, why and by whom. The latest comes first.',
   query: Type.Object(
     {
-      kind: Type.String({ minLength: 1, description: "A workload's, as kubectl takes it, or cluster" }),
-      namespace: Type.Optional(Type.String()),
-      name: Type.String({ minLength: 1 }),
+      ...workloadName,
+      kind: { ...workloadName.kind, description: "A workload's, as kubectl takes it, or cluster" },
       workloads: Type.Optional(Type.Boolean({ description: "With false, a cluster's leaves out its workloads" })),
-      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: MOST_ENTRIES })),
+      limit: Type.Optional(Type.Integer({ minimum: 1, maximum: MAX_ENTRIES })),
     },
     { additionalProperties: false },
   ),
@@ -138,9 +130,9 @@ export const timelineQuery = adminQuery({
   answer({ kind: written, namespace, name, workloads = true, limit = DEFAULT_LIMIT }, context) {
     const catalog = context.allObjects.catalog();
     const kind = catalog.named(written)[0] === Cluster ? Cluster : templateKindNamed(written, catalog);
-    const subject = { ...typeOf(kind), namespace: kind.namespaced ? namespace || 'default' : undefined, name };
+    const subject = { ...typeOf(kind), ...nameWithin(kind, { namespace, name }) };
     const all = kind === Cluster ? ofCluster(name, workloads, context) : ofWorkload(kind, subject, context);
-    if (all.length === 0 && mayRead(subject, context) && !context.allObjects.has(identityOf(subject))) {
+    if (all.length === 0 && mayGet(subject, context) && !context.allObjects.has(identityOf(subject))) {
       throw new FlotillaError('NotFound', `there is no ${kind.kind} "${name}", and no timeline of one`);
     }
     // Of one write's entries, the last that was recorded is the latest.
@@ -150,7 +142,7 @@ export const timelineQuery = adminQuery({
       .reverse();
     const items = latest.map(({ fields, ...entry }) => ({
       ...entry,
-      message: fields && mayRead(entry.subject, context) ? `${entry.message}: ${fields}` : entry.message,
+      message: fields && mayGet(entry.subject, context) ? `${entry.message}: ${fields}` : entry.message,
     }));
     return { subject, total: all.length, items };
   },

@@ -3,11 +3,12 @@ import { compareText } from '@flotilla/base/json';
 import { generationChanged, watch } from '@flotilla/controller';
 import { type CronFederatedHPA, setsBounds } from '@flotilla/kinds/cron-federated-hpa';
 import { targetIdentityOf, targetOf } from '@flotilla/kinds/federated-hpa';
-import { isTerminating, keyOf, parseIdentity, parseKey } from '@flotilla/kube';
+import { isTerminating, keyOf } from '@flotilla/kube';
 import type { Ports, StoreController } from '@flotilla/runtime';
 import type { Caches } from '../caches.ts';
 import type { AutoscalerMetrics } from '../metrics.ts';
 import { findScalable } from '../scale.ts';
+import { namespaceOf } from '../sharding.ts';
 import { type CronTarget, planCrons } from './plan.ts';
 
 export function cronFederatedHpasController(
@@ -28,7 +29,7 @@ export function cronFederatedHpasController(
     for: watch(crons)
       .when(generationChanged)
       .to(({ object }) => targetIdentityOf(object)),
-    shardOf: (identity) => parseKey(parseIdentity(identity).key).namespace ?? '',
+    shardOf: namespaceOf,
     async reconcile(identity, { commit }) {
       const all = scalersOf(identity)
         .crons.filter((one) => !isTerminating(one))

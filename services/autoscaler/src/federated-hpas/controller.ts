@@ -21,7 +21,7 @@ import { openQueries, type Queries } from './queries.ts';
 
 const MEMBER_TIMEOUT_MS = 5000;
 /** A pass mostly waits, and those that wait for a slow member must not hold up the rest. */
-const NAMESPACES_AT_ONCE = 1000;
+const MAX_NAMESPACES_AT_ONCE = 1000;
 /** So that autoscalers which are applied together share a pass. */
 const DEBOUNCE_MS = 200;
 
@@ -90,7 +90,7 @@ export function federatedHpasController(
     for: watch(autoscalers)
       .when(generationChanged)
       .to(({ object }) => object.metadata.namespace),
-    concurrency: NAMESPACES_AT_ONCE,
+    concurrency: MAX_NAMESPACES_AT_ONCE,
     debounceMs: () => DEBOUNCE_MS,
 
     async reconcile(namespace, context) {

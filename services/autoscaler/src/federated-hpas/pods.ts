@@ -1,4 +1,5 @@
 // The pods of one namespace on one member.
+import { groupBy } from '@flotilla/base';
 import { listAt, objectAt, own, stringAt } from '@flotilla/base/json';
 import { isTerminating, type KubeObject, type LabelSelector, matchesLabels } from '@flotilla/kube';
 import type { ResourceList } from '@flotilla/kube/resources';
@@ -35,11 +36,7 @@ export type SelectPods = (selector: LabelSelector) => Pod[];
 export function indexPods(pods: readonly Pod[]): SelectPods {
   const indexes = new Map<string, Map<string | undefined, Pod[]>>();
   function indexBy(key: string) {
-    const index = new Map<string | undefined, Pod[]>();
-    for (const pod of pods) {
-      const value = own(pod.labels, key);
-      if (!index.get(value)?.push(pod)) index.set(value, [pod]);
-    }
+    const index = groupBy(pods, ({ labels }) => own(labels, key));
     indexes.set(key, index);
     return index;
   }

@@ -1,6 +1,5 @@
-// Both controllers' keys are the identities of templates.
+// The templates that the marker and the syncer look at.
 import { SERVED_KINDS } from '@flotilla/kinds';
-import { parseIdentity, parseKey } from '@flotilla/kube';
 import { isTemplateKind, type Kind } from '@flotilla/kube/kind';
 import { type Cache, DynamicView } from '@flotilla/runtime';
 
@@ -8,5 +7,3 @@ import { type Cache, DynamicView } from '@flotilla/runtime';
 const mayHaveReplicas = (kind: Kind) => isTemplateKind(kind) && (kind.scale !== undefined || !kind.builtInSchemaName);
 
 export const openTemplates = (cache: Cache): DynamicView => new DynamicView(cache, SERVED_KINDS, mayHaveReplicas);
-
-export const namespaceOf = (identity: string): string => parseKey(parseIdentity(identity).key).namespace ?? '';

@@ -7,13 +7,13 @@ import type { Interpreter } from '@flotilla/rules';
 import { renderForBinding, type RenderSource, shareOn, type WorkTarget } from '../render/render.ts';
 
 /** A Job's name is the value of a label on its pods, and so has 63 characters at most. */
-const STEM_LENGTH = 56;
+const MAX_STEM_LENGTH = 56;
 const SUFFIX_LENGTH = 6;
 
 function nameOfPart(template: KubeObject, index: number): string {
   const { name } = template.metadata;
   const suffix = digestOf([uidOf(template), index]).slice(0, SUFFIX_LENGTH);
-  return index === 0 ? name : `${name.slice(0, STEM_LENGTH).replace(/\.$/, '')}-${suffix}`;
+  return index === 0 ? name : `${name.slice(0, MAX_STEM_LENGTH).replace(/\.$/, '')}-${suffix}`;
 }
 
 /** The parts that are still to run share their cluster's parallelism. One with none waits for another to finish. */

@@ -29,7 +29,10 @@ export function isBehind(binding: Binding, caches: Caches): boolean {
   }
   const isFollowed = live && !isLeftBehind(binding) && originOf(binding) !== 'released' && mayBeTaken(live, caches);
   if (isFollowed && !jsonEqual(contentOf(live), snapshot)) return true;
-  return caches.historyOf(binding)?.revisions.every(({ template }) => !jsonEqual(template.value, snapshot)) ?? false;
+  const history = caches.historyOf(binding);
+  // A release takes each object's last content, and an edit can bring back one that is kept before that.
+  const taken = history?.release ? history.revisions.slice(-1) : history?.revisions;
+  return taken?.every(({ template }) => !jsonEqual(template.value, snapshot)) ?? false;
 }
 
 export const waitsOn = ({ status }: Binding, cluster: string) =>

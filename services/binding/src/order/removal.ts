@@ -15,6 +15,7 @@ import { builtIn, type Definition, groupKindDefinedBy } from '@flotilla/kube/bui
 import { isUpAndRunning } from '@flotilla/rules/status';
 import type { Caches } from '../caches.ts';
 import { clustersFor, usersOf } from '../rollouts/retention.ts';
+import { evictionStateOf } from '../works/eviction.ts';
 import { renderFaultOf } from '../works/record.ts';
 import { isBehind, isUpToDate, releasedOn } from './currency.ts';
 import { prerequisitesOf } from './prerequisites.ts';
@@ -30,10 +31,11 @@ function usersOn(cluster: string, manifest: KubeObject, caches: Caches): Work[] 
   return [...new Set(keys.flatMap((key) => caches.worksByNeed.get(`${cluster} ${key}`)))];
 }
 
-function stateOf(work: Work, caches: Caches): 'leaving' | 'changing' | 'staying' {
+function stateOf(work: Work, caches: Caches): 'leaving' | 'evicted' | 'changing' | 'staying' {
   const [cluster, binding] = [clusterOf(work), caches.bindings.get(bindingKeyOf(work) ?? '')];
   if (isTerminating(work) || (binding && isTerminating(binding))) return 'leaving';
   if (!binding || isSuspendedOn(binding, cluster) || renderFaultOf(binding)) return 'staying';
+  if (evictionStateOf(binding, cluster) === 'kept') return 'evicted';
   if (!clustersFor(binding, caches).includes(cluster) || releasedOn(cluster, binding, caches) === false) {
     return 'leaving';
   }
@@ -60,6 +62,8 @@ export function removalWaitsFor(work: Work, binding: Binding, caches: Caches, no
     if (![...stated, ...implied].some(isIt)) continue;
     const [wait, state] = [{ cause: 'StillNeeded', object: referenceTo(needing) } as const, stateOf(user, caches)];
     if (state === 'leaving') return [wait];
+    // Its replacement may be waiting for a deleted object to be made again, which first takes this binding to go.
+    if (state === 'evicted' && !isTerminating(binding)) return [wait];
     // One that only comes after it may be waiting for it to be made again.
     if (state === 'changing' && implied.some(isIt)) return [wait];
     if (now < graceEndsAt) return [{ ...wait, againAt: graceEndsAt }];

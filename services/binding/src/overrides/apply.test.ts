@@ -191,3 +191,56 @@ describe('a file in a field', () => {
     expect(() => edit(format, 'a: [hunter2', ['remove', '/a'])).toThrow(/^(?!.*hunter2).*it is not/s);
   });
 });
+
+describe('many edits of one large value', () => {
+  const many = (count, entry) => Array(count).fill(entry);
+  const long = many(200_000, 'a');
+  const withMain = (fields) => ({
+    ...web,
+    spec: { template: { spec: { containers: [{ name: 'main', ...fields }] } } },
+  });
+  const file = object('v1', 'ConfigMap', { data: { file: JSON.stringify({ a: 'a'.repeat(1 << 20) }) } });
+  const inFile = { fieldPath: '/data/file', json: [{ subPath: '/b', operator: 'add', value: 1 }] };
+  const replacing = (count) => ({ plaintext: many(count, { operator: 'replace', path: '/list/0', value: 'b' }) });
+
+  test.each([
+    [
+      'a list',
+      { ...web, list: long },
+      replacing(10_000),
+      'plaintext[4]: /list/0: the overrides go through more than a million',
+    ],
+    [
+      'arguments',
+      withMain({ args: long }),
+      { argsOverrider: many(10_000, { containerName: 'main', operator: 'add' }) },
+      'more than a million',
+    ],
+    [
+      'a file',
+      file,
+      { fieldOverrider: many(10_000, inFile) },
+      'fieldOverrider[15]: the overrides parse more than 16 MiB',
+    ],
+    [
+      'an image',
+      withMain({ image: 'a'.repeat(1 << 20) }),
+      { imageOverrider: many(10_000, { component: 'Tag', operator: 'remove' }) },
+      'more than 16 MiB',
+    ],
+    [
+      'YAML',
+      { ...file, data: { file: `#${'a'.repeat(3 << 20)}\na: 1` } },
+      { fieldOverrider: many(2, { fieldPath: inFile.fieldPath, yaml: inFile.json }) },
+      'fieldOverrider[1]: the overrides parse more than 4 MiB of YAML',
+    ],
+  ])('are refused for %s', (_, template, overriders, refusal) => {
+    expect(() => overridden(template, overriders)).toThrow(refusal);
+  });
+
+  test('count together, whichever policies they are in', () => {
+    const policies = [undefined, 'shop'].map((namespace) => policy(namespace, 'p', { overriders: replacing(3) }));
+    expect(apply({ ...web, list: long }, policies[0]).manifest.list[0]).toBe('b');
+    expect(() => apply({ ...web, list: long }, ...policies)).toThrow('more than a million');
+  });
+});

@@ -7,6 +7,7 @@ import { rankOf, type Subject, usesVariables } from '@flotilla/kinds/template';
 import type { AppliedOverrides, AppliedRule } from '@flotilla/kinds/work';
 import { keyOf, type KubeObject, withMetadata } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
+import { Budget } from './budget.ts';
 import { overrideWords } from './containers.ts';
 import { overrideField } from './field.ts';
 import { overrideImages } from './image.ts';
@@ -29,31 +30,39 @@ export class OverrideFailed extends FlotillaError {
 
 const overrideMarks =
   (field: 'labels' | 'annotations') =>
-  (object: KubeObject, { operator, value }: Overrider<'labelsOverrider'>): KubeObject => {
+  (object: KubeObject, { operator, value }: Overrider<'labelsOverrider'>, budget: Budget): KubeObject => {
     const marks = object.metadata[field];
+    budget.spend('entries', Object.keys(marks ?? {}).length);
     const results = {
-      add: { ...marks, ...value },
-      replace: { ...marks, ...filterKeys(value, (key) => own(marks, key) !== undefined) },
-      remove: filterKeys(marks, (key) => own(value, key) === undefined),
+      add: () => ({ ...marks, ...value }),
+      replace: () => ({ ...marks, ...filterKeys(value, (key) => own(marks, key) !== undefined) }),
+      remove: () => filterKeys(marks, (key) => own(value, key) === undefined),
     };
-    return withMetadata(object, { [field]: results[operator] });
+    return withMetadata(object, { [field]: results[operator]() });
   };
 
-function overrideText(object: KubeObject, overrider: Overrider<'plaintext'>): KubeObject {
+function overrideText(object: KubeObject, overrider: Overrider<'plaintext'>, budget: Budget): KubeObject {
   const kind = own<(typeof builtIn)[keyof typeof builtIn]>(builtIn, object.kind);
   return editAt(
     object,
     overrider.path,
     editOf(overrider),
+    budget,
     kind?.apiVersion === object.apiVersion ? kind.schema : undefined,
   );
 }
 
 const step =
-  <Name extends keyof Overriders>(name: Name, apply: (object: KubeObject, overrider: Overrider<Name>) => KubeObject) =>
-  (object: KubeObject, overriders: Overriders) => {
+  <Name extends keyof Overriders>(
+    name: Name,
+    apply: (object: KubeObject, overrider: Overrider<Name>, budget: Budget) => KubeObject,
+  ) =>
+  (object: KubeObject, overriders: Overriders, budget: Budget) => {
     const entries: readonly Overrider<Name>[] = overriders[name] ?? [];
-    return entries.reduce((result, entry, index) => at(`${name}[${index}]`, () => apply(result, entry)), object);
+    return entries.reduce(
+      (result, entry, index) => at(`${name}[${index}]`, () => apply(result, entry, budget)),
+      object,
+    );
   };
 
 /** In the order in which they run within a rule. */
@@ -76,7 +85,7 @@ function selecting(subject: Subject, policies: readonly OverridePolicy[]): Overr
     .sort((a, b) => rankIn(a) - rankIn(b) || compareText(a.metadata.name, b.metadata.name));
 }
 
-function applyGroup(subject: Subject, cluster: Cluster, policies: readonly OverridePolicy[]) {
+function applyGroup(subject: Subject, cluster: Cluster, policies: readonly OverridePolicy[], budget: Budget) {
   let manifest = subject.template;
   const applied: AppliedRule[] = [];
   for (const policy of selecting(subject, policies)) {
@@ -84,7 +93,7 @@ function applyGroup(subject: Subject, cluster: Cluster, policies: readonly Overr
       if (!matchesAffinity(cluster, targetCluster) || Object.keys(overriders).length === 0) continue;
       try {
         const edits = usesVariables(policy) ? filledOverriders(overriders, cluster) : overriders;
-        manifest = STEPS.reduce((result, run) => run(result, edits), manifest);
+        manifest = STEPS.reduce((result, run) => run(result, edits, budget), manifest);
       } catch (cause) {
         throw new OverrideFailed(policy, cause);
       }
@@ -98,8 +107,9 @@ function applyGroup(subject: Subject, cluster: Cluster, policies: readonly Overr
 export function applyOverrides(subject: Subject, cluster: Cluster, policies: readonly OverridePolicy[]): Overridden {
   const { namespace } = subject.template.metadata;
   const of = (scope: string | undefined) => policies.filter(({ metadata }) => metadata.namespace === scope);
-  const first = applyGroup(subject, cluster, of(undefined));
-  const second = applyGroup({ ...subject, template: first.manifest }, cluster, namespace ? of(namespace) : []);
+  const budget = new Budget();
+  const first = applyGroup(subject, cluster, of(undefined), budget);
+  const second = applyGroup({ ...subject, template: first.manifest }, cluster, namespace ? of(namespace) : [], budget);
   return { manifest: second.manifest, clusterWide: first.applied, namespaced: second.applied };
 }
 

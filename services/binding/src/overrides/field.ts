@@ -12,6 +12,7 @@ import {
 import type { Overrider } from '@flotilla/kinds/override-policy';
 import type { KubeObject } from '@flotilla/kube';
 import { type Document, isCollection, isScalar, isSeq, stringify, visit } from 'yaml';
+import type { Budget } from './budget.ts';
 import { at, editAt, editOf, readAt, tokensOf } from './pointer.ts';
 
 type SubEdits = NonNullable<Overrider<'fieldOverrider'>['json']>;
@@ -26,8 +27,8 @@ const YAML_OPTIONS = {
   lineWidth: 0,
 } as const;
 
-const applied = (root: unknown, edits: SubEdits) =>
-  edits.reduce((result, edit) => editAt(result, edit.subPath, editOf(edit)), root);
+const applied = (root: unknown, edits: SubEdits, budget: Budget) =>
+  edits.reduce((result, edit) => editAt(result, edit.subPath, editOf(edit), budget), root);
 
 function editInPlace(document: Document, tokens: string[], edit: Edit): void {
   const [token = ''] = tokens.splice(-1);
@@ -59,14 +60,14 @@ function checkKeysAreUnique(document: Document): void {
 }
 
 /** Comments, order and spelling stay, unless an edit meets an alias, which has to be written out. */
-function editYaml(text: string, edits: SubEdits): string {
+function editYaml(text: string, edits: SubEdits, budget: Budget): string {
   const [document, another] = composeYaml(text, YAML_OPTIONS);
   const [error] = document.errors;
   // Its own message may quote the text, which may be a secret.
   if (error) throw new Error(`it is not one YAML document (${error.code} at character ${error.pos[0]})`);
   if (another) throw new Error(`it is not one YAML document (MULTIPLE_DOCS at character ${another.range[0]})`);
   checkKeysAreUnique(document);
-  const wanted = applied(expandAliases(document) ?? {}, edits);
+  const wanted = applied(expandAliases(document) ?? {}, edits, budget);
   const asJson = (value: unknown) => parseJson(stringifyJson(value));
   try {
     for (const edit of edits) editInPlace(document, tokensOf(edit.subPath), editOf(edit));
@@ -77,19 +78,24 @@ function editYaml(text: string, edits: SubEdits): string {
   return stringify(wanted, { ...YAML_OPTIONS, aliasDuplicateObjects: false });
 }
 
-function editJson(text: string, edits: SubEdits): string {
+function editJson(text: string, edits: SubEdits, budget: Budget): string {
   let root: unknown;
   try {
     root = parseUntrustedJson(text);
   } catch {
     throw new Error('it is not JSON');
   }
-  return stringifyJson(applied(root, edits));
+  return stringifyJson(applied(root, edits, budget));
 }
 
-export function overrideField(object: KubeObject, { fieldPath, json, yaml }: Overrider<'fieldOverrider'>): KubeObject {
+export function overrideField(
+  object: KubeObject,
+  { fieldPath, json, yaml }: Overrider<'fieldOverrider'>,
+  budget: Budget,
+): KubeObject {
   const text = readAt(object, fieldPath);
   if (typeof text !== 'string') throw new Error(`${fieldPath} is not text`);
-  const value = at(fieldPath, () => (json?.length ? editJson(text, json) : editYaml(text, yaml ?? [])));
-  return editAt(object, fieldPath, { type: 'replace', value });
+  budget.spend(json?.length ? 'text' : 'yaml', text.length);
+  const value = at(fieldPath, () => (json?.length ? editJson(text, json, budget) : editYaml(text, yaml ?? [], budget)));
+  return editAt(object, fieldPath, { type: 'replace', value }, budget);
 }

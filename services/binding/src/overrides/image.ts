@@ -1,6 +1,7 @@
 import { stringAt } from '@flotilla/base/json';
 import type { Overrider } from '@flotilla/kinds/override-policy';
 import type { KubeObject } from '@flotilla/kube';
+import type { Budget } from './budget.ts';
 import { containersOf } from './containers.ts';
 import { editAt, readAt } from './pointer.ts';
 
@@ -30,15 +31,16 @@ export function overriddenImage(image: string, { component, operator, value = ''
   return name + prefixed(':', parts.tag) + prefixed('@', parts.digest);
 }
 
-export function overrideImages(object: KubeObject, overrider: ImageOverrider): KubeObject {
+export function overrideImages(object: KubeObject, overrider: ImageOverrider, budget: Budget): KubeObject {
   const pointers = overrider.predicate
     ? [overrider.predicate.path]
-    : containersOf(object).flatMap(({ pointer, container }) =>
+    : containersOf(object, budget).flatMap(({ pointer, container }) =>
         stringAt(container, 'image') ? `${pointer}/image` : [],
       );
   return pointers.reduce((result, pointer) => {
     const image = readAt(result, pointer);
     if (typeof image !== 'string') throw new Error(`${pointer} is not text`);
-    return editAt(result, pointer, { type: 'replace', value: overriddenImage(image, overrider) });
+    budget.spend('text', image.length);
+    return editAt(result, pointer, { type: 'replace', value: overriddenImage(image, overrider) }, budget);
   }, object);
 }

@@ -10,7 +10,7 @@ import { runFor } from '../rollouts/run-marks.ts';
 import { planRelease } from './plan.ts';
 
 /** A reconcile looks at every copy, and each of them reports by itself. */
-const [UNDELAYED_COPIES, DELAY_PER_COPY_MS, LONGEST_DELAY_MS] = [1000, 0.02, 2000];
+const [UNDELAYED_COPIES, DELAY_PER_COPY_MS, MAX_DELAY_MS] = [1000, 0.02, 2000];
 
 const availabilityChanged = changed((cluster: Cluster) => [isUp(cluster), isTerminating(cluster)]);
 
@@ -43,7 +43,7 @@ export function releasesController(caches: Caches, clock: Clock): StoreControlle
     ],
     debounceMs(key) {
       const copies = Object.keys(releases.get(key)?.seen ?? {}).length * clusters.size;
-      return copies > UNDELAYED_COPIES ? Math.min(copies * DELAY_PER_COPY_MS, LONGEST_DELAY_MS) : 0;
+      return copies > UNDELAYED_COPIES ? Math.min(copies * DELAY_PER_COPY_MS, MAX_DELAY_MS) : 0;
     },
     async reconcile(key, { commit }) {
       const { effects, againAt } = planRelease(key, caches, clock.now());

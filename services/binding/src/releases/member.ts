@@ -49,7 +49,7 @@ function rolloutOf({ policy, template, targets }: Staged, isSeen: boolean, isCha
 }
 
 export function stageInRelease(staged: Staged): Decision {
-  const { caches, binding, template, policy, isDependency, history, live, works, now } = staged;
+  const { caches, binding, template, policy, isDependency, history, live, works, targets, now } = staged;
   const [key, release] = [keyOf(binding.metadata), caches.releaseOf(policy)];
   const held = (id: string | undefined) => staged.revisions.find((one) => idOf(one) === id);
   const listed = (release?.revisions ?? [])
@@ -76,11 +76,23 @@ export function stageInRelease(staged: Staged): Decision {
   const seen = own(release?.seen, key);
   // The release leaves out a deleted object, or a dependency, that no workload names.
   const isSeen = release !== undefined && (seen ? seen === idOf(live) : isDependency === true || isLeftBehind(binding));
-  // The release must not list a content in the very moment that it is dropped here.
+  const contentOn: Decision['revisionOn'] = (cluster) => {
+    const revision = release && listed.length > 0 ? revisionOn(release, cluster) : undefined;
+    // Until the release has taken it in, it stays as it is.
+    const content = revision ? held(own(revision.objects, key)) : (held(revisionIdOf(works.get(cluster))) ?? found);
+    const sent = current(content) ?? (outside.includes(cluster) ? latestOf(revisions) : undefined);
+    return sent && { ...sent, isRepeat: revision?.completed ?? !revision };
+  };
+  const changesCopy = (cluster: string) => {
+    const content = contentOn(cluster);
+    return (content && idOf(content)) !== revisionIdOf(works.get(cluster));
+  };
+  // The release must not list a content in the very moment that it is dropped here. Nor may a copy change by a revision
+  // that the release has left, since its other objects go by the new one, and may be taking away what this one needs.
+  const reliesOnRelease = kept.length < earlier.length || targets.some(changesCopy);
   const kind = releaseHistoryKindOf(policy.metadata);
   const stored = caches.releases.get(keyOf(policy.metadata));
-  const guard =
-    kept.length === earlier.length ? [] : [stored ? unchanged(kind, stored) : absent(kind, policy.metadata)];
+  const guard = reliesOnRelease ? [stored ? unchanged(kind, stored) : absent(kind, policy.metadata)] : [];
   return {
     history: {
       revisions,
@@ -88,13 +100,7 @@ export function stageInRelease(staged: Staged): Decision {
     },
     rollout: rolloutOf(staged, isSeen, release !== undefined && changingIn(release).has(key)),
     proved: current(proved),
-    revisionOn(cluster) {
-      const revision = release && listed.length > 0 ? revisionOn(release, cluster) : undefined;
-      // Until the release has taken it in, it stays as it is.
-      const content = revision ? held(own(revision.objects, key)) : (held(revisionIdOf(works.get(cluster))) ?? found);
-      const sent = current(content) ?? (outside.includes(cluster) ? latestOf(revisions) : undefined);
-      return sent && { ...sent, isRepeat: revision?.completed ?? !revision };
-    },
+    revisionOn: contentOn,
     // A Job that is deleted is simply gone. No undo may run it again.
     isInRelease: !isJob(template) && (!isLeftBehind(binding) || listed.length > 0 || found !== undefined),
     effects: [...guard, ...removeGates('binding', key, binding, caches)],

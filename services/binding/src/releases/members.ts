@@ -38,7 +38,12 @@ export const membersOf = (policy: RolloutPolicy, caches: Caches): Member[] =>
 
 /** Where a dependency is for another reason than the release: its own policy, or another workload. */
 export function clustersOutside(policy: RolloutPolicy, binding: Binding, caches: Caches): string[] {
-  const others = parentsOf(binding, caches).filter((parent) => policyFor(parent, caches)?.policy !== policy);
+  // By name, since the cache may have a later version of the policy by now.
+  const isInRelease = (parent: Binding) => {
+    const its = policyFor(parent, caches)?.policy;
+    return its !== undefined && keyOf(its.metadata) === keyOf(policy.metadata);
+  };
+  const others = parentsOf(binding, caches).filter((parent) => !isInRelease(parent));
   return isLeftBehind(binding)
     ? []
     : [binding, ...others].flatMap(({ spec }) => spec.clusters?.map(({ name }) => name) ?? []);

@@ -15,7 +15,7 @@ import {
 
 const DEFAULT_SETTLE = '2s';
 /** Edits that never stop become a revision after this many times the settling time. */
-const LONGEST_GATHERING = 10;
+const MAX_SETTLE_PERIODS = 10;
 
 export type Objects = ReleaseRevision['objects'];
 
@@ -73,7 +73,7 @@ export function gatheringOf(
 export function settledAt(gathering: ReleaseHistory['gathering'], settle = DEFAULT_SETTLE): number {
   const length = parseDuration(settle) ?? 0;
   return gathering
-    ? Math.min(Date.parse(gathering.to) + length, Date.parse(gathering.from) + LONGEST_GATHERING * length)
+    ? Math.min(Date.parse(gathering.to) + length, Date.parse(gathering.from) + MAX_SETTLE_PERIODS * length)
     : -Infinity;
 }
 
@@ -118,6 +118,7 @@ export function changingIn(release: ReleaseHistory): ReadonlySet<string> {
     .flatMap(({ objects }) =>
       Object.keys({ ...objects, ...latest.objects }).filter((key) => own(objects, key) !== own(latest.objects, key)),
     );
-  changing.set(release, new Set(keys));
-  return new Set(keys);
+  const distinct = new Set(keys);
+  changing.set(release, distinct);
+  return distinct;
 }

@@ -33,12 +33,12 @@ interface Attempt {
 }
 
 /** A Job's name is the value of a label on its pods, and so has 63 characters at most. */
-const [STEM_LENGTH, SUFFIX_LENGTH] = [48, 8];
+const [MAX_STEM_LENGTH, SUFFIX_LENGTH] = [48, 8];
 
 /** A `resume` runs it again. */
 function runNameOf({ subject, revision }: Attempt, { name, job }: Stage): string {
   const suffix = digestOf([uidOf(subject), revision, name, job, own(subject.metadata.annotations, Steering.resumed)]);
-  const stem = `${subject.metadata.name}-${name}`.slice(0, STEM_LENGTH).replace(/\.$/, '');
+  const stem = `${subject.metadata.name}-${name}`.slice(0, MAX_STEM_LENGTH).replace(/\.$/, '');
   return `${stem}-${suffix.slice(0, SUFFIX_LENGTH)}`;
 }
 

@@ -6,7 +6,7 @@ import type { KubeObject, StringMap } from '@flotilla/kube';
 import { AS_FOUND, provedOf, staysUndone, undoTargetIn, withComeback, withLatestUndone } from './revisions.ts';
 
 const CHANGE_CAUSE = 'kubernetes.io/change-cause';
-const LONGEST_CAUSE = 200;
+const MAX_CAUSE_LENGTH = 200;
 
 export type Live = Content & Pick<Revision, 'requirements'>;
 
@@ -30,7 +30,7 @@ export const asFound = (content: Live, now: number): Revision => ({
 /** The template's own account of the change, if it has a new one. */
 export function statedCause(template: KubeObject, before: KubeObject | undefined): string | undefined {
   const [said, saidBefore] = [template, before].map((one) => own(one?.metadata.annotations, CHANGE_CAUSE));
-  return said && said !== saidBefore ? said.slice(0, LONGEST_CAUSE) : undefined;
+  return said && said !== saidBefore ? said.slice(0, MAX_CAUSE_LENGTH) : undefined;
 }
 
 function causeOf(content: Content, last: Revision): string {

@@ -22,7 +22,8 @@ export function usersOf(dependency: Binding, caches: Caches): User[] {
   return [...new Set(keys.flatMap((key) => caches.historiesByNeed.get(key)))].flatMap((history) => {
     const binding = caches.bindings.get(keyOf(history.metadata));
     const needing = history.revisions.filter((one) => object && isNeededBy(one, object));
-    return binding && binding !== dependency && !isTerminating(binding) && needing.length > 0
+    const isItself = keyOf(history.metadata) === keyOf(dependency.metadata);
+    return binding && !isItself && !isTerminating(binding) && needing.length > 0
       ? { binding, isNeededNow: needing.some((one) => history.inUse?.includes(idOf(one))) }
       : [];
   });

@@ -5,7 +5,7 @@ import { type Call, invalidField, type wire } from '@flotilla/rpc';
 import { type Objects, watchEvents } from '@flotilla/store';
 import { selectionIn, toMessage } from './messages.ts';
 
-const LARGEST_PAGE = 500;
+const MAX_PAGE_SIZE = 500;
 
 export async function readBinding(objects: Objects, name: ObjectName): Promise<Binding> {
   const binding = await objects.get(bindingKindOf(name), name);
@@ -42,7 +42,7 @@ export async function listBindings(
   const revision = start.revision ?? (await objects.store.revision());
 
   const bindings: wire.ResourceBinding[] = [];
-  let limit = Math.min(pageSize || LARGEST_PAGE, LARGEST_PAGE);
+  let limit = Math.min(pageSize || MAX_PAGE_SIZE, MAX_PAGE_SIZE);
   for (const [kindIndex, kind] of [...BINDING_KINDS.entries()].slice(start.kindIndex)) {
     const after = kindIndex === start.kindIndex ? start.after : '';
     const { entries, more } = await objects.store.list(collectionOf(kind), {

@@ -1,4 +1,4 @@
-// From what the Works report to what the binding condition.
+// From what the Works report to what the binding says.
 import { compareText } from '@flotilla/base/json';
 import {
   type Binding,

@@ -13,7 +13,7 @@ import { awaitsFirstReports, planBindingStatus, planTemplateStatus } from './pla
 const FIRST_REPORT_WAIT_MS = 3000;
 
 /** A status takes time in proportion to its clusters, each of which reports by itself. */
-const [UNDELAYED_CLUSTERS, DELAY_PER_CLUSTER_MS, LONGEST_DELAY_MS] = [10, 10, 2000];
+const [UNDELAYED_CLUSTERS, DELAY_PER_CLUSTER_MS, MAX_DELAY_MS] = [10, 10, 2000];
 
 const reportChanged = changed(({ status }: Work) => ({ ...status, accountedReplicas: undefined }));
 const readinessChanged = changed((cluster: Cluster) => isConditionTrue(cluster, 'Ready'));
@@ -45,7 +45,7 @@ export function statusController(caches: Caches, interpreter: Interpreter, clock
     ],
     debounceMs(key) {
       const count = bindings.get(key)?.spec.clusters?.length ?? 0;
-      return count > UNDELAYED_CLUSTERS ? Math.min(count * DELAY_PER_CLUSTER_MS, LONGEST_DELAY_MS) : 0;
+      return count > UNDELAYED_CLUSTERS ? Math.min(count * DELAY_PER_CLUSTER_MS, MAX_DELAY_MS) : 0;
     },
     groupOf: (key) => kindBoundBy(bindings.get(key)),
     async reconcile(key, { commit, recordEvent }) {

@@ -27,11 +27,6 @@ import { templateStatusOf } from './template-status.ts';
 const worksOf = ({ metadata }: Binding, { worksByBinding }: Caches) =>
   worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
 
-const readinessIn =
-  ({ clusters }: Caches) =>
-  (name: string) =>
-    isConditionTrue(clusters.get(name) ?? {}, 'Ready');
-
 /** Whether there is only to say, for the first time, that copies are on their way. */
 export function awaitsFirstReports(binding: Binding, caches: Caches): boolean {
   if (conditionOf(binding, 'FullyApplied') || renderFaultOf(binding) || !caches.templateOf(binding)) return false;
@@ -40,7 +35,7 @@ export function awaitsFirstReports(binding: Binding, caches: Caches): boolean {
   const reported = worksOf(binding, caches).flatMap((work) => (work.status ? clusterOf(work) : []));
   return caches
     .targetsOf(binding)
-    .filter(readinessIn(caches))
+    .filter(caches.isReady)
     .some((cluster) => !reported.includes(cluster));
 }
 
@@ -57,7 +52,7 @@ export function planBindingStatus(binding: Binding, caches: Caches, now: number)
   const status = {
     ...binding.status,
     job,
-    aggregatedStatus: unlessEmpty(reportsOf(works, readinessIn(caches)).map((report) => withAllParts(report, job))),
+    aggregatedStatus: unlessEmpty(reportsOf(works, caches.isReady).map((report) => withAllParts(report, job))),
     conditions: conditionsWith(binding, now, condition),
   };
   const isNewlyApplied = condition.status === 'True' && !isConditionTrue(binding, condition.type);
@@ -89,7 +84,7 @@ export async function planTemplateStatus(
   // Until the decision, there may be clusters still to come.
   if (sharing.some((one) => awaitsDecision(one) && worksOf(one, caches).length === 0)) return [];
   const works = sharing.flatMap((one) => worksOf(one, caches));
-  const ofWorks = reportsOf(works, readinessIn(caches), sharing.flatMap(caches.targetsOf));
+  const ofWorks = reportsOf(works, caches.isReady, sharing.flatMap(caches.targetsOf));
   const jobs = sharing.flatMap((one) => jobProgressOf(one, caches, now) ?? []);
   const reports = jobs.length > 0 ? reportsOfJobs(jobs, ofWorks) : ofWorks;
   const counts = sharing.map(countsSettingOf).find((one) => one !== 'Sum') ?? 'Sum';

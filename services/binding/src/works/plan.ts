@@ -12,7 +12,7 @@ import {
   retained,
 } from '@flotilla/kinds/binding';
 import { historyKindOf } from '@flotilla/kinds/rollout-history';
-import { clusterOf, manifestsOf, STOP_JOB, Work } from '@flotilla/kinds/work';
+import { clusterOf, isToStop, manifestsOf, STOP_JOB, Work } from '@flotilla/kinds/work';
 import { identify, isTerminating, parseKey, withMarks, withoutFinalizer } from '@flotilla/kube';
 import type { Interpreter } from '@flotilla/rules';
 import type { Effect } from '@flotilla/runtime';
@@ -44,14 +44,16 @@ interface Plan {
 async function planDelivery(inputs: Inputs, stored: Binding, works: readonly Work[]): Promise<Plan> {
   const { caches, binding, template, now } = inputs;
   const [kind, job] = [bindingKindOf(binding.metadata), binding.status?.job];
+  const keeping = (clustersKeeping(job) ?? []).filter(caches.isOpen);
+  // A stop is not called off, since the copy may have gone already. The cluster gets what is left once the Work has gone too.
+  const leaving = works.filter((work) => isToStop(work) && !keeping.includes(clusterOf(work))).map(clusterOf);
   const targets = [
     ...new Set([...clustersFor(binding, caches), ...evictedOnTheWay(binding, works).filter(caches.isOpen)]),
-  ];
+  ].filter((cluster) => !leaving.includes(cluster));
   const carriesTemplate = (work: Work) =>
     manifestsOf(work).some((manifest) => identify(manifest) === identify(template));
   const outside = (clusters: readonly string[]) =>
     works.filter((work) => !carriesTemplate(work) || !clusters.includes(clusterOf(work)));
-  const keeping = (clustersKeeping(job) ?? []).filter(caches.isOpen);
   const misplaced = outside([...targets, ...keeping]);
   const blockingWorks = misplaced.filter((work) => holdsUpReplacement(binding, clusterOf(work)));
   const stopping = misplaced.filter((work) => awaitsStop(binding, work, caches));

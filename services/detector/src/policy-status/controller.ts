@@ -8,14 +8,14 @@ import { put } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
 import { type Findings, policyStatusOf } from './plan.ts';
 
-const LEAST_DELAY_MS = 500;
-const LONGEST_DELAY_MS = 10_000;
+const MIN_DELAY_MS = 500;
+const MAX_DELAY_MS = 10_000;
 const DELAY_PER_TEMPLATE_MS = 10;
 
 /** Counting is as dear as the policy is wide. */
 function countingDelayOf(policy: Policy | undefined): number {
-  if (!policy || policy.status?.observedGeneration !== generationOf(policy)) return LEAST_DELAY_MS;
-  return Math.min(LEAST_DELAY_MS + DELAY_PER_TEMPLATE_MS * (policy.status.selectedTemplates ?? 0), LONGEST_DELAY_MS);
+  if (!policy || policy.status?.observedGeneration !== generationOf(policy)) return MIN_DELAY_MS;
+  return Math.min(MIN_DELAY_MS + DELAY_PER_TEMPLATE_MS * (policy.status.selectedTemplates ?? 0), MAX_DELAY_MS);
 }
 
 function findingsOn(policy: Policy, caches: Caches): Findings {

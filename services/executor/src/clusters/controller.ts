@@ -11,13 +11,13 @@ import {
 import { agentLeaseName, Cluster, isPull } from '@flotilla/kinds/cluster';
 import { destinationOf } from '@flotilla/kinds/work';
 import { isConditionTrue, keyOf, uidOf } from '@flotilla/kube';
-import { endpointOf, LONGEST_REQUEST_MS } from '@flotilla/kube-client';
+import { endpointOf, MAX_REQUEST_MS } from '@flotilla/kube-client';
 import type { StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Caches } from '../caches.ts';
 import { type Connections, isUnobserved } from '../connections.ts';
 import { recordQuotas } from '../quotas/record.ts';
-import { openAccounts } from './accounts.ts';
+import { openAccountedReplicas } from './accounted-replicas.ts';
 import { nextProbeAt } from './probe-time.ts';
 import { planSilence } from './silence.ts';
 import { unschedulableRecorder } from './unschedulable.ts';
@@ -30,7 +30,7 @@ export function clustersController(
   clock: Clock,
 ): StoreController {
   const { clusters, secrets, works } = caches;
-  const accounts = openAccounts(works);
+  const accountedReplicas = openAccountedReplicas(works);
   const recordUnschedulable = unschedulableRecorder(works);
 
   /** A cluster that turns to Pull mode gives its agent the whole grace period from then. */
@@ -67,7 +67,7 @@ export function clustersController(
     // A dead member holds its reconcile for a whole timeout.
     concurrency: Infinity,
     // A member that throttles its survey must still get a status.
-    timeoutMs: 2 * LONGEST_REQUEST_MS,
+    timeoutMs: 2 * MAX_REQUEST_MS,
     async reconcile(name, { commit, heldSince }) {
       const examined = clusters.get(name);
       if (!examined) {
@@ -83,7 +83,7 @@ export function clustersController(
       }
       probedAt.set(name, clock.now());
       // Read before the summary is taken, so that the summary has all that they report.
-      const pendingWorks = accounts.pendingOn(name);
+      const pendingWorks = accountedReplicas.pendingOn(name);
       const { probe, survey, stuckPods = [] } = await examine(examined);
       // First, so that neither a new cluster's room nor a replica's arrival is known before its quotas are.
       if (survey) await recordQuotas(caches, connections, name, commit);
@@ -93,7 +93,7 @@ export function clustersController(
       const usable = isConditionTrue(probed, 'Ready') ? survey : undefined;
       const surveyed = usable ? withSurvey(probed, usable, clock.now()) : probed;
       await commit([put(Cluster, cluster, surveyed), ...taintEvents(cluster, probed)]);
-      if (usable?.capacity) await accounts.record(pendingWorks, commit);
+      if (usable?.capacity) await accountedReplicas.record(pendingWorks, commit);
       // Also with no capacity: no replica is to be moved on account of pods that can no longer be seen.
       if (usable) await recordUnschedulable(name, stuckPods, commit);
       const waitedMs = 'cause' in probe ? (probe.silentMs ?? 0) : 0;

@@ -14,7 +14,7 @@ import { type ExpiringToken, expiringTokenIn, expiringTokensOf, type Renewal, wi
 /** Between two requests for one token. It holds after a success too, since clocks that differ can make a new one look due. */
 const RETRY_INTERVAL_MS = 30_000;
 /** Timers stand still while a machine sleeps, and cannot be set weeks ahead. */
-const LONGEST_WAIT_MS = 60_000;
+const MAX_WAIT_MS = 60_000;
 
 /** What came of the last request for a token. */
 interface Attempt {
@@ -125,7 +125,7 @@ export function credentialsController(
       measure(updated);
       if (held.length === 0) return 'done';
       const retries = made.map(({ retryAt }) => wallTimeOf(clock, retryAt));
-      return { againAt: Math.min(againAt, clock.now() + LONGEST_WAIT_MS, ...retries) };
+      return { againAt: Math.min(againAt, clock.now() + MAX_WAIT_MS, ...retries) };
     },
   };
 }

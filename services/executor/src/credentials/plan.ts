@@ -36,10 +36,10 @@ function warningAbout({ secret, expiresAt, dueAt, renewal, failure }: CheckedTok
 
 function conditionFor(tokens: readonly CheckedToken[], now: number): ConditionUpdate {
   const type = CREDENTIALS_EXPIRING;
-  const [gravest] = tokens
+  const [mostSevere] = tokens
     .flatMap((token) => warningAbout(token, now) ?? [])
     .sort((a, b) => EXPIRY_REASONS.indexOf(a.reason) - EXPIRY_REASONS.indexOf(b.reason));
-  if (gravest) return { type, status: 'True', ...gravest };
+  if (mostSevere) return { type, status: 'True', ...mostSevere };
   return tokens.some(({ renewal }) => 'obstacle' in renewal)
     ? { type, status: 'False', reason: 'NotYetDue', message: 'a token will have to be replaced before it expires' }
     : { type, status: 'False', reason: 'SelfRenewing', message: 'tokens are renewed before they expire' };

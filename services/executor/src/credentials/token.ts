@@ -16,7 +16,7 @@ import { claimsOf, secretField } from '@flotilla/kube-client';
 const RENEWED_AFTER = 1 / 3;
 /** The end of a token that nothing renews is announced for this part of its life, and no longer than the limit. */
 const WARNED_FOR = 1 / 3;
-const LONGEST_WARNING_MS = 30 * 24 * 3_600_000;
+const MAX_WARNING_MS = 30 * 24 * 3_600_000;
 
 export interface Renewal {
   readonly account: ObjectName;
@@ -53,7 +53,7 @@ export function expiringTokenIn(cluster: Cluster, secret: KubeObject): ExpiringT
   const [renewal, lifeMs] = [renewalOf(cluster, secret, account), expiresAt - issuedAt];
   const dueAt =
     'obstacle' in renewal
-      ? expiresAt - Math.min(lifeMs * WARNED_FOR, LONGEST_WARNING_MS)
+      ? expiresAt - Math.min(lifeMs * WARNED_FOR, MAX_WARNING_MS)
       : issuedAt + lifeMs * RENEWED_AFTER;
   return { secret, expiresAt, dueAt: Math.ceil(dueAt), renewal };
 }

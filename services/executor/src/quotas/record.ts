@@ -1,4 +1,4 @@
-import { hasCode, retryingRaces } from '@flotilla/base';
+import { isLostRace, retryingRaces } from '@flotilla/base';
 import type { QuotaUpdate } from '@flotilla/delivery';
 import { digestsByNamespace, newQuotaReport, QuotaReport } from '@flotilla/kinds/quota-report';
 import { keyOf } from '@flotilla/kube';
@@ -31,10 +31,7 @@ export const recordQuotas = (
   commit: ReconcileContext['commit'],
 ): Promise<void> =>
   // A survey and an edit may both be storing the same change.
-  retryingRaces(
-    async () => {
-      const writes = writesFor(caches, connections, cluster);
-      while (writes.length > 0) await commit(writes.splice(0, REPORTS_PER_COMMIT));
-    },
-    (error) => hasCode(error, 'Conflict', 'AlreadyExists'),
-  );
+  retryingRaces(async () => {
+    const writes = writesFor(caches, connections, cluster);
+    while (writes.length > 0) await commit(writes.splice(0, REPORTS_PER_COMMIT));
+  }, isLostRace);

@@ -1,5 +1,5 @@
 import { actionOn, authorOf, bearerTokenIn, type Caller } from '@flotilla/auth';
-import { digestOf, FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { digestOf, FlotillaError, isLostRace, retryingRaces } from '@flotilla/base';
 import { Cluster, credentialKeysOf } from '@flotilla/kinds/cluster';
 import { isJoinToken, joinTermsOf, joinTokenName, parseJoinToken, secretPartIn } from '@flotilla/kinds/join-token';
 import { keyOf, type KubeObject, normalEvent, parseKey, uidOf } from '@flotilla/kube';
@@ -69,15 +69,14 @@ export function enrollHandler(gateway: Gateway): Handler<wire.EnrollRequest, wir
     const { cluster: name = '', publicKey = '' } = request;
     const audit = (outcome: string) =>
       gateway.audit({ caller, action: actionOn('create', Cluster, { name }), uri: Enroll.path, outcome });
-    const { cluster, isNew } = await retryingRaces(
-      () => record(gateway, caller, request, signal),
-      (error) => hasCode(error, 'Conflict', 'AlreadyExists'),
-    ).catch((error: unknown) => {
-      // Or a token that is used up could still flood the audit log.
-      allowance.spend('refused enrollments');
-      audit('PERMISSION_DENIED');
-      throw error;
-    });
+    const { cluster, isNew } = await retryingRaces(() => record(gateway, caller, request, signal), isLostRace).catch(
+      (error: unknown) => {
+        // Or a token that is used up could still flood the audit log.
+        allowance.spend('refused enrollments');
+        audit('PERMISSION_DENIED');
+        throw error;
+      },
+    );
     if (isNew) {
       audit('OK');
       gateway.recordEvent(normalEvent(cluster, 'AgentEnrolled', `An agent has joined, as ${caller.name}`));

@@ -1,6 +1,6 @@
 // What the use of a join token changes.
 import { digestOf, FlotillaError } from '@flotilla/base';
-import { AWAITING_APPROVAL, Cluster, isPull, MAX_CAPACITY } from '@flotilla/kinds/cluster';
+import { AWAITING_APPROVAL, Cluster, isPull, MAX_CAPACITY_ANNOTATION } from '@flotilla/kinds/cluster';
 import { type JoinTerms, joinTermsOf, withOneUseLess } from '@flotilla/kinds/join-token';
 import { isOwnedBy, isTerminating, type KubeObject } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
@@ -42,7 +42,7 @@ function objectionTo(
 function newCluster(name: string, { labels, needsApproval, maxCapacity }: JoinTerms): Cluster {
   const annotations = {
     ...(needsApproval && { [AWAITING_APPROVAL]: 'true' }),
-    ...(maxCapacity && { [MAX_CAPACITY]: maxCapacity }),
+    ...(maxCapacity && { [MAX_CAPACITY_ANNOTATION]: maxCapacity }),
   };
   return admit(Cluster, { metadata: { name, labels, annotations }, spec: { syncMode: 'Pull' } }).object;
 }

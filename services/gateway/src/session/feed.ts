@@ -1,12 +1,11 @@
 import { digestOf } from '@flotilla/base';
 import type { Lister } from '@flotilla/controller';
 import { manifestsOf, type Work } from '@flotilla/kinds/work';
-import { keyOf, type ObjectType, withMetadata } from '@flotilla/kube';
+import { keyOf, type ObjectType, typeKeyOf, withMetadata } from '@flotilla/kube';
 import { toJsonBytes, type wire } from '@flotilla/rpc';
-import { typeKeyOf } from './settings.ts';
 
 /** Small, since on a slow link an edit or a reply waits behind what has been sent. */
-const [CHANGES_IN_MESSAGE, BYTES_IN_MESSAGE] = [200, 64 << 10];
+const [MAX_CHANGES_IN_MESSAGE, MAX_BYTES_IN_MESSAGE] = [200, 64 << 10];
 
 /** A change of status leaves the spec as the same object. */
 const specDigests = new WeakMap<Work['spec'], string>();
@@ -70,7 +69,9 @@ export class Feed {
     let bytes = 0;
     for (const lane of [this.#urgent, this.#backlog]) {
       for (const name of lane) {
-        if (works.length + absent.length === CHANGES_IN_MESSAGE || bytes > BYTES_IN_MESSAGE) return { works, absent };
+        if (works.length + absent.length === MAX_CHANGES_IN_MESSAGE || bytes > MAX_BYTES_IN_MESSAGE) {
+          return { works, absent };
+        }
         lane.delete(name);
         const work = this.workNamed(name);
         const change = work && this.#changeOf(work);

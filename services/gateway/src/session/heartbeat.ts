@@ -5,7 +5,7 @@ import { type Probe, withProbe, withSurvey } from '@flotilla/delivery';
 import {
   CAPACITY_REFUSED,
   type Cluster,
-  MAX_CAPACITY,
+  MAX_CAPACITY_ANNOTATION,
   maxCapacityIn,
   type Survey,
   surveySchema,
@@ -19,7 +19,7 @@ import { checkedJson } from './input.ts';
 /** As for a Node: the Lease is renewed often, and the status seldom. */
 const CONTACT_RECORDED_EVERY_MS = 5 * 60_000;
 /** These are shown in tables of the whole fleet. */
-const [LONGEST_CAUSE, LONGEST_VERSION] = [500, 64];
+const [MAX_CAUSE_LENGTH, MAX_VERSION_LENGTH] = [500, 64];
 
 export interface Contact {
   readonly probe: Probe;
@@ -36,7 +36,7 @@ export interface Contact {
 export function probeIn({ result, cause = '' }: wire.Heartbeat): Probe {
   if (result === 'healthy') return { result };
   if (result === 'unhealthy' || result === 'unreachable' || result === 'misconfigured') {
-    return { result, cause: cause.slice(0, LONGEST_CAUSE) };
+    return { result, cause: cause.slice(0, MAX_CAUSE_LENGTH) };
   }
   throw new FlotillaError('Invalid', 'result: must be healthy, unhealthy, unreachable or misconfigured');
 }
@@ -55,10 +55,10 @@ export function surveyIn(bytes: Buffer): Survey {
   const { kubernetesVersion, apiFault, capacityFault, quotaFault } = survey;
   return {
     ...survey,
-    kubernetesVersion: kubernetesVersion?.slice(0, LONGEST_VERSION),
-    apiFault: apiFault?.slice(0, LONGEST_CAUSE),
-    capacityFault: capacityFault?.slice(0, LONGEST_CAUSE),
-    quotaFault: quotaFault?.slice(0, LONGEST_CAUSE),
+    kubernetesVersion: kubernetesVersion?.slice(0, MAX_VERSION_LENGTH),
+    apiFault: apiFault?.slice(0, MAX_CAUSE_LENGTH),
+    capacityFault: capacityFault?.slice(0, MAX_CAUSE_LENGTH),
+    quotaFault: quotaFault?.slice(0, MAX_CAUSE_LENGTH),
   };
 }
 
@@ -80,7 +80,7 @@ function whyImplausible({ capacity }: Survey, most: Amounts): string | undefined
   const [resource] = [...most].find(([name, limit]) => (all.get(name) ?? 0n) > limit) ?? [];
   if (resource === undefined) return undefined;
   const [reported, limit] = [all, most].map((amounts) => formatAmounts(amounts)[resource]);
-  return `its agent reports ${reported ?? ''} of ${resource}, and the limit is ${limit ?? ''}. If that is true, raise the annotation ${MAX_CAPACITY}`;
+  return `its agent reports ${reported ?? ''} of ${resource}, and the limit is ${limit ?? ''}. If that is true, raise the annotation ${MAX_CAPACITY_ANNOTATION}`;
 }
 
 /** A figure that is refused is not cut down to the limit, which would give a liar all that it could get. */

@@ -1,5 +1,5 @@
 // Checks and stores what an agent reports of its member's ResourceQuotas.
-import { FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { FlotillaError, isLostRace, retryingRaces } from '@flotilla/base';
 import type { QuotaUpdate } from '@flotilla/delivery';
 import {
   measureOf,
@@ -16,9 +16,9 @@ import type { wire } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import { type Operation, put, remove } from '@flotilla/store';
 import type { Gateway } from '../context.ts';
-import { checkedJson } from './input.ts';
+import { checkedJson, checkReportCount } from './input.ts';
 
-const MOST_BYTES = QUOTA_REPORT_LIMITS.bytesInNamespace + '{"quotas":}'.length;
+const MAX_BYTES = QUOTA_REPORT_LIMITS.bytesInNamespace + '{"quotas":}'.length;
 
 /** Names and keys are shown in bindings' conditions, so they must be what they say. */
 function faultIn({ name, hard, used = {} }: MemberQuota): string | undefined {
@@ -29,9 +29,7 @@ function faultIn({ name, hard, used = {} }: MemberQuota): string | undefined {
 }
 
 export function quotaUpdatesIn({ namespaces = [] }: wire.QuotaReports): QuotaUpdate[] {
-  if (namespaces.length > AGENT_LIMITS.reportsInMessage) {
-    throw new FlotillaError('RequestEntityTooLarge', `a message may have ${AGENT_LIMITS.reportsInMessage} reports`);
-  }
+  checkReportCount(namespaces.length);
   if (new Set(namespaces.map(({ namespace }) => namespace)).size < namespaces.length) {
     throw new FlotillaError('Invalid', 'a message may report on a namespace once');
   }
@@ -40,7 +38,7 @@ export function quotaUpdatesIn({ namespaces = [] }: wire.QuotaReports): QuotaUpd
       'a report of quotas',
       report,
       reportedQuotasSchema,
-      MOST_BYTES,
+      MAX_BYTES,
     ) as QuotaReport['spec'];
     const fault = dnsLabel(namespace) ? 'a name that no namespace can have' : quotas.map(faultIn).find(Boolean);
     if (fault) throw new FlotillaError('Invalid', `a report of quotas has ${fault}`);
@@ -69,13 +67,10 @@ export async function storeQuotas(
   signal: AbortSignal,
 ): Promise<void> {
   const { cache, objects } = gateway.ports;
-  const revision = await retryingRaces(
-    async (isFirst) => {
-      if (!isFirst) await cache.sync(signal);
-      return objects.commit(writesFor(gateway, cluster, updates));
-    },
-    (error) => hasCode(error, 'Conflict', 'AlreadyExists'),
-  );
+  const revision = await retryingRaces(async (isFirst) => {
+    if (!isFirst) await cache.sync(signal);
+    return objects.commit(writesFor(gateway, cluster, updates));
+  }, isLostRace);
   await cache.reached(revision ?? 0, signal);
 }
 

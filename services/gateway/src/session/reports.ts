@@ -8,7 +8,7 @@ import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import { put } from '@flotilla/store';
 import type { Gateway } from '../context.ts';
 import { type Feed, workDigestOf } from './feed.ts';
-import { checkedJson } from './input.ts';
+import { checkedJson, checkReportCount } from './input.ts';
 
 /** Nothing but the status changes, and the finalizer of a Work that is already being deleted. */
 function draftOf(work: Work, status: Work['status']): Work {
@@ -50,9 +50,7 @@ export async function storeReports(
   { works = [], events = [] }: wire.Reports,
   signal: AbortSignal,
 ): Promise<void> {
-  if (Math.max(works.length, events.length) > AGENT_LIMITS.reportsInMessage) {
-    throw new FlotillaError('RequestEntityTooLarge', `a message may have ${AGENT_LIMITS.reportsInMessage} reports`);
-  }
+  checkReportCount(Math.max(works.length, events.length));
   for (const event of events.flatMap((one) => eventIn(feed, one) ?? [])) gateway.recordEvent(event);
   // Several about one Work would race each other.
   const latest = [...new Map(works.map((report) => [report.name, report])).values()];

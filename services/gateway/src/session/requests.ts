@@ -4,7 +4,7 @@ import { FlotillaError, retryingRaces, timestamp } from '@flotilla/base';
 import { parseUntrustedJson, stringAt, unlessEmpty } from '@flotilla/base/json';
 import { taintEvents } from '@flotilla/delivery';
 import { Cluster, isResponding, type Survey } from '@flotilla/kinds/cluster';
-import { isConditionTrue } from '@flotilla/kube';
+import { isConditionTrue, typeKeyOf } from '@flotilla/kube';
 import type { wire } from '@flotilla/rpc';
 import { AGENT_LIMITS } from '@flotilla/rpc/agent';
 import { put } from '@flotilla/store';
@@ -16,7 +16,7 @@ import type { Feed } from './feed.ts';
 import { probeIn, surveyIn, withContact } from './heartbeat.ts';
 import { dropQuotas, quotaUpdatesIn, storeQuotas } from './quotas.ts';
 import { storeReports } from './reports.ts';
-import { typeKeyOf, webhooksFor } from './settings.ts';
+import { webhooksFor } from './settings.ts';
 
 export interface Peer {
   /** The session's. */

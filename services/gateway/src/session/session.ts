@@ -119,6 +119,9 @@ export class Session {
     for (;;) {
       await this.#changed.until(() => feed.hasMore || this.#areSettingsDue || this.#areQuotasDue, signal);
       await ports.cache.reached(0, signal);
+      // An agent must not act on a Work that a failover could take back. If this fails, it connects again.
+      const confirm = feed.hasMore ? ports.objects.store.beginRead?.() : undefined;
+      if (confirm) await ports.cache.sync(signal);
       const [cluster, typesBefore] = [caches.clusters.get(this.agent.cluster), feed.types.size];
       const { works, absent } = feed.take();
       const isDue = this.#areSettingsDue || feed.types.size > typesBefore;
@@ -126,6 +129,7 @@ export class Session {
       const settings = isDue && cluster ? settingsFor(gateway, cluster, [...feed.types.values()]) : sent.settings;
       const [isNew, complete] = [!isDeepStrictEqual(settings, sent.settings), sent.complete === true || !feed.hasMore];
       const storedQuotas = this.#takeStoredQuotas();
+      if (confirm) await confirm();
       if (isNew || storedQuotas || works.length + absent.length > 0 || complete !== sent.complete) {
         metrics.worksSent.inc(works.filter(({ work }) => work).length);
         this.#outbox.send({

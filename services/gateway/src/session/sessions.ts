@@ -8,7 +8,7 @@ import type { Gateway } from '../context.ts';
 import { sessionIn } from '../leases.ts';
 import { Session } from './session.ts';
 
-const MOST_NAMESPACES = 1000;
+const MAX_NAMESPACES = 1000;
 /** Certificates expire, and connections die, with no change in the store. */
 const REVIEW_INTERVAL_MS = 10_000;
 
@@ -18,8 +18,8 @@ function checkedHello({ hello }: wire.SyncRequest, ownVersion: string): wire.Hel
   if (!hello) throw new FlotillaError('BadRequest', 'a session begins with a hello');
   checkVersion(hello.version ?? '', ownVersion);
   const { namespaces = [] } = hello;
-  if (namespaces.length > MOST_NAMESPACES || namespaces.some((name) => dnsLabel(name) !== undefined)) {
-    throw new FlotillaError('Invalid', `namespaces: must be up to ${MOST_NAMESPACES} names of namespaces`);
+  if (namespaces.length > MAX_NAMESPACES || namespaces.some((name) => dnsLabel(name) !== undefined)) {
+    throw new FlotillaError('Invalid', `namespaces: must be up to ${MAX_NAMESPACES} names of namespaces`);
   }
   return hello;
 }

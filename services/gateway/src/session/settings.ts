@@ -4,13 +4,11 @@ import { compareText } from '@flotilla/base/json';
 import { Cluster } from '@flotilla/kinds/cluster';
 import { customizes } from '@flotilla/kinds/customization';
 import { isCalledFor } from '@flotilla/kinds/webhook-configuration';
-import { type ObjectType, uidOf } from '@flotilla/kube';
+import { type ObjectType, typeKeyOf, uidOf } from '@flotilla/kube';
 import { IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { toJsonBytes, type wire } from '@flotilla/rpc';
 import type { Gateway } from '../context.ts';
-
-export const typeKeyOf = ({ apiVersion, kind }: ObjectType): string => `${apiVersion}/${kind}`;
 
 export const webhooksFor = ({ caches }: Gateway, type: ObjectType) =>
   caches.webhookConfigurations

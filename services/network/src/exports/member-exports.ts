@@ -12,7 +12,7 @@ import type { Ports } from '@flotilla/runtime';
 
 /** With more of its own, a member's list is not believed. */
 const MAX_EXPORTS = 1000;
-const LONGEST_LIST_RETRY_MS = 10_000;
+const MAX_LIST_RETRY_MS = 10_000;
 
 /** A delivered export goes by its Work, which says sooner that it is to go, and also while the member is down. */
 function ownServiceOf(object: KubeObject): string | undefined {
@@ -92,7 +92,7 @@ export class MemberExports {
         this.changes.emit({ cluster });
         return;
       }
-      await pause(this.ports.clock, backoff(failures, LONGEST_LIST_RETRY_MS), scope.signal);
+      await pause(this.ports.clock, backoff(failures, MAX_LIST_RETRY_MS), scope.signal);
     }
   }
 

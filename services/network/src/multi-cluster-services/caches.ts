@@ -19,11 +19,15 @@ export const noticeFor = (work: Work): string | undefined =>
   manifestsOf(work)[0]?.kind === MultiClusterService.kind ? serviceNamedFor('MultiClusterService', work) : undefined;
 
 export function openCaches(cache: Cache) {
-  const [all, clusters, works] = [cache.view(MultiClusterService), cache.view(Cluster), cache.view(Work)];
+  const [multiClusterServices, clusters, works] = [
+    cache.view(MultiClusterService),
+    cache.view(Cluster),
+    cache.view(Work),
+  ];
   const bindings = cache.view(ResourceBinding);
   const held = bindings.indexBySpec((binding) => [holderOf(binding)]);
   return {
-    all,
+    multiClusterServices,
     clusters,
     works,
     bindings,
@@ -38,7 +42,7 @@ export function openCaches(cache: Cache) {
      * a namespace that is not propagated.
      */
     sharingOf(key: string) {
-      const [mcs, [binding]] = [all.get(key), held.get(key)];
+      const [mcs, [binding]] = [multiClusterServices.get(key), held.get(key)];
       return isActive(mcs) && binding ? { mcs, binding, ...participantsOf(mcs, clusters) } : undefined;
     },
   };

@@ -34,8 +34,8 @@ export function multiClusterServicesController(
   caches: Caches,
   memberSlices: MemberSlices,
 ): StoreController {
-  const { all, services, bindings, clusters, works, dispatched } = caches;
-  const ifShared = (key: string | undefined) => (all.get(key ?? '') ? key : undefined);
+  const { multiClusterServices, services, bindings, clusters, works, dispatched } = caches;
+  const ifShared = (key: string | undefined) => (multiClusterServices.get(key ?? '') ? key : undefined);
 
   function deliveryOf(key: string): Delivery | undefined {
     const sharing = caches.sharingOf(key);
@@ -74,7 +74,7 @@ export function multiClusterServicesController(
 
   return {
     name: 'multi-cluster-services',
-    for: watch(all).when(notOwnWrite),
+    for: watch(multiClusterServices).when(notOwnWrite),
     watches: [
       watch(services)
         .when(createdOrDeleted)
@@ -86,11 +86,11 @@ export function multiClusterServicesController(
       watch(memberSlices.changes).to(({ key }) => ifShared(key)),
       watch(clusters)
         .when(partChanged)
-        .toAll(() => all.keys()),
+        .toAll(() => multiClusterServices.keys()),
     ],
     debounceMs: () => DEBOUNCE_MS,
     async reconcile(key, { commit }) {
-      const mcs = all.get(key);
+      const mcs = multiClusterServices.get(key);
       if (mcs) await commit(plan(key, mcs));
     },
   };

@@ -11,23 +11,23 @@ const requestChanged = changed(({ metadata }: MultiClusterService) => [metadata.
 
 /** The consumers' Works are written in the same commit as the records, straight from the provider's event. */
 export function multiClusterServiceDemand(caches: Caches): SliceDemand {
-  const { all, bindings, clusters, works, dispatched, notices } = caches;
+  const { multiClusterServices, bindings, clusters, works, dispatched, notices } = caches;
   return {
     kind: 'MultiClusterService',
     watches: [
-      watch(all).when(requestChanged),
+      watch(multiClusterServices).when(requestChanged),
       watch(bindings)
         .when(changed<Binding>(holderOf))
         .to((change) => versionsIn(change).map(holderOf)),
       watch(clusters)
         .when(changed(withdrawalInputsOf))
-        .toAll(() => all.keys()),
+        .toAll(() => multiClusterServices.keys()),
       watch(works)
         .when(notOwnWrite)
         .when(({ isStatusOnly }) => !isStatusOnly)
         .to((change) => versionsIn(change).map((work) => dispatchedServiceOf(work) ?? noticeFor(work))),
     ],
-    services: () => [...all.keys(), ...dispatched.values(), ...notices.values()],
+    services: () => [...multiClusterServices.keys(), ...dispatched.values(), ...notices.values()],
     providersOf: (key) => caches.sharingOf(key)?.providers.map(({ metadata }) => metadata.name) ?? [],
     plan(key, collected, names) {
       const [sharing, stored] = [caches.sharingOf(key), dispatched.get(key)];

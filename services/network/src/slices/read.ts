@@ -26,7 +26,7 @@ import {
 const MAX_ENDPOINTS = 1000;
 const MAX_ADDRESSES = 100;
 const MAX_SLICE_BYTES = 512 << 10;
-const LONGEST_FAULT = 300;
+const MAX_FAULT_LENGTH = 300;
 
 /** It has a slice or a fault. */
 export interface MemberSlice {
@@ -102,6 +102,6 @@ export function readSlice(object: KubeObject): MemberSlice | undefined {
   const [service, bytes] = [keyOf({ namespace, name: serviceName }), stringifyJson(slice).length];
   const [first] = bytes > MAX_SLICE_BYTES ? [{ field: 'its size', message: 'is over 512 KiB' }] : checkSlice(slice);
   if (!first) return { service, name, bytes, slice };
-  const fault = `its slice ${name} is refused: ${describeFields([first])}`.slice(0, LONGEST_FAULT);
+  const fault = `its slice ${name} is refused: ${describeFields([first])}`.slice(0, MAX_FAULT_LENGTH);
   return { service, name, bytes: name.length + fault.length, fault };
 }

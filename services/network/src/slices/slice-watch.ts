@@ -10,7 +10,7 @@ import { type MemberSlice, readSlice } from './read.ts';
 const MAX_BYTES = 64 << 20;
 const RETRY_WHEN_FULL_MS = 60_000;
 const LIST_CHECK_MS = 1000;
-const LONGEST_CAUSE = 300;
+const MAX_CAUSE_LENGTH = 300;
 
 /** With neither, the member has yet to answer. */
 export interface Listing {
@@ -56,7 +56,7 @@ export class SliceWatch {
       if (scope.ended()) return;
       const { isListed, staleness, failure } = informer;
       const cause = staleness?.cause ?? (!isListed && failure ? messageOf(failure) : undefined);
-      this.#setState(isListed && !staleness, cause?.slice(0, LONGEST_CAUSE));
+      this.#setState(isListed && !staleness, cause?.slice(0, MAX_CAUSE_LENGTH));
     };
     const onChange = (before: MemberSlice | undefined, after: MemberSlice | undefined) => {
       if (scope.ended() || jsonEqual(before, after)) return;

@@ -31,7 +31,10 @@ export class Groups {
     return [...affected].filter((group) => this.#place(group, key, now.get(group) ?? []));
   }
 
-  /** The clusters of the binding's peers. Of antiAffinityClusters that already share one, the first by key stays, so it sees none there. */
+  /**
+   * The clusters of the binding's peers. Of anti-affinity peers that already share one, the first by key stays, so it
+   * sees none there.
+   */
   clustersOfPeers(binding: Binding, rule: GroupRule): Set<string> {
     const key = keyOf(binding.metadata);
     const keeps = (cluster: string, peer: string) =>

@@ -43,7 +43,7 @@ const byName = (targets: TargetCluster[]) => targets.sort((a, b) => compareText(
 
 export function divide(selected: readonly Candidate[], problem: Problem): readonly TargetCluster[] | Shortfall {
   if (problem.form !== 'replicas') return byName(selected.map(({ name }) => ({ name })));
-  // Scaled to zero, it stays where it is, so that its works are not deleted.
+  // Scaled to zero, it stays where it is, so that its copies are not deleted.
   if (problem.replicas === 0) {
     return byName(selected.filter(({ held }) => held !== undefined).map(({ name }) => ({ name })));
   }

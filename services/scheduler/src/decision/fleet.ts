@@ -4,8 +4,8 @@ import { isTerminating } from '@flotilla/kube';
 import { Memo } from './memo.ts';
 
 /** Bound the memory that the columns of one fact take. */
-const MOST_CELLS = 2_000_000;
-const MOST_COLUMNS = 20_000;
+const MAX_CELLS = 2_000_000;
+const MAX_COLUMNS = 20_000;
 
 export interface Member {
   readonly name: string;
@@ -37,7 +37,7 @@ export class Fleet {
   column<Input, T>(fact: (cluster: Cluster, input: Input) => T, input: Input): Column<T> {
     const make = () => this.#clusters.map((cluster) => fact(cluster, input));
     let known = this.#columns.get(fact);
-    if (!known) this.#columns.set(fact, (known = new Memo(Math.min(MOST_CELLS / this.members.length, MOST_COLUMNS))));
+    if (!known) this.#columns.set(fact, (known = new Memo(Math.min(MAX_CELLS / this.members.length, MAX_COLUMNS))));
     return known.get(typeof input === 'object' ? stringifyJson(input) : String(input), make) as Column<T>;
   }
 }

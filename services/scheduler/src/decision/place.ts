@@ -8,7 +8,7 @@ import { selectOne } from './select-one.ts';
 import { boundsOf, isWithin } from './spread/bounds.ts';
 import { select } from './spread/select.ts';
 
-const MOST_ROUNDS = 4;
+const MAX_ROUNDS = 4;
 
 interface Placed {
   readonly selected: readonly Candidate[];
@@ -72,7 +72,7 @@ export function place(ranked: readonly Candidate[], problem: Problem, round = 1)
 
   // What is empty is not held, so the next decision could choose another and move replicas to it. Make that one now.
   const placed = { selected, clusters };
-  if (problem.topology.length === 0 || round === MOST_ROUNDS || !hasVacancy(placed, problem)) return placed;
+  if (problem.topology.length === 0 || round === MAX_ROUNDS || !hasVacancy(placed, problem)) return placed;
   const held = new Map(clusters.map(({ name, replicas = 0 }) => [name, replicas]));
   if (jsonEqual([...held], [...problem.held])) return placed;
   const next = place(asHolding(ranked, held), { ...problem, held, isFresh: false }, round + 1);

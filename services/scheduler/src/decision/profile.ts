@@ -17,6 +17,7 @@ import {
   spreadSubjectOf,
   strategyOf,
 } from '@flotilla/kinds/placement';
+import { typeKeyOf } from '@flotilla/kube';
 import type { Column, Fleet } from './fleet.ts';
 
 export type Term = Partial<AffinityTerm>;
@@ -92,7 +93,7 @@ export function profileOf({ spec: { placement = {}, resource } }: Binding, fleet
   const { staticWeightList } = placement.replicaScheduling?.weightPreference ?? {};
   const topology = topologyOf(placement);
   return {
-    servesApi: fleet.column(serves, `${resource.apiVersion}/${resource.kind}`),
+    servesApi: fleet.column(serves, typeKeyOf(resource)),
     takesNamespace: fleet.column(takesNamespace, resource.namespace ?? ''),
     tiers: termsOf(placement).map((term) => fleet.column(tierOf, term)),
     taints: fleet.column(taintsOf, placement.clusterTolerations),

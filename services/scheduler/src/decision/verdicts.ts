@@ -18,7 +18,7 @@ export function verdictsOf(decision: Decision): Verdict[] {
   const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
   const selectedNames = new Set(selected.map(({ name }) => name));
 
-  function decideTask(name: string): string {
+  function reasonFor(name: string): string {
     if (reason !== 'Success') return message;
     if (targets.has(name)) return 'chosen';
     if (quotaExceeded) return `FederatedResourceQuota ${quotaExceeded.quota} has no room for more`;
@@ -40,7 +40,7 @@ export function verdictsOf(decision: Decision): Verdict[] {
       name,
       chosen: targets.has(name),
       replicas: targets.get(name)?.replicas,
-      reasons: [decideTask(name)],
+      reasons: [reasonFor(name)],
       rank: candidate.rank,
       room,
       limitingQuota: candidate.quota && { name: candidate.quota.name, key: candidate.quota.key },

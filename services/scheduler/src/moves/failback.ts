@@ -12,8 +12,8 @@ import { withDecision } from '../record.ts';
 import type { Finding, MoveContext, Wait } from './context.ts';
 import { isExclusive } from './handover.ts';
 
-const LEAST_RETRY_MS = 1000;
-const MOST_DOUBLINGS = 10;
+const MIN_RETRY_MS = 1000;
+const MAX_DOUBLINGS = 10;
 
 /** Any change of its taints, and any probe that failed, starts the clock again. */
 function steadySince(cluster: Cluster | undefined): number {
@@ -44,7 +44,7 @@ function returnTime(name: string, binding: Binding, delay: number, { clusterName
   const { displacedFrom, failures = 1 } = binding.status ?? {};
   const { since = '', failed } = displacedFrom?.find(({ cluster }) => cluster === name) ?? {};
   if (failed && isExclusive(binding)) return Infinity;
-  const wait = failed ? Math.max(delay, LEAST_RETRY_MS) * 2 ** Math.min(failures - 1, MOST_DOUBLINGS) : delay;
+  const wait = failed ? Math.max(delay, MIN_RETRY_MS) * 2 ** Math.min(failures - 1, MAX_DOUBLINGS) : delay;
   return Math.max(steadySince(clusterNamed(name)) + delay, (Date.parse(since) || 0) + wait);
 }
 

@@ -5,7 +5,7 @@ import { Channel, Fifo } from '@flotilla/controller';
 export class MoveQueue {
   readonly turns = new Channel<{ readonly key: string }>('move queue');
   readonly #urgent = new Fifo();
-  readonly #patient = new Fifo();
+  readonly #deferrable = new Fifo();
   #nextAt: number;
   #cancel?: () => void;
 
@@ -17,13 +17,13 @@ export class MoveQueue {
   }
 
   keys(): string[] {
-    return [...this.#urgent.keys(), ...this.#patient.keys()];
+    return [...this.#urgent.keys(), ...this.#deferrable.keys()];
   }
 
   /** Joins the queue, unless it is there, and says whether it is this key's turn. */
   ask(key: string, canWait = false): boolean {
-    (canWait ? this.#urgent : this.#patient).delete(key);
-    (canWait ? this.#patient : this.#urgent).add(key);
+    (canWait ? this.#urgent : this.#deferrable).delete(key);
+    (canWait ? this.#deferrable : this.#urgent).add(key);
     if (this.#first() === key && this.clock.monotonic() >= this.#nextAt) return true;
     this.#callNext();
     return false;
@@ -36,7 +36,7 @@ export class MoveQueue {
   }
 
   leave(key: string): void {
-    if (this.#urgent.delete(key) || this.#patient.delete(key)) this.#callNext();
+    if (this.#urgent.delete(key) || this.#deferrable.delete(key)) this.#callNext();
   }
 
   stop(): void {
@@ -45,7 +45,7 @@ export class MoveQueue {
   }
 
   #first(): string | undefined {
-    return this.#urgent.first ?? this.#patient.first;
+    return this.#urgent.first ?? this.#deferrable.first;
   }
 
   #callNext(): void {

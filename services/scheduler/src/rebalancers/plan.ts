@@ -5,7 +5,7 @@ import { WorkloadRebalancer } from '@flotilla/kinds/rebalancer';
 import { generationOf, type ObjectReference } from '@flotilla/kube';
 import { type Operation, put } from '@flotilla/store';
 
-const WORKLOADS_PER_COMMIT = 50;
+const MAX_WORKLOADS_PER_COMMIT = 50;
 
 const sortKeyOf = ({ apiVersion, kind, namespace = '', name }: ObjectReference) =>
   [apiVersion, kind, namespace, name].join('\0');
@@ -28,7 +28,7 @@ export function nextBatch(
   );
   for (const { workload } of settled) listed.delete(sortKeyOf(workload));
   const pending = [...listed.values()];
-  const batch = pending.splice(0, WORKLOADS_PER_COMMIT);
+  const batch = pending.splice(0, MAX_WORKLOADS_PER_COMMIT);
   const results = batch.map((workload) =>
     bindingsOf(workload).length > 0
       ? { workload, result: 'Successful' }

@@ -3,7 +3,7 @@ import { LEASE_RENEWAL_MS, LEASE_TTL_MS, type Sharding } from '@flotilla/runtime
 import type { Fence } from '@flotilla/store';
 
 /** Long enough for a dead leader's lease to run out and be taken. */
-const LONGEST_ELECTION_MS = LEASE_TTL_MS + 2 * LEASE_RENEWAL_MS;
+const MAX_ELECTION_MS = LEASE_TTL_MS + 2 * LEASE_RENEWAL_MS;
 
 type Leader = { readonly is: 'here'; readonly fence: Fence } | { readonly is: 'elsewhere'; readonly address: string };
 
@@ -22,7 +22,7 @@ export async function findLeader(
 
   if (!current()) {
     const isElected = () => current() !== undefined;
-    await withTimeout(clock, LONGEST_ELECTION_MS, signal, (until) => leadership.until(isElected, until)).catch(
+    await withTimeout(clock, MAX_ELECTION_MS, signal, (until) => leadership.until(isElected, until)).catch(
       () => undefined,
     );
   }

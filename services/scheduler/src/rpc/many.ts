@@ -4,7 +4,7 @@ import { keyOf } from '@flotilla/kube';
 import type { Call, Handler, wire } from '@flotilla/rpc';
 
 /** Enough that their commits share round trips and fsyncs. */
-const AT_ONCE = 128;
+const MAX_AT_ONCE = 128;
 
 type Outcome = { readonly response: wire.ScheduleResponse } | { readonly error: unknown };
 
@@ -31,7 +31,8 @@ export async function* scheduleMany(
   }
 
   let index = 0;
-  for await (const outcome of Readable.from(requests).map(answer, { concurrency: AT_ONCE }) as AsyncIterable<Outcome>) {
+  const outcomes = Readable.from(requests).map(answer, { concurrency: MAX_AT_ONCE }) as AsyncIterable<Outcome>;
+  for await (const outcome of outcomes) {
     if ('error' in outcome) {
       const { error: cause } = outcome;
       throw cause instanceof FlotillaError

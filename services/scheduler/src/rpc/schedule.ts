@@ -1,4 +1,4 @@
-import { type Environment, FlotillaError, hasCode, retryingRaces } from '@flotilla/base';
+import { type Environment, FlotillaError, isLostRace, retryingRaces } from '@flotilla/base';
 import { type Binding, bindingKindOf, originOf, whyNotScheduled } from '@flotilla/kinds/binding';
 import { proposing } from '@flotilla/kinds/quota';
 import { generationOf, keyOf, type ObjectName, revisionOf, withMarks } from '@flotilla/kube';
@@ -127,6 +127,6 @@ export function submission(
   return (fence: Fence, signal: AbortSignal) =>
     retryingRaces(
       () => (sent ? storageCaps.guard(name, (admit) => attempt(fence, signal, admit)) : attempt(fence, signal)),
-      (error) => hasCode(error, 'Conflict', 'AlreadyExists'),
+      isLostRace,
     );
 }

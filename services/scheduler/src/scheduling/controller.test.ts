@@ -1,4 +1,4 @@
-// The scheduler on the memory store, with a clock that moves only when eventsFor to.
+// The scheduler on the memory store, with a clock that moves only when told to.
 import { manualEnvironment } from '@flotilla/base/testing';
 import { ResourceBinding, IN_FLIGHT_TIMEOUT_MS } from '@flotilla/kinds/binding';
 import { Cluster } from '@flotilla/kinds/cluster';
@@ -143,7 +143,7 @@ describe('workload affinity', () => {
     await homes().toEqual({ a: 'x', b: 'x', c: 'y' });
   });
 
-  test('moves only one of two antiAffinityClusters that already share a cluster', async () => {
+  test('moves only one of two anti-affinity peers that already share a cluster', async () => {
     await addCluster('x', 9);
     const sharing = { clusters: [{ name: 'x', replicas: 2 }], workloadAffinityGroups: { antiAffinityGroup: 'app=db' } };
     for (const name of 'ab') await addWorkload(name, sharing);

@@ -2,17 +2,15 @@ import type { Clock } from '@flotilla/base';
 import { jsonEqual } from '@flotilla/base/json';
 import { Channel } from '@flotilla/controller';
 import { cachedFieldsOf, limitsOf, type ResourceRegistry } from '@flotilla/kinds/resource-registry';
-import { generationOf, type ObjectType, uidOf } from '@flotilla/kube';
+import { generationOf, type ObjectType, typeKeyOf, uidOf } from '@flotilla/kube';
 import type { MemberWatches } from '@flotilla/members';
 import type { Target } from './contents.ts';
 import { type CacheHost, KindCache } from './kind-cache.ts';
 import type { WantedCache } from './plan.ts';
 import type { Budget } from './usage.ts';
 
-const keyOf = ({ apiVersion, kind }: ObjectType) => `${apiVersion}/${kind}`;
-
 /** If this changes, the kind is listed again. */
-const essenceOf = ({ kind, namespaces, watchedNamespaces }: Target) => [
+const listInputsOf = ({ kind, namespaces, watchedNamespaces }: Target) => [
   kind.plural,
   kind.namespaced,
   cachedFieldsOf(kind),
@@ -61,7 +59,7 @@ export class Caches {
   }
 
   get(cluster: string, type: ObjectType): KindCache | undefined {
-    return this.#byCluster.get(cluster)?.get(keyOf(type));
+    return this.#byCluster.get(cluster)?.get(typeKeyOf(type));
   }
 
   /** Makes a cluster's caches these, and returns them. A new one has yet to be started. */
@@ -69,8 +67,8 @@ export class Caches {
     const next = new Map<string, KindCache>();
     for (const { target } of wanted) {
       const current = this.get(cluster, target.kind);
-      const isSame = current && jsonEqual(essenceOf(current.target), essenceOf(target));
-      next.set(keyOf(target.kind), isSame ? current : new KindCache(target, this.#host));
+      const isSame = current && jsonEqual(listInputsOf(current.target), listInputsOf(target));
+      next.set(typeKeyOf(target.kind), isSame ? current : new KindCache(target, this.#host));
     }
     for (const [key, cache] of this.#byCluster.get(cluster) ?? []) if (next.get(key) !== cache) cache.close();
     if (next.size > 0) this.#byCluster.set(cluster, next);

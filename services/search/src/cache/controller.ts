@@ -1,7 +1,7 @@
 import { Scope, unlessAborted, withTimeout, wallTimeOf } from '@flotilla/base';
 import { createdOrDeleted, generationChanged, keysOf, watch } from '@flotilla/controller';
 import type { Ports, Sharding, StoreController } from '@flotilla/runtime';
-import { collectionChanged, type Listers } from '../listers.ts';
+import { cacheInputsChanged, type Listers } from '../listers.ts';
 import type { Caches } from './caches.ts';
 import type { KindCache } from './kind-cache.ts';
 import { planCaches } from './plan.ts';
@@ -44,7 +44,7 @@ export function cachesController(
   const everyCluster = () => (registries.size > 0 ? keysOf(clusters.values()) : caches.clusters);
   return {
     name: 'search-caches',
-    for: watch(clusters).when(collectionChanged),
+    for: watch(clusters).when(cacheInputsChanged),
     watches: [watch(registries).when(generationChanged).toAll(everyCluster)],
     hints: [watch(definitions).toAll(everyCluster)],
     concurrency: CLUSTERS_LISTED_AT_ONCE,

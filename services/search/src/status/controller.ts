@@ -7,14 +7,14 @@ import { InspectRegistry, type RpcClient } from '@flotilla/rpc';
 import type { Ports, Sharding, StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Caches } from '../cache/caches.ts';
-import { collectionChanged, type Listers } from '../listers.ts';
+import { cacheInputsChanged, type Listers } from '../listers.ts';
 import { planStatus, withKnownMessages } from './plan.ts';
 
 const INTERVAL_MS = 5000;
 const SYNCING_INTERVAL_MS = 1000;
 const DEBOUNCE_MS = 100;
 const RPC_TIMEOUT_MS = 3000;
-/** A replica that has started or taken over lists its clusters again. For so long, that is no news. */
+/** A replica that has started or taken over lists its clusters again. For so long, the status does not say so. */
 const SYNCING_GRACE_MS = 120_000;
 
 /** One replica writes a registry's status, from what all of them hold. */
@@ -47,7 +47,7 @@ export function statusController(
     hints: [
       watch(caches.changes),
       watch(clusters)
-        .when(collectionChanged)
+        .when(cacheInputsChanged)
         .toAll(() => keysOf(registries.values())),
     ],
     debounceMs: () => DEBOUNCE_MS,

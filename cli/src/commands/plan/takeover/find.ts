@@ -1,24 +1,17 @@
 // Looks on the members for the objects that new copies would meet there.
-import { FlotillaError } from '@flotilla/base';
-import { numberAt, stringAt } from '@flotilla/base/json';
+import { FlotillaError, groupBy } from '@flotilla/base';
+import { numberAt } from '@flotilla/base/json';
 import type { Cluster } from '@flotilla/kinds/cluster';
-import { identify, identityOf, isConditionTrue, type KubeObject, referenceTo, uidOf } from '@flotilla/kube';
+import { targetIdentityOf } from '@flotilla/kinds/federated-hpa';
+import { identify, isConditionTrue, type KubeObject, referenceTo, uidOf } from '@flotilla/kube';
 import { builtIn, IDENTITY_NAMESPACE } from '@flotilla/kube/built-in';
 import type { Api } from '../../../client/api.ts';
-import { groupBy } from '../../../client/group-by.ts';
 import { inParallel } from '../../../client/in-parallel.ts';
 import { listOn, type Member, memberOf } from '../../../client/member.ts';
 import { readNamed, type Wanted } from '../../../client/named-objects.ts';
 import type { Sandbox } from '../../../server/sandbox/index.ts';
 import type { Arrival } from './arrivals.ts';
 import { type Encounter, encounterOf, unread } from './outcome.ts';
-
-function targetOf({ metadata: { namespace }, spec }: KubeObject): string {
-  const [apiVersion = '', kind = '', name = ''] = ['apiVersion', 'kind', 'name'].map((field) =>
-    stringAt(spec, 'scaleTargetRef', field),
-  );
-  return identityOf({ apiVersion, kind, namespace, name });
-}
 
 /** The identities of what autoscalers target. Where they cannot be read, the plan counts the pods as stopping. */
 async function autoscaledIn(member: Member, objects: readonly KubeObject[]): Promise<Set<string>> {
@@ -29,7 +22,7 @@ async function autoscaledIn(member: Member, objects: readonly KubeObject[]): Pro
     if (!(error instanceof FlotillaError)) throw error;
     return [];
   });
-  return new Set(lists.flat().map(targetOf));
+  return new Set(lists.flat().map(targetIdentityOf));
 }
 
 async function encountersOn(member: Member, sandbox: Sandbox, arrivals: readonly Arrival[]) {

@@ -7,7 +7,7 @@ import type { Runtime } from '@flotilla/runtime/process';
 import { create } from '@flotilla/store';
 import { runAgentIn } from '../../../agent/start.ts';
 import type { Lifetime } from '../../../process/lifetime.ts';
-import { openCredentials } from '../../security.ts';
+import { openCredentials } from '../../credentials.ts';
 import { type MemberSpec, membersConfigPath } from '../members.ts';
 
 const JOIN_TIMEOUT_MS = 600_000;

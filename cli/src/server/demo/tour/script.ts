@@ -24,7 +24,7 @@ import { TOUR_MEMBERS } from './clusters.ts';
 type Members = ReadonlyMap<string, SimulatedMember>;
 
 const namespace = 'travel';
-const PATIENTLY = { timeoutMs: 60_000, intervalMs: 200 };
+const LONG_WAIT = { timeoutMs: 60_000, intervalMs: 200 };
 /** The counts that the load calls for, one after the other. */
 const REPLICAS = [4, 8, 10, 5, 7];
 const REQUESTS_PER_POD = 100;
@@ -34,7 +34,7 @@ async function stageRelease(runtime: Runtime): Promise<void> {
   const [{ objects }, name] = [runtime, { namespace, name: 'booking' }];
   const release = () => objects.get(RolloutPolicy, name);
   const reaches = (phase: string) =>
-    waitUntil(runtime, async () => (await release())?.status?.rollout?.phase === phase, PATIENTLY);
+    waitUntil(runtime, async () => (await release())?.status?.rollout?.phase === phase, LONG_WAIT);
   const isFirst = async () => ((await release())?.status?.rollout?.revision ?? 0) <= 1;
   if (!(await isFirst()) || !(await reaches('AwaitingApproval'))) return;
 
@@ -56,7 +56,7 @@ async function stageRelease(runtime: Runtime): Promise<void> {
 async function editByHand(runtime: Runtime, member: SimulatedMember): Promise<void> {
   const name = { namespace, name: 'fares' };
   const hasArrived = async () => (await member.runtime.objects.get(builtIn.ConfigMap, name)) !== undefined;
-  if (!(await waitUntil(runtime, hasArrived, PATIENTLY))) return;
+  if (!(await waitUntil(runtime, hasArrived, LONG_WAIT))) return;
   const client = connectTo(member.endpoint);
   await client
     .request('PATCH', `${pathOf(builtIn.ConfigMap, name)}?fieldManager=kubectl-edit`, {
@@ -80,7 +80,7 @@ async function varyLoad(runtime: Runtime, serving: readonly SimulatedMember[]): 
   for (const replicas of REPLICAS) {
     for (const member of serving) await setLoad(member, (replicas * REQUESTS_PER_POD) / serving.length);
     const hasFollowed = async () => (await autoscaler())?.status?.desiredReplicas === replicas;
-    if (!(await waitUntil(runtime, hasFollowed, PATIENTLY))) return;
+    if (!(await waitUntil(runtime, hasFollowed, LONG_WAIT))) return;
   }
 }
 
@@ -91,13 +91,13 @@ export async function runTourScript(runtime: Runtime, members: Members): Promise
     await waitUntil(
       runtime,
       async () => isConditionTrue((await objects.get(Cluster, { name })) ?? {}, 'Ready'),
-      PATIENTLY,
+      LONG_WAIT,
     );
   }
   await createAll(objects, travel);
   for (const member of [east, west]) {
     const hasNamespace = async () => Boolean(await member.runtime.objects.get(builtIn.Namespace, { name: namespace }));
-    await waitUntil(runtime, hasNamespace, PATIENTLY);
+    await waitUntil(runtime, hasNamespace, LONG_WAIT);
   }
   for (const yaml of [booking, fares, flights, reviews, forecast]) await createAll(objects, yaml);
   await Promise.all([stageRelease(runtime), editByHand(runtime, west), varyLoad(runtime, [east, west])]);

@@ -1,6 +1,6 @@
 // The named formats, such as `format.dns1123Label()`.
 import { own } from '@flotilla/base/json';
-import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from '@flotilla/kube/schema';
+import { dns1035Label, dnsLabel, dnsSubdomain, labelValue, qualifiedName } from '@flotilla/kube/schema';
 import { Optional } from '@marcbachmann/cel-js';
 import type { Library } from './library.ts';
 import { isUrl } from './urls.ts';
@@ -10,15 +10,16 @@ const shaped =
   (shape: string, test: (text: string) => boolean): Rule =>
   (text) =>
     test(text) ? undefined : `must be ${shape}`;
-const dns1035Label: Rule = (text) => (/^\d/.test(text) ? 'must start with a letter' : dnsLabel(text));
 const prefix =
   (rule: Rule): Rule =>
   (text) =>
     rule(text.replace(/(?<=.)-$/, 'a'));
 
 /** A day that its month does not have would otherwise be taken as one of the next. */
-const isDate = (text: string) =>
+export const isDate = (text: string): boolean =>
   /^\d{4}-\d\d-\d\d$/.test(text) && !isNaN(Date.parse(text)) && new Date(text).toISOString().startsWith(text);
+
+export const isUuid = (text: string): boolean => /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i.test(text);
 
 const FORMATS: Readonly<Record<string, Rule>> = {
   dns1123Label: dnsLabel,
@@ -30,7 +31,7 @@ const FORMATS: Readonly<Record<string, Rule>> = {
   qualifiedName,
   labelValue,
   uri: shaped('a URI', isUrl),
-  uuid: shaped('a UUID', (text) => /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i.test(text)),
+  uuid: shaped('a UUID', isUuid),
   byte: shaped('base64', (text) => text.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(text)),
   date: shaped('a date', isDate),
   datetime: shaped(

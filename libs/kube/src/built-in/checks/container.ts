@@ -1,4 +1,4 @@
-import { isQuantity, parseQuantity } from '../../resources/quantity.ts';
+import { divideRoundingUp, isQuantity, MILLI, parseQuantity } from '../../resources/quantity.ts';
 import { dnsLabel, dnsSubdomain, type NameRule } from '../../schema/names.ts';
 import { DATA_KEY } from '../data-rules.ts';
 import type { Check, Fault, Field } from './field.ts';
@@ -49,7 +49,7 @@ function amountOf({ value }: Field): bigint | undefined {
 }
 
 /** Kubernetes rounds up to thousandths before it compares. */
-const inThousandths = (amount: bigint) => (amount + 999_999n) / 1_000_000n;
+const inThousandths = (amount: bigint) => divideRoundingUp(amount, MILLI);
 
 const checkResources: Check = function* (resources) {
   const [requests, limits] = [resources.at('requests'), resources.at('limits')];

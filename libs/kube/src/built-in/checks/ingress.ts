@@ -1,7 +1,7 @@
 import type { KubeObject } from '../../object.ts';
-import { dnsLabel, dnsSubdomain, type NameRule, pathSegment } from '../../schema/names.ts';
+import { dnsLabel, dnsSubdomain, type NameRule, pathSegment, startsWithLetter } from '../../schema/names.ts';
 import { type Check, type Fault, Field } from './field.ts';
-import { named, optionalPort, portName, required, requiredName, startsWithLetter } from './values.ts';
+import { named, optionalPort, portName, required, requiredName } from './values.ts';
 
 const AMBIGUOUS_PATH = /\/\/|\/\.\.?(?:\/|$)|%2[fF]/;
 

@@ -1,15 +1,6 @@
-import { dnsLabel, dnsSubdomain } from '../../schema/names.ts';
+import { dnsLabel, dnsSubdomain, startsWithLetter } from '../../schema/names.ts';
 import type { Check, Fault, Field } from './field.ts';
-import {
-  distinct,
-  labels,
-  named,
-  optionalPort,
-  portNumber,
-  portOrName,
-  requiredName,
-  startsWithLetter,
-} from './values.ts';
+import { distinct, labels, named, optionalPort, portNumber, portOrName, requiredName } from './values.ts';
 
 function* checkRepeats(ports: readonly Field[], key: string, placeOf: (port: Field) => Field): Iterable<Fault> {
   const seen = new Set<string>();

@@ -29,8 +29,6 @@ export function* distinct(items: readonly Field[], key: string): Iterable<Fault>
   }
 }
 
-export const startsWithLetter: NameRule = (name) => (/^\d/.test(name) ? 'must start with a letter' : undefined);
-
 export const portName: NameRule = (name) =>
   name.length <= 15 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(name) && /[a-z]/.test(name)
     ? undefined

@@ -1,4 +1,4 @@
-import { dnsLabel } from '../../schema/names.ts';
+import { dnsLabel, noLongerThan } from '../../schema/names.ts';
 import type { Check, Fault, Field } from './field.ts';
 import { checkPodTemplate } from './pod.ts';
 import { atLeast, countOrPercentage, named } from './values.ts';
@@ -41,13 +41,10 @@ const checkJobSpec: Check = function* (spec) {
   yield* checkPodTemplate(spec.at('template'), ['OnFailure', 'Never']);
 };
 
-const atMost = (length: number) => (name: string) =>
-  name.length > length ? `must be no more than ${length} characters` : undefined;
-
 export const checkJob: Check = function* (job) {
   yield* checkJobSpec(job.at('spec'));
   // The name becomes the value of a label on its pods.
-  if (job.at('spec', 'manualSelector').value !== true) yield* named(job.at('metadata', 'name'), atMost(63));
+  if (job.at('spec', 'manualSelector').value !== true) yield* named(job.at('metadata', 'name'), noLongerThan(63));
 };
 
 const CRON_RANGES = [
@@ -73,7 +70,7 @@ function isSchedule(schedule: string): boolean {
 export const checkCronJob: Check = function* (cronJob) {
   const spec = cronJob.at('spec');
   // Its Jobs' names are 11 characters longer.
-  yield* named(cronJob.at('metadata', 'name'), atMost(52));
+  yield* named(cronJob.at('metadata', 'name'), noLongerThan(52));
   const schedule = spec.at('schedule');
   if (!isSchedule(schedule.text)) yield schedule.fault('must be a cron schedule, such as "*/5 * * * *" or "@daily"');
   yield* atLeast(0, spec, 'startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit');

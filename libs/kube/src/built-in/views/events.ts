@@ -1,4 +1,5 @@
 // An Event as events.k8s.io shows it: the same fields, some by other names.
+import { microTimestamp } from '@flotilla/base';
 import { filterKeys, stringAt } from '@flotilla/base/json';
 import type { Conversion } from '../../kind/kind.ts';
 import type { KubeObject } from '../../object.ts';
@@ -20,7 +21,7 @@ const renamed = (event: KubeObject, renames: Renames) =>
 /** The schema requires an `eventTime`, and Python's client refuses a whole list if one event has none. */
 function impliedTimeOf(event: KubeObject): string {
   const first = stringAt(event, 'firstTimestamp') ?? event.metadata.creationTimestamp;
-  return new Date(first ?? 0).toISOString().replace('Z', '000Z');
+  return microTimestamp(new Date(first ?? 0).getTime());
 }
 
 export const eventConversion: Conversion = {

@@ -29,7 +29,7 @@ local sent, at = bodiesFrom(4)
 local previous, now, lines, unused, kept, written = revision, microseconds() / 1000, {}, {}, 0, 0
 
 local function holds(lease, token)
-  local expiry, held = string.match(redis.call('HGET', leases, lease) or '', '^(%d+) (%S+)')
+  local expiry, held = string.match(redis.call('HGET', leases, lease) or '', '^(%d+)%S* (%S+)')
   return held == token and tonumber(expiry) > now
 end
 

@@ -13,7 +13,8 @@ local isInherited = string.match(stored, '^%x+') ~= epoch and hasSecondId
 
 local missedAt = {}
 for address, since in string.gmatch(isInherited and '' or stored, '(%S+)=(%d+)') do
-  since = since == '0' and now or tonumber(since)
+  -- Redis's clock may have been set back since.
+  since = since == '0' and now or math.min(since, now)
   missedAt[address] = now - since < tonumber(ARGV[1]) and since or nil
 end
 for _, address in ipairs(onlineReplicas(replication)) do

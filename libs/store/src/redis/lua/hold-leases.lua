@@ -5,7 +5,10 @@
 --         The terms are a line for each live lease: "<name> <token> <holder id> <the token that it resumes, if any>".
 
 local holder, now = ARGV[1], microseconds()
-local expiry = digits(now / 1000 + ARGV[3])
+
+local function save(name, ttl, lease)
+  redis.call('HSET', leases, name, digits(now / 1000 + ttl) .. '/' .. ttl .. ' ' .. table.concat(lease, ' '))
+end
 
 local wanted = {}
 for index = 6, #ARGV do
@@ -15,12 +18,16 @@ end
 local live, lapsed, stored, hasReleased = {}, {}, redis.call('HGETALL', leases), false
 for index = 1, #stored, 2 do
   local name = stored[index]
-  local expiresAt, token, id, note = string.match(stored[index + 1], '^(%d+) (%S+) (%S+) (.*)$')
+  local expiresAt, ttl, token, id, note = string.match(stored[index + 1], '^(%d+)/?(%d*) (%S+) (%S+) (.*)$')
   if expiresAt + ARGV[4] <= now / 1000 or (id == holder and not wanted[name]) then
     redis.call('HDEL', leases, name)
     hasReleased = hasReleased or id == holder
   elseif tonumber(expiresAt) > now / 1000 then
     live[name] = { token, id, note }
+    -- Redis's clock has been set back, and a holder that has died would keep its lease for that much longer.
+    if ttl ~= '' and expiresAt - ttl > now / 1000 then
+      save(name, ttl, live[name])
+    end
   elseif id == holder then
     lapsed[name] = token
   end
@@ -33,7 +40,7 @@ for name in pairs(wanted) do
   live[name] = live[name] or { digits(now) .. '-' .. holder, holder }
   if live[name][2] == holder then
     live[name][3] = ARGV[2]
-    redis.call('HSET', leases, name, expiry .. ' ' .. table.concat(live[name], ' '))
+    save(name, ARGV[3], live[name])
   end
 end
 

@@ -10,7 +10,7 @@
 --   body-users         hash: hash -> how many current specs have it, or minus the first revision of the commit that took the last
 --   commits            stream: <last revision>-0 -> previous revision, bytes kept, bytes written, unused bodies, and a
 --                      line for each write: "<collection> <b if bulk, or u> <ages of spec and status before> <and after> <key as JSON>"
---   leases             hash: name -> "<expiry in ms> <token> <holder id> <holder note>"
+--   leases             hash: name -> "<expiry in ms>/<time to live, which format 1 lacks> <token> <holder id> <holder note>"
 --   releases           stream of one entry, which is replaced when a holder gives a lease up. It wakes the other holders.
 --
 -- A spec is all of an object but its status. An age is the distance back to the revision that names a part. Parts never
@@ -20,6 +20,8 @@
 -- FORMAT   and names.lua and permissions.lua are put in front by scripts.ts
 --
 -- Result when the format is another: { "format", <the stored format> }
+
+local EPOCH_LEAP = 1000000
 
 local lastSeen = tonumber(table.remove(ARGV))
 
@@ -73,7 +75,8 @@ if state[2] ~= epoch or lastSeen > revision then
   else
     -- First, for the same reason as in setMeta.
     redis.call('DEL', leases)
-    revision = math.max(revision + 1, lastSeen + 1, microseconds())
+    -- The clock may be behind the one that began the last epoch, so the leap alone must pass every revision that was lost.
+    revision = math.max(math.max(revision, lastSeen) + EPOCH_LEAP, microseconds())
     floor = revision
     logEmptyCommit('')
     redis.call('HSET', meta, 'format', FORMAT, 'epoch', epoch, 'server', server or '', 'revision', digits(revision),

@@ -3,13 +3,13 @@
 -- Result  { "ok", the bytes that count against maxmemory, maxmemory or 0 }
 
 -- Of maxmemory. The first is below the level at which users are warned, and the second lets followers keep up.
-local TARGET_USE, LEAST_LOG = 0.75, 0.02
-local LEAST_LOG_BYTES = 256 * 1024
+local TARGET_USE, MIN_LOG = 0.75, 0.02
+local MIN_LOG_BYTES = 256 * 1024
 
 local memory = redis.call('INFO', 'memory')
 local limit = tonumber(fieldOf(memory, 'maxmemory')) or 0
 local used = (tonumber(fieldOf(memory, 'used_memory')) or 0) - (tonumber(fieldOf(memory, 'mem_not_counted_for_evict')) or 0)
-local allowed = math.max(logBytes - (used - limit * TARGET_USE), limit * LEAST_LOG, LEAST_LOG_BYTES)
+local allowed = math.max(logBytes - (used - limit * TARGET_USE), limit * MIN_LOG, MIN_LOG_BYTES)
 
 if limit > 0 and logBytes > allowed then
   requirePermissions()

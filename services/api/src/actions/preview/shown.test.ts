@@ -1,5 +1,6 @@
 import type { ResourceAction } from '@flotilla/auth';
 import { ClusterOverridePolicy } from '@flotilla/kinds/override-policy';
+import type { ObjectType } from '@flotilla/kube';
 import { builtIn } from '@flotilla/kube/built-in';
 import { typeOf } from '@flotilla/kube/kind';
 import { expect, test } from 'vitest';
@@ -24,7 +25,7 @@ function shown(workloads: PreviewedWorkload[], { present = [], standIn = [] }: R
   const context = {
     allows: ({ resource }: ResourceAction) => resource !== ClusterOverridePolicy.plural,
     allObjects: {
-      kindOf: (object: object) => (object === override ? ClusterOverridePolicy : builtIn.Deployment),
+      kindOf: ({ kind }: ObjectType) => (kind === override.kind ? ClusterOverridePolicy : builtIn.Deployment),
       find: () => ({ object: template }),
       catalog: () => ({ apiVersionsOf: () => [] }),
     },

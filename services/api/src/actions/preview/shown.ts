@@ -2,9 +2,10 @@
 import type { Action } from '@flotilla/actions';
 import { actionOn } from '@flotilla/auth';
 import { type Binding, BINDING_KINDS, bindingKindOf } from '@flotilla/kinds/binding';
-import { identityOf, keyOf, type KubeObject } from '@flotilla/kube';
+import { identityOf, keyOf, referenceTo } from '@flotilla/kube';
 import type { QueryContext } from '../../admin/context.ts';
 import { listing } from '../../admin/query.ts';
+import { mayGet } from '../../admin/rights.ts';
 import { subjectOf } from '../../explain/inputs.ts';
 import { overrideSelects } from '../../explain/overrides.ts';
 import type { Preview, PreviewedWorkload } from '../schemas.ts';
@@ -14,11 +15,7 @@ const MAX_WORKLOADS = 100;
 
 /** A manifest is made of a template and its overrides, so its fields are for those who may read them all. */
 function mayReadManifests(binding: Binding, context: QueryContext): boolean {
-  const { histories, allObjects, overrides, allows } = context;
-  const mayGet = (object: KubeObject) => {
-    const kind = allObjects.kindOf(object);
-    return kind !== undefined && allows(actionOn('get', kind, object.metadata));
-  };
+  const { histories, allObjects, overrides } = context;
   const [history, live] = [histories.get(keyOf(binding.metadata)), allObjects.find(identityOf(binding.spec.resource))];
   if (!history) return false;
   const kept = history.revisions.flatMap((one) => [one.template.value, ...one.overrides.value]);
@@ -28,7 +25,9 @@ function mayReadManifests(binding: Binding, context: QueryContext): boolean {
     .values()
     .filter(({ metadata }) => [undefined, binding.metadata.namespace].includes(metadata.namespace))
     .filter((policy) => subject && overrideSelects(policy, subject));
-  return [...kept, ...(history.undone?.standIn.value ?? []), ...present].every(mayGet);
+  return [...kept, ...(history.undone?.standIn.value ?? []), ...present].every((object) =>
+    mayGet(referenceTo(object), context),
+  );
 }
 
 function visiblePart(change: PreviewedWorkload, context: QueryContext): PreviewedWorkload | [] {

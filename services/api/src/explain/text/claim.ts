@@ -73,7 +73,7 @@ export const CLAIM_WORDING = {
   NotNamed: unselected,
   WrongLabels: unselected,
   PolicyNotReady: cannotApply('Create what the policy names, or take it out of the policy.'),
-  InterpreterFailed: cannotApply("Mend the kind's rule. `flotilla interpret` tries it on a file."),
+  InterpreterFailed: cannotApply("Fix the kind's rule. `flotilla interpret` tries it on a file."),
   LazyPolicy: ({ policy }) => ({
     summary: 'its policy takes effect at its next edit',
     message: `${nameOf(policy)} is Lazy, and takes effect at the next edit of the object.`,

@@ -23,7 +23,7 @@ export const DELIVERY_WORDING = {
   RenderFailed: ({ message }) => ({
     summary: message,
     message: `${message}.`,
-    advice: 'Mend that override, script, annotation or variable. The copies stay as they were.',
+    advice: 'Fix that override, script, annotation or variable. The copies stay as they were.',
   }),
   DeliveredByAnother: ({ message, binding, isNamespace }) =>
     isNamespace
@@ -60,7 +60,7 @@ export const DELIVERY_WORDING = {
   RefusedByMember: (reason) => ({
     summary: firstFailure(reason),
     message: `It is refused by ${listed(reason.clusters)}${endingWith(reason.problem)}`,
-    advice: 'Mend the object or the member. It is tried again by itself.',
+    advice: 'Fix the object or the member. It is tried again by itself.',
   }),
   ImmutableChange: (reason) => ({
     summary: firstFailure(reason),
@@ -72,7 +72,7 @@ export const DELIVERY_WORDING = {
   RuleFailed: (reason) => ({
     summary: firstFailure(reason),
     message: `Nothing is sent to ${listed(reason.clusters)}, since a rule for its kind fails${endingWith(reason.problem)}`,
-    advice: 'Mend that script or webhook.',
+    advice: 'Fix that script or webhook.',
   }),
   JobOutcomeUnknown: ({ clusters }) => ({
     summary: `it was removed from ${listed(clusters)}, and may have finished`,

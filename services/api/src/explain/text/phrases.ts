@@ -1,4 +1,5 @@
 import type { CopyProblem, UnknownCluster } from '@flotilla/assess';
+import { counted } from '@flotilla/base';
 import { keyOf, type ObjectReference } from '@flotilla/kube';
 
 const MAX_NAMED = 5;
@@ -10,7 +11,7 @@ export function listed(names: readonly string[]): string {
   return more > 1 ? `${names.slice(0, MAX_NAMED).join(', ')} and ${more} more` : names.join(', ');
 }
 
-export const templatesInWords = (count: number): string => `${count} template${count === 1 ? '' : 's'}`;
+export const templatesInWords = (count: number): string => counted(count, 'template');
 
 /** What is to be typed. */
 export const typed = (text: string): string => `\`${text}\``;

@@ -5,7 +5,7 @@ import { overBy } from '@flotilla/kinds/quota';
 import { describeUnknownClusters } from './phrases.ts';
 import type { ReasonWith, Wording, Words } from './wording.ts';
 
-const REMEDIES: readonly (readonly [Misfit, string])[] = [
+const ADVICE_BY_MISFIT: readonly (readonly [Misfit, string])[] = [
   ['ClusterNotReady', 'A cluster is not Ready: `flotilla status` says why.'],
   [
     'TaintUntolerated',
@@ -64,11 +64,11 @@ export const PLACEMENT_WORDING = {
     advice: 'Add one: `flotilla join NAME --cluster-kubeconfig FILE`.',
   }),
   NoClusterFit: ({ message, unknown, misfits }) => {
-    const remedies = REMEDIES.flatMap(([misfit, remedy]) => (misfits.includes(misfit) ? remedy : []));
+    const advice = ADVICE_BY_MISFIT.flatMap(([misfit, remedy]) => (misfits.includes(misfit) ? remedy : []));
     return {
       summary: message,
       message: `No cluster fits: ${message}`,
-      advice: describeUnknownClusters(unknown) ?? (remedies.join(' ') || undefined),
+      advice: describeUnknownClusters(unknown) ?? (advice.join(' ') || undefined),
     };
   },
   Unschedulable: (reason) => ({

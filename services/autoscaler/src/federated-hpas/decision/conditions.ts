@@ -1,12 +1,13 @@
 // An autoscaler's conditions. The first three have the types and reasons of Kubernetes' own.
+import { firstFew } from '@flotilla/base';
 import type { ConditionUpdate } from '@flotilla/kube';
 import type { Unread } from './observation.ts';
 import type { Limit, Pace } from './pace.ts';
 
-const MOST_CLUSTERS_NAMED = 5;
-const LONGEST_QUOTE = 200;
+const MAX_CLUSTERS_NAMED = 5;
+const MAX_QUOTE_LENGTH = 200;
 
-const conditionOf =
+const conditionOfType =
   (type: string) =>
   (holds: boolean, reason: string, message: string): ConditionUpdate => ({
     type,
@@ -15,9 +16,9 @@ const conditionOf =
     message,
   });
 
-export const ableToScale = conditionOf('AbleToScale');
-export const scalingActive = conditionOf('ScalingActive');
-export const contested = conditionOf('Contested');
+export const ableToScale = conditionOfType('AbleToScale');
+export const scalingActive = conditionOfType('ScalingActive');
+export const contested = conditionOfType('Contested');
 
 export function scalingLimited(limit: Limit | undefined, wanted: number, { min, max }: Pace): ConditionUpdate {
   const messages: Record<Limit, string> = {
@@ -27,26 +28,23 @@ export function scalingLimited(limit: Limit | undefined, wanted: number, { min, 
     ScaleDownLimit: `going to ${wanted} at once would be faster than scaling down is allowed to be`,
   };
   const message = limit ? messages[limit] : 'no bound or rate limit applies';
-  return conditionOf('ScalingLimited')(limit !== undefined, limit ?? 'DesiredWithinRange', message);
+  return conditionOfType('ScalingLimited')(limit !== undefined, limit ?? 'DesiredWithinRange', message);
 }
 
 export const notScheduled = (why: string): ConditionUpdate =>
-  conditionOf('ScalingLimited')(
+  conditionOfType('ScalingLimited')(
     true,
     'NotScheduled',
     `the count could not be placed, so the copies stay as they are: ${why}`,
   );
 
 export function clustersRead(unread: Unread): ConditionUpdate {
-  const condition = conditionOf('ClustersRead');
+  const condition = conditionOfType('ClustersRead');
   if (unread.size === 0) return condition(true, 'AllClustersRead', 'every cluster that was asked has answered');
-  const named = [...unread]
-    .slice(0, MOST_CLUSTERS_NAMED)
-    .map(([cluster, why]) => `${cluster} (${why.slice(0, LONGEST_QUOTE)})`);
-  const more = unread.size > named.length ? ` and ${unread.size - named.length} more` : '';
+  const described = [...unread].map(([cluster, why]) => `${cluster} (${why.slice(0, MAX_QUOTE_LENGTH)})`);
   return condition(
     false,
     'ClusterNotRead',
-    `the count is not lowered until these can be read: ${named.join(', ')}${more}`,
+    `the count is not lowered until these can be read: ${firstFew(described, MAX_CLUSTERS_NAMED)}`,
   );
 }

@@ -43,7 +43,7 @@ export interface Decision {
 }
 
 /** What a count can hold. */
-const MOST_REPLICAS = 2 ** 31 - 1;
+const MAX_REPLICAS = 2 ** 31 - 1;
 const FOUND = ableToScale(true, 'SucceededGetScale', "the target's replicas were read");
 
 /** A pass that goes by no metric proposes its result, so that windows count only the time in which metrics were known. */
@@ -97,7 +97,7 @@ function byMetrics(observation: Observation, problem: Problem, pace: Pace): Deci
     };
   }
 
-  const proposal = Math.min(Math.max(greatest.replicas, unread.size > 0 ? replicas : 0), MOST_REPLICAS);
+  const proposal = Math.min(Math.max(greatest.replicas, unread.size > 0 ? replicas : 0), MAX_REPLICAS);
   const history = withProposal(remembered.history, proposal, now, pace.longestWindowMs);
   const wanted = stabilized(pace, history, replicas, now);
   const result = limited(pace, history, { replicas, wanted, now });

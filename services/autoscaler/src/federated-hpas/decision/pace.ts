@@ -12,7 +12,7 @@ import type { HpaSettings } from '../../settings.ts';
 import { changeSince, proposalsSince } from './history.ts';
 
 /** Without `behavior`, one pass may double the count, or raise it to this. */
-const LEAST_STEP_UP = 4;
+const MIN_SCALE_UP_LIMIT = 4;
 
 export type Limit = 'TooFewReplicas' | 'TooManyReplicas' | 'ScaleUpLimit' | 'ScaleDownLimit';
 
@@ -70,7 +70,7 @@ export function limited(
   const { hasBehavior, min, max } = pace;
   const most = hasBehavior
     ? replicas + allowance(pace.up, 1, history, replicas, now)
-    : Math.max(2 * replicas, LEAST_STEP_UP);
+    : Math.max(2 * replicas, MIN_SCALE_UP_LIMIT);
   const least = hasBehavior ? replicas - allowance(pace.down, -1, history, replicas, now) : 0;
   if (wanted > Math.min(most, max)) {
     return most < max ? { replicas: most, limit: 'ScaleUpLimit' } : { replicas: max, limit: 'TooManyReplicas' };

@@ -9,7 +9,7 @@ import { isHpa } from '@flotilla/rules/status';
 import type { Cache, DynamicView, StoreController } from '@flotilla/runtime';
 import { put } from '@flotilla/store';
 import type { Caches } from '../../caches.ts';
-import { namespaceOf } from '../templates.ts';
+import { namespaceOf } from '../../sharding.ts';
 import { marked } from './plan.ts';
 
 /** Keeps the marker's labels on the templates that a propagated autoscaler targets. Turned off, it only removes them. */

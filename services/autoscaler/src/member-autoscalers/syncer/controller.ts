@@ -9,7 +9,7 @@ import { hpaTargetsIn, type ScaledWorkload } from '@flotilla/rules/status';
 import type { DynamicView, Ports, StoreController } from '@flotilla/runtime';
 import type { Caches } from '../../caches.ts';
 import type { AutoscalerMetrics } from '../../metrics.ts';
-import { namespaceOf } from '../templates.ts';
+import { namespaceOf } from '../../sharding.ts';
 import { planSync } from './plan.ts';
 
 const changedDecision = changed((binding: Binding) => [

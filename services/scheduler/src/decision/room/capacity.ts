@@ -11,8 +11,8 @@ import {
 import type { Demand, Part } from './demand.ts';
 import { acceptsClaim, type Pool } from './node-claim.ts';
 
-const MOST_REPLICAS = 2 ** 31 - 1;
-const MOST_REMEMBERED = 1000;
+const MAX_REPLICAS = 2 ** 31 - 1;
+const MAX_REMEMBERED = 1000;
 
 /** So many nodes of a pool that have the same amounts free. */
 interface Shape {
@@ -23,7 +23,7 @@ interface Shape {
 
 /** How many times the request fits. Kubernetes counts cpu in millis, and the rest in whole units. */
 function timesFitting(request: Amounts, free: Amounts): number {
-  let times = MOST_REPLICAS;
+  let times = MAX_REPLICAS;
   for (const [resource, needed] of request) {
     const step = resource === 'cpu' ? MILLI : UNIT;
     const available = free.get(resource) ?? 0n;
@@ -106,7 +106,7 @@ export class Capacity {
     const known = this.#rooms.get(demand.signature);
     if (known !== undefined) return known;
     const room = this.#measure(demand);
-    if (this.#rooms.size < MOST_REMEMBERED) this.#rooms.set(demand.signature, room);
+    if (this.#rooms.size < MAX_REMEMBERED) this.#rooms.set(demand.signature, room);
     return room;
   }
 

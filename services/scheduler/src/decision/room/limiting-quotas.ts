@@ -4,7 +4,7 @@ import { heedsRoom } from '@flotilla/kinds/placement';
 import type { Candidate } from '../candidates.ts';
 import type { Problem } from '../problem.ts';
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 /** The quotas that a workload which lacks room is told of. They go by name, so that its message seldom changes. */
 export function limitingQuotas(candidates: readonly Candidate[], { strategy, form }: Problem): QuotaLimit[] {
@@ -12,5 +12,5 @@ export function limitingQuotas(candidates: readonly Candidate[], { strategy, for
   return candidates
     .flatMap(({ name: cluster, quota }) => (quota ? { cluster, name: quota.name, key: quota.key } : []))
     .sort((a, b) => compareText(a.cluster, b.cluster))
-    .slice(0, MOST_NAMED);
+    .slice(0, MAX_NAMED);
 }

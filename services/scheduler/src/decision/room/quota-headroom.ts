@@ -4,7 +4,7 @@ import { parseAmounts, subtractAmounts } from '@flotilla/kube/resources';
 import { Memo } from '../memo.ts';
 import { chargeOf, type QuotaDemand } from './quota-demand.ts';
 
-const MOST_REMEMBERED = 100;
+const MAX_REMEMBERED = 100;
 
 /** One key of one quota. */
 interface Allowance {
@@ -26,7 +26,7 @@ const UNLIMITED: QuotaRoom = { room: Infinity, name: '', key: '' };
 
 /** What the ResourceQuotas of one namespace have free on one cluster. */
 export class QuotaHeadroom {
-  readonly #rooms = new Memo<QuotaRoom>(MOST_REMEMBERED);
+  readonly #rooms = new Memo<QuotaRoom>(MAX_REMEMBERED);
 
   private constructor(private readonly allowances: readonly Allowance[]) {}
 

@@ -16,7 +16,7 @@ export function fewestGroups<T extends GroupRoom>(
   count: Range,
   { clusters, room }: Bounds,
 ): T[] | undefined {
-  // With no maximum in reach, a group is taken whole, and counts past the minimum need not be eventsFor apart.
+  // With no maximum in reach, a group is taken whole, and counts past the minimum need not be told apart.
   const isCapped = clusters.max < groups.reduce((all, { totals }) => all + totals.length, 0);
   const width = (isCapped ? clusters.max : clusters.min) + 1;
   const newLayer = () => new Float64Array((groups.length + 1) * width).fill(-1);

@@ -1,4 +1,5 @@
 // One topology constraint, with the cluster constraint. If a selection exists, this finds one.
+import { groupBy } from '@flotilla/base';
 import { type Candidate, sum } from '../candidates.ts';
 import type { Bounds, Range } from './bounds.ts';
 import { fewestGroups, type GroupRoom } from './fewest-groups.ts';
@@ -13,8 +14,7 @@ interface Group extends GroupRoom {
 
 /** Those that are required first, and then by the rank of their best cluster. */
 function groupsOf(ranked: readonly Candidate[], bounds: Bounds, keepsHeld: boolean): Group[] {
-  const byName = new Map<string | undefined, [Candidate, ...Candidate[]]>();
-  for (const one of ranked) if (!byName.get(one.groups[0])?.push(one)) byName.set(one.groups[0], [one]);
+  const byName = groupBy(ranked, (one) => one.groups[0]);
   const groups = [...byName].map(([name, members]) => {
     const totals = members.map(({ total }) => (bounds.room > 0 ? total : 0)).sort((a, b) => b - a);
     return {

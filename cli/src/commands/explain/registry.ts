@@ -1,10 +1,11 @@
 // `flotilla explain` of a ResourceRegistry.
 import type { Replies } from '@flotilla/api';
+import { counted } from '@flotilla/base';
 import { ResourceRegistry } from '@flotilla/kinds/resource-registry';
 import { notFound } from '@flotilla/kube/kind';
-import type { Api } from '../client/api.ts';
-import { counted, type OutputOptions, paint, print } from '../terminal/output.ts';
-import { formatTable } from '../terminal/table.ts';
+import type { Api } from '../../client/api.ts';
+import { type OutputOptions, paint, print } from '../../terminal/output.ts';
+import { formatTable } from '../../terminal/table.ts';
 
 /** With a short name for this command alone. */
 export const REGISTRY_KIND = { ...ResourceRegistry, shortNames: ['registry'] };

@@ -1,7 +1,9 @@
 import { likeliest } from '@flotilla/assess';
 import { FlotillaError } from '@flotilla/base';
+import type { ObjectName } from '@flotilla/kube';
 import type { Catalog } from '@flotilla/kube/built-in';
 import { aliasesOf, isTemplateKind, type Kind, parseWrittenKind } from '@flotilla/kube/kind';
+import { Type } from '@sinclair/typebox';
 
 export function templateKindNamed(written: string, catalog: Catalog): Kind {
   const [kind] = catalog.named(written);
@@ -15,3 +17,14 @@ export function templateKindNamed(written: string, catalog: Catalog): Kind {
     `there is no kind "${written}" here; ${meant ? `did you mean ${meant}?` : 'is its CRD installed on the control plane?'}`,
   );
 }
+
+export const workloadName = {
+  kind: Type.String({ minLength: 1, description: 'As kubectl takes it, such as deploy or deployments.apps' }),
+  namespace: Type.Optional(Type.String()),
+  name: Type.String({ minLength: 1 }),
+};
+
+export const nameWithin = ({ namespaced }: Kind, { namespace, name }: ObjectName): ObjectName => ({
+  namespace: namespaced ? namespace || 'default' : undefined,
+  name,
+});

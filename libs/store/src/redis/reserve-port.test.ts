@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { reservePort } from './ports.ts';
+import { reservePort } from './reserve-port.ts';
 
 async function listenOn(port) {
   const server = createServer().listen(port, '127.0.0.1');

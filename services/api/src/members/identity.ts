@@ -8,10 +8,11 @@ import { builtIn } from '@flotilla/kube/built-in';
 import type { MemberRoute } from '@flotilla/members';
 import type { Ports } from '@flotilla/runtime';
 import type { Dispatcher } from 'undici';
+import { addressOn } from './address.ts';
 
 const REVIEW_TIMEOUT_MS = 10_000;
 const REVIEW_LIFETIME_MS = 10_000;
-const MOST_CHUNKS_OF_REVIEW = 16;
+const MAX_REVIEW_CHUNKS = 16;
 
 /** Headers are bytes, and names are UTF-8. */
 const asHeader = (text: string) => Buffer.from(text).toString('latin1');
@@ -25,10 +26,8 @@ const headersFor = (token: string | undefined, { name, groups }: Pick<Caller, 'n
 
 /** Nothing if the member does not say. */
 async function mayImpersonateAnyone({ dispatcher, server, token = '' }: MemberRoute, signal: AbortSignal) {
-  const { origin, pathname } = new URL(server);
   const { body } = await dispatcher.request({
-    origin,
-    path: `${pathname.replace(/\/$/, '')}/apis/authorization.k8s.io/v1/selfsubjectaccessreviews`,
+    ...addressOn(server, '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews'),
     method: 'POST',
     headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     body: JSON.stringify({
@@ -38,7 +37,7 @@ async function mayImpersonateAnyone({ dispatcher, server, token = '' }: MemberRo
     }),
     signal,
   });
-  return valueAt(await json(body.take(MOST_CHUNKS_OF_REVIEW)), 'status', 'allowed');
+  return valueAt(await json(body.take(MAX_REVIEW_CHUNKS)), 'status', 'allowed');
 }
 
 export function proxyIdentities({ cache, clock, tasks }: Ports<'cache' | 'clock' | 'tasks'>) {

@@ -4,8 +4,8 @@ import { type Clock, hasCode, unlessAborted, withTimeout } from '@flotilla/base'
 export const CLUSTER_TIMEOUT_MS = 5000;
 /** Clusters that have not had their turn by then are not asked. */
 export const ANSWER_TIMEOUT_MS = 15_000;
-export const MOST_CLUSTERS_AT_ONCE = 64;
-export const MOST_ITEMS = 100_000;
+export const MAX_CLUSTERS_AT_ONCE = 64;
+export const MAX_ITEMS = 100_000;
 
 export type GapReason =
   | 'not_ready'
@@ -42,7 +42,7 @@ export async function fanOut<T>(
   read: (cluster: string, signal: AbortSignal) => Promise<readonly T[]>,
   signal: AbortSignal,
 ): Promise<{ answers: Answer<T>[]; gaps: Gap[] }> {
-  let room = MOST_ITEMS;
+  let room = MAX_ITEMS;
 
   async function ask(cluster: string, deadline: AbortSignal): Promise<Answer<T> | Gap> {
     try {
@@ -65,7 +65,7 @@ export async function fanOut<T>(
     }
   }
   await withTimeout(clock, ANSWER_TIMEOUT_MS, signal, (whole) =>
-    Promise.all(Array.from({ length: MOST_CLUSTERS_AT_ONCE }, () => work(whole))),
+    Promise.all(Array.from({ length: MAX_CLUSTERS_AT_ONCE }, () => work(whole))),
   );
   return { answers: outcomes.filter((one) => 'items' in one), gaps: outcomes.filter((one) => 'reason' in one) };
 }

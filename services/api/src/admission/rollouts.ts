@@ -1,7 +1,7 @@
 // Who may approve a stage, and who may change the policy that asks for that.
 import { actionOn, type Authorizer, type Caller } from '@flotilla/auth';
 import { jsonEqual } from '@flotilla/base/json';
-import { bindingKindOf } from '@flotilla/kinds/binding';
+import { bindingKindOf, stagedBy } from '@flotilla/kinds/binding';
 import { type Approval, APPROVAL_KINDS } from '@flotilla/kinds/rollout-approval';
 import { namespaceOfJob, ROLLOUT_KINDS, rolloutKindOf, type RolloutPolicy } from '@flotilla/kinds/rollout-policy';
 import { controllerReference, groupKindOf, type KubeObject, type ObjectType, withMetadata } from '@flotilla/kube';
@@ -45,7 +45,7 @@ export function admitRollouts({ objects }: Ports<'objects'>, authorizer: Authori
       throw refuse('spec.binding', `is part of release ${rollout.policy}: approve that`);
     }
 
-    const policy = { namespace: rollout.clusterWide ? undefined : name.namespace, name: rollout.policy };
+    const policy = stagedBy(name, rollout);
     checkMayApprove(await objects.get(rolloutKindOf(policy), policy), caller);
     if (spec.revision !== rollout.revision) {
       throw refuse('spec.revision', `the present revision is ${rollout.revision}`);

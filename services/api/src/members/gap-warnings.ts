@@ -2,7 +2,7 @@ import { GAP_WARNING } from '@flotilla/kinds/resource-registry';
 import type { Gap, GapReason } from './fan-out.ts';
 
 /** A Warning header is cut at 256 characters. */
-const MOST_CHARACTERS_OF_NAMES = 140;
+const MAX_NAMES_LENGTH = 140;
 
 /** A member's own message is left out, since it may hold an address that the caller is not to know. */
 export const GAP_PHRASES: Record<GapReason, string> = {
@@ -21,7 +21,7 @@ export const GAP_PHRASES: Record<GapReason, string> = {
 
 export function abridged(names: readonly string[]): string {
   let length = 0;
-  const shown = names.filter((name) => (length += name.length + 2) <= MOST_CHARACTERS_OF_NAMES);
+  const shown = names.filter((name) => (length += name.length + 2) <= MAX_NAMES_LENGTH);
   return shown.join(', ') + (shown.length < names.length ? ` and ${names.length - shown.length} more` : '');
 }
 

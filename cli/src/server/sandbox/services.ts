@@ -24,6 +24,21 @@ export interface SandboxServices {
   readonly members: IdealMembers;
 }
 
+export interface SandboxSettings {
+  readonly exclusions?: Exclusions;
+  readonly enforceQuotas?: boolean;
+  /** The room that is taken by the objects that are left out. */
+  readonly reserved?: readonly Reservation[];
+  readonly storage?: StateHeader['storage'];
+  /** Rollouts go on from their histories until they need a person. Otherwise each is taken to its end. */
+  readonly keepsRollouts?: boolean;
+}
+
+interface ServiceOptions extends SandboxSettings {
+  readonly store: Store;
+  readonly beforeServices?: (services: Omit<SandboxServices, 'members'>) => Promise<void>;
+}
+
 /** A plan shows where things end up, and not how long they take. */
 const AT_ONCE = { ...DEFAULT_MOVE_SETTINGS, resourceEvictionRate: Infinity, unhealthyClusterThreshold: 1 };
 
@@ -36,15 +51,7 @@ export async function withServices<T>(
     storage,
     keepsRollouts = false,
     beforeServices,
-  }: {
-    store: Store;
-    exclusions?: Exclusions;
-    enforceQuotas?: boolean;
-    reserved?: readonly Reservation[];
-    storage?: StateHeader['storage'];
-    keepsRollouts?: boolean;
-    beforeServices?: (services: Omit<SandboxServices, 'members'>) => Promise<void>;
-  },
+  }: ServiceOptions,
   namespace: string | undefined,
   use: (services: SandboxServices) => Promise<T>,
 ): Promise<T> {

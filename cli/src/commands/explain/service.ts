@@ -3,10 +3,10 @@ import type { Replies } from '@flotilla/api';
 import { MultiClusterService } from '@flotilla/kinds/multi-cluster-service';
 import { keyOf } from '@flotilla/kube';
 import { notFound } from '@flotilla/kube/kind';
-import type { Api } from '../client/api.ts';
-import { type OutputOptions, print } from '../terminal/output.ts';
-import { formatTable } from '../terminal/table.ts';
-import { findingsSection, folded } from './explain-sections.ts';
+import type { Api } from '../../client/api.ts';
+import { type OutputOptions, print } from '../../terminal/output.ts';
+import { formatTable } from '../../terminal/table.ts';
+import { findingsSection, folded } from './sections.ts';
 
 type ServiceExplanation = Replies['multi-cluster-services']['items'][number];
 

@@ -1,11 +1,12 @@
 // `flotilla explain` of a FederatedResourceQuota.
 import type { Replies } from '@flotilla/api';
+import { counted } from '@flotilla/base';
 import { FederatedResourceQuota } from '@flotilla/kinds/quota';
 import { keyOf } from '@flotilla/kube';
 import { notFound } from '@flotilla/kube/kind';
-import type { Api } from '../client/api.ts';
-import { counted, type OutputOptions, paint, print, withNamespace } from '../terminal/output.ts';
-import { formatTable } from '../terminal/table.ts';
+import type { Api } from '../../client/api.ts';
+import { type OutputOptions, paint, print, withNamespace } from '../../terminal/output.ts';
+import { formatTable } from '../../terminal/table.ts';
 
 /** With a short name for this command alone. To kubectl, `quota` is a ResourceQuota. */
 export const QUOTA_KIND = { ...FederatedResourceQuota, shortNames: ['frq'] };

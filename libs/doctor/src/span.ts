@@ -1,4 +1,4 @@
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+import { counted } from '@flotilla/base';
 
 const UNITS = [
   ['day', 86_400_000],

@@ -1,11 +1,15 @@
 // What every explanation is printed with.
 import type { Replies } from '@flotilla/api';
-import { paint, styleOf } from '../terminal/output.ts';
+import { firstFew, groupBy } from '@flotilla/base';
+import { paint, styleOf } from '../../terminal/output.ts';
+import type { Cell } from '../../terminal/table.ts';
 
 /** Beyond this many, clusters with the same verdict and no copy share a row. */
 const MAX_ROWS = 12;
 
 type Findings = Pick<Replies['explain-policy'], 'state' | 'findings'>;
+
+export const stateCell = (state: string | undefined): Cell => ({ text: state ?? '', style: styleOf(state) });
 
 export function findingsSection(title: string, { state, findings }: Findings): string {
   const lines = findings.flatMap(({ message, advice }) => [
@@ -22,14 +26,12 @@ export function folded<T extends { name: string; verdict: string }>(
 ): T[] {
   if (clusters.length <= MAX_ROWS) return [...clusters];
   const rest = clusters.filter((one) => !standsOut(one));
-  const groups = [...new Set(rest.map(({ verdict }) => verdict))].map((verdict) =>
-    rest.filter((one) => one.verdict === verdict),
-  );
-  return [
-    ...clusters.filter(standsOut),
-    ...groups.map(([first, ...others]) => ({
-      ...(first as T),
-      name: `${first?.name ?? ''}${others.length > 0 ? ` and ${others.length} more` : ''}`,
-    })),
-  ];
+  const rows = [...groupBy(rest, ({ verdict }) => verdict).values()].map((group) => ({
+    ...group[0],
+    name: firstFew(
+      group.map(({ name }) => name),
+      1,
+    ),
+  }));
+  return [...clusters.filter(standsOut), ...rows];
 }

@@ -8,7 +8,7 @@ import { builtIn } from '@flotilla/kube/built-in';
 import type { Kind } from '@flotilla/kube/kind';
 import type { AcceptedWrite } from '@flotilla/kube-server';
 import { DynamicView, indexScalersByTarget, type Ports, replicasOf } from '@flotilla/runtime';
-import { SERVICE_DOWN } from './explain/autoscalers.ts';
+import { SERVICE_DOWN } from '../explain/autoscalers.ts';
 
 export function autoscalerWarnings({ cache, objects }: Ports<'cache' | 'objects'>) {
   const scalersOf = indexScalersByTarget(cache);

@@ -4,7 +4,7 @@ import { FlotillaError } from '@flotilla/base';
 import { Cluster } from '@flotilla/kinds/cluster';
 import type { Ports } from '@flotilla/runtime';
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from 'fastify';
-import { noPodsHere } from './fleet-view/hints.ts';
+import { noPodsHere } from '../fleet-view/hints.ts';
 import {
   clusterProxyAction,
   type MemberPath,
@@ -12,7 +12,7 @@ import {
   proxiedPath,
   proxyVerbOf,
   type Upgrade,
-} from './member-proxy.ts';
+} from './proxy.ts';
 
 const PREFIX = `/apis/${Cluster.apiVersion}/${Cluster.plural}/`;
 

@@ -7,12 +7,12 @@ import { put } from '@flotilla/store';
 
 const WORKS_PER_COMMIT = 100;
 
-export function openAccounts(works: View<Work>) {
-  const unsettled = works.index((work) => (hasUnaccountedReplicas(work) ? [clusterOf(work)] : []));
+export function openAccountedReplicas(works: View<Work>) {
+  const unaccounted = works.index((work) => (hasUnaccountedReplicas(work) ? [clusterOf(work)] : []));
 
   return {
     /** The Works whose record is not what their member reports, as they are now. */
-    pendingOn: (cluster: string): Work[] => unsettled.get(cluster),
+    pendingOn: (cluster: string): Work[] => unaccounted.get(cluster),
 
     /** Records what each had reported by then. */
     async record(earlierWorks: readonly Work[], commit: ReconcileContext['commit']): Promise<void> {

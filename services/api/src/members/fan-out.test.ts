@@ -1,7 +1,7 @@
 import { FlotillaError, Scope } from '@flotilla/base';
 import { ManualClock } from '@flotilla/base/testing';
 import { expect, test } from 'vitest';
-import { ANSWER_TIMEOUT_MS, CLUSTER_TIMEOUT_MS, fanOut, MOST_CLUSTERS_AT_ONCE, MOST_ITEMS } from './fan-out.ts';
+import { ANSWER_TIMEOUT_MS, CLUSTER_TIMEOUT_MS, fanOut, MAX_CLUSTERS_AT_ONCE, MAX_ITEMS } from './fan-out.ts';
 import { gapWarnings } from './gap-warnings.ts';
 
 const THOUSAND = Array.from({ length: 1000 }, (_, index) => `cluster-${index}`);
@@ -18,7 +18,7 @@ test('a cluster that fails, is silent or says too much is a gap, and the others 
     bare: failing('NotFound'),
     closed: failing('Forbidden'),
     broken: failing('InternalError'),
-    large: () => Promise.resolve(Array(MOST_ITEMS).fill(1)),
+    large: () => Promise.resolve(Array(MAX_ITEMS).fill(1)),
   };
   const result = fanOut(clock, Object.keys(reads), (name) => reads[name](), signal);
   await settle();
@@ -44,7 +44,7 @@ test('a thousand clusters are all asked, a few at a time', async () => {
   }
   const { answers } = await fanOut(new ManualClock(), THOUSAND, read, signal);
   expect(answers.flatMap(({ items }) => items)).toEqual(THOUSAND);
-  expect(most).toBe(MOST_CLUSTERS_AT_ONCE);
+  expect(most).toBe(MAX_CLUSTERS_AT_ONCE);
 });
 
 test('a thousand silent clusters end with the deadline of the whole answer, and fit in one warning', async () => {
@@ -55,5 +55,5 @@ test('a thousand silent clusters end with the deadline of the whole answer, and 
   expect(gapWarnings((await result).gaps)).toEqual([
     expect.stringMatching(/^the answer leaves out cluster-0, .{0,140} and 988 more \(no answer in time\)$/),
   ]);
-  expect(asked).toHaveLength(rounds * MOST_CLUSTERS_AT_ONCE);
+  expect(asked).toHaveLength(rounds * MAX_CLUSTERS_AT_ONCE);
 });

@@ -15,7 +15,8 @@ import type { StreamClient } from '@flotilla/rpc';
 import type { Ports } from '@flotilla/runtime';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Dispatcher } from 'undici';
-import { proxyIdentities } from './proxy-identity.ts';
+import { addressOn } from './address.ts';
+import { proxyIdentities } from './identity.ts';
 
 const VERBS: Readonly<Record<string, string>> = {
   GET: 'get',
@@ -27,7 +28,7 @@ const VERBS: Readonly<Record<string, string>> = {
 };
 const RECHECK_INTERVAL_MS = 5000;
 /** It is read into memory, and a member could make it endless. */
-const MOST_CHUNKS_OF_REFUSAL = 16;
+const MAX_REFUSAL_CHUNKS = 16;
 
 /** Lists of what passes, so that no credential does in either direction. */
 const REQUEST_HEADERS =
@@ -71,7 +72,7 @@ export function memberProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | '
   /** The request as the member is to get it. */
   async function onward({ cluster, path }: MemberPath, caller: Caller, request: MemberRequest) {
     const route = routes.to(cluster);
-    const { origin, pathname } = new URL(route.server);
+    const address = addressOn(route.server, path);
     const passed = filterKeys(request.headers, (key) => REQUEST_HEADERS.test(key));
     const headers = { ...passed, ...(await identityOn(route, caller)) };
     const unreachable = (cause: unknown): never => {
@@ -79,7 +80,7 @@ export function memberProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | '
         cause,
       });
     };
-    const options = { ...request, origin, path: pathname.replace(/\/$/, '') + path, headers };
+    const options = { ...request, ...address, headers };
     return { dispatcher: route.dispatcher, options, unreachable };
   }
 
@@ -131,7 +132,7 @@ export function memberProxy({ cache, clock, tasks }: Ports<'cache' | 'clock' | '
         return unreachable(cause);
       }
       const { statusCode, body } = await dispatcher.request(options).catch(unreachable);
-      throw errorFromStatus(statusCode, await json(body.take(MOST_CHUNKS_OF_REFUSAL)).catch(() => undefined));
+      throw errorFromStatus(statusCode, await json(body.take(MAX_REFUSAL_CHUNKS)).catch(() => undefined));
     });
     from.socket.write(switchingProtocols(filterKeys(answer.headers, (key) => REPLY_HEADERS.test(key))));
     splice(from.socket, answer.socket);

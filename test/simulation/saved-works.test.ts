@@ -1,0 +1,69 @@
+// An agent's writes to its own Secrets can arrive late, as any other can.
+import { SERVICES } from '@flotilla/runtime';
+import { expect, test } from 'vitest';
+import * as make from '../support/objects.ts';
+import { Process } from './process.ts';
+import { settings, shop } from './steps.ts';
+import { emptyWorld, joiningOf, putBehindAgents } from './world.ts';
+
+const SETTLED_MS = 10_000;
+
+/** A member whose agent has saved the Work of `settings`. The first such request is put off until `arrive` is called. */
+async function holdingUp(method) {
+  const world = emptyWorld(1);
+  const [{ time, apply }, [member]] = [world, world.members];
+  world.processes = [new Process(world, 'all', SERVICES)];
+  world.processes[0].start();
+  await time.pass(1000);
+  for (const object of joiningOf('a')) await apply(object);
+  await putBehindAgents(world, 'a');
+  for (const object of [shop, make.policy('settings', settings, make.on('a'))]) await apply(object);
+  await time.pass(3 * SETTLED_MS);
+
+  const serve = member.serve.bind(member);
+  let held;
+  member.serve = (...request) => {
+    if (request[0] !== method || !request[1].includes('/secrets')) return serve(...request);
+    [held, member.serve] = [request, serve];
+    return new Promise(() => undefined);
+  };
+  return {
+    world,
+    member,
+    arrive: () => serve(...held),
+    savedWorks: () => member.list('secrets').filter(({ metadata }) => metadata.name.startsWith('a.work.')).length,
+    /** Long enough for the agent to give a request up. */
+    after: async (change) => (await change(settings), time.pass(30_000 + SETTLED_MS)),
+  };
+}
+
+test('a Secret that is created after its Work has gone is deleted', async () => {
+  const { world, arrive, savedWorks, after } = await holdingUp('POST');
+  const before = savedWorks();
+  await after(world.apply);
+  await after(world.remove);
+  arrive();
+  expect(savedWorks()).toBe(before + 1);
+  await world.time.pass(SETTLED_MS);
+  expect([savedWorks(), world.violations]).toEqual([before, []]);
+});
+
+test('an agent that starts with such a Secret does not bring the copy back', async () => {
+  const { world, member, arrive, savedWorks, after } = await holdingUp('POST');
+  const before = savedWorks();
+  await after(world.apply);
+  await after(world.remove);
+  for (const agent of world.agents) agent.kill(1000);
+  member.isCutOff = true;
+  arrive();
+  await world.time.pass(3 * SETTLED_MS);
+  expect([member.list('configmaps'), savedWorks(), world.violations]).toEqual([[], before, []]);
+});
+
+test('a late delete leaves the Secret of a new Work of the same name', async () => {
+  const { world, arrive, savedWorks, after } = await holdingUp('DELETE');
+  const before = savedWorks();
+  for (const change of [world.apply, world.remove, world.apply]) await after(change);
+  expect(arrive).toThrow('has changed');
+  expect([savedWorks(), world.violations]).toEqual([before + 1, []]);
+});
