@@ -1,29 +1,32 @@
 // npm run chaos: injects faults into real processes under load, and checks what clients and members saw.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findRedisProgram } from '@flotilla/store';
-import { requireMemberPrograms } from '../support/real-member.ts';
-import { verdictsOn } from './checks/verdicts.ts';
+import { verdictsAtEnd, verdictsSoFar } from './checks/verdicts.ts';
 import { injectFaults } from './faults/inject.ts';
+import { planWaves } from './faults/plan.ts';
 import { newHistory } from './history.ts';
+import { isIsolated, requireMachine, runIsolated } from './isolation.ts';
 import { startLoad } from './load/load.ts';
 import { parseOptions, USAGE } from './options.ts';
 import { savePostMortem } from './post-mortem.ts';
-import { evidenceIn, faultTable, progressLine, seconds, verdictTable } from './report.ts';
+import { randomFrom } from './random.ts';
+import { progressOf, reportOn, seconds } from './report.ts';
 import { newRun } from './run.ts';
 import { settle } from './settle.ts';
+import { buildRelease } from './stack/release.ts';
 import { startStack } from './stack/stack.ts';
 
-function optionsOrExit() {
+function prepareOrExit() {
   try {
     const options = parseOptions(process.argv.slice(2));
     if (options.help) {
       console.log(USAGE);
       process.exit(0);
     }
-    if (!findRedisProgram()) throw new Error('neither redis-server nor valkey-server is on the PATH');
-    requireMemberPrograms();
-    return options;
+    const plan = planWaves(randomFrom(options.seed, 'plan'), options);
+    requireMachine();
+    buildRelease();
+    return { options, plan };
   } catch ({ message }) {
     console.error(`chaos: ${message}`);
     process.exit(2);
@@ -31,15 +34,16 @@ function optionsOrExit() {
 }
 
 /** Resolves to whether every promise was kept. All that it learns goes into `record`. */
-async function experiment(run, options, record) {
-  const { history, faults } = record;
-  const stack = await startStack(run, options.redisReplicas);
+async function experiment(run, plan, record) {
+  const { options, history } = record;
+  const stack = await startStack(run, options);
   // It is undone before the stack is.
   run.defer(() => record.hasPassed || savePostMortem(run, stack));
   const load = await startLoad(run, stack, history, options);
   console.log(`Under load after ${seconds(performance.now())}.`);
-  for await (const fault of injectFaults(run, stack, load, options)) {
-    console.log(progressLine(fault, faults.push(fault), options.faults));
+  for await (const wave of injectFaults(run, stack, load, plan, options.seed)) {
+    history.waves.push(wave);
+    console.log(progressOf(history.waves, options.faults));
   }
   await load.stopWriting();
   record.ending = await settle(stack, history);
@@ -47,23 +51,28 @@ async function experiment(run, options, record) {
   const processes = [...stack.replicas, ...stack.agents];
   const crashes = processes.flatMap((one) => one.crashes);
   const verdicts = (record.verdicts = [
-    ...verdictsOn(history, record.ending),
+    ...verdictsSoFar(history),
+    ...verdictsAtEnd(history, record.ending),
     { check: 'crashes', among: `${processes.length} replicas`, violations: crashes },
   ]);
-  console.log(`\n${faultTable(faults)}\n\n${verdictTable(verdicts)}\n\n${evidenceIn(verdicts)}`.trimEnd());
+  console.log(`\n${reportOn(history.waves, verdicts)}`);
   return verdicts.every(({ violations }) => violations.length === 0);
 }
 
-const options = optionsOrExit();
+const { options, plan } = prepareOrExit();
+if (!isIsolated()) process.exit(await runIsolated());
+
 const run = newRun();
-const record = { options, faults: [], history: newHistory() };
+const record = { options, history: newHistory() };
 console.log(`Seed ${options.seed}, ${options.faults} faults.`);
 
-const hasPassed = await Promise.race([experiment(run, options, record), run.failure]).catch(console.error);
+const hasPassed = await Promise.race([experiment(run, plan, record), run.failure]).catch(console.error);
 record.hasPassed = hasPassed;
 await run.end();
+if (!record.verdicts) console.log(`\n${reportOn(record.history.waves, verdictsSoFar(record.history))}`);
 
-const summary = `after ${record.faults.length} faults in ${seconds(performance.now())}, with seed ${options.seed}`;
+const { length } = record.history.waves.flatMap(({ faults }) => faults);
+const summary = `after ${length} faults in ${seconds(performance.now())}, with seed ${options.seed}`;
 if (hasPassed) {
   rmSync(run.directory, { recursive: true });
   console.log(`\nPassed ${summary}.`);

@@ -4,14 +4,15 @@ import * as make from '../support/objects.ts';
 import { until } from '../support/until.ts';
 import { unsettled } from './checks/settlement.ts';
 import { observationOf } from './history.ts';
-import { BINDINGS, DEPLOYMENTS, POLICIES } from './load/kinds.ts';
+import { BINDINGS, DEPLOYMENTS, NAMESPACE, POLICIES } from './load/kinds.ts';
 
 const QUIET_MS = 2000;
 
 export async function stateOf({ control, members }) {
-  const [templates, policies, bindings, works] = await Promise.all(
+  const [templates, policies, bindings, allWorks] = await Promise.all(
     [DEPLOYMENTS, POLICIES, BINDINGS, make.works].map((like) => control.list(like)),
   );
+  const works = allWorks.filter(({ spec }) => spec.workload.manifests[0].metadata.namespace === NAMESPACE);
   const copies = await Promise.all(members.map(async (member) => [member.name, await member.list(DEPLOYMENTS)]));
   return { templates, policies, bindings, works, copies: Object.fromEntries(copies) };
 }
@@ -29,5 +30,6 @@ export async function settle(stack, history) {
   });
   history.final = [...state.templates, ...state.policies, ...state.bindings].map(observationOf);
   history.deletions = stack.members.flatMap((member) => member.deletions());
+  history.arrivals = stack.members.flatMap((member) => member.arrivals());
   return { state, cameToRest };
 }

@@ -1,5 +1,5 @@
 // No copy was deleted that was wanted. That goes by what clients asked for, and not by what Flotilla made of it.
-import { groupBy } from './group.ts';
+import { groupBy } from '@flotilla/base';
 
 /** The writes that may have been in force at a time: the last that was acknowledged by then, and any sent since. */
 function inEffect(intents, at) {

@@ -1,5 +1,5 @@
 // A resourceVersion names one state of one object for ever, and later writes get greater ones.
-import { groupBy } from './group.ts';
+import { groupBy } from '@flotilla/base';
 
 function reused({ writes, watches, final }) {
   const observations = [

@@ -1,5 +1,5 @@
 // Between one list and the next, a watcher saw every change once, and in order.
-import { groupBy } from './group.ts';
+import { groupBy } from '@flotilla/base';
 
 function* disorderIn({ revision, listed, events }) {
   const present = new Set(listed.map(({ key }) => key));

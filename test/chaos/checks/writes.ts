@@ -1,5 +1,5 @@
 // The replies to writes were true.
-import { groupBy } from './group.ts';
+import { groupBy } from '@flotilla/base';
 
 const isAcknowledged = ({ outcome }) => outcome === 'acknowledged';
 

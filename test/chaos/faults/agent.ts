@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../support/until.ts';
 
-const leaderIn = ({ leadingAgent }) => until('an agent leads', leadingAgent);
+export const leaderIn = ({ leadingAgent }) => until('an agent leads', leadingAgent);
 
 export const killAgent = {
   name: 'kill agent',
@@ -10,7 +10,7 @@ export const killAgent = {
     const victim = await leaderIn(stack);
     await victim.kill();
     await sleep(random.between(0, 4000));
-    victim.start();
+    await victim.start();
     return { victim: victim.name };
   },
 };
@@ -26,16 +26,5 @@ export const pauseAgent = {
     await sleep(random.between(0, 1500));
     victim.resume();
     return { victim: victim.name };
-  },
-};
-
-export const cutAgentsOff = {
-  name: 'agents cut off',
-  targets: ['link'],
-  async inject({ stack, random, signal }) {
-    stack.link.cut();
-    await sleep(random.between(2000, 10_000), undefined, { signal });
-    stack.link.heal();
-    return { victim: 'both agents' };
   },
 };

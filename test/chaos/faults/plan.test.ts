@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { randomFrom } from '../random.ts';
 import { planWaves } from './plan.ts';
 
-const KINDS = 28;
-const planOf = (seed, count) => planWaves(randomFrom(seed, 'plan'), count, 3);
+const KINDS = 70;
+const planOf = (seed, faults, only) => planWaves(randomFrom(seed, 'plan'), { faults, atOnce: 3, only });
 const namesIn = (waves) => waves.flatMap(({ faults }) => faults.map(({ name }) => name));
 
 test('a seed decides the plan', () => {
@@ -12,8 +12,13 @@ test('a seed decides the plan', () => {
   expect(namesIn(planOf(1, 100))).not.toEqual(namesIn(planOf(2, 100)));
 });
 
+test('only the kinds that are asked for follow the upgrade', () => {
+  expect(namesIn(planOf(1, 3, 'brain'))).toEqual(['rolling upgrade', 'split brain', 'split brain']);
+  expect(() => planOf(1, 3, 'flood')).toThrow("no fault's name matches flood");
+});
+
 test('every kind comes before any repeats', () => {
-  const names = namesIn(planOf(1, 2 * KINDS));
+  const names = namesIn(planOf(1, 1 + 2 * KINDS)).slice(1);
   expect([new Set(names.slice(0, KINDS)).size, new Set(names.slice(KINDS)).size]).toEqual([KINDS, KINDS]);
 });
 

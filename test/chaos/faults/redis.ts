@@ -6,11 +6,9 @@ const ofPrimary = (name, harm) => ({
   name,
   targets: ['redis'],
   async inject(context) {
-    const { redis } = context.stack;
-    const old = await redis.settled();
-    await harm(old, context);
-    const current = await redis.settled();
-    return { victim: `:${old.port}, ${current === old ? 'still the primary' : `succeeded by :${current.port}`}` };
+    const primary = await context.stack.redis.settled();
+    await harm(primary, context);
+    return { victim: primary.name };
   },
 });
 

@@ -24,7 +24,21 @@ export const killService = (service) => ({
     await (isTimed ? load.deliverEdit() : sleep(random.between(0, 4000)));
     const cost = isTimed ? Date.now() - killedAt : undefined;
     await victim.start();
-    return { victim: victim.name, cost };
+    return { victim: victim.name, disrupted: [victim.host], cost };
+  },
+});
+
+/** It must end in good order, whatever else is going on. */
+export const restartService = (service) => ({
+  name: 'restart a service',
+  targets: [service],
+  async inject({ stack, random }) {
+    const victim = await busiestOf(stack.services[service]);
+    await sleep(random.between(0, 4000));
+    const code = await victim.stop();
+    if (code !== 0) victim.crashes.push({ problem: 'a process did not stop in good order', name: victim.name, code });
+    await victim.start();
+    return { victim: victim.name, disrupted: [victim.host] };
   },
 });
 
@@ -37,6 +51,6 @@ export const pauseService = (service) => ({
     victim.pause();
     await sleep(LEASE_TTL_MS + LEASE_RENEWAL_MS + random.between(0, 1500));
     victim.resume();
-    return { victim: victim.name };
+    return { victim: victim.name, disrupted: [victim.host] };
   },
 });

@@ -3,18 +3,46 @@ import { collectionPath, pathTo } from '../../support/api.ts';
 import { withMetadata } from '../../support/objects.ts';
 import { until } from '../../support/until.ts';
 import { annotationsFor, historyKeyOf, observationOf } from '../history.ts';
+import { GRPC_PORT } from '../stack/services.ts';
 import { restTransport, scheduleTransport } from './transports.ts';
 
 const DEFINITE_ANSWERS = ['OK', 'AlreadyExists', 'NotFound'];
+
+function requireDefinite({ answer, message, isInDoubt }) {
+  if (isInDoubt || !DEFINITE_ANSWERS.includes(answer)) throw new Error(`${answer}: ${message}`);
+}
 
 function inTurn(transports) {
   let turns = 0;
   return (...args) => transports[turns++ % transports.length](...args);
 }
 
+/** For the parts of the load that are judged by what the members get. It records nothing. */
+export function newPlainClient(apis) {
+  const rest = inTurn(apis.map(restTransport));
+  async function send(method, path, content) {
+    const { body } = await until(`${method} ${path} is answered`, async () => {
+      const result = await rest(method, path, content);
+      requireDefinite(result);
+      return result;
+    });
+    return body;
+  }
+  return {
+    async create(...objects) {
+      for (const object of objects) await send('POST', collectionPath(object), object);
+    },
+    get: (object) => send('GET', pathTo(object)),
+    patch: (object, change) => send('PATCH', pathTo(object), change),
+    remove: (object) => send('DELETE', pathTo(object), { propagationPolicy: 'Background' }),
+  };
+}
+
 export function newClient({ apis, control, services }, history, name) {
   const rest = inTurn(apis.map(restTransport));
-  const schedule = inTurn(services.scheduler.map(({ grpcPort }) => scheduleTransport(grpcPort, control)));
+  const schedule = inTurn(
+    services.scheduler.map(({ host }) => scheduleTransport(`${host.address}:${GRPC_PORT}`, control)),
+  );
   let attempts = 0;
 
   /** Resolves to the mark of the last attempt. */
@@ -24,10 +52,10 @@ export function newClient({ apis, control, services }, history, name) {
       const mark = `${name}-${++attempts}`;
       const write = { mark, verb, key, intent, sentAt: Date.now(), outcome: 'unknown' };
       history.writes.push(write);
-      const { outcome, answer, body } = await send({ annotations: annotationsFor(mark) });
+      const { body, ...result } = await send({ annotations: annotationsFor(mark) });
       const reply = body && verb !== 'delete' ? observationOf(body) : undefined;
-      Object.assign(write, { endedAt: Date.now(), outcome, answer, reply });
-      if (!DEFINITE_ANSWERS.includes(answer)) throw new Error(answer);
+      Object.assign(write, result, { endedAt: Date.now(), reply });
+      requireDefinite(result);
       return mark;
     });
   }

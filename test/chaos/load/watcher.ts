@@ -11,23 +11,25 @@ import { versionOf } from '../history.ts';
 const WATCH_TIMEOUT_SECONDS = 5;
 const RETRY_DELAY_MS = 200;
 
-export function newWatcher(apis, history, like, name) {
+/** It adds its watches to `watches`. What `summaryOf` gives for an object is recorded too. */
+export function newWatcher(apis, watches, like, name, summaryOf = () => ({})) {
+  const recordOf = (object) => ({ ...versionOf(object), ...summaryOf(object) });
   const [clients, path] = [apis.map((api) => connectTo(api)), collectionPath(like)];
   let [watch, reached, connection, isHeld] = [undefined, 0, undefined, false];
 
   async function list(client, signal) {
-    const page = await client.request('GET', path, { signal, patient: false });
+    const page = await client.request('GET', path, { signal, retryWhenThrottled: false });
     reached = revisionOf(page);
-    const listed = page.items.map(versionOf);
+    const listed = page.items.map(recordOf);
     watch = { watcher: name, kind: like.kind, revision: reached, listed, events: [], expired: false };
-    history.watches.push(watch);
+    watches.push(watch);
   }
 
   async function follow(client, signal) {
     const query = `watch=true&allowWatchBookmarks=true&timeoutSeconds=${WATCH_TIMEOUT_SECONDS}&resourceVersion=${reached}`;
     for await (const { type, object } of client.stream(`${path}?${query}`, 2000 * WATCH_TIMEOUT_SECONDS, signal)) {
       if (type === 'ERROR') throw errorFromStatus(object.code, object);
-      if (type !== 'BOOKMARK') watch.events.push({ type, ...versionOf(object) });
+      if (type !== 'BOOKMARK') watch.events.push({ type, ...recordOf(object) });
       reached = revisionOf(object);
     }
   }

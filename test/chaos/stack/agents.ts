@@ -1,49 +1,25 @@
-// Two replicas of an agent, behind a load balancer in front of both gateways.
-import { appendFileSync } from 'node:fs';
+// Two replicas of a member's agent.
 import { join } from 'node:path';
-import { agentArguments, joinForPull } from '../../support/agents.ts';
-import { flotilla } from '../../support/flotilla.ts';
-import { relayTo } from '../../support/relay.ts';
+import { joinForPull, writeKubeconfig } from '../../support/agents.ts';
+import { supervise } from './process.ts';
 
-function newAgent({ directory, defer }, name, member) {
-  const crashes = [];
-  let running;
-  let isMeantToRun = false;
-  const agent = {
-    name,
-    crashes,
-    start() {
-      const { exit, output } = (running = flotilla(agentArguments(directory, member.name, member)));
-      isMeantToRun = true;
-      void exit.then((code) => {
-        appendFileSync(join(directory, `${name}.log`), output());
-        if (isMeantToRun) {
-          crashes.push({ problem: 'a process ended by itself', name, code, log: output().slice(-2000) });
-        }
-      });
-    },
-    async kill() {
-      isMeantToRun = false;
-      await running?.stop('SIGKILL');
-    },
-    pause: () => void running.stop('SIGSTOP'),
-    resume: () => void running.stop('SIGCONT'),
-    isLeader: (lease) => lease?.spec.holderIdentity.endsWith(`_${running.pid}`),
-  };
-  defer(agent.kill);
-  return agent;
-}
-
-export async function putBehindAgents(run, dataDir, member, gateways) {
-  const link = await relayTo(gateways.map(({ grpcPort }) => grpcPort));
-  run.defer(link.stop);
-  await joinForPull(dataDir, run.directory, member.name, '--gateway', link.address);
-  const agents = ['a', 'b'].map((one) => newAgent(run, `agent-${one}`, member));
-  for (const agent of agents) agent.start();
+/** The member is a Push cluster until `start`. */
+export async function prepareAgents(run, newHost, member) {
+  const file = (extension) => join(run.directory, `${member.name}.${extension}`);
+  const kubeconfig = writeKubeconfig(file('kubeconfig'), member);
+  const args = ['agent', '--bootstrap', file('bootstrap'), '--cluster-kubeconfig', kubeconfig];
+  const hosts = await Promise.all(['a', 'b'].map((one) => newHost(`agent-${one}`)));
+  const agents = hosts.map((host) => supervise(run, host, args, {}, /"msg":/));
   const metadata = { namespace: 'flotilla-agent', name: `flotilla-agent-${member.name}` };
-  async function leadingAgent() {
-    const lease = await member.get({ apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata });
-    return agents.find(({ isLeader }) => isLeader(lease));
-  }
-  return { link, agents, leadingAgent };
+  return {
+    agents,
+    async startAgents(dataDir, gateway) {
+      await joinForPull(dataDir, run.directory, member.name, '--replace', '--gateway', gateway);
+      await Promise.all(agents.map((agent) => agent.start()));
+    },
+    async leadingAgent() {
+      const lease = await member.get({ apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata });
+      return agents.find(({ pid }) => lease?.spec.holderIdentity.endsWith(`_${pid()}`));
+    },
+  };
 }

@@ -4,6 +4,7 @@ import { deletionsIn } from './member.ts';
 test('a delete counts unless the member refused it', () => {
   const event = (name, code) => ({
     auditID: name,
+    verb: 'delete',
     objectRef: { resource: 'deployments', namespace: 'chaos', name },
     requestReceivedTimestamp: '1970-01-01T00:00:01.000000Z',
     responseStatus: code && { code },

@@ -1,82 +1,75 @@
 // Everything that faults are injected into.
-import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SERVICES } from '@flotilla/runtime';
 import { apiAt, apisIn } from '../../support/api.ts';
 import { flotilla } from '../../support/flotilla.ts';
 import * as make from '../../support/objects.ts';
-import { startSentinels } from '../../support/sentinels.ts';
 import { until } from '../../support/until.ts';
-import { putBehindAgents } from './agents.ts';
+import { prepareHosts } from '../hosts/hosts.ts';
+import { prepareAgents } from './agents.ts';
 import { auditedMember } from './member.ts';
-import { newReplica } from './replica.ts';
+import { startRedis } from './redis.ts';
+import { RELEASE } from './release.ts';
+import { API_PORT, GRPC_PORT, prepareServices } from './services.ts';
 
-/** A Push cluster, and a Pull cluster. */
+/** A Push cluster, and one that becomes a Pull cluster after the upgrade. */
 export const MEMBERS = ['east', 'west'];
-const REPLICAS = ['a', 'b'];
-/** Short enough that an outage makes a member not Ready. */
-const QUICK_PROBES = {
-  FLOTILLA_CLUSTER_STATUS_UPDATE_FREQUENCY: '2s',
-  FLOTILLA_CLUSTER_FAILURE_THRESHOLD: '3s',
-  FLOTILLA_CLUSTER_SUCCESS_THRESHOLD: '1s',
-};
 
 /** Without a script, nothing would depend on the interpreter. */
 const SCRIPTED_DEPLOYMENTS = make.customization('deployments', make.deployment(), {
   replicaRevision: 'function ReviseReplica(workload, share) workload.spec.replicas = share; return workload end',
 });
 
-async function startRedis({ directory, defer }, replicas) {
-  const starting = startSentinels({ replicas, sentinels: 3, downAfterMilliseconds: 2000 });
-  defer(() => starting.then((redis) => redis.dispose()));
-  const redis = await starting;
-  // A deposed primary would otherwise take 10 s to be made a replica, and no write is acknowledged until then.
-  for (const one of redis.sentinels) await one.call('SENTINEL', 'DEBUG', 'PUBLISH-PERIOD', 500, 'INFO-PERIOD', 1000);
-  const [, home] = await redis.servers[0].call('CONFIG', 'GET', 'dir');
-  for (const { port } of [...redis.servers, ...redis.sentinels]) {
-    defer(() => copyFileSync(join(home, `../${port}/redis.log`), join(directory, `redis-${port}.log`)));
-  }
-  return redis;
-}
+export const isClusterReady = (cluster) =>
+  make.conditionIn(cluster, 'Ready')?.status === 'True' && !cluster.spec.taints?.length;
 
-async function startServices(run, redis, dataDir) {
-  const env = {
+/** It runs the released version, and only the services that that has. */
+export async function startStack(run, options) {
+  const dataDir = join(run.directory, 'data');
+  const { network, newHost } = await prepareHosts(run);
+  const balancer = { address: network.nextAddress() };
+  const [redis, ...members] = await Promise.all([
+    startRedis(run, newHost, options),
+    ...MEMBERS.map(async (name) => auditedMember(run, await newHost(name, { hasDisk: true }))),
+  ]);
+  const services = await prepareServices(run, newHost, {
     FLOTILLA_DATA_DIR: dataDir,
     FLOTILLA_REDIS: redis.url,
-    FLOTILLA_REDIS_WAIT_REPLICAS: '1',
-    ...QUICK_PROBES,
-  };
-  await flotilla(['init', '--data-dir', dataDir]).exit;
-  const services = {};
-  for (const service of SERVICES) {
-    services[service] = await Promise.all(REPLICAS.map((one) => newReplica(run, service, `${service}-${one}`, env)));
-  }
-  await Promise.all(Object.values(services).flatMap((replicas) => replicas.map((one) => one.start())));
-  return services;
-}
+    FLOTILLA_REDIS_WAIT_REPLICAS: options.without === 'wait' ? undefined : '1',
+    FLOTILLA_TLS_NAMES: balancer.address,
+  });
+  const { startAgents, ...pull } = await prepareAgents(run, newHost, members[1]);
+  await network.balance(
+    balancer.address,
+    services.gateway.map(({ host }) => host),
+  );
 
-export async function startStack(run, redisReplicas) {
-  const dataDir = join(run.directory, 'data');
-  const redis = await startRedis(run, redisReplicas);
-  const [services, ...members] = await Promise.all([
-    startServices(run, redis, dataDir),
-    ...MEMBERS.map((name) => auditedMember(run, name)),
-  ]);
-  const replicas = Object.values(services).flat();
+  const replicas = RELEASE.services.flatMap((service) => services[service]);
+  await flotilla(['init', '--data-dir', dataDir], {}, [], RELEASE.command).exit;
+  await Promise.all(replicas.map((replica) => Object.assign(replica, { command: RELEASE.command }).start()));
   const { ca, token } = apisIn(join(dataDir, 'kubeconfig')).flotilla;
-  const apis = services.api.map(({ port }) => apiAt({ server: `https://127.0.0.1:${port}`, ca, token }));
+  const apis = services.api.map(({ name, host }) =>
+    apiAt({ name, server: `https://${host.address}:${API_PORT}`, ca, token }),
+  );
   const [control] = apis;
 
-  const isReady = (cluster) => make.conditionIn(cluster, 'Ready')?.status === 'True' && !cluster.spec.taints?.length;
   const ready = () =>
     Promise.all([
+      redis.settled(),
       ...replicas.map((replica) => until(`${replica.name} is ready`, replica.isReady)),
-      ...MEMBERS.map((name) => until(`${name} is Ready`, async () => isReady(await control.get(make.cluster(name))))),
+      ...MEMBERS.map((name) =>
+        until(`${name} is Ready`, async () => isClusterReady(await control.get(make.cluster(name)))),
+      ),
     ]);
 
-  const [pushed, pulling] = members;
-  await control.create(SCRIPTED_DEPLOYMENTS, ...make.joining(pushed.name, pushed));
-  const pull = await putBehindAgents(run, dataDir, pulling, services.gateway);
+  async function startNewServices() {
+    const added = Object.values(services).flatMap((all) => all.filter((one) => !replicas.includes(one)));
+    replicas.push(...added);
+    await Promise.all(added.map((one) => one.start()));
+    await startAgents(dataDir, `${balancer.address}:${GRPC_PORT}`);
+    await until('west is a Pull cluster', async () => (await control.get(make.cluster('west'))).status.agent);
+  }
+
+  await control.create(SCRIPTED_DEPLOYMENTS, ...members.flatMap((member) => make.joining(member.name, member)));
   await ready();
-  return { redis, services, replicas, members, apis, control, ready, ...pull };
+  return { network, redis, services, replicas, members, apis, control, ready, startNewServices, ...pull };
 }
