@@ -16,7 +16,22 @@ finish() {
   return $status
 }
 
+# install_debian PROGRAM PACKAGE: unless the program is there.
+install_debian() {
+  command -v "$1" >/dev/null && return
+  apt-get install -y -qq --no-install-recommends "$2" >/dev/null 2>&1 ||
+    { apt-get update -qq && apt-get install -y -qq --no-install-recommends "$2" >/dev/null; }
+}
+
 install_tools() {
+  # For the chaos run.
+  install_debian ip iproute2
+  install_debian nft nftables
+  install_debian socat socat
+  install_debian mkfs.ext4 e2fsprogs
+  install_debian xfs_io xfsprogs
+  install_debian cc gcc
+
   tools=${TMPDIR:-/tmp}/flotilla-ci-tools
   if [[ ! -x $tools/bin/helm ]]; then
     micromamba create -y -q -p "$tools" -c conda-forge kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm=4 etcd grpcurl jq
