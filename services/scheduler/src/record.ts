@@ -13,7 +13,8 @@ import { conditionOf, conditionsWith, type KubeEvent, normalEvent, warningEvent,
 import { nextGeneration } from '@flotilla/kube/kind';
 import type { Decision } from './decision/decide.ts';
 import type { FleetState } from './decision/fleet-state.ts';
-import { isExclusive, withHandover } from './moves/handover.ts';
+import type { MoveConstraints } from './decision/problem.ts';
+import { displacementsAfter, withHandovers } from './moves/handover.ts';
 import { decideWithinQuota } from './quotas/decide.ts';
 import { withGrowthCharged } from './quotas/growth.ts';
 import { withVerdict } from './quotas/resize.ts';
@@ -42,10 +43,7 @@ export function withDecision(stored: Binding | undefined, draft: Binding, decisi
       ? binding
       : withAppliedPlacement({ ...binding, spec: { ...binding.spec, clusters: unlessEmpty(clusters) } });
   const moved = decision.isGranted ? withGrowthCharged(stored, assigned, decision) : assigned;
-  const displacedFrom = problem.displacedFrom.filter(({ cluster }) => !clusters.some(({ name }) => name === cluster));
-  const isReturn = displacedFrom.length < problem.displacedFrom.length;
-  const placed =
-    isPlaced && (problem.isFresh || isReturn || isExclusive(binding)) ? withHandover(binding, moved, now) : moved;
+  const placed = withHandovers(binding, moved, decision);
 
   const observedGeneration = nextGeneration(bindingKindOf(binding.metadata), stored, placed);
   const condition = {
@@ -60,7 +58,7 @@ export function withDecision(stored: Binding | undefined, draft: Binding, decisi
     schedulerObservedGeneration: observedGeneration,
     availableReplicas: decision.available,
     limitingQuotas: decision.limitingQuotas,
-    displacedFrom: unlessEmpty(displacedFrom),
+    displacedFrom: unlessEmpty(displacementsAfter(decision)),
     failures: awaitsDecision(binding) ? undefined : binding.status?.failures,
     ...(isPlaced && { schedulerObservingAffinityName: affinityName }),
   };
@@ -72,8 +70,8 @@ export function withDecision(stored: Binding | undefined, draft: Binding, decisi
 }
 
 /** The draft of a stored binding, decided at once. */
-export const redecided = (stored: Binding, draft: Binding, state: FleetState): Binding =>
-  withDecision(stored, draft, decideWithinQuota(stored, draft, state), state.now());
+export const redecided = (stored: Binding, draft: Binding, state: FleetState, constraints?: MoveConstraints): Binding =>
+  withDecision(stored, draft, decideWithinQuota(stored, draft, state, constraints), state.now());
 
 /** What is worth an event: a change of clusters or of verdict. */
 export function eventsOf(before: Binding, after: Binding): KubeEvent[] {

@@ -62,10 +62,12 @@ export interface Problem {
   readonly avoided: readonly string[];
   /** Clusters that get no more of it, whatever room they report, unless it cannot be placed otherwise. */
   readonly full: readonly string[];
+  /** The move is voluntary: the clusters of this binding keep their shares until those that gain are healthy. */
+  readonly handoverFrom?: Binding;
 }
 
 /** What a move asks of a decision, in place of what the binding does. */
-export type MoveConstraints = Partial<Pick<Problem, 'isFresh' | 'avoided' | 'full'>>;
+export type MoveConstraints = Partial<Pick<Problem, 'isFresh' | 'avoided' | 'full' | 'handoverFrom'>>;
 
 const hasAppliedPlacement = ({ metadata, spec }: Binding) =>
   own(metadata.annotations, APPLIED_PLACEMENT) === stringifyJson(spec.placement);
@@ -111,5 +113,6 @@ export function problemOf(binding: Binding, state: FleetState, constraints?: Mov
     displacedFrom,
     avoided: constraints?.avoided ?? avoided,
     full: constraints?.full ?? unprovedClustersOf(binding),
+    handoverFrom: constraints?.handoverFrom,
   };
 }

@@ -9,6 +9,7 @@ import {
   type TargetCluster,
 } from '@flotilla/kinds/binding';
 import { countsIn } from '@flotilla/rules/status';
+import type { Decision } from '../decision/decide.ts';
 
 const PRODUCER = 'flotilla-scheduler';
 
@@ -52,7 +53,7 @@ function isServing({ spec, status }: Binding, cluster: string): boolean {
  * Makes a voluntary move harmless: each cluster that loses by it keeps its share until those that gain are healthy. A
  * workload that fails over `Directly` must not run twice for this either.
  */
-export function withHandover(before: Binding, after: Binding, now: number): Binding {
+function withHandover(before: Binding, after: Binding, now: number): Binding {
   const [{ clusters: was = [] }, { clusters: is = [], gracefulEvictionTasks = [] }] = [before.spec, after.spec];
   if (aheadOf(is, was).length === 0) return after;
   const needsTask = ({ name }: TargetCluster) =>
@@ -69,4 +70,17 @@ export function withHandover(before: Binding, after: Binding, now: number): Bind
       previous: { clusters: was },
     }));
   return withTasks(after, [...gracefulEvictionTasks, ...tasks]);
+}
+
+/** The clusters that it was moved off, and that the decision does not take it back to. */
+export const displacementsAfter = ({ problem, clusters }: Decision): Displacement[] =>
+  problem.displacedFrom.filter(({ cluster }) => !clusters.some(({ name }) => name === cluster));
+
+/** `decided` is `draft` with the decision's clusters. Quotas judge the result, since the old shares are still charged. */
+export function withHandovers(draft: Binding, decided: Binding, decision: Decision): Binding {
+  const { isFresh, displacedFrom, handoverFrom, now } = decision.problem;
+  const isReturn = displacementsAfter(decision).length < displacedFrom.length;
+  const needsHandover = decision.reason === 'Success' && (isFresh || isReturn || isExclusive(draft));
+  const placed = needsHandover ? withHandover(draft, decided, now) : decided;
+  return handoverFrom ? withHandover(handoverFrom, placed, now) : placed;
 }

@@ -5,7 +5,7 @@ import { DRAINING_TAINT } from '@flotilla/kinds/cluster';
 import { normalEvent, warningEvent } from '@flotilla/kube';
 import { redecided } from '../record.ts';
 import type { BindingUpdate, MoveContext, Wait } from './context.ts';
-import { isHandover, withDisplacements, withHandover, withTasks } from './handover.ts';
+import { isHandover, withDisplacements, withTasks } from './handover.ts';
 import { decideTask } from './task-decision.ts';
 
 const without = ({ spec }: Binding, ended: readonly EvictionTask[]) =>
@@ -54,8 +54,8 @@ function restored(binding: Binding, tasks: readonly EvictionTask[]): Binding {
   return withTasks({ ...binding, spec: { ...binding.spec, clusters }, status }, without(binding, undone));
 }
 
-const cancel = (binding: Binding, tasks: readonly EvictionTask[], { now, state }: MoveContext): BindingUpdate => ({
-  binding: withHandover(binding, redecided(binding, restored(binding, tasks), state), now),
+const cancel = (binding: Binding, tasks: readonly EvictionTask[], { state }: MoveContext): BindingUpdate => ({
+  binding: redecided(binding, restored(binding, tasks), state, { handoverFrom: binding }),
   events: eventsFor(
     binding,
     'EvictionCancelled',

@@ -18,7 +18,7 @@ import { sum } from '../decision/candidates.ts';
 import { decideWithinQuota } from '../quotas/decide.ts';
 import { withDecision } from '../record.ts';
 import type { Finding, MoveContext, Wait } from './context.ts';
-import { withDisplacements, withHandover } from './handover.ts';
+import { withDisplacements } from './handover.ts';
 
 /** After a change of shares, a member's report of its pods is out of date for up to this long. */
 const SETTLING_MS = 30_000;
@@ -85,7 +85,7 @@ export function unschedulableReplicas(binding: Binding, context: MoveContext): F
   const full = all.filter(({ overdue, nextAt }) => overdue > 0 || nextAt < Infinity).map(({ name }) => name);
   const attempt = (most: number) => {
     const from = relieved(binding, stuck, most, now);
-    return { from, decision: decideWithinQuota(binding, from, state, { full }) };
+    return { from, decision: decideWithinQuota(binding, from, state, { full, handoverFrom: from }) };
   };
   const whole = attempt(Infinity);
   const room = sum(whole.decision.ranked(), (candidate) => candidate.room);
@@ -93,7 +93,7 @@ export function unschedulableReplicas(binding: Binding, context: MoveContext): F
   if (decision.reason !== 'Success' || jsonEqual(decision.clusters, clusters)) {
     return { waits: [{ reason: 'NoReplacement', message: `${cause}, and no other cluster has room` }, ...waits] };
   }
-  const moved = withHandover(from, withDecision(binding, from, decision, now), now);
+  const moved = withDecision(binding, from, decision, now);
   const events = withTemplateOf(binding).map((about) =>
     normalEvent(about, 'DescheduleBindingSucceed', `Moved, since ${cause}`),
   );

@@ -119,3 +119,41 @@ test('no step takes use above a limit, and only what does not fit is refused', (
   fc.assert(property, { seed: 1, numRuns: 100 });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(0);
 });
+
+test.each([
+  ['a fresh decision', () => ({ isFresh: true })],
+  ['a move that asks for a handover', (stored) => ({ handoverFrom: stored })],
+])(
+  'larger but fewer replicas wait for %s to end, if the old shares would not fit at the new size',
+  (_, constraintsFor) => {
+    const web = newBinding('web');
+    const stored = {
+      ...web,
+      spec: {
+        ...web.spec,
+        replicas: 6,
+        clusters: [{ name: 'a', replicas: 6 }],
+        placement: { clusterAffinity: { clusterNames: ['b'] } },
+        pendingResize: { replicas: 2, replicaRequirements: { resourceRequest: { cpu: 3 } } },
+      },
+      status: { aggregatedStatus: [{ clusterName: 'a', health: 'Healthy' }] },
+    };
+    function decidedUnder(cpu, draft = stored) {
+      const quotas = [{ metadata: { name: 'team' }, spec: { overall: { cpu } } }];
+      const state = { ...fleet, quotasOver: () => ({ quotas, used: parseAmounts({ cpu: 6 }) }) };
+      return redecided(draft, draft, state, constraintsFor(draft));
+    }
+
+    const moving = decidedUnder(17);
+    expect(moving.spec).toMatchObject({
+      clusters: [{ name: 'b', replicas: 6 }],
+      gracefulEvictionTasks: [{ fromCluster: 'a' }],
+    });
+    expect(useOf(moving).cpu).toBe(6);
+    expect(useOf(decidedUnder(18)).cpu).toBe(18);
+
+    const moved = decidedUnder(17, { ...moving, spec: { ...moving.spec, gracefulEvictionTasks: undefined } });
+    expect(moved.spec.clusters).toEqual([{ name: 'b', replicas: 2 }]);
+    expect(moved.status.quotaExceeded).toBeUndefined();
+  },
+);

@@ -4,6 +4,7 @@ import { heldSharesOf, sizeOf } from '@flotilla/kinds/quota';
 import { decide, type Decision } from '../decision/decide.ts';
 import type { FleetState } from '../decision/fleet-state.ts';
 import type { MoveConstraints } from '../decision/problem.ts';
+import { withHandovers } from '../moves/handover.ts';
 import { excessOf } from './excess.ts';
 import { withGrowthCharged } from './growth.ts';
 
@@ -50,7 +51,8 @@ export function decideWithinQuota(
   const judged = (binding: Binding): Decision => {
     const decision = decideFor(binding);
     const placed = { ...binding, spec: { ...binding.spec, clusters: decision.clusters } };
-    const quotaExceeded = excessOf(stored, withGrowthCharged(stored, placed, decision), quotas);
+    const charged = withHandovers(binding, withGrowthCharged(stored, placed, decision), decision);
+    const quotaExceeded = excessOf(stored, charged, quotas);
     return quotaExceeded ? { ...decision, quotaExceeded } : { ...decision, isGranted: true };
   };
 
