@@ -80,7 +80,7 @@ export async function deliveryOf(manifest) {
     /** Goes on until the report is made. Gives the error's code, if it fails, and how many writes it made. */
     async reconcile() {
       const before = await server.writes();
-      const context = { sink, lease: { check: () => undefined, heldSince: 0 }, deadline: tasks };
+      const context = { sink, lease: { check: () => undefined }, deadline: tasks };
       let error;
       do {
         if (!isLagging) await catchUp();

@@ -89,11 +89,7 @@ function* copyFaults(world, lostWorks) {
       if (!jsonEqual(is, shouldBe)) yield `${place} is ${JSON.stringify(is)}, not ${JSON.stringify(shouldBe)}`;
     }
     for (const [identity, copy] of copies) {
-      // Whether a Work leaves a withdrawal after a takeover depends on the clocks of two machines.
-      const isExcused = world.latestShown !== undefined && member.lateCopies.has(copy.metadata.uid);
-      if (!lostWorks.has(workIdOf(copy)) && !isExcused) {
-        yield `${placeOf(member.name, identity)} is wanted by no binding`;
-      }
+      if (!lostWorks.has(workIdOf(copy))) yield `${placeOf(member.name, identity)} is wanted by no binding`;
     }
   }
 }

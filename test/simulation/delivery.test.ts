@@ -72,7 +72,7 @@ test('a Work is delivered, repaired and withdrawn', async () => {
     accepts: () => true,
     whenReady: () => undefined,
     isOwnWrite: () => false,
-    contextFor: (_, deadline) => ({ sink, deadline, lease: { check: () => undefined, heldSince: 0 } }),
+    contextFor: (_, deadline) => ({ sink, deadline, lease: { check: () => undefined } }),
   };
   new Controller(host, spec);
   const after = async (change) => (change(), await time.pass(1000), keysOf(cluster.list('namespaces')));

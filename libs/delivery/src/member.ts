@@ -27,10 +27,10 @@ import { Followed } from './cluster/followed.ts';
 import { References } from './cluster/references.ts';
 import { ReportWindow } from './report-window.ts';
 import { workKeyOf } from './work/copy.ts';
+import { Doubts } from './work/doubts.ts';
 import { RemovedRuns } from './work/removed-runs.ts';
 import { Repairs } from './work/repairs.ts';
 import { VerifiedCopies } from './work/verified.ts';
-import { createdAt } from './work/withdrawal.ts';
 
 const isServedDefinition = (copy: KubeObject | undefined) =>
   copy?.kind === 'CustomResourceDefinition' && isConditionTrue(copy as Definition, 'Established');
@@ -58,11 +58,10 @@ export class Member {
   readonly definitions: Definitions;
   readonly repairs: Repairs;
   readonly removedRuns: RemovedRuns;
+  readonly doubts: Doubts;
   readonly verified = new VerifiedCopies();
   /** By the uid of its Work: a report that has yet to be stored. What it says was written is not written again. */
   readonly unreported = new Map<string, readonly ManifestStatus[]>();
-  /** When a create was last sent of which it is not known whether it has arrived, or ever will. */
-  doubtAt = -Infinity;
   /** The keys of the Works whose changes wait in the window, and whether each is bulk. */
   readonly #changed = new Map<string, boolean | undefined>();
   readonly #compactor = new Compactor();
@@ -81,6 +80,7 @@ export class Member {
     this.#scope = new Scope(tasks.signal);
     this.repairs = new Repairs(clock);
     this.removedRuns = new RemovedRuns(clock);
+    this.doubts = new Doubts(clock);
     this.autoscalers = new Autoscalers(
       (type, spec) => this.followObjects(type, spec),
       (key) => this.noteChange(key, false),
@@ -108,11 +108,6 @@ export class Member {
       // A report must not wait until the whole backlog has been written.
       this.copyChanges.emit({ key, isBulk, goesFirst: isBulk });
     });
-  }
-
-  /** Never earlier than the Work, whatever the clock that dated that. */
-  noteDoubt(work?: Work): void {
-    this.doubtAt = Math.max(this.doubtAt, this.clock.now(), (work && createdAt(work)) || 0);
   }
 
   /** Leaves the connections that there are, since a NAT or a load balancer may have forgotten them all. */
@@ -162,6 +157,7 @@ export class Member {
   tidy(isInUse: (type: string) => boolean): void {
     this.repairs.forgetCalm();
     this.removedRuns.forgetOld();
+    this.doubts.forgetOld();
     for (const [key, { scope }] of this.#copies) {
       if (isInUse(key)) continue;
       scope.end();

@@ -31,8 +31,6 @@ interface DeliveryLease {
   readonly check: () => void;
   /** Throws if a failover of the store could still take back the lease or a Work. */
   readonly confirm?: () => Promise<void>;
-  /** Before this time, another process may have been writing. */
-  readonly heldSince: number;
 }
 
 /** What each reconcile is given. */

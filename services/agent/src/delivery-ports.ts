@@ -42,7 +42,6 @@ export function deliveryContexts({ clock }: Agent, term: Term, state: State, sav
       deadline,
       isBulk,
       lease: {
-        heldSince: term.heldSince(),
         check() {
           deadline.check();
           checkTerm(term);

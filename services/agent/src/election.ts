@@ -29,8 +29,6 @@ export interface Term {
   readonly signal: AbortSignal;
   /** Whether the Lease has been renewed lately enough to write to the member. */
   readonly isCurrent: () => boolean;
-  /** Before this time, another replica may have been writing. */
-  readonly heldSince: () => number;
 }
 
 export function checkTerm({ isCurrent }: Term): void {
@@ -45,7 +43,6 @@ export class Election {
   #seen?: { readonly lease: KubeObject; readonly since: number };
   /** Set during a term. */
   #isValid?: () => boolean;
-  #heldSince = 0;
 
   constructor(private readonly agent: Agent) {
     this.#name = { namespace: agent.namespace, name: `flotilla-agent-${agent.cluster}` };
@@ -58,7 +55,7 @@ export class Election {
     const scope = new Scope(tasks.signal);
     metrics.isLeader.set(1);
     tasks.spawn(this.#keep(scope.signal).finally(scope.end));
-    return { signal: scope.signal, isCurrent: () => this.#isValid?.() === true, heldSince: () => this.#heldSince };
+    return { signal: scope.signal, isCurrent: () => this.#isValid?.() === true };
   }
 
   /** So that the next replica need not wait. */
@@ -138,7 +135,6 @@ export class Election {
         const lease = await this.#read(signal);
         if (lease && this.#isOthers(lease)) return 'taken';
         await this.#write(lease, instance, signal);
-        if (holderOf(lease) !== instance || this.#heldSince === 0) this.#heldSince = clock.now();
       }
       this.#isValid = isValid;
       return 'held';

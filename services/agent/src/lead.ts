@@ -1,5 +1,5 @@
 // All that an agent does while it holds the Lease.
-import { backoff, isFinal, pause } from '@flotilla/base';
+import { backoff, isFinal, pause, Scope } from '@flotilla/base';
 import { Controller, type ControllerHost, type ControllerSpec, keysOf, TimeSlice, watch } from '@flotilla/controller';
 import { deliveryController, Member, Surveyor } from '@flotilla/delivery';
 import { isToStop, manifestsOf } from '@flotilla/kinds/work';
@@ -60,6 +60,14 @@ async function tidy({ clock, metrics }: Agent, member: Member, { works, withdraw
   }
 }
 
+/** An earlier leader's requests may still arrive, for any Work that it saved or that the first session begins with. */
+function doubtInheritedWorks({ doubts, signal }: Member, { works }: State, { sessions }: Connection): void {
+  const catchingUp = new Scope(signal);
+  doubts.note(works.values());
+  works.subscribe(({ after }) => after && doubts.note([after]), catchingUp.signal);
+  sessions.subscribe(catchingUp.end, catchingUp.signal);
+}
+
 /** Ends with the term. */
 export async function lead(agent: Agent, term: Term, identity: Identity): Promise<void> {
   const { clock, tasks, cluster, namespaces } = agent;
@@ -71,7 +79,8 @@ export async function lead(agent: Agent, term: Term, identity: Identity): Promis
   const client = deletingOnlyInSession(agent.connect(), connection);
   const member = new Member(cluster, client, clock, tasks, { works: state.works, namespaces });
   term.signal.addEventListener('abort', () => member.close());
-  saved.doubts.subscribe((work) => member.noteDoubt(work));
+  saved.doubts.subscribe((work) => member.doubts.note([work]));
+  doubtInheritedWorks(member, state, connection);
   const reporter = new Reporter(agent, state, connection);
   const surveyor = new Surveyor(member);
   const quotaReporter = new QuotaReporter(agent, connection, surveyor.quotas);

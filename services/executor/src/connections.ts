@@ -80,8 +80,6 @@ export class Connections {
       works: this.caches.works,
       watches: this.options.watches?.on(name),
     });
-    // The last one's requests were cut off, and may still arrive.
-    if (current) member.noteDoubt();
     const connection = { endpoint, member, surveyor: new Surveyor(member) };
     connection.surveyor.changes.subscribe(() => this.surveyChanges.emit({ key: name }));
     connection.surveyor.quotas.changes.subscribe(() => this.quotaChanges.emit({ key: name }));
@@ -99,10 +97,16 @@ export class Connections {
     const [{ interpreter }, { ruleChanges }] = [this.options, this.caches];
     const source = workSourceFor(member.name, this.caches);
     const delivery = deliveryController({ member, source, interpreter, ruleChanges });
+    let heldSince: number | undefined;
     const controller = this.manager.add({
       ...delivery,
       shardOf: () => member.name,
-      reconcile: (key, context) => delivery.reconcile(key, deliveryContextOf(context)),
+      reconcile(key, context) {
+        // Requests from an earlier holder or connection may still arrive, for any Work that there is by now.
+        if (context.heldSince !== heldSince) member.doubts.note(source.works.values());
+        heldSince = context.heldSince;
+        return delivery.reconcile(key, deliveryContextOf(context));
+      },
     });
     // What has changed while no one was connected goes ahead of the sweep.
     for (const key of keysOf(source.works.values().filter(isUnobserved))) controller.enqueue(key);

@@ -24,7 +24,7 @@ export const workSourceFor = (cluster: string, caches: Caches): WorkSource => ({
 export const deliveryContextOf = (context: ReconcileContext): DeliveryContext => ({
   deadline: context.deadline,
   isBulk: context.isBulk,
-  lease: { check: context.checkLease, confirm: context.confirmLease, heldSince: context.heldSince },
+  lease: { check: context.checkLease, confirm: context.confirmLease },
   sink: {
     recordEvent: context.recordEvent,
     report: (work, status, events) => context.commit([put(Work, work, { ...work, status }), ...events]),

@@ -36,8 +36,8 @@ export const MUTATIONS = [
   {
     name: 'no withdrawal records',
     file: 'libs/delivery/src/work/withdrawal.ts',
-    text: 'if (!id ||',
-    replacement: 'if (true ||',
+    text: 'if (!id)',
+    replacement: 'if (true)',
     check: 'no copy is left over',
     story: 'placement',
   },

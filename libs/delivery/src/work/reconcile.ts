@@ -52,7 +52,7 @@ export async function withdrawAgain(target: Target, work: Work): Promise<void> {
 }
 
 async function withdrawWork(target: Target, work: Work): Promise<Outcome> {
-  const { member, sink, lease, deadline } = target;
+  const { member, sink, deadline } = target;
   const served = servedItemsOf(target, work);
   try {
     for (const item of served) await withdraw(item);
@@ -63,11 +63,8 @@ async function withdrawWork(target: Target, work: Work): Promise<Outcome> {
     if (!deadline.signal.aborted && !isInconclusive(work, error)) failureEvents(work, error).forEach(sink.recordEvent);
     throw error;
   }
-  const doubtAt = Math.max(lease.heldSince, member.doubtAt);
-  await sink.release(
-    work,
-    hasFinalizer(work, WORK_FINALIZER) ? withdrawalOf(work, doubtAt, member.clock.now()) : undefined,
-  );
+  const needsRecord = hasFinalizer(work, WORK_FINALIZER) && member.doubts.has(work);
+  await sink.release(work, needsRecord ? withdrawalOf(work) : undefined);
   member.unreported.delete(uidOf(work));
   return 'done';
 }

@@ -65,7 +65,8 @@ async function send(
   try {
     return (await member.client.request(method, path, { body, contentType, signal })) as KubeObject;
   } catch (error) {
-    if (method === 'POST' && hasCode(error, 'ServiceUnavailable', 'InternalError')) member.noteDoubt(work);
+    const mayYetArrive = signal.aborted || hasCode(error, 'ServiceUnavailable', 'InternalError');
+    if (method === 'POST' && mayYetArrive) member.doubts.note([work]);
     throw error instanceof FlotillaError ? new FlotillaError(error.code, redacted(error.message, manifest)) : error;
   }
 }

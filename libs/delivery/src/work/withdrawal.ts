@@ -7,18 +7,14 @@ import { referenceTo, uidOf, withMarks } from '@flotilla/kube';
 import { typeOf } from '@flotilla/kube/kind';
 
 /** How late a create may be. */
-const LIFETIME_MS = 60 * 60_000;
-/** A Work's age comes from another machine's clock. */
-const CLOCK_SKEW_MS = 5000;
+export const MAX_LATENESS_MS = 60 * 60_000;
 
-export const createdAt = ({ metadata }: Work): number => Date.parse(metadata.creationTimestamp ?? '');
+export const expiryOf = ({ metadata }: Work): number => Date.parse(metadata.creationTimestamp ?? '') + MAX_LATENESS_MS;
 
-export const expiryOf = (withdrawal: Work): number => createdAt(withdrawal) + LIFETIME_MS;
-
-/** `doubtAt` is the last time that a write may have been sent whose end this replica has not seen. */
-export function withdrawalOf(work: Work, doubtAt: number, now: number): Work | undefined {
+/** Nothing for a Work with no id, since its copies could not be told from those of a later Work. */
+export function withdrawalOf(work: Work): Work | undefined {
   const id = own(work.metadata.labels, Mark.workId);
-  if (!id || createdAt(work) > doubtAt + CLOCK_SKEW_MS || now > doubtAt + LIFETIME_MS) return undefined;
+  if (!id) return undefined;
   const manifests = manifestsOf(work).map((manifest) => {
     const { name, namespace } = referenceTo(manifest);
     return withMarks({ ...typeOf(manifest), metadata: { name, namespace } }, { labels: { [Mark.workId]: id } });
