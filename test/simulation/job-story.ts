@@ -47,6 +47,24 @@ async function move({ chance, list, apply, jobs }) {
   return `move ${template.metadata.name} to ${placement.clusterAffinity.clusterNames}`;
 }
 
+/** Whoever next deletes a copy dies a moment later, somewhere between that and the report of it. */
+async function moveAndCrash(world) {
+  const { chance, time, members, agents, processes } = world;
+  const [afterMs, downMs] = [chance.between(0, 20), chance.between(0, 5000)];
+  for (const member of members) {
+    member.onDelete = () => {
+      for (const one of members) one.onDelete = () => undefined;
+      if (!world.network.isRough) return;
+      const own = agents.filter((agent) => agent.member === member);
+      const writers = own.length > 0 ? own : processes.filter(({ services }) => services.includes('executor'));
+      time.after(afterMs, () => writers.forEach((writer) => writer.kill(downMs)));
+      world.healAfter(afterMs + downMs);
+      world.log(`  what delivers to ${member.name} is killed ${afterMs} ms after a deletion`);
+    };
+  }
+  return `${await move(world)}, and kill what next deletes a copy`;
+}
+
 async function changeTaint(world) {
   const [name, effect] = [world.chance.pick(CLUSTERS), world.chance.oneIn(2) ? 'NoExecute' : undefined];
   await tainting(name, effect)(world);
@@ -134,7 +152,7 @@ function* faultsAtEnd({ list, get, jobs }) {
 
 export const jobStory = {
   name: 'job',
-  edits: [submit, move, move, changeTaint, cleanUp],
+  edits: [submit, move, moveAndCrash, changeTaint, cleanUp],
   pauses: [100, 1000, 6000, 15_000],
   async open(world) {
     world.jobs = new Map();

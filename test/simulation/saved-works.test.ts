@@ -1,4 +1,4 @@
-// An agent's writes to its own Secrets can arrive late, as any other can.
+// What an agent saves in its own Secrets: those writes can arrive late, and its successor goes on from them.
 import { SERVICES } from '@flotilla/runtime';
 import { expect, test } from 'vitest';
 import * as make from '../support/objects.ts';
@@ -8,15 +8,20 @@ import { emptyWorld, joiningOf, putBehindAgents } from './world.ts';
 
 const SETTLED_MS = 10_000;
 
-/** A member whose agent has saved the Work of `settings`. The first such request is put off until `arrive` is called. */
-async function holdingUp(method) {
+async function withAgentsOnA() {
   const world = emptyWorld(1);
-  const [{ time, apply }, [member]] = [world, world.members];
   world.processes = [new Process(world, 'all', SERVICES)];
   world.processes[0].start();
-  await time.pass(1000);
-  for (const object of joiningOf('a')) await apply(object);
+  await world.time.pass(1000);
+  for (const object of joiningOf('a')) await world.apply(object);
   await putBehindAgents(world, 'a');
+  return world;
+}
+
+/** A member whose agent has saved the Work of `settings`. The first such request is put off until `arrive` is called. */
+async function holdingUp(method) {
+  const world = await withAgentsOnA();
+  const [{ time, apply }, [member]] = [world, world.members];
   for (const object of [shop, make.policy('settings', settings, make.on('a'))]) await apply(object);
   await time.pass(3 * SETTLED_MS);
 
@@ -66,4 +71,24 @@ test('a late delete leaves the Secret of a new Work of the same name', async () 
   for (const change of [world.apply, world.remove, world.apply]) await after(change);
   expect(arrive).toThrow('has changed');
   expect([savedWorks(), world.violations]).toEqual([before + 1, []]);
+});
+
+test('a Job moves on if the agent that stopped it has died before it could say so', async () => {
+  const world = await withAgentsOnA();
+  const [{ time, apply }, [a, b]] = [world, world.members];
+  const job = make.job('shop', 'report', { completions: 4, parallelism: 1 });
+  const runOn = (cluster) => make.policy('report', job, { ...make.on(cluster), ...make.evenly });
+  for (const object of [...joiningOf('b'), shop, job, runOn('a')]) await apply(object);
+  await time.pass(3 * SETTLED_MS);
+  const counts = () => [a, b].map((member) => member.list('jobs').length);
+  expect(counts()).toEqual([1, 0]);
+
+  a.onDelete = () => (a.isCutOff = true);
+  await apply(runOn('b'));
+  await time.pass(2000);
+  expect(counts()).toEqual([0, 0]);
+  for (const agent of world.agents) agent.kill(1000);
+  a.isCutOff = false;
+  await time.pass(3 * SETTLED_MS);
+  expect([counts(), world.violations]).toEqual([[0, 1], []]);
 });

@@ -38,7 +38,11 @@ export async function stopJob(
   work: Work,
   items: readonly WorkManifest[],
 ): Promise<Outcome> {
-  if (work.status?.jobStopped) return 'done';
+  if (work.status?.jobStopped) {
+    // An agent may have saved this, and died before it had told the control plane.
+    await sink.report(work, work.status, []);
+    return 'done';
+  }
   const copies = (await Promise.all(items.map(readLive))).map((live) =>
     live && isOurs(live, work, controlPlane) ? live : undefined,
   );
