@@ -116,6 +116,20 @@ describe('a broken image', () => {
     expect(await rig.tags()).toBe('b2 c2');
   });
 
+  test('is not sent on by the resume of a halt that came before its stage was drained', async () => {
+    const rig = await staged([canary()], {});
+    await rig.send('broken');
+    await rig.pass(700);
+    await rig.taint('a', outage);
+    await rig.steer('resumed', (await rig.rollout()).haltedAt);
+    expect([await rig.tags(), await rig.rollout()]).toMatchObject([
+      'b1 c1',
+      { phase: 'Halted', resumeSkips: 'canary' },
+    ]);
+    await rig.steer('resumed', (await rig.rollout()).haltedAt);
+    expect(await rig.tags()).toBe('bbroken cbroken');
+  });
+
   test('is not proved by a spell with no replicas', async () => {
     const rig = await staged([canary()], {});
     await rig.send('broken');

@@ -70,8 +70,8 @@ async function undo(world) {
 
 /** To resume past a stage that was emptied is to skip it, which the checks would take for a fault. */
 async function resume(world) {
-  const { haltedAt, phase, message } = rolloutIn(world) ?? {};
-  if (!haltedAt || (phase === 'Halted' && world.wasTainted)) return 'find nothing to resume';
+  const { haltedAt, resumeSkips, message } = rolloutIn(world) ?? {};
+  if (!haltedAt || resumeSkips) return 'find nothing to resume';
   await steer(world, { 'flotilla.dev/rollout-resumed': haltedAt });
   return `resume after "${message}"`;
 }
@@ -81,7 +81,6 @@ async function taintB(world, isTainted = world.chance.oneIn(2)) {
   const others = (cluster.spec.taints ?? []).filter(({ key }) => key !== TAINT);
   const taints = isTainted ? [...others, { key: TAINT, effect: 'NoExecute' }] : others;
   await world.apply({ ...cluster, spec: { ...cluster.spec, taints } });
-  world.wasTainted ||= isTainted;
   return isTainted ? 'taint b, so that db fails over' : 'take the taint off b, so that db fails back';
 }
 

@@ -72,6 +72,10 @@ export const rolloutStatusSchema = struct(
     stages: described('The progress of each stage.', list(stageProgress)),
     clusters: described('The progress of each cluster.', list(clusterProgress)),
     haltedAt: described('When it halted, or when the revision that the objects are at was undone.', time),
+    resumeSkips: described(
+      'The stage that a resume skips, since the halt is for a workload that was moved off it.',
+      text,
+    ),
   },
 );
 

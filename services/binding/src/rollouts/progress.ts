@@ -29,11 +29,13 @@ export interface Advance {
   readonly testing?: Group;
 }
 
-interface Step extends Pick<Progress, 'phase' | 'message'> {
+interface Step extends Pick<Progress, 'phase' | 'message' | 'resumeSkips'> {
   /** The clusters that it starts on now. */
   readonly starts?: readonly ClusterProgress[];
   readonly againAt?: number;
 }
+
+type Halt = Pick<Progress, 'message' | 'resumeSkips'>;
 
 export const COMPLETE: Advance = {
   progress: { phase: 'Complete', message: 'Every cluster is sent this revision' },
@@ -51,16 +53,18 @@ function whyHalted(
   groups: readonly Group[],
   current: Group | undefined,
   rollout: Rollout,
-): string | undefined {
+): Halt | undefined {
   const { before, revision, now } = rollout;
-  if (before?.haltedAt && !isResumed(rollout)) return before.message;
+  if (before?.haltedAt && !isResumed(rollout)) return { message: before.message, resumeSkips: before.resumeSkips };
   const failures = new Map(copies.map(({ cluster, failure }) => [cluster.metadata.name, failure]));
-  for (const { stage, members } of groups) {
+  for (const { stage, members, vacated } of groups) {
     const failed = members.find((one) => isUnready(one) && failures.get(one.name));
-    if (failed) return `Stage ${stage.name}: on ${failed.name}, ${failures.get(failed.name) ?? ''}`;
+    if (failed) return { message: `Stage ${stage.name}: on ${failed.name}, ${failures.get(failed.name) ?? ''}` };
     const late = members.filter((one) => isUnready(one) && after(one.since, deadlineOf(stage)) <= now);
     if (late.length > 0) {
-      return `Stage ${stage.name}: revision ${revision} has been unhealthy on ${namesOf(late)} for ${deadlineOf(stage)}`;
+      return {
+        message: `Stage ${stage.name}: revision ${revision} has been unhealthy on ${namesOf(late)} for ${deadlineOf(stage)}`,
+      };
     }
     // A failover must not get a bad change past the cluster that would have caught it.
     const gone = (before?.clusters ?? []).filter(
@@ -70,17 +74,19 @@ function whyHalted(
         !groups.some((group) => group.members.some(({ name }) => name === one.name)),
     );
     if (gone.length > 0 && (gone.some(isUnready) || members.length === 0) && !hadPassed(stage.name, rollout)) {
-      return `Stage ${stage.name}: the workload left ${namesOf(gone)} before revision ${revision} had passed there`;
+      const message = `Stage ${stage.name}: the workload left ${namesOf(gone)} before revision ${revision} had passed there`;
+      return { message, resumeSkips: vacated && stage.name };
     }
   }
   if (!current) return undefined;
   const [{ name }, run] = [current.stage, awaitedRun(current, rollout)];
   if (current.vacated) {
-    return `Stage ${name} cannot try revision ${revision}, since the workload was moved off ${current.vacated}`;
+    const message = `Stage ${name} cannot try revision ${revision}, since the workload was moved off ${current.vacated}`;
+    return { message, resumeSkips: name };
   }
-  if (run?.outcome === 'Failed') return `Stage ${name}: Job ${run.name} has failed`;
+  if (run?.outcome === 'Failed') return { message: `Stage ${name}: Job ${run.name} has failed` };
   return run && runDeadlineOf(run, current) <= now
-    ? `Stage ${name}: Job ${run.name} has not completed in ${deadlineOf(current.stage)}`
+    ? { message: `Stage ${name}: Job ${run.name} has not completed in ${deadlineOf(current.stage)}` }
     : undefined;
 }
 
@@ -128,7 +134,7 @@ export function advance(copies: readonly Copy[], rollout: Rollout): Advance {
     starts = [],
     againAt = Infinity,
     ...step
-  }: Step = current && !halt ? stepIn(current, rollout) : { phase: 'Halted', message: halt ?? '' };
+  }: Step = current && !halt ? stepIn(current, rollout) : { phase: 'Halted', message: '', ...halt };
   const started = groups.map(({ stage, members }) => ({
     stage,
     members: members.map((one) =>

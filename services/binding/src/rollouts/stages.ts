@@ -16,7 +16,7 @@ export interface Copy {
   readonly failure?: string;
 }
 
-export type Progress = Pick<RolloutStatus, 'phase' | 'message' | 'stages' | 'clusters' | 'haltedAt'>;
+export type Progress = Pick<RolloutStatus, 'phase' | 'message' | 'stages' | 'clusters' | 'haltedAt' | 'resumeSkips'>;
 
 /** A stage's Job, for this revision. */
 export interface Run {
@@ -88,8 +88,9 @@ export function awaitedRun({ stage, members }: Group, rollout: Rollout): Run | u
 export function isThrough(group: Group, rollout: Rollout): boolean {
   const { stage, members, vacated } = group;
   const hasPassed = hadPassed(stage.name, rollout);
-  const wasCurrent = rollout.before?.stages?.some(({ name, phase }) => name === stage.name && phase === 'Current');
-  if (vacated) return hasPassed || (wasCurrent === true && isResumed(rollout) && !awaitsApproval(group, rollout));
+  // Whoever lifts a halt that had another cause has not asked to skip anything.
+  const isSkipped = isResumed(rollout) && rollout.before?.resumeSkips === stage.name;
+  if (vacated) return hasPassed || (isSkipped && !awaitsApproval(group, rollout));
   return (
     members.every(({ healthy }) => healthy) &&
     (hasPassed || (soakedAt(group) <= rollout.now && !awaitedRun(group, rollout)))
