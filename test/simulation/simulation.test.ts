@@ -49,8 +49,8 @@ test('the checks find a part of an unproved revision on a later stage', async ()
 });
 
 test('the checks find a slice too many on a consumer', async () => {
-  const stray = ({ members: [a] }) => {
-    const [copy] = dispatchedAmong(a.list('endpointslices'));
+  const stray = ({ members }) => {
+    const [[a], [copy]] = [members, dispatchedAmong(members.flatMap((member) => member.list('endpointslices')))];
     const labels = { ...copy.metadata.labels, 'kubernetes.io/service-name': 'api', [Mark.workId]: 'unknown' };
     a.put('endpointslices', { ...copy, metadata: { namespace: 'shop', name: 'stray', labels } });
   };

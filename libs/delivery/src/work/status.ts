@@ -1,11 +1,12 @@
 // What a Work reports of one copy.
 import { type FlotillaError, hasCode } from '@flotilla/base';
-import { jsonEqual, unlessEmpty } from '@flotilla/base/json';
+import { jsonEqual, objectAt, unlessEmpty } from '@flotilla/base/json';
 import type { ManifestStatus } from '@flotilla/kinds/work';
 import { keyOf, type KubeObject, splitApiVersion } from '@flotilla/kube';
 import { bundledRulesFor, type Interpreter } from '@flotilla/rules';
+import { hasFinished } from '@flotilla/rules/copies';
 import { requiredConfiguration } from '@flotilla/rules/pods';
-import { standardFaultOf } from '@flotilla/rules/status';
+import { isJob, standardFaultOf } from '@flotilla/rules/status';
 import { InterpreterOutage } from './errors.ts';
 import { runOf } from './run-once.ts';
 import { asStale } from './staleness.ts';
@@ -80,7 +81,9 @@ export async function statusOf(
 ): Promise<ManifestStatus> {
   const { manifest, interpreter, member, recorded } = item;
   const [{ copy, delivered, isFresh }, known] = [result, knownOf(item, ordinal, result)];
-  const asBefore = { ...known, status: recorded?.status, stale: recorded?.stale };
+  // How a Job has ended cannot go out of date, and its copy may be cleaned up before it is read again.
+  const status = copy && isJob(copy) && hasFinished(copy) ? objectAt(copy, 'status') : recorded?.status;
+  const asBefore = { ...known, status, stale: recorded?.stale };
   const staleness = member.stalenessOf(manifest);
   if (staleness && !isFresh) return asStale(asBefore, staleness);
 
