@@ -109,7 +109,7 @@ describe('a broken image', () => {
     await rig.edit(web, ({ metadata }) => (metadata.labels.more = 'yes'));
     expect([await rig.tags(), (await rig.rollout()).message]).toEqual([
       'b1 c1',
-      'Stage canary cannot try revision 3, since the workload was moved off a',
+      'Stage canary cannot try revision 3, since the workload was moved off a. A resume skips the stage',
     ]);
     await rig.send(2);
     await rig.steer('resumed', (await rig.rollout()).haltedAt);
@@ -124,7 +124,7 @@ describe('a broken image', () => {
     await rig.steer('resumed', (await rig.rollout()).haltedAt);
     expect([await rig.tags(), await rig.rollout()]).toMatchObject([
       'b1 c1',
-      { phase: 'Halted', resumeSkips: 'canary' },
+      { phase: 'Halted', resumeSkips: 'canary', message: expect.stringContaining('A resume skips the stage') },
     ]);
     await rig.steer('resumed', (await rig.rollout()).haltedAt);
     expect(await rig.tags()).toBe('bbroken cbroken');

@@ -40,7 +40,6 @@ function describe(found: FoundRollout): string {
     rows.length > 0 && formatTable(['STAGE', 'CLUSTER', 'REVISION', 'STATE'], rows),
     completion?.status === 'False' && completion.message !== message && printable(`${completion.message}.`),
     rollout.overridesUndone && 'Earlier overrides stand in for the present ones, until those are edited.',
-    rollout.resumeSkips && `A resume skips stage ${rollout.resumeSkips}.`,
     !gathering && NEXT_STEPS[phase]?.(namespace ? `${subject} -n ${namespace}` : subject),
   ]
     .filter(Boolean)

@@ -48,6 +48,12 @@ const deadlineOf = ({ deadline = DEFAULT_DEADLINE }: Stage) => deadline;
 const runDeadlineOf = (run: Run, { stage }: Group) =>
   run.startedAt ? after(run.startedAt, deadlineOf(stage)) : Infinity;
 
+/** The message says what a resume would do, since every view of a rollout shows the message. */
+const skippable = (stage: string, why: string): Halt => ({
+  message: `${why}. A resume skips the stage`,
+  resumeSkips: stage,
+});
+
 function whyHalted(
   copies: readonly Copy[],
   groups: readonly Group[],
@@ -75,14 +81,14 @@ function whyHalted(
     );
     if (gone.length > 0 && (gone.some(isUnready) || members.length === 0) && !hadPassed(stage.name, rollout)) {
       const message = `Stage ${stage.name}: the workload left ${namesOf(gone)} before revision ${revision} had passed there`;
-      return { message, resumeSkips: vacated && stage.name };
+      return vacated ? skippable(stage.name, message) : { message };
     }
   }
   if (!current) return undefined;
   const [{ name }, run] = [current.stage, awaitedRun(current, rollout)];
   if (current.vacated) {
     const message = `Stage ${name} cannot try revision ${revision}, since the workload was moved off ${current.vacated}`;
-    return { message, resumeSkips: name };
+    return skippable(name, message);
   }
   if (run?.outcome === 'Failed') return { message: `Stage ${name}: Job ${run.name} has failed` };
   return run && runDeadlineOf(run, current) <= now
