@@ -14,7 +14,7 @@ export interface Verdict {
 /** What became of each cluster of the fleet, and why. */
 export function verdictsOf(decision: Decision): Verdict[] {
   const { reason, message, clusters, problem, rejections, ranked, selected, quotaExceeded } = decision;
-  const candidates = new Map(ranked().map((candidate, index) => [candidate.name, { ...candidate, rank: index + 1 }]));
+  const candidates = new Map(ranked().map(({ name, room, quota }, index) => [name, { room, quota, rank: index + 1 }]));
   const targets = new Map(reason === 'Success' ? clusters.map((target) => [target.name, target]) : []);
   const selectedNames = new Set(selected.map(({ name }) => name));
 
