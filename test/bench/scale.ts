@@ -129,6 +129,7 @@ async function restart({ progress, record }, { plane, workload, writes, untilMem
     record('Restart: CPU of the JavaScript thread', plane.cpuByPart()['the JavaScript thread'] / 1000, 's');
   });
   const others = [...keys, ...writes.slice(earlier)].filter((key) => !isOfEdit(key));
+  if (others.length > 0) progress(`a restart wrote ${others.slice(0, 10).join(', ')}`);
   record('Restart: other writes, to the store or to members', others.length, '', { most: 0 });
 }
 
