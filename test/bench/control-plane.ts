@@ -93,10 +93,10 @@ export async function controlPlane({ defer, profile }, command) {
       return changedAt;
     },
 
-    /** The keys that are written to the store while something goes on. Events and timelines only tell of those writes. */
+    /** The keys that are written to the store, events apart, while something goes on. */
     async writesDuring(action) {
       const store = await RedisStore.open({ url: redis.url, envelope: unopened });
-      const collections = (await store.collections()).filter((name) => !/^(events$|timelinepages\.)/.test(name));
+      const collections = (await store.collections()).filter((name) => name !== 'events');
       const [scope, keys] = [new Scope(), []];
       const batches = store.follow(collections, await store.revision(), scope.signal);
       async function collect() {
