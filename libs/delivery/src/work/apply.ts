@@ -10,7 +10,7 @@ import { isOurs, ourPartOf, stamped } from './copy.ts';
 import { differingFields, withoutRetained } from './difference.ts';
 import { droppedFrom, settledSchemaOf } from './dropped.ts';
 import { ApplyError } from './errors.ts';
-import { finishedRun } from './run-once.ts';
+import { finishedRun, isSecondRun, unlessSecondRun } from './run-once.ts';
 import {
   type ApplyResult,
   cachedCopy,
@@ -155,7 +155,7 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
     if (isNamespace(manifest)) return {};
     throw new FlotillaError('Forbidden', 'its agent is limited to other namespaces');
   }
-  const cached = await cachedCopy(item);
+  const cached = unlessSecondRun(item, await cachedCopy(item));
   const unchanged = cached && { copy: cached, delivered: recorded?.delivered };
   if (unchanged && member.verified.confirm(manifest, unchanged)) return unchanged;
 
@@ -184,6 +184,10 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
     if (isNamespace(manifest)) return { againAt: pollAt };
     throw refusalToAdopt(item);
   }
+  if (live && isSecondRun(item, live)) {
+    if (!isTerminating(live)) await remove(item, live).catch(ignoring('NotFound'));
+    return replaceDeleted(delivery, undefined);
+  }
   if (!live || isTerminating(live)) return replaceDeleted(delivery, live);
   const result = await atRest(delivery, live);
   if (!result) return updateCopy(delivery, live);
@@ -191,7 +195,8 @@ export async function deliver(item: WorkManifest): Promise<ApplyResult> {
 }
 
 /** For a copy that is not written to now. What was delivered is still there, and must still be recognized. */
-export function asRecorded({ recorded }: WorkManifest, copy: KubeObject | undefined): ApplyResult {
-  const { delivered, contested, dropped, removed, scaledByMember, scaledTo } = recorded ?? {};
+export function asRecorded(item: WorkManifest, cached: KubeObject | undefined): ApplyResult {
+  const { delivered, contested, dropped, removed, scaledByMember, scaledTo } = item.recorded ?? {};
+  const copy = unlessSecondRun(item, cached);
   return { copy, delivered, differences: copy && { contested, dropped, removed, scaledByMember, scaledTo } };
 }

@@ -12,7 +12,7 @@ import {
 import { conditionOf, hasFinalizer, isTerminating, keyOf, type KubeObject, uidOf, warningEvent } from '@flotilla/kube';
 import { asRecorded, deliver } from './apply.ts';
 import { conditionsAfter } from './conditions.ts';
-import { InterpreterOutage } from './errors.ts';
+import { ApplyError, InterpreterOutage } from './errors.ts';
 import { applyErrorOf, differenceEvents, failureEvents, suspensionEvents, writeEvents } from './report.ts';
 import { runOf } from './run-once.ts';
 import { type OnFault, statusOf, unjudgedStatusOf } from './status.ts';
@@ -85,7 +85,9 @@ async function attempt(item: WorkManifest, ordinal: number): Promise<Attempt> {
     return { item, ordinal, result };
   } catch (error) {
     if (deadline.signal.aborted || (isInconclusive(work, error) && !(error instanceof InterpreterOutage))) throw error;
-    return { item, ordinal, result: asRecorded(item, await cachedCopy(item).catch(() => undefined)), error };
+    const known = asRecorded(item, await cachedCopy(item).catch(() => undefined));
+    const hasGoneUnseen = error instanceof ApplyError && error.reason === 'JobOutcomeUnknown';
+    return { item, ordinal, result: { ...known, hasGoneUnseen }, error };
   }
 }
 

@@ -57,12 +57,17 @@ async function interpret(interpreter: Interpreter, copy: KubeObject, onFault: On
 }
 
 /** What needs no interpreter. */
-const knownOf = (item: WorkManifest, ordinal: number, { copy, delivered, differences }: ApplyResult) => ({
-  identifier: identifierOf(item, ordinal),
-  delivered,
-  ...differences,
-  run: copy ? runOf(copy) : item.recorded?.run,
-});
+function knownOf(item: WorkManifest, ordinal: number, { copy, delivered, differences, hasGoneUnseen }: ApplyResult) {
+  const lastRun = hasGoneUnseen ? { ...item.recorded?.run, goneUnseen: true } : item.recorded?.run;
+  const run = copy ? runOf(copy) : lastRun;
+  return {
+    identifier: identifierOf(item, ordinal),
+    // A create whose answer was lost has left the uid of an earlier run.
+    delivered: copy && run && delivered?.uid ? { ...delivered, uid: copy.metadata.uid } : delivered,
+    ...differences,
+    run,
+  };
+}
 
 /** For a copy that has only just been written. */
 export const unjudgedStatusOf = (item: WorkManifest, ordinal: number, result: ApplyResult): ManifestStatus => ({

@@ -7,6 +7,7 @@ import { isTerminating, type KubeObject, uidOf } from '@flotilla/kube';
 import { hasFinished } from '@flotilla/rules/copies';
 import { isIndexedJob, succeededIn } from '@flotilla/rules/status';
 import { isOurs } from './copy.ts';
+import { unlessSecondRun } from './run-once.ts';
 import { statusOf } from './status.ts';
 import { readLive, remove, type Target, type WorkManifest } from './target.ts';
 
@@ -19,7 +20,7 @@ async function lastReportOf(
   live: KubeObject | undefined,
 ): Promise<ManifestStatus | undefined> {
   const { member, recorded } = item;
-  const copy = live ?? member.removedRuns.get(recorded?.delivered?.uid ?? '');
+  const copy = unlessSecondRun(item, live) ?? member.removedRuns.get(recorded?.delivered?.uid ?? '');
   if (!copy) {
     const { run, delivered } = recorded ?? {};
     return recorded && delivered && !run?.finished && !run?.stopping

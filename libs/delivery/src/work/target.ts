@@ -46,6 +46,8 @@ export interface ApplyResult {
   readonly delivered?: ManifestStatus['delivered'];
   /** The copy was read from the member just now, and not from a cache that may be stale. */
   readonly isFresh?: boolean;
+  /** The copy was a Job, and may have finished before it went. */
+  readonly hasGoneUnseen?: boolean;
   readonly differences?: Differences;
   /** What was written, if anything: the manifest, or a repair of these fields. None are named if the copy had gone. */
   readonly wrote?: 'manifest' | 'replacement' | { readonly repaired: readonly string[] };

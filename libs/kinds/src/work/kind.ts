@@ -128,6 +128,7 @@ const manifestStatus = struct(
           templateUid: described('The uid of the template that it is a run of.', text),
           finished: described('It has completed or failed.', flag),
           stopping: described('The status is the last that the copy will have, since it is about to be stopped.', flag),
+          goneUnseen: described('The copy was removed while it was not watched, and may have finished.', flag),
           lost: described('When it was to be stopped, it had gone unseen.', flag),
         },
       ),
