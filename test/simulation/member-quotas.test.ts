@@ -1,5 +1,5 @@
 // How members' ResourceQuotas reach the store, by an executor and through an agent.
-import { QUOTA_REPORT_LIMITS } from '@flotilla/kinds/quota-report';
+import { newQuotaReport, QUOTA_REPORT_LIMITS } from '@flotilla/kinds/quota-report';
 import { SERVICES } from '@flotilla/runtime';
 import { describe, expect, test } from 'vitest';
 import * as make from '../support/objects.ts';
@@ -54,6 +54,14 @@ describe.each(['Push', 'Pull'])('in %s mode', (mode) => {
     member.remove('resourcequotas', quota);
     await world.time.pass(300);
     expect(stored()).toEqual({});
+  });
+
+  test('a report that is stored late, after its quota has gone, is removed again', async () => {
+    const { world, stored } = await start(mode);
+    await world.apply(newQuotaReport('a', 'shop', [{ name: 'compute', hard: { cpu: '2' } }]));
+    expect(stored()).toHaveProperty('shop');
+    await world.time.pass(PROBED_MS);
+    expect([stored(), world.violations]).toEqual([{}, []]);
   });
 
   test('the last figures stay while quotas cannot be listed, also through a restart', async () => {

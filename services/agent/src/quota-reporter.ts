@@ -65,7 +65,12 @@ export class QuotaReporter {
   async #send(session: Session, updates: readonly QuotaUpdate[], stored: Map<string, string>): Promise<void> {
     for (const { namespace } of updates) stored.set(namespace, IN_DOUBT);
     const namespaces = updates.map(({ namespace, quotas }) => ({ namespace, report: toJsonBytes({ quotas }) }));
-    await session.ask({ quotas: { namespaces } });
+    try {
+      await session.ask({ quotas: { namespaces } });
+    } finally {
+      // What the gateway has said meanwhile may be from before these were stored, or from after.
+      if (this.#stored !== stored) for (const { namespace } of updates) this.#stored?.set(namespace, IN_DOUBT);
+    }
     for (const { namespace, quotas } of updates) {
       if (quotas.length > 0) stored.set(namespace, quotasDigestOf(quotas));
       else stored.delete(namespace);

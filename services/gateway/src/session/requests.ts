@@ -14,6 +14,7 @@ import { isRenewalDue, issueCertificates } from '../certificates.ts';
 import type { Gateway } from '../context.ts';
 import type { Feed } from './feed.ts';
 import { probeIn, surveyIn, withContact } from './heartbeat.ts';
+import type { QuotaFeed } from './quota-feed.ts';
 import { dropQuotas, quotaUpdatesIn, storeQuotas } from './quotas.ts';
 import { storeReports } from './reports.ts';
 import { webhooksFor } from './settings.ts';
@@ -24,6 +25,7 @@ export interface Peer {
   readonly agent: AgentIdentity;
   readonly hello: wire.Hello;
   readonly feed: Feed;
+  readonly quotaFeed: QuotaFeed;
   readonly allowance: Allowance;
   readonly signal: AbortSignal;
 }
@@ -40,7 +42,7 @@ export class Requests {
   ) {}
 
   async answer({ heartbeat, reports, quotas, question, renewal }: wire.SyncRequest): Promise<wire.Reply> {
-    const [{ gateway }, { agent, allowance, feed, signal }] = [this, this.peer];
+    const [{ gateway }, { agent, allowance, feed, quotaFeed, signal }] = [this, this.peer];
     if (heartbeat) return this.#heartbeat(heartbeat);
     if (question) return this.#question(question);
     if (reports) {
@@ -50,7 +52,9 @@ export class Requests {
     }
     if (quotas) {
       allowance.spend('quota reports', quotas.namespaces?.length || 1);
-      await storeQuotas(gateway, agent.cluster, quotaUpdatesIn(quotas), signal);
+      const updates = quotaUpdatesIn(quotas);
+      quotaFeed.noteReported(updates);
+      await storeQuotas(gateway, agent.cluster, updates, signal);
       return {};
     }
     if (renewal === undefined) throw new FlotillaError('BadRequest', 'this request is not known');

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentIdentity } from '@flotilla/auth';
 import { FlotillaError, Notifier, pause, Scope } from '@flotilla/base';
 import { executionNamespace } from '@flotilla/kinds/cluster';
-import { digestsByNamespace } from '@flotilla/kinds/quota-report';
 import { Sync, type wire } from '@flotilla/rpc';
 import { Outbox } from '@flotilla/rpc/agent';
 import { type Objection, objectionTo } from '../admission.ts';
 import type { Allowance } from '../allowance.ts';
 import type { Gateway } from '../context.ts';
 import { Feed } from './feed.ts';
+import { QuotaFeed } from './quota-feed.ts';
 import { Requests } from './requests.ts';
 import { settingsFor } from './settings.ts';
 
@@ -22,7 +22,6 @@ export class Session {
   readonly #outbox: Outbox<wire.SyncResponse>;
   readonly #changed = new Notifier();
   #areSettingsDue = true;
-  #areQuotasDue = false;
   #heardAt: number;
   #failure?: Error;
 
@@ -77,10 +76,11 @@ export class Session {
           feed.noteChange(object.metadata.name, isBulk || listed);
           this.#changed.notify();
         }, signal);
-        if (hello.reportsQuotas) this.#followQuotas();
+        const quotaFeed = new QuotaFeed(caches, agent.cluster);
+        if (hello.reportsQuotas) quotaFeed.follow(() => this.#changed.notify(), signal);
         caches.ruleChanges.subscribe(() => this.review(), signal);
-        const answers = new Requests(this.gateway, { id, agent, hello, feed, allowance, signal });
-        for (const task of [this.#send(feed), this.#receive(requests, answers)]) {
+        const answers = new Requests(this.gateway, { id, agent, hello, feed, quotaFeed, allowance, signal });
+        for (const task of [this.#send(feed, quotaFeed), this.#receive(requests, answers)]) {
           ports.tasks.spawn(this.#endingWith(task));
         }
       }
@@ -91,33 +91,16 @@ export class Session {
     if (this.#failure) throw this.#failure;
   }
 
-  /** The agent is told what is stored at first, and again when a list finds a difference, as after a restore. */
-  #followQuotas(): void {
-    this.#areQuotasDue = true;
-    this.gateway.caches.quotaReportsOn(this.agent.cluster).subscribe(({ listed }) => {
-      if (!listed) return;
-      this.#areQuotasDue = true;
-      this.#changed.notify();
-    }, this.signal);
-  }
-
-  #takeStoredQuotas(): wire.StoredQuotas | undefined {
-    if (!this.#areQuotasDue) return undefined;
-    this.#areQuotasDue = false;
-    const reports = this.gateway.caches.quotaReportsOn(this.agent.cluster).values();
-    return { digests: Object.fromEntries(digestsByNamespace(reports)) };
-  }
-
   async #endingWith(task: Promise<void>): Promise<void> {
     await task.catch((error: unknown) => (this.#failure ??= this.#scope.ended() ? undefined : (error as Error)));
     this.#scope.end();
   }
 
-  async #send(feed: Feed): Promise<void> {
+  async #send(feed: Feed, quotaFeed: QuotaFeed): Promise<void> {
     const [{ gateway, signal }, { caches, ports, metrics }] = [this, this.gateway];
     let sent: { readonly settings?: wire.Settings; readonly complete?: boolean } = {};
     for (;;) {
-      await this.#changed.until(() => feed.hasMore || this.#areSettingsDue || this.#areQuotasDue, signal);
+      await this.#changed.until(() => feed.hasMore || this.#areSettingsDue || quotaFeed.isDue, signal);
       await ports.cache.reached(0, signal);
       // An agent must not act on a Work that a failover could take back. If this fails, it connects again.
       const confirm = feed.hasMore ? ports.objects.store.beginRead?.() : undefined;
@@ -128,7 +111,7 @@ export class Session {
       this.#areSettingsDue = false;
       const settings = isDue && cluster ? settingsFor(gateway, cluster, [...feed.types.values()]) : sent.settings;
       const [isNew, complete] = [!isDeepStrictEqual(settings, sent.settings), sent.complete === true || !feed.hasMore];
-      const storedQuotas = this.#takeStoredQuotas();
+      const storedQuotas = quotaFeed.take();
       if (confirm) await confirm();
       if (isNew || storedQuotas || works.length + absent.length > 0 || complete !== sent.complete) {
         metrics.worksSent.inc(works.filter(({ work }) => work).length);
