@@ -74,6 +74,21 @@ test('a late create of a Job that has gone unseen is deleted, and its outcome st
   expect([copy(), errors(), world.violations]).toEqual([undefined, ['JobOutcomeUnknown'], []]);
 });
 
+test('a copy that has finished by the time it is found is kept, and settles the outcome of one that had gone unseen', async () => {
+  const { world, time, all, member, run, copy, outcome, errors } = await start();
+  await run(job);
+  const first = copy();
+  all.kill(1000);
+  member.remove('jobs', first);
+  await time.pass(30_000);
+  expect(errors()).toEqual(['JobOutcomeUnknown']);
+  all.kill(1000);
+  const second = member.put('jobs', { ...member.put('jobs', first), status: FINISHED });
+  await time.pass(30_000);
+  expect([copy().metadata.uid, outcome()]).toEqual([second.metadata.uid, 'Complete']);
+  expect([errors(), world.violations]).toEqual([[], []]);
+});
+
 test('a replacement that Flotilla did not see itself create runs, and is not created again after it has finished', async () => {
   const { world, time, member, run, copy, outcome } = await start();
   await run(job);
