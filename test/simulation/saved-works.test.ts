@@ -1,4 +1,6 @@
 // What an agent saves in its own Secrets: those writes can arrive late, and its successor goes on from them.
+import { gunzipSync } from 'node:zlib';
+import { withMetadata } from '@flotilla/kube';
 import { SERVICES } from '@flotilla/runtime';
 import { expect, test } from 'vitest';
 import * as make from '../support/objects.ts';
@@ -36,6 +38,11 @@ async function holdingUp(method) {
     world,
     member,
     arrive: () => serve(...held),
+    saved: () =>
+      member
+        .list('secrets')
+        .map(({ data }) => gunzipSync(Buffer.from(data['state.json.gz'], 'base64')).toString())
+        .sort(),
     savedWorks: () => member.list('secrets').filter(({ metadata }) => metadata.name.startsWith('a.work.')).length,
     /** Long enough for the agent to give a request up. */
     after: async (change) => (await change(settings), time.pass(30_000 + SETTLED_MS)),
@@ -71,6 +78,37 @@ test('a late delete leaves the Secret of a new Work of the same name', async () 
   for (const change of [world.apply, world.remove, world.apply]) await after(change);
   expect(arrive).toThrow('has changed');
   expect([savedWorks(), world.violations]).toEqual([before + 1, []]);
+});
+
+test("an update that arrives after its sender's successor has read the Secret is undone", async () => {
+  const { world, member, arrive, saved, after } = await holdingUp('PUT');
+  await after(world.apply);
+  const before = saved();
+  member.unwatchable.add('configmaps');
+  await world.time.pass(5 * SETTLED_MS);
+  for (const agent of world.agents) agent.kill(1000);
+  member.unwatchable.clear();
+  await world.time.pass(3 * SETTLED_MS);
+  arrive();
+  expect(saved().join()).toContain('"stale"');
+  await world.time.pass(SETTLED_MS);
+  expect([saved(), world.violations]).toEqual([before, []]);
+});
+
+test('a Secret that someone deletes is saved again, and one that they label is left alone', async () => {
+  const { world, member, saved, after } = await holdingUp('PATCH');
+  await after(world.apply);
+  const before = saved();
+  const secrets = () => member.list('secrets').filter(({ metadata }) => metadata.name !== 'a.credentials');
+  for (const secret of secrets()) member.remove('secrets', secret);
+  await world.time.pass(SETTLED_MS);
+  expect(saved()).toEqual(before);
+
+  const labelled = secrets().map((secret) =>
+    member.put('secrets', withMetadata(secret, { labels: { ...secret.metadata.labels, backup: 'daily' } })),
+  );
+  await world.time.pass(SETTLED_MS);
+  expect([labelled.length, secrets(), world.violations]).toEqual([3, labelled, []]);
 });
 
 test('a Job moves on if the agent that stopped it has died before it could say so', async () => {

@@ -13,7 +13,7 @@ import { Monitor } from './monitor.ts';
 import type { Agent } from './ports.ts';
 import { QuotaReporter } from './quota-reporter.ts';
 import { Reporter } from './reporter.ts';
-import { savingController, straysController, withdrawalsController } from './works/controllers.ts';
+import { repairsController, savingController, withdrawalsController } from './works/controllers.ts';
 import { Saved } from './works/saved.ts';
 import { State } from './works/state.ts';
 
@@ -96,13 +96,13 @@ export async function lead(agent: Agent, term: Term, identity: Identity): Promis
   );
   start(savingController(state, saved, monitor.clusters), () => ({}));
   start(withdrawalsController(state, saved, clock), () => ({}));
-  start(straysController(saved), () => ({}));
+  start(repairsController(saved), () => ({}));
 
   // Delivery begins with the first probe. If the gateway answers, the saved Works have been brought up to date by then.
   tasks.spawn(connection.tried().then(() => monitor.run(term.signal)));
   tasks.spawn(reporter.run(term.signal));
   tasks.spawn(quotaReporter.run(term.signal));
-  tasks.spawn(saved.watchForStrays());
+  tasks.spawn(saved.watch());
   tasks.spawn(tidy(agent, member, state));
   await connection.run();
 }

@@ -22,8 +22,10 @@ function valueIn(secret: KubeObject): unknown {
 
 /** Values that an agent keeps on its member, each in a Secret. So they are protected exactly as the member's own are. */
 export class Secrets {
-  /** By name. An update or a delete names the version that it is for, so one that arrives late changes nothing. */
+  /** By name. An update or a delete names the version that it is for, so one that arrives late undoes no later one. */
   readonly #versions = new Map<string, string | undefined>();
+  /** The same, as the watch has them. */
+  readonly #watched = new Map<string, string | undefined>();
 
   constructor(
     private readonly client: KubeClient,
@@ -51,17 +53,21 @@ export class Secrets {
     } while (next);
   }
 
-  /** Tells of each one that is there, and of each that is written. If it may not watch them, it only lists them. */
+  /** Tells of each one that is there, is written, or has gone. If it may not watch them, it only lists them. */
   watch(onSeen: (name: string) => void, clock: Clock, signal: AbortSignal): Promise<void> {
-    const scope = new Scope(signal);
-    const informer: Informer<string> = new Informer(this.client, clock, {
+    const [scope, watched] = [new Scope(signal), this.#watched];
+    const informer: Informer<{ name: string; resourceVersion?: string }> = new Informer(this.client, clock, {
       path: this.#pathTo(undefined),
       selectors: { labelSelector: this.#labelSelector },
-      reduce: ({ metadata }) => metadata.name,
-      onChange(_, name) {
-        if (name) onSeen(name);
+      reduce: ({ metadata: { name, resourceVersion } }) => ({ name, resourceVersion }),
+      onChange(before, after) {
+        const { name = '' } = after ?? before ?? {};
+        if (after) watched.set(name, after.resourceVersion);
+        else watched.delete(name);
+        onSeen(name);
       },
-      onListed() {
+      onListed: () => {
+        for (const name of this.#versions.keys()) if (!watched.has(name)) onSeen(name);
         if (hasCode(informer.failure, 'Forbidden')) scope.end();
       },
     });
@@ -70,6 +76,11 @@ export class Secrets {
 
   knows(name: string): boolean {
     return this.#versions.has(name);
+  }
+
+  /** Either someone else has written it, or the watch is behind. */
+  mayHaveChanged(name: string): boolean {
+    return this.#watched.get(name) !== this.#versions.get(name);
   }
 
   async read(name: string, signal: AbortSignal): Promise<unknown> {

@@ -32,10 +32,10 @@ export const savingController = (state: State, saved: Saved, clusters: Lister<Cl
   reconcile: (key) => (key ? saved.saveWork(key) : saved.saveSettings()),
 });
 
-export const straysController = (saved: Saved): ControllerSpec<unknown> => ({
-  name: 'stray-secrets',
-  for: watch(saved.strays),
-  reconcile: (name) => saved.removeStray(name),
+export const repairsController = (saved: Saved): ControllerSpec<unknown> => ({
+  name: 'secret-repairs',
+  for: watch(saved.suspects),
+  reconcile: (name) => saved.repair(name),
 });
 
 export const withdrawalsController = ({ withdrawals }: State, saved: Saved, clock: Clock): ControllerSpec<unknown> => ({

@@ -17,6 +17,11 @@ interface Entry {
   readonly withdrawal?: Work;
 }
 
+const entryOf = (value: unknown): Entry => (isObject(value) ? value : {});
+
+/** The digest of a Secret whose content is not known to be right. */
+const IN_DOUBT = '';
+
 /** A copy's own status changes often, and is read from the member again after a restart. That alone is not worth a write. */
 function digestOfEntry({ version, ...rest }: Entry): string {
   const { status } = version?.work ?? {};
@@ -28,15 +33,17 @@ function digestOfEntry({ version, ...rest }: Entry): string {
 
 /** The state as it is saved on the member, from which an agent goes on after a restart. */
 export class Saved {
-  /** With the name of a Secret that should not be there. Nothing keeps a create from arriving late. */
-  readonly strays = new Channel<{ readonly key: string }>('strays');
+  /** With the name of a Secret that may not be as it should. A request can arrive late, even one of an earlier leader. */
+  readonly suspects = new Channel<{ readonly key: string }>('suspects');
   /** With a Work whose Secret was sent, and may yet arrive. */
   readonly doubts = new Channel<Work>('doubts');
   readonly #secrets: Secrets;
-  /** By a Secret's name, the digest of its content. It is empty while that is in doubt. */
+  /** By a Secret's name, the digest of its content. */
   readonly #digests = new Map<string, string>();
   /** The same, for content that the member has refused. */
   readonly #refused = new Map<string, string>();
+  /** By a Secret's name, the key of its Work or withdrawal. */
+  readonly #keys = new Map<string, string>();
   #savedSettings?: Pick<Entry, 'settings' | 'enrollment'>;
   readonly #writing = new Map<string, Promise<void>>();
 
@@ -55,7 +62,7 @@ export class Saved {
     const entries = new Map<string, Entry>();
     for await (const [name, value] of this.#secrets.list(term.signal)) {
       if (name === this.#secrets.nameOf('credentials')) continue;
-      const entry: Entry = isObject(value) ? value : {};
+      const entry = entryOf(value);
       if (entry.enrollment !== undefined && entry.enrollment === this.enrollment()) entries.set(name, entry);
       else await this.#remove(name);
     }
@@ -64,22 +71,27 @@ export class Saved {
     }
     for (const [name, entry] of entries) {
       if (entry.version && state.isWithdrawn(entry.version.work)) continue;
-      this.#digests.set(name, digestOfEntry(entry));
+      this.#remember(name, entry, digestOfEntry(entry));
       if (entry.settings) state.useSettings(entry.settings);
       if (entry.version) state.hold(entry.version, true);
     }
   }
 
   /** Ends with the term. */
-  watchForStrays(): Promise<void> {
-    const onSeen = (key: string) => this.#isStray(key) && this.strays.emit({ key });
+  watch(): Promise<void> {
+    const onSeen = (key: string) => this.#isSuspect(key) && this.suspects.emit({ key });
     return this.#secrets.watch(onSeen, this.agent.clock, this.term.signal);
   }
 
-  removeStray(name: string): Promise<void> {
-    return this.#inTurn(name, async () => {
-      if (this.#isStray(name)) await this.#remove(name);
+  /** Deletes a Secret that should not be there, and saves again one that has other content or has gone. */
+  async repair(name: string): Promise<void> {
+    await this.#inTurn(name, async () => {
+      if (!this.#isSuspect(name)) return;
+      if (!this.#digests.has(name)) return this.#remove(name);
+      const found = entryOf(await this.#secrets.read(name, this.term.signal));
+      if (digestOfEntry(found) !== this.#digests.get(name)) this.#digests.set(name, IN_DOUBT);
     });
+    if (this.#digests.get(name) === IN_DOUBT) await this.#saveAgain(name);
   }
 
   /** Saves its latest version, and then has that delivered. The rules for its kind are saved first. */
@@ -102,8 +114,28 @@ export class Saved {
     this.#savedSettings = { settings, enrollment };
   }
 
-  #isStray(name: string): boolean {
-    return !this.#digests.has(name) && name !== this.#secrets.nameOf('credentials');
+  #saveAgain(name: string): Promise<void> {
+    const key = this.#keys.get(name);
+    if (key) return name === this.#secrets.nameOf('work', key) ? this.saveWork(key) : this.saveWithdrawal(key);
+    this.#savedSettings = undefined;
+    return this.saveSettings();
+  }
+
+  #isSuspect(name: string): boolean {
+    const secrets = this.#secrets;
+    if (name === secrets.nameOf('credentials')) return false;
+    return secrets.mayHaveChanged(name) || (secrets.knows(name) && !this.#digests.has(name));
+  }
+
+  #remember(name: string, entry: Entry | undefined, digest: string): void {
+    const work = entry?.version?.work ?? entry?.withdrawal;
+    if (work) this.#keys.set(name, keyOf(work.metadata));
+    this.#digests.set(name, digest);
+  }
+
+  #forget(name: string): void {
+    this.#keys.delete(name);
+    this.#digests.delete(name);
   }
 
   /** Writes what there is when its turn comes. */
@@ -126,7 +158,7 @@ export class Saved {
     const digest = entry && digestOfEntry(entry);
     if (digest === (this.#digests.get(name) ?? this.#refused.get(name))) return;
     checkTerm(term);
-    this.#digests.set(name, '');
+    this.#remember(name, entry, IN_DOUBT);
     this.#refused.delete(name);
     try {
       if (entry) await this.#secrets.write(name, entry, term.signal);
@@ -143,7 +175,7 @@ export class Saved {
       );
     }
     if (digest && !this.#refused.has(name)) this.#digests.set(name, digest);
-    else this.#digests.delete(name);
+    else this.#forget(name);
     metrics.unsavedWorks.set(this.#refused.size);
   }
 
