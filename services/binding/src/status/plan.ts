@@ -22,7 +22,7 @@ import { jobProgressOf, withJob } from '../jobs/progress.ts';
 import { reportsOfJobs, withAllParts } from '../jobs/reports.ts';
 import { renderFaultOf } from '../works/record.ts';
 import { fullyApplied, reportsOf } from './binding-status.ts';
-import { templateStatusOf } from './template-status.ts';
+import { asUnobserved, templateStatusOf } from './template-status.ts';
 
 const worksOf = ({ metadata }: Binding, { worksByBinding }: Caches) =>
   worksByBinding.get(keyOf(metadata)).filter((work) => !isTerminating(work));
@@ -88,6 +88,8 @@ export async function planTemplateStatus(
   const jobs = sharing.flatMap((one) => jobProgressOf(one, caches, now) ?? []);
   const reports = jobs.length > 0 ? reportsOfJobs(jobs, ofWorks) : ofWorks;
   const counts = sharing.map(countsSettingOf).find((one) => one !== 'Sum') ?? 'Sum';
-  const status = await templateStatusOf(interpreter, found, { reports, works, counts, now });
+  const areFirstReports = reports.length > 0 && sharing.every(({ status }) => !status?.aggregatedStatus);
+  const object = areFirstReports ? asUnobserved(found.object) : found.object;
+  const status = await templateStatusOf(interpreter, { kind: found.kind, object }, { reports, works, counts, now });
   return status ? [put(found.kind, found.object, { ...found.object, status })] : [];
 }

@@ -1,6 +1,6 @@
 // From the clusters' reports to the status of the template itself.
 import { describeFields, FlotillaError } from '@flotilla/base';
-import { type JsonObject, numberAt, own } from '@flotilla/base/json';
+import { type JsonObject, numberAt, objectAt, own } from '@flotilla/base/json';
 import type { ClusterReport } from '@flotilla/kinds/binding';
 import { clusterOf, isApplied, manifestsOf, Mark, reportIn, type Work } from '@flotilla/kinds/work';
 import { generationOf, type KubeObject } from '@flotilla/kube';
@@ -24,6 +24,13 @@ export const asUnreachable = ({ status, ...report }: ClusterReport): ClusterRepo
   health: 'Unknown',
   status: status && withNothingReady(status),
 });
+
+/** On no cluster, a template counts as observed. That says nothing of its first copies, which may overwrite older ones. */
+export function asUnobserved(template: KubeObject): KubeObject {
+  const generation = generationOf(template);
+  if (numberAt(template, 'status', 'observedGeneration') !== generation) return template;
+  return { ...template, status: { ...objectAt(template, 'status'), observedGeneration: generation - 1 } };
+}
 
 const carries = (template: KubeObject) => (work: Work) =>
   Number(own(manifestsOf(work)[0]?.metadata.annotations, Mark.templateGeneration)) >= generationOf(template);
