@@ -94,7 +94,21 @@ function* copyFaults(world, lostWorks) {
   }
 }
 
-function* statusFaults({ list, get }) {
+/** A copy that is being evicted gets no edits, and stays for as long as its replacement is not healthy. */
+function oldestGenerationOf(template, binding, members) {
+  const leaving = members.filter(
+    ({ name }) => evictingFrom(binding).includes(name) && !clustersOf(binding).includes(name),
+  );
+  const copies = leaving
+    .flatMap((one) => one.list('deployments'))
+    .filter((one) => identify(one) === identify(template));
+  return Math.min(
+    template.metadata.generation,
+    ...copies.map(({ metadata }) => metadata.annotations[Mark.templateGeneration]),
+  );
+}
+
+function* statusFaults({ list, get, members }) {
   for (const template of list('Deployment')) {
     const { name, generation, labels, annotations } = template.metadata;
     const selecting = list('PropagationPolicy').filter(
@@ -112,8 +126,9 @@ function* statusFaults({ list, get }) {
     const { metadata, spec, status } = get(make.bindingOf(template));
     if (status?.schedulerObservedGeneration !== metadata.generation) yield `the binding of ${name} is not decided`;
     if (spec.replicas !== template.spec.replicas) yield `the binding of ${name} has ${spec.replicas} replicas`;
-    if (spec.clusters && template.status?.observedGeneration !== generation) {
-      yield `${name} has observed generation ${template.status?.observedGeneration} of ${generation}`;
+    const [observed, oldest] = [template.status?.observedGeneration, oldestGenerationOf(template, { spec }, members)];
+    if (spec.clusters && !(oldest < generation ? observed <= oldest : observed === generation)) {
+      yield `${name} has observed generation ${observed} of ${generation}`;
     }
   }
   const leaving = ['PropagationPolicy', 'ResourceBinding', 'Work'].flatMap(list).filter(isTerminating);
