@@ -70,6 +70,18 @@ test('configuration can be deleted and made again while a failover waits for its
   expect(await app.state()).toBe('a1 b1 | a2 b2');
 });
 
+test('a new copy for a cluster that is down waits only for configuration that is still being deleted there', async () => {
+  const app = await startApp();
+  await app.create(everything(), settings(1));
+  await app.answer('a', false, true);
+  await app.remove(settings(1));
+  await app.answer('b', false, true);
+  await app.apply(settings(2), web(1));
+  expect(await app.state()).toBe('b1 c1 | a1 b2 c2');
+  await app.answer('a', true);
+  expect(await app.state()).toBe('a1 b1 c1 | a2 b2 c2');
+});
+
 test('configuration that is missing, suspended or sent elsewhere holds nothing up', async () => {
   const app = await startApp();
   await app.stall('ConfigMap');

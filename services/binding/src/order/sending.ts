@@ -129,16 +129,20 @@ function statedWaits(sending: Sending): ClusterWait[] {
   });
 }
 
+const notDelivered = (object: ObjectReference): ClusterWait => ({ cause: 'NotDelivered', object });
+const isLeaving = (work: Work | undefined) => work !== undefined && isTerminating(work);
+
 function impliedWaits(sending: Sending): ClusterWait[] {
   const { caches, cluster, manifest, isNew } = sending;
-  // Nothing reaches it anyway, and a new copy's pods wait for their configuration by themselves.
-  if (isNew && !isUp(caches.clusters.get(cluster))) return [];
+  const awaited = impliedPrerequisites(manifest, caches.templates.catalog()).filter((one) => isOnItsWay(one, sending));
+  // Nothing reaches it anyway, and a new copy's pods wait for their configuration by themselves, unless an old one is there.
+  if (isNew && !isUp(caches.clusters.get(cluster))) {
+    return awaited.filter((object) => isLeaving(caches.workCarrying(cluster, object))).map(notDelivered);
+  }
   const namespace = { ...typeOf(builtIn.Namespace), name: manifest.metadata.namespace ?? '' };
   const work = isNew ? caches.workCarrying(cluster, namespace) : undefined;
-  return [
-    ...(work && !conditionOf(work, 'Applied') && !isTerminating(work) ? [namespace] : []),
-    ...impliedPrerequisites(manifest, caches.templates.catalog()).filter((object) => isOnItsWay(object, sending)),
-  ].map((object) => ({ cause: 'NotDelivered', object }));
+  const awaitsNamespace = work && !conditionOf(work, 'Applied') && !isTerminating(work);
+  return [...(awaitsNamespace ? [namespace] : []), ...awaited].map(notDelivered);
 }
 
 /** It throws `Invalid` if the user's order cannot be kept. A rollout sees to the windows of what it stages. */
