@@ -97,6 +97,53 @@ describe('the cache', () => {
     expect(maps.keys().length).toBe(4001);
   });
 
+  describe('an index over a long list that is already there', () => {
+    const names = Array.from({ length: 6001 }, (_, index) => `map${String(index).padStart(4, '0')}`);
+    const tierOf = ({ metadata }) => [metadata.labels.tier];
+    let runtime, maps;
+    beforeEach(async () => {
+      await objects.commit(names.map((name) => create(ConfigMap, named(name, { tier: 'web' }))));
+      runtime = newRuntime();
+      maps = runtime.cache.view(ConfigMap);
+      await runtime.cache.sync(runtime.tasks.signal);
+    });
+
+    test('lets the event loop turn while it is built, and the cache is not filled until then', async () => {
+      const [valuesOf, counts] = [vi.fn(tierOf), []];
+      maps.index(valuesOf);
+      const filled = runtime.cache.reached(0, runtime.tasks.signal).then(() => valuesOf.mock.calls.length);
+      for (; !runtime.cache.isFilled; await nextTurn()) counts.push(valuesOf.mock.calls.length);
+      expect([counts, await filled]).toEqual([[2000, 4000, 6000], 6001]);
+    });
+
+    test.each([
+      ['get', (index) => index.get('web').length, 6001],
+      ['count', (index) => index.count('web'), 6001],
+      ['has', (index) => index.has('map6000'), true],
+      ['values', (index) => [...index.values()].length, 6002],
+    ])('is whole for a call of %s that does not wait', (_, read, expected) => {
+      expect(read(maps.index((map) => [...tierOf(map), map.metadata.name]))).toBe(expected);
+    });
+
+    test('has the changes that were made meanwhile, to objects that it had seen and to others', async () => {
+      const byTier = maps.index(tierOf);
+      const relabel = (map, labels) => put(ConfigMap, map, withMarks(map, { labels }));
+      const changesAt = (first) => {
+        const [moved, touched, gone] = names.slice(first).map((name) => maps.get(`n/${name}`));
+        return [relabel(moved, { tier: 'db' }), relabel(touched, { other: 'label' }), remove(ConfigMap, gone)];
+      };
+      await runtime.objects.commit([
+        ...changesAt(0),
+        ...changesAt(5998),
+        create(ConfigMap, named('new', { tier: 'db' })),
+      ]);
+      expect([runtime.cache.isFilled, maps.size]).toEqual([false, 6000]);
+      await runtime.cache.sync(runtime.tasks.signal);
+      const inDb = byTier.get('db').map(({ metadata }) => metadata.name);
+      expect([inDb.sort(), byTier.count('web')]).toEqual([['map0000', 'map5998', 'new'], 5997]);
+    });
+  });
+
   test('never shows half a transaction, even for a kind that is added under load', async () => {
     const {
       cache,

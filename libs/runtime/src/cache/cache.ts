@@ -22,6 +22,8 @@ export class Cache {
   #stale = true;
   /** The tables that have to be listed, each with the prefix of the keys that it lacks. */
   readonly #unlisted = new Map<Table, { readonly prefix: string }>();
+  /** How many indexes are still being built over tables that were listed before them. */
+  #unbuilt = 0;
   #following?: Scope;
   readonly #tables = new Map<string, Table>();
   readonly #progress = new Notifier();
@@ -42,13 +44,17 @@ export class Cache {
   }
 
   get isFilled(): boolean {
+    return this.#isListed && this.#unbuilt === 0;
+  }
+
+  get #isListed(): boolean {
     return !this.#stale && this.#unlisted.size === 0;
   }
 
   /** The kind's table, which from now on holds at least this selection. */
   table(kind: Kind, selection: CacheSelection = {}): Table {
     const collection = collectionOf(kind);
-    const table = this.#tables.get(collection) ?? new Table(collection, this.log);
+    const table = this.#tables.get(collection) ?? new Table(collection, this.log, this.#awaitIndex);
     this.#tables.set(collection, table);
     if (table.select(selection)) this.#askForList(table, selection.prefix ?? '');
     return table;
@@ -66,7 +72,7 @@ export class Cache {
       const replaced = selection;
       selection = { ...replaced, ...keys };
       // A list that is under way was made for the old selection, and does not count for the new one.
-      const needsList = table.select(selection, replaced) && (gained !== undefined || !this.isFilled);
+      const needsList = table.select(selection, replaced) && (gained !== undefined || !this.#isListed);
       if (needsList) this.#askForList(table, gained ?? selection.prefix ?? '');
     };
     return Object.assign(new View<T>([table]), { select });
@@ -113,6 +119,14 @@ export class Cache {
     }
   }
 
+  readonly #awaitIndex = (built: Promise<void>): void => {
+    this.#unbuilt++;
+    void built.then(() => {
+      this.#unbuilt--;
+      this.#progress.notify();
+    });
+  };
+
   #askForList(table: Table, prefix: string): void {
     const asked = this.#unlisted.get(table)?.prefix ?? prefix;
     this.#unlisted.set(table, { prefix: commonPrefix([asked, prefix]) });
@@ -120,7 +134,7 @@ export class Cache {
   }
 
   async #fill(): Promise<void> {
-    if (this.isFilled) return;
+    if (this.#isListed) return;
     const due = [...(this.#stale ? this.#tables.values() : this.#unlisted.keys())].map((table) => {
       const request = this.#unlisted.get(table);
       const { selections } = table;
@@ -157,7 +171,7 @@ export class Cache {
 
   /** A commit of this process need not be read back if it is the very next. Its objects share what they did not change. */
   #applyOwn(writes: readonly Written[]): void {
-    if (writes[0]?.revision !== this.#revision + 1 || !this.isFilled) return;
+    if (writes[0]?.revision !== this.#revision + 1 || !this.#isListed) return;
     const applied = writes.flatMap(({ collection, key, object, isBulk }) => {
       const table = this.#tables.get(collection);
       return table ? { table, changes: table.set(key, object, { listed: false, isBulk }) } : [];

@@ -26,6 +26,8 @@ export class Table {
   constructor(
     readonly collection: string,
     private readonly log: Logger,
+    /** Hears of each index that is left to be built in later turns. */
+    private readonly onIndexing: (built: Promise<void>) => void,
   ) {}
 
   get selections(): readonly CacheSelection[] {
@@ -93,10 +95,27 @@ export class Table {
     return [...new Set([...held, ...listed.keys()])].flatMap((key) => this.read(key, listed.get(key), LISTED));
   }
 
-  /** Shows a new indexer what is already here, and from then on each change. */
-  addIndexer(indexer: Listener): void {
-    for (const [key, after] of this.objects) this.#notify([indexer], { key, object: after, after, listed: true });
+  /**
+   * Shows a new indexer each change from now on, and what is already here. Like a list, that can take too long for one turn, so
+   * an object may come after its own change. The function that it returns shows the rest at once.
+   */
+  addIndexer(indexer: Listener): () => void {
     this.#indexers.add(indexer);
+    const unseen = this.objects.entries();
+    /** True if there may be more. */
+    const show = (most: number): boolean => {
+      for (const [key, after] of unseen) {
+        this.#notify([indexer], { key, object: after, after, listed: true });
+        if (--most === 0) return true;
+      }
+      return false;
+    };
+    async function showInTurns(): Promise<void> {
+      do await nextTurn();
+      while (show(OBJECTS_PER_TURN));
+    }
+    if (show(OBJECTS_PER_TURN)) this.onIndexing(showInTurns());
+    return () => void show(Infinity);
   }
 
   announce(change: Change): void {

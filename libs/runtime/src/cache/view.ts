@@ -99,30 +99,37 @@ export class View<T extends KubeObject> implements Lister<T> {
       keysByTable.set(table, keys);
       return keys;
     }
-    this.#onEachTable((table) =>
-      table.addIndexer(({ key, before, after, isStatusOnly }) => {
+    const finishers: (() => void)[] = [];
+    /** A reader that has not waited for the cache to be filled still gets the whole index. */
+    function finished(): Map<Table, Multimap> {
+      while (finishers.length > 0) finishers.pop()?.();
+      return keysByTable;
+    }
+    this.#onEachTable((table) => {
+      const finish = table.addIndexer(({ key, before, after, isStatusOnly }) => {
         if (isStatusOnly && !readsStatus) return;
         const old = before ? valuesOf(before as T) : [];
         const current = after ? valuesOf(after as T) : [];
         if (jsonEqual(old, current)) return;
         for (const value of old) if (value !== undefined) keysIn(table).delete(value, key);
         for (const value of current) if (value !== undefined) keysIn(table).add(value, key);
-      }),
-    );
+      });
+      finishers.push(finish);
+    });
     return {
       get(value) {
         const found: T[] = [];
-        for (const [{ objects }, keys] of keysByTable) {
+        for (const [{ objects }, keys] of finished()) {
           for (const key of keys.get(value)) found.push(objects.get(key) as T);
         }
         return found;
       },
       has(value) {
-        for (const keys of keysByTable.values()) if (keys.has(value)) return true;
+        for (const keys of finished().values()) if (keys.has(value)) return true;
         return false;
       },
-      count: (value) => [...keysByTable.values()].reduce((sum, keys) => sum + keys.count(value), 0),
-      values: () => new Set([...keysByTable.values()].flatMap((keys) => [...keys.values()])),
+      count: (value) => [...finished().values()].reduce((sum, keys) => sum + keys.count(value), 0),
+      values: () => new Set([...finished().values()].flatMap((keys) => [...keys.values()])),
     };
   }
 
