@@ -93,14 +93,16 @@ export async function controlPlane({ defer, profile }, command) {
       return changedAt;
     },
 
-    /** The keys that are written to the store, events apart, while something goes on. */
+    /** The COLLECTION/KEY of each write to the store, events apart, while something goes on. */
     async writesDuring(action) {
       const store = await RedisStore.open({ url: redis.url, envelope: unopened });
       const collections = (await store.collections()).filter((name) => name !== 'events');
       const [scope, keys] = [new Scope(), []];
       const batches = store.follow(collections, await store.revision(), scope.signal);
       async function collect() {
-        for await (const { changes } of batches) for (const { key } of changes) keys.push(key);
+        for await (const { changes } of batches) {
+          for (const { collection, key } of changes) keys.push(`${collection}/${key}`);
+        }
       }
       await Promise.race([collect(), action()]).finally(scope.end);
       await store.close();
